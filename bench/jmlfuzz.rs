@@ -1,0 +1,61 @@
+//! The rate and the memory of jmlfuzz itself.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::machine::{self, Placement};
+use crate::measurement::Rate;
+use crate::process;
+use crate::subject::Subject;
+
+/// The kernel forgets a process's peak when it exits, so the peak is read while it runs.
+const MEMORY_POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+pub struct Run {
+    pub rate: Rate,
+    pub peak_kib: Option<u32>,
+}
+
+/// `jmlfuzz run SOURCES -o OUTPUT`.
+pub fn command(sources: &Path, output: &Path, placement: Placement) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_jmlfuzz"));
+    command.arg("run").arg(sources).arg("-o").arg(output);
+    command.stdin(Stdio::null());
+    placement.apply_to(&mut command);
+    command
+}
+
+pub fn measure(subject: &Subject, placement: Placement, seed: u32, seconds: u32) -> Result<Run> {
+    let output_folder = TempDir::new()?;
+    let mut command = command(&subject.folder(), output_folder.path(), placement);
+    command
+        .args(["--target", &format!("{}#{}", subject.class, subject.method)])
+        .args(["-j", "1"])
+        .args(["--seed", &seed.to_string()])
+        .args(["--time", &format!("{seconds}s")])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+
+    let child = command.spawn().context("cannot start jmlfuzz")?;
+    let pid = child.id();
+    let waiter = thread::spawn(|| child.wait_with_output());
+    let mut peak_kib = None;
+    while !waiter.is_finished() {
+        peak_kib = peak_kib.max(machine::peak_resident_kib(pid));
+        thread::sleep(MEMORY_POLL_INTERVAL);
+    }
+    let output = waiter.join().expect("waiting for a child does not panic")?;
+    process::ensure_success(&command, &output)?;
+
+    let summary = fs::read_to_string(output_folder.path().join("summary.json"))
+        .context("jmlfuzz left no summary.json")?;
+    Ok(Run {
+        rate: Rate::from_json(&summary)?,
+        peak_kib,
+    })
+}
