@@ -1,0 +1,113 @@
+package jmlfuzz.compiler;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.Trees;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaFileObject;
+import jmlfuzz.link.Json;
+
+/** One run of javac, parsed and type-checked. */
+final class Compilation {
+    final JavacTask task;
+    final Trees trees;
+    final List<CompilationUnitTree> units = new ArrayList<>();
+
+    /** By URI, since javac wraps the file objects that it is given. */
+    private final Map<URI, Source> sources = new HashMap<>();
+
+    private final DiagnosticCollector<JavaFileObject> diagnostics;
+    private final Map<String, byte[]> output;
+
+    Compilation(
+            JavacTask task,
+            List<Source> given,
+            DiagnosticCollector<JavaFileObject> diagnostics,
+            Map<String, byte[]> output)
+            throws IOException {
+        this.task = task;
+        this.diagnostics = diagnostics;
+        this.output = output;
+        trees = Trees.instance(task);
+        for (Source source : given) {
+            sources.put(source.toUri(), source);
+        }
+        for (CompilationUnitTree unit : task.parse()) {
+            units.add(unit);
+        }
+        // Type errors after a syntax error are noise.
+        if (failed()) {
+            units.clear();
+        } else {
+            task.analyze();
+        }
+    }
+
+    Source source(CompilationUnitTree unit) {
+        return sources.get(unit.getSourceFile().toUri());
+    }
+
+    /** Whether a tree stands in the source, and was not added by javac. */
+    boolean isWritten(CompilationUnitTree unit, Tree tree) {
+        return trees.getSourcePositions().getEndPosition(unit, tree) >= 0;
+    }
+
+    int start(CompilationUnitTree unit, Tree tree) {
+        return source(unit).byteOffset(trees.getSourcePositions().getStartPosition(unit, tree));
+    }
+
+    int end(CompilationUnitTree unit, Tree tree) {
+        return source(unit).byteOffset(trees.getSourcePositions().getEndPosition(unit, tree));
+    }
+
+    Json span(CompilationUnitTree unit, Tree tree) {
+        if (tree == null || !isWritten(unit, tree)) {
+            return null;
+        }
+        return new Json().put("start", start(unit, tree)).put("end", end(unit, tree));
+    }
+
+    /** The class files, by internal name. */
+    Map<String, byte[]> generate() throws IOException {
+        if (!failed()) {
+            task.generate();
+        }
+        return output;
+    }
+
+    boolean failed() {
+        return !errors().isEmpty();
+    }
+
+    List<Json> errors() {
+        List<Json> errors = new ArrayList<>();
+        for (Diagnostic<? extends JavaFileObject> problem : diagnostics.getDiagnostics()) {
+            if (problem.getKind() == Diagnostic.Kind.ERROR) {
+                Source source =
+                        problem.getSource() == null
+                                ? null
+                                : sources.get(problem.getSource().toUri());
+                errors.add(
+                        new Json()
+                                .put("file", source == null ? null : source.id)
+                                .put(
+                                        "offset",
+                                        source == null
+                                                ? 0
+                                                : source.byteOffset(problem.getPosition()))
+                                .put("code", problem.getCode())
+                                .put("message", problem.getMessage(Locale.ROOT)));
+            }
+        }
+        return errors;
+    }
+}

@@ -1,0 +1,79 @@
+package jmlfuzz.compiler;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jmlfuzz.instrument.Instrumenter;
+import jmlfuzz.link.Json;
+import jmlfuzz.link.Link;
+import jmlfuzz.link.Reply;
+import jmlfuzz.link.Request;
+
+/** The JVM that hosts javac and ASM while a program is prepared. Each reply is JSON. */
+public final class CompilerMain {
+    private static final int COMPILE_ORIGINAL = 0;
+    private static final int TYPE_EXPRESSIONS = 1;
+    private static final int COMPILE_WOVEN = 2;
+    private static final int INSTRUMENT = 3;
+
+    private final Javac javac = new Javac();
+
+    /** The classes of the program, by internal name. Woven ones replace their originals. */
+    private final Map<String, byte[]> classes = new TreeMap<>();
+
+    private CompilerMain() {}
+
+    public static void main(String[] args) throws IOException {
+        Link link = Link.connect(args[0]);
+        CompilerMain compiler = new CompilerMain();
+        for (Request request = link.receive(); request != null; request = link.receive()) {
+            link.send(new Reply().text(compiler.answer(request).toString()));
+        }
+    }
+
+    private Json answer(Request request) throws IOException {
+        int command = request.integer();
+        return switch (command) {
+            case COMPILE_ORIGINAL -> compileOriginal(request);
+            case TYPE_EXPRESSIONS -> typeExpressions(request);
+            case COMPILE_WOVEN -> compileWoven(request);
+            case INSTRUMENT -> instrument(request);
+            default -> throw new IllegalStateException("unknown command " + command);
+        };
+    }
+
+    private Json compileOriginal(Request request) throws IOException {
+        Compilation compilation = javac.analyze(request);
+        // Generating code takes the trees apart, so they are read first.
+        List<Json> declared = compilation.failed() ? List.of() : Declarations.of(compilation);
+        classes.putAll(compilation.generate());
+        Jars.write(new File(request.text()), classes);
+        return new Json().put("errors", compilation.errors()).put("classes", declared);
+    }
+
+    private Json typeExpressions(Request request) throws IOException {
+        Compilation compilation = javac.analyze(request);
+        List<Json> expressions = ExpressionTypes.of(compilation);
+        return new Json().put("errors", compilation.errors()).put("expressions", expressions);
+    }
+
+    private Json compileWoven(Request request) throws IOException {
+        Compilation compilation = javac.analyze(request);
+        Map<String, byte[]> woven = compilation.generate();
+        if (!compilation.failed()) {
+            classes.putAll(woven);
+        }
+        return new Json().put("errors", compilation.errors());
+    }
+
+    private Json instrument(Request request) throws IOException {
+        File checkedJar = new File(request.text());
+        File invokersJar = new File(request.text());
+        Instrumenter instrumenter = new Instrumenter(request, classes);
+        Jars.write(invokersJar, instrumenter.invokers());
+        Jars.write(checkedJar, instrumenter.instrumentAll());
+        return instrumenter.report();
+    }
+}

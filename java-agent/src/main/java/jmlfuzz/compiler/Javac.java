@@ -1,0 +1,84 @@
+package jmlfuzz.compiler;
+
+import com.sun.source.util.JavacTask;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+import jmlfuzz.link.Request;
+
+/** javac, reading from and writing to memory. */
+final class Javac {
+    private static final List<String> OPTIONS =
+            List.of("-g", "-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000");
+
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager files =
+            compiler.getStandardFileManager(null, Locale.ROOT, null);
+
+    /** Reads a class path and sources from the request, and type-checks the sources. */
+    Compilation analyze(Request request) throws IOException {
+        List<File> classPath = new ArrayList<>();
+        for (String entry : request.texts()) {
+            classPath.add(new File(entry));
+        }
+        files.setLocation(StandardLocation.CLASS_PATH, classPath);
+        // Else javac would compile sources that it finds on the class path.
+        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+
+        List<Source> sources = new ArrayList<>();
+        for (int left = request.integer(); left > 0; left--) {
+            sources.add(new Source(request.integer(), request.text(), request.text()));
+        }
+        DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+        Map<String, byte[]> output = new TreeMap<>();
+        JavaFileManager inMemory = new InMemory(files, output);
+        JavacTask task =
+                (JavacTask)
+                        compiler.getTask(
+                                Writer.nullWriter(), inMemory, diagnostics, OPTIONS, null, sources);
+        return new Compilation(task, sources, diagnostics, output);
+    }
+
+    private static final class InMemory extends ForwardingJavaFileManager<JavaFileManager> {
+        private final Map<String, byte[]> output;
+
+        InMemory(JavaFileManager files, Map<String, byte[]> output) {
+            super(files);
+            this.output = output;
+        }
+
+        @Override
+        public JavaFileObject getJavaFileForOutput(
+                Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {
+            return new SimpleJavaFileObject(URI.create("class:///output.class"), kind) {
+                @Override
+                public OutputStream openOutputStream() {
+                    return new ByteArrayOutputStream() {
+                        @Override
+                        public void close() {
+                            output.put(className.replace('.', '/'), toByteArray());
+                        }
+                    };
+                }
+            };
+        }
+    }
+}

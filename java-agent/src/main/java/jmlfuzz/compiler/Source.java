@@ -1,0 +1,47 @@
+package jmlfuzz.compiler;
+
+import java.net.URI;
+import javax.tools.SimpleJavaFileObject;
+
+/** A source file, as text from the Rust process. */
+final class Source extends SimpleJavaFileObject {
+    final int id;
+    final String text;
+    private final String fileName;
+    private int[] byteOffsets;
+
+    Source(int id, String fileName, String text) {
+        super(URI.create("source:///" + id + ".java"), Kind.SOURCE);
+        this.id = id;
+        this.fileName = fileName;
+        this.text = text;
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+        return text;
+    }
+
+    @Override
+    public String getName() {
+        return fileName;
+    }
+
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind otherKind) {
+        return fileName.equals(simpleName + otherKind.extension);
+    }
+
+    /** javac counts UTF-16 code units, and Rust UTF-8 bytes. */
+    int byteOffset(long position) {
+        if (byteOffsets == null) {
+            byteOffsets = new int[text.length() + 1];
+            for (int i = 0; i < text.length(); i++) {
+                char c = text.charAt(i);
+                int bytes = c < 0x80 ? 1 : c < 0x800 || Character.isSurrogate(c) ? 2 : 3;
+                byteOffsets[i + 1] = byteOffsets[i] + bytes;
+            }
+        }
+        return byteOffsets[(int) Math.max(0, Math.min(position, text.length()))];
+    }
+}

@@ -1,0 +1,106 @@
+package jmlfuzz.instrument;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+
+/** Small things that every rewriter needs. */
+final class Bytecode {
+    private Bytecode() {}
+
+    static AbstractInsnNode push(int value) {
+        return value == (short) value
+                ? new IntInsnNode(Opcodes.SIPUSH, value)
+                : new LdcInsnNode(value);
+    }
+
+    static MethodInsnNode callStatic(Class<?> owner, String name, String descriptor) {
+        return new MethodInsnNode(
+                Opcodes.INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
+    }
+
+    static InsnList list(AbstractInsnNode... instructions) {
+        InsnList list = new InsnList();
+        for (AbstractInsnNode instruction : instructions) {
+            list.add(instruction);
+        }
+        return list;
+    }
+
+    static boolean isReturn(AbstractInsnNode instruction) {
+        return instruction.getOpcode() >= Opcodes.IRETURN
+                && instruction.getOpcode() <= Opcodes.RETURN;
+    }
+
+    /** The keys of a switch; none for any other instruction. */
+    static List<Integer> switchKeys(AbstractInsnNode instruction) {
+        if (instruction instanceof LookupSwitchInsnNode lookup) {
+            return lookup.keys;
+        } else if (instruction instanceof TableSwitchInsnNode table) {
+            List<Integer> keys = new ArrayList<>();
+            for (int i = 0; i < table.labels.size(); i++) {
+                keys.add(table.min + i);
+            }
+            return keys;
+        }
+        return List.of();
+    }
+
+    /** The labels that a switch can jump to; none for any other instruction. */
+    static List<LabelNode> switchTargets(AbstractInsnNode instruction) {
+        List<LabelNode> targets = new ArrayList<>();
+        if (instruction instanceof LookupSwitchInsnNode lookup) {
+            targets.addAll(lookup.labels);
+            targets.add(lookup.dflt);
+        } else if (instruction instanceof TableSwitchInsnNode table) {
+            targets.addAll(table.labels);
+            targets.add(table.dflt);
+        }
+        return targets;
+    }
+
+    /**
+     * Frames name an object that is not yet constructed by the label of its {@code new}. That label
+     * may be a jump target too, and code added there would part the two. So each gets its own.
+     */
+    static void pinAllocations(MethodNode method) {
+        Map<Object, LabelNode> own = new HashMap<>();
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction.getOpcode() == Opcodes.NEW) {
+                LabelNode label = new LabelNode();
+                AbstractInsnNode before = instruction.getPrevious();
+                for (; before != null && before.getOpcode() < 0; before = before.getPrevious()) {
+                    own.put(before, label);
+                }
+                method.instructions.insertBefore(instruction, label);
+            }
+        }
+        for (AbstractInsnNode instruction : method.instructions) {
+            if (instruction instanceof FrameNode frame) {
+                relabel(frame.local, own);
+                relabel(frame.stack, own);
+            }
+        }
+    }
+
+    private static void relabel(List<Object> types, Map<Object, LabelNode> labels) {
+        for (int i = 0; i < types.size(); i++) {
+            if (types.get(i) instanceof LabelNode) {
+                types.set(i, labels.get(types.get(i)));
+            }
+        }
+    }
+}

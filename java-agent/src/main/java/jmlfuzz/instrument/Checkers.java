@@ -1,0 +1,53 @@
+package jmlfuzz.instrument;
+
+import jmlfuzz.runtime.Failure;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * The three generated methods that check one method: {@code Frame enter(arguments)}, {@code
+ * returned(frame, arguments, result)} and {@code threw(frame, arguments, exception)}.
+ */
+final class Checkers {
+    final String owner;
+    final MethodNode enter;
+    final MethodNode returned;
+    final MethodNode threw;
+    private final boolean inInterface;
+
+    Checkers(ClassNode type, int number) {
+        owner = type.name;
+        inInterface = (type.access & Opcodes.ACC_INTERFACE) != 0;
+        enter = find(type, "enter" + number);
+        returned = find(type, "returned" + number);
+        threw = find(type, "threw" + number);
+    }
+
+    /** The declared parameters, without those that javac adds to a constructor. */
+    Type[] parameters() {
+        return Type.getArgumentTypes(enter.desc);
+    }
+
+    static boolean needsReceiver(MethodNode checker) {
+        return (checker.access & Opcodes.ACC_STATIC) == 0;
+    }
+
+    MethodInsnNode call(MethodNode checker) {
+        int onReceiver = inInterface ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
+        int opcode = needsReceiver(checker) ? onReceiver : Opcodes.INVOKESTATIC;
+        return new MethodInsnNode(opcode, owner, checker.name, checker.desc, inInterface);
+    }
+
+    private static MethodNode find(ClassNode type, String suffix) {
+        String name = Failure.GENERATED + suffix;
+        for (MethodNode method : type.methods) {
+            if (method.name.equals(name)) {
+                return method;
+            }
+        }
+        throw new IllegalStateException("no " + name + " in " + type.name);
+    }
+}

@@ -1,0 +1,156 @@
+package jmlfuzz.instrument;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import jmlfuzz.link.Json;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Failure;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Adds probes and contract checks to a program's classes. Stack map frames are patched and never
+ * computed, so no class is loaded. Counters are numbered in the order of class names.
+ */
+public final class Instrumenter {
+    private final Map<String, byte[]> classes;
+    private final Counters counters;
+
+    /** The number of each method that has checkers, by class, name and descriptor. */
+    private final Map<String, Integer> checked = new HashMap<>();
+
+    private final List<InvokerClass> invokers = new ArrayList<>();
+    private final List<Json> reports = new ArrayList<>();
+
+    public Instrumenter(Request plan, Map<String, byte[]> classes) {
+        this.classes = classes;
+        counters = new Counters(plan.integer());
+        for (int left = plan.integer(); left > 0; left--) {
+            checked.put(key(plan.text(), plan.text(), plan.text()), plan.integer());
+        }
+        for (int left = plan.integer(); left > 0; left--) {
+            invokers.add(new InvokerClass(plan));
+        }
+    }
+
+    public Map<String, byte[]> invokers() {
+        Map<String, ClassNode> owners = new HashMap<>();
+        Map<String, byte[]> generated = new TreeMap<>();
+        for (InvokerClass invoker : invokers) {
+            if (!owners.containsKey(invoker.owner)) {
+                owners.put(invoker.owner, read(invoker.owner, ClassReader.SKIP_CODE));
+            }
+            ClassNode owner = owners.get(invoker.owner);
+            Checkers checkers = checkers(owner, invoker.method, invoker.descriptor);
+            generated.put(invoker.name, invoker.generate(owner, checkers));
+        }
+        return generated;
+    }
+
+    public Map<String, byte[]> instrumentAll() {
+        Map<String, byte[]> instrumented = new TreeMap<>();
+        for (String name : classes.keySet()) {
+            instrumented.put(name, instrument(name));
+        }
+        return instrumented;
+    }
+
+    public Json report() {
+        return new Json().put("counters", counters.count()).put("classes", reports);
+    }
+
+    private byte[] instrument(String name) {
+        Set<String> leftAlone = new HashSet<>();
+        int firstCounter = counters.count();
+        while (true) {
+            counters.restart(firstCounter);
+            ClassNode type = read(name, ClassReader.EXPAND_FRAMES);
+            Constants constants = new Constants();
+            List<Json> uninstrumented = new ArrayList<>();
+            for (MethodNode method : type.methods) {
+                if (leftAlone.contains(method.name + method.desc)) {
+                    uninstrumented.add(
+                            new Json().put("name", method.name).put("descriptor", method.desc));
+                } else {
+                    instrument(type, method, constants);
+                }
+            }
+            try {
+                ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+                type.accept(writer);
+                byte[] bytes = writer.toByteArray();
+                reports.add(
+                        new Json()
+                                .put("name", name.replace('/', '.'))
+                                .put("constants", constants.toJson())
+                                .put("step_sites", counters.stepSites())
+                                .put("uninstrumented", uninstrumented));
+                return bytes;
+            } catch (MethodTooLargeException tooLarge) {
+                if (!leftAlone.add(tooLarge.getMethodName() + tooLarge.getDescriptor())) {
+                    throw tooLarge;
+                }
+            } catch (ClassTooLargeException tooLarge) {
+                int before = leftAlone.size();
+                for (MethodNode method : type.methods) {
+                    leftAlone.add(method.name + method.desc);
+                }
+                if (leftAlone.size() == before) {
+                    throw tooLarge;
+                }
+            }
+        }
+    }
+
+    private void instrument(ClassNode type, MethodNode method, Constants constants) {
+        if (method.name.startsWith(Failure.GENERATED)) {
+            method.access |= Opcodes.ACC_SYNTHETIC;
+        } else if ((method.access & Opcodes.ACC_BRIDGE) != 0) {
+            // Without a line, a bridge is never taken for the place of a call.
+            for (AbstractInsnNode instruction : method.instructions.toArray()) {
+                if (instruction instanceof LineNumberNode) {
+                    method.instructions.remove(instruction);
+                }
+            }
+        } else if (method.instructions.size() > 0) {
+            constants.collect(method);
+            Bytecode.pinAllocations(method);
+            if (method.name.equals("<clinit>")) {
+                Bracket.initialiser(method);
+                return;
+            }
+            new ProbeInserter(method, counters).insert();
+            Checkers checkers = checkers(type, method.name, method.desc);
+            if (checkers != null) {
+                new ContractCalls(method, checkers).insert();
+            }
+        }
+    }
+
+    private Checkers checkers(ClassNode type, String method, String descriptor) {
+        Integer number = checked.get(key(type.name, method, descriptor));
+        return number == null ? null : new Checkers(type, number);
+    }
+
+    private ClassNode read(String name, int options) {
+        ClassNode type = new ClassNode();
+        new ClassReader(classes.get(name)).accept(type, options);
+        return type;
+    }
+
+    private static String key(String className, String method, String descriptor) {
+        return className.replace('.', '/') + "." + method + descriptor;
+    }
+}

@@ -1,0 +1,188 @@
+package jmlfuzz.instrument;
+
+import java.util.ArrayList;
+import java.util.List;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Decoder;
+import jmlfuzz.runtime.Frame;
+import jmlfuzz.runtime.Invoker;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Generates the {@link Invoker} of one method or constructor, in the package of its class. */
+final class InvokerClass implements Opcodes {
+    private static final Type INVOKER = Type.getType(Invoker.class);
+    private static final Type DECODER = Type.getType(Decoder.class);
+    private static final Type FRAME = Type.getType(Frame.class);
+    private static final Type OBJECT = Type.getType(Object.class);
+    private static final String RESULT = "result";
+
+    final String name;
+    final String owner;
+    final String method;
+    final String descriptor;
+    private final boolean hasReceiver;
+
+    /** The receiver, if there is one, and the arguments. Each has a field. */
+    private final List<Type> operands = new ArrayList<>();
+
+    private final Type self;
+    private final Type result;
+    private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+
+    InvokerClass(Request plan) {
+        name = plan.text().replace('.', '/');
+        owner = plan.text().replace('.', '/');
+        method = plan.text();
+        descriptor = plan.text();
+        hasReceiver = plan.flag();
+        if (hasReceiver) {
+            operands.add(Type.getObjectType(owner));
+        }
+        operands.addAll(List.of(Type.getArgumentTypes(descriptor)));
+        self = Type.getObjectType(name);
+        result = isConstructor() ? Type.getObjectType(owner) : Type.getReturnType(descriptor);
+    }
+
+    /** The checkers are null for a method without a contract. */
+    byte[] generate(ClassNode type, Checkers checkers) {
+        int access = ACC_PUBLIC | ACC_FINAL | ACC_SYNTHETIC | ACC_SUPER;
+        writer.visit(V17, access, name, null, INVOKER.getInternalName(), null);
+        for (int i = 0; i < operands.size(); i++) {
+            writer.visitField(ACC_PRIVATE, field(i), operands.get(i).getDescriptor(), null, null);
+        }
+        if (hasResult()) {
+            writer.visitField(ACC_PRIVATE, RESULT, result.getDescriptor(), null, null);
+        }
+        GeneratorAdapter constructor = begin("<init>", Type.VOID_TYPE);
+        constructor.loadThis();
+        constructor.invokeConstructor(INVOKER, Method.getMethod("void <init>()"));
+        end(constructor);
+        generateRead();
+        generateCall((type.access & ACC_INTERFACE) != 0);
+        if (checkers != null) {
+            generateChecks(checkers);
+        }
+        return writer.toByteArray();
+    }
+
+    private void generateRead() {
+        GeneratorAdapter code = begin("read", Type.VOID_TYPE, DECODER);
+        for (int i = 0; i < operands.size(); i++) {
+            Type operand = operands.get(i);
+            code.loadThis();
+            code.loadArg(0);
+            if (isReference(operand)) {
+                code.push(operand);
+                code.invokeVirtual(DECODER, Method.getMethod("Object readReference(Class)"));
+                code.checkCast(operand);
+            } else {
+                String primitive = operand.getClassName();
+                String reader = "read" + Character.toUpperCase(primitive.charAt(0));
+                code.invokeVirtual(
+                        DECODER, new Method(reader + primitive.substring(1), operand, new Type[0]));
+            }
+            code.putField(self, field(i), operand);
+        }
+        end(code);
+    }
+
+    private void generateCall(boolean inInterface) {
+        GeneratorAdapter code = begin("call", OBJECT);
+        if (hasResult()) {
+            code.loadThis();
+        }
+        int opcode = hasReceiver ? inInterface ? INVOKEINTERFACE : INVOKEVIRTUAL : INVOKESTATIC;
+        if (isConstructor()) {
+            code.newInstance(result);
+            code.dup();
+            opcode = INVOKESPECIAL;
+        }
+        loadOperands(code, 0, operands.size());
+        code.visitMethodInsn(opcode, owner, method, descriptor, inInterface);
+        if (hasResult()) {
+            code.putField(self, RESULT, result);
+        }
+        if (isReference(result)) {
+            loadResult(code);
+        } else {
+            code.visitInsn(ACONST_NULL);
+        }
+        end(code);
+    }
+
+    private void generateChecks(Checkers checkers) {
+        GeneratorAdapter enter = begin("enter", FRAME);
+        loadOperands(enter, 0, operands.size());
+        checkers.call(checkers.enter).accept(enter);
+        end(enter);
+
+        GeneratorAdapter returned = begin("returned", Type.VOID_TYPE, FRAME);
+        loadForExit(returned, checkers.returned);
+        if (hasResult() && !isConstructor()) {
+            loadResult(returned);
+        }
+        checkers.call(checkers.returned).accept(returned);
+        end(returned);
+
+        GeneratorAdapter threw =
+                begin("threw", Type.VOID_TYPE, FRAME, Type.getType(Throwable.class));
+        loadForExit(threw, checkers.threw);
+        threw.loadArg(1);
+        checkers.call(checkers.threw).accept(threw);
+        end(threw);
+    }
+
+    private void loadForExit(GeneratorAdapter code, MethodNode checker) {
+        int receivers = hasReceiver ? 1 : 0;
+        if (isConstructor() && Checkers.needsReceiver(checker)) {
+            loadResult(code);
+        }
+        loadOperands(code, 0, receivers);
+        code.loadArg(0);
+        loadOperands(code, receivers, operands.size());
+    }
+
+    private void loadOperands(GeneratorAdapter code, int from, int to) {
+        for (int i = from; i < to; i++) {
+            code.loadThis();
+            code.getField(self, field(i), operands.get(i));
+        }
+    }
+
+    private void loadResult(GeneratorAdapter code) {
+        code.loadThis();
+        code.getField(self, RESULT, result);
+    }
+
+    private GeneratorAdapter begin(String methodName, Type returns, Type... parameters) {
+        return new GeneratorAdapter(
+                ACC_PUBLIC, new Method(methodName, returns, parameters), null, null, writer);
+    }
+
+    private static void end(GeneratorAdapter code) {
+        code.returnValue();
+        code.endMethod();
+    }
+
+    private boolean isConstructor() {
+        return method.equals("<init>");
+    }
+
+    private boolean hasResult() {
+        return result.getSize() > 0;
+    }
+
+    private static boolean isReference(Type type) {
+        return type.getSort() == Type.OBJECT || type.getSort() == Type.ARRAY;
+    }
+
+    private static String field(int operand) {
+        return "operand" + operand;
+    }
+}

@@ -1,0 +1,214 @@
+package jmlfuzz.instrument;
+
+import static jmlfuzz.instrument.Bytecode.callStatic;
+import static jmlfuzz.instrument.Bytecode.list;
+import static jmlfuzz.instrument.Bytecode.push;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.Comparisons;
+import jmlfuzz.runtime.Probes;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.MultiANewArrayInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/**
+ * Adds coverage, comparison and step probes to a method. A jump's probe gets a copy of the operands
+ * and works out the direction itself, so the added code has no branch and needs no frame.
+ */
+final class ProbeInserter implements Opcodes {
+    private static final String TWO_OBJECTS = "(Ljava/lang/Object;Ljava/lang/Object;I)V";
+    private static final int MOST_TRACED_KEYS = 256;
+
+    /** By the operand of {@code newarray}, from boolean to long. */
+    private static final int[] ELEMENT_BYTES = {1, 2, 4, 8, 1, 2, 4, 8};
+
+    private static final Set<String> STRING_COMPARISONS =
+            Set.of(
+                    "equals",
+                    "equalsIgnoreCase",
+                    "contentEquals",
+                    "compareTo",
+                    "compareToIgnoreCase",
+                    "startsWith",
+                    "endsWith",
+                    "contains",
+                    "indexOf",
+                    "lastIndexOf");
+
+    private static final Set<String> EXITS =
+            Set.of("java/lang/System.exit", "java/lang/Runtime.exit", "java/lang/Runtime.halt");
+
+    private final MethodNode method;
+    private final Counters counters;
+
+    /** The line at each label passed so far. A jump to one of these goes backwards. */
+    private final Map<LabelNode, Integer> passed = new HashMap<>();
+
+    private final Map<LabelNode, Integer> loops = new HashMap<>();
+    private int line;
+
+    ProbeInserter(MethodNode method, Counters counters) {
+        this.method = method;
+        this.counters = counters;
+    }
+
+    void insert() {
+        Set<LabelNode> entered = new HashSet<>();
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            entered.add(block.handler);
+        }
+        for (AbstractInsnNode instruction : method.instructions) {
+            entered.addAll(Bytecode.switchTargets(instruction));
+        }
+        int firstLine = 0;
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction instanceof LineNumberNode number) {
+                line = number.line;
+                firstLine = firstLine == 0 ? line : firstLine;
+                passed.put(number.start, line);
+            } else if (instruction instanceof LabelNode label) {
+                passed.put(label, line);
+                if (entered.contains(label)) {
+                    probeAfter(label);
+                }
+            } else {
+                probeBefore(instruction);
+            }
+        }
+        int entry = counters.takeStepSite("call", firstLine);
+        method.instructions.insert(list(push(entry), callStatic(Budget.class, "call", "(I)V")));
+    }
+
+    private void probeAfter(LabelNode label) {
+        AbstractInsnNode last = label;
+        while (last.getNext() instanceof LineNumberNode || last.getNext() instanceof FrameNode) {
+            last = last.getNext();
+        }
+        method.instructions.insert(
+                last, list(push(counters.take(1)), callStatic(Probes.class, "hit", "(I)V")));
+    }
+
+    private void probeBefore(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        InsnList probe = new InsnList();
+        if (instruction instanceof JumpInsnNode jump) {
+            jump(jump, probe);
+        } else if (instruction instanceof MethodInsnNode call) {
+            call(call, probe);
+        } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
+            selection(Bytecode.switchKeys(instruction), probe);
+        } else if (opcode == NEWARRAY) {
+            allocation(ELEMENT_BYTES[((IntInsnNode) instruction).operand - T_BOOLEAN], probe);
+        } else if (opcode == ANEWARRAY) {
+            allocation(Integer.BYTES, probe);
+        } else if (instruction instanceof MultiANewArrayInsnNode array) {
+            allocationOfRows(array, probe);
+        } else if (opcode >= LCMP && opcode <= DCMPG) {
+            method.instructions.insertBefore(instruction, threeWayComparison(opcode));
+            method.instructions.remove(instruction);
+            return;
+        }
+        method.instructions.insertBefore(instruction, probe);
+    }
+
+    private void jump(JumpInsnNode jump, InsnList probe) {
+        int opcode = jump.getOpcode();
+        if (opcode == IFNULL || opcode == IFNONNULL) {
+            probe.add(list(new InsnNode(DUP), new InsnNode(ACONST_NULL)));
+        } else if (opcode >= IFEQ && opcode <= IFLE) {
+            probe.add(list(new InsnNode(DUP), new InsnNode(ICONST_0)));
+        } else if (opcode != GOTO && opcode != JSR) {
+            probe.add(new InsnNode(DUP2));
+        }
+        switch (opcode) {
+            case IFEQ, IFNE, IF_ICMPEQ, IF_ICMPNE -> branch("equality", "(III)V", 2, probe);
+            case IFNULL, IFNONNULL, IF_ACMPEQ, IF_ACMPNE ->
+                    branch("identity", TWO_OBJECTS, 2, probe);
+            case GOTO, JSR -> {}
+            default -> branch("order", "(III)V", 3, probe);
+        }
+        if (passed.containsKey(jump.label)) {
+            if (!loops.containsKey(jump.label)) {
+                loops.put(jump.label, counters.takeStepSite("loop", passed.get(jump.label)));
+            }
+            probe.add(list(push(loops.get(jump.label)), callStatic(Budget.class, "loop", "(I)V")));
+        }
+    }
+
+    private void branch(String name, String descriptor, int outcomes, InsnList probe) {
+        probe.add(list(push(counters.take(outcomes)), callStatic(Probes.class, name, descriptor)));
+    }
+
+    private void call(MethodInsnNode call, InsnList probe) {
+        boolean onString = call.owner.equals("java/lang/String") || call.name.equals("equals");
+        boolean twoOperands =
+                call.getOpcode() == INVOKESTATIC
+                        ? call.desc.equals("(Ljava/lang/Object;Ljava/lang/Object;)Z")
+                        : call.desc.startsWith("(L")
+                                && call.desc.indexOf(';') + 1 == call.desc.indexOf(')');
+        if (onString && twoOperands && STRING_COMPARISONS.contains(call.name)) {
+            probe.add(list(new InsnNode(DUP2), push(counters.count())));
+            probe.add(callStatic(Comparisons.class, "strings", TWO_OBJECTS));
+        } else if (EXITS.contains(call.owner + "." + call.name)) {
+            probe.add(callStatic(Budget.class, "exit", "()V"));
+        }
+    }
+
+    private static void selection(List<Integer> keys, InsnList probe) {
+        StringBuilder packed = new StringBuilder();
+        for (int key : keys.subList(0, Math.min(keys.size(), MOST_TRACED_KEYS))) {
+            packed.append((char) (key >> 16)).append((char) key);
+        }
+        probe.add(list(new InsnNode(DUP), new LdcInsnNode(packed.toString())));
+        probe.add(callStatic(Comparisons.class, "selection", "(ILjava/lang/String;)V"));
+    }
+
+    private void allocation(int elementBytes, InsnList probe) {
+        int site = counters.takeStepSite("allocation", line);
+        probe.add(list(new InsnNode(DUP), push(elementBytes), push(site)));
+        probe.add(callStatic(Budget.class, "allocate", "(III)V"));
+    }
+
+    /** Only the last two lengths are within reach, so deeper arrays are undercharged. */
+    private void allocationOfRows(MultiANewArrayInsnNode array, InsnList probe) {
+        int primitive = "ZCFDBSIJ".indexOf(array.desc.charAt(array.dims));
+        int elementBytes = primitive < 0 ? Integer.BYTES : ELEMENT_BYTES[primitive];
+        if (array.dims == 1) {
+            allocation(elementBytes, probe);
+            return;
+        }
+        int site = counters.takeStepSite("allocation", line);
+        probe.add(list(new InsnNode(DUP2), push(elementBytes), push(site)));
+        probe.add(callStatic(Budget.class, "allocateRows", "(IIII)V"));
+    }
+
+    /** Two wide operands cannot be copied on the stack, so a call replaces the instruction. */
+    private InsnList threeWayComparison(int opcode) {
+        AbstractInsnNode site = push(counters.count());
+        if (opcode == LCMP) {
+            return list(site, callStatic(Comparisons.class, "compareLongs", "(JJI)I"));
+        }
+        return list(
+                push(opcode == FCMPL || opcode == DCMPL ? -1 : 1),
+                site,
+                opcode <= FCMPG
+                        ? callStatic(Comparisons.class, "compareFloats", "(FFII)I")
+                        : callStatic(Comparisons.class, "compareDoubles", "(DDII)I"));
+    }
+}

@@ -1,0 +1,194 @@
+package jmlfuzz.runtime;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The steps that a run may take. They are handed out in chunks, and a used-up chunk is charged to
+ * whoever is running, the program or a specification, so switching between the two costs nothing.
+ */
+public final class Budget {
+    private static final int CHUNK = 256;
+
+    /** A specification often repeats the program's work, and more naively. */
+    private static final int SPECIFICATION_FACTOR = 4;
+
+    private static final int BYTES_PER_STEP = 32;
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+    private static int left;
+    private static long spent;
+    private static long programLeft;
+    private static long specificationLeft;
+
+    /** After the budget is gone, the steps left for watching which loops still turn. */
+    private static int watchLeft;
+
+    private static final Map<Integer, Integer> TURNS_WATCHED = new HashMap<>();
+    private static int watchLength;
+
+    /** Set when the run must unwind. */
+    static boolean aborted;
+
+    /** Set when the clause being evaluated was cut short. */
+    static boolean specificationCut;
+
+    private Budget() {}
+
+    static void reset(int steps) {
+        left = CHUNK;
+        spent = 0;
+        programLeft = steps;
+        specificationLeft = (long) SPECIFICATION_FACTOR * steps;
+        watchLength = steps / 32;
+        watchLeft = watchLength;
+        aborted = false;
+        specificationCut = false;
+    }
+
+    public static long spent() {
+        return spent + CHUNK - left;
+    }
+
+    static boolean specificationExhausted() {
+        return specificationLeft <= 0;
+    }
+
+    /** At the start of a method. */
+    public static void call(int counter) {
+        Probes.hit(counter);
+        if (--left < 0) {
+            refill(counter, false);
+        }
+    }
+
+    /** Before a jump backwards. */
+    public static void loop(int counter) {
+        if (--left < 0) {
+            refill(counter, true);
+        }
+    }
+
+    /** For each instance of a quantifier. Tells whether it must stop. */
+    public static boolean instance() {
+        return --left < 0 && !refillSpecification();
+    }
+
+    /** Before an array is created. */
+    public static void allocate(int length, int elementBytes, int counter) {
+        if (length > CHUNK) {
+            allocateLarge((long) length * elementBytes, counter);
+        }
+    }
+
+    /** Before an array of arrays is created. */
+    public static void allocateRows(int rows, int length, int elementBytes, int counter) {
+        if (rows > 0 && length >= 0) {
+            double bytes = (double) rows * (16 + (long) length * elementBytes);
+            allocateLarge((long) bytes, counter);
+        }
+    }
+
+    /** Stands before a call that would end the JVM. */
+    public static void exit() {
+        if (Checks.inSpecification) {
+            specificationCut = true;
+        } else if (Checks.onFuzzThread() && !aborted) {
+            Failures.add(Failure.at(Failure.EXIT, new Throwable().getStackTrace(), 0));
+            aborted = true;
+        } else if (!aborted) {
+            return;
+        }
+        unwind();
+    }
+
+    static void resumeAfterCut() {
+        specificationCut = false;
+        left = CHUNK;
+    }
+
+    private static void allocateLarge(long bytes, int counter) {
+        if (!Checks.onFuzzThread() || Checks.initialising()) {
+            return;
+        }
+        if (bytes > HEAP_BYTES) {
+            // The JVM would say the same, but only after a full collection.
+            throw new OutOfMemoryError("Java heap space");
+        }
+        long steps = bytes / BYTES_PER_STEP;
+        if (Checks.inSpecification) {
+            specificationLeft -= steps;
+            if (specificationExhausted()) {
+                specificationCut = true;
+                unwind();
+            }
+        } else if (steps > CHUNK && steps > programLeft) {
+            giveUp(counter);
+        } else {
+            programLeft -= steps;
+        }
+        spent += steps;
+    }
+
+    private static void refill(int counter, boolean isLoop) {
+        if (!Checks.onFuzzThread() || Checks.initialising()) {
+            left = CHUNK;
+        } else if (Checks.inSpecification) {
+            if (!refillSpecification()) {
+                unwind();
+            }
+        } else if (aborted) {
+            unwind();
+        } else if (programLeft > 0 && !Shared.abandonRequested()) {
+            programLeft -= CHUNK;
+            spent += CHUNK;
+            left = CHUNK;
+        } else {
+            watch(counter, isLoop);
+        }
+    }
+
+    private static boolean refillSpecification() {
+        specificationLeft = Shared.abandonRequested() ? 0 : specificationLeft - CHUNK;
+        spent += CHUNK;
+        specificationCut |= specificationExhausted();
+        left = specificationCut ? 0 : CHUNK;
+        return !specificationCut;
+    }
+
+    /** The last step is mostly in an inner loop; the culprit is the outermost that still turns. */
+    private static void watch(int counter, boolean isLoop) {
+        if (watchLeft == watchLength) {
+            TURNS_WATCHED.clear();
+        }
+        left = 0;
+        if (isLoop) {
+            TURNS_WATCHED.put(counter, TURNS_WATCHED.getOrDefault(counter, 0) + 1);
+        }
+        if (--watchLeft > 0 && !Shared.abandonRequested()) {
+            return;
+        }
+        int culprit = counter;
+        int fewest = Integer.MAX_VALUE;
+        for (Map.Entry<Integer, Integer> loop : TURNS_WATCHED.entrySet()) {
+            if (loop.getValue() > 1 && loop.getValue() < fewest) {
+                fewest = loop.getValue();
+                culprit = loop.getKey();
+            }
+        }
+        giveUp(culprit);
+    }
+
+    private static void giveUp(int counter) {
+        if (!aborted) {
+            Failures.add(new Failure(Failure.OUT_OF_STEPS, counter));
+        }
+        aborted = true;
+        unwind();
+    }
+
+    private static void unwind() {
+        left = 0;
+        throw Abort.INSTANCE;
+    }
+}

@@ -1,0 +1,166 @@
+package jmlfuzz.runtime;
+
+import java.util.Arrays;
+
+/** Decides when contracts are checked, and keeps a {@link Frame} for each checked call. */
+public final class Checks {
+    /** Pairs of a conjunct and its distance, for each that this run brought nearer to true. */
+    public static final Words IMPROVED_DISTANCES = new Words();
+
+    /** Finding the caller costs microseconds, and a loop may break a precondition on every turn. */
+    private static final int MOST_STACK_WALKS = 32;
+
+    private static final Thread FUZZ_THREAD = Thread.currentThread();
+
+    static boolean inSpecification;
+    static boolean steering;
+
+    private static Frame[] frames = new Frame[0];
+    private static int depth;
+    private static int initialisers;
+    private static int stackWalks;
+    private static boolean admitting;
+    private static boolean recordingBeforeInitialiser;
+
+    /** The frame that the fuzzer's own call was admitted with, until the method takes it over. */
+    private static Frame admitted;
+
+    private static boolean skippedOnOtherThread;
+
+    private Checks() {}
+
+    public static void startRun(int steps, boolean searching) {
+        Budget.reset(steps);
+        Failures.reset();
+        IMPROVED_DISTANCES.clear();
+        steering = searching;
+        stackWalks = 0;
+        initialisers = 0;
+    }
+
+    /** The next {@link #enter} is the fuzzer asking whether it may make a call. */
+    public static void startAdmission() {
+        depth = 0;
+        admitting = true;
+        inSpecification = false;
+    }
+
+    /** Starts a call that the fuzzer makes; the frame is null if the method has no contract. */
+    public static void startCall(Frame frame) {
+        admitting = false;
+        if (frame != null) {
+            admitted = frame;
+        }
+        Probes.recording = true;
+    }
+
+    public static void endCall() {
+        Probes.recording = false;
+        inSpecification = false;
+        admitted = null;
+        if (skippedOnOtherThread) {
+            skippedOnOtherThread = false;
+            Failures.add(new Failure(Failure.OTHER_THREAD, 0));
+        }
+    }
+
+    /** Whether the run was ended early, for want of steps or by an exit. */
+    public static boolean aborted(Throwable thrown) {
+        return Budget.aborted || thrown == Abort.INSTANCE;
+    }
+
+    /** At the entry of a method with a contract. Null if this call is not checked. */
+    public static Frame enter(int method, int slots) {
+        if (!onFuzzThread()) {
+            skippedOnOtherThread = true;
+            return null;
+        }
+        if (inSpecification || initialising() || Budget.aborted) {
+            return null;
+        }
+        Frame frame = admitted;
+        if (frame != null) {
+            admitted = null;
+            if (frame.method == method) {
+                return frame;
+            }
+        }
+        if (!admitting && Budget.specificationExhausted()) {
+            return null;
+        }
+        if (depth == frames.length) {
+            growFrames();
+        }
+        frame = frames[depth];
+        frame.open(method, slots, admitting);
+        depth++;
+        startSpecification();
+        return frame;
+    }
+
+    /** At a return. Tells whether to evaluate the postconditions. */
+    public static boolean returning(Frame frame) {
+        if (frame == null || !frame.isOpen() || Budget.aborted) {
+            return false;
+        }
+        frame.close();
+        depth = frame.depth;
+        startSpecification();
+        return true;
+    }
+
+    /** At an exceptional exit. No contract speaks about the JVM's own troubles. */
+    public static boolean throwing(Frame frame, Throwable thrown) {
+        return !isTrouble(thrown) && returning(frame);
+    }
+
+    /** At the start of a static initialiser: an abort in there would break the class for good. */
+    public static void enterInitialiser() {
+        if (onFuzzThread() && initialisers++ == 0) {
+            recordingBeforeInitialiser = Probes.recording;
+            Probes.recording = false;
+        }
+    }
+
+    public static void leaveInitialiser() {
+        if (onFuzzThread() && --initialisers == 0) {
+            Probes.recording = recordingBeforeInitialiser;
+        }
+    }
+
+    static boolean isTrouble(Throwable thrown) {
+        return thrown == Abort.INSTANCE
+                || thrown instanceof VirtualMachineError
+                || thrown instanceof LinkageError;
+    }
+
+    static boolean onFuzzThread() {
+        return Thread.currentThread() == FUZZ_THREAD;
+    }
+
+    static boolean initialising() {
+        return initialisers > 0;
+    }
+
+    static boolean mayWalkStack() {
+        return stackWalks++ < MOST_STACK_WALKS;
+    }
+
+    static void endSpecification() {
+        inSpecification = false;
+        Probes.recording = !admitting;
+    }
+
+    private static void startSpecification() {
+        inSpecification = true;
+        Probes.recording = false;
+    }
+
+    private static void growFrames() {
+        Frame[] grown = Arrays.copyOf(frames, 2 * depth + 8);
+        for (int i = depth; i < grown.length; i++) {
+            grown[i] = new Frame(i);
+        }
+        frames = grown;
+    }
+}

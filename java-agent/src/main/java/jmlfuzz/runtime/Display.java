@@ -1,0 +1,67 @@
+package jmlfuzz.runtime;
+
+import java.lang.reflect.Array;
+import java.util.Collection;
+
+/** Short text for a value, made without running any of the program's code. */
+final class Display {
+    private static final int LONGEST = 120;
+    private static final int DEEPEST = 4;
+
+    private Display() {}
+
+    static String of(Object value) {
+        StringBuilder text = new StringBuilder();
+        append(text, value, 0);
+        return shorten(text.toString(), LONGEST);
+    }
+
+    static String shorten(String text, int longest) {
+        return text.length() <= longest ? text : text.substring(0, longest) + "...";
+    }
+
+    private static void append(StringBuilder text, Object value, int depth) {
+        if (value == null || value instanceof Wide || value instanceof Boolean) {
+            text.append(value);
+        } else if (value instanceof String string) {
+            quote(text, shorten(string, LONGEST), '"');
+        } else if (value instanceof Character character) {
+            quote(text, character.toString(), '\'');
+        } else if (value instanceof Enum<?> constant) {
+            text.append(constant.name());
+        } else if (value instanceof Number && isFromJdk(value)) {
+            text.append(value);
+        } else if (value.getClass().isArray() && depth < DEEPEST) {
+            text.append('{');
+            for (int i = 0; i < Array.getLength(value) && text.length() <= LONGEST; i++) {
+                append(text.append(i == 0 ? "" : ", "), Array.get(value, i), depth + 1);
+            }
+            text.append('}');
+        } else if (value instanceof Collection<?> items && isFromJdk(value) && depth < DEEPEST) {
+            append(text, items.toArray(), depth);
+        } else {
+            text.append("an instance of ").append(value.getClass().getTypeName());
+        }
+    }
+
+    private static boolean isFromJdk(Object value) {
+        return value.getClass().getClassLoader() == null;
+    }
+
+    private static void quote(StringBuilder text, String content, char quote) {
+        text.append(quote);
+        for (char c : content.toCharArray()) {
+            int named = "\n\r\t".indexOf(c);
+            if (named >= 0) {
+                text.append('\\').append("nrt".charAt(named));
+            } else if (c == quote || c == '\\') {
+                text.append('\\').append(c);
+            } else if (c < ' ' || c > '~') {
+                text.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
+            } else {
+                text.append(c);
+            }
+        }
+        text.append(quote);
+    }
+}

@@ -1,0 +1,129 @@
+package jmlfuzz.runtime;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Something that went wrong in a run. The Rust process decides whether it is a finding. */
+public final class Failure {
+    public static final int CLAUSE_FALSE = 0;
+    public static final int CLAUSE_UNDEFINED = 1;
+    public static final int CLAUSE_CUT = 2;
+    public static final int PRECONDITION = 3;
+    public static final int EXCEPTION = 4;
+    public static final int STACK_OVERFLOW = 5;
+    public static final int OUT_OF_MEMORY = 6;
+    public static final int LINKAGE = 7;
+    public static final int EXIT = 8;
+    public static final int OUT_OF_STEPS = 9;
+    public static final int OTHER_THREAD = 10;
+
+    /** Generated members start with this. */
+    public static final String GENERATED = "$jml$";
+
+    private static final int LONGEST_MESSAGE = 300;
+
+    public final int kind;
+
+    /** The conjunct, or for {@link #OUT_OF_STEPS} the counter. */
+    public final int site;
+
+    /** The index of the call in the input. */
+    public int call;
+
+    /** Set if a precondition on the way here could not be evaluated. */
+    public boolean unconfirmed;
+
+    public String className = "";
+    public int line;
+    public Throwable thrown;
+    public Map<Integer, String> values = Map.of();
+
+    public Failure(int kind, int site) {
+        this.kind = kind;
+        this.site = site;
+    }
+
+    /** A failure at the topmost frame in the given sources, after skipping some of those. */
+    static Failure at(int kind, StackTraceElement[] trace, int skipped) {
+        return new Failure(kind, 0).locate(trace, skipped);
+    }
+
+    /** The failure that an exception stands for, when it is not allowed. */
+    public static Failure of(Throwable thrown) {
+        StackTraceElement[] trace = thrown.getStackTrace();
+        Failure failure;
+        if (thrown instanceof StackOverflowError) {
+            failure = inCycle(trace);
+        } else if (thrown instanceof OutOfMemoryError) {
+            failure = at(OUT_OF_MEMORY, trace, 0);
+        } else {
+            failure = at(thrown instanceof LinkageError ? LINKAGE : EXCEPTION, trace, 0);
+        }
+        failure.thrown = thrown;
+        return failure;
+    }
+
+    Failure locate(StackTraceElement[] trace, int skipped) {
+        int toSkip = skipped;
+        for (StackTraceElement frame : trace) {
+            // Bridge methods and the code that calls a checker have no line.
+            if (isInSources(frame) && toSkip-- <= 0 && frame.getLineNumber() > 0) {
+                className = frame.getClassName();
+                line = frame.getLineNumber();
+                break;
+            }
+        }
+        return this;
+    }
+
+    /** The stack can overflow anywhere in a cycle of calls, so its first line stands for it. */
+    private static Failure inCycle(StackTraceElement[] trace) {
+        Set<StackTraceElement> seen = new HashSet<>();
+        StackTraceElement first = null;
+        for (StackTraceElement frame : trace) {
+            boolean repeats = isInSources(frame) && frame.getLineNumber() > 0 && !seen.add(frame);
+            if (repeats && (first == null || precedes(frame, first))) {
+                first = frame;
+            }
+        }
+        return at(STACK_OVERFLOW, first == null ? trace : new StackTraceElement[] {first}, 0);
+    }
+
+    private static boolean precedes(StackTraceElement a, StackTraceElement b) {
+        int byClass = a.getClassName().compareTo(b.getClassName());
+        return byClass == 0 ? a.getLineNumber() < b.getLineNumber() : byClass < 0;
+    }
+
+    private static boolean isInSources(StackTraceElement frame) {
+        return Startup.sourceClasses.contains(frame.getClassName())
+                && !frame.getMethodName().startsWith(GENERATED);
+    }
+
+    /** Equal for failures that tell the Rust process nothing new. */
+    public long identity() {
+        long identity = 2L * kind + (unconfirmed ? 1 : 0);
+        identity = identity * 1_000_003 + site;
+        identity = identity * 1_000_003 + line;
+        identity = identity * 1_000_003 + className.hashCode();
+        return identity * 1_000_003 + exceptionClass().hashCode();
+    }
+
+    public String exceptionClass() {
+        return thrown == null ? "" : thrown.getClass().getName();
+    }
+
+    public String exceptionMessage() {
+        String message;
+        try {
+            if (thrown instanceof ExceptionInInitializerError && thrown.getCause() != null) {
+                message = thrown.getCause().toString();
+            } else {
+                message = thrown == null ? null : thrown.getMessage();
+            }
+        } catch (RuntimeException | Error overridden) {
+            message = null;
+        }
+        return message == null ? "" : Display.shorten(message, LONGEST_MESSAGE);
+    }
+}

@@ -1,0 +1,53 @@
+package jmlfuzz.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The failures of the current run. */
+public final class Failures {
+    public static final List<Failure> OF_RUN = new ArrayList<>();
+
+    private static int call;
+    private static int firstFailedCall;
+    private static boolean validityUnknown;
+
+    private Failures() {}
+
+    static void reset() {
+        if (!OF_RUN.isEmpty()) {
+            OF_RUN.clear();
+        }
+        firstFailedCall = Integer.MAX_VALUE;
+        validityUnknown = false;
+    }
+
+    public static void startCall(int index) {
+        call = index;
+    }
+
+    /** From here on, the run may be outside a precondition that could not be evaluated. */
+    static void doubtValidity() {
+        validityUnknown = true;
+    }
+
+    /** Records a failure, unless it repeats one or may be the consequence of an earlier call's. */
+    public static void add(Failure failure) {
+        if (call > firstFailedCall) {
+            return;
+        }
+        failure.call = call;
+        failure.unconfirmed |= validityUnknown;
+        long identity = failure.identity();
+        for (Failure earlier : OF_RUN) {
+            if (earlier.identity() == identity) {
+                return;
+            }
+        }
+        OF_RUN.add(failure);
+        if (failure.kind != Failure.CLAUSE_UNDEFINED
+                && failure.kind != Failure.CLAUSE_CUT
+                && failure.kind != Failure.OTHER_THREAD) {
+            firstFailedCall = call;
+        }
+    }
+}

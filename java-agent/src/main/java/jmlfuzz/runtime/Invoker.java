@@ -1,0 +1,23 @@
+package jmlfuzz.runtime;
+
+/** Calls one method or constructor without reflection. A subclass is generated for each. */
+public abstract class Invoker {
+    protected Invoker() {}
+
+    /** Reads the receiver and the arguments of the next call, and keeps them. */
+    public abstract void read(Decoder decoder);
+
+    /** Makes the call. Gives its result if that is an object, and else null. */
+    public abstract Object call() throws Throwable;
+
+    /** Evaluates the precondition. Null if there is no contract. */
+    public Frame enter() {
+        return null;
+    }
+
+    /** Checks a return that the method did not check itself, because it carries no checks. */
+    public void returned(Frame frame) {}
+
+    /** Checks an exception that the method could not see, as one from {@code super(...)}. */
+    public void threw(Frame frame, Throwable thrown) {}
+}

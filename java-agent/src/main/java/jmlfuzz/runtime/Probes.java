@@ -1,0 +1,77 @@
+package jmlfuzz.runtime;
+
+/** Coverage counters. Each logs its first hit, so that a run costs only what it touched. */
+public final class Probes {
+    private static final int[] HITS = new int[Startup.counters];
+
+    /** A power of two: the index is masked, as the program's own threads may race on it. */
+    private static final int[] TOUCHED = new int[2 * Integer.highestOneBit(HITS.length | 1)];
+
+    private static int touched;
+
+    /** False while a specification is evaluated or a class initialises. */
+    static boolean recording;
+
+    private Probes() {}
+
+    public static void hit(int counter) {
+        if (recording && HITS[counter]++ == 0) {
+            TOUCHED[touched++ & (TOUCHED.length - 1)] = counter;
+        }
+    }
+
+    /** Before a jump on equality: two counters. */
+    public static void equality(int a, int b, int counter) {
+        Comparisons.integers(a, b, counter);
+        hit(a == b ? counter : counter + 1);
+    }
+
+    /**
+     * Before a jump on order: three counters, since equal operands tell {@code <} from {@code <=}.
+     */
+    public static void order(int a, int b, int counter) {
+        Comparisons.integers(a, b, counter);
+        hit(counter + 1 + Integer.compare(a, b));
+    }
+
+    /** Before a jump on references: two counters. */
+    public static void identity(Object a, Object b, int counter) {
+        hit(a == b ? counter : counter + 1);
+    }
+
+    /** Ends a run and forgets its hits. */
+    public static void discard() {
+        for (int i = Math.min(touched, TOUCHED.length) - 1; i >= 0; i--) {
+            HITS[TOUCHED[i]] = 0;
+        }
+        touched = 0;
+    }
+
+    /**
+     * Ends a run, and adds each entry of the map and bucket that no earlier run reached. Runs that
+     * threw or failed have entries of their own, so that they hide no run that gets through.
+     */
+    public static void collectNew(Words features, boolean troubled) {
+        for (int i = Math.min(touched, TOUCHED.length) - 1; i >= 0; i--) {
+            int counter = TOUCHED[i];
+            int bucket = bucket(HITS[counter]);
+            HITS[counter] = 0;
+            int entry = 2 * counter + (troubled ? 1 : 0);
+            if (Shared.markSeen(entry, bucket)) {
+                features.add((long) entry << 8 | bucket);
+            }
+        }
+        touched = 0;
+    }
+
+    /** AFL's classes of hit counts, one bit each: 1, 2, 3, 4-7, 8-15, 16-31, 32-127, more. */
+    static int bucket(int hits) {
+        if (hits <= 3) {
+            return 1 << Math.max(hits - 1, 0);
+        }
+        if (hits < 32) {
+            return Integer.highestOneBit(hits) << 1;
+        }
+        return hits < 128 ? 64 : 128;
+    }
+}

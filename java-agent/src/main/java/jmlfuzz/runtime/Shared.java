@@ -1,0 +1,63 @@
+package jmlfuzz.runtime;
+
+import java.nio.ByteBuffer;
+
+/** The memory shared with the Rust process. {@code src/worker/memory.rs} lays it out. */
+public final class Shared {
+    private static final int RUNNING = 0;
+    private static final int STOP = 4;
+    private static final int ABANDON = 8;
+    private static final int CALLS_STARTED = 12;
+
+    public static final ByteBuffer MEMORY = Startup.memory;
+    public static final int BATCH = Startup.batchOffset;
+    private static final int SEEN = Startup.seenOffset;
+    private static final int DISTANCES = Startup.distancesOffset;
+    private static final int CALLS = Startup.callsOffset;
+
+    private Shared() {}
+
+    /** Names the input about to run, so that a dead or stuck JVM has a culprit. */
+    public static void publishRunning(int index) {
+        MEMORY.putInt(RUNNING, index);
+        publishCallsStarted(0);
+    }
+
+    /** A call counts once its precondition has held. */
+    public static void publishCallsStarted(int count) {
+        MEMORY.putInt(CALLS_STARTED, count);
+    }
+
+    public static boolean stopRequested() {
+        return MEMORY.getInt(STOP) != 0;
+    }
+
+    /** Whether the watchdog wants the running input given up. */
+    static boolean abandonRequested() {
+        return MEMORY.getInt(ABANDON) == MEMORY.getInt(RUNNING);
+    }
+
+    /** Marks a hit-count bucket as seen, and tells whether it is new. */
+    static boolean markSeen(int entry, int bucket) {
+        int seen = MEMORY.get(SEEN + entry);
+        if ((seen & bucket) != 0) {
+            return false;
+        }
+        MEMORY.put(SEEN + entry, (byte) (seen | bucket));
+        return true;
+    }
+
+    /** Records how near a conjunct came to being true, and tells whether that is a new best. */
+    static boolean improvesDistance(int site, long distance) {
+        if (distance >= MEMORY.getLong(DISTANCES + 8 * site)) {
+            return false;
+        }
+        MEMORY.putLong(DISTANCES + 8 * site, distance);
+        return true;
+    }
+
+    public static void countCall(int callable, boolean valid) {
+        int at = CALLS + 8 * callable + (valid ? 4 : 0);
+        MEMORY.putInt(at, MEMORY.getInt(at) + 1);
+    }
+}

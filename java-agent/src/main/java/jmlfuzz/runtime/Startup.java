@@ -1,0 +1,29 @@
+package jmlfuzz.runtime;
+
+import java.nio.ByteBuffer;
+import java.util.Set;
+
+/**
+ * What a worker learns before it runs anything. The other runtime classes copy these into static
+ * final fields when they initialise, and the JIT then treats them as constants.
+ */
+public final class Startup {
+    /** How many coverage counters the instrumented program uses. */
+    public static int counters;
+
+    /** Whether the values of sub-expressions are recorded. */
+    public static boolean explaining;
+
+    /** The classes compiled from the given sources. */
+    public static Set<String> sourceClasses = Set.of();
+
+    /** The mapped file, and where its parts start. */
+    public static ByteBuffer memory;
+
+    public static int seenOffset;
+    public static int distancesOffset;
+    public static int callsOffset;
+    public static int batchOffset;
+
+    private Startup() {}
+}

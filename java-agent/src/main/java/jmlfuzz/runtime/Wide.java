@@ -1,0 +1,107 @@
+package jmlfuzz.runtime;
+
+import java.math.BigInteger;
+
+/** An unbounded integer: a machine word until one overflows. */
+public final class Wide {
+    /** Past this, a product counts as too costly to evaluate. */
+    private static final int MOST_BITS = 1 << 16;
+
+    private final long word;
+
+    /** Null whenever the value fits a long. */
+    private final BigInteger big;
+
+    private Wide(long word, BigInteger big) {
+        this.word = word;
+        this.big = big;
+    }
+
+    public static Wide of(long value) {
+        return new Wide(value, null);
+    }
+
+    private static Wide of(BigInteger value) {
+        return new Wide(value.longValue(), value.bitLength() < Long.SIZE ? null : value);
+    }
+
+    public Wide add(Wide other) {
+        long sum = word + other.word;
+        if (bothWords(other) && ((word ^ sum) & (other.word ^ sum)) >= 0) {
+            return of(sum);
+        }
+        return of(toBig().add(other.toBig()));
+    }
+
+    public Wide subtract(Wide other) {
+        long difference = word - other.word;
+        if (bothWords(other) && ((word ^ other.word) & (word ^ difference)) >= 0) {
+            return of(difference);
+        }
+        return of(toBig().subtract(other.toBig()));
+    }
+
+    public Wide multiply(Wide other) {
+        long product = word * other.word;
+        if (bothWords(other) && Math.multiplyHigh(word, other.word) == product >> 63) {
+            return of(product);
+        }
+        if (toBig().bitLength() + other.toBig().bitLength() > MOST_BITS) {
+            throw Abort.INSTANCE;
+        }
+        return of(toBig().multiply(other.toBig()));
+    }
+
+    public Wide divide(Wide other) {
+        if (bothWords(other) && word != Long.MIN_VALUE) {
+            return of(word / other.word);
+        }
+        return of(toBig().divide(other.toBig()));
+    }
+
+    public Wide remainder(Wide other) {
+        return bothWords(other) ? of(word % other.word) : of(toBig().remainder(other.toBig()));
+    }
+
+    public int compare(Wide other) {
+        return bothWords(other) ? Long.compare(word, other.word) : toBig().compareTo(other.toBig());
+    }
+
+    public boolean isZero() {
+        return big == null && word == 0;
+    }
+
+    public boolean isWithin(long least, long most) {
+        return big == null && least <= word && word <= most;
+    }
+
+    /** The low 64 bits, as a Java cast keeps them. */
+    public long wrapped() {
+        return word;
+    }
+
+    /** The nearest long. */
+    public long saturated() {
+        if (big == null) {
+            return word;
+        }
+        return big.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+    }
+
+    public double toDouble() {
+        return big == null ? word : big.doubleValue();
+    }
+
+    private boolean bothWords(Wide other) {
+        return big == null && other.big == null;
+    }
+
+    private BigInteger toBig() {
+        return big == null ? BigInteger.valueOf(word) : big;
+    }
+
+    @Override
+    public String toString() {
+        return toBig().toString();
+    }
+}

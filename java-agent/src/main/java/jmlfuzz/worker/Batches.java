@@ -1,0 +1,138 @@
+package jmlfuzz.worker;
+
+import java.util.HashMap;
+import java.util.Map;
+import jmlfuzz.link.Reply;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.Comparisons;
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Probes;
+import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.Words;
+
+/** Runs the batch in shared memory. {@code src/worker/protocol.rs} reads the reply. */
+final class Batches {
+    /** Only inputs that are new in some way are reported. */
+    private static final int SEARCH = 0;
+
+    /** Every input is reported, with the operands that it compared. */
+    private static final int TRACE = 2;
+
+    /** More than once, in case the first input does not fail again in a fresh JVM. */
+    private static final int REPORTS_PER_FAILURE = 3;
+
+    /** An exception and its stack trace take about as long as this many steps. */
+    private static final int STEPS_PER_THROW = 2000;
+
+    private final Runner runner;
+    private final Words features = new Words();
+    private final Map<Long, Integer> timesReported = new HashMap<>();
+    private long work;
+    private int validRuns;
+
+    Batches(Runner runner) {
+        this.runner = runner;
+    }
+
+    Reply run(Request request) {
+        int mode = request.integer();
+        int count = request.integer();
+        int stepsPerRun = request.integer();
+        int stepsPerBatch = request.integer();
+
+        Reply reply = new Reply();
+        work = 0;
+        validRuns = 0;
+        runner.decoder.seek(Shared.BATCH);
+        int index = 0;
+        while (index < count && work < stepsPerBatch && (index == 0 || !Shared.stopRequested())) {
+            runOne(index++, mode, stepsPerRun, reply);
+        }
+        // The program may have left the flag set.
+        Thread.interrupted();
+        return reply.flag(false).integer(index).integer(validRuns).word(work);
+    }
+
+    private void runOne(int index, int mode, int steps, Reply reply) {
+        Shared.publishRunning(index);
+        int length = runner.decoder.readInt();
+        int end = runner.decoder.position() + length;
+        if (mode == TRACE) {
+            Comparisons.startTracing();
+        }
+        runner.run(end, steps, mode == SEARCH);
+        runner.decoder.seek(end);
+        long spent = Budget.spent() + (runner.threw ? STEPS_PER_THROW : 0);
+        work += spent;
+        validRuns += runner.valid ? 1 : 0;
+
+        features.clear();
+        if (mode == SEARCH && !Checks.aborted(null)) {
+            Probes.collectNew(features, runner.threw || !Failures.OF_RUN.isEmpty());
+        } else {
+            Probes.discard();
+        }
+        boolean newFailure = !Failures.OF_RUN.isEmpty() && mode == SEARCH && anyNewFailure();
+        if (newFailure
+                || mode != SEARCH
+                || features.size() > 0
+                || Checks.IMPROVED_DISTANCES.size() > 0) {
+            report(reply.flag(true).integer(index).word(spent), mode == TRACE);
+        }
+    }
+
+    private boolean anyNewFailure() {
+        boolean any = false;
+        for (Failure failure : Failures.OF_RUN) {
+            int times = timesReported.getOrDefault(failure.identity(), 0);
+            if (times < REPORTS_PER_FAILURE) {
+                timesReported.put(failure.identity(), times + 1);
+            }
+            // The Rust process keeps the simplest input for each loop, so it wants them all.
+            any |= times < REPORTS_PER_FAILURE || failure.kind == Failure.OUT_OF_STEPS;
+        }
+        return any;
+    }
+
+    private void report(Reply reply, boolean traced) {
+        Comparisons.stopTracing();
+        write(reply, runner.made);
+        write(reply, features);
+        write(reply, Checks.IMPROVED_DISTANCES);
+        // The message of an exception is the program's code, which may add failures of its own.
+        Failure[] failures = Failures.OF_RUN.toArray(new Failure[0]);
+        reply.integer(failures.length);
+        for (Failure failure : failures) {
+            write(reply, failure);
+        }
+        reply.flag(traced);
+        if (traced) {
+            write(reply, Comparisons.INTEGERS);
+            write(reply, Comparisons.FLOATS);
+            reply.integer(Comparisons.STRINGS.size());
+            for (String operand : Comparisons.STRINGS) {
+                reply.codeUnits(operand);
+            }
+        }
+    }
+
+    private static void write(Reply reply, Failure failure) {
+        reply.integer(failure.kind).integer(failure.site).integer(failure.call);
+        reply.flag(failure.unconfirmed).text(failure.className).integer(failure.line);
+        reply.text(failure.exceptionClass()).text(failure.exceptionMessage());
+        reply.integer(failure.values.size());
+        for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
+            reply.integer(value.getKey()).text(value.getValue());
+        }
+    }
+
+    private static void write(Reply reply, Words words) {
+        reply.integer(words.size());
+        for (int i = 0; i < words.size(); i++) {
+            reply.word(words.get(i));
+        }
+    }
+}

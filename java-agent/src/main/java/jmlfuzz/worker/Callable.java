@@ -1,0 +1,78 @@
+package jmlfuzz.worker;
+
+import java.util.List;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Invoker;
+
+/** A method or constructor that inputs can call. */
+final class Callable {
+    final int index;
+    final int signature;
+
+    /** False for a constructor that only serves to build receivers. */
+    final boolean isTarget;
+
+    private final String owner;
+    private final String invokerClass;
+
+    /** From {@code throws}, Javadoc and the command line; simple or qualified. */
+    private final List<String> allowedExceptions;
+
+    private final ClassLoader loader;
+    private Invoker invoker;
+
+    Callable(int index, Request setup, ClassLoader loader) {
+        this.index = index;
+        this.loader = loader;
+        signature = setup.integer();
+        isTarget = setup.flag();
+        owner = setup.text();
+        invokerClass = setup.text();
+        allowedExceptions = setup.texts();
+    }
+
+    /** Throws a LinkageError if the class cannot be loaded or initialised. */
+    Invoker invoker() {
+        if (invoker == null) {
+            try {
+                Class.forName(owner, true, loader);
+                Class<?> type = Class.forName(invokerClass, true, loader);
+                invoker = (Invoker) type.getConstructor().newInstance();
+            } catch (LinkageError unusable) {
+                throw unusable;
+            } catch (ReflectiveOperationException | Error unusable) {
+                // The JVM wraps the exceptions of an initialiser, but not its errors.
+                throw new ExceptionInInitializerError(unusable);
+            }
+        }
+        return invoker;
+    }
+
+    /** The rule for an exception about which no spec case says anything. */
+    boolean allows(Throwable thrown) {
+        if (!allowedExceptions.isEmpty()) {
+            for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
+                if (isNamed(type)) {
+                    return true;
+                }
+            }
+        }
+        return thrown instanceof IllegalArgumentException && !isFromJdk(thrown);
+    }
+
+    private boolean isNamed(Class<?> type) {
+        String qualified = "." + type.getName().replace('$', '.');
+        for (String name : allowedExceptions) {
+            if (qualified.endsWith("." + name.replace('$', '.'))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The program is never loaded as a named module, and the JDK always is. */
+    private static boolean isFromJdk(Throwable thrown) {
+        StackTraceElement[] trace = thrown.getStackTrace();
+        return trace.length > 0 && trace[0].getModuleName() != null;
+    }
+}

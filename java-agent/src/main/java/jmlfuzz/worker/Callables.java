@@ -1,0 +1,29 @@
+package jmlfuzz.worker;
+
+import jmlfuzz.link.Request;
+
+/** Finds a callable by the hash of its signature, without boxing the key. */
+final class Callables {
+    private final Callable[] table;
+
+    Callables(Request setup, ClassLoader loader) {
+        int count = setup.integer();
+        table = new Callable[4 * Integer.highestOneBit(count | 1)];
+        for (int index = 0; index < count; index++) {
+            Callable callable = new Callable(index, setup, loader);
+            table[slot(callable.signature)] = callable;
+        }
+    }
+
+    Callable get(int signature) {
+        return table[slot(signature)];
+    }
+
+    private int slot(int signature) {
+        int slot = signature & (table.length - 1);
+        while (table[slot] != null && table[slot].signature != signature) {
+            slot = (slot + 1) & (table.length - 1);
+        }
+        return slot;
+    }
+}

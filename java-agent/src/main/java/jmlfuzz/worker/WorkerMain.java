@@ -1,0 +1,95 @@
+package jmlfuzz.worker;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.HashSet;
+import jmlfuzz.link.Link;
+import jmlfuzz.link.Reply;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Startup;
+
+/** A worker JVM: runs batches of inputs for the Rust process. */
+public final class WorkerMain extends Thread {
+    private static final int RUN_BATCH = 0;
+    private static final int COUNT_BRANCHES = 1;
+
+    /** In the log, tells a fault of the agent from a program that ended the JVM. */
+    private static final String FAULT = "jmlfuzz agent fault";
+
+    private final Link link;
+    private final Request setup;
+    private final PrintStream log = System.err;
+
+    private WorkerMain(Link link, Request setup) {
+        super(null, null, "main", setup.integer());
+        this.link = link;
+        this.setup = setup;
+    }
+
+    public static void main(String[] args) throws IOException {
+        Link link = Link.connect(args[0]);
+        Request setup = link.receive();
+        if (setup != null) {
+            // Only a new thread can choose the size of its stack.
+            new WorkerMain(link, setup).start();
+        }
+    }
+
+    @Override
+    public void run() {
+        try {
+            serve();
+        } catch (OutOfMemoryError filledByTheProgram) {
+            log.println(filledByTheProgram);
+        } catch (IOException | RuntimeException | Error fault) {
+            log.println(FAULT);
+            fault.printStackTrace(log);
+        } finally {
+            // The program's threads and shutdown hooks must not keep the JVM alive.
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private void serve() throws IOException {
+        mapMemory();
+        Startup.counters = setup.integer();
+        Startup.explaining = setup.flag();
+        Startup.sourceClasses = new HashSet<>(setup.texts());
+        boolean checked = setup.flag();
+        BranchCounter branches = setup.flag() ? new BranchCounter() : null;
+        ProgramLoader loader = new ProgramLoader(setup.texts(), branches);
+        setContextClassLoader(loader);
+        Batches batches = new Batches(new Runner(new Callables(setup, loader), checked));
+
+        System.setIn(InputStream.nullInputStream());
+        System.setOut(new Silence());
+        System.setErr(new Silence());
+        link.send(new Reply());
+
+        for (Request request = link.receive(); request != null; request = link.receive()) {
+            int command = request.integer();
+            switch (command) {
+                case RUN_BATCH -> link.send(batches.run(request));
+                case COUNT_BRANCHES -> link.send(branches.count(loader));
+                default -> throw new IllegalStateException("unknown command " + command);
+            }
+        }
+    }
+
+    private void mapMemory() throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(setup.text(), "rw")) {
+            Startup.memory =
+                    file.getChannel()
+                            .map(FileChannel.MapMode.READ_WRITE, 0, file.length())
+                            .order(ByteOrder.LITTLE_ENDIAN);
+        }
+        Startup.seenOffset = setup.integer();
+        Startup.distancesOffset = setup.integer();
+        Startup.callsOffset = setup.integer();
+        Startup.batchOffset = setup.integer();
+    }
+}
