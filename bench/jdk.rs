@@ -16,10 +16,7 @@ pub struct Jdk {
 impl Jdk {
     /// Looks in `JAVA_HOME` if that is set, and on `PATH` otherwise.
     pub fn find() -> Result<Self> {
-        Ok(Self {
-            java: find_tool("java")?,
-            javac: find_tool("javac")?,
-        })
+        Ok(Self { java: find_tool("java")?, javac: find_tool("javac")? })
     }
 
     pub fn java(&self) -> Command {

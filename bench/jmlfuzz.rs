@@ -54,8 +54,5 @@ pub fn measure(subject: &Subject, placement: Placement, seed: u32, seconds: u32)
 
     let summary = fs::read_to_string(output_folder.path().join("summary.json"))
         .context("jmlfuzz left no summary.json")?;
-    Ok(Run {
-        rate: Rate::from_json(&summary)?,
-        peak_kib,
-    })
+    Ok(Run { rate: Rate::from_json(&summary)?, peak_kib })
 }

@@ -34,8 +34,5 @@ pub fn measure(
         runs += 1;
     }
     let runs_per_second = f64::from(runs) / start.elapsed().as_secs_f64();
-    Ok(Rate {
-        runs_per_second,
-        valid_runs_per_second: runs_per_second,
-    })
+    Ok(Rate { runs_per_second, valid_runs_per_second: runs_per_second })
 }

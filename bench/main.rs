@@ -30,9 +30,8 @@ const DEFAULT_SECONDS: u32 = 10;
 const SEEDS: [u32; 3] = [1, 2, 3];
 
 fn main() -> Result<()> {
-    let (bench_flags, arguments): (Vec<_>, Vec<_>) = env::args()
-        .skip(1)
-        .partition(|argument| argument == "--bench");
+    let (bench_flags, arguments): (Vec<_>, Vec<_>) =
+        env::args().skip(1).partition(|argument| argument == "--bench");
     // `cargo test --all-targets` runs this program too, without `--bench`.
     if bench_flags.is_empty() {
         return Ok(());
@@ -81,9 +80,7 @@ fn compare_rates(jdk: &Jdk, placement: Placement, seconds: u32) -> Result<Vec<Co
             ours.push(run.rate);
             peak_kib = peak_kib.max(run.peak_kib);
             jazzers.push(jazzer.measure(jdk, classes, subject, placement, seed, seconds)?);
-            jvm_starts.push(jvm_per_input::measure(
-                jdk, classes, subject, placement, seconds,
-            )?);
+            jvm_starts.push(jvm_per_input::measure(jdk, classes, subject, placement, seconds)?);
         }
         comparisons.push(Comparison {
             example: subject.example,

@@ -13,11 +13,8 @@ impl Rate {
     /// Reads `runs`, `valid_runs` and `seconds` from `summary.json` or from a harness's tally.
     pub fn from_json(text: &str) -> Result<Self> {
         let json: Value = serde_json::from_str(text)?;
-        let number = |key: &str| {
-            json[key]
-                .as_f64()
-                .with_context(|| format!("no number `{key}` in {text}"))
-        };
+        let number =
+            |key: &str| json[key].as_f64().with_context(|| format!("no number `{key}` in {text}"));
         let seconds = number("seconds")?;
         ensure!(seconds > 0.0, "no time was spent fuzzing: {text}");
         Ok(Self {

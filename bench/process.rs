@@ -6,9 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 /// Runs the command to its end and returns what it printed.
 pub fn stdout_of(command: &mut Command) -> Result<String> {
-    let output = command
-        .output()
-        .with_context(|| format!("cannot start {command:?}"))?;
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     ensure_success(command, &output)?;
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

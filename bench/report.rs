@@ -19,10 +19,9 @@ pub fn print_rates(comparisons: &[Comparison], seeds: usize, seconds: u32) {
     println!("\nPeak resident memory of jmlfuzz's Rust process, without its JVMs:\n");
     print_header(&["Example", "MiB"]);
     for comparison in comparisons {
-        let mib = comparison.peak_kib.map_or_else(
-            || "not measured".to_owned(),
-            |kib| figure(f64::from(kib) / 1024.0),
-        );
+        let mib = comparison
+            .peak_kib
+            .map_or_else(|| "not measured".to_owned(), |kib| figure(f64::from(kib) / 1024.0));
         println!("| `{}` | {mib} |", comparison.example);
     }
 }

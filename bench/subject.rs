@@ -68,9 +68,7 @@ pub fn compile_with_harnesses(jdk: &Jdk) -> Result<TempDir> {
     let classes = TempDir::new()?;
     let harnesses = in_project("bench/java");
     let mut javac = jdk.javac();
-    javac
-        .args(["-Xlint:all", "-Werror", "-d"])
-        .arg(classes.path());
+    javac.args(["-Xlint:all", "-Werror", "-d"]).arg(classes.path());
     javac.arg(harnesses.join("Tally.java"));
     for subject in &SUBJECTS {
         javac.arg(subject.folder().join(format!("{}.java", subject.class)));

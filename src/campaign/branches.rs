@@ -1,0 +1,39 @@
+//! The branch figure: the corpus, replayed under JaCoCo.
+
+use crate::value::{Input, Menu};
+use crate::worker::{Batch, Budget, Image, Mode, Variant, Worker};
+use anyhow::Result;
+use std::time::Duration;
+
+/// Each input has ended within its budget before, so this is only for one that depends on state.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The covered branches and all branches. The inputs must hold only valid calls.
+pub fn count(image: &Image, mut corpora: Vec<(&Menu, Vec<Input>)>) -> Result<(usize, usize)> {
+    loop {
+        let mut worker = Worker::start(image, Variant::CountingBranches, PATIENCE)?;
+        // A lost JVM takes its counts along, so the replay starts again without the culprit.
+        if replay(&mut worker, &mut corpora)?
+            && let Some(counts) = worker.count_branches()?
+        {
+            return Ok(counts);
+        }
+    }
+}
+
+/// Tells whether the worker survived.
+fn replay(worker: &mut Worker<'_>, corpora: &mut [(&Menu, Vec<Input>)]) -> Result<bool> {
+    for (menu, inputs) in corpora {
+        let mut done = 0;
+        while done < inputs.len() {
+            let result =
+                worker.run(&Batch::of(menu, &inputs[done..]), Mode::Judge, Budget::FULL, None)?;
+            done += result.executed.max(1);
+            if result.is_lost {
+                inputs.remove(done - 1);
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,125 @@
+//! What a campaign has to report.
+
+use super::schedule::Slot;
+use crate::finding::Finding;
+use crate::note::{Note, NoteKind};
+use crate::project::{Project, Target};
+use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
+
+/// A starved target's note names at most this many conjuncts.
+const MOST_BLOCKERS: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub runs: u64,
+    pub valid_runs: u64,
+    /// Counters and their hit-count buckets, over all units.
+    pub features: usize,
+    /// By the worker that has searched longest.
+    pub searched: Duration,
+    /// By the index of the callable.
+    pub calls: Vec<Calls>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Calls {
+    pub all: u64,
+    pub valid: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Fuzzed,
+    NoValidInput,
+    Skipped,
+}
+
+pub struct TargetResult {
+    pub name: String,
+    pub status: Status,
+    pub calls: Calls,
+}
+
+pub struct Results {
+    pub seed: u64,
+    pub progress: Progress,
+    pub covered_branches: usize,
+    pub total_branches: usize,
+    pub targets: Vec<TargetResult>,
+    pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
+}
+
+/// Each target's status, and notes on what no input reached.
+pub fn assess_targets(
+    project: &Project,
+    slots: &[Slot<'_>],
+    progress: &Progress,
+) -> (Vec<TargetResult>, Vec<Note>) {
+    let mut slots_by_callable: HashMap<usize, Vec<&Slot<'_>>> = HashMap::new();
+    for slot in slots {
+        for callable in &slot.search.unit.menu.callables {
+            slots_by_callable.entry(callable.index).or_default().push(slot);
+        }
+    }
+    let mut notes = Vec::new();
+    let mut assess = |target: &Target| {
+        let Ok(callable) = target.callable else { return (Status::Skipped, Calls::default()) };
+        let (calls, slots) = (progress.calls[callable], &slots_by_callable[&callable]);
+        let location = Some(project.program.location_of(target.method));
+        let blockers = blockers(project, target, slots);
+        if calls.valid > 0 {
+            let never = |blocker| {
+                Note::new(
+                    NoteKind::Unchecked,
+                    location.clone(),
+                    format!("{}: no input entered the spec case that needs {blocker}", target.name),
+                )
+            };
+            notes.extend(blockers.iter().map(never));
+            return (Status::Fuzzed, calls);
+        } else if slots.iter().all(|slot| slot.tally.is_retired) {
+            return (Status::Skipped, calls);
+        }
+        let reason = if !blockers.is_empty() {
+            let named =
+                blockers.iter().take(MOST_BLOCKERS).cloned().collect::<Vec<_>>().join(", or ");
+            format!("none of {} calls got past {named}", calls.all)
+        } else if calls.all > 0 {
+            "its precondition could not be evaluated within the budget".to_owned()
+        } else if slots.iter().any(|slot| slot.tally.runs > 0)
+            && project.targets.callables[callable].needs_object()
+        {
+            "no valid call of a constructor gave an object to call it on".to_owned()
+        } else {
+            "the run ended before it was called".to_owned()
+        };
+        notes.push(Note::new(
+            NoteKind::NoValidInput,
+            location,
+            format!("{} was not tested: {reason}", target.name),
+        ));
+        (Status::NoValidInput, calls)
+    };
+    let result = |target: &Target| {
+        let (status, calls) = assess(target);
+        TargetResult { name: target.name.clone(), status, calls }
+    };
+    (project.targets.all.iter().map(result).collect(), notes)
+}
+
+/// The conjuncts of a target's precondition that were tried and never held.
+fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<String> {
+    let nearest = |site: &usize| {
+        slots.iter().filter_map(|slot| slot.search.feedback().distances.get(site)).min()
+    };
+    let sites = project.contracts.precondition_sites(&project.program, target.method);
+    let never_held: BTreeSet<_> = sites
+        .into_iter()
+        .filter(|site| nearest(site).is_some_and(|&distance| distance > 0))
+        .collect();
+    let described =
+        never_held.into_iter().filter_map(|site| project.contracts.site(&project.program, site));
+    described.map(|site| format!("`{}` ({})", site.text, site.location)).collect()
+}

@@ -1,0 +1,154 @@
+//! What a worker's failure means, in terms of the sources.
+
+use crate::finding::FindingKind;
+use crate::java::{Location, MethodId};
+use crate::jml::Promise;
+use crate::project::Project;
+use crate::value::{Input, Menu};
+use crate::worker::{Failure, FailureKind};
+
+/// Failures with the same symptom are one finding, or one note.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Symptom {
+    pub class: SymptomClass,
+    pub location: Location,
+    /// The class of the exception; for a failure without a line, the method called.
+    pub detail: String,
+    /// Whether the input may have been outside a precondition that could not be evaluated.
+    pub unconfirmed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SymptomClass {
+    /// A finding, once it shows again under the checks.
+    Violation(FindingKind),
+    /// These may be the doing of the budget or the checks, so the plain program decides.
+    Overrun,
+    StackOverflow,
+    OutOfMemory,
+    Death,
+    /// These are never more than notes.
+    ClauseCut,
+    Linkage,
+    OtherThread,
+}
+
+/// The method that the fuzzer had called when a failure came.
+pub fn called_method(menu: &Menu, input: &Input, failure: &Failure) -> MethodId {
+    let call = input.calls.get(failure.call).or(input.calls.last());
+    menu.callables[call.map_or(0, |call| call.callable)].method
+}
+
+impl Symptom {
+    pub fn of(project: &Project, menu: &Menu, input: &Input, failure: &Failure) -> Self {
+        let (program, contracts) = (&project.program, &project.contracts);
+        let called = called_method(menu, input, failure);
+        let frame = failure
+            .frame
+            .as_ref()
+            .and_then(|(class, line)| Some((program.class_index(class)?, *line)));
+        let in_code = frame.map(|(class, line)| program.file_of(class).at_line(Some(line)));
+        let site = || contracts.site(program, failure.site);
+        let in_clause = || site().map(|site| site.location);
+        let is_assertion = || {
+            failure.exception == "java.lang.AssertionError"
+                && frame.is_some_and(|(class, line)| program.asserts_at(class, line))
+        };
+        let (class, location) = match failure.kind {
+            FailureKind::ClauseFalse => {
+                let kind = match site().map(|site| site.promise) {
+                    Some(Promise::Signals) => FindingKind::Signals,
+                    Some(Promise::NonNull) => FindingKind::Null,
+                    _ => FindingKind::Postcondition,
+                };
+                (SymptomClass::Violation(kind), in_clause())
+            }
+            FailureKind::ClauseUndefined => {
+                (SymptomClass::Violation(FindingKind::Undefined), in_clause())
+            }
+            FailureKind::ClauseCut => (SymptomClass::ClauseCut, in_clause()),
+            FailureKind::Precondition => {
+                (SymptomClass::Violation(FindingKind::Precondition), in_code)
+            }
+            FailureKind::Exception if is_assertion() => {
+                (SymptomClass::Violation(FindingKind::Assertion), in_code)
+            }
+            FailureKind::Exception => (SymptomClass::Violation(FindingKind::Exception), in_code),
+            FailureKind::Exit => (SymptomClass::Violation(FindingKind::Exit), in_code),
+            FailureKind::StackOverflow => (SymptomClass::StackOverflow, in_code),
+            FailureKind::OutOfMemory => (SymptomClass::OutOfMemory, in_code),
+            FailureKind::OutOfSteps => (
+                SymptomClass::Overrun,
+                project.step_sites.get(&failure.site).map(|site| site.location.clone()),
+            ),
+            FailureKind::Stalled => (SymptomClass::Overrun, None),
+            FailureKind::Died => (SymptomClass::Death, None),
+            FailureKind::Linkage => (SymptomClass::Linkage, Some(program.location_of(called))),
+            FailureKind::OtherThread => {
+                (SymptomClass::OtherThread, Some(program.location_of(called)))
+            }
+        };
+        let detail = match (&location, class) {
+            (_, SymptomClass::Linkage) => String::new(),
+            (None, _) if failure.exception.is_empty() => program.display_name(called),
+            _ => failure.exception.clone(),
+        };
+        let location = location.unwrap_or_else(|| match class {
+            SymptomClass::Overrun | SymptomClass::Death => {
+                program.file_of(called.class).at_line(None)
+            }
+            _ => program.location_of(called),
+        });
+        let mut earlier = input
+            .calls
+            .iter()
+            .take(failure.call + 1)
+            .map(|call| menu.callables[call.callable].method);
+        let is_note = matches!(
+            class,
+            SymptomClass::ClauseCut | SymptomClass::Linkage | SymptomClass::OtherThread
+        );
+        let unconfirmed = !is_note
+            && (failure.unconfirmed || earlier.any(|id| contracts.is_doubted(program, id)));
+        Self { class, location, detail, unconfirmed }
+    }
+}
+
+/// One line on what went wrong.
+pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> String {
+    let site = project.contracts.site(&project.program, failure.site);
+    let clause = site.as_ref().map_or("", |site| &site.text);
+    let thrown = match failure.message.as_str() {
+        "" => failure.exception.clone(),
+        message => format!("{}: {message}", failure.exception),
+    };
+    match kind {
+        FindingKind::Postcondition => format!("postcondition failed: {clause}"),
+        FindingKind::Signals => format!("signals clause failed: {clause}"),
+        FindingKind::Null => "null result from a method that is not declared nullable".to_owned(),
+        FindingKind::Undefined => format!("undefined clause: {clause}"),
+        FindingKind::Precondition => {
+            let callee = site.as_ref().map(|site| project.program.display_name(site.method));
+            format!("precondition of {} failed: {clause}", callee.unwrap_or_default())
+        }
+        FindingKind::Exception => format!("exception not allowed: {thrown}"),
+        FindingKind::Assertion => format!("assertion failed: {thrown}"),
+        FindingKind::Exit => "exit: the program ends the JVM".to_owned(),
+        FindingKind::Hang => "hang: the call does not end".to_owned(),
+    }
+}
+
+/// The sub-expressions of a failed clause with their values, each once.
+pub fn values(project: &Project, failure: &Failure) -> Vec<(String, String)> {
+    let mut values: Vec<(String, String)> = Vec::new();
+    for (expression, value) in &failure.values {
+        let text = expression
+            .and_then(|number| project.shown.get(number))
+            .map_or("the clause", String::as_str);
+        let pair = (text.to_owned(), value.clone());
+        if !values.contains(&pair) {
+            values.push(pair);
+        }
+    }
+    values
+}

@@ -1,0 +1,352 @@
+//! From failures to findings and notes: one for each symptom, shrunk and confirmed.
+
+use super::replay::{Replayer, Witness};
+use super::symptom::{self, Symptom, SymptomClass, called_method};
+use super::{Event, Settings, lock};
+use crate::finding::{Finding, FindingKind};
+use crate::hash::stable_hash;
+use crate::interrupt;
+use crate::java::Location;
+use crate::note::{Note, NoteKind};
+use crate::project::{Project, StepKind, Unit};
+use crate::search::Failing;
+use crate::store::Store;
+use crate::value::complexity;
+use crate::worker::{Failure, FailureKind, Variant, Worker};
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+use std::sync::mpsc::Sender;
+
+/// How many inputs with one symptom get a fresh JVM before it is left at `flaky`.
+const MOST_ATTEMPTS: u32 = 3;
+
+/// Shared by all workers.
+pub struct Triage<'a> {
+    pub project: &'a Project,
+    pub settings: &'a Settings,
+    pub store: &'a Store,
+    pub events: Sender<Event>,
+    pub ledger: Mutex<Ledger<'a>>,
+}
+
+#[derive(Default)]
+pub struct Ledger<'a> {
+    /// Those that are settled, or that some worker is busy with.
+    closed: BTreeSet<Symptom>,
+    attempts: BTreeMap<Symptom, u32>,
+    /// The simplest input that has overrun at each place. They wait, since judging one can take
+    /// the whole timeout and a simpler one may yet come.
+    overruns: BTreeMap<Symptom, (&'a Unit, Witness)>,
+    pub findings: Vec<Finding>,
+    notes: BTreeMap<Symptom, Note>,
+}
+
+impl<'a> Ledger<'a> {
+    fn take_overrun(&mut self) -> Option<(Symptom, (&'a Unit, Witness))> {
+        let overrun = self.overruns.pop_first()?;
+        self.closed.insert(overrun.0.clone());
+        Some(overrun)
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = Note> {
+        self.notes.values().cloned()
+    }
+}
+
+/// What a symptom turned out to be.
+enum Verdict {
+    Finding(FindingKind, Witness),
+    Note(NoteKind, String, Witness),
+}
+
+impl<'a> Triage<'a> {
+    pub fn finding_count(&self) -> usize {
+        lock(&self.ledger).findings.len()
+    }
+
+    /// Deals with the failures of one batch.
+    pub fn examine(
+        &self,
+        worker: &mut Worker<'_>,
+        unit: &'a Unit,
+        failing: Vec<Failing>,
+    ) -> Result<()> {
+        let mut found = Vec::new();
+        for Failing { input, made, failures } in failing {
+            for failure in &failures {
+                let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
+                if let Some(note) = self.plain_note(
+                    &symptom,
+                    failure,
+                    &self.project.program.display_name(called_method(&unit.menu, &input, failure)),
+                ) {
+                    lock(&self.ledger).notes.entry(symptom).or_insert(note);
+                } else if let Some(witness) = Witness::new(&input, &made, failure) {
+                    if symptom.class == SymptomClass::Overrun {
+                        self.postpone(symptom, unit, witness);
+                    } else if lock(&self.ledger).closed.insert(symptom.clone()) {
+                        found.extend(self.settle(worker, unit, &symptom, witness)?);
+                    }
+                } else {
+                    let message = "the JVM was lost before a call began, in a precondition or a class's initialiser";
+                    let note = Note::new(NoteKind::Slow, Some(symptom.location.clone()), message);
+                    lock(&self.ledger).notes.entry(symptom).or_insert(note);
+                }
+            }
+        }
+        self.announce(found);
+        Ok(())
+    }
+
+    /// Judges one of the inputs that overran. Tells whether there was any.
+    pub fn settle_overrun(&self, worker: &mut Worker<'_>) -> Result<bool> {
+        let Some((symptom, (unit, witness))) = lock(&self.ledger).take_overrun() else {
+            return Ok(false);
+        };
+        let found = self.settle(worker, unit, &symptom, witness)?;
+        self.announce(found.into_iter().collect());
+        Ok(true)
+    }
+
+    fn announce(&self, found: Vec<Finding>) {
+        if !found.is_empty() {
+            // Nobody listens once the report has failed, and that error ends the run.
+            let _ = self.events.send(Event::Found(found));
+        }
+    }
+
+    fn postpone(&self, symptom: Symptom, unit: &'a Unit, witness: Witness) {
+        let mut ledger = lock(&self.ledger);
+        let is_simpler = |(other_unit, other): &(&Unit, Witness)| {
+            complexity(&unit.menu, &witness.input) < complexity(&other_unit.menu, &other.input)
+        };
+        if !ledger.closed.contains(&symptom) && ledger.overruns.get(&symptom).is_none_or(is_simpler)
+        {
+            ledger.overruns.insert(symptom, (unit, witness));
+        }
+    }
+
+    /// The note for a symptom that needs no input to go with it.
+    fn plain_note(&self, symptom: &Symptom, failure: &Failure, called: &str) -> Option<Note> {
+        let (kind, message) = match symptom.class {
+            SymptomClass::ClauseCut => {
+                let site = self.project.contracts.site(&self.project.program, failure.site)?;
+                (
+                    NoteKind::Unchecked,
+                    format!(
+                        "for some inputs, this could not be evaluated within its budget: {}",
+                        site.text
+                    ),
+                )
+            }
+            SymptomClass::Linkage => {
+                let cause = format!("{}: {}", failure.exception, failure.message);
+                (
+                    NoteKind::Skipped,
+                    format!("{called}: a class cannot be loaded or initialised: {cause}"),
+                )
+            }
+            SymptomClass::OtherThread => (
+                NoteKind::Unchecked,
+                "contracts are not checked on the program's own threads".to_owned(),
+            ),
+            _ => return None,
+        };
+        Some(Note::new(kind, Some(symptom.location.clone()), message))
+    }
+
+    fn settle(
+        &self,
+        worker: &mut Worker<'_>,
+        unit: &Unit,
+        symptom: &Symptom,
+        first: Witness,
+    ) -> Result<Option<Finding>> {
+        let replayer = Replayer { project: self.project, menu: &unit.menu, symptom };
+        let shrunk = replayer.shrink(worker, first.clone())?;
+        let verdict = match symptom.class {
+            SymptomClass::Violation(kind) => self.confirm(&replayer, kind, shrunk, &first)?,
+            _ => self.judge_plain(&replayer, shrunk)?,
+        };
+        let (kind, message, witness) = match verdict {
+            Verdict::Finding(kind, witness) if !symptom.unconfirmed => {
+                return self.record(unit, symptom, kind, &witness);
+            }
+            Verdict::Finding(kind, witness) => {
+                let what = self.describe(kind, &witness.failure);
+                (
+                    NoteKind::Unconfirmed,
+                    format!("{what}, but part of the precondition could not be evaluated"),
+                    witness,
+                )
+            }
+            Verdict::Note(kind, message, witness) => (kind, message, witness),
+        };
+        let note = Note {
+            java: unit.menu.to_java(&witness.input),
+            ..Note::new(kind, Some(symptom.location.clone()), message)
+        };
+        let mut ledger = lock(&self.ledger);
+        ledger.notes.insert(symptom.clone(), note);
+        let attempts = ledger.attempts.entry(symptom.clone()).or_default();
+        *attempts += 1;
+        if kind == NoteKind::Flaky && *attempts < MOST_ATTEMPTS {
+            ledger.closed.remove(symptom);
+        }
+        Ok(None)
+    }
+
+    /// Shrinking ran in a used JVM, and may have come to rely on its state: the first input is the
+    /// fallback.
+    fn confirm(
+        &self,
+        replayer: &Replayer<'_>,
+        kind: FindingKind,
+        shrunk: Witness,
+        first: &Witness,
+    ) -> Result<Verdict> {
+        for input in [&shrunk.input, &first.input] {
+            if let Some(confirmed) = replayer.confirm(input, self.settings.timeout)? {
+                return Ok(Verdict::Finding(kind, confirmed));
+            }
+        }
+        let message = format!(
+            "this did not happen again in a fresh JVM: {}",
+            self.describe(kind, &shrunk.failure)
+        );
+        Ok(Verdict::Note(NoteKind::Flaky, message, shrunk))
+    }
+
+    /// Runs the program without checks or budget, on a huge stack, until the timeout.
+    fn judge_plain(&self, replayer: &Replayer<'_>, witness: Witness) -> Result<Verdict> {
+        let (program, contracts) = (&self.project.program, &self.project.contracts);
+        let called = called_method(replayer.menu, &witness.input, &witness.failure);
+        let _ = self.events.send(Event::Judging(replayer.symptom.location.clone()));
+        let outcome = replayer.run_fresh(&witness.input, Variant::Plain, self.settings.timeout)?;
+        let note = |kind, message: &str| Verdict::Note(kind, message.to_owned(), witness.clone());
+        let Some(failure) = outcome.failures.first() else {
+            return Ok(self.merely_costly(replayer.symptom, witness));
+        };
+        let finding = |kind| {
+            let failure = Failure { call: witness.failure.call, ..failure.clone() };
+            Verdict::Finding(kind, Witness { input: witness.input.clone(), failure })
+        };
+        Ok(match failure.kind {
+            FailureKind::Stalled if interrupt::requested() => note(
+                NoteKind::Slow,
+                "the run was interrupted before this could be told from a hang",
+            ),
+            FailureKind::Stalled if contracts.may_diverge(program, called) => note(
+                NoteKind::Unconfirmed,
+                "the call does not end, which its `diverges` clause may allow",
+            ),
+            FailureKind::Stalled => finding(FindingKind::Hang),
+            FailureKind::Died => finding(FindingKind::Exit),
+            FailureKind::OutOfMemory if contracts.has_cases(program, called) => note(
+                NoteKind::Memory,
+                "it runs out of memory, about which a contract promises nothing",
+            ),
+            FailureKind::OutOfMemory | FailureKind::StackOverflow => {
+                finding(FindingKind::Exception)
+            }
+            // Only the contract could tell whether this exception is allowed.
+            _ => self.merely_costly(replayer.symptom, witness),
+        })
+    }
+
+    fn merely_costly(&self, symptom: &Symptom, witness: Witness) -> Verdict {
+        let is_allocation = witness.failure.kind == FailureKind::OutOfSteps
+            && self
+                .project
+                .step_sites
+                .get(&witness.failure.site)
+                .is_some_and(|site| site.kind == StepKind::Allocation);
+        let (kind, message) = match symptom.class {
+            SymptomClass::StackOverflow => (
+                NoteKind::Slow,
+                "inputs like this one recurse too deeply to be checked, though this one ends",
+            ),
+            SymptomClass::OutOfMemory => {
+                (NoteKind::Memory, "a worker ran out of memory here, but a fresh JVM does not")
+            }
+            SymptomClass::Death => {
+                (NoteKind::Flaky, "a worker died on this input, but a fresh JVM does not")
+            }
+            _ if is_allocation => (
+                NoteKind::Slow,
+                "inputs like this one allocate too much to be checked, though this one ends",
+            ),
+            _ => (
+                NoteKind::Slow,
+                "inputs like this one take too long to be checked, though this one ends",
+            ),
+        };
+        Verdict::Note(kind, message.to_owned(), witness)
+    }
+
+    fn describe(&self, kind: FindingKind, failure: &Failure) -> String {
+        let what = symptom::describe(self.project, kind, failure);
+        match kind {
+            FindingKind::Hang => {
+                format!("{what} within {}", humantime::format_duration(self.settings.timeout))
+            }
+            _ => what,
+        }
+    }
+
+    /// Saves a finding, unless another symptom has turned out to be the same one.
+    fn record(
+        &self,
+        unit: &Unit,
+        symptom: &Symptom,
+        kind: FindingKind,
+        witness: &Witness,
+    ) -> Result<Option<Finding>> {
+        let program = &self.project.program;
+        let Symptom { location, detail, .. } = match kind {
+            FindingKind::Exception => {
+                Symptom::of(self.project, &unit.menu, &witness.input, &witness.failure)
+            }
+            _ => symptom.clone(),
+        };
+        let target =
+            program.display_name(called_method(&unit.menu, &witness.input, &witness.failure));
+        let detail = if kind == FindingKind::Exception || location.line.is_none() {
+            detail
+        } else {
+            String::new()
+        };
+        let id =
+            format!("{:06x}", stable_hash(&format!("{} {location} {detail}", kind.name())) >> 8);
+        let mut ledger = lock(&self.ledger);
+        ledger.notes.remove(symptom);
+        if ledger.findings.iter().any(|known| known.id == id && known.location == location) {
+            return Ok(None);
+        }
+        let finding = Finding {
+            input: self.store.save_finding(
+                &unit.name,
+                kind == FindingKind::Hang,
+                &id,
+                &unit.menu.to_bytes(&witness.input),
+            )?,
+            id,
+            kind,
+            target,
+            message: self.describe(kind, &witness.failure),
+            source_line: source_line(self.project, &location),
+            location,
+            java: unit.menu.to_java(&witness.input),
+            values: symptom::values(self.project, &witness.failure),
+        };
+        ledger.findings.push(finding.clone());
+        Ok(Some(finding))
+    }
+}
+
+fn source_line(project: &Project, location: &Location) -> Option<String> {
+    let file =
+        project.program.files.iter().find(|file| file.at_line(location.line) == *location)?;
+    Some(file.line(location.line?).trim().to_owned())
+}

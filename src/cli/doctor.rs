@@ -1,0 +1,45 @@
+//! `jmlfuzz doctor`
+
+use super::{Exit, describe};
+use crate::jvm::{Jdk, Launcher};
+use crate::project::check_compiler;
+use crate::report::{print, printable};
+use anyhow::Result;
+use console::style;
+
+/// Each with what it is for, and how to get it.
+const OPTIONAL: [(&str, &str, &str); 3] = [
+    ("mvn", "builds jmlfuzz from source", "install Maven"),
+    ("afl-whatsup", "sums up a unit's folder under fuzzer-out", "install AFL++"),
+    ("afl-plot", "draws a unit's progress from its plot_data", "install AFL++ and gnuplot"),
+];
+
+pub fn run() -> Exit {
+    let jdk = check_jdk();
+    match &jdk {
+        Ok(jdk) => print(&format!(
+            "{} JDK {} in {}",
+            style("ok     ").green(),
+            printable(&jdk.version),
+            jdk.home.display()
+        )),
+        Err(error) => print(&format!("{} {}", style("missing").red().bold(), describe(error))),
+    }
+    for (program, purpose, remedy) in OPTIONAL {
+        print(&match which::which(program) {
+            Ok(path) => format!("{} {program} at {}", style("ok     ").green(), path.display()),
+            Err(_) => format!(
+                "{} {program} is optional, and {purpose}\n  help: {remedy}",
+                style("absent ").yellow()
+            ),
+        });
+    }
+    if jdk.is_ok() { Exit::Clean } else { Exit::Setup }
+}
+
+/// Finding a JDK is not enough: the agent must start on it, connect, and reach javac.
+fn check_jdk() -> Result<Jdk> {
+    let jdk = Jdk::find()?;
+    check_compiler(&Launcher::new(jdk.clone())?)?;
+    Ok(jdk)
+}

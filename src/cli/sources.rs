@@ -1,0 +1,64 @@
+//! The arguments that say what to build, shared by `run` and `list`.
+
+use crate::error::setup_error;
+use crate::project::{self, Project, parse_encoding};
+use crate::report::print_notes;
+use anyhow::Result;
+use encoding_rs::Encoding;
+use std::path::PathBuf;
+
+pub const DEFAULT_MAX_LEN: u32 = 1024;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Java source files, or folders that hold some
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Fuzz only these: Class, Class#method or Class#method(int,int[]), with * and ?; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    target: Vec<String>,
+
+    /// Leave out these files, folders or targets; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+
+    /// The jars and class folders that the sources need
+    #[arg(long, value_name = "CP")]
+    classpath: Vec<String>,
+
+    /// The encoding of the sources [default: UTF-8, or a guess where that does not fit]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+
+    /// Stop with status 2 if any JML does not parse or type-check
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Arguments {
+    pub fn options(&self) -> project::Options {
+        project::Options {
+            paths: self.paths.clone(),
+            targets: self.target.clone(),
+            excludes: self.exclude.clone(),
+            class_path: self.classpath.clone(),
+            encoding: self.encoding,
+            allowed_exceptions: Vec::new(),
+            jvm_args: Vec::new(),
+            max_len: DEFAULT_MAX_LEN as usize,
+        }
+    }
+
+    pub fn enforce_strictness(&self, project: &Project) -> Result<()> {
+        let mistakes = || project.notes.iter().filter(|note| note.mistake.is_some());
+        if !self.strict || mistakes().next().is_none() {
+            return Ok(());
+        }
+        print_notes(mistakes(), false);
+        Err(setup_error(
+            "some JML does not parse or type-check",
+            "correct it, or leave out --strict to check the rest",
+        ))
+    }
+}

@@ -1,0 +1,49 @@
+//! Findings: failures that a valid input has shown again in a fresh JVM.
+
+use crate::java::Location;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FindingKind {
+    Postcondition,
+    Signals,
+    Exception,
+    Precondition,
+    Assertion,
+    Null,
+    Undefined,
+    Hang,
+    Exit,
+}
+
+impl FindingKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Postcondition => "postcondition",
+            Self::Signals => "signals",
+            Self::Exception => "exception",
+            Self::Precondition => "precondition",
+            Self::Assertion => "assertion",
+            Self::Null => "null",
+            Self::Undefined => "undefined",
+            Self::Hang => "hang",
+            Self::Exit => "exit",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub id: String,
+    pub kind: FindingKind,
+    pub target: String,
+    pub location: Location,
+    pub message: String,
+    pub source_line: Option<String>,
+    /// The statements that show it.
+    pub java: Vec<String>,
+    /// The sub-expressions of the failed clause, with their values.
+    pub values: Vec<(String, String)>,
+    /// The saved input, relative to the output folder.
+    pub input: PathBuf,
+}

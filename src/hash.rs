@@ -1,0 +1,6 @@
+//! A hash for names that are stored, and so must never change.
+
+/// FNV-1a, 32 bits.
+pub fn stable_hash(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

@@ -1,0 +1,241 @@
+//! Classes and their members. The agent's `Declarations` writes these as JSON.
+
+use super::{FileId, Location, SourceFile, Span, Type};
+use serde::Deserialize;
+use std::collections::HashMap;
+
+pub struct Program {
+    pub files: Vec<SourceFile>,
+    /// In the order of the sources, each before the classes inside it.
+    pub classes: Vec<Class>,
+    by_binary_name: HashMap<String, usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MethodId {
+    pub class: usize,
+    pub index: usize,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Class {
+    pub file: FileId,
+    /// None for the class that javac wraps around a compact source file.
+    pub span: Option<Span>,
+    pub binary_name: String,
+    /// As source code names it; empty if it is anonymous.
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    pub kind: ClassKind,
+    pub nesting: Nesting,
+    pub modifiers: Modifiers,
+    /// Binary names, direct or not.
+    pub supertypes: Vec<String>,
+    /// Everything written in its body: fields, methods, initialisers and classes.
+    pub members: Vec<Span>,
+    pub fields: Vec<Variable>,
+    pub methods: Vec<Method>,
+    /// Its Java `assert` statements.
+    pub asserts: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClassKind {
+    Class,
+    Interface,
+    Enum,
+    Record,
+    AnnotationType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nesting {
+    TopLevel,
+    Member,
+    Local,
+    Anonymous,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Modifiers {
+    /// Implicit ones too, and annotations as `@Name`.
+    pub words: Vec<String>,
+    pub span: Option<Span>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Method {
+    pub name: String,
+    pub descriptor: String,
+    /// None if javac added it.
+    pub span: Option<Span>,
+    pub body: Option<Span>,
+    pub modifiers: Modifiers,
+    /// Declarations such as `E extends Number`; for a constructor, those of its class too.
+    pub type_parameters: Vec<String>,
+    /// How many of those it declares itself. They come first.
+    pub own_type_parameters: usize,
+    pub parameters: Vec<Variable>,
+    pub result: Type,
+    pub throws: Vec<String>,
+    pub javadoc: Option<String>,
+    overrides: Vec<Overridden>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Overridden {
+    class: String,
+    descriptor: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    pub erased: String,
+    pub span: Option<Span>,
+    pub modifiers: Modifiers,
+}
+
+impl Modifiers {
+    pub fn has(&self, word: &str) -> bool {
+        self.words.iter().any(|own| own == word)
+    }
+}
+
+impl Class {
+    pub fn simple_name(&self) -> &str {
+        without_package(&self.name)
+    }
+
+    /// The offset of the brace that closes its body.
+    pub fn closing_brace(&self) -> Option<usize> {
+        self.span.map(|span| span.end - 1)
+    }
+}
+
+impl Method {
+    pub fn is_constructor(&self) -> bool {
+        self.name == "<init>"
+    }
+
+    pub fn is_static(&self) -> bool {
+        self.modifiers.has("static")
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.modifiers.has("private")
+    }
+
+    /// The names after `@throws` and `@exception` in its Javadoc.
+    pub fn documented_exceptions(&self) -> Vec<String> {
+        let words: Vec<_> = self.javadoc.iter().flat_map(|text| text.split_whitespace()).collect();
+        let tags = (0..words.len()).filter(|&at| matches!(words[at], "@throws" | "@exception"));
+        let named =
+            tags.filter_map(|at| words[at + 1..].iter().find(|word| !word.starts_with("{@")));
+        let is_name_part = |c: char| c.is_alphanumeric() || "_$.".contains(c);
+        let name = |word: &&str| {
+            Some(word.split(|c| !is_name_part(c)).next()?.trim_end_matches('.').to_owned())
+        };
+        named.filter_map(name).collect()
+    }
+}
+
+fn without_package(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+impl Program {
+    pub fn new(files: Vec<SourceFile>, mut classes: Vec<Class>) -> Self {
+        classes.sort_by_key(|class| (class.file, class.span));
+        let names = classes.iter().map(|class| class.binary_name.clone());
+        let by_binary_name = names.zip(0..).collect();
+        Self { files, classes, by_binary_name }
+    }
+
+    pub fn class_index(&self, binary_name: &str) -> Option<usize> {
+        self.by_binary_name.get(binary_name).copied()
+    }
+
+    pub fn method(&self, id: MethodId) -> &Method {
+        &self.classes[id.class].methods[id.index]
+    }
+
+    pub fn methods_of(&self, class: usize) -> impl Iterator<Item = MethodId> + use<> {
+        (0..self.classes[class].methods.len()).map(move |index| MethodId { class, index })
+    }
+
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> {
+        (0..self.classes.len()).flat_map(|class| self.methods_of(class))
+    }
+
+    pub fn find_method(&self, class: &str, name: &str, descriptor: &str) -> Option<MethodId> {
+        self.methods_of(self.class_index(class)?).find(|&id| {
+            let method = self.method(id);
+            method.name == name && method.descriptor == descriptor
+        })
+    }
+
+    /// The methods that one overrides; None for each that lies outside the given sources.
+    pub fn overridden(&self, id: MethodId) -> impl Iterator<Item = Option<MethodId>> {
+        let method = self.method(id);
+        let overrides = method.overrides.iter();
+        overrides.map(|other| self.find_method(&other.class, &method.name, &other.descriptor))
+    }
+
+    /// A method and those in the given sources that it overrides.
+    pub fn lineage(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
+        std::iter::once(id).chain(self.overridden(id).flatten())
+    }
+
+    /// A class and those around it, innermost first.
+    pub fn enclosing(&self, class: usize) -> impl Iterator<Item = usize> {
+        let inner = &self.classes[class];
+        let start = inner.span.map_or(0, |span| span.start);
+        (0..=class)
+            .rev()
+            .take_while(move |&outer| self.classes[outer].file == inner.file)
+            .filter(move |&outer| self.classes[outer].span.is_none_or(|span| span.contains(start)))
+    }
+
+    pub fn file_of(&self, class: usize) -> &SourceFile {
+        &self.files[self.classes[class].file]
+    }
+
+    /// Whether a line of a class belongs to a Java `assert`.
+    pub fn asserts_at(&self, class: usize, line: usize) -> bool {
+        let file = self.file_of(class);
+        let mut asserts = self.classes[class].asserts.iter();
+        asserts.any(|span| (file.line_of(span.start)..=file.line_of(span.end)).contains(&line))
+    }
+
+    /// Where a method is declared; for one that javac added, where its class is.
+    pub fn location_of(&self, id: MethodId) -> Location {
+        let method = self.method(id);
+        let after_modifiers =
+            method.modifiers.span.filter(|_| method.span.is_some()).map(|span| span.end);
+        let start =
+            after_modifiers.or(method.span.or(self.classes[id.class].span).map(|span| span.start));
+        let file = self.file_of(id.class);
+        // An annotation may stand on a line of its own.
+        let blanks =
+            |start: usize| file.text[start..].len() - file.text[start..].trim_start().len();
+        file.at_offset(start.map_or(0, |start| start + blanks(start)))
+    }
+
+    /// As in Javadoc: `shop.Ledger#withdraw(int)`, and `shop.Ledger#Ledger()` for a constructor.
+    pub fn display_name(&self, id: MethodId) -> String {
+        let (class, method) = (&self.classes[id.class], self.method(id));
+        let name = if method.is_constructor() { class.simple_name() } else { &method.name };
+        let types: Vec<_> = method.parameters.iter().map(|p| without_package(&p.erased)).collect();
+        let owner = match class.nesting {
+            Nesting::TopLevel | Nesting::Member => &class.name,
+            Nesting::Local | Nesting::Anonymous => &class.binary_name,
+        };
+        format!("{owner}#{name}({})", types.join(","))
+    }
+}

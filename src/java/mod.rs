@@ -1,0 +1,13 @@
+//! The program under test, as javac describes it.
+
+mod declarations;
+mod literal;
+mod source;
+mod types;
+mod words;
+
+pub use declarations::{Class, ClassKind, Method, MethodId, Modifiers, Nesting, Program};
+pub use literal::{char_literal, string_literal};
+pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};
+pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression};
+pub use words::{is_primitive_type, is_reserved};

@@ -1,0 +1,140 @@
+//! Java's types, and the types of expressions.
+
+use super::{FileId, Span};
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Primitive {
+    Boolean,
+    Byte,
+    Short,
+    Char,
+    Int,
+    Long,
+    Float,
+    Double,
+}
+
+impl Primitive {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Boolean => "boolean",
+            Self::Byte => "byte",
+            Self::Short => "short",
+            Self::Char => "char",
+            Self::Int => "int",
+            Self::Long => "long",
+            Self::Float => "float",
+            Self::Double => "double",
+        }
+    }
+
+    pub fn box_name(self) -> &'static str {
+        match self {
+            Self::Boolean => "Boolean",
+            Self::Byte => "Byte",
+            Self::Short => "Short",
+            Self::Char => "Character",
+            Self::Int => "Integer",
+            Self::Long => "Long",
+            Self::Float => "Float",
+            Self::Double => "Double",
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Boolean | Self::Byte => 1,
+            Self::Short | Self::Char => 2,
+            Self::Int | Self::Float => 4,
+            Self::Long | Self::Double => 8,
+        }
+    }
+
+    pub fn is_floating(self) -> bool {
+        matches!(self, Self::Float | Self::Double)
+    }
+
+    /// The least and the greatest value of an integer type.
+    pub fn range(self) -> Option<(i64, i64)> {
+        match self {
+            Self::Byte => Some((i8::MIN.into(), i8::MAX.into())),
+            Self::Short => Some((i16::MIN.into(), i16::MAX.into())),
+            Self::Char => Some((0, u16::MAX.into())),
+            Self::Int => Some((i32::MIN.into(), i32::MAX.into())),
+            Self::Long => Some((i64::MIN, i64::MAX)),
+            Self::Boolean | Self::Float | Self::Double => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Type {
+    /// As it can be written in a declaration.
+    pub text: String,
+    #[serde(flatten)]
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(tag = "shape", rename_all = "lowercase")]
+pub enum Shape {
+    Void,
+    Null,
+    Primitive { primitive: Primitive },
+    Boxed { primitive: Primitive },
+    String,
+    Enum { constants: Vec<String> },
+    Array { element: Box<Type> },
+    Object,
+}
+
+impl Type {
+    pub fn primitive(&self) -> Option<Primitive> {
+        match self.shape {
+            Shape::Primitive { primitive } => Some(primitive),
+            _ => None,
+        }
+    }
+
+    /// The primitive type that this is, or unboxes to.
+    pub fn unboxed(&self) -> Option<Primitive> {
+        match self.shape {
+            Shape::Primitive { primitive } | Shape::Boxed { primitive } => Some(primitive),
+            _ => None,
+        }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        !matches!(self.shape, Shape::Void | Shape::Primitive { .. })
+    }
+}
+
+/// What javac knows about one expression.
+#[derive(Clone, Debug, Deserialize)]
+pub struct TypedExpression {
+    pub file: FileId,
+    pub span: Span,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// False for the name of a class or a package.
+    pub is_value: bool,
+    #[serde(default)]
+    pub is_collection: bool,
+    /// The value, if this names an integer constant.
+    pub constant: Option<i64>,
+    /// For a call: the parameter that each argument goes to.
+    #[serde(default)]
+    pub parameters: Vec<Type>,
+    /// The field or method that is named.
+    pub member: Option<MemberUse>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct MemberUse {
+    pub class: String,
+    pub is_static: bool,
+    /// The erased types of a method's parameters.
+    pub parameters: Vec<String>,
+}

@@ -1,0 +1,273 @@
+//! Works out which values a quantified variable must be tried with. A domain may be too large,
+//! since the range is tested for each instance anyway, but never too small.
+
+use super::ast::{BinaryOp, Expr, ExprKind, Local, Quantified, Quantifier, UnaryOp};
+use crate::java::{Primitive, Shape, Span, TypedExpression};
+use std::sync::Arc;
+
+/// Each step to another variable may branch, so the search for a bound stops here.
+const LONGEST_DETOUR: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Lower,
+    Upper,
+}
+
+impl Side {
+    pub fn flipped_if(self, flip: bool) -> Self {
+        match (self, flip) {
+            (Self::Lower, false) | (Self::Upper, true) => Self::Lower,
+            _ => Self::Upper,
+        }
+    }
+}
+
+/// An inclusive bound on one side.
+pub enum Limit<'e> {
+    Value(&'e Expr),
+    /// An offset plus terms, each subtracted if its flag is set.
+    Sum(i64, Vec<(bool, Limit<'e>)>),
+    /// All of these hold.
+    Tightest(Vec<Limit<'e>>),
+    /// One of these holds.
+    Loosest(Vec<Limit<'e>>),
+}
+
+pub enum Domain<'e> {
+    /// Where a limit is missing, the type has few enough values.
+    Interval(Option<Limit<'e>>, Option<Limit<'e>>),
+    Points(Vec<&'e Expr>),
+    Members(&'e Expr),
+    Booleans,
+    EnumConstants,
+}
+
+/// One loop of a quantifier.
+pub struct Level<'e> {
+    pub variable: &'e Arc<Local>,
+    pub domain: Domain<'e>,
+    /// The conditions that only need the variables of outer loops.
+    pub outer_guards: Vec<&'e Expr>,
+}
+
+/// A quantifier as nested loops around a body.
+pub struct Plan<'e> {
+    pub levels: Vec<Level<'e>>,
+    pub ranges: Vec<&'e Expr>,
+    pub body: &'e Expr,
+}
+
+pub type TypeOf<'a> = &'a dyn Fn(Span) -> Option<&'a TypedExpression>;
+
+/// Gives the variable that has no finite domain, if there is one.
+pub fn plan<'e>(quantified: &'e Quantified, type_of: TypeOf<'_>) -> Result<Plan<'e>, &'e Local> {
+    let mut variables: Vec<_> = quantified.variables.iter().collect();
+    let mut ranges: Vec<_> = quantified.range.iter().collect();
+    let mut body = &quantified.body;
+    loop {
+        let guards = guards(quantified.quantifier, &ranges, body);
+        let unbounded = match order(variables.clone(), &guards, type_of) {
+            Ok(levels) => return Ok(Plan { levels, ranges, body }),
+            Err(unbounded) => unbounded,
+        };
+        // The bounds of `i` in `\forall int i; \forall int j; ...` may stand in the inner range.
+        match &body.kind {
+            ExprKind::Quantified(inner)
+                if inner.quantifier == quantified.quantifier
+                    && matches!(inner.quantifier, Quantifier::Forall | Quantifier::Exists) =>
+            {
+                variables.extend(&inner.variables);
+                ranges.extend(&inner.range);
+                body = &inner.body;
+            }
+            _ => return Err(unbounded),
+        }
+    }
+}
+
+/// The conditions without which an instance makes no difference.
+fn guards<'e>(quantifier: Quantifier, ranges: &[&'e Expr], mut body: &'e Expr) -> Vec<&'e Expr> {
+    let mut guards: Vec<_> = ranges.iter().flat_map(|range| range.conjuncts()).collect();
+    match quantifier {
+        Quantifier::Exists | Quantifier::Count => guards.extend(body.conjuncts()),
+        Quantifier::Forall => {
+            while let ExprKind::Binary(BinaryOp::Implies, premise, conclusion)
+            | ExprKind::Binary(BinaryOp::FollowsFrom, conclusion, premise) = &body.kind
+            {
+                guards.extend(premise.conjuncts());
+                body = conclusion;
+            }
+        }
+        _ => {}
+    }
+    guards
+}
+
+fn order<'e>(
+    unbound: Vec<&'e Arc<Local>>,
+    guards: &[&'e Expr],
+    type_of: TypeOf<'_>,
+) -> Result<Vec<Level<'e>>, &'e Local> {
+    let mut finder = Finder { unbound, type_of };
+    let mut levels = Vec::new();
+    while let Some(&first) = finder.unbound.first() {
+        let mut candidates = finder.unbound.iter().enumerate();
+        let found = candidates
+            .find_map(|(index, variable)| Some((index, finder.domain(variable, guards)?)));
+        let (index, domain) = found.ok_or(&**first)?;
+        let outer_guards = guards.iter().copied().filter(|guard| finder.is_known(guard)).collect();
+        levels.push(Level { variable: finder.unbound.remove(index), domain, outer_guards });
+    }
+    Ok(levels)
+}
+
+struct Finder<'e, 't> {
+    /// The variables that have no loop yet.
+    unbound: Vec<&'e Arc<Local>>,
+    type_of: TypeOf<'t>,
+}
+
+impl<'e> Finder<'e, '_> {
+    fn is_known(&self, expr: &Expr) -> bool {
+        expr.free_locals().all(|local| !self.unbound.contains(&local))
+    }
+
+    fn domain(&self, variable: &Arc<Local>, guards: &[&'e Expr]) -> Option<Domain<'e>> {
+        let ty = &(self.type_of)(variable.span)?.ty;
+        let listed = || {
+            let points = guards.iter().find_map(|guard| self.points(variable, guard));
+            let members = || guards.iter().find_map(|guard| self.members(variable, guard));
+            points.map(Domain::Points).or_else(|| members().map(Domain::Members))
+        };
+        match ty.shape {
+            Shape::Enum { .. } => Some(Domain::EnumConstants),
+            Shape::Primitive { primitive: Primitive::Boolean } => Some(Domain::Booleans),
+            Shape::Primitive { primitive } if primitive.is_floating() => None,
+            Shape::Primitive { primitive } => listed().or_else(|| {
+                let limit = |side| self.limit(&[variable], side, guards);
+                let (lower, upper) = (limit(Side::Lower), limit(Side::Upper));
+                let is_finite = primitive.bytes() <= 2 || (lower.is_some() && upper.is_some());
+                is_finite.then_some(Domain::Interval(lower, upper))
+            }),
+            _ => listed(),
+        }
+    }
+
+    /// The values in `x == a || x == b`.
+    fn points(&self, variable: &Arc<Local>, guard: &'e Expr) -> Option<Vec<&'e Expr>> {
+        let point = |equation: &'e Expr| {
+            let ExprKind::Binary(BinaryOp::Equal, left, right) = &equation.kind else {
+                return None;
+            };
+            let (_, value) = [(left, right), (right, left)]
+                .into_iter()
+                .find(|(name, _)| name.as_local() == Some(variable))?;
+            let is_floating =
+                (self.type_of)(value.span)?.ty.unboxed().is_some_and(Primitive::is_floating);
+            (self.is_known(value) && !is_floating).then_some(&**value)
+        };
+        guard.operands_of(BinaryOp::Or).into_iter().map(point).collect()
+    }
+
+    /// The collection in `collection.contains(x)`.
+    fn members(&self, variable: &Arc<Local>, guard: &'e Expr) -> Option<&'e Expr> {
+        let ExprKind::Call { receiver: Some(collection), name, arguments } = &guard.kind else {
+            return None;
+        };
+        let tests_variable = matches!(&arguments[..], [only] if only.as_local() == Some(variable));
+        let is_collection = (self.type_of)(collection.span)?.is_collection;
+        (name == "contains" && tests_variable && is_collection && self.is_known(collection))
+            .then_some(collection)
+    }
+
+    /// A limit for the last variable of a path. The others are waiting for it.
+    fn limit(&self, path: &[&Arc<Local>], side: Side, guards: &[&'e Expr]) -> Option<Limit<'e>> {
+        let from_guard = |guard: &&'e Expr| match &guard.kind {
+            ExprKind::Binary(BinaryOp::Or, ..) => {
+                let alternatives = guard.operands_of(BinaryOp::Or).into_iter();
+                let limits = alternatives
+                    .map(|alternative| self.limit(path, side, &alternative.conjuncts()));
+                limits.collect::<Option<_>>().map(Limit::Loosest)
+            }
+            ExprKind::Binary(op, left, right) => {
+                let solve = |small, large, gap| self.solve(path, side, guards, (small, large, gap));
+                match op {
+                    BinaryOp::Less => solve(left, right, 1),
+                    BinaryOp::AtMost => solve(left, right, 0),
+                    BinaryOp::Greater => solve(right, left, 1),
+                    BinaryOp::AtLeast => solve(right, left, 0),
+                    BinaryOp::Equal => solve(left, right, 0).or_else(|| solve(right, left, 0)),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        let limits: Vec<_> = guards.iter().filter_map(from_guard).collect();
+        (!limits.is_empty()).then_some(Limit::Tightest(limits))
+    }
+
+    /// Solves `small + gap <= large` for the last variable of a path.
+    fn solve(
+        &self,
+        path: &[&Arc<Local>],
+        side: Side,
+        guards: &[&'e Expr],
+        (small, large, gap): (&'e Expr, &'e Expr, i64),
+    ) -> Option<Limit<'e>> {
+        let variable = *path.last()?;
+        // The sum of these is at least the gap.
+        let mut terms = Vec::new();
+        self.split(large, false, &mut terms);
+        self.split(small, true, &mut terms);
+        let is_upper = side == Side::Upper;
+        let own = terms.iter().position(|&(subtracted, term)| {
+            subtracted == is_upper && growth(term, variable, side).is_some()
+        })?;
+        let is_multiple = growth(terms.remove(own).1, variable, side)?;
+        let bound = |(subtracted, term): (bool, &'e Expr)| {
+            let subtracted = subtracted == is_upper;
+            if self.is_known(term) {
+                return Some((subtracted, Limit::Value(term)));
+            }
+            let other = term
+                .as_local()
+                .filter(|other| !path.contains(other) && path.len() < LONGEST_DETOUR)?;
+            let limit =
+                self.limit(&[path, &[other]].concat(), side.flipped_if(subtracted), guards)?;
+            Some((subtracted, limit))
+        };
+        let terms = terms.into_iter().map(bound).collect::<Option<_>>()?;
+        let sum = Limit::Sum(if is_upper { -gap } else { gap }, terms);
+        // A multiple lies farther from zero than the variable does.
+        Some(if is_multiple { Limit::Loosest(vec![sum, Limit::Sum(0, Vec::new())]) } else { sum })
+    }
+
+    fn split(&self, expr: &'e Expr, subtracted: bool, terms: &mut Vec<(bool, &'e Expr)>) {
+        match &expr.kind {
+            _ if self.is_known(expr) => terms.push((subtracted, expr)),
+            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) => {
+                self.split(left, subtracted, terms);
+                self.split(right, subtracted ^ (*op == BinaryOp::Subtract), terms);
+            }
+            ExprKind::Unary(UnaryOp::Negate, operand) => self.split(operand, !subtracted, terms),
+            _ => terms.push((subtracted, expr)),
+        }
+    }
+}
+
+/// Whether a term is a multiple of a variable (true) or the variable itself (false). A square
+/// counts as a multiple, but only bounds the variable from above.
+fn growth(term: &Expr, variable: &Arc<Local>, side: Side) -> Option<bool> {
+    let is_variable = |expr: &Expr| expr.as_local() == Some(variable);
+    let is_factor = |expr: &Expr| {
+        matches!(expr.kind, ExprKind::Integer(1.., _)) || (is_variable(expr) && side == Side::Upper)
+    };
+    match &term.kind {
+        ExprKind::Binary(BinaryOp::Multiply, left, right) => {
+            ((is_variable(left) && is_factor(right)) || (is_factor(left) && is_variable(right)))
+                .then_some(true)
+        }
+        _ => is_variable(term).then_some(false),
+    }
+}

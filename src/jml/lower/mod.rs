@@ -1,0 +1,386 @@
+//! Turns typed JML expressions into Java statements.
+//!
+//! Each sub-expression gets a temporary of its own. That lets the code test for null, bounds and
+//! zero itself instead of paying for exceptions, loop for quantifiers, and record values.
+
+/// Appends formatted Java to the code being written.
+macro_rules! emit {
+    ($lowering:expr, $($text:tt)*) => {{
+        let text = format!($($text)*);
+        $lowering.code.push_str(&text);
+    }};
+}
+
+mod condition;
+mod loops;
+mod numeric;
+mod old;
+mod operand;
+mod quantifier;
+
+use super::access::Exposed;
+use super::ast::{Binder, Expr, ExprKind, Local, Problem};
+use super::attach::Declaration;
+use super::comments::Layers;
+use super::contract::{Part, Role};
+use super::typing::Types;
+use crate::java::{FileId, Primitive, Program, Shape, Span, Type, TypedExpression};
+use numeric::Range;
+use std::collections::{BTreeSet, HashMap};
+
+pub const FRAME: &str = "jmlfuzz.runtime.Frame";
+const BUDGET: &str = "jmlfuzz.runtime.Budget";
+const COMPARISONS: &str = "jmlfuzz.runtime.Comparisons";
+const DISTANCE: &str = "jmlfuzz.runtime.Distance";
+const EXPLANATION: &str = "jmlfuzz.runtime.Explanation";
+const SNAPSHOTS: &str = "jmlfuzz.runtime.Snapshots";
+const WIDE: &str = "jmlfuzz.runtime.Wide";
+const MATH: &str = "java.lang.Math";
+const CUT: &str = "return jmlfuzz.runtime.Frame.CUT;";
+const UNDEFINED: &str = "return jmlfuzz.runtime.Frame.UNDEFINED;";
+
+type Lowered<T> = Result<T, Problem>;
+
+/// What the code of all contracts needs from elsewhere.
+#[derive(Default)]
+pub struct Needs {
+    /// The text of each expression whose value can be shown, by the number that the code uses.
+    pub shown: Vec<String>,
+    pub accessors: BTreeSet<Declaration>,
+}
+
+/// Code that keeps a value from a call's entry in a slot of its frame.
+pub struct Save {
+    pub slot: usize,
+    pub body: String,
+}
+
+/// What is known about the whole program.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub program: &'a Program,
+    pub layers: &'a [Layers],
+    pub types: &'a Types,
+    pub exposed: &'a Exposed,
+}
+
+/// Lowers the parts of one contract.
+pub struct Lowering<'a> {
+    surroundings: Surroundings<'a>,
+    needs: &'a mut Needs,
+    class: usize,
+    file: FileId,
+    /// How many slots of the frame the contract has taken.
+    pub slots: usize,
+    old_variables: HashMap<Span, usize>,
+    names: usize,
+    wraps: bool,
+
+    code: String,
+    saves: Vec<Save>,
+    /// The statement that gives up on the nearest thing that can be undefined on its own.
+    on_undefined: String,
+    time: Time,
+    locals: HashMap<Span, Val>,
+    /// The quantifiers around the expression being lowered.
+    quantifiers: Vec<&'a Expr>,
+}
+
+/// When the code runs, and which state it reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Time {
+    Entry,
+    Exit,
+    /// At exit, but inside `\old`: state comes from copies.
+    ExitLookingBack,
+}
+
+/// A Java expression without effects, mostly the name of a temporary.
+#[derive(Clone)]
+struct Val {
+    code: String,
+    repr: Repr,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Repr {
+    Boolean,
+    /// Some Java integer type, with a value that is known to lie in a range.
+    Integer(Range),
+    Wide,
+    Floating(Primitive),
+    Reference,
+}
+
+impl Repr {
+    fn of(ty: &Type) -> Self {
+        ty.primitive().map_or(Self::Reference, Self::of_primitive)
+    }
+
+    fn of_primitive(primitive: Primitive) -> Self {
+        match Range::of(primitive) {
+            Some(range) => Self::Integer(range),
+            None if primitive.is_floating() => Self::Floating(primitive),
+            None => Self::Boolean,
+        }
+    }
+
+    /// The type of a variable that can hold this, and a value to start it with.
+    fn declaration(self, ty: &Type) -> (&str, &'static str) {
+        match self {
+            Self::Boolean => ("boolean", "false"),
+            Self::Integer(_) => ("long", "0"),
+            Self::Wide => (WIDE, "null"),
+            Self::Floating(primitive) => (primitive.name(), "0"),
+            Self::Reference => (&ty.text, "null"),
+        }
+    }
+}
+
+impl Val {
+    fn new(code: impl Into<String>, repr: Repr) -> Self {
+        Self { code: code.into(), repr }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(
+        surroundings: Surroundings<'a>,
+        needs: &'a mut Needs,
+        class: usize,
+        wraps: bool,
+    ) -> Self {
+        Self {
+            surroundings,
+            needs,
+            class,
+            file: surroundings.program.classes[class].file,
+            slots: 0,
+            old_variables: HashMap::new(),
+            names: 0,
+            wraps,
+            code: String::new(),
+            saves: Vec::new(),
+            on_undefined: String::new(),
+            time: Time::Entry,
+            locals: HashMap::new(),
+            quantifiers: Vec::new(),
+        }
+    }
+
+    pub fn take_slot(&mut self) -> usize {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// The body of a method that gives a part's result, and what must be saved for it at entry.
+    pub fn part(&mut self, part: &Part, expr: &'a Expr) -> Result<(String, Vec<Save>), Problem> {
+        self.time = if part.role.is_precondition() { Time::Entry } else { Time::Exit };
+        self.saves.clear();
+        self.quantifiers.clear();
+        self.locals.clear();
+        let body = self.method_body(|lowering| {
+            emit!(lowering, "{EXPLANATION}.begin();");
+            match &part.role {
+                Role::Old(local) => lowering.declare_old(local, expr),
+                Role::Requires => lowering.distance(expr, true),
+                role => {
+                    if let Role::Signals(Some(exception)) = role {
+                        lowering.bind_exception(exception);
+                    }
+                    Ok(format!("{} ? 0 : 1", lowering.condition(expr)?))
+                }
+            }
+        })?;
+        Ok((body, std::mem::take(&mut self.saves)))
+    }
+
+    fn bind_exception(&mut self, exception: &Local) {
+        let (ty, name) = (&exception.ty.0, exception.java_name());
+        emit!(self, "{ty} {name} = ({ty}) $thrown;");
+        self.locals.insert(exception.span, Val::new(name, Repr::Reference));
+    }
+
+    fn method_body(&mut self, write: impl FnOnce(&mut Self) -> Lowered<String>) -> Lowered<String> {
+        let (code, result) =
+            self.aside(|lowering| lowering.giving_up_by(UNDEFINED.to_owned(), write))?;
+        Ok(format!(
+            "{{ try {{ {code} return {result}; }} catch (java.lang.Throwable $e) {{ return {FRAME}.caught($e); }} }}"
+        ))
+    }
+
+    /// Lowers something into code of its own, for the caller to place.
+    fn aside<T>(&mut self, write: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<(String, T)> {
+        let outer = std::mem::take(&mut self.code);
+        let result = write(self);
+        let inner = std::mem::replace(&mut self.code, outer);
+        Ok((inner, result?))
+    }
+
+    fn giving_up_by<T>(&mut self, statement: String, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.on_undefined, statement);
+        let result = write(self);
+        self.on_undefined = outer;
+        result
+    }
+
+    /// A block that is left, after a statement, if anything in it is undefined or throws.
+    fn attempt(
+        &mut self,
+        otherwise: &str,
+        write: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
+        let (label, thrown) = (self.fresh(), self.fresh());
+        emit!(self, "{label}: try {{");
+        self.giving_up_by(format!("{otherwise} break {label};"), write)?;
+        emit!(self, "}} catch (java.lang.Throwable {thrown}) {{");
+        emit!(self, "if ({FRAME}.caught({thrown}) == {FRAME}.CUT) {CUT} {otherwise} }}");
+        Ok(())
+    }
+
+    fn give_up_if(&mut self, test: &str) {
+        emit!(self, "if ({test}) {{ {} }}", self.on_undefined);
+    }
+
+    fn undefined_if(&mut self, test: &str, culprit: Span, reason: &str) {
+        let shown = self.shown(culprit);
+        let explain = format!("{EXPLANATION}.undefined({shown}, \"{reason}\");");
+        emit!(self, "if ({test}) {{ {explain} {} }}", self.on_undefined);
+    }
+
+    fn fresh(&mut self) -> String {
+        self.names += 1;
+        format!("$t{}", self.names)
+    }
+
+    fn temporary(&mut self, code: &str, repr: Repr) -> Val {
+        let name = self.fresh();
+        emit!(self, "var {name} = {code};");
+        Val::new(name, repr)
+    }
+
+    fn variable(&mut self, ty: &str, initial: &str) -> String {
+        let name = self.fresh();
+        emit!(self, "{ty} {name} = {initial};");
+        name
+    }
+
+    fn typed(&self, span: Span) -> Lowered<&'a TypedExpression> {
+        let typed = self.surroundings.types.get(self.file, span);
+        typed.ok_or_else(|| Problem::unsupported(span.start, "javac gives no type for it"))
+    }
+
+    fn type_of(&self, expr: &Expr) -> Lowered<&'a Type> {
+        Ok(&self.typed(expr.span)?.ty)
+    }
+
+    fn shown(&mut self, span: Span) -> usize {
+        self.needs.shown.push(self.surroundings.layers[self.file].quote(span));
+        self.needs.shown.len() - 1
+    }
+
+    /// Records a value for the report, and gives the number that it goes by.
+    fn show(&mut self, span: Span, val: &Val, ty: &Type) -> usize {
+        let shown = self.shown(span);
+        let is_char = ty.primitive() == Some(Primitive::Char);
+        if matches!(val.repr, Repr::Integer(_)) && !is_char {
+            emit!(self, "{EXPLANATION}.show({shown}, {});", val.code);
+        } else {
+            let value = numeric::as_declared(val, ty);
+            emit!(
+                self,
+                "if ({EXPLANATION}.wanted()) {EXPLANATION}.show({shown}, (java.lang.Object) {value});"
+            );
+        }
+        shown
+    }
+
+    fn value(&mut self, expr: &'a Expr) -> Lowered<Val> {
+        if self.time == Time::ExitLookingBack && !old::varies(expr) && !old::is_literal(expr) {
+            return self.saved(expr, 0);
+        }
+        let val = self.compute(expr)?;
+        if self.time != Time::ExitLookingBack && self.is_worth_showing(expr)? {
+            self.show(expr.span, &val, self.type_of(expr)?);
+        }
+        Ok(val)
+    }
+
+    fn is_worth_showing(&self, expr: &Expr) -> Lowered<bool> {
+        Ok(match &expr.kind {
+            ExprKind::Local(local) => local.binder != Binder::Quantifier,
+            ExprKind::Name(name) if name == "this" => false,
+            ExprKind::Name(_) | ExprKind::Field(..) => self.typed(expr.span)?.constant.is_none(),
+            ExprKind::Result | ExprKind::Old(_) | ExprKind::Index(..) | ExprKind::Call { .. } => {
+                true
+            }
+            ExprKind::Binary(..) | ExprKind::Conditional(..) | ExprKind::Quantified(_) => {
+                self.type_of(expr)?.unboxed() != Some(Primitive::Boolean)
+            }
+            _ => false,
+        })
+    }
+
+    /// The value of an expression, unboxed if it is a box.
+    fn primitive(&mut self, expr: &'a Expr) -> Lowered<Val> {
+        let val = self.value(expr)?;
+        let Shape::Boxed { primitive } = self.type_of(expr)?.shape else { return Ok(val) };
+        self.undefined_if(&format!("{} == null", val.code), expr.span, "it is null");
+        Ok(self.temporary(
+            &format!("({}) {}", primitive.name(), val.code),
+            Repr::of_primitive(primitive),
+        ))
+    }
+
+    fn condition(&mut self, expr: &'a Expr) -> Lowered<String> {
+        Ok(self.primitive(expr)?.code)
+    }
+
+    fn compute(&mut self, expr: &'a Expr) -> Lowered<Val> {
+        match &expr.kind {
+            ExprKind::Integer(value, ty) => Ok(numeric::constant(*value, *ty)),
+            ExprKind::Literal(text) => {
+                Ok(Val::new(format!("({text})"), Repr::of(self.type_of(expr)?)))
+            }
+            ExprKind::Result => Ok(Val::new("$result", Repr::of(self.type_of(expr)?))),
+            ExprKind::Name(name) => self.field(expr, None, name),
+            ExprKind::Field(object, name) => self.field(expr, Some(object), name),
+            ExprKind::Local(local) => self.local(expr, local),
+            ExprKind::Old(operand) => self.old(operand),
+            ExprKind::Index(array, index) => self.element(expr, array, index, 0),
+            ExprKind::Call { receiver, name, arguments } => {
+                self.call(expr, receiver.as_deref(), name, arguments)
+            }
+            ExprKind::New(ty, arguments) => self.creation(expr, &ty.0, arguments),
+            ExprKind::ArrayOf(_, elements) => self.array_of(expr, elements),
+            ExprKind::Unary(op, operand) => self.unary(expr, *op, operand),
+            ExprKind::Binary(op, left, right) => self.binary(expr, *op, left, right),
+            ExprKind::Conditional(test, then, otherwise) => {
+                self.conditional(expr, test, [then, otherwise])
+            }
+            ExprKind::Cast(ty, operand) if ty.is_bigint() => self.primitive(operand),
+            ExprKind::Cast(_, operand) => self.cast(expr, operand),
+            ExprKind::InstanceOf(operand, ty) => {
+                let object = self.value(operand)?.code;
+                Ok(self.temporary(&format!("{object} instanceof {}", ty.0), Repr::Boolean))
+            }
+            ExprKind::Quantified(quantified) => self.quantified(expr, quantified),
+            ExprKind::Let(local, value, body) => {
+                let value = self.initial_value(local, value)?;
+                self.locals.insert(local.span, value);
+                self.value(body)
+            }
+            ExprKind::Arithmetic { wraps, operand } => {
+                let outer = std::mem::replace(&mut self.wraps, *wraps);
+                let val = self.value(operand);
+                self.wraps = outer;
+                val
+            }
+            ExprKind::Lambda(..) | ExprKind::MethodReference(..) => Err(Problem::unsupported(
+                expr.span.start,
+                "a lambda is only supported as an argument",
+            )),
+            ExprKind::Unsupported(reason) => Err(Problem::unsupported(expr.span.start, reason)),
+        }
+    }
+}

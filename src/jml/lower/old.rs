@@ -1,0 +1,216 @@
+//! `\old`, and `old` declarations.
+//!
+//! An operand that is the same for every instance of the quantifiers around it is evaluated once,
+//! at entry. One that only indexes arrays by their variables reads copies of those arrays. Any
+//! other is evaluated at entry for every instance, into a table.
+
+use super::numeric::{as_declared, as_wide};
+use super::{CUT, FRAME, Lowered, Lowering, Repr, SNAPSHOTS, Save, Time, Val, WIDE};
+use crate::java::{Shape, Span, Type};
+use crate::jml::ast::{Binder, Expr, ExprKind, Local, Problem};
+use std::collections::BTreeMap;
+
+/// Whether an expression uses a variable that has no value yet at entry.
+pub fn varies(expr: &Expr) -> bool {
+    expr.free_locals().any(|local| local.binder != Binder::Case)
+}
+
+pub fn is_literal(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Integer(..) | ExprKind::Literal(_))
+}
+
+fn boxed_type(repr: Repr, ty: &Type) -> String {
+    match repr {
+        Repr::Boolean => "java.lang.Boolean".to_owned(),
+        Repr::Integer(_) => "java.lang.Long".to_owned(),
+        Repr::Floating(primitive) => format!("java.lang.{}", primitive.box_name()),
+        Repr::Wide => WIDE.to_owned(),
+        Repr::Reference => ty.text.clone(),
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn declare_old(&mut self, local: &Local, value: &'a Expr) -> Lowered<String> {
+        let slot = self.take_slot();
+        emit!(self, "$f.setState($at + {slot}, {FRAME}.CUT);");
+        let mut val = self.initial_value(local, value)?;
+        if local.ty.is_bigint() {
+            val = Val::new(as_wide(&val), Repr::Wide);
+        }
+        self.store(slot, &val);
+        emit!(self, "$f.setState($at + {slot}, 0);");
+        self.old_variables.insert(local.span, slot);
+        Ok("0".to_owned())
+    }
+
+    pub(super) fn old(&mut self, operand: &'a Expr) -> Lowered<Val> {
+        if self.time != Time::Exit {
+            return self.value(operand);
+        } else if operand.descendants().any(|inner| matches!(inner.kind, ExprKind::Result)) {
+            return Err(Problem::mistake(
+                operand.span.start,
+                "`\\result` has no value inside `\\old`",
+            ));
+        } else if !self.reads_only_arrays(operand)? {
+            return self.tabulated(operand);
+        }
+        self.time = Time::ExitLookingBack;
+        let val = self.value(operand);
+        self.time = Time::Exit;
+        val
+    }
+
+    /// Whether the only state that an expression reads by a varying route is in arrays.
+    fn reads_only_arrays(&self, expr: &Expr) -> Lowered<bool> {
+        if !varies(expr) {
+            return Ok(true);
+        }
+        let is_immutable = |object: &Expr| {
+            let shape = &self.type_of(object)?.shape;
+            Ok(matches!(shape, Shape::String | Shape::Boxed { .. }))
+        };
+        let allowed = match &expr.kind {
+            ExprKind::Index(array, _) => {
+                !varies(array) || matches!(array.kind, ExprKind::Index(..))
+            }
+            ExprKind::Field(array, _) => matches!(self.type_of(array)?.shape, Shape::Array { .. }),
+            ExprKind::Call { receiver: Some(object), .. } => is_immutable(object)?,
+            ExprKind::Call { .. } | ExprKind::New(..) | ExprKind::Lambda(..) => false,
+            _ => true,
+        };
+        expr.children()
+            .into_iter()
+            .try_fold(allowed, |all, child| Ok(all && self.reads_only_arrays(child)?))
+    }
+
+    /// An array as it was at entry, down to a depth.
+    pub(super) fn array_at_entry(&mut self, array: &'a Expr, depth: usize) -> Lowered<Val> {
+        match &array.kind {
+            ExprKind::Index(rows, index) if varies(array) => {
+                self.element(array, rows, index, depth)
+            }
+            _ => self.saved(array, depth),
+        }
+    }
+
+    /// Has an expression evaluated at entry, and copied to a depth if it is an array.
+    pub(super) fn saved(&mut self, expr: &'a Expr, depth: usize) -> Lowered<Val> {
+        let (slot, repr) = self.at_entry(|lowering| {
+            let val = lowering.value(expr)?;
+            Ok(if depth == 0 {
+                val
+            } else {
+                Val::new(format!("{SNAPSHOTS}.array({}, {depth})", val.code), val.repr)
+            })
+        })?;
+        Ok(self.load(slot, repr, self.type_of(expr)?, expr.span))
+    }
+
+    fn at_entry(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Lowered<Val>,
+    ) -> Lowered<(usize, Repr)> {
+        let slot = self.take_slot();
+        let time = std::mem::replace(&mut self.time, Time::Entry);
+        let locals = std::mem::take(&mut self.locals);
+        let mut repr = Repr::Reference;
+        let body = self.method_body(|lowering| {
+            let val = write(lowering)?;
+            lowering.store(slot, &val);
+            repr = val.repr;
+            Ok("0".to_owned())
+        });
+        (self.time, self.locals) = (time, locals);
+        self.saves.push(Save { slot, body: body? });
+        Ok((slot, repr))
+    }
+
+    fn store(&mut self, slot: usize, val: &Val) {
+        match val.repr {
+            Repr::Integer(_) => emit!(self, "$f.setWord($at + {slot}, {});", val.code),
+            _ => emit!(self, "$f.setObject($at + {slot}, {});", val.code),
+        }
+    }
+
+    pub(super) fn load(&mut self, slot: usize, repr: Repr, ty: &Type, span: Span) -> Val {
+        self.check_saved(slot, span);
+        match repr {
+            Repr::Integer(_) => self.temporary(&format!("$f.word($at + {slot})"), repr),
+            _ => self.unboxed(&format!("$f.object($at + {slot})"), repr, ty),
+        }
+    }
+
+    fn check_saved(&mut self, slot: usize, span: Span) {
+        emit!(self, "if ($f.state($at + {slot}) == {FRAME}.CUT) {CUT}");
+        self.undefined_if(
+            &format!("$f.state($at + {slot}) != 0"),
+            span,
+            "it had no value at entry",
+        );
+    }
+
+    fn unboxed(&mut self, object: &str, repr: Repr, ty: &Type) -> Val {
+        let value = format!("({}) {object}", boxed_type(repr, ty));
+        Val::new(self.variable(repr.declaration(ty).0, &value), repr)
+    }
+
+    fn tabulated(&mut self, operand: &'a Expr) -> Lowered<Val> {
+        let quantifiers = self.quantifiers.clone();
+        let mut repr = Repr::Reference;
+        let key_at_exit = self.table_key(operand)?;
+        let unknown_at_entry = |_| {
+            let message =
+                "this `\\old` needs the quantifier's range at entry, where it is not known";
+            Problem::unsupported(operand.span.start, message)
+        };
+        let (slot, _) = self
+            .at_entry(|lowering| {
+                let table = lowering.temporary(&format!("{SNAPSHOTS}.table()"), Repr::Reference);
+                lowering.for_each_instance_at_entry(&quantifiers, &mut |lowering| {
+                    let put = format!("{}.put({}, ", table.code, lowering.table_key(operand)?);
+                    lowering.attempt(&format!("{put}{SNAPSHOTS}.UNDEFINED);"), |lowering| {
+                        let val = lowering.value(operand)?;
+                        let widen =
+                            if matches!(val.repr, Repr::Integer(_)) { "(long) " } else { "" };
+                        emit!(lowering, "{put}{widen}{});", val.code);
+                        repr = val.repr;
+                        Ok(())
+                    })
+                })?;
+                Ok(table)
+            })
+            .map_err(unknown_at_entry)?;
+        self.check_saved(slot, operand.span);
+        let table = self.variable("var", &format!("(java.util.Map<?, ?>) $f.object($at + {slot})"));
+        let key = self.variable("var", &key_at_exit);
+        // The range has grown since the entry, so this instance was never evaluated.
+        emit!(self, "if (!{table}.containsKey({key})) {CUT}");
+        let value = self.variable("java.lang.Object", &format!("{table}.get({key})"));
+        self.undefined_if(
+            &format!("{value} == {SNAPSHOTS}.UNDEFINED"),
+            operand.span,
+            "it had no value at entry",
+        );
+        Ok(self.unboxed(&value, repr, self.type_of(operand)?))
+    }
+
+    fn table_key(&mut self, operand: &Expr) -> Lowered<String> {
+        let varying = operand.free_locals().filter(|local| local.binder != Binder::Case);
+        let mut parts = BTreeMap::new();
+        for local in varying {
+            let ty = &self.typed(local.span)?.ty;
+            let is_value_like = !matches!(ty.shape, Shape::Object | Shape::Array { .. });
+            let Some(val) = self
+                .locals
+                .get(&local.span)
+                .filter(|_| is_value_like && local.binder == Binder::Quantifier)
+            else {
+                let message =
+                    format!("`\\old` of an expression over `{}` is not supported", local.name);
+                return Err(Problem::unsupported(operand.span.start, message));
+            };
+            parts.insert(local.span, as_declared(val, ty));
+        }
+        Ok(format!("{SNAPSHOTS}.key({})", parts.into_values().collect::<Vec<_>>().join(", ")))
+    }
+}

@@ -1,0 +1,190 @@
+//! Variables, fields, elements and calls.
+
+use super::numeric::{Range, constant, saturated};
+use super::{COMPARISONS, Lowered, Lowering, Repr, Time, Val};
+use crate::java::{Primitive, Shape, Type};
+use crate::jml::access::accessor_name;
+use crate::jml::ast::{Expr, ExprKind, Local, Problem};
+use crate::jml::typing::{is_java_operator, write_java};
+use crate::jml::weave::Code;
+
+const LENGTHS: Repr = Repr::Integer(Range { least: 0, most: i32::MAX as i64 });
+
+impl<'a> Lowering<'a> {
+    pub(super) fn local(&mut self, expr: &Expr, local: &Local) -> Lowered<Val> {
+        if let Some(val) = self.locals.get(&local.span) {
+            return Ok(val.clone());
+        }
+        let Some(&slot) = self.old_variables.get(&local.span) else {
+            let message = format!("the value of `{}` is not known here", local.name);
+            return Err(Problem::unsupported(expr.span.start, message));
+        };
+        let ty = self.type_of(expr)?;
+        let repr = if local.ty.is_bigint() { Repr::Wide } else { Repr::of(ty) };
+        Ok(self.load(slot, repr, ty, expr.span))
+    }
+
+    /// The value that an `old` or `\let` variable starts with.
+    pub(super) fn initial_value(&mut self, local: &Local, value: &'a Expr) -> Lowered<Val> {
+        if local.ty.is_bigint() {
+            return self.primitive(value);
+        }
+        let ty = &self.typed(local.span)?.ty;
+        let val = self.converted(value, ty)?;
+        Ok(Val::new(self.variable(&ty.text, &val.code), val.repr))
+    }
+
+    pub(super) fn field(
+        &mut self,
+        expr: &Expr,
+        object: Option<&'a Expr>,
+        name: &str,
+    ) -> Lowered<Val> {
+        let typed = self.typed(expr.span)?;
+        if let (Some(value), Some(ty)) = (typed.constant, typed.ty.primitive()) {
+            return Ok(constant(value, ty));
+        }
+        let prefix = self.qualifier(expr, object)?;
+        let is_length = match object {
+            Some(array) => matches!(self.type_of(array)?.shape, Shape::Array { .. }),
+            None => false,
+        };
+        let member =
+            self.accessor(expr, name, false)?.map_or_else(|| name.to_owned(), |name| name + "()");
+        let repr = if is_length { LENGTHS } else { Repr::of(&typed.ty) };
+        Ok(self.temporary(&format!("{prefix}{member}"), repr))
+    }
+
+    /// What comes before the name of a member, with its dot.
+    fn qualifier(&mut self, member: &Expr, object: Option<&'a Expr>) -> Lowered<String> {
+        let Some(object) = object else { return Ok(String::new()) };
+        let is_self = matches!(&object.kind, ExprKind::Name(name) | ExprKind::Field(_, name) if name == "this" || name == "super");
+        if is_self || !self.typed(object.span)?.is_value {
+            return Ok(plain_java(object) + ".");
+        }
+        let code = self.value(object)?.code;
+        if !self.typed(member.span)?.member.as_ref().is_some_and(|member| member.is_static) {
+            self.undefined_if(&format!("{code} == null"), member.span, "its object is null");
+        }
+        Ok(code + ".")
+    }
+
+    fn accessor(&mut self, expr: &Expr, name: &str, is_call: bool) -> Lowered<Option<String>> {
+        let Some(member) = &self.typed(expr.span)?.member else { return Ok(None) };
+        let (exposed, program) = (self.surroundings.exposed, self.surroundings.program);
+        let hidden = exposed.needing_accessor(program, self.class, member, name, is_call);
+        self.needs.accessors.extend(hidden);
+        Ok(hidden.map(accessor_name))
+    }
+
+    /// Inside `\old`, `deeper` tells how many more times the element will be indexed.
+    pub(super) fn element(
+        &mut self,
+        expr: &Expr,
+        array: &'a Expr,
+        index: &'a Expr,
+        deeper: usize,
+    ) -> Lowered<Val> {
+        let elements = match self.time {
+            Time::ExitLookingBack => self.array_at_entry(array, deeper + 1)?,
+            Time::Entry | Time::Exit => self.value(array)?,
+        };
+        let (elements, at) = (elements.code, saturated(&self.primitive(index)?));
+        self.undefined_if(&format!("{elements} == null"), expr.span, "the array is null");
+        let outside = format!("{at} < 0 || {at} >= {elements}.length");
+        self.undefined_if(&outside, expr.span, "the index is out of bounds");
+        Ok(self.temporary(&format!("{elements}[(int) {at}]"), Repr::of(self.type_of(expr)?)))
+    }
+
+    pub(super) fn call(
+        &mut self,
+        expr: &Expr,
+        receiver: Option<&'a Expr>,
+        name: &str,
+        arguments: &'a [Expr],
+    ) -> Lowered<Val> {
+        let prefix = self.qualifier(expr, receiver)?;
+        let passed = self.arguments(expr, arguments)?;
+        let mut repr = Repr::of(self.type_of(expr)?);
+        if let Some(receiver) = receiver
+            && self.typed(receiver.span)?.is_value
+            && self.type_of(receiver)?.shape == Shape::String
+        {
+            match (name, &passed[..]) {
+                ("length", []) => repr = LENGTHS,
+                ("charAt", [at]) => {
+                    let outside = format!("{at} < 0 || {at} >= {prefix}length()");
+                    self.undefined_if(&outside, expr.span, "the index is out of bounds");
+                }
+                (_, [other]) if self.type_of(&arguments[0])?.shape == Shape::String => {
+                    let text = prefix.trim_end_matches('.');
+                    emit!(self, "{COMPARISONS}.strings({text}, {other}, {});", expr.span.end);
+                }
+                _ => {}
+            }
+        }
+        let name = self.accessor(expr, name, true)?.unwrap_or_else(|| name.to_owned());
+        Ok(self.temporary(&format!("{prefix}{name}({})", passed.join(", ")), repr))
+    }
+
+    pub(super) fn creation(
+        &mut self,
+        expr: &Expr,
+        class: &str,
+        arguments: &'a [Expr],
+    ) -> Lowered<Val> {
+        let passed = self.arguments(expr, arguments)?;
+        Ok(self.temporary(&format!("new {class}({})", passed.join(", ")), Repr::Reference))
+    }
+
+    pub(super) fn array_of(&mut self, expr: &Expr, elements: &'a [Expr]) -> Lowered<Val> {
+        let ty = self.type_of(expr)?;
+        let Shape::Array { element } = &ty.shape else {
+            return Err(Problem::mistake(expr.span.start, "this is no array type"));
+        };
+        let values = elements.iter().map(|value| Ok(self.converted(value, element)?.code));
+        let values = values.collect::<Lowered<Vec<_>>>()?;
+        Ok(self.temporary(&format!("new {} {{{}}}", ty.text, values.join(", ")), Repr::Reference))
+    }
+
+    fn arguments(&mut self, call: &Expr, arguments: &'a [Expr]) -> Lowered<Vec<String>> {
+        let parameters = &self.typed(call.span)?.parameters;
+        arguments.iter().zip(parameters).map(|(argument, ty)| self.argument(argument, ty)).collect()
+    }
+
+    fn argument(&mut self, argument: &'a Expr, parameter: &Type) -> Lowered<String> {
+        if !matches!(argument.kind, ExprKind::Lambda(..) | ExprKind::MethodReference(..)) {
+            return Ok(self.converted(argument, parameter)?.code);
+        }
+        for inner in argument.descendants() {
+            if !self.means_the_same_in_java(inner) {
+                let message = "in a lambda, JML's operators, variables and unbounded arithmetic are not supported";
+                return Err(Problem::unsupported(inner.span.start, message));
+            }
+        }
+        Ok(plain_java(argument))
+    }
+
+    fn means_the_same_in_java(&self, expr: &Expr) -> bool {
+        let is_integer = || {
+            let ty = self.type_of(expr).ok().and_then(Type::primitive);
+            ty.and_then(Primitive::range).is_some()
+        };
+        match &expr.kind {
+            ExprKind::Binary(op, ..) => {
+                is_java_operator(*op) && (self.wraps || !op.can_overflow() || !is_integer())
+            }
+            ExprKind::Local(local) => {
+                self.locals.get(&local.span).is_some_and(|val| val.code == local.java_name())
+            }
+            ExprKind::Old(_) | ExprKind::Quantified(_) | ExprKind::Let(..) => false,
+            _ => true,
+        }
+    }
+}
+
+fn plain_java(expr: &Expr) -> String {
+    let mut code = Code::default();
+    write_java(&mut code, expr);
+    code.text
+}

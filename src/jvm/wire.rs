@@ -1,0 +1,71 @@
+//! The messages between this process and the agent: a length, then big-endian fields.
+
+use anyhow::{Result, ensure};
+use bytes::{Buf, BufMut, Bytes};
+
+pub struct Request(Vec<u8>);
+
+impl Request {
+    pub fn new() -> Self {
+        Self(vec![0; 4])
+    }
+
+    pub fn integer(&mut self, value: u32) -> &mut Self {
+        self.0.put_u32(value);
+        self
+    }
+
+    pub fn count(&mut self, value: usize) -> &mut Self {
+        self.integer(value as u32)
+    }
+
+    pub fn flag(&mut self, value: bool) -> &mut Self {
+        self.integer(value.into())
+    }
+
+    pub fn text(&mut self, value: &str) -> &mut Self {
+        self.count(value.len()).0.put_slice(value.as_bytes());
+        self
+    }
+
+    pub fn texts(&mut self, values: &[String]) -> &mut Self {
+        self.count(values.len());
+        values.iter().fold(self, |request, value| request.text(value))
+    }
+
+    pub(super) fn framed(&mut self) -> &[u8] {
+        let length = self.0.len() as u32 - 4;
+        self.0[..4].copy_from_slice(&length.to_be_bytes());
+        &self.0
+    }
+}
+
+pub struct Reply(pub(super) Bytes);
+
+impl Reply {
+    pub fn integer(&mut self) -> Result<i32> {
+        Ok(self.0.try_get_i32()?)
+    }
+
+    pub fn count(&mut self) -> Result<usize> {
+        Ok(usize::try_from(self.integer()?)?)
+    }
+
+    pub fn flag(&mut self) -> Result<bool> {
+        Ok(self.integer()? != 0)
+    }
+
+    pub fn word(&mut self) -> Result<i64> {
+        Ok(self.0.try_get_i64()?)
+    }
+
+    pub fn text(&mut self) -> Result<String> {
+        let length = self.count()?;
+        ensure!(length <= self.0.remaining(), "a reply from the agent ends inside a string");
+        Ok(String::from_utf8_lossy(&self.0.split_to(length)).into_owned())
+    }
+
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..self.count()?).map(|_| item(self)).collect()
+    }
+}

@@ -1,0 +1,22 @@
+//! A coverage-guided fuzzer for Java with JML contracts.
+//!
+//! The command line is the interface; see the README. `docs/architecture.md` explains the modules.
+
+mod campaign;
+mod cli;
+mod error;
+mod finding;
+mod hash;
+mod interrupt;
+mod java;
+mod jml;
+mod jvm;
+mod note;
+mod project;
+mod report;
+mod search;
+mod store;
+mod value;
+mod worker;
+
+pub use cli::main;

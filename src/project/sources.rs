@@ -1,0 +1,155 @@
+//! Finds and reads the source files and the class path.
+
+use super::{Options, encoding, pattern};
+use crate::error::setup_error;
+use crate::java::SourceFile;
+use crate::jml::has_foreign_text_in_code;
+use crate::note::{Note, NoteKind};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+pub struct Sources {
+    pub java: Vec<PathBuf>,
+    /// Separate files of specifications.
+    pub jml: Vec<PathBuf>,
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub fn find(paths: &[PathBuf]) -> Result<Sources> {
+    let mut sources = Sources { java: Vec::new(), jml: Vec::new() };
+    let mut seen = HashSet::new();
+    for root in paths {
+        check_root(root)?;
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(root)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible)
+        {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // A link in a circle, or to nothing, hides no source.
+                Err(error)
+                    if error
+                        .io_error()
+                        .is_none_or(|cause| cause.kind() == std::io::ErrorKind::NotFound) =>
+                {
+                    continue;
+                }
+                Err(error) => {
+                    return Err(setup_error(
+                        format!("cannot read the sources: {error}"),
+                        "check the folder's permissions",
+                    ));
+                }
+            };
+            let path = entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned();
+            // Everything is compiled and run on the class path, where a module declaration has no place.
+            let is_source = has_extension(&path, "java") && entry.file_name() != "module-info.java";
+            if entry.file_type().is_file() && is_source && seen.insert(path.canonicalize()?) {
+                sources.java.push(path.clone());
+            }
+            let companion = path.with_extension("jml");
+            if (is_source || companion == path)
+                && companion.is_file()
+                && seen.insert(companion.canonicalize()?)
+            {
+                sources.jml.push(companion);
+            }
+        }
+    }
+    if sources.java.is_empty() {
+        let searched: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        return Err(setup_error(
+            format!("no Java sources in {}", searched.join(", ")),
+            "give .java files, or folders that hold some",
+        ));
+    }
+    Ok(sources)
+}
+
+fn check_root(root: &Path) -> Result<()> {
+    let shown = root.display();
+    match fs::metadata(root) {
+        Err(error) => Err(setup_error(
+            format!("cannot read {shown}: {error}"),
+            "give .java files, or folders that hold some",
+        )),
+        Ok(found)
+            if found.is_file() && !has_extension(root, "java") && !has_extension(root, "jml") =>
+        {
+            Err(setup_error(
+                format!("{shown} is not a Java source file"),
+                "give .java files or folders; libraries go in --classpath",
+            ))
+        }
+        Ok(_) => Ok(()),
+    }
+}
+
+pub fn is_excluded(path: &Path, patterns: &[&String]) -> bool {
+    patterns.iter().any(|pattern| pattern::matches_path(pattern, path))
+}
+
+pub fn read(path: &Path, options: &Options, notes: &mut Vec<Note>) -> Result<SourceFile> {
+    let unreadable = |error| {
+        setup_error(
+            format!("cannot read {}: {error}", path.display()),
+            "check its permissions, or --exclude it",
+        )
+    };
+    let decoded = encoding::decode(&fs::read(path).map_err(unreadable)?, options.encoding);
+    let file = SourceFile::new(path.to_owned(), &decoded.text);
+    // In a comment, a wrong guess does no harm.
+    if (decoded.guess.is_some() || decoded.is_malformed) && has_foreign_text_in_code(&file.text) {
+        let Some(guess) = decoded.guess else {
+            let cause = format!("{} is not valid in its encoding", path.display());
+            return Err(setup_error(
+                cause,
+                "name the right one with --encoding, or leave that out to have it guessed",
+            ));
+        };
+        let message = format!(
+            "the file is not UTF-8 and was read as {}; if that is wrong, use --encoding",
+            guess.name()
+        );
+        notes.push(Note::new(NoteKind::Unchecked, Some(file.at_line(None)), message));
+    }
+    Ok(file)
+}
+
+/// Absolute entries, with `folder/*` standing for the jars in a folder, as it does for `java`.
+pub fn class_path(given: &[String]) -> Result<Vec<String>> {
+    let mut entries = Vec::new();
+    for entry in
+        given.iter().flat_map(std::env::split_paths).filter(|entry| !entry.as_os_str().is_empty())
+    {
+        let missing = |error| {
+            setup_error(
+                format!("cannot read the class path entry {}: {error}", entry.display()),
+                "correct --classpath",
+            )
+        };
+        let absolute = std::path::absolute(&entry).map_err(missing)?;
+        match absolute.parent().filter(|_| absolute.ends_with("*")) {
+            Some(folder) => {
+                let files =
+                    fs::read_dir(folder).map_err(missing)?.flatten().map(|file| file.path());
+                let mut jars: Vec<_> = files.filter(|file| has_extension(file, "jar")).collect();
+                jars.sort();
+                entries.extend(jars);
+            }
+            None => entries.push(absolute.canonicalize().map_err(missing)?),
+        }
+    }
+    Ok(entries.iter().map(|entry| entry.to_string_lossy().into_owned()).collect())
+}

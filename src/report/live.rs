@@ -1,0 +1,94 @@
+//! What is shown while a campaign runs: one changing line on a terminal, plain lines in a pipe.
+
+use super::terminal::describe_findings;
+use super::text::{amount, counted, print, printable, share};
+use crate::campaign::{Observer, Progress};
+use crate::finding::Finding;
+use crate::java::Location;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::path::Path;
+use std::time::Duration;
+
+/// In a pipe, a line of progress comes after this long, and then ever more rarely.
+const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
+const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+
+pub struct Live<'a> {
+    output: &'a Path,
+    /// Hidden unless the standard output is a terminal.
+    bar: ProgressBar,
+    next_line_at: Duration,
+    /// The search time at which the last status was shown. It stands still during triage.
+    shown_at: Duration,
+}
+
+impl<'a> Live<'a> {
+    pub fn new(output: &'a Path) -> Self {
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout());
+        bar.set_style(
+            ProgressStyle::with_template("{spinner} {wide_msg}")
+                .expect("the template is well-formed"),
+        );
+        Self { output, bar, next_line_at: FIRST_LINE_AFTER, shown_at: Duration::ZERO }
+    }
+
+    /// Shows what is going on, on a terminal only.
+    pub fn status(&self, text: &str) {
+        self.bar.set_message(text.to_owned());
+        self.bar.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    /// Runs something that prints, with the changing line out of its way.
+    pub fn above(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
+    pub fn announce(&self, targets: usize, workers: usize, seed: u64) {
+        let line = format!(
+            "Fuzzing {} with {}, seed {seed}",
+            counted(targets, "target"),
+            counted(workers, "worker")
+        );
+        self.above(|| print(&line));
+    }
+}
+
+impl Drop for Live<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Observer for Live<'_> {
+    fn progress(&mut self, progress: &Progress, findings: usize) {
+        if std::mem::replace(&mut self.shown_at, progress.searched) == progress.searched {
+            return;
+        }
+        let (seconds, runs) = (progress.searched.as_secs_f64(), progress.runs as f64);
+        let line = format!(
+            "{seconds:.0} s: {} runs, {}/s, {} valid, coverage {}, {}",
+            amount(runs),
+            amount(runs / seconds),
+            share(progress.valid_runs, progress.runs),
+            counted(progress.features, "feature"),
+            counted(findings, "finding"),
+        );
+        if !self.bar.is_hidden() {
+            self.status(&line);
+        } else if progress.searched >= self.next_line_at {
+            self.next_line_at = progress.searched + progress.searched.min(LONGEST_SILENCE);
+            print(&line);
+        }
+    }
+
+    fn found(&mut self, findings: &[Finding]) {
+        self.above(|| print(&describe_findings(findings, self.output)));
+    }
+
+    fn judging(&mut self, location: &Location) {
+        self.status(&format!(
+            "Seeing whether a slow input ends, at {}",
+            printable(&location.to_string())
+        ));
+    }
+}

@@ -1,0 +1,13 @@
+//! What people and programs get to read.
+
+mod listing;
+mod live;
+mod summary;
+mod terminal;
+mod text;
+
+pub use listing::print_listing;
+pub use live::Live;
+pub use summary::summary_json;
+pub use terminal::{print_notes, print_results};
+pub use text::{print, printable};

@@ -1,0 +1,63 @@
+//! `summary.json`. Fields may be added; none may be removed or change its meaning.
+
+use crate::campaign::{Results, Status};
+use crate::finding::Finding;
+use crate::note::Note;
+use serde_json::{Value, json};
+
+const FORMAT: u32 = 1;
+
+pub fn summary_json(results: &Results) -> String {
+    let targets = results.targets.iter().map(|target| {
+        let status = match target.status {
+            Status::Fuzzed => "fuzzed",
+            Status::NoValidInput => "no-valid-input",
+            Status::Skipped => "skipped",
+        };
+        json!({ "name": target.name, "status": status, "calls": target.calls.all, "valid_calls": target.calls.valid })
+    });
+    let summary = json!({
+        "format": FORMAT,
+        "seed": results.seed,
+        "seconds": results.progress.searched.as_micros() as f64 / 1e6,
+        "runs": results.progress.runs,
+        "valid_runs": results.progress.valid_runs,
+        "branches": { "covered": results.covered_branches, "total": results.total_branches },
+        "targets": targets.collect::<Vec<_>>(),
+        "findings": results.findings.iter().map(finding).collect::<Vec<_>>(),
+        "notes": results.notes.iter().map(note).collect::<Vec<_>>(),
+    });
+    format!("{summary:#}\n")
+}
+
+fn finding(finding: &Finding) -> Value {
+    let values = finding
+        .values
+        .iter()
+        .map(|(expression, value)| json!({ "expression": expression, "value": value }));
+    json!({
+        "id": finding.id,
+        "kind": finding.kind.name(),
+        "target": finding.target,
+        "file": finding.location.file,
+        "line": finding.location.line,
+        "message": finding.message,
+        "java": finding.java,
+        "values": values.collect::<Vec<_>>(),
+        "input": finding.input.to_string_lossy(),
+    })
+}
+
+fn note(note: &Note) -> Value {
+    let message = match &note.mistake {
+        Some(excerpt) => format!("{}\n{excerpt}", note.message),
+        None => note.message.clone(),
+    };
+    json!({
+        "kind": note.kind.name(),
+        "file": note.location.as_ref().map(|location| &location.file),
+        "line": note.location.as_ref().and_then(|location| location.line),
+        "message": message,
+        "java": note.java,
+    })
+}

@@ -1,0 +1,134 @@
+//! Findings, notes and the closing line.
+
+use super::text::{amount, counted, print, printable, share};
+use crate::campaign::{Results, Status};
+use crate::finding::Finding;
+use crate::note::{Note, NoteKind};
+use console::style;
+use std::path::Path;
+
+/// A longer Java statement is cut short on the screen; `summary.json` has all of it.
+const LONGEST_STATEMENT: usize = 2000;
+
+/// Notes that only differ in what they quote are folded after this many.
+const MOST_ALIKE_NOTES: usize = 3;
+
+/// Findings that share an input are shown together, with that input once.
+pub fn describe_findings(findings: &[Finding], output: &Path) -> String {
+    let mut sorted: Vec<_> = findings.iter().collect();
+    sorted.sort_by_key(|finding| (&finding.java, &finding.location));
+    let mut lines = Vec::new();
+    for group in sorted.chunk_by(|a, b| a.java == b.java) {
+        for finding in group {
+            let location = style(printable(&finding.location.to_string())).bold();
+            lines.push(format!("{location}: {}", style(printable(&finding.message)).red().bold()));
+            if let (Some(number), Some(text)) = (finding.location.line, &finding.source_line) {
+                lines.push(format!(
+                    "    {} {}",
+                    style(format!("{number} |")).dim(),
+                    printable(text)
+                ));
+            }
+            for (index, (expression, value)) in finding.values.iter().enumerate() {
+                let verb = if value.starts_with("undefined") { "is" } else { "=" };
+                let lead = style(if index == 0 { "where" } else { "     " }).dim();
+                lines.push(format!(
+                    "    {lead} {} {verb} {}",
+                    printable(expression),
+                    printable(value)
+                ));
+            }
+        }
+        lines.extend(statements(&group[0].java));
+        let ids: Vec<_> = group.iter().map(|finding| finding.id.as_str()).collect();
+        let saved = format!(
+            "finding {}, saved as {}",
+            ids.join(", "),
+            output.join(&group[0].input).display()
+        );
+        lines.push(format!("    {}\n", style(printable(&saved)).dim()));
+    }
+    lines.join("\n")
+}
+
+fn statements(java: &[String]) -> impl Iterator<Item = String> {
+    java.iter().map(|statement| {
+        format!("    {}", style(console::truncate_str(statement, LONGEST_STATEMENT, " ...")).cyan())
+    })
+}
+
+fn describe_note(note: &Note) -> String {
+    let kind = match note.kind {
+        NoteKind::NoValidInput => style("NO VALID INPUT").red().bold(),
+        kind => style(kind.name()).yellow(),
+    };
+    let place =
+        note.location.as_ref().map(|location| format!("{}: ", printable(&location.to_string())));
+    let mut lines =
+        vec![format!("{}{kind}: {}", place.unwrap_or_default(), printable(&note.message))];
+    if let Some(excerpt) = &note.mistake {
+        lines.extend(excerpt.to_string().lines().map(printable));
+    }
+    lines.extend(statements(&note.java));
+    lines.join("\n")
+}
+
+/// With `folded`, many notes on the same unsupported construct become a count.
+pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
+    let reason = |note: &'a Note| {
+        let is_routine = folded && note.kind == NoteKind::Unchecked && note.mistake.is_none();
+        is_routine.then(|| note.message.split(": ").next().unwrap_or_default())
+    };
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for note in notes {
+        if let Some(reason) = reason(note) {
+            let index =
+                counts.iter().position(|&(known, _)| known == reason).unwrap_or(counts.len());
+            counts.resize(counts.len().max(index + 1), (reason, 0));
+            counts[index].1 += 1;
+            if counts[index].1 > MOST_ALIKE_NOTES {
+                continue;
+            }
+        }
+        print(&describe_note(note));
+    }
+    for (reason, count) in counts.into_iter().filter(|&(_, count)| count > MOST_ALIKE_NOTES) {
+        let more = count - MOST_ALIKE_NOTES;
+        print(&format!(
+            "{}: {more} more in summary.json and `jmlfuzz list`: {}",
+            style("unchecked").yellow(),
+            printable(reason)
+        ));
+    }
+}
+
+/// Prints the notes that were not known before the run, and the totals.
+pub fn print_results(results: &Results, known_before: &[Note]) {
+    let known: std::collections::BTreeSet<_> = known_before.iter().collect();
+    print_notes(results.notes.iter().filter(|note| !known.contains(note)), false);
+    let count = |status| results.targets.iter().filter(|target| target.status == status).count();
+    let mut parts = vec![counted(count(Status::Fuzzed), "method")];
+    for (status, words) in
+        [(Status::NoValidInput, "without a valid input"), (Status::Skipped, "skipped")]
+    {
+        if count(status) > 0 {
+            parts.push(style(format!("{} {words}", count(status))).yellow().to_string());
+        }
+    }
+    let progress = &results.progress;
+    parts.push(format!("{}/{} branches", results.covered_branches, results.total_branches));
+    parts.push(format!(
+        "{} runs ({} valid)",
+        amount(progress.runs as f64),
+        share(progress.valid_runs, progress.runs)
+    ));
+    if !results.notes.is_empty() {
+        parts.push(counted(results.notes.len(), "note"));
+    }
+    let findings = style(counted(results.findings.len(), "finding")).bold();
+    let findings = if results.findings.is_empty() { findings } else { findings.red() };
+    print(&format!("{}, {findings} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
+    if count(Status::Fuzzed) == 0 {
+        print(&style("Nothing was tested: no target got a valid input.").red().bold().to_string());
+    }
+}

@@ -1,0 +1,63 @@
+//! Small pieces of text, and the one way to the standard output.
+
+use std::io::Write;
+
+/// Prints a line. A reader that has gone away, as `head` does, is no reason to stop the run.
+pub fn print(text: &str) {
+    let _ = writeln!(std::io::stdout().lock(), "{text}");
+}
+
+/// Text from a program or an input, with nothing left in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut safe = String::new();
+    for c in text.chars() {
+        match c {
+            '\t' => safe.push(' '),
+            _ if is_unsafe(c) => safe.extend(c.escape_default()),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// As `950`, `12.3k` or `9.8M`.
+pub fn amount(count: f64) -> String {
+    let scale =
+        [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| count >= unit * 0.9995);
+    scale.map_or_else(
+        || format!("{count:.0}"),
+        |(unit, suffix)| format!("{:.1}{suffix}", count / unit),
+    )
+}
+
+/// Never rounds some to none, or nearly all to all.
+pub fn share(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole.max(1) as f64 {
+        percent if part > 0 && percent < 1.0 => "<1%".to_owned(),
+        percent => format!("{}%", percent.floor()),
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_cannot_reach_the_terminal() {
+        assert_eq!(printable("a\u{1b}[2J\nb\u{202e}é"), "a\\u{1b}[2J\\nb\\u{202e}é");
+    }
+
+    #[test]
+    fn a_share_is_not_rounded_to_none_or_all() {
+        assert_eq!(
+            [share(0, 0), share(1, 1000), share(999, 1000), share(5, 5)],
+            ["0%", "<1%", "99%", "100%"]
+        );
+    }
+}

@@ -1,0 +1,68 @@
+//! The inputs worth mutating, and the choice among them.
+
+use crate::value::{Hints, Input};
+use fastrand::Rng;
+use std::collections::BTreeMap;
+
+/// How often a new entry is chosen ahead of the others. Its comparisons are still unexplored.
+const FIRST_TURNS: u32 = 24;
+
+/// The share of the choices that a near miss gets: at first, and after it has stopped improving.
+const EAGER_ODDS: u32 = 2;
+const WEARY_ODDS: u32 = 12;
+const EAGER_CHOICES: u32 = 2048;
+
+/// One choice in this many is no parent at all, for a wholly new input.
+const FRESH_ODDS: u32 = 24;
+
+pub struct Entry {
+    pub input: Input,
+    pub hints: Hints,
+}
+
+#[derive(Default)]
+pub struct Corpus {
+    /// Each covered something new, and holds only valid calls.
+    pub valid: Vec<Entry>,
+    /// For each conjunct that has never held, the input that came nearest. Never saved.
+    pub near_misses: BTreeMap<usize, Entry>,
+    /// The running total of the valid entries' weights.
+    weights: Vec<f64>,
+    /// New entries, with the turns that each has left.
+    newcomers: Vec<(usize, u32)>,
+    eager_choices: u32,
+}
+
+impl Corpus {
+    pub fn add_valid(&mut self, entry: Entry, cost: u64) {
+        self.newcomers.push((self.valid.len(), FIRST_TURNS));
+        self.valid.push(entry);
+        // Every entry gets about the same time, so a cheap one gets more runs.
+        self.weights.push(self.weights.last().unwrap_or(&0.0) + 1.0 / cost as f64);
+    }
+
+    pub fn add_near_miss(&mut self, site: usize, entry: Entry) {
+        if self.near_misses.insert(site, entry).is_none() {
+            self.eager_choices = EAGER_CHOICES;
+        }
+    }
+
+    pub fn choose(&mut self, rng: &mut Rng) -> Option<&Entry> {
+        if rng.u32(..FRESH_ODDS) == 0 {
+            return None;
+        }
+        self.eager_choices = self.eager_choices.saturating_sub(1);
+        let odds = if self.eager_choices > 0 { EAGER_ODDS } else { WEARY_ODDS };
+        if !self.near_misses.is_empty() && (self.valid.is_empty() || rng.u32(..odds) == 0) {
+            return self.near_misses.values().nth(rng.usize(..self.near_misses.len()));
+        }
+        if let Some((index, turns)) = self.newcomers.last_mut().filter(|_| rng.bool()) {
+            let index = *index;
+            *turns -= 1;
+            self.newcomers.retain(|&(_, turns)| turns > 0);
+            return self.valid.get(index);
+        }
+        let point = rng.f64() * self.weights.last()?;
+        self.valid.get(self.weights.partition_point(|&total| total <= point))
+    }
+}

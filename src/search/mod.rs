@@ -1,0 +1,284 @@
+//! The search in one unit: its corpus, its near misses, and the batches made from them.
+
+mod corpus;
+mod pace;
+
+use crate::project::Unit;
+use crate::value::{Generator, Hints, Input, complexity};
+use crate::worker::{Batch, BatchResult, Budget, Failure, Feedback, Mode, Outcome, Worker};
+use anyhow::Result;
+use corpus::{Corpus, Entry};
+use fastrand::Rng;
+use pace::Pace;
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
+
+/// How many inputs in a row come from one parent, which keeps it in the cache.
+const SIBLINGS: usize = 16;
+
+/// Effort is counted in steps, about a nanosecond each. These stand for the work around them.
+const EFFORT_PER_RUN: u64 = 50;
+const EFFORT_PER_BATCH: u64 = 30_000;
+
+/// After this many batches without progress, a near miss gives way to its best neighbour, even a
+/// worse one, so that the search can cross a plateau. More rarely once valid inputs are at hand.
+const DRIFT_WHEN_STARVED: u32 = 3;
+const DRIFT_WHEN_FED: u32 = 48;
+
+pub struct Search<'a> {
+    pub unit: &'a Unit,
+    rng: Rng,
+    feedback: Feedback,
+    corpus: Corpus,
+    pace: Pace,
+    /// Inputs to run as they are, before any mutation.
+    waiting: VecDeque<Input>,
+    /// The simplest input that a short budget cut off since the last full one.
+    cut_short: Option<Input>,
+    batches_since_progress: u32,
+}
+
+/// What one batch gave.
+#[derive(Default)]
+pub struct Yield {
+    pub runs: u64,
+    pub valid_runs: u64,
+    pub effort: u64,
+    /// Whether it covered something new, or met a conjunct for the first time.
+    pub is_progress: bool,
+    pub new_features: usize,
+    /// Valid inputs that joined the corpus.
+    pub kept: Vec<Input>,
+    pub failing: Vec<Failing>,
+}
+
+/// An input with the calls that it made, and what went wrong.
+pub struct Failing {
+    pub input: Input,
+    pub made: Vec<usize>,
+    pub failures: Vec<Failure>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(unit: &'a Unit, seed: u64, seeds: Vec<Input>) -> Self {
+        let mut search = Self {
+            unit,
+            rng: Rng::with_seed(seed),
+            feedback: Feedback::default(),
+            corpus: Corpus::default(),
+            pace: Pace::new(unit.menu.max_len),
+            waiting: seeds.into(),
+            cut_short: None,
+            batches_since_progress: 0,
+        };
+        let generator = Generator {
+            menu: &unit.menu,
+            dictionary: &unit.dictionary,
+            rng: &mut search.rng,
+            reach: 0,
+        };
+        search.waiting.extend(
+            (0..unit.menu.callables.len()).map(|callable| generator.simplest_input(callable)),
+        );
+        search
+    }
+
+    pub fn feedback(&self) -> &Feedback {
+        &self.feedback
+    }
+
+    pub fn kept_inputs(&self) -> impl Iterator<Item = &Input> {
+        self.corpus.valid.iter().map(|entry| &entry.input)
+    }
+
+    /// Whether some conjunct has been tried and has never held.
+    pub fn has_near_misses(&self) -> bool {
+        !self.corpus.near_misses.is_empty()
+    }
+
+    pub fn has_waiting_inputs(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn batch_size(&self) -> usize {
+        self.pace.batch_size()
+    }
+
+    /// Runs one batch of at most so many inputs. The worker must hold this search's feedback.
+    pub fn step(
+        &mut self,
+        worker: &mut Worker<'_>,
+        batch: &mut Batch,
+        size: usize,
+        stop_at: Option<Instant>,
+    ) -> Result<Yield> {
+        self.drift(worker);
+        let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
+        let unchanged = self.fill(batch, size, budget);
+        let result = worker.run(batch, Mode::Search, budget, stop_at)?;
+        self.waiting.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
+        if result.is_lost && result.executed <= unchanged {
+            self.waiting.remove(result.executed - 1);
+        }
+        let (executed, is_lost) = (result.executed, result.is_lost);
+        let is_exhausted = result
+            .outcomes
+            .iter()
+            .flat_map(|outcome| &outcome.failures)
+            .any(|failure| failure.kind.is_exhaustion());
+        let mut gain = self.digest(worker, batch, result, budget)?;
+        gain.effort += batch.bytes().len() as u64;
+        if is_lost {
+            worker.load(&self.feedback);
+        }
+        self.batches_since_progress += 1;
+        self.pace.record(batch.len(), executed, is_exhausted, gain.is_progress);
+        Ok(gain)
+    }
+
+    fn drift(&mut self, worker: &mut Worker<'_>) {
+        let period = if self.corpus.valid.len() < self.unit.menu.callables.len() {
+            DRIFT_WHEN_STARVED
+        } else {
+            DRIFT_WHEN_FED
+        };
+        if self.batches_since_progress >= period {
+            self.batches_since_progress = 0;
+            for &site in self.corpus.near_misses.keys() {
+                worker.forget_distance(site);
+            }
+        }
+    }
+
+    /// Gives how many of the inputs came from those waiting.
+    fn fill(&mut self, batch: &mut Batch, size: usize, budget: Budget) -> usize {
+        let menu = &self.unit.menu;
+        batch.clear();
+        if budget == Budget::FULL {
+            self.waiting.extend(self.cut_short.take());
+        }
+        while batch.len() < size && !batch.is_full() {
+            let Some(input) = self.waiting.get(batch.len()) else { break };
+            if !batch.push(menu, input) {
+                self.waiting.remove(batch.len());
+            }
+        }
+        let unchanged = batch.len();
+        let mut generator = Generator {
+            menu,
+            dictionary: &self.unit.dictionary,
+            rng: &mut self.rng,
+            reach: self.pace.reach(),
+        };
+        let mut child = Input::default();
+        while batch.len() < size && !batch.is_full() {
+            let parent = self.corpus.choose(generator.rng);
+            for _ in 0..SIBLINGS.min(size - batch.len()) {
+                if let Some(parent) = parent {
+                    child.clone_from(&parent.input);
+                    generator.mutate(&mut child, &parent.hints);
+                } else {
+                    child = generator.input();
+                }
+                if batch.push(menu, &child) && batch.is_full() {
+                    break;
+                }
+            }
+        }
+        unchanged
+    }
+
+    fn digest(
+        &mut self,
+        worker: &mut Worker<'_>,
+        batch: &Batch,
+        result: BatchResult,
+        budget: Budget,
+    ) -> Result<Yield> {
+        let (runs, valid_runs) = (result.executed as u64, result.valid as u64);
+        let effort = result.steps + EFFORT_PER_RUN * runs + EFFORT_PER_BATCH;
+        let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
+        let mut nearer = BTreeMap::new();
+        let mut costs = Vec::new();
+        for outcome in result.outcomes {
+            let input = batch.input(&self.unit.menu, outcome.index);
+            for &(site, distance) in &outcome.distances {
+                if self.feedback.distances.insert(site, distance).is_none_or(|best| distance < best)
+                {
+                    self.batches_since_progress = 0;
+                }
+                if distance == 0 {
+                    gain.is_progress = true;
+                    nearer.remove(&site);
+                    self.corpus.near_misses.remove(&site);
+                } else {
+                    nearer.insert(site, input.clone());
+                }
+            }
+            if !outcome.features.is_empty() && !outcome.made.is_empty() {
+                gain.is_progress = true;
+                gain.kept.push(input.keeping(&outcome.made));
+                costs.push(
+                    EFFORT_PER_RUN + outcome.steps + self.unit.menu.to_bytes(&input).len() as u64,
+                );
+            }
+            for &(entry, bucket) in &outcome.features {
+                let buckets = self.feedback.seen.entry(entry).or_default();
+                gain.new_features += usize::from(*buckets & bucket == 0);
+                *buckets |= bucket;
+            }
+            gain.failing.extend(self.failing(input, outcome, budget));
+        }
+
+        let (sites, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();
+        let mut entries =
+            self.trace(worker, [gain.kept.clone(), misses].concat(), &mut gain.effort)?.into_iter();
+        for (cost, entry) in costs.into_iter().zip(entries.by_ref()) {
+            self.corpus.add_valid(entry, cost);
+        }
+        for (site, entry) in sites.into_iter().zip(entries) {
+            self.corpus.add_near_miss(site, entry);
+        }
+        Ok(gain)
+    }
+
+    /// Running out of a short budget says nothing, but the simplest such input gets a full one.
+    fn failing(&mut self, input: Input, outcome: Outcome, budget: Budget) -> Option<Failing> {
+        let Outcome { made, mut failures, .. } = outcome;
+        if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.is_exhaustion()) {
+            failures.retain(|failure| !failure.kind.is_exhaustion());
+            let menu = &self.unit.menu;
+            if self
+                .cut_short
+                .as_ref()
+                .is_none_or(|other| complexity(menu, &input) < complexity(menu, other))
+            {
+                self.cut_short = Some(input.clone());
+            }
+        }
+        (!failures.is_empty()).then_some(Failing { input, made, failures })
+    }
+
+    /// Runs inputs once more, to learn what they compare.
+    fn trace(
+        &self,
+        worker: &mut Worker<'_>,
+        inputs: Vec<Input>,
+        effort: &mut u64,
+    ) -> Result<Vec<Entry>> {
+        let menu = &self.unit.menu;
+        let mut compared = Vec::new();
+        while compared.len() < inputs.len() {
+            let done = compared.len();
+            let result =
+                worker.run(&Batch::of(menu, &inputs[done..]), Mode::Trace, Budget::FULL, None)?;
+            *effort += result.steps + EFFORT_PER_BATCH;
+            compared.resize_with(done + result.executed.max(1), Default::default);
+            for outcome in result.outcomes {
+                compared[done + outcome.index] = outcome.comparisons;
+            }
+        }
+        let entry = |(input, compared)| Entry { hints: Hints::new(menu, &input, compared), input };
+        Ok(inputs.into_iter().zip(compared).map(entry).collect())
+    }
+}

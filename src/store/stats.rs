@@ -1,0 +1,66 @@
+//! `fuzzer_stats` and `plot_data`, as AFL's tools read them.
+
+use super::{Node, replace};
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+const PLOT_HEADER: &str = "# relative_time, cycles_done, cur_item, corpus_count, pending_total, \
+    pending_favs, map_size, saved_crashes, saved_hangs, max_depth, execs_per_sec, total_execs, edges_found\n";
+
+/// One unit's figures for the current run.
+pub struct Stats {
+    pub runs: u64,
+    pub entries_seen: usize,
+    /// The size of the coverage map.
+    pub entries: usize,
+    pub timeout: Duration,
+}
+
+impl Stats {
+    /// afl-whatsup runs `fuzzer_stats` as a shell script, so the unit's name must be a plain one.
+    /// jmlfuzz has no queue cycles and no pending entries; those fields are 0.
+    pub(super) fn write(&self, node: &Node, unit: &str, started: SystemTime) -> io::Result<()> {
+        let unix = |time: Option<SystemTime>| {
+            time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default().as_secs()
+        };
+        let elapsed = started.elapsed().unwrap_or_default();
+        let (seconds, runs, seen) = (elapsed.as_secs(), self.runs, self.entries_seen);
+        let rate = format!("{:.2}", runs as f64 / elapsed.as_secs_f64().max(0.001));
+        let density = format!("{:.2}%", 100.0 * seen as f64 / self.entries.max(1) as f64);
+        let (queued, crashes, hangs) = (node.queue.len(), node.crashes.len(), node.hangs.len());
+        let fields: [(&str, &dyn std::fmt::Display); 21] = [
+            ("start_time", &unix(Some(started))),
+            ("last_update", &unix(Some(SystemTime::now()))),
+            ("run_time", &seconds),
+            ("fuzzer_pid", &std::process::id()),
+            ("cycles_done", &0),
+            ("cycles_wo_finds", &0),
+            ("execs_done", &runs),
+            ("execs_per_sec", &rate),
+            ("corpus_count", &queued),
+            ("cur_item", &0),
+            ("pending_favs", &0),
+            ("pending_total", &0),
+            ("bitmap_cvg", &density),
+            ("edges_found", &seen),
+            ("saved_crashes", &crashes),
+            ("saved_hangs", &hangs),
+            ("last_find", &unix(node.queue.last_saved)),
+            ("last_crash", &unix(node.crashes.last_saved)),
+            ("last_hang", &unix(node.hangs.last_saved)),
+            ("exec_timeout", &self.timeout.as_millis()),
+            ("afl_banner", &unit),
+        ];
+        let lines = fields.map(|(name, value)| format!("{name:<17} : {value}\n"));
+        replace(&node.path.join("fuzzer_stats"), lines.concat().as_bytes())?;
+
+        let mut plot =
+            OpenOptions::new().create(true).append(true).open(node.path.join("plot_data"))?;
+        let header = if plot.metadata()?.len() == 0 { PLOT_HEADER } else { "" };
+        let row = format!(
+            "{header}{seconds}, 0, 0, {queued}, 0, 0, {density}, {crashes}, {hangs}, 0, {rate}, {runs}, {seen}\n"
+        );
+        plot.write_all(row.as_bytes())
+    }
+}

@@ -1,0 +1,215 @@
+//! Makes values from nothing.
+
+use super::dictionary::Dictionary;
+use super::model::{Call, Input, Value};
+use super::scalar::{from_float, from_integer, neighbour};
+use super::schema::{Kind, Menu, Schema};
+use crate::java::Primitive;
+use fastrand::Rng;
+
+/// Where sizes, indices and narrower types change their behaviour.
+const NOTABLE_INTEGERS: [i64; 18] = [
+    0,
+    1,
+    -1,
+    2,
+    10,
+    100,
+    127,
+    -128,
+    255,
+    1000,
+    32_767,
+    -32_768,
+    65_535,
+    46_341,
+    1 << 30,
+    i32::MAX as i64,
+    i32::MIN as i64,
+    3_037_000_500,
+];
+
+const NOTABLE_FLOATS: [f64; 14] = [
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    0.1,
+    1e-9,
+    1e9,
+    1e16,
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::MAX,
+    f64::MIN_POSITIVE,
+];
+
+/// Letters of both cases, digits, separators, and what trips up case mapping and encodings.
+const NOTABLE_CHARACTERS: &[u16] = &[
+    0x61, 0x61, 0x62, 0x7a, 0x41, 0x5a, 0x30, 0x31, 0x39, 0x20, 0x20, 0x2d, 0x2e, 0x2c, 0x2f, 0x0a,
+    0x09, 0x00, 0xdf, 0xe9, 0x130, 0x660, 0xd83d, 0xde00, 0xffff,
+];
+
+/// The longest sequence made while nothing asks for a longer one.
+const SHORT: usize = 6;
+
+/// Makes and changes the inputs of one unit.
+pub struct Generator<'a> {
+    pub menu: &'a Menu,
+    pub dictionary: &'a Dictionary,
+    pub rng: &'a mut Rng,
+    /// How long a sequence may become by chance alone.
+    pub reach: usize,
+}
+
+impl Generator<'_> {
+    pub(super) fn below(&mut self, bound: usize) -> usize {
+        // The bias of skipping rejection is far too small to matter here.
+        ((u64::from(self.rng.u32(..)) * bound as u64) >> 32) as usize
+    }
+
+    pub(super) fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub(super) fn pick<'t, T>(&mut self, choices: &'t [T]) -> Option<&'t T> {
+        choices.get(self.below(choices.len()))
+    }
+
+    /// Mostly 0, else -1 or 1.
+    pub(super) fn wobble(&mut self) -> i64 {
+        [0, 0, -1, 1][self.below(4)]
+    }
+
+    /// The simplest input that ends with a call of one callable.
+    pub fn simplest_input(&self, callable: usize) -> Input {
+        let simplest = |callable: usize| {
+            let operands =
+                self.menu.callables[callable].operands.iter().map(Value::simplest).collect();
+            Call { callable, operands }
+        };
+        let opener = (callable >= self.menu.openers).then(|| simplest(0));
+        Input { calls: opener.into_iter().chain([simplest(callable)]).collect() }
+    }
+
+    pub fn input(&mut self) -> Input {
+        Input { calls: (0..self.menu.max_calls()).map(|position| self.call_at(position)).collect() }
+    }
+
+    pub(super) fn call_at(&mut self, position: usize) -> Call {
+        let (openers, all) = (self.menu.openers, self.menu.callables.len());
+        let callable =
+            if position == 0 { self.below(openers) } else { openers + self.below(all - openers) };
+        let schemas = &self.menu.callables[callable].operands;
+        Call {
+            callable,
+            operands: schemas.iter().map(|schema| self.value(schema, SHORT)).collect(),
+        }
+    }
+
+    pub(super) fn value(&mut self, schema: &Schema, longest: usize) -> Value {
+        if schema.nullable && self.one_in(5) {
+            return Value::Null;
+        }
+        let length = self.below(longest.min(self.menu.max_len) + 1);
+        match &schema.kind {
+            Kind::Primitive(primitive) | Kind::Boxed(primitive) => {
+                Value::Scalar(self.scalar(*primitive))
+            }
+            Kind::Enum(constants) => Value::Scalar(self.below(constants.len()) as i64),
+            Kind::String if self.one_in(4) => Value::Scalars(self.word()),
+            Kind::String => Value::Scalars(self.scalars(Primitive::Char, length)),
+            Kind::Packed(primitive) => Value::Scalars(self.scalars(*primitive, length)),
+            // Inner arrays are shorter, or deep ones would be huge.
+            Kind::Array(element) => {
+                Value::Items((0..length).map(|_| self.value(element, longest * 2 / 3)).collect())
+            }
+            Kind::Object => Value::Result(0),
+        }
+    }
+
+    fn scalars(&mut self, primitive: Primitive, length: usize) -> Vec<i64> {
+        let is_tame = primitive != Primitive::Char && self.one_in(2);
+        let mut next = || {
+            if is_tame {
+                from_integer(self.below(10) as i64, primitive)
+            } else {
+                self.scalar(primitive)
+            }
+        };
+        (0..length).map(|_| next()).collect()
+    }
+
+    /// A string of the program's, or a number as text.
+    pub(super) fn word(&mut self) -> Vec<i64> {
+        let mut word: Vec<i64> = match self.pick(&self.dictionary.strings) {
+            Some(known) if !self.one_in(6) => known.iter().map(|&unit| unit.into()).collect(),
+            _ => self.integer(Primitive::Long).to_string().bytes().map(i64::from).collect(),
+        };
+        word.truncate(self.menu.max_len);
+        word
+    }
+
+    pub(super) fn scalar(&mut self, primitive: Primitive) -> i64 {
+        match primitive {
+            Primitive::Boolean => self.below(2) as i64,
+            Primitive::Char => self.character(),
+            Primitive::Float | Primitive::Double => from_float(self.float(primitive), primitive),
+            _ => from_integer(self.integer(primitive), primitive),
+        }
+    }
+
+    fn integer(&mut self, primitive: Primitive) -> i64 {
+        let (least, most) = primitive.range().unwrap_or((i64::MIN, i64::MAX));
+        match self.below(10) {
+            0..=2 => self.below(20) as i64 - 3,
+            3 => NOTABLE_INTEGERS[self.below(NOTABLE_INTEGERS.len())] + self.wobble(),
+            4 => [least, least + 1, most - 1, most, most / 2, most / 2 + 1][self.below(6)],
+            5 | 6 if !self.dictionary.integers.is_empty() => {
+                let known = self.dictionary.integers[self.below(self.dictionary.integers.len())];
+                known.wrapping_add(self.wobble())
+            }
+            _ => {
+                // Every magnitude is equally likely.
+                let bits = 1 + self.below(8 * primitive.bytes() - 1);
+                let magnitude = (self.rng.u64(..) >> (64 - bits)) as i64;
+                if self.one_in(4) { -magnitude } else { magnitude }
+            }
+        }
+    }
+
+    fn character(&mut self) -> i64 {
+        let known = match self.below(12) {
+            0..=3 => self.pick(NOTABLE_CHARACTERS).map(|&unit| unit.into()),
+            4 | 5 => self.pick(&self.dictionary.integers).copied(),
+            6 => self
+                .pick(&self.dictionary.strings)
+                .and_then(|word| self.pick(word))
+                .map(|&unit| unit.into()),
+            7 if self.one_in(4) => Some(self.rng.u16(..).into()),
+            _ => None,
+        };
+        from_integer(known.unwrap_or_else(|| 0x20 + self.below(0x5f) as i64), Primitive::Char)
+    }
+
+    fn float(&mut self, primitive: Primitive) -> f64 {
+        match self.below(8) {
+            0 => NOTABLE_FLOATS[self.below(NOTABLE_FLOATS.len())],
+            1 if primitive == Primitive::Float => f32::from_bits(self.rng.u32(..)).into(),
+            1 => f64::from_bits(self.rng.u64(..)),
+            2 | 3 if !self.dictionary.floats.is_empty() => {
+                let known = self.dictionary.floats[self.below(self.dictionary.floats.len())];
+                match self.wobble() {
+                    0 => known,
+                    side => neighbour(known, primitive, side > 0),
+                }
+            }
+            4 => self.rng.f64(),
+            5 => self.integer(Primitive::Int) as f64 / [2.0, 10.0, 100.0][self.below(3)],
+            6 if self.one_in(4) => [f32::MAX, f32::MIN, f32::MIN_POSITIVE][self.below(3)].into(),
+            _ => self.integer(Primitive::Long) as f64,
+        }
+    }
+}

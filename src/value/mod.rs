@@ -1,0 +1,25 @@
+//! Inputs as sequences of calls with typed values: how they are encoded, made, changed, shrunk and
+//! written as Java.
+
+mod codec;
+mod dictionary;
+mod generate;
+mod hints;
+mod java_text;
+mod model;
+mod mutate;
+mod scalar;
+mod schema;
+mod sequence;
+mod shrink;
+mod walk;
+
+pub use dictionary::Dictionary;
+pub use generate::Generator;
+pub use hints::{Comparisons, Hints};
+pub use model::Input;
+pub use schema::{Callable, Form, Menu, Schema};
+pub use shrink::{Oracle, complexity, shrink};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,397 @@
+//! Makes a failing input as simple as it can be.
+
+use super::model::{Input, Value, simplest_scalar};
+use super::scalar::{from_float, from_integer, to_float};
+use super::schema::Menu;
+use super::walk;
+use crate::java::Primitive;
+use anyhow::Result;
+use std::ops::Range;
+
+/// Pairs grow with the square, so only this many scalars are tried two at a time.
+const MOST_PAIRED: usize = 10;
+
+/// The most candidates that are made before any is tried.
+const AT_ONCE: usize = 64;
+
+/// Orders inputs: fewer calls, then fewer elements, then plainer values, then plainer ones first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Complexity {
+    calls: usize,
+    elements: usize,
+    total_rank: u128,
+    ranks: Vec<u128>,
+}
+
+pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
+    let (mut elements, mut ranks) = (0, Vec::new());
+    walk::values(menu, &mut input.clone(), |schema, value, _| {
+        // Null counts as an element, so that it stays only where it matters.
+        elements += value.length().unwrap_or(usize::from(*value == Value::Null));
+        match (schema.primitive(), &*value) {
+            (Some(primitive), Value::Scalars(all)) => {
+                ranks.extend(all.iter().map(|&scalar| rank(scalar, primitive)))
+            }
+            (primitive, Value::Scalar(scalar)) => {
+                ranks.push(rank(*scalar, primitive.unwrap_or(Primitive::Int)))
+            }
+            _ => {}
+        }
+    });
+    Complexity { calls: input.calls.len(), elements, total_rank: ranks.iter().sum(), ranks }
+}
+
+fn rank(scalar: i64, primitive: Primitive) -> u128 {
+    let magnitude = u128::from(scalar.unsigned_abs());
+    match primitive {
+        Primitive::Char => match u8::try_from(scalar) {
+            Ok(letter @ b'a'..=b'z') => (letter - b'a').into(),
+            Ok(b' '..=b'~') => magnitude,
+            _ => 128 + magnitude,
+        },
+        Primitive::Float | Primitive::Double => {
+            let value = to_float(scalar);
+            let text = if primitive == Primitive::Float {
+                format!("{:e}", value.abs() as f32)
+            } else {
+                format!("{:e}", value.abs())
+            };
+            let digits = if value.is_finite() { text.find('e').unwrap_or(0) } else { 32 };
+            // Whole numbers first; among fractions, the larger is the plainer.
+            let size =
+                if value != 0.0 && value.abs() < 1.0 { 1.0 / value.abs() } else { value.abs() };
+            let class = 2 * digits as u128 + u128::from(value.fract() != 0.0);
+            (class << 65) + 2 * u128::from(size.to_bits()) + u128::from(value.is_sign_negative())
+        }
+        _ => 2 * magnitude + u128::from(scalar < 0),
+    }
+}
+
+/// Finds the first of some candidates that still fails, and gives it without its invalid calls.
+/// It ends the shrinking by no longer finding any.
+pub trait Oracle {
+    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>>;
+    fn has_patience(&self) -> bool;
+}
+
+pub fn shrink(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input> {
+    let mut shrinker = Shrinker { menu, complexity: complexity(menu, &input), best: input, oracle };
+    loop {
+        let before = shrinker.complexity.clone();
+        shrinker.drop_calls()?;
+        shrinker.replace_values()?;
+        shrinker.remove_elements()?;
+        shrinker.simplify_together()?;
+        shrinker.simplify_scalars()?;
+        if shrinker.complexity == before {
+            shrinker.simplify_pairs()?;
+        }
+        if shrinker.complexity == before {
+            return Ok(shrinker.best);
+        }
+    }
+}
+
+struct Shrinker<'a, O> {
+    menu: &'a Menu,
+    best: Input,
+    complexity: Complexity,
+    oracle: &'a mut O,
+}
+
+impl<O: Oracle> Shrinker<'_, O> {
+    /// Takes the first candidate that is simpler and still fails. Tells whether there was one.
+    fn try_all(&mut self, mut candidates: impl Iterator<Item = Input>) -> Result<bool> {
+        while self.oracle.has_patience() {
+            let simpler = candidates
+                .by_ref()
+                .filter(|candidate| complexity(self.menu, candidate) < self.complexity);
+            let group: Vec<_> = simpler.take(AT_ONCE).collect();
+            if group.is_empty() {
+                break;
+            } else if let Some(found) = self.oracle.first_failing(&group)? {
+                self.complexity = complexity(self.menu, &found);
+                self.best = found;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn drop_calls(&mut self) -> Result<bool> {
+        let calls = self.best.calls.clone();
+        self.try_all((1..calls.len()).map(|length| Input { calls: calls[..length].to_vec() }))
+    }
+
+    /// The length and depth of each value, in the order of a walk.
+    fn outline(&mut self) -> Vec<(Option<usize>, usize)> {
+        let mut outline = Vec::new();
+        walk::values(self.menu, &mut self.best, |_, value, depth| {
+            outline.push((value.length(), depth))
+        });
+        outline
+    }
+
+    /// Tries the simplest value in each place, and each earlier constant of an enum.
+    fn replace_values(&mut self) -> Result<()> {
+        let mut place = 0;
+        while place < self.outline().len() && self.oracle.has_patience() {
+            let (mut choices, mut index) = (Vec::new(), 0);
+            walk::values(self.menu, &mut self.best, |schema, value, _| {
+                match (schema.primitive(), &*value) {
+                    _ if index != place => {}
+                    (None, Value::Scalar(constant)) => {
+                        choices.extend((0..*constant).map(Value::Scalar))
+                    }
+                    _ => choices.push(Value::simplest(schema)),
+                }
+                index += 1;
+            });
+            let (menu, best) = (self.menu, self.best.clone());
+            self.try_all(choices.into_iter().map(|choice| {
+                edit_values(menu, &best, |index, value, _| {
+                    if index == place {
+                        value.clone_from(&choice)
+                    }
+                })
+            }))?;
+            place += 1;
+        }
+        Ok(())
+    }
+
+    fn remove_elements(&mut self) -> Result<()> {
+        let mut place = 0;
+        while let Some(&(length, depth)) =
+            self.outline().get(place).filter(|_| self.oracle.has_patience())
+        {
+            let length = length.unwrap_or(0);
+            let sizes = std::iter::successors(Some(length), |&size| (size > 1).then_some(size / 2));
+            let runs = sizes
+                .filter(|&size| size > 0)
+                .flat_map(|size| (0..length / size).rev().map(move |n| n * size..(n + 1) * size));
+            let (menu, best) = (self.menu, self.best.clone());
+            let sequence = Sequence { place, length, depth };
+            let candidates = runs.flat_map(|run| sequence.without(menu, &best, &run));
+            place += usize::from(!self.try_all(candidates)?);
+        }
+        Ok(())
+    }
+
+    fn scalars(&mut self) -> Vec<(Primitive, i64)> {
+        let mut scalars = Vec::new();
+        walk::scalars(self.menu, &mut self.best, |primitive, scalar| {
+            scalars.push((primitive, *scalar))
+        });
+        scalars
+    }
+
+    /// Changes all scalars at once, in ways that keep their order and their equalities.
+    fn simplify_together(&mut self) -> Result<()> {
+        loop {
+            let is_number =
+                |primitive: Primitive| primitive.range().is_some() && primitive != Primitive::Char;
+            let numbers = self.scalars().into_iter().filter(|&(primitive, _)| is_number(primitive));
+            let mut sorted: Vec<_> = numbers.map(|(_, scalar)| scalar).collect();
+            sorted.sort_unstable();
+            sorted.dedup();
+            let (menu, best) = (self.menu, self.best.clone());
+            let mapped =
+                |map: &dyn Fn(i64) -> i64| {
+                    edit_scalars(menu, &best, |_, primitive, scalar| {
+                        if is_number(primitive) { map(scalar) } else { scalar }
+                    })
+                };
+            let position = |scalar: i64| sorted.partition_point(|&other| other < scalar) as i64;
+            let candidates = [
+                edit_scalars(menu, &best, |_, primitive, _| simplest_scalar(primitive)),
+                mapped(&position),
+                mapped(&|scalar| position(scalar) - position(0)),
+                mapped(&|scalar| position(scalar) + 1),
+                mapped(&|scalar| scalar / 2),
+            ];
+            if !self.try_all(candidates.into_iter())? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Tries simpler values for each scalar: alone, and with all that equal it.
+    fn simplify_scalars(&mut self) -> Result<()> {
+        let mut place = 0;
+        while let Some(&(primitive, current)) =
+            self.scalars().get(place).filter(|_| self.oracle.has_patience())
+        {
+            let (menu, best) = (self.menu, self.best.clone());
+            let has_twin =
+                self.scalars().iter().filter(|&&other| other == (primitive, current)).count() > 1;
+            let candidates = simpler_scalars(current, primitive).into_iter().flat_map(|simpler| {
+                let together = has_twin.then(|| {
+                    edit_scalars(menu, &best, |_, ty, scalar| {
+                        if (ty, scalar) == (primitive, current) { simpler } else { scalar }
+                    })
+                });
+                together.into_iter().chain([edit_scalars(menu, &best, |index, _, scalar| {
+                    if index == place { simpler } else { scalar }
+                })])
+            });
+            place += usize::from(!self.try_all(candidates)?);
+        }
+        Ok(())
+    }
+
+    /// Moves two integers at once, keeping their difference or their sum.
+    fn simplify_pairs(&mut self) -> Result<bool> {
+        let scalars = self.scalars().into_iter().enumerate();
+        let integers: Vec<_> = scalars
+            .filter(|(_, (primitive, scalar))| primitive.range().is_some() && *scalar != 0)
+            .take(MOST_PAIRED)
+            .collect();
+        let (menu, best) = (self.menu, &self.best.clone());
+        let moves = integers.iter().flat_map(|&(first, (_, value))| {
+            let others =
+                integers.iter().map(|&(second, _)| second).filter(move |&second| second != first);
+            others.flat_map(move |second| {
+                steps_toward_zero(value)
+                    .flat_map(move |step| [-1, 1].map(|sign| (first, second, step, sign)))
+            })
+        });
+        self.try_all(moves.map(|(first, second, step, sign)| {
+            edit_scalars(menu, best, |index, _, scalar| match index {
+                _ if index == first => scalar - step,
+                _ if index == second => scalar.wrapping_add(step.wrapping_mul(sign)),
+                _ => scalar,
+            })
+        }))
+    }
+}
+
+/// A string or an array in an input.
+#[derive(Clone, Copy)]
+struct Sequence {
+    place: usize,
+    length: usize,
+    depth: usize,
+}
+
+impl Sequence {
+    /// The input without some elements of this sequence alone, of those beside it that are as long,
+    /// and of all that are as long; each also with the lengths and indices among its operands fitted.
+    fn without(self, menu: &Menu, input: &Input, run: &Range<usize>) -> Vec<Input> {
+        let mut candidates = Vec::new();
+        for scope in 0..3 {
+            let shortened = edit_values(menu, input, |index, value, depth| {
+                let is_alike = value.length() == Some(self.length)
+                    && (scope == 2 || (scope == 1 && depth == self.depth));
+                // Removing items renumbers the places after them, but those are only told by likeness.
+                match value {
+                    _ if index != self.place && !is_alike => {}
+                    Value::Scalars(scalars) if run.end <= scalars.len() => {
+                        drop(scalars.drain(run.clone()))
+                    }
+                    Value::Items(items) if run.end <= items.len() => drop(items.drain(run.clone())),
+                    _ => {}
+                }
+            });
+            let mut fitted = shortened.clone();
+            walk::values(menu, &mut fitted, |schema, value, depth| {
+                if let (Some(_), Value::Scalar(scalar), 0) =
+                    (schema.primitive().and_then(Primitive::range), value, depth)
+                    && (run.end as i64..=self.length as i64).contains(scalar)
+                {
+                    *scalar -= run.len() as i64;
+                }
+            });
+            for candidate in [shortened, fitted] {
+                if !candidates.contains(&candidate) {
+                    candidates.push(candidate);
+                }
+            }
+        }
+        candidates
+    }
+}
+
+fn edit_values(
+    menu: &Menu,
+    input: &Input,
+    mut edit: impl FnMut(usize, &mut Value, usize),
+) -> Input {
+    let (mut edited, mut index) = (input.clone(), 0);
+    walk::values(menu, &mut edited, |_, value, depth| {
+        edit(index, value, depth);
+        index += 1;
+    });
+    edited
+}
+
+fn edit_scalars(menu: &Menu, input: &Input, edit: impl Fn(usize, Primitive, i64) -> i64) -> Input {
+    let (mut edited, mut index) = (input.clone(), 0);
+    walk::scalars(menu, &mut edited, |primitive, scalar| {
+        let new = edit(index, primitive, *scalar);
+        *scalar = if primitive.is_floating() { new } else { from_integer(new, primitive) };
+        index += 1;
+    });
+    edited
+}
+
+/// The whole way, half of it, and so on down to one.
+fn steps_toward_zero(value: i64) -> impl Iterator<Item = i64> {
+    std::iter::successors(Some(value), |step| Some(step / 2)).take_while(|&step| step != 0)
+}
+
+/// Simplest first.
+fn simpler_scalars(scalar: i64, primitive: Primitive) -> Vec<i64> {
+    let mut simpler: Vec<i64> = if primitive.is_floating() {
+        let value = to_float(scalar);
+        let rounded = (0..17).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
+        let plain = [
+            0.0,
+            1.0,
+            -1.0,
+            2.0,
+            0.5,
+            0.1,
+            value.abs(),
+            value.trunc(),
+            value.ceil(),
+            value / 10.0,
+            value / 2.0,
+            value * 10.0,
+        ];
+        let powers =
+            [1e1, 1e2, 1e3, 1e6, 1e9, 1e18, 1e38, 1e308].map(|power: f64| power.copysign(value));
+        plain
+            .into_iter()
+            .chain(powers)
+            .chain(rounded)
+            .map(|value| from_float(value, primitive))
+            .collect()
+    } else if primitive == Primitive::Char {
+        b"abc 0A"
+            .iter()
+            .map(|&plain| plain.into())
+            .chain(steps_toward_zero(scalar).map(|step| scalar - step))
+            .collect()
+    } else {
+        // Remainders often matter, so some candidates keep the low digits or the low bits.
+        let low_parts =
+            [10, 100, 1000, 10_000, 16, 256, 4096, 65_536, 1 << 32].map(|modulus| scalar % modulus);
+        let round_steps = (0..10)
+            .flat_map(|power| [1, 2, 4].map(|factor| factor * 10_i64.pow(power) * scalar.signum()));
+        let powers = (1..63).flat_map(|bit| [(1 << bit) - 1, 1 << bit]);
+        let steps = steps_toward_zero(scalar)
+            .chain(round_steps)
+            .chain([3, 5, 6, 7].map(|step| step * scalar.signum()));
+        let others = (-2..=16).chain([scalar.wrapping_neg()]).chain(low_parts).chain(powers);
+        others
+            .chain(steps.map(|step| scalar - step))
+            .map(|value| from_integer(value, primitive))
+            .collect()
+    };
+    let current = rank(scalar, primitive);
+    simpler.retain(|&candidate| rank(candidate, primitive) < current);
+    simpler.sort_by_key(|&candidate| rank(candidate, primitive));
+    simpler.dedup();
+    simpler
+}

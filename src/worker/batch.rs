@@ -1,0 +1,63 @@
+//! Encoded inputs, each after its length.
+
+use crate::value::{Input, Menu};
+
+/// A batch is full at this size, well within the processor's caches. One more input may overshoot.
+pub const FULL_BYTES: usize = 256 << 10;
+
+#[derive(Default)]
+pub struct Batch {
+    bytes: Vec<u8>,
+    /// Where each input's encoding starts.
+    starts: Vec<usize>,
+}
+
+impl Batch {
+    /// Holds the first of some inputs, as many as fit.
+    pub fn of(menu: &Menu, inputs: &[Input]) -> Self {
+        let mut batch = Self::default();
+        for input in inputs {
+            if batch.is_full() || !batch.push(menu, input) {
+                break;
+            }
+        }
+        batch
+    }
+
+    /// Tells whether the input is small enough to be added.
+    pub fn push(&mut self, menu: &Menu, input: &Input) -> bool {
+        let start = self.bytes.len() + 4;
+        self.bytes.extend_from_slice(&[0; 4]);
+        menu.encode(input, &mut self.bytes);
+        let length = self.bytes.len() - start;
+        if length > menu.max_bytes() {
+            self.bytes.truncate(start - 4);
+            return false;
+        }
+        self.bytes[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
+        self.starts.push(start);
+        true
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.starts.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes.len() >= FULL_BYTES
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn input(&self, menu: &Menu, index: usize) -> Input {
+        let end = self.starts.get(index + 1).map_or(self.bytes.len(), |next| next - 4);
+        menu.decode(&self.bytes[self.starts[index]..end])
+    }
+}

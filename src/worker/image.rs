@@ -1,0 +1,93 @@
+//! A prepared program: all that is needed to start a worker.
+
+use super::memory::SharedMemory;
+use crate::jvm::{Jvm, Launcher, Request, serial_collector};
+use anyhow::Result;
+
+const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
+
+/// Deeper than Java's default, since probes and checks make frames larger.
+const STACK_BYTES: u32 = 4 << 20;
+const HUGE_STACK_BYTES: u32 = 1 << 30;
+
+const JVM_OPTIONS: [&str; 5] = [
+    // Otherwise exceptions lose their stack traces after some thousand throws.
+    "-XX:-OmitStackTraceInFastThrow",
+    // Probes can push a method over the size at which the JIT gives up.
+    "-XX:-DontCompileHugeMethods",
+    // A fixed heap makes running out of memory mean the same on every machine.
+    "-Xmx1g",
+    // A small young generation stays in the processor's cache.
+    "-Xmn16m",
+    "-XX:ErrorFile=/dev/null",
+];
+
+/// Which classes a worker runs, and what for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    /// With probes and checks.
+    Checked,
+    /// The same, recording the values in failed clauses.
+    Explaining,
+    /// The program as javac compiles it, on a stack of 1 GiB. It must be given only valid calls.
+    Plain,
+    /// The plain program under JaCoCo.
+    CountingBranches,
+}
+
+pub struct CallableSetup {
+    pub signature: u32,
+    pub is_target: bool,
+    pub owner: String,
+    pub invoker: String,
+    pub allowed_exceptions: Vec<String>,
+}
+
+pub struct Image {
+    pub launcher: Launcher,
+    pub jvm_args: Vec<String>,
+    pub counters: usize,
+    pub sites: usize,
+    pub max_input_bytes: usize,
+    pub source_classes: Vec<String>,
+    pub checked_jar: String,
+    pub plain_jar: String,
+    /// The invokers, and the user's libraries.
+    pub class_path: Vec<String>,
+    pub callables: Vec<CallableSetup>,
+}
+
+impl Image {
+    pub(super) fn start(&self, variant: Variant, memory: &SharedMemory) -> Result<Jvm> {
+        let mut jvm = self.launcher.start(MAIN_CLASS, &self.options())?;
+        let is_checked = matches!(variant, Variant::Checked | Variant::Explaining);
+        let program = if is_checked { &self.checked_jar } else { &self.plain_jar };
+        let layout = memory.layout;
+
+        let mut setup = Request::new();
+        setup.integer(if variant == Variant::Plain { HUGE_STACK_BYTES } else { STACK_BYTES });
+        setup.text(&memory.path().to_string_lossy());
+        setup.count(layout.seen).count(layout.distances).count(layout.calls).count(layout.batch);
+        setup.count(self.counters).flag(variant == Variant::Explaining).texts(&self.source_classes);
+        setup.flag(is_checked).flag(variant == Variant::CountingBranches);
+        setup.texts(&[std::slice::from_ref(program), &self.class_path].concat());
+        setup.count(self.callables.len());
+        for callable in &self.callables {
+            setup.integer(callable.signature).flag(callable.is_target).text(&callable.owner);
+            setup.text(&callable.invoker).texts(&callable.allowed_exceptions);
+        }
+        jvm.ask(&mut setup)?;
+        Ok(jvm)
+    }
+
+    /// The user's come last, and so win.
+    fn options(&self) -> Vec<String> {
+        let collector = serial_collector(&self.jvm_args);
+        JVM_OPTIONS
+            .into_iter()
+            .chain(collector)
+            .map(str::to_owned)
+            .chain(self.jvm_args.iter().cloned())
+            .collect()
+    }
+}

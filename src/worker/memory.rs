@@ -1,0 +1,136 @@
+//! The file that both processes map. The agent's `Shared` is the other side.
+
+use super::batch::{Batch, FULL_BYTES};
+use super::image::Image;
+use anyhow::{Context, Result};
+use memmap2::MmapRaw;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicI32, Ordering};
+use tempfile::NamedTempFile;
+
+/// The words of the header, which are read and written while a batch runs.
+const RUNNING: usize = 0;
+const STOP: usize = 4;
+const ABANDON: usize = 8;
+const CALLS_STARTED: usize = 12;
+const HEADER_BYTES: usize = 64;
+
+/// What one unit's inputs have achieved. A worker reports only inputs that add to it.
+#[derive(Default)]
+pub struct Feedback {
+    /// The hit-count buckets seen, by their entry in the map.
+    pub seen: BTreeMap<usize, u8>,
+    /// How near each conjunct of a precondition has come to holding; 0 once it has held.
+    pub distances: BTreeMap<usize, u64>,
+}
+
+/// Where each part of the file starts.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub seen: usize,
+    pub distances: usize,
+    pub calls: usize,
+    pub batch: usize,
+}
+
+pub struct SharedMemory {
+    file: NamedTempFile,
+    map: MmapRaw,
+    pub layout: Layout,
+}
+
+impl SharedMemory {
+    pub fn create(image: &Image) -> Result<Self> {
+        // Each counter has two entries: one for runs that got through, and one for the others.
+        let distances = (HEADER_BYTES + 2 * image.counters).next_multiple_of(8);
+        let calls = distances + 8 * image.sites;
+        let layout = Layout {
+            seen: HEADER_BYTES,
+            distances,
+            calls,
+            batch: calls + 8 * image.callables.len(),
+        };
+        let file = NamedTempFile::new_in(image.launcher.folder())?;
+        // Written out, since a sparse file on a full disk would end in SIGBUS.
+        let size = layout.batch + FULL_BYTES + 4 + image.max_input_bytes;
+        std::fs::write(file.path(), vec![0; size])
+            .context("cannot create the workers' shared memory")?;
+        let map =
+            MmapRaw::map_raw(file.as_file()).context("cannot map the workers' shared memory")?;
+        Ok(Self { file, map, layout })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    pub fn load(&mut self, feedback: &Feedback) {
+        let Layout { seen, distances, calls, .. } = self.layout;
+        let map = self.part(seen, distances - seen);
+        map.fill(0);
+        for (&entry, &buckets) in &feedback.seen {
+            map[entry] = buckets;
+        }
+        for distance in self.part(distances, calls - distances).chunks_exact_mut(8) {
+            distance.copy_from_slice(&i64::MAX.to_le_bytes());
+        }
+        for (&site, &distance) in &feedback.distances {
+            self.set_distance(site, distance);
+        }
+    }
+
+    pub fn set_distance(&mut self, site: usize, distance: u64) {
+        let distance = i64::try_from(distance).unwrap_or(i64::MAX);
+        self.part(self.layout.distances + 8 * site, 8).copy_from_slice(&distance.to_le_bytes());
+    }
+
+    pub fn take_calls(&mut self, callable: usize) -> (u64, u64) {
+        let mut counts = [0; 8];
+        self.part(self.layout.calls + 8 * callable, 8).swap_with_slice(&mut counts);
+        let both = u64::from_le_bytes(counts);
+        (both & u64::from(u32::MAX), both >> 32)
+    }
+
+    pub fn write_batch(&mut self, batch: &Batch) {
+        self.part(self.layout.batch, batch.bytes().len()).copy_from_slice(batch.bytes());
+        for (word, value) in [(RUNNING, -1), (STOP, 0), (ABANDON, -1), (CALLS_STARTED, 0)] {
+            self.word(word).store(i32::to_le(value), Ordering::Relaxed);
+        }
+    }
+
+    /// The index of the input that the worker last started.
+    pub fn running(&self) -> Option<usize> {
+        self.count(RUNNING)
+    }
+
+    /// How many calls of that input had begun.
+    pub fn calls_started(&self) -> usize {
+        self.count(CALLS_STARTED).unwrap_or(0)
+    }
+
+    pub fn request_stop(&self) {
+        self.word(STOP).store(1, Ordering::Relaxed);
+    }
+
+    pub fn request_abandon(&self, index: usize) {
+        self.word(ABANDON).store((index as i32).to_le(), Ordering::Relaxed);
+    }
+
+    fn count(&self, offset: usize) -> Option<usize> {
+        usize::try_from(i32::from_le(self.word(offset).load(Ordering::Relaxed))).ok()
+    }
+
+    fn word(&self, offset: usize) -> &AtomicI32 {
+        // SAFETY: the map starts on a page, and the header's offsets are multiples of four within
+        // it. This process touches the header only through these atomics.
+        unsafe { AtomicI32::from_ptr(self.map.as_mut_ptr().add(offset).cast()) }
+    }
+
+    fn part(&mut self, offset: usize, length: usize) -> &mut [u8] {
+        assert!(HEADER_BYTES <= offset && offset + length <= self.map.len());
+        // SAFETY: the range lies in the map and outside the header. The JVM touches it only while a
+        // batch runs, and `Worker::run` holds the exclusive borrow for all that time.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(offset), length) }
+    }
+}

@@ -1,0 +1,202 @@
+//! The request to run a batch, and its reply. The agent's `Batches` is the other side.
+
+use crate::jvm::{Reply, Request};
+use crate::value::Comparisons;
+use anyhow::{Context, Result, ensure};
+
+const RUN_BATCH: u32 = 0;
+pub const COUNT_BRANCHES: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Only inputs that add to the feedback, or fail in a new way, are reported.
+    Search = 0,
+    /// Every input is reported, and the feedback is left alone.
+    Judge = 1,
+    /// The same, with the operands that each input compared.
+    Trace = 2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub steps_per_run: u32,
+    /// No input starts once the batch has taken this many.
+    pub steps_per_batch: u32,
+}
+
+impl Budget {
+    /// Enough for a quadratic algorithm on the longest default input, and about a millisecond.
+    pub const FULL: Self = Self { steps_per_run: 1 << 20, steps_per_batch: 1 << 19 };
+}
+
+pub struct BatchResult {
+    pub executed: usize,
+    pub valid: usize,
+    pub steps: u64,
+    pub outcomes: Vec<Outcome>,
+    /// Whether the JVM died or was killed. Only the culprit has an outcome then.
+    pub is_lost: bool,
+}
+
+/// What one input did.
+#[derive(Default)]
+pub struct Outcome {
+    pub index: usize,
+    pub steps: u64,
+    /// The calls that were valid, and so were made.
+    pub made: Vec<usize>,
+    /// The entries of the map, with their buckets, that no earlier run had reached.
+    pub features: Vec<(usize, u8)>,
+    /// The conjuncts that came nearer to holding than ever before.
+    pub distances: Vec<(usize, u64)>,
+    pub failures: Vec<Failure>,
+    pub comparisons: Comparisons,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The conjunct; or, when out of steps, the counter of the place that took them.
+    pub site: usize,
+    pub call: usize,
+    /// Whether a precondition on the way could not be evaluated.
+    pub unconfirmed: bool,
+    /// The class and the line of the topmost frame in the given sources.
+    pub frame: Option<(String, usize)>,
+    pub exception: String,
+    pub message: String,
+    /// By the number of the expression; None stands for the whole conjunct.
+    pub values: Vec<(Option<usize>, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    ClauseFalse,
+    ClauseUndefined,
+    /// A clause could not be evaluated for this input.
+    ClauseCut,
+    Precondition,
+    Exception,
+    StackOverflow,
+    OutOfMemory,
+    Linkage,
+    Exit,
+    OutOfSteps,
+    /// A method with a contract ran on a thread that is not checked.
+    OtherThread,
+    /// The watchdog killed the JVM.
+    Stalled,
+    Died,
+}
+
+impl FailureKind {
+    /// In the order of their numbers in the agent's `Failure`.
+    const REPORTED: [Self; 11] = [
+        Self::ClauseFalse,
+        Self::ClauseUndefined,
+        Self::ClauseCut,
+        Self::Precondition,
+        Self::Exception,
+        Self::StackOverflow,
+        Self::OutOfMemory,
+        Self::Linkage,
+        Self::Exit,
+        Self::OutOfSteps,
+        Self::OtherThread,
+    ];
+
+    /// Whether a larger budget might have avoided it.
+    pub fn is_exhaustion(self) -> bool {
+        matches!(self, Self::OutOfSteps | Self::ClauseCut)
+    }
+}
+
+impl BatchResult {
+    pub(super) fn lost(kind: FailureKind, culprit: usize, calls_started: usize) -> Self {
+        let failure = Failure {
+            kind,
+            site: 0,
+            call: calls_started.saturating_sub(1),
+            unconfirmed: false,
+            frame: None,
+            exception: String::new(),
+            message: String::new(),
+            values: Vec::new(),
+        };
+        let outcome = Outcome {
+            index: culprit,
+            made: (0..calls_started).collect(),
+            failures: vec![failure],
+            ..Outcome::default()
+        };
+        Self {
+            executed: culprit + 1,
+            valid: calls_started.min(1),
+            steps: 0,
+            outcomes: vec![outcome],
+            is_lost: true,
+        }
+    }
+}
+
+pub fn run_request(mode: Mode, inputs: usize, budget: Budget) -> Request {
+    let mut request = Request::new();
+    request.integer(RUN_BATCH).integer(mode as u32).count(inputs);
+    request.integer(budget.steps_per_run).integer(budget.steps_per_batch);
+    request
+}
+
+pub fn read_result(reply: &mut Reply, inputs: usize) -> Result<BatchResult> {
+    let mut outcomes = Vec::new();
+    while reply.flag()? {
+        outcomes.push(read_outcome(reply)?);
+    }
+    let (executed, valid, steps) = (reply.count()?, reply.count()?, reply.word()? as u64);
+    let is_consistent =
+        executed <= inputs && outcomes.iter().all(|outcome| outcome.index < executed);
+    ensure!(is_consistent, "the agent reported inputs that it was not given");
+    Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false })
+}
+
+fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
+    Ok(Outcome {
+        index: reply.count()?,
+        steps: reply.word()? as u64,
+        made: reply.list(|reply| Ok(reply.word()? as usize))?,
+        features: reply
+            .list(|reply| reply.word().map(|feature| ((feature >> 8) as usize, feature as u8)))?,
+        distances: pairs(reply, Reply::word)?
+            .into_iter()
+            .map(|(site, distance)| (site as usize, distance as u64))
+            .collect(),
+        failures: reply.list(read_failure)?,
+        comparisons: if reply.flag()? { read_comparisons(reply)? } else { Comparisons::default() },
+    })
+}
+
+fn read_failure(reply: &mut Reply) -> Result<Failure> {
+    Ok(Failure {
+        kind: *FailureKind::REPORTED
+            .get(reply.count()?)
+            .context("the agent reported an unknown failure")?,
+        site: reply.count()?,
+        call: reply.count()?,
+        unconfirmed: reply.flag()?,
+        frame: Some((reply.text()?, reply.count()?)).filter(|(class, _)| !class.is_empty()),
+        exception: reply.text()?,
+        message: reply.text()?,
+        values: reply.list(|reply| Ok((usize::try_from(reply.integer()?).ok(), reply.text()?)))?,
+    })
+}
+
+fn read_comparisons(reply: &mut Reply) -> Result<Comparisons> {
+    Ok(Comparisons {
+        integers: pairs(reply, Reply::word)?,
+        floats: pairs(reply, |reply| Ok(f64::from_bits(reply.word()? as u64)))?,
+        strings: pairs(reply, |reply| reply.list(|reply| Ok(reply.integer()? as u16)))?,
+    })
+}
+
+fn pairs<T>(reply: &mut Reply, item: impl Fn(&mut Reply) -> Result<T>) -> Result<Vec<(T, T)>> {
+    (0..reply.count()? / 2).map(|_| Ok((item(reply)?, item(reply)?))).collect()
+}
