@@ -181,6 +181,7 @@ impl<'a> Campaign<'a> {
 
         let progress = lock(&self.progress).clone();
         let (targets, mut notes) = results::assess_targets(self.project, &slots, &progress);
+        notes.extend(results::unreached_contracts(self.project, &slots));
         let ledger = lock(&self.triage.ledger);
         notes.extend(self.project.notes.iter().cloned().chain(ledger.notes()));
         notes.sort();

@@ -3,14 +3,20 @@
 use super::symptom::Symptom;
 use crate::interrupt;
 use crate::project::Project;
-use crate::value::{Input, Menu, Oracle, shrink};
-use crate::worker::{Batch, Budget, Failure, Mode, Outcome, Variant, Worker};
+use crate::value::{Input, Menu, Oracle, Strings, shrink};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker};
 use anyhow::Result;
 use std::time::Duration;
 
 /// Shrinking is limited by work and not by time, so that a seed gives the same result anywhere.
 const MOST_RUNS: usize = 200_000;
 const MOST_STEPS: u64 = 1 << 30;
+
+/// Most inputs that overrun are merely slow, and not worth shrinking to the last digit.
+const MOST_STEPS_FOR_SLOW: u64 = 1 << 26;
+
+/// An input that was shrunk to just overrun the full budget ends within this, if it is only slow.
+const GENEROUS: Budget = Budget { steps_per_run: 32 * Budget::FULL.steps_per_run, ..Budget::FULL };
 
 /// An input that costs a JVM also costs seconds, so only a few are tried.
 const MOST_LOST_WORKERS: usize = 3;
@@ -20,14 +26,27 @@ const MOST_LOST_WORKERS: usize = 3;
 pub struct Witness {
     pub input: Input,
     pub failure: Failure,
+    /// How its strings must be written.
+    pub strings: Strings,
 }
+
+type Wanted<'a> = &'a dyn Fn(&Input, &Failure) -> bool;
 
 impl Witness {
     /// Drops the invalid calls, and those after the failure. None if no call had begun.
     pub fn new(input: &Input, made: &[usize], failure: &Failure) -> Option<Self> {
         let kept = &made[..made.partition_point(|&call| call <= failure.call)];
         let call = kept.len().checked_sub(1)?;
-        Some(Self { input: input.keeping(kept), failure: Failure { call, ..failure.clone() } })
+        Some(Self {
+            input: input.keeping(kept),
+            failure: Failure { call, ..failure.clone() },
+            strings: Strings::Literals,
+        })
+    }
+
+    fn find(input: &Input, outcome: &Outcome, is_wanted: Wanted<'_>) -> Option<Self> {
+        let failure = outcome.failures.iter().find(|failure| is_wanted(input, failure))?;
+        Self::new(input, &outcome.made, failure)
     }
 }
 
@@ -38,32 +57,85 @@ pub struct Replayer<'a> {
 }
 
 impl Replayer<'_> {
-    fn witness(&self, input: &Input, outcome: &Outcome) -> Option<Witness> {
-        let mut failures = outcome.failures.iter();
-        let failure = failures.find(|failure| {
-            Symptom::of(self.project, self.menu, input, failure) == *self.symptom
-        })?;
-        Witness::new(input, &outcome.made, failure)
+    fn shows_symptom(&self, input: &Input, failure: &Failure) -> bool {
+        Symptom::of(self.project, self.menu, input, failure) == *self.symptom
     }
 
     pub fn shrink(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
+        self.shrink_while(worker, witness, MOST_STEPS, &|input, failure| {
+            self.shows_symptom(input, failure)
+        })
+    }
+
+    /// Shrinks an input that ran out of steps. Tells too whether it ends, given some more.
+    pub fn shrink_overrun(
+        &self,
+        worker: &mut Worker<'_>,
+        witness: Witness,
+    ) -> Result<(Witness, bool)> {
+        let here = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
+        let anywhere = |_: &Input, failure: &Failure| failure.kind.is_overrun();
+        let rough = self.shrink_while(worker, witness, MOST_STEPS_FOR_SLOW, &here)?;
+        if rough.failure.kind == FailureKind::Stalled {
+            return Ok((rough, false));
+        }
+        let shrunk = match self.later_overrun(worker, &rough.input)? {
+            None => return Ok((rough, true)),
+            Some(later) if here(&rough.input, &later) => {
+                self.shrink_while(worker, rough, MOST_STEPS, &here)?
+            }
+            // It got past this place. The smallest input that fills an array may still be far too
+            // large for the quadratic loop that follows, and that would be no hang.
+            Some(_) => self.shrink_while(worker, rough, MOST_STEPS, &anywhere)?,
+        };
+        let ends = self.later_overrun(worker, &shrunk.input)?.is_none();
+        Ok((shrunk, ends))
+    }
+
+    fn later_overrun(&self, worker: &mut Worker<'_>, input: &Input) -> Result<Option<Failure>> {
+        let result = worker.run(
+            &Batch::of(self.menu, std::slice::from_ref(input)),
+            Mode::Judge,
+            GENEROUS,
+            None,
+        )?;
+        let mut failures = result.outcomes.into_iter().flat_map(|outcome| outcome.failures);
+        Ok(failures.find(|failure| failure.kind.is_overrun()))
+    }
+
+    fn shrink_while(
+        &self,
+        worker: &mut Worker<'_>,
+        witness: Witness,
+        steps_left: u64,
+        is_wanted: Wanted<'_>,
+    ) -> Result<Witness> {
         let input = witness.input.clone();
         let mut oracle = StillFails {
-            replayer: self,
+            menu: self.menu,
+            is_wanted,
             worker,
             best: witness,
             runs: 0,
-            steps: 0,
+            steps_left,
             lost_workers: 0,
         };
         shrink(self.menu, input, &mut oracle)?;
         Ok(oracle.best)
     }
 
-    /// The same symptom in a fresh JVM, with the values of the failed clause.
+    /// The same symptom in a fresh JVM, with the values of the failed clause. Strings are tried as
+    /// literals first, since those are interned and `==` can tell.
     pub fn confirm(&self, input: &Input, patience: Duration) -> Result<Option<Witness>> {
-        let outcome = self.run_fresh(input, Variant::Explaining, patience)?;
-        Ok(self.witness(input, &outcome))
+        for strings in [Strings::Literals, Strings::Fresh] {
+            let outcome = self.run_fresh(input, Variant::Explaining(strings), patience)?;
+            if let Some(witness) =
+                Witness::find(input, &outcome, &|input, failure| self.shows_symptom(input, failure))
+            {
+                return Ok(Some(Witness { strings, ..witness }));
+            }
+        }
+        Ok(None)
     }
 
     pub fn run_fresh(
@@ -84,11 +156,12 @@ impl Replayer<'_> {
 }
 
 struct StillFails<'a, 'w> {
-    replayer: &'a Replayer<'a>,
+    menu: &'a Menu,
+    is_wanted: Wanted<'a>,
     worker: &'a mut Worker<'w>,
     best: Witness,
     runs: usize,
-    steps: u64,
+    steps_left: u64,
     lost_workers: usize,
 }
 
@@ -96,18 +169,18 @@ impl Oracle for StillFails<'_, '_> {
     fn first_failing(&mut self, mut candidates: &[Input]) -> Result<Option<Input>> {
         while !candidates.is_empty() && self.has_patience() {
             let result = self.worker.run(
-                &Batch::of(self.replayer.menu, candidates),
+                &Batch::of(self.menu, candidates),
                 Mode::Judge,
                 Budget::FULL,
                 None,
             )?;
             self.runs += result.executed;
-            self.steps += result.steps;
+            self.steps_left = self.steps_left.saturating_sub(result.steps);
             self.lost_workers += usize::from(result.is_lost);
             let mut outcomes = result.outcomes.iter();
-            if let Some(found) = outcomes
-                .find_map(|outcome| self.replayer.witness(&candidates[outcome.index], outcome))
-            {
+            if let Some(found) = outcomes.find_map(|outcome| {
+                Witness::find(&candidates[outcome.index], outcome, self.is_wanted)
+            }) {
                 self.best = found;
                 return Ok(Some(self.best.input.clone()));
             }
@@ -118,7 +191,7 @@ impl Oracle for StillFails<'_, '_> {
 
     fn has_patience(&self) -> bool {
         self.runs < MOST_RUNS
-            && self.steps < MOST_STEPS
+            && self.steps_left > 0
             && self.lost_workers < MOST_LOST_WORKERS
             && !interrupt::requested()
     }

@@ -4,7 +4,7 @@ use super::schedule::Slot;
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Target};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 /// A starved target's note names at most this many conjuncts.
@@ -122,4 +122,24 @@ fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<Stri
     let described =
         never_held.into_iter().filter_map(|site| project.contracts.site(&project.program, site));
     described.map(|site| format!("`{}` ({})", site.text, site.location)).collect()
+}
+
+/// The contracts of private and abstract methods that no input reached. A target's own status
+/// says the same, and with some targets left out it is no news.
+pub fn unreached_contracts(project: &Project, slots: &[Slot<'_>]) -> Vec<Note> {
+    let (program, targets) = (&project.program, &project.targets);
+    let reached: HashSet<_> =
+        slots.iter().flat_map(|slot| slot.search.feedback().counters_seen()).collect();
+    let is_target = |id| targets.all.binary_search_by_key(&id, |target| target.method).is_ok();
+    let unreached = project.checking.case_counters.iter().filter(|(id, counters)| {
+        !targets.is_narrowed
+            && !is_target(*id)
+            && !counters.clone().any(|counter| reached.contains(&(counter as usize)))
+    });
+    let note = |id| {
+        let message =
+            format!("no input led to a valid call of this method: {}", program.display_name(id));
+        Note::new(NoteKind::Unchecked, Some(program.location_of(id)), message)
+    };
+    unreached.map(|&(id, _)| note(id)).collect()
 }

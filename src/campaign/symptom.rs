@@ -30,7 +30,7 @@ pub enum SymptomClass {
     /// These are never more than notes.
     ClauseCut,
     Linkage,
-    OtherThread,
+    Unwatched,
 }
 
 /// The method that the fuzzer had called when a failure came.
@@ -84,9 +84,7 @@ impl Symptom {
             FailureKind::Stalled => (SymptomClass::Overrun, None),
             FailureKind::Died => (SymptomClass::Death, None),
             FailureKind::Linkage => (SymptomClass::Linkage, Some(program.location_of(called))),
-            FailureKind::OtherThread => {
-                (SymptomClass::OtherThread, Some(program.location_of(called)))
-            }
+            FailureKind::Unwatched => (SymptomClass::Unwatched, Some(program.location_of(called))),
         };
         let detail = match (&location, class) {
             (_, SymptomClass::Linkage) => String::new(),
@@ -106,7 +104,7 @@ impl Symptom {
             .map(|call| menu.callables[call.callable].method);
         let is_note = matches!(
             class,
-            SymptomClass::ClauseCut | SymptomClass::Linkage | SymptomClass::OtherThread
+            SymptomClass::ClauseCut | SymptomClass::Linkage | SymptomClass::Unwatched
         );
         let unconfirmed = !is_note
             && (failure.unconfirmed || earlier.any(|id| contracts.is_doubted(program, id)));
@@ -143,7 +141,7 @@ pub fn values(project: &Project, failure: &Failure) -> Vec<(String, String)> {
     let mut values: Vec<(String, String)> = Vec::new();
     for (expression, value) in &failure.values {
         let text = expression
-            .and_then(|number| project.shown.get(number))
+            .and_then(|number| project.checking.shown.get(number))
             .map_or("the clause", String::as_str);
         let pair = (text.to_owned(), value.clone());
         if !values.contains(&pair) {

@@ -17,9 +17,13 @@ use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 /// How many inputs with one symptom get a fresh JVM before it is left at `flaky`.
 const MOST_ATTEMPTS: u32 = 3;
+
+/// Filling and unwinding the huge stack can take longer than the timeout, and is no hang.
+const TIME_TO_OVERFLOW: Duration = Duration::from_secs(120);
 
 /// Shared by all workers.
 pub struct Triage<'a> {
@@ -147,9 +151,9 @@ impl<'a> Triage<'a> {
                     format!("{called}: a class cannot be loaded or initialised: {cause}"),
                 )
             }
-            SymptomClass::OtherThread => (
+            SymptomClass::Unwatched => (
                 NoteKind::Unchecked,
-                "contracts are not checked on the program's own threads".to_owned(),
+                "contracts are not checked in static initialisers or on other threads, and this call reached one there".to_owned(),
             ),
             _ => return None,
         };
@@ -164,10 +168,15 @@ impl<'a> Triage<'a> {
         first: Witness,
     ) -> Result<Option<Finding>> {
         let replayer = Replayer { project: self.project, menu: &unit.menu, symptom };
-        let shrunk = replayer.shrink(worker, first.clone())?;
         let verdict = match symptom.class {
-            SymptomClass::Violation(kind) => self.confirm(&replayer, kind, shrunk, &first)?,
-            _ => self.judge_plain(&replayer, shrunk)?,
+            SymptomClass::Violation(kind) => {
+                self.confirm(&replayer, kind, replayer.shrink(worker, first.clone())?, &first)?
+            }
+            SymptomClass::Overrun => match replayer.shrink_overrun(worker, first)? {
+                (shrunk, true) => self.merely_costly(symptom, shrunk),
+                (shrunk, false) => self.judge_plain(&replayer, shrunk)?,
+            },
+            _ => self.judge_plain(&replayer, replayer.shrink(worker, first)?)?,
         };
         let (kind, message, witness) = match verdict {
             Verdict::Finding(kind, witness) if !symptom.unconfirmed => {
@@ -184,7 +193,7 @@ impl<'a> Triage<'a> {
             Verdict::Note(kind, message, witness) => (kind, message, witness),
         };
         let note = Note {
-            java: unit.menu.to_java(&witness.input),
+            java: unit.menu.to_java(&witness.input, witness.strings),
             ..Note::new(kind, Some(symptom.location.clone()), message)
         };
         let mut ledger = lock(&self.ledger);
@@ -223,14 +232,17 @@ impl<'a> Triage<'a> {
         let (program, contracts) = (&self.project.program, &self.project.contracts);
         let called = called_method(replayer.menu, &witness.input, &witness.failure);
         let _ = self.events.send(Event::Judging(replayer.symptom.location.clone()));
-        let outcome = replayer.run_fresh(&witness.input, Variant::Plain, self.settings.timeout)?;
+        let is_recursion = replayer.symptom.class == SymptomClass::StackOverflow;
+        let patience =
+            self.settings.timeout.max(if is_recursion { TIME_TO_OVERFLOW } else { Duration::ZERO });
+        let outcome = replayer.run_fresh(&witness.input, Variant::Plain, patience)?;
         let note = |kind, message: &str| Verdict::Note(kind, message.to_owned(), witness.clone());
         let Some(failure) = outcome.failures.first() else {
             return Ok(self.merely_costly(replayer.symptom, witness));
         };
         let finding = |kind| {
             let failure = Failure { call: witness.failure.call, ..failure.clone() };
-            Verdict::Finding(kind, Witness { input: witness.input.clone(), failure })
+            Verdict::Finding(kind, Witness { failure, ..witness.clone() })
         };
         Ok(match failure.kind {
             FailureKind::Stalled if interrupt::requested() => note(
@@ -337,7 +349,7 @@ impl<'a> Triage<'a> {
             message: self.describe(kind, &witness.failure),
             source_line: source_line(self.project, &location),
             location,
-            java: unit.menu.to_java(&witness.input),
+            java: unit.menu.to_java(&witness.input, witness.strings),
             values: symptom::values(self.project, &witness.failure),
         };
         ledger.findings.push(finding.clone());

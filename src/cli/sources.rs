@@ -10,6 +10,7 @@ use std::path::PathBuf;
 pub const DEFAULT_MAX_LEN: u32 = 1024;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Arguments {
     /// Java source files, or folders that hold some
     #[arg(required = true, value_name = "PATH")]

@@ -134,7 +134,9 @@ impl Method {
     /// The names after `@throws` and `@exception` in its Javadoc.
     pub fn documented_exceptions(&self) -> Vec<String> {
         let words: Vec<_> = self.javadoc.iter().flat_map(|text| text.split_whitespace()).collect();
-        let tags = (0..words.len()).filter(|&at| matches!(words[at], "@throws" | "@exception"));
+        let is_quoted = |at: usize| at > 0 && words[at - 1].starts_with("{@");
+        let tags = (0..words.len())
+            .filter(|&at| matches!(words[at], "@throws" | "@exception") && !is_quoted(at));
         let named =
             tags.filter_map(|at| words[at + 1..].iter().find(|word| !word.starts_with("{@")));
         let is_name_part = |c: char| c.is_alphanumeric() || "_$.".contains(c);
@@ -187,6 +189,21 @@ impl Program {
         overrides.map(|other| self.find_method(&other.class, &method.name, &other.descriptor))
     }
 
+    /// Whether a method has a body, or is an enum's and has one in each constant.
+    pub fn has_code(&self, id: MethodId) -> bool {
+        self.method(id).body.is_some()
+            || (self.classes[id.class].kind == ClassKind::Enum && self.method(id).span.is_some())
+    }
+
+    /// Whether code in its package can name a class.
+    pub fn is_nameable(&self, class: usize) -> bool {
+        self.enclosing(class).map(|outer| &self.classes[outer]).all(|outer| {
+            matches!(outer.nesting, Nesting::TopLevel | Nesting::Member)
+                && !outer.modifiers.has("private")
+                && outer.span.is_some()
+        })
+    }
+
     /// A method and those in the given sources that it overrides.
     pub fn lineage(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
         std::iter::once(id).chain(self.overridden(id).flatten())
@@ -200,6 +217,11 @@ impl Program {
             .rev()
             .take_while(move |&outer| self.classes[outer].file == inner.file)
             .filter(move |&outer| self.classes[outer].span.is_none_or(|span| span.contains(start)))
+    }
+
+    pub fn classes_in(&self, file: FileId) -> std::ops::Range<usize> {
+        self.classes.partition_point(|class| class.file < file)
+            ..self.classes.partition_point(|class| class.file <= file)
     }
 
     pub fn file_of(&self, class: usize) -> &SourceFile {

@@ -42,9 +42,7 @@ impl Attached {
     pub fn of(program: &Program, layers: &[Layers]) -> Self {
         let mut attached = Self::default();
         for (file, layers) in layers.iter().enumerate() {
-            let first = program.classes.partition_point(|class| class.file < file);
-            let end = program.classes.partition_point(|class| class.file <= file);
-            let placer = Placer { program, code: &layers.code, classes: first..end };
+            let placer = Placer { program, code: &layers.code, classes: program.classes_in(file) };
             let mut groups: Vec<(Place, Span)> = Vec::new();
             for &comment in &layers.annotations {
                 let (place, class) = placer.place(comment.start);

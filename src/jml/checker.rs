@@ -114,7 +114,7 @@ impl<'a, 'w> ContractWriter<'a, 'w> {
             match behavior {
                 Some(Behavior::Normal) => on_throw.push_str("$f.forbidException($applies);"),
                 Some(Behavior::Exceptional) if !names_exceptions => {
-                    on_throw.push_str("$f.allowException();")
+                    on_throw.push_str("$f.allowException();");
                 }
                 _ => {}
             }

@@ -108,13 +108,13 @@ impl Desugarer<'_> {
             let span = clause.span;
             match clause.kind {
                 ClauseKind::Requires(expr) => {
-                    case.entry.extend(self.conjuncts(&Role::Requires, span, &expr))
+                    case.entry.extend(self.conjuncts(&Role::Requires, span, &expr));
                 }
                 ClauseKind::Old(local, expr) => {
-                    case.entry.push(self.part(Role::Old(local), span, Some(expr)))
+                    case.entry.push(self.part(Role::Old(local), span, Some(expr)));
                 }
                 ClauseKind::Ensures(expr) => {
-                    case.ensures.push(self.conjuncts(&Role::Ensures, span, &expr))
+                    case.ensures.push(self.conjuncts(&Role::Ensures, span, &expr));
                 }
                 ClauseKind::Signals { exception, variable, predicate } => {
                     let test = self.part(Role::Thrown(vec![exception]), span, None);
@@ -123,7 +123,7 @@ impl Desugarer<'_> {
                     case.signals.push((test, conjuncts.unwrap_or_default()));
                 }
                 ClauseKind::SignalsOnly(types) => {
-                    case.signals_only.push(self.part(Role::Thrown(types), span, None))
+                    case.signals_only.push(self.part(Role::Thrown(types), span, None));
                 }
                 ClauseKind::Unchecked(problem, consequence) => {
                     self.unchecked(&mut case, span, problem, consequence);

@@ -128,7 +128,7 @@ impl Contracts {
     ) -> (Vec<i64>, Vec<f64>, Vec<Vec<u16>>) {
         let (mut integers, mut floats, mut strings) = (Vec::new(), Vec::new(), Vec::new());
         let expressions = self.parts_of(program, id).filter_map(|(_, part)| part.expr.as_ref());
-        for expr in expressions.flat_map(|expr| expr.descendants()) {
+        for expr in expressions.flat_map(super::ast::Expr::descendants) {
             match &expr.kind {
                 ExprKind::Integer(value, _) => integers.push(*value),
                 ExprKind::Literal(text) => {

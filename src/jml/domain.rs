@@ -98,6 +98,11 @@ fn guards<'e>(quantifier: Quantifier, ranges: &[&'e Expr], mut body: &'e Expr) -
                 guards.extend(premise.conjuncts());
                 body = conclusion;
             }
+            for alternative in body.operands_of(BinaryOp::Or) {
+                if let ExprKind::Unary(UnaryOp::Not, premise) = &alternative.kind {
+                    guards.extend(premise.conjuncts());
+                }
+            }
         }
         _ => {}
     }

@@ -10,6 +10,7 @@ use super::typing::{Types, write_probe};
 use super::weave::{Code, Edits, Mark, Visibility};
 use crate::java::{CompileError, FileId, MethodId, Program, TypedExpression};
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 /// Changed copies of some source files.
 pub struct Copies(BTreeMap<FileId, Code>);
@@ -35,6 +36,8 @@ pub struct Checking {
     pub methods: Vec<MethodId>,
     /// How many coverage counters the spec cases take.
     pub counters: u32,
+    /// Which of those belong to each contract.
+    pub case_counters: Vec<(MethodId, Range<u32>)>,
     /// The text of each expression whose value can be shown.
     pub shown: Vec<String>,
 }
@@ -58,12 +61,12 @@ impl Contracts {
 
     /// Marks the parts that do not type-check. Errors elsewhere come from widened members.
     pub fn blame_typing(&mut self, copies: &Copies, errors: &[CompileError]) -> bool {
-        errors.iter().fold(false, |any, error| self.blame_part(copies, error, true) || any)
+        self.blame_parts(copies, errors, true)
     }
 
     /// Marks what keeps the checking copy from compiling. Tells whether anything was marked.
     pub fn blame_checking(&mut self, copies: &Copies, errors: &[CompileError]) -> bool {
-        if errors.iter().fold(false, |any, error| self.blame_part(copies, error, false) || any) {
+        if self.blame_parts(copies, errors, false) {
             return true;
         }
         let known = self.abandoned.len();
@@ -73,6 +76,10 @@ impl Contracts {
             }
         }
         self.abandoned.len() > known
+    }
+
+    fn blame_parts(&mut self, copies: &Copies, errors: &[CompileError], is_mistake: bool) -> bool {
+        errors.iter().filter(|error| self.blame_part(copies, error, is_mistake)).count() > 0
     }
 
     fn blame_part(&mut self, copies: &Copies, error: &CompileError, is_mistake: bool) -> bool {
@@ -115,6 +122,7 @@ impl Contracts {
         let mut problems = Vec::new();
         for (&id, contract) in &self.by_method {
             if !contract.cases.is_empty() && !self.is_abandoned(program, id) {
+                let first_counter = checking.counters;
                 let lowering = Lowering::new(surroundings, &mut needs, id.class, contract.wraps);
                 let writer = ContractWriter::new(
                     program.method(id),
@@ -125,6 +133,7 @@ impl Contracts {
                 let written = writer.write(id, contract, Visibility::public_in(program, id.class));
                 edits.members_of(program, id.class).append(&written.code);
                 slots.insert(id, written.slots);
+                checking.case_counters.push((id, first_counter..checking.counters));
                 problems.extend(written.problems);
             }
         }
@@ -151,7 +160,7 @@ impl Contracts {
     }
 
     fn has_hooks(&self, program: &Program, id: MethodId) -> bool {
-        program.method(id).body.is_some()
+        program.has_code(id)
             && (self.by_method.contains_key(&id) || self.has_cases(program, id))
             && !program.lineage(id).any(|id| self.is_abandoned(program, id))
     }

@@ -81,7 +81,7 @@ impl Contracts {
         let scopes = std::iter::once(Declaration::Method(id))
             .chain(program.enclosing(id.class).map(Declaration::Class));
         let wraps = scopes
-            .flat_map(|scope| self.attached.modifiers.get(&scope))
+            .filter_map(|scope| self.attached.modifiers.get(&scope))
             .flatten()
             .find_map(|(word, _)| {
                 (word.starts_with("spec_") && word.ends_with("_math"))

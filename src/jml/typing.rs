@@ -159,10 +159,10 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
             write_list(code, &format!("{name}("), arguments, ")");
         }
         ExprKind::New(ty, arguments) => {
-            write_list(code, &format!("new {}(", java(ty)), arguments, ")")
+            write_list(code, &format!("new {}(", java(ty)), arguments, ")");
         }
         ExprKind::ArrayOf(ty, elements) => {
-            write_list(code, &format!("new {} {{", java(ty)), elements, "}")
+            write_list(code, &format!("new {} {{", java(ty)), elements, "}");
         }
         ExprKind::Unary(op, operand) => {
             let symbol = match op {
@@ -182,14 +182,14 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
         }
         ExprKind::Cast(ty, operand) => pieces(&[(&format!("({}) ", java(ty)), operand)], ""),
         ExprKind::InstanceOf(operand, ty) => {
-            pieces(&[("", operand)], &format!(" instanceof {}", java(ty)))
+            pieces(&[("", operand)], &format!(" instanceof {}", java(ty)));
         }
         ExprKind::Lambda(parameters, body) => {
-            pieces(&[(&format!("({}) -> ", parameters.join(", ")), body)], "")
+            pieces(&[(&format!("({}) -> ", parameters.join(", ")), body)], "");
         }
         ExprKind::Quantified(quantified) => match quantified.quantifier {
             Quantifier::Forall | Quantifier::Exists => {
-                pieces(&[("true && ", &quantified.body)], "")
+                pieces(&[("true && ", &quantified.body)], "");
             }
             Quantifier::Count => pieces(&[("", &quantified.body)], " ? 1 : 0"),
             _ => pieces(&[("+", &quantified.body)], ""),

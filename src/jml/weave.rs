@@ -71,13 +71,13 @@ impl Edits {
     pub fn apply(&self, program: &Program) -> BTreeMap<FileId, Code> {
         let mut copies: BTreeMap<FileId, (Code, usize)> = BTreeMap::new();
         for (&(file, span), replacement) in &self.0 {
-            let (copy, copied) = copies.entry(file).or_default();
-            copy.push(&program.files[file].text[*copied..span.start]);
+            let (copy, done) = copies.entry(file).or_default();
+            copy.push(&program.files[file].text[*done..span.start]);
             copy.append(replacement);
-            *copied = span.end;
+            *done = span.end;
         }
-        let finish = |(file, (mut copy, copied)): (FileId, (Code, usize))| {
-            copy.push(&program.files[file].text[copied..]);
+        let finish = |(file, (mut copy, done)): (FileId, (Code, usize))| {
+            copy.push(&program.files[file].text[done..]);
             (file, copy)
         };
         copies.into_iter().map(finish).collect()

@@ -18,21 +18,17 @@ pub struct Jdk {
 impl Jdk {
     /// The one that `JAVA_HOME` names, or else the one whose `java` is on `PATH`.
     pub fn find() -> Result<Self> {
-        let (java, origin) = match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
-            Some(home) => {
-                (Path::new(&home).join("bin/java"), format!("JAVA_HOME is {}", home.display()))
-            }
-            None => {
-                let missing = |_| {
-                    setup_error(
-                        "no JDK found: JAVA_HOME is not set, and `java` is not on PATH",
-                        REMEDY,
-                    )
-                };
-                let java = which::which("java").map_err(missing)?;
-                let origin = format!("`java` on PATH is {}", java.display());
-                (java, origin)
-            }
+        let (java, origin) = if let Some(home) =
+            env::var_os("JAVA_HOME").filter(|home| !home.is_empty())
+        {
+            (Path::new(&home).join("bin/java"), format!("JAVA_HOME is {}", home.display()))
+        } else {
+            let missing = |_| {
+                setup_error("no JDK found: JAVA_HOME is not set, and `java` is not on PATH", REMEDY)
+            };
+            let java = which::which("java").map_err(missing)?;
+            let origin = format!("`java` on PATH is {}", java.display());
+            (java, origin)
         };
         let unfit = |why: &str| setup_error(format!("no JDK found: {origin}, but {why}"), REMEDY);
         let jdk = Self::beside(&java)

@@ -59,7 +59,7 @@ impl Project {
             callables,
         };
         let step_sites = step_sites(&program, &instrumented.classes);
-        Ok(Self { program, contracts, targets, image, notes, shown: checking.shown, step_sites })
+        Ok(Self { program, contracts, targets, image, notes, checking, step_sites })
     }
 }
 

@@ -12,7 +12,7 @@ pub use encoding::parse_encoding;
 pub use targets::{Target, Targets, Unit};
 
 use crate::java::{Location, Program};
-use crate::jml::Contracts;
+use crate::jml::{Checking, Contracts};
 use crate::note::Note;
 use crate::worker::Image;
 use encoding_rs::Encoding;
@@ -38,8 +38,7 @@ pub struct Project {
     pub image: Image,
     /// What is known not to be checked before anything has run.
     pub notes: Vec<Note>,
-    /// The text of each expression whose value a worker can show.
-    pub shown: Vec<String>,
+    pub checking: Checking,
     /// The places where steps are spent, by their counters.
     pub step_sites: HashMap<usize, StepSite>,
 }

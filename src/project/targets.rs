@@ -31,6 +31,8 @@ pub struct Targets {
     pub all: Vec<Target>,
     pub callables: Vec<Arc<Callable>>,
     pub units: Vec<Unit>,
+    /// Whether the user has left some targets out.
+    pub is_narrowed: bool,
 }
 
 impl Targets {
@@ -55,7 +57,12 @@ impl Targets {
         let all = named.into_iter().map(target).collect();
         let mut callables: Vec<_> = planner.by_method.into_values().collect();
         callables.sort_by_key(|callable| callable.index);
-        Ok(Self { all, callables, units: planner.units })
+        Ok(Self {
+            all,
+            callables,
+            units: planner.units,
+            is_narrowed: !options.targets.is_empty() || !options.excludes.is_empty(),
+        })
     }
 
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
@@ -74,7 +81,16 @@ fn is_main(method: &Method) -> bool {
 fn chosen(program: &Program, options: &Options) -> Result<BTreeMap<MethodId, String>> {
     let is_candidate = |&id: &MethodId| {
         let method = program.method(id);
-        method.span.is_some() && method.body.is_some() && !method.is_private() && !is_main(method)
+        // The body of an enum constant is reached through the enum's method.
+        let in_constant = program
+            .overridden(id)
+            .flatten()
+            .any(|other| program.classes[other.class].kind == ClassKind::Enum);
+        method.span.is_some()
+            && program.has_code(id)
+            && !method.is_private()
+            && !is_main(method)
+            && !in_constant
     };
     let mut named: BTreeMap<_, _> =
         program.methods().filter(is_candidate).map(|id| (id, program.display_name(id))).collect();
@@ -201,13 +217,11 @@ impl Planner<'_> {
     /// The receiver and the parameters, or why there can be no call.
     fn operands(&self, id: MethodId) -> Result<Vec<Schema>, String> {
         let (class, method) = (&self.program.classes[id.class], self.program.method(id));
-        for outer in self.program.enclosing(id.class).map(|outer| &self.program.classes[outer]) {
-            if matches!(outer.nesting, Nesting::Local | Nesting::Anonymous)
-                || outer.modifiers.has("private")
-                || outer.span.is_none()
-            {
-                return Err("its class cannot be named from outside; it is checked when other code calls it".to_owned());
-            }
+        if !self.program.is_nameable(id.class) {
+            return Err(
+                "its class cannot be named from outside; it is checked when other code calls it"
+                    .to_owned(),
+            );
         }
         if method.is_constructor()
             && class.nesting == Nesting::Member
@@ -225,7 +239,12 @@ impl Planner<'_> {
         let parameters = method.parameters.iter().enumerate().map(|(index, parameter)| {
             let schema =
                 Schema::of(&parameter.ty, self.contracts.is_nullable(self.program, id, index));
-            schema.ok_or_else(|| {
+            let element = parameter.erased.trim_end_matches("[]");
+            let is_hidden = |class: usize| {
+                self.program.classes[class].name == element && !self.program.is_nameable(class)
+            };
+            let mut neighbours = self.program.classes_in(class.file);
+            schema.filter(|_| !neighbours.any(is_hidden)).ok_or_else(|| {
                 format!("no value can be generated for `{} {}`", parameter.ty.text, parameter.name)
             })
         });

@@ -26,6 +26,7 @@ pub fn print_listing(project: &Project) {
         }
         for clause in own {
             let status = match (&clause.problem, clause.partly_checked) {
+                (None, _) if target.callable.is_err() => style("if called").yellow(),
                 (None, _) => style("checked  ").green(),
                 (Some(_), true) => style("partly   ").yellow(),
                 (Some(_), false) => style("unchecked").yellow(),
@@ -36,7 +37,7 @@ pub fn print_listing(project: &Project) {
                 printable(&clause.text)
             ));
             clauses += 1;
-            checked += usize::from(clause.problem.is_none());
+            checked += usize::from(clause.problem.is_none() && target.callable.is_ok());
             if let Some(problem) = clause.problem {
                 print(&format!("{:20}{}", "", style(printable(&problem)).dim()));
                 listed.insert(clause.location);

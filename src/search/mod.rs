@@ -13,8 +13,10 @@ use pace::Pace;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
-/// How many inputs in a row come from one parent, which keeps it in the cache.
-const SIBLINGS: usize = 16;
+/// Inputs come in families of one parent and one plan. A small batch has small families, so that
+/// it is no less varied.
+const MOST_SIBLINGS: usize = 24;
+const LEAST_FAMILIES: usize = 128;
 
 /// Effort is counted in steps, about a nanosecond each. These stand for the work around them.
 const EFFORT_PER_RUN: u64 = 50;
@@ -71,12 +73,7 @@ impl<'a> Search<'a> {
             cut_short: None,
             batches_since_progress: 0,
         };
-        let generator = Generator {
-            menu: &unit.menu,
-            dictionary: &unit.dictionary,
-            rng: &mut search.rng,
-            reach: 0,
-        };
+        let generator = Generator::new(&unit.menu, &unit.dictionary, &mut search.rng, 0);
         search.waiting.extend(
             (0..unit.menu.callables.len()).map(|callable| generator.simplest_input(callable)),
         );
@@ -126,13 +123,14 @@ impl<'a> Search<'a> {
             .iter()
             .flat_map(|outcome| &outcome.failures)
             .any(|failure| failure.kind.is_exhaustion());
+        let is_costly = is_exhausted || Pace::is_costly(result.steps, executed);
         let mut gain = self.digest(worker, batch, result, budget)?;
         gain.effort += batch.bytes().len() as u64;
         if is_lost {
             worker.load(&self.feedback);
         }
         self.batches_since_progress += 1;
-        self.pace.record(batch.len(), executed, is_exhausted, gain.is_progress);
+        self.pace.record(batch.len(), executed, is_costly, gain.is_progress);
         Ok(gain)
     }
 
@@ -164,16 +162,15 @@ impl<'a> Search<'a> {
             }
         }
         let unchanged = batch.len();
-        let mut generator = Generator {
-            menu,
-            dictionary: &self.unit.dictionary,
-            rng: &mut self.rng,
-            reach: self.pace.reach(),
-        };
+        let mut generator =
+            Generator::new(menu, &self.unit.dictionary, &mut self.rng, self.pace.reach());
+        let siblings = (size / LEAST_FAMILIES).clamp(1, MOST_SIBLINGS);
         let mut child = Input::default();
         while batch.len() < size && !batch.is_full() {
             let parent = self.corpus.choose(generator.rng);
-            for _ in 0..SIBLINGS.min(size - batch.len()) {
+            let plan = generator.rng.u64(..);
+            for _ in 0..siblings.min(size - batch.len()) {
+                generator.follow_plan(plan);
                 if let Some(parent) = parent {
                     child.clone_from(&parent.input);
                     generator.mutate(&mut child, &parent.hints);

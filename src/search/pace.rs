@@ -5,7 +5,7 @@ use crate::worker::Budget;
 const SMALLEST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 8192;
 
-/// Where many inputs exhaust the full budget, most batches get this one, or little would be run.
+/// Where inputs take many steps, most batches get this one, or little would be run.
 const SHORT: Budget = Budget { steps_per_run: 1 << 12, ..Budget::FULL };
 const SHORT_BATCHES: u32 = 6;
 
@@ -45,7 +45,12 @@ impl Pace {
         self.reach
     }
 
-    pub fn record(&mut self, sent: usize, executed: usize, is_exhausted: bool, is_progress: bool) {
+    /// Whether a batch's average run would not have fitted the short budget.
+    pub fn is_costly(steps: u64, executed: usize) -> bool {
+        steps > executed as u64 * u64::from(SHORT.steps_per_run)
+    }
+
+    pub fn record(&mut self, sent: usize, executed: usize, is_costly: bool, is_progress: bool) {
         let size = match (executed < sent, is_progress) {
             // Whatever did not fit the budget was made in vain.
             (true, _) => executed + executed / 2,
@@ -57,7 +62,7 @@ impl Pace {
 
         if self.short_batches_left > 0 {
             self.short_batches_left -= 1;
-        } else if is_exhausted {
+        } else if is_costly {
             self.short_batches_left = SHORT_BATCHES;
         }
 

@@ -21,7 +21,7 @@ impl Stats {
     /// afl-whatsup runs `fuzzer_stats` as a shell script, so the unit's name must be a plain one.
     /// jmlfuzz has no queue cycles and no pending entries; those fields are 0.
     pub(super) fn write(&self, node: &Node, unit: &str, started: SystemTime) -> io::Result<()> {
-        let unix = |time: Option<SystemTime>| {
+        let timestamp = |time: Option<SystemTime>| {
             time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default().as_secs()
         };
         let elapsed = started.elapsed().unwrap_or_default();
@@ -30,8 +30,8 @@ impl Stats {
         let density = format!("{:.2}%", 100.0 * seen as f64 / self.entries.max(1) as f64);
         let (queued, crashes, hangs) = (node.queue.len(), node.crashes.len(), node.hangs.len());
         let fields: [(&str, &dyn std::fmt::Display); 21] = [
-            ("start_time", &unix(Some(started))),
-            ("last_update", &unix(Some(SystemTime::now()))),
+            ("start_time", &timestamp(Some(started))),
+            ("last_update", &timestamp(Some(SystemTime::now()))),
             ("run_time", &seconds),
             ("fuzzer_pid", &std::process::id()),
             ("cycles_done", &0),
@@ -46,9 +46,9 @@ impl Stats {
             ("edges_found", &seen),
             ("saved_crashes", &crashes),
             ("saved_hangs", &hangs),
-            ("last_find", &unix(node.queue.last_saved)),
-            ("last_crash", &unix(node.crashes.last_saved)),
-            ("last_hang", &unix(node.hangs.last_saved)),
+            ("last_find", &timestamp(node.queue.last_saved)),
+            ("last_crash", &timestamp(node.crashes.last_saved)),
+            ("last_hang", &timestamp(node.hangs.last_saved)),
             ("exec_timeout", &self.timeout.as_millis()),
             ("afl_banner", &unit),
         ];

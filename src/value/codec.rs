@@ -57,7 +57,7 @@ impl Menu {
 fn encode_value(schema: &Schema, value: &Value, out: &mut Vec<u8>) {
     match (&schema.kind, value) {
         (Kind::Primitive(primitive), Value::Scalar(scalar)) => {
-            encode_scalars(*primitive, &[*scalar], out)
+            encode_scalars(*primitive, &[*scalar], out);
         }
         (Kind::Enum(constants), Value::Scalar(index)) => {
             out.push(TAG_VALUE);
@@ -96,11 +96,11 @@ fn encode_scalars(primitive: Primitive, scalars: &[i64], out: &mut Vec<u8>) {
     match primitive {
         Primitive::Boolean | Primitive::Byte => out.extend(scalars.map(|scalar| scalar as u8)),
         Primitive::Short | Primitive::Char => {
-            out.extend(scalars.flat_map(|scalar| (scalar as u16).to_le_bytes()))
+            out.extend(scalars.flat_map(|scalar| (scalar as u16).to_le_bytes()));
         }
         Primitive::Int => out.extend(scalars.flat_map(|scalar| (scalar as i32).to_le_bytes())),
         Primitive::Float => {
-            out.extend(scalars.flat_map(|scalar| (to_float(scalar) as f32).to_le_bytes()))
+            out.extend(scalars.flat_map(|scalar| (to_float(scalar) as f32).to_le_bytes()));
         }
         Primitive::Long | Primitive::Double => out.extend(scalars.flat_map(i64::to_le_bytes)),
     }

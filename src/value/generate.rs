@@ -57,17 +57,32 @@ const SHORT: usize = 6;
 
 /// Makes and changes the inputs of one unit.
 pub struct Generator<'a> {
-    pub menu: &'a Menu,
-    pub dictionary: &'a Dictionary,
+    pub(super) menu: &'a Menu,
+    pub(super) dictionary: &'a Dictionary,
     pub rng: &'a mut Rng,
     /// How long a sequence may become by chance alone.
-    pub reach: usize,
+    pub(super) reach: usize,
+    /// Picks among kinds of change, where `rng` picks places and amounts.
+    kinds: Rng,
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    pub fn new(menu: &'a Menu, dictionary: &'a Dictionary, rng: &'a mut Rng, reach: usize) -> Self {
+        Self { menu, dictionary, kinds: rng.fork(), rng, reach }
+    }
+
+    /// Inputs made after the same plan get the same kinds of change. Most of a mutation's time
+    /// goes to mispredicted branches, and this lets the processor predict them.
+    pub fn follow_plan(&mut self, plan: u64) {
+        self.kinds.seed(plan);
+    }
+
+    /// Like [`Self::below`], for a choice that the code then branches on.
+    pub(super) fn kind(&mut self, kinds: usize) -> usize {
+        scale(self.kinds.u32(..), kinds)
+    }
     pub(super) fn below(&mut self, bound: usize) -> usize {
-        // The bias of skipping rejection is far too small to matter here.
-        ((u64::from(self.rng.u32(..)) * bound as u64) >> 32) as usize
+        scale(self.rng.u32(..), bound)
     }
 
     pub(super) fn one_in(&mut self, odds: usize) -> bool {
@@ -163,7 +178,7 @@ impl Generator<'_> {
 
     fn integer(&mut self, primitive: Primitive) -> i64 {
         let (least, most) = primitive.range().unwrap_or((i64::MIN, i64::MAX));
-        match self.below(10) {
+        match self.kind(10) {
             0..=2 => self.below(20) as i64 - 3,
             3 => NOTABLE_INTEGERS[self.below(NOTABLE_INTEGERS.len())] + self.wobble(),
             4 => [least, least + 1, most - 1, most, most / 2, most / 2 + 1][self.below(6)],
@@ -181,7 +196,7 @@ impl Generator<'_> {
     }
 
     fn character(&mut self) -> i64 {
-        let known = match self.below(12) {
+        let known = match self.kind(12) {
             0..=3 => self.pick(NOTABLE_CHARACTERS).map(|&unit| unit.into()),
             4 | 5 => self.pick(&self.dictionary.integers).copied(),
             6 => self
@@ -195,7 +210,7 @@ impl Generator<'_> {
     }
 
     fn float(&mut self, primitive: Primitive) -> f64 {
-        match self.below(8) {
+        match self.kind(8) {
             0 => NOTABLE_FLOATS[self.below(NOTABLE_FLOATS.len())],
             1 if primitive == Primitive::Float => f32::from_bits(self.rng.u32(..)).into(),
             1 => f64::from_bits(self.rng.u64(..)),
@@ -212,4 +227,9 @@ impl Generator<'_> {
             _ => self.integer(Primitive::Long) as f64,
         }
     }
+}
+
+/// The bias of skipping rejection is far too small to matter here.
+fn scale(random: u32, bound: usize) -> usize {
+    ((u64::from(random) * bound as u64) >> 32) as usize
 }

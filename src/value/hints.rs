@@ -35,7 +35,7 @@ impl Hints {
         let mut hints = Self { compared, ..Self::default() };
         let mut input = input.clone();
         walk::values(menu, &mut input, |_, value, _| {
-            hints.integers.extend(value.length().map(|length| length as i64))
+            hints.integers.extend(value.length().map(|length| length as i64));
         });
         hints.has_sequences = !hints.integers.is_empty();
         hints.integers.truncate(MOST_PEERS / 4);
@@ -87,6 +87,15 @@ impl Generator<'_> {
         let is_integer = |primitive: Primitive| primitive.range().is_some();
         if hints.has_sequences && self.one_in(2) && self.resize_from(input, found, wanted) {
             return;
+        }
+        if self.one_in(8) {
+            // Moving all together keeps their order and their differences.
+            let step = wanted.wrapping_sub(found);
+            return walk::scalars(self.menu, input, |primitive, scalar| {
+                if is_integer(primitive) {
+                    *scalar = from_integer(scalar.wrapping_add(step), primitive);
+                }
+            });
         }
         // A byte may have been compared as unsigned.
         let holds_found = |primitive, scalar| {
@@ -169,7 +178,7 @@ impl Generator<'_> {
     ) -> bool {
         let mut count = 0;
         walk::scalars(self.menu, input, |primitive, scalar| {
-            count += usize::from(qualifies(primitive, *scalar))
+            count += usize::from(qualifies(primitive, *scalar));
         });
         let (chosen, mut seen) = (self.below(count), 0);
         walk::scalars(self.menu, input, |primitive, scalar| {

@@ -5,8 +5,15 @@ use super::scalar::to_float;
 use super::schema::{Form, Kind, Menu, Schema};
 use crate::java::{Primitive, char_literal, is_reserved, string_literal};
 
+/// Whether a string argument is the interned object that a literal gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strings {
+    Literals,
+    Fresh,
+}
+
 impl Menu {
-    pub fn to_java(&self, input: &Input) -> Vec<String> {
+    pub fn to_java(&self, input: &Input, strings: Strings) -> Vec<String> {
         let variable =
             |call: usize| variable_name(&self.callables[input.calls[call].callable].class);
         let statement = |(index, call): (usize, &Call)| {
@@ -14,7 +21,7 @@ impl Menu {
             let mut operands =
                 callable.operands.iter().zip(&call.operands).map(|(schema, value)| match value {
                     Value::Result(earlier) => variable(*earlier),
-                    _ => expression(schema, value),
+                    _ => expression(schema, value, strings),
                 });
             let callee = match callable.form {
                 Form::Constructor => format!("new {}", callable.class),
@@ -57,7 +64,7 @@ fn variable_name(class: &str) -> String {
 }
 
 /// An expression of exactly the operand's type, so that no other overload is chosen.
-fn expression(schema: &Schema, value: &Value) -> String {
+fn expression(schema: &Schema, value: &Value, strings: Strings) -> String {
     let java = schema
         .java
         .strip_prefix("java.lang.")
@@ -70,17 +77,17 @@ fn expression(schema: &Schema, value: &Value) -> String {
         }
         (Kind::Boxed(primitive), _) => {
             let unboxed = Schema { kind: Kind::Primitive(*primitive), ..schema.clone() };
-            format!("{java}.valueOf({})", expression(&unboxed, value))
+            format!("{java}.valueOf({})", expression(&unboxed, value, strings))
         }
         (Kind::Packed(_) | Kind::Array(_), _) => {
-            format!("new {java} {}", initializer(schema, value))
+            format!("new {java} {}", initializer(schema, value, strings))
         }
-        _ => initializer(schema, value),
+        _ => initializer(schema, value, strings),
     }
 }
 
 /// As it can stand in an array's initializer.
-fn initializer(schema: &Schema, value: &Value) -> String {
+fn initializer(schema: &Schema, value: &Value, strings: Strings) -> String {
     let braced = |elements: Vec<String>| format!("{{{}}}", elements.join(", "));
     match (&schema.kind, value) {
         (Kind::Primitive(primitive) | Kind::Boxed(primitive), Value::Scalar(scalar)) => {
@@ -90,13 +97,14 @@ fn initializer(schema: &Schema, value: &Value) -> String {
             format!("{}.{}", schema.java, constants[*index as usize].name)
         }
         (Kind::String, Value::Scalars(units)) => {
-            string_literal(units.iter().map(|&unit| unit as u16))
+            let literal = string_literal(units.iter().map(|&unit| unit as u16));
+            if strings == Strings::Fresh { format!("new String({literal})") } else { literal }
         }
         (Kind::Packed(primitive), Value::Scalars(all)) => {
             braced(all.iter().map(|&scalar| literal(scalar, *primitive)).collect())
         }
         (Kind::Array(element), Value::Items(items)) => {
-            braced(items.iter().map(|item| initializer(element, item)).collect())
+            braced(items.iter().map(|item| initializer(element, item, strings)).collect())
         }
         _ => "null".to_owned(),
     }

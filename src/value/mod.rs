@@ -17,6 +17,7 @@ mod walk;
 pub use dictionary::Dictionary;
 pub use generate::Generator;
 pub use hints::{Comparisons, Hints};
+pub use java_text::Strings;
 pub use model::Input;
 pub use schema::{Callable, Form, Menu, Schema};
 pub use shrink::{Oracle, complexity, shrink};

@@ -11,9 +11,9 @@ use crate::java::Primitive;
 impl Generator<'_> {
     /// The stack of changes is short: each further one is likely to break a precondition.
     pub fn mutate(&mut self, input: &mut Input, hints: &Hints) {
-        let changes = [1, 1, 1, 1, 2, 2, 3, 5][self.below(8)];
+        let changes = [1, 1, 1, 1, 2, 2, 3, 5][self.kind(8)];
         for _ in 0..changes {
-            match self.below(32) {
+            match self.kind(32) {
                 0..=4 if self.follow_hint(input, hints) => {}
                 5 | 6 if self.menu.callables.len() > 1 => self.change_call(input),
                 7 if hints.has_sequences => self.resize_together(input),
@@ -37,7 +37,7 @@ impl Generator<'_> {
             call.operands.len()
                 - usize::from(matches!(call.operands.first(), Some(Value::Result(_))))
         };
-        let mut chosen = self.below(input.calls.iter().map(changeable).sum());
+        let mut chosen = self.kind(input.calls.iter().map(changeable).sum());
         for call in &mut input.calls {
             if chosen < changeable(call) {
                 let index = call.operands.len() - 1 - chosen;
@@ -67,7 +67,7 @@ impl Generator<'_> {
         }
         match (&schema.kind, schema.primitive(), &mut *value) {
             (_, Some(primitive), Value::Scalar(scalar)) => {
-                *scalar = self.changed_scalar(*scalar, primitive, hints)
+                *scalar = self.changed_scalar(*scalar, primitive, hints);
             }
             (_, Some(primitive), Value::Scalars(scalars)) if !self.one_in(32) => {
                 self.change_scalars(scalars, primitive, hints);
@@ -92,7 +92,7 @@ impl Generator<'_> {
         }
         let sign = if self.rng.bool() { 1 } else { -1 };
         let bit = 1_i64 << self.below(8 * primitive.bytes());
-        let changed = match self.below(16) {
+        let changed = match self.kind(16) {
             0..=2 => scalar.wrapping_add(sign),
             3 | 4 => scalar.wrapping_add(sign * (2 + self.below(15) as i64)),
             // A step in proportion to the value, which finds its way across any range.
@@ -116,7 +116,7 @@ impl Generator<'_> {
 
     fn changed_float(&mut self, value: f64, primitive: Primitive, hints: &Hints) -> i64 {
         let sign = if self.rng.bool() { 1.0 } else { -1.0 };
-        let changed = match self.below(12) {
+        let changed = match self.kind(12) {
             0 => value + sign,
             1 => neighbour(value, primitive, sign > 0.0),
             2 | 3 => value * (1.0 + sign * self.rng.f64() / f64::from(1_u32 << self.below(32))),

@@ -18,7 +18,7 @@ impl Generator<'_> {
         hints: &Hints,
     ) {
         let at = self.below(scalars.len());
-        match self.below(24) {
+        match self.kind(24) {
             0..=2 if primitive == Primitive::Char && self.one_in(2) => {
                 let (word, at) = (self.word(), self.below(scalars.len() + 1));
                 scalars.splice(at..at, word);
@@ -55,7 +55,7 @@ impl Generator<'_> {
 
     pub(super) fn change_items(&mut self, items: &mut Vec<Value>, element: &Schema, hints: &Hints) {
         let at = self.below(items.len());
-        match self.below(16) {
+        match self.kind(16) {
             _ if items.is_empty() => items.push(self.value(element, 3)),
             0..=8 => self.change_value(element, &mut items[at], hints),
             9 => items.insert(self.below(items.len() + 1), self.value(element, 3)),
@@ -76,7 +76,7 @@ impl Generator<'_> {
     fn rearrange<T: Clone>(&mut self, elements: &mut Vec<T>) {
         let (at, other) = (self.below(elements.len()), self.below(elements.len()));
         let run = at.min(other)..=at.max(other);
-        match self.below(8) {
+        match self.kind(8) {
             0 | 1 => drop(elements.remove(at)),
             2 => drop(elements.drain(run)),
             3 | 4 => elements.swap(at, other),
@@ -95,7 +95,7 @@ impl Generator<'_> {
     }
 
     fn new_length(&mut self, length: usize, hints: &Hints) -> usize {
-        let known = match self.below(8) {
+        let known = match self.kind(8) {
             0 => {
                 self.pick(&self.dictionary.integers).map(|known| known.wrapping_add(self.wobble()))
             }
@@ -115,10 +115,10 @@ impl Generator<'_> {
     pub(super) fn resize(&mut self, schema: &Schema, value: &mut Value, length: usize) {
         match (&schema.kind, schema.primitive(), value) {
             (_, Some(primitive), Value::Scalars(scalars)) => {
-                self.resize_scalars(scalars, primitive, length)
+                self.resize_scalars(scalars, primitive, length);
             }
             (Kind::Array(element), _, Value::Items(items)) => {
-                self.resize_items(items, element, length)
+                self.resize_items(items, element, length);
             }
             _ => {}
         }

@@ -30,10 +30,10 @@ pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
         elements += value.length().unwrap_or(usize::from(*value == Value::Null));
         match (schema.primitive(), &*value) {
             (Some(primitive), Value::Scalars(all)) => {
-                ranks.extend(all.iter().map(|&scalar| rank(scalar, primitive)))
+                ranks.extend(all.iter().map(|&scalar| rank(scalar, primitive)));
             }
             (primitive, Value::Scalar(scalar)) => {
-                ranks.push(rank(*scalar, primitive.unwrap_or(Primitive::Int)))
+                ranks.push(rank(*scalar, primitive.unwrap_or(Primitive::Int)));
             }
             _ => {}
         }
@@ -127,7 +127,7 @@ impl<O: Oracle> Shrinker<'_, O> {
     fn outline(&mut self) -> Vec<(Option<usize>, usize)> {
         let mut outline = Vec::new();
         walk::values(self.menu, &mut self.best, |_, value, depth| {
-            outline.push((value.length(), depth))
+            outline.push((value.length(), depth));
         });
         outline
     }
@@ -141,7 +141,7 @@ impl<O: Oracle> Shrinker<'_, O> {
                 match (schema.primitive(), &*value) {
                     _ if index != place => {}
                     (None, Value::Scalar(constant)) => {
-                        choices.extend((0..*constant).map(Value::Scalar))
+                        choices.extend((0..*constant).map(Value::Scalar));
                     }
                     _ => choices.push(Value::simplest(schema)),
                 }
@@ -151,7 +151,7 @@ impl<O: Oracle> Shrinker<'_, O> {
             self.try_all(choices.into_iter().map(|choice| {
                 edit_values(menu, &best, |index, value, _| {
                     if index == place {
-                        value.clone_from(&choice)
+                        value.clone_from(&choice);
                     }
                 })
             }))?;
@@ -181,7 +181,7 @@ impl<O: Oracle> Shrinker<'_, O> {
     fn scalars(&mut self) -> Vec<(Primitive, i64)> {
         let mut scalars = Vec::new();
         walk::scalars(self.menu, &mut self.best, |primitive, scalar| {
-            scalars.push((primitive, *scalar))
+            scalars.push((primitive, *scalar));
         });
         scalars
     }
@@ -287,7 +287,7 @@ impl Sequence {
                 match value {
                     _ if index != self.place && !is_alike => {}
                     Value::Scalars(scalars) if run.end <= scalars.len() => {
-                        drop(scalars.drain(run.clone()))
+                        drop(scalars.drain(run.clone()));
                     }
                     Value::Items(items) if run.end <= items.len() => drop(items.drain(run.clone())),
                     _ => {}

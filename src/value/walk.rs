@@ -33,7 +33,9 @@ pub fn scalars(menu: &Menu, input: &mut Input, mut visit: impl FnMut(Primitive, 
     values(menu, input, |schema, value, _| match (schema.primitive(), value) {
         (Some(primitive), Value::Scalar(scalar)) => visit(primitive, scalar),
         (Some(primitive), Value::Scalars(all)) => {
-            all.iter_mut().for_each(|scalar| visit(primitive, scalar))
+            for scalar in all {
+                visit(primitive, scalar);
+            }
         }
         _ => {}
     });

@@ -2,6 +2,7 @@
 
 use super::memory::SharedMemory;
 use crate::jvm::{Jvm, Launcher, Request, serial_collector};
+use crate::value::Strings;
 use anyhow::Result;
 
 const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
@@ -28,7 +29,7 @@ pub enum Variant {
     /// With probes and checks.
     Checked,
     /// The same, recording the values in failed clauses.
-    Explaining,
+    Explaining(Strings),
     /// The program as javac compiles it, on a stack of 1 GiB. It must be given only valid calls.
     Plain,
     /// The plain program under JaCoCo.
@@ -60,7 +61,7 @@ pub struct Image {
 impl Image {
     pub(super) fn start(&self, variant: Variant, memory: &SharedMemory) -> Result<Jvm> {
         let mut jvm = self.launcher.start(MAIN_CLASS, &self.options())?;
-        let is_checked = matches!(variant, Variant::Checked | Variant::Explaining);
+        let is_checked = matches!(variant, Variant::Checked | Variant::Explaining(_));
         let program = if is_checked { &self.checked_jar } else { &self.plain_jar };
         let layout = memory.layout;
 
@@ -68,7 +69,11 @@ impl Image {
         setup.integer(if variant == Variant::Plain { HUGE_STACK_BYTES } else { STACK_BYTES });
         setup.text(&memory.path().to_string_lossy());
         setup.count(layout.seen).count(layout.distances).count(layout.calls).count(layout.batch);
-        setup.count(self.counters).flag(variant == Variant::Explaining).texts(&self.source_classes);
+        setup
+            .count(self.counters)
+            .flag(matches!(variant, Variant::Explaining(_)))
+            .flag(variant == Variant::Explaining(Strings::Literals))
+            .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         setup.texts(&[std::slice::from_ref(program), &self.class_path].concat());
         setup.count(self.callables.len());

@@ -25,6 +25,12 @@ pub struct Feedback {
     pub distances: BTreeMap<usize, u64>,
 }
 
+impl Feedback {
+    pub fn counters_seen(&self) -> impl Iterator<Item = usize> {
+        self.seen.keys().map(|entry| entry / 2)
+    }
+}
+
 /// Where each part of the file starts.
 #[derive(Clone, Copy)]
 pub struct Layout {

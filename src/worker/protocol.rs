@@ -82,8 +82,8 @@ pub enum FailureKind {
     Linkage,
     Exit,
     OutOfSteps,
-    /// A method with a contract ran on a thread that is not checked.
-    OtherThread,
+    /// A method with a contract ran in a static initialiser or on another thread.
+    Unwatched,
     /// The watchdog killed the JVM.
     Stalled,
     Died,
@@ -102,8 +102,12 @@ impl FailureKind {
         Self::Linkage,
         Self::Exit,
         Self::OutOfSteps,
-        Self::OtherThread,
+        Self::Unwatched,
     ];
+
+    pub fn is_overrun(self) -> bool {
+        matches!(self, Self::OutOfSteps | Self::Stalled)
+    }
 
     /// Whether a larger budget might have avoided it.
     pub fn is_exhaustion(self) -> bool {

@@ -1,6 +1,7 @@
 //! The loops that try a quantifier's variables with the values of their domains.
 
 use super::numeric::{Range, constant, saturated};
+use super::old::mentions_result;
 use super::{BUDGET, CUT, Lowered, Lowering, MATH, Repr, SNAPSHOTS, Time, Val};
 use crate::java::{Primitive, Shape, Type};
 use crate::jml::ast::{BinaryOp, Expr, ExprKind, Local, Problem, Quantified};
@@ -215,9 +216,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn limit_value(&mut self, expr: &'a Expr, side: Side) -> Lowered<Val> {
-        if self.time == Time::Entry
-            && expr.descendants().any(|inner| matches!(inner.kind, ExprKind::Result))
-        {
+        if self.time == Time::Entry && mentions_result(expr) {
             return Err(Problem::unsupported(expr.span.start, "`\\result` has no value at entry"));
         }
         let val = self.primitive(expr)?;

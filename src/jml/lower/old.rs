@@ -12,7 +12,11 @@ use std::collections::BTreeMap;
 
 /// Whether an expression uses a variable that has no value yet at entry.
 pub fn varies(expr: &Expr) -> bool {
-    expr.free_locals().any(|local| local.binder != Binder::Case)
+    mentions_result(expr) || expr.free_locals().any(|local| local.binder != Binder::Case)
+}
+
+pub fn mentions_result(expr: &Expr) -> bool {
+    expr.descendants().any(|inner| matches!(inner.kind, ExprKind::Result))
 }
 
 pub fn is_literal(expr: &Expr) -> bool {
@@ -46,11 +50,6 @@ impl<'a> Lowering<'a> {
     pub(super) fn old(&mut self, operand: &'a Expr) -> Lowered<Val> {
         if self.time != Time::Exit {
             return self.value(operand);
-        } else if operand.descendants().any(|inner| matches!(inner.kind, ExprKind::Result)) {
-            return Err(Problem::mistake(
-                operand.span.start,
-                "`\\result` has no value inside `\\old`",
-            ));
         } else if !self.reads_only_arrays(operand)? {
             return self.tabulated(operand);
         }
@@ -126,9 +125,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn store(&mut self, slot: usize, val: &Val) {
-        match val.repr {
-            Repr::Integer(_) => emit!(self, "$f.setWord($at + {slot}, {});", val.code),
-            _ => emit!(self, "$f.setObject($at + {slot}, {});", val.code),
+        if let Repr::Integer(_) = val.repr {
+            emit!(self, "$f.setWord($at + {slot}, {});", val.code)
+        } else {
+            emit!(self, "$f.setObject($at + {slot}, {});", val.code)
         }
     }
 
@@ -155,6 +155,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn tabulated(&mut self, operand: &'a Expr) -> Lowered<Val> {
+        if mentions_result(operand) {
+            return Err(Problem::unsupported(
+                operand.span.start,
+                "inside `\\old`, `\\result` is only supported as an index",
+            ));
+        }
         let quantifiers = self.quantifiers.clone();
         let mut repr = Repr::Reference;
         let key_at_exit = self.table_key(operand)?;

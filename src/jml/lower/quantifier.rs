@@ -81,20 +81,21 @@ impl<'a> Lowering<'a> {
     fn aggregate(&mut self, expr: &'a Expr, quantified: &'a Quantified) -> Lowered<Val> {
         let ty = self.type_of(expr)?;
         let primitive = ty.primitive().unwrap_or(Primitive::Long);
-        let quantifier = quantified.quantifier;
+        let kind = quantified.quantifier;
         let mut total = Val::new(self.fresh(), Repr::Wide);
         let is_first = self.variable("boolean", "true");
         // How the total is held depends on the body, so it is declared afterwards.
         let (loops, ()) = self.aside(|lowering| {
             lowering.instances(expr, quantified, "false", |lowering, body, _| {
                 let term = lowering.primitive(body)?;
-                total.repr = total_repr(quantifier, term.repr, primitive);
-                let next = accumulate(quantifier, &total, &term, &is_first);
+                total.repr = total_repr(kind, term.repr, primitive);
+                let next = accumulate(kind, &total, &term, &is_first);
                 emit!(lowering, "{} = {next}; {is_first} = false;", total.code);
                 Ok(())
             })
         })?;
-        let empty = value_when_empty(quantifier, primitive);
+        let empty =
+            value_when_empty(kind, self.type_of(&quantified.body)?.unboxed().unwrap_or(primitive));
         let empty = if total.repr == Repr::Wide { format!("{WIDE}.of({empty})") } else { empty };
         emit!(self, "{} {} = {empty}; {loops}", total.repr.declaration(ty).0, total.code);
         Ok(if self.wraps { cast_to(&total, primitive) } else { total })

@@ -155,9 +155,9 @@ impl Parser<'_> {
                     let field = parser.declarator(&ty, Binder::Case)?;
                     if parser.eat("=") {
                         if parser.at("{") {
-                            parser.skip_brackets()?
+                            parser.skip_brackets()?;
                         } else {
-                            drop(parser.expression()?)
+                            drop(parser.expression()?);
                         }
                     }
                     Ok(field.name.clone())
@@ -171,9 +171,9 @@ impl Parser<'_> {
             self.advance();
         }
         if self.at("{") {
-            self.skip_brackets()?
+            self.skip_brackets()?;
         } else {
-            self.expect(";")?
+            self.expect(";")?;
         }
         Ok((vec![name], !is_class))
     }

@@ -177,8 +177,8 @@ impl Parser<'_> {
                 self.next -= 1;
             }
         }
-        let quantified = Quantified { quantifier, variables, range, body };
-        Ok(self.node(first, ExprKind::Quantified(quantified.into())))
+        let whole = Quantified { quantifier, variables, range, body };
+        Ok(self.node(first, ExprKind::Quantified(whole.into())))
     }
 
     /// The rest of a `\let`, as one `Let` for each variable.

@@ -117,8 +117,8 @@ public final class Instrumenter {
     private void instrument(ClassNode type, MethodNode method, Constants constants) {
         if (method.name.startsWith(Failure.GENERATED)) {
             method.access |= Opcodes.ACC_SYNTHETIC;
-        } else if ((method.access & Opcodes.ACC_BRIDGE) != 0) {
-            // Without a line, a bridge is never taken for the place of a call.
+        } else if (onlyForwards(type, method)) {
+            // Without a line, it is never taken for the place of a call or an exception.
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (instruction instanceof LineNumberNode) {
                     method.instructions.remove(instruction);
@@ -137,6 +137,14 @@ public final class Instrumenter {
                 new ContractCalls(method, checkers).insert();
             }
         }
+    }
+
+    /** A bridge, or the {@code valueOf} that javac gives an enum. */
+    private static boolean onlyForwards(ClassNode type, MethodNode method) {
+        boolean isValueOf =
+                method.name.equals("valueOf") && method.desc.startsWith("(Ljava/lang/String;)");
+        return (method.access & Opcodes.ACC_BRIDGE) != 0
+                || (isValueOf && (type.access & Opcodes.ACC_ENUM) != 0);
     }
 
     private Checkers checkers(ClassNode type, String method, String descriptor) {

@@ -25,7 +25,7 @@ public final class Checks {
     /** The frame that the fuzzer's own call was admitted with, until the method takes it over. */
     private static Frame admitted;
 
-    private static boolean skippedOnOtherThread;
+    private static boolean skippedUnwatched;
 
     private Checks() {}
 
@@ -58,9 +58,9 @@ public final class Checks {
         Probes.recording = false;
         inSpecification = false;
         admitted = null;
-        if (skippedOnOtherThread) {
-            skippedOnOtherThread = false;
-            Failures.add(new Failure(Failure.OTHER_THREAD, 0));
+        if (skippedUnwatched) {
+            skippedUnwatched = false;
+            Failures.add(new Failure(Failure.UNWATCHED, 0));
         }
     }
 
@@ -71,11 +71,11 @@ public final class Checks {
 
     /** At the entry of a method with a contract. Null if this call is not checked. */
     public static Frame enter(int method, int slots) {
-        if (!onFuzzThread()) {
-            skippedOnOtherThread = true;
+        if (!onFuzzThread() || initialising()) {
+            skippedUnwatched = true;
             return null;
         }
-        if (inSpecification || initialising() || Budget.aborted) {
+        if (inSpecification || Budget.aborted) {
             return null;
         }
         Frame frame = admitted;

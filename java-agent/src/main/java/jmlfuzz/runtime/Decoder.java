@@ -9,6 +9,7 @@ public final class Decoder {
     private static final int TAG_VALUE = 0;
     private static final int TAG_NULL = 1;
     private static final int TAG_RESULT = 2;
+    private static final boolean INTERNING = Startup.interning;
 
     private static final ClassValue<Object[]> CONSTANTS =
             new ClassValue<>() {
@@ -100,7 +101,8 @@ public final class Decoder {
 
     private Object readSimple(Class<?> type) {
         if (type == String.class) {
-            return new String(readChars(readInt()));
+            String text = new String(readChars(readInt()));
+            return INTERNING ? text.intern() : text;
         } else if (type == Integer.class || type == int.class) {
             return readInt();
         } else if (type == Long.class || type == long.class) {

@@ -16,7 +16,7 @@ public final class Failure {
     public static final int LINKAGE = 7;
     public static final int EXIT = 8;
     public static final int OUT_OF_STEPS = 9;
-    public static final int OTHER_THREAD = 10;
+    public static final int UNWATCHED = 10;
 
     /** Generated members start with this. */
     public static final String GENERATED = "$jml$";

@@ -46,7 +46,7 @@ public final class Failures {
         OF_RUN.add(failure);
         if (failure.kind != Failure.CLAUSE_UNDEFINED
                 && failure.kind != Failure.CLAUSE_CUT
-                && failure.kind != Failure.OTHER_THREAD) {
+                && failure.kind != Failure.UNWATCHED) {
             firstFailedCall = call;
         }
     }

@@ -14,6 +14,9 @@ public final class Startup {
     /** Whether the values of sub-expressions are recorded. */
     public static boolean explaining;
 
+    /** Whether string arguments are interned, as literals are. */
+    public static boolean interning;
+
     /** The classes compiled from the given sources. */
     public static Set<String> sourceClasses = Set.of();
 

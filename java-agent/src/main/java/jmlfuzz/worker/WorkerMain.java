@@ -58,6 +58,7 @@ public final class WorkerMain extends Thread {
         mapMemory();
         Startup.counters = setup.integer();
         Startup.explaining = setup.flag();
+        Startup.interning = setup.flag();
         Startup.sourceClasses = new HashSet<>(setup.texts());
         boolean checked = setup.flag();
         BranchCounter branches = setup.flag() ? new BranchCounter() : null;

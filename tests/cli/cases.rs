@@ -1,0 +1,72 @@
+//! The acceptance cases in `tests/cases`.
+
+use crate::support::{Sandbox, files_under, repository};
+use serde_json::Value;
+use std::fs;
+use std::path::Path;
+
+fn matches(wanted: &Value, got: &Value) -> bool {
+    let agrees = |key: &str| match &wanted[key] {
+        Value::Null => true,
+        Value::Array(choices) => choices.contains(&got[key]),
+        only => *only == got[key],
+    };
+    let in_file = |name: &str| Path::new(got["file"].as_str().unwrap()).ends_with(name);
+    agrees("kind") && agrees("line") && wanted["file"].as_str().is_none_or(in_file)
+}
+
+fn check(case: &Path) {
+    let expected: Value =
+        serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
+    let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
+    let sandbox = Sandbox::copy_of(case);
+    let run = sandbox.fuzz(200_000, &[]);
+    let context = format!("{}\n{}", case.display(), run.text);
+
+    let status = expected["exit"].as_i64().unwrap_or((!listed("findings").is_empty()).into());
+    assert_eq!(i64::from(run.status), status, "{context}");
+    for words in listed("says") {
+        assert!(
+            run.text.to_lowercase().contains(&words.as_str().unwrap().to_lowercase()),
+            "{context}"
+        );
+    }
+    for name in listed("unchanged").iter().map(|name| name.as_str().unwrap()) {
+        assert_eq!(fs::read(sandbox.path(name)).unwrap(), fs::read(case.join(name)).unwrap());
+    }
+    if status == 2 {
+        return;
+    }
+    assert_eq!(run.list("findings").len(), listed("findings").len(), "{context}");
+    for key in ["findings", "notes"] {
+        for wanted in listed(key) {
+            assert!(
+                run.list(key).iter().any(|got| matches(&wanted, got)),
+                "missed {wanted} in {context}"
+            );
+        }
+    }
+    if expected["all_branches"] == true {
+        let branches = &run.summary["branches"];
+        assert!(branches["total"] != 0 && branches["covered"] == branches["total"], "{context}");
+    }
+}
+
+fn check_all(group: &str) {
+    let files = files_under(&repository("tests/cases").join(group));
+    let cases: Vec<_> = files.iter().filter(|file| file.ends_with("expected.json")).collect();
+    assert!(!cases.is_empty());
+    for expected in cases {
+        check(expected.parent().unwrap());
+    }
+}
+
+#[test]
+fn basic_contracts_give_the_right_findings() {
+    check_all("basic");
+}
+
+#[test]
+fn files_are_read_as_people_save_them() {
+    check_all("files");
+}

@@ -1,0 +1,121 @@
+//! `list`, `doctor`, and the options of `run`.
+
+use crate::support::{Sandbox, jdk_tool};
+
+const SHOP: &str = "package shop;
+public class Shop {
+    //@ requires cents >= 0;
+    //@ ensures \\result >= 0 && (* fair *);
+    //@ assignable \\nothing;
+    public static int tax(int cents) { return cents / 5; }
+    public static int tax(long cents) { return 1 / (int) cents; }
+    public static void close(Thread clerk) {}
+    private static void hidden() {}
+    public static void main(String[] args) {}
+}";
+
+#[test]
+fn list_shows_targets_and_the_status_of_each_clause() {
+    let run = Sandbox::with("Shop.java", SHOP).jmlfuzz(&["list", "."]);
+    run.expect(
+        0,
+        &[
+            "shop.Shop#tax(int)  Shop.java:6",
+            "checked      3  requires cents >= 0;",
+            "partly       4  ensures",
+            "unchecked    5  assignable",
+            "skipped: no value can be generated for `java.lang.Thread clerk`",
+            "3 targets (1 skipped); 1 of their 3 clauses",
+        ],
+    );
+    assert!(!run.text.contains("hidden") && !run.text.contains("main"));
+}
+
+#[test]
+fn doctor_names_the_jdk() {
+    Sandbox::empty().jmlfuzz(&["doctor"]).expect(0, &["ok      JDK "]);
+}
+
+#[test]
+fn target_and_exclude_choose_among_overloads() {
+    let sandbox = Sandbox::with("Shop.java", SHOP);
+    assert_eq!(sandbox.fuzz(1000, &["--target", "Shop#tax(long)"]).java(), ["shop.Shop.tax(0L);"]);
+    let run = sandbox.fuzz(1000, &["--target", "*#t*", "--exclude", "Shop#tax(long)"]);
+    assert_eq!(run.expect(0, &[]).list("targets").len(), 1);
+}
+
+#[test]
+fn allow_exception_and_fail_on_change_the_status() {
+    let sandbox = Sandbox::with("Shop.java", SHOP);
+    sandbox.fuzz(1000, &["--allow-exception", "RuntimeException"]).expect(0, &[]);
+    sandbox
+        .fuzz(1000, &["--allow-exception", "java.lang.ArithmeticException", "--fail-on", "skipped"])
+        .expect(1, &["0 findings"]);
+}
+
+#[test]
+fn without_a_limit_a_run_ends_by_itself() {
+    let sandbox = Sandbox::with("Shop.java", SHOP);
+    sandbox.jmlfuzz(&["run", ".", "-j", "2"]).expect(1, &["2 workers", "1 finding"]);
+}
+
+#[test]
+fn max_len_bounds_every_array_and_string() {
+    let source = "class A { static void f(int[][] a, String s) {
+        for (int[] row : a) { assert row.length <= 3; }
+        assert a.length <= 3 && s.length() <= 3 && !s.equals(\"longer\"); } }";
+    Sandbox::with("A.java", source).fuzz(200_000, &["--max-len", "3"]).expect(0, &[]);
+}
+
+#[test]
+fn classpath_and_jvm_arg_reach_the_compiler_and_every_jvm() {
+    let library = Sandbox::with(
+        "Limit.java",
+        "public class Limit { public static int get() { return Integer.getInteger(\"limit\"); } }",
+    );
+    assert!(
+        jdk_tool("javac")
+            .arg("Limit.java")
+            .current_dir(library.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let sandbox = Sandbox::with(
+        "A.java",
+        "class A {\n//@ ensures \\result < Limit.get();\nstatic int f(int x) { return x; } }",
+    );
+    let run = sandbox.fuzz(
+        1000,
+        &["--classpath", library.path("").to_str().unwrap(), "--jvm-arg", "-Dlimit=41"],
+    );
+    assert_eq!(run.java(), ["A.f(41);"]);
+}
+
+#[test]
+fn a_guessed_encoding_is_noted_when_it_matters_and_can_be_overridden() {
+    let source = b"class A {\n//@ ensures \\result == 2;\nstatic int f() { return \"\xc4\xe3\".length(); } }";
+    let sandbox = Sandbox::with("\u{6e90}\u{7801} (1)/A.java", source);
+    assert!(sandbox.fuzz(10, &[]).text.contains("use --encoding"));
+    sandbox.fuzz(10, &["--encoding", "ISO-8859-1"]).expect(0, &[]);
+    sandbox.fuzz(10, &["--encoding", "GBK"]).expect(1, &["\u{6e90}\u{7801} (1)/A.java:2"]);
+    sandbox.fuzz(10, &["--encoding", "UTF-8"]).expect(2, &["not valid in its encoding"]);
+}
+
+#[test]
+fn a_contract_in_a_jml_file_makes_failures_unconfirmed() {
+    let sandbox = Sandbox::with("A.java", "class A { static int f(int x) { return 1 / x; } }");
+    sandbox.write("A.jml", "class A { /*@ requires x != 0; @*/ static int f(int x); }");
+    sandbox.fuzz(1000, &[]).expect(0, &["A.jml: unchecked", "unconfirmed"]);
+}
+
+#[test]
+fn a_method_too_large_for_probes_keeps_its_contract() {
+    let tests: String =
+        (0..5000).map(|n| ["if (x == ", &n.to_string(), ") y++;"].concat()).collect();
+    let source = format!(
+        "class A {{\n//@ requires x >= 0;\n//@ ensures \\result == 1;\nstatic int f(int x) {{ int y = 0; {tests} return y; }} }}"
+    );
+    let run = Sandbox::with("A.java", source).fuzz(2000, &[]);
+    assert_eq!(run.expect(1, &["uninstrumented"]).java(), ["A.f(5000);"]);
+}

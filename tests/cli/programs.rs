@@ -1,0 +1,116 @@
+//! The programs in `tests/programs`. A line that ends in `// finds KIND` must give that finding,
+//! and one that ends in `// notes KIND` that note. There must be no other of either.
+
+use crate::support::{Run, Sandbox, jdk_tool, repository};
+use std::collections::BTreeSet;
+use std::fs;
+
+fn check(class: &str, runs: u32) -> Run {
+    let name = format!("{class}.java");
+    let source = fs::read_to_string(repository("tests/programs").join(&name)).unwrap();
+    let sandbox = Sandbox::with(&name, &source);
+    let run = sandbox.fuzz(runs, &[]);
+    for (key, marker) in [("findings", "// finds "), ("notes", "// notes ")] {
+        let marked = source.lines().zip(1_u64..).filter_map(|(line, number)| {
+            let kinds = line.split_once(marker)?.1.split(" //").next()?.split(", ");
+            Some(kinds.map(move |kind| (Some(number), kind)))
+        });
+        let actual = run
+            .list(key)
+            .iter()
+            .map(|entry| (entry["line"].as_u64(), entry["kind"].as_str().unwrap()));
+        assert_eq!(
+            actual.collect::<BTreeSet<_>>(),
+            marked.flatten().collect(),
+            "{key} in:\n{}",
+            run.text
+        );
+    }
+
+    let blocks: Vec<_> = run.java().iter().map(|java| format!("{{ {java} }}")).collect();
+    sandbox.write(
+        "Shown.java",
+        format!("class Shown {{ void calls() throws Throwable {{ {} }} }}", blocks.concat()),
+    );
+    let javac = jdk_tool("javac")
+        .args([&name, "Shown.java"])
+        .current_dir(sandbox.path(""))
+        .output()
+        .unwrap();
+    assert!(javac.status.success(), "{}", String::from_utf8_lossy(&javac.stderr));
+    run
+}
+
+#[test]
+fn arithmetic_in_specifications_agrees_with_big_integers() {
+    check("Arithmetic", 400_000);
+}
+
+#[test]
+fn quantifiers_run_over_every_finite_range() {
+    check("Quantifiers", 400_000);
+}
+
+#[test]
+fn old_values_come_from_the_entry() {
+    check("OldValues", 200_000);
+}
+
+#[test]
+fn exceptions_are_judged_by_the_cases_that_apply() {
+    check("Exceptions", 100_000);
+}
+
+#[test]
+fn checks_fit_every_kind_of_declaration() {
+    check("Declarations", 200_000);
+}
+
+#[test]
+fn what_is_not_checked_is_said_and_never_gives_a_finding() {
+    check("Unchecked", 50_000).expect(
+        1,
+        &[
+            "did you mean `requires`?",
+            "`n` has no finite range",
+            "cannot find symbol: variable missing",
+        ],
+    );
+}
+
+#[test]
+fn unruly_programs_are_survived_and_judged() {
+    check("Unruly", 20_000);
+}
+
+#[test]
+fn an_input_that_is_only_large_is_no_hang() {
+    let run = Sandbox::with("Slow.java", fs::read(repository("tests/programs/Slow.java")).unwrap())
+        .fuzz(20_000, &[]);
+    run.expect(0, &["Slow.java:5: slow"]);
+}
+
+#[test]
+fn search_meets_narrow_preconditions_and_magic_values() {
+    check("Needles", 3_000_000);
+}
+
+#[test]
+fn every_kind_of_argument_is_shrunk_and_printed_exactly() {
+    let expected = [
+        "Arguments.flag(true);",
+        "Arguments.small((byte) -128, (short) 300);",
+        "Arguments.letter('\\n');",
+        "Arguments.wide(Long.MIN_VALUE);",
+        "Arguments.fraction(Float.NaN, -0.0);",
+        "Arguments.boxed(Integer.valueOf(7), Character.valueOf('a'));",
+        "Arguments.text(\"\\\"\\\\\\ud800\");",
+        "Arguments.absent((String) null);",
+        "Arguments.cube(new long[][][] {{{5L}}});",
+        "Arguments.names(new String[] {\"\", \"\"});",
+        "Arguments.identity(new String(\"x\"));",
+        "Arguments.Suit.SPADES.beats(Arguments.Suit.HEARTS);",
+        "Arguments arguments = new Arguments(3); arguments.scaled(2);",
+    ];
+    assert_eq!(check("Arguments", 2_000_000).java(), expected);
+}

@@ -1,0 +1,73 @@
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+public class Unruly {
+    static class Broken {
+        static final int LIMIT = Integer.parseInt("none");
+
+        static boolean isBelow(int n) { // notes skipped
+            return n < LIMIT;
+        }
+    }
+
+    static class Tables {
+        static final int[] SQUARES = new int[3_000_000];
+
+        static {
+            for (int i = 0; i < SQUARES.length; i++) {
+                SQUARES[i] = i * i;
+            }
+        }
+
+        static int square(char n) {
+            return SQUARES[n];
+        }
+    }
+
+    private static int calls;
+
+    public static void needsEarlierCalls(int n) {
+        if (++calls == 50) {
+            throw new IllegalStateException(); // notes flaky
+        }
+    }
+
+    public static int talksAndListens(String text) throws IOException {
+        System.out.println(text);
+        System.err.printf("%s%n", text);
+        return 1 / (System.in.read() + 2);
+    }
+
+    public static void exits(int n) {
+        if (n == 9) {
+            System.exit(0); // finds exit
+        }
+    }
+
+    public static int outerLoopNeverEnds(byte n) {
+        int sum = 0;
+        while (n == 7) { // finds hang
+            try {
+                for (int i = 0; i < 50; i++) {
+                    sum += i;
+                }
+            } catch (Throwable swallowed) {
+                sum = 0;
+            }
+        }
+        return sum;
+    }
+
+    //@ requires 0 <= n && n <= 200000;
+    public static long deepButFinite(int n) {
+        return n == 0 ? 0 : n + deepButFinite(n - 1); // notes slow
+    }
+
+    //@ requires n == 1 || n == Integer.MAX_VALUE;
+    public static int allocates(int n) {
+        List<long[]> rows = new ArrayList<>();
+        rows.add(new long[n]); // notes memory
+        return rows.size();
+    }
+}
