@@ -126,9 +126,9 @@ impl<'a> Lowering<'a> {
 
     fn store(&mut self, slot: usize, val: &Val) {
         if let Repr::Integer(_) = val.repr {
-            emit!(self, "$f.setWord($at + {slot}, {});", val.code)
+            emit!(self, "$f.setWord($at + {slot}, {});", val.code);
         } else {
-            emit!(self, "$f.setObject($at + {slot}, {});", val.code)
+            emit!(self, "$f.setObject($at + {slot}, {});", val.code);
         }
     }
 
