@@ -11,6 +11,7 @@ pub enum NoteKind {
     Slow,
     Memory,
     Flaky,
+    Disagreement,
     NoValidInput,
 }
 
@@ -24,6 +25,7 @@ impl NoteKind {
             Self::Slow => "slow",
             Self::Memory => "memory",
             Self::Flaky => "flaky",
+            Self::Disagreement => "disagreement",
             Self::NoValidInput => "no-valid-input",
         }
     }

@@ -1,7 +1,7 @@
 //! The branch figure: the corpus, replayed under JaCoCo.
 
 use crate::value::{Input, Menu};
-use crate::worker::{Batch, Budget, Image, Mode, Variant, Worker};
+use crate::worker::{Batch, Budget, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -9,9 +9,12 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// The covered branches and all branches. The inputs must hold only valid calls.
-pub fn count(image: &Image, mut corpora: Vec<(&Menu, Vec<Input>)>) -> Result<(usize, usize)> {
+pub fn count(
+    workers: Workers<'_>,
+    mut corpora: Vec<(&Menu, Vec<Input>)>,
+) -> Result<(usize, usize)> {
     loop {
-        let mut worker = Worker::start(image, Variant::CountingBranches, PATIENCE)?;
+        let mut worker = workers.start(Variant::CountingBranches, PATIENCE)?;
         // A lost JVM takes its counts along, so the replay starts again without the culprit.
         if replay(&mut worker, &mut corpora)?
             && let Some(counts) = worker.count_branches()?

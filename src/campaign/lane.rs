@@ -35,7 +35,7 @@ pub struct Lane<'c, 'a> {
 
 impl<'c, 'a> Lane<'c, 'a> {
     pub fn run(campaign: &'c Campaign<'a>) -> Result<()> {
-        let worker = Worker::start(&campaign.project.image, Variant::Checked, STALL)?;
+        let worker = campaign.triage.workers.start(Variant::Checked, STALL)?;
         let mut lane = Self {
             campaign,
             worker,
@@ -107,7 +107,7 @@ impl<'c, 'a> Lane<'c, 'a> {
         runs_left.fetch_add(claimed - gain.runs, Relaxed);
         let unit = slot.search.unit;
         for input in &gain.kept {
-            store.save_queued(&unit.name, &unit.menu.to_bytes(input))?;
+            store.save_queued(&unit.folder, &unit.menu.to_bytes(input))?;
         }
         let elapsed = started.elapsed();
         self.searched += elapsed;

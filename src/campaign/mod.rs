@@ -2,6 +2,7 @@
 
 mod branches;
 mod lane;
+mod notes;
 mod replay;
 mod results;
 mod schedule;
@@ -16,6 +17,7 @@ use crate::java::Location;
 use crate::project::{Project, Unit};
 use crate::search::Search;
 use crate::store::{Stats, Store};
+use crate::worker::{Referee, Workers};
 use anyhow::Result;
 use lane::Lane;
 use results::Calls;
@@ -73,6 +75,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn run(
     project: &Project,
+    referee: Option<&dyn Referee>,
     settings: &Settings,
     store: &Store,
     observer: &mut impl Observer,
@@ -83,6 +86,7 @@ pub fn run(
         .iter()
         .map(|unit| first_slot(unit, settings, store))
         .collect::<Result<_>>()?;
+    let workers = Workers { image: &project.image, referee };
     let (events, received) = mpsc::channel();
     let calls = vec![Calls::default(); project.targets.callables.len()];
     let campaign = Campaign {
@@ -91,6 +95,7 @@ pub fn run(
         store,
         triage: Triage {
             project,
+            workers,
             settings,
             store,
             events: events.clone(),
@@ -106,7 +111,7 @@ pub fn run(
 }
 
 fn first_slot<'a>(unit: &'a Unit, settings: &Settings, store: &Store) -> Result<Slot<'a>> {
-    let saved = store.saved_inputs(&unit.name)?;
+    let saved = store.saved_inputs(&unit.folder)?;
     let seeds = saved
         .iter()
         .chain(&settings.seeds)
@@ -161,12 +166,13 @@ impl<'a> Campaign<'a> {
     fn write_stats(&self, slot: &mut Slot<'a>) -> Result<()> {
         slot.tally.stats_written_at = Some(Instant::now());
         let stats = Stats {
+            name: &slot.search.unit.name,
             runs: slot.tally.runs,
             entries_seen: slot.search.feedback().seen.len(),
             entries: 2 * self.project.image.counters,
             timeout: self.settings.timeout,
         };
-        self.store.write_stats(&slot.search.unit.name, &stats)
+        self.store.write_stats(&slot.search.unit.folder, &stats)
     }
 
     fn results(self) -> Result<Results> {
@@ -177,7 +183,7 @@ impl<'a> Campaign<'a> {
             .iter()
             .map(|slot| (&slot.search.unit.menu, slot.search.kept_inputs().cloned().collect()));
         let (covered_branches, total_branches) =
-            branches::count(&self.project.image, corpora.collect())?;
+            branches::count(self.triage.workers, corpora.collect())?;
 
         let progress = lock(&self.progress).clone();
         let (targets, mut notes) = results::assess_targets(self.project, &slots, &progress);

@@ -4,7 +4,7 @@ use super::symptom::Symptom;
 use crate::interrupt;
 use crate::project::Project;
 use crate::value::{Input, Menu, Oracle, Strings, shrink};
-use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -52,6 +52,7 @@ impl Witness {
 
 pub struct Replayer<'a> {
     pub project: &'a Project,
+    pub workers: Workers<'a>,
     pub menu: &'a Menu,
     pub symptom: &'a Symptom,
 }
@@ -144,7 +145,7 @@ impl Replayer<'_> {
         variant: Variant,
         patience: Duration,
     ) -> Result<Outcome> {
-        let mut worker = Worker::start(&self.project.image, variant, patience)?;
+        let mut worker = self.workers.start(variant, patience)?;
         let result = worker.run(
             &Batch::of(self.menu, std::slice::from_ref(input)),
             Mode::Judge,

@@ -86,6 +86,8 @@ pub fn assess_targets(
             let named =
                 blockers.iter().take(MOST_BLOCKERS).cloned().collect::<Vec<_>>().join(", or ");
             format!("none of {} calls got past {named}", calls.all)
+        } else if calls.all > 0 && project.stubs.is_some() {
+            "the driver never got as far as runrac, or the caller in jml/ always threw".to_owned()
         } else if calls.all > 0 {
             "its precondition could not be evaluated within the budget".to_owned()
         } else if slots.iter().any(|slot| slot.tally.runs > 0)
@@ -114,14 +116,16 @@ fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<Stri
     let nearest = |site: &usize| {
         slots.iter().filter_map(|slot| slot.search.feedback().distances.get(site)).min()
     };
-    let sites = project.contracts.precondition_sites(&project.program, target.method);
+    let sites = project.precondition_sites(target.method);
     let never_held: BTreeSet<_> = sites
         .into_iter()
         .filter(|site| nearest(site).is_some_and(|&distance| distance > 0))
         .collect();
-    let described =
-        never_held.into_iter().filter_map(|site| project.contracts.site(&project.program, site));
-    described.map(|site| format!("`{}` ({})", site.text, site.location)).collect()
+    let described = never_held.into_iter().filter_map(|site| project.site(site));
+    let mut blockers: Vec<_> =
+        described.map(|site| format!("`{}` ({})", site.text, site.location)).collect();
+    blockers.dedup();
+    blockers
 }
 
 /// The contracts of private and abstract methods that no input reached. A target's own status

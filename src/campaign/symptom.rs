@@ -31,6 +31,13 @@ pub enum SymptomClass {
     ClauseCut,
     Linkage,
     Unwatched,
+    Disagreement,
+}
+
+impl SymptomClass {
+    pub fn is_only_a_note(self) -> bool {
+        matches!(self, Self::ClauseCut | Self::Linkage | Self::Unwatched | Self::Disagreement)
+    }
 }
 
 /// The method that the fuzzer had called when a failure came.
@@ -48,7 +55,7 @@ impl Symptom {
             .as_ref()
             .and_then(|(class, line)| Some((program.class_index(class)?, *line)));
         let in_code = frame.map(|(class, line)| program.file_of(class).at_line(Some(line)));
-        let site = || contracts.site(program, failure.site);
+        let site = || project.site(failure.site);
         let in_clause = || site().map(|site| site.location);
         let is_assertion = || {
             failure.exception == "java.lang.AssertionError"
@@ -81,6 +88,9 @@ impl Symptom {
                 SymptomClass::Overrun,
                 project.step_sites.get(&failure.site).map(|site| site.location.clone()),
             ),
+            FailureKind::OnlyRefereeAdmits | FailureKind::OnlyRefereeRejects => {
+                (SymptomClass::Disagreement, in_clause())
+            }
             FailureKind::Stalled => (SymptomClass::Overrun, None),
             FailureKind::Died => (SymptomClass::Death, None),
             FailureKind::Linkage => (SymptomClass::Linkage, Some(program.location_of(called))),
@@ -102,11 +112,7 @@ impl Symptom {
             .iter()
             .take(failure.call + 1)
             .map(|call| menu.callables[call.callable].method);
-        let is_note = matches!(
-            class,
-            SymptomClass::ClauseCut | SymptomClass::Linkage | SymptomClass::Unwatched
-        );
-        let unconfirmed = !is_note
+        let unconfirmed = !class.is_only_a_note()
             && (failure.unconfirmed || earlier.any(|id| contracts.is_doubted(program, id)));
         Self { class, location, detail, unconfirmed }
     }
@@ -114,7 +120,7 @@ impl Symptom {
 
 /// One line on what went wrong.
 pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> String {
-    let site = project.contracts.site(&project.program, failure.site);
+    let site = project.site(failure.site);
     let clause = site.as_ref().map_or("", |site| &site.text);
     let thrown = match failure.message.as_str() {
         "" => failure.exception.clone(),
@@ -126,7 +132,7 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
         FindingKind::Null => "null result from a method that is not declared nullable".to_owned(),
         FindingKind::Undefined => format!("undefined clause: {clause}"),
         FindingKind::Precondition => {
-            let callee = site.as_ref().map(|site| project.program.display_name(site.method));
+            let callee = site.as_ref().map(|site| site.method.as_str());
             format!("precondition of {} failed: {clause}", callee.unwrap_or_default())
         }
         FindingKind::Exception => format!("exception not allowed: {thrown}"),

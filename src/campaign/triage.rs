@@ -2,7 +2,7 @@
 
 use super::replay::{Replayer, Witness};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
-use super::{Event, Settings, lock};
+use super::{Event, Settings, lock, notes};
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
 use crate::interrupt;
@@ -12,7 +12,7 @@ use crate::project::{Project, StepKind, Unit};
 use crate::search::Failing;
 use crate::store::Store;
 use crate::value::complexity;
-use crate::worker::{Failure, FailureKind, Variant, Worker};
+use crate::worker::{Failure, FailureKind, Variant, Worker, Workers};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -28,6 +28,7 @@ const TIME_TO_OVERFLOW: Duration = Duration::from_secs(120);
 /// Shared by all workers.
 pub struct Triage<'a> {
     pub project: &'a Project,
+    pub workers: Workers<'a>,
     pub settings: &'a Settings,
     pub store: &'a Store,
     pub events: Sender<Event>,
@@ -80,12 +81,10 @@ impl<'a> Triage<'a> {
         for Failing { input, made, failures } in failing {
             for failure in &failures {
                 let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
-                if let Some(note) = self.plain_note(
-                    &symptom,
-                    failure,
-                    &self.project.program.display_name(called_method(&unit.menu, &input, failure)),
-                ) {
-                    lock(&self.ledger).notes.entry(symptom).or_insert(note);
+                if symptom.class.is_only_a_note() {
+                    let note =
+                        || notes::describe(self.project, &unit.menu, &input, failure, &symptom);
+                    lock(&self.ledger).notes.entry(symptom.clone()).or_insert_with(note);
                 } else if let Some(witness) = Witness::new(&input, &made, failure) {
                     if symptom.class == SymptomClass::Overrun {
                         self.postpone(symptom, unit, witness);
@@ -131,35 +130,6 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// The note for a symptom that needs no input to go with it.
-    fn plain_note(&self, symptom: &Symptom, failure: &Failure, called: &str) -> Option<Note> {
-        let (kind, message) = match symptom.class {
-            SymptomClass::ClauseCut => {
-                let site = self.project.contracts.site(&self.project.program, failure.site)?;
-                (
-                    NoteKind::Unchecked,
-                    format!(
-                        "for some inputs, this could not be evaluated within its budget: {}",
-                        site.text
-                    ),
-                )
-            }
-            SymptomClass::Linkage => {
-                let cause = format!("{}: {}", failure.exception, failure.message);
-                (
-                    NoteKind::Skipped,
-                    format!("{called}: a class cannot be loaded or initialised: {cause}"),
-                )
-            }
-            SymptomClass::Unwatched => (
-                NoteKind::Unchecked,
-                "contracts are not checked in static initialisers or on other threads, and this call reached one there".to_owned(),
-            ),
-            _ => return None,
-        };
-        Some(Note::new(kind, Some(symptom.location.clone()), message))
-    }
-
     fn settle(
         &self,
         worker: &mut Worker<'_>,
@@ -167,7 +137,8 @@ impl<'a> Triage<'a> {
         symptom: &Symptom,
         first: Witness,
     ) -> Result<Option<Finding>> {
-        let replayer = Replayer { project: self.project, menu: &unit.menu, symptom };
+        let replayer =
+            Replayer { project: self.project, workers: self.workers, menu: &unit.menu, symptom };
         let verdict = match symptom.class {
             SymptomClass::Violation(kind) => {
                 self.confirm(&replayer, kind, replayer.shrink(worker, first.clone())?, &first)?
@@ -338,7 +309,7 @@ impl<'a> Triage<'a> {
         }
         let finding = Finding {
             input: self.store.save_finding(
-                &unit.name,
+                &unit.folder,
                 kind == FindingKind::Hang,
                 &id,
                 &unit.menu.to_bytes(&witness.input),

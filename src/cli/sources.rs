@@ -1,18 +1,18 @@
 //! The arguments that say what to build, shared by `run` and `list`.
 
 use crate::error::setup_error;
-use crate::project::{self, Project, parse_encoding};
+use crate::project::{self, Layout, Project, parse_encoding};
 use crate::report::print_notes;
 use anyhow::Result;
 use encoding_rs::Encoding;
 use std::path::PathBuf;
 
-pub const DEFAULT_MAX_LEN: u32 = 1024;
+const DEFAULT_MAX_LEN: usize = 1024;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Java source files, or folders that hold some
+    /// Java source files, folders that hold some, or a JMLKelinci project
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -23,6 +23,12 @@ pub struct Arguments {
     /// Leave out these files, folders or targets; repeatable
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
+
+    /// Fuzz only this class: its main reads the file named by its argument, or it has a
+    /// fuzzerTestOneInput(byte[])
+    #[arg(long, value_name = "CLASS", conflicts_with = "target")]
+    #[expect(clippy::doc_markdown, reason = "this is the help text")]
+    driver: Option<String>,
 
     /// The jars and class folders that the sources need
     #[arg(long, value_name = "CP")]
@@ -40,14 +46,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn options(&self) -> project::Options {
         project::Options {
-            paths: self.paths.clone(),
+            layout: Layout::recognise(&self.paths, self.driver.as_deref()),
+            checks_contracts: true,
+            tokens: Vec::new(),
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
             class_path: self.classpath.clone(),
             encoding: self.encoding,
             allowed_exceptions: Vec::new(),
             jvm_args: Vec::new(),
-            max_len: DEFAULT_MAX_LEN as usize,
+            max_len: DEFAULT_MAX_LEN,
         }
     }
 

@@ -4,6 +4,7 @@
 //! method with a body also gets `enter`, `returned` and `threw`, which call those of its own
 //! contract and of the ones it inherits. The agent calls these three from the method's bytecode.
 
+use super::Contracts;
 use super::ast::Problem;
 use super::contract::{Case, Contract, Part, PartId, Role};
 use super::keywords::Behavior;
@@ -24,6 +25,7 @@ fn suffix(id: MethodId) -> String {
 pub struct ContractWriter<'a, 'w> {
     method: &'a Method,
     parts: &'a [Part],
+    first_site: usize,
     lowering: Lowering<'a>,
     /// The number of the next coverage counter.
     counters: &'w mut u32,
@@ -45,13 +47,14 @@ pub struct WrittenContract {
 impl<'a, 'w> ContractWriter<'a, 'w> {
     pub fn new(
         method: &'a Method,
-        parts: &'a [Part],
+        contracts: &'a Contracts,
         lowering: Lowering<'a>,
         counters: &'w mut u32,
     ) -> Self {
         Self {
             method,
-            parts,
+            parts: &contracts.parts,
+            first_site: contracts.first_site,
             lowering,
             counters,
             code: Code::default(),
@@ -100,7 +103,9 @@ impl<'a, 'w> ContractWriter<'a, 'w> {
         self.pre.push(format!("int {applies} = {outer};"));
         for &part in &case.entry {
             let next = match self.part(part, &applies) {
-                Some(result) => format!("$f.require({applies}, {part}, {result})"),
+                Some(result) => {
+                    format!("$f.require({applies}, {}, {result})", self.first_site + part)
+                }
                 None => format!("{FRAME}.MAYBE"),
             };
             self.pre.push(format!("if ({applies} != {FRAME}.NO) {applies} = {next};"));
@@ -171,8 +176,10 @@ impl<'a, 'w> ContractWriter<'a, 'w> {
         let mut judgements = Vec::new();
         for &part in conjuncts {
             match self.part(part, applies) {
-                Some(result) => judgements
-                    .push(format!("$f.ensure($applies, {part}, {result}, {after_unchecked})")),
+                Some(result) => judgements.push(format!(
+                    "$f.ensure($applies, {}, {result}, {after_unchecked})",
+                    self.first_site + part
+                )),
                 None => after_unchecked = true,
             }
         }
@@ -226,7 +233,7 @@ pub struct Hooks<'a> {
 }
 
 impl Hooks<'_> {
-    pub fn write(&self, program: &Program, parts: &[Part], counters: &mut u32) -> String {
+    pub fn write(&self, program: &Program, contracts: &Contracts, counters: &mut u32) -> String {
         let method = program.method(self.id);
         let visibility = Visibility::public_in(program, self.id.class);
         let number = self.number;
@@ -242,10 +249,11 @@ impl Hooks<'_> {
         let slots: usize = self.contracts.iter().map(|&(_, slots)| slots).sum();
         let mut pre = vec![format!("int $gate = {FRAME}.YES;")];
         for &part in &self.own.non_null_parameters {
-            if let Role::NonNullParameter(index) = parts[part].role {
+            if let Role::NonNullParameter(index) = contracts.parts[part].role {
+                let site = contracts.first_site + part;
                 let result = format!("{} == null ? 1 : 0", method.parameters[index].name);
                 pre.push(format!(
-                    "if ($gate != {FRAME}.NO) $gate = $f.require($gate, {part}, {result});"
+                    "if ($gate != {FRAME}.NO) $gate = $f.require($gate, {site}, {result});"
                 ));
             }
         }
@@ -261,7 +269,8 @@ impl Hooks<'_> {
         );
 
         let non_null = self.own.non_null_result.map(|part| {
-            format!("if ($result == null && $f.validity() != {FRAME}.NO) $f.ensure($f.validity(), {part}, 1, false);")
+ let site = contracts.first_site + part;
+            format!("if ($result == null && $f.validity() != {FRAME}.NO) $f.ensure($f.validity(), {site}, 1, false);")
         });
         let returned = format!(
             "{} {{ if ({CHECKS}.returning($f)) {{ {} {} $f.finish(); }} }}",

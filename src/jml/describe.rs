@@ -22,7 +22,8 @@ pub enum Promise {
 
 /// One conjunct, or another part of a contract that can fail on its own.
 pub struct Site {
-    pub method: MethodId,
+    /// The name of the method whose contract holds it.
+    pub method: String,
     pub promise: Promise,
     pub location: Location,
     pub text: String,
@@ -42,7 +43,7 @@ impl Contracts {
     }
 
     pub fn site(&self, program: &Program, site: usize) -> Option<Site> {
-        let part = self.parts.get(site)?;
+        let part = self.parts.get(site.checked_sub(self.first_site)?)?;
         let quote = |span| self.layers[program.classes[part.method.class].file].quote(span);
         let text = match (&part.role, &part.expr) {
             (Role::NonNullParameter(index), _) => {
@@ -62,14 +63,15 @@ impl Contracts {
             _ => Promise::Postcondition,
         };
         let location = program.file_of(part.method.class).at_offset(part.clause.start);
-        Some(Site { method: part.method, promise, location, text })
+        Some(Site { method: program.display_name(part.method), promise, location, text })
     }
 
     /// The parts of a method's own contract and of those that it inherits.
     fn parts_of(&self, program: &Program, id: MethodId) -> impl Iterator<Item = (usize, &Part)> {
         program.lineage(id).flat_map(|owner| {
             let first = self.parts.partition_point(|part| part.method < owner);
-            (first..).zip(self.parts[first..].iter().take_while(move |part| part.method == owner))
+            (self.first_site + first..)
+                .zip(self.parts[first..].iter().take_while(move |part| part.method == owner))
         })
     }
 
@@ -143,7 +145,18 @@ impl Contracts {
 
     /// One for everything that is not checked.
     pub fn notes(&self, program: &Program) -> Vec<Note> {
-        let in_contracts = self.parts.iter().filter_map(|part| {
+        self.notes_on(program, false)
+    }
+
+    /// Those that bear on which inputs are valid.
+    pub fn precondition_notes(&self, program: &Program) -> Vec<Note> {
+        self.notes_on(program, true)
+    }
+
+    fn notes_on(&self, program: &Program, only_preconditions: bool) -> Vec<Note> {
+        let parts =
+            self.parts.iter().filter(|part| !only_preconditions || part.role.is_precondition());
+        let in_contracts = parts.filter_map(|part| {
             let span = part.expr.as_ref().map_or(part.clause, |expr| expr.span);
             let file = program.classes[part.method.class].file;
             Some(self.note(program, file, (part.clause.start, span), part.problem.as_ref()?))
@@ -151,6 +164,8 @@ impl Contracts {
         let elsewhere = self
             .unchecked
             .iter()
+            .filter(|(_, _, problem)| !only_preconditions || problem.is_mistake);
+        let elsewhere = elsewhere
             .map(|(file, span, problem)| self.note(program, *file, (span.start, *span), problem));
         let abandoned = self.abandoned.iter().map(|(&file, reason)| {
             let message =

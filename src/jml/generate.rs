@@ -34,7 +34,7 @@ impl Copies {
 pub struct Checking {
     /// The methods that have hooks, by the number in their names.
     pub methods: Vec<MethodId>,
-    /// How many coverage counters the spec cases take.
+    /// The first coverage counter after those of the spec cases.
     pub counters: u32,
     /// Which of those belong to each contract.
     pub case_counters: Vec<(MethodId, Range<u32>)>,
@@ -113,23 +113,27 @@ impl Contracts {
         })
     }
 
-    pub fn checking_copies(&mut self, program: &Program, types: &Types) -> (Copies, Checking) {
+    pub fn checking_copies(
+        &mut self,
+        program: &Program,
+        types: &Types,
+        first_counter: u32,
+    ) -> (Copies, Checking) {
         let surroundings =
             Surroundings { program, layers: &self.layers, types, exposed: &self.exposed };
-        let (mut edits, mut needs, mut checking) =
-            (Edits::default(), Needs::default(), Checking::default());
+        let (mut edits, mut needs, mut checking) = (
+            Edits::default(),
+            Needs::default(),
+            Checking { counters: first_counter, ..Checking::default() },
+        );
         let mut slots = HashMap::new();
         let mut problems = Vec::new();
         for (&id, contract) in &self.by_method {
             if !contract.cases.is_empty() && !self.is_abandoned(program, id) {
                 let first_counter = checking.counters;
                 let lowering = Lowering::new(surroundings, &mut needs, id.class, contract.wraps);
-                let writer = ContractWriter::new(
-                    program.method(id),
-                    &self.parts,
-                    lowering,
-                    &mut checking.counters,
-                );
+                let writer =
+                    ContractWriter::new(program.method(id), self, lowering, &mut checking.counters);
                 let written = writer.write(id, contract, Visibility::public_in(program, id.class));
                 edits.members_of(program, id.class).append(&written.code);
                 slots.insert(id, written.slots);
@@ -143,7 +147,7 @@ impl Contracts {
                 program.lineage(id).filter_map(|id| Some((id, *slots.get(&id)?))).collect();
             let own = self.by_method.get(&id).unwrap_or(&nothing);
             let hooks = Hooks { id, number: checking.methods.len(), own, contracts };
-            let code = hooks.write(program, &self.parts, &mut checking.counters);
+            let code = hooks.write(program, self, &mut checking.counters);
             edits.members_of(program, id.class).push(&code);
             checking.methods.push(id);
         }

@@ -18,7 +18,7 @@ mod typing;
 mod weave;
 
 pub use comments::has_foreign_text_in_code;
-pub use describe::Promise;
+pub use describe::{Promise, Site};
 pub use generate::Checking;
 pub use typing::Types;
 
@@ -36,6 +36,8 @@ pub struct Contracts {
     attached: Attached,
     exposed: Exposed,
     parts: Vec<Part>,
+    /// The number that the workers know the first part by.
+    first_site: usize,
     by_method: BTreeMap<MethodId, Contract>,
     /// What is no part of a method's contract, and is not checked.
     unchecked: Vec<(FileId, Span, Problem)>,

@@ -11,8 +11,21 @@ use crate::java::{FileId, MethodId, Modifiers, Nesting, Program, Span};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Contracts {
-    pub fn read(program: &Program) -> Self {
-        let layers: Vec<_> = program.files.iter().map(|file| Layers::of(&file.text)).collect();
+    /// Its parts are numbered from `first_site`.
+    pub fn read(program: &Program, first_site: usize) -> Self {
+        Self::from_layers(
+            program,
+            program.files.iter().map(|file| Layers::of(&file.text)).collect(),
+            first_site,
+        )
+    }
+
+    /// As if the sources held no JML.
+    pub fn none(program: &Program) -> Self {
+        Self::from_layers(program, program.files.iter().map(|_| Layers::of("")).collect(), 0)
+    }
+
+    fn from_layers(program: &Program, layers: Vec<Layers>, first_site: usize) -> Self {
         let mut attached = Attached::of(program, &layers);
         let mut contracts = Self {
             unchecked: std::mem::take(&mut attached.unchecked),
@@ -20,6 +33,7 @@ impl Contracts {
             attached,
             layers,
             parts: Vec::new(),
+            first_site,
             by_method: BTreeMap::new(),
             abandoned: BTreeMap::new(),
             doubted: BTreeSet::new(),

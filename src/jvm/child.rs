@@ -56,6 +56,16 @@ impl Launcher {
 
     /// Starts a JVM in an empty folder of its own, and waits until it has connected.
     pub fn start(&self, main_class: &str, options: &[String]) -> Result<Jvm> {
+        self.start_in(None, main_class, options)
+    }
+
+    /// The same, in another folder if one is given.
+    pub fn start_in(
+        &self,
+        folder: Option<&Path>,
+        main_class: &str,
+        options: &[String],
+    ) -> Result<Jvm> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
             .context("cannot listen on the loopback address")?;
         let scratch = TempDir::new_in(self.folder())?;
@@ -66,7 +76,7 @@ impl Launcher {
             .arg("-cp")
             .arg(self.agent_jar())
             .args([main_class, &listener.local_addr()?.port().to_string()])
-            .current_dir(scratch.path())
+            .current_dir(folder.unwrap_or(scratch.path()))
             .stdin(Stdio::piped())
             .stdout(log.as_file().try_clone()?)
             .stderr(log.as_file().try_clone()?)

@@ -40,6 +40,7 @@ impl Request {
     }
 }
 
+#[derive(Clone)]
 pub struct Reply(pub(super) Bytes);
 
 impl Reply {

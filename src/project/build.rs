@@ -1,78 +1,174 @@
 //! The build: compile, read the JML, learn its types, compile the checks, instrument.
 
-use super::compiler::{Compiler, InstrumentedClass, Job};
+use super::compiler::{Compiler, Instrumented, Job};
 use super::targets::Targets;
-use super::{Options, Project, StepSite, pattern, sources};
+use super::{Options, Project, Stubs, instrument, pattern, sources};
 use crate::error::setup_error;
 use crate::java::{CompileError, Program, SourceFile};
 use crate::jml::{Checking, Contracts, Types};
 use crate::jvm::{Jdk, Launcher, Request};
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Form, Menu};
-use crate::worker::{CallableSetup, Image};
+use crate::value::{Callable, Dictionary, Menu};
+use crate::worker::{CallableSetup, Gate, Image};
 use anyhow::{Result, bail};
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MOST_ERRORS_SHOWN: usize = 10;
 
 impl Project {
     pub fn build(options: &Options) -> Result<Self> {
-        let found = sources::find(&options.paths)?;
+        let found = sources::find(&options.layout.sources)?;
         let libraries = sources::class_path(&options.class_path)?;
         let launcher = Launcher::new(Jdk::find()?)?;
-        let jar = |name: &str| launcher.folder().join(name).to_string_lossy().into_owned();
-        let (plain_jar, checked_jar, invokers_jar) =
-            (jar("plain.jar"), jar("checked.jar"), jar("invokers.jar"));
-        let mut builder =
-            Builder { compiler: Compiler::start(&launcher)?, options, notes: Vec::new() };
-
-        let program = builder.compile(&found.java, &libraries, &plain_jar)?;
-        let mut contracts = Contracts::read(&program);
-        builder.note_specification_files(&program, &mut contracts, &found.jml);
-        let mut targets = Targets::select(&program, &contracts, options)?;
-        let own = [plain_jar.clone(), launcher.agent_jar().to_string_lossy().into_owned()];
-        let checking =
-            builder.compile_checks(&program, &mut contracts, &[&own[..], &libraries].concat())?;
-
-        let callables = callable_setups(&program, &targets, options);
-        let write_plan =
-            |plan: &mut Request| write_plan(plan, &program, &checking, &targets, &callables);
-        let instrumented = builder.compiler.instrument(&checked_jar, &invokers_jar, write_plan)?;
-        add_constants(&program, &contracts, &instrumented.classes, &mut targets);
-
-        let mut notes = builder.notes;
-        notes.extend(contracts.notes(&program));
-        notes.extend(uninstrumented_notes(&program, &instrumented.classes));
-        notes.extend(targets.notes(&program));
-        let image = Image {
-            launcher,
-            jvm_args: options.jvm_args.clone(),
-            counters: instrumented.counters,
-            sites: contracts.site_count(),
-            max_input_bytes: Menu::max_bytes_for(options.max_len),
-            source_classes: instrumented.classes.iter().map(|class| class.name.clone()).collect(),
-            checked_jar,
-            plain_jar,
-            class_path: [vec![invokers_jar], libraries].concat(),
-            callables,
+        let compiler = Compiler::start(&launcher)?;
+        let mut builder = Builder {
+            compiler,
+            launcher: &launcher,
+            options,
+            libraries: &libraries,
+            notes: Vec::new(),
         };
-        let step_sites = step_sites(&program, &instrumented.classes);
-        Ok(Self { program, contracts, targets, image, notes, checking, step_sites })
+
+        let jars = builder.jars("program");
+        let program = builder.compile(&found.java, &jars.plain)?;
+        let mut contracts = builder.read_contracts(&program, &found.jml, 0);
+        let mut targets = Targets::select(&program, &contracts, options)?;
+        let checking = builder.compile_checks(&program, &mut contracts, &jars, 0)?;
+        let callables = instrument::callable_setups(&program, &targets, options);
+        let instrumented =
+            builder.instrument(&program, &checking, &jars, (&targets.callables, &callables))?;
+        let classes = &instrumented.classes;
+        builder.notes.extend(contracts.notes(&program).into_iter().chain(targets.notes(&program)));
+        builder.notes.extend(instrument::uninstrumented_notes(&program, classes));
+        let mut constants = instrument::constants(&program, &contracts, classes);
+        let mut step_sites = instrument::step_sites(&program, classes);
+
+        let (mut counters, mut sites) = (instrumented.counters, contracts.site_count());
+        let (mut stubs, mut gate) = (None, None);
+        if let Some(folder) = &options.layout.stubs {
+            let (built, instrumented, jar) = builder.build_stubs(folder, sites, counters)?;
+            constants.extend(instrument::constants(
+                &built.program,
+                &built.contracts,
+                &instrumented.classes,
+            ));
+            step_sites.extend(instrument::step_sites(&built.program, &instrumented.classes));
+            let conjuncts = built.contracts.site_count();
+            (counters, sites) = (instrumented.counters, sites + Gate::STEERED_CALLS * conjuncts);
+            gate = Some(Gate { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
+            stubs = Some(built);
+        }
+        give_dictionaries(&mut targets, &program, &constants, &options.tokens);
+
+        let notes = builder.notes;
+        let image = Image {
+            jvm_args: options.jvm_args.clone(),
+            home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
+            checks_contracts: options.checks_contracts,
+            counters,
+            sites,
+            max_input_bytes: Menu::max_bytes_for(options.max_len),
+            source_classes: classes.iter().map(|class| class.name.clone()).collect(),
+            class_path: [&[jars.invokers], &libraries[..]].concat(),
+            checked_jar: jars.checked,
+            plain_jar: jars.plain,
+            callables,
+            gate,
+            launcher,
+        };
+        Ok(Self { program, contracts, stubs, targets, image, notes, checking, step_sites })
+    }
+}
+
+/// A unit gets the constants of the files that it calls into; a driver those of all.
+fn give_dictionaries(
+    targets: &mut Targets,
+    program: &Program,
+    by_file: &[Dictionary],
+    tokens: &[Vec<u8>],
+) {
+    let strings =
+        tokens.iter().map(|token| token.iter().map(|&byte| byte.into()).collect()).collect();
+    let tokens = Dictionary { strings, ..Dictionary::default() };
+    for unit in &mut targets.units {
+        let called =
+            unit.menu.callables.iter().map(|callable| program.classes[callable.method.class].file);
+        let files: BTreeSet<_> =
+            if unit.menu.is_raw() { (0..by_file.len()).collect() } else { called.collect() };
+        for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
+            unit.dictionary.merge(dictionary);
+        }
     }
 }
 
 struct Builder<'a> {
     compiler: Compiler,
+    launcher: &'a Launcher,
     options: &'a Options,
+    libraries: &'a [String],
     notes: Vec<Note>,
 }
 
+struct Jars {
+    plain: String,
+    checked: String,
+    invokers: String,
+}
+
 impl Builder<'_> {
+    fn jars(&self, name: &str) -> Jars {
+        let jar = |kind| {
+            self.launcher.folder().join(format!("{name}-{kind}.jar")).to_string_lossy().into_owned()
+        };
+        Jars { plain: jar("plain"), checked: jar("checked"), invokers: jar("invokers") }
+    }
+
+    /// Gives the jar of the checked stubs too.
+    fn build_stubs(
+        &mut self,
+        folder: &Path,
+        first_site: usize,
+        first_counter: usize,
+    ) -> Result<(Stubs, Instrumented, String)> {
+        let (found, jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
+        let program = self.compile(&found.java, &jars.plain)?;
+        if !program.methods().any(|id| program.method(id).name == "main") {
+            let cause =
+                format!("no class in {} has a main method for runrac to call", folder.display());
+            return Err(setup_error(cause, "add the JMLDriver that calls the stub"));
+        }
+        let mut contracts = self.read_contracts(&program, &found.jml, first_site);
+        let checking =
+            self.compile_checks(&program, &mut contracts, &jars, first_counter as u32)?;
+        if program.methods().any(|id| contracts.is_doubted(&program, id)) {
+            let cause =
+                format!("the preconditions in {} cannot be read or compiled", folder.display());
+            return Err(setup_error(
+                cause,
+                "write them in the stubs' .java files, or use --checker openjml",
+            ));
+        }
+        let instrumented = self.instrument(&program, &checking, &jars, (&[], &[]))?;
+        self.notes.extend(contracts.precondition_notes(&program));
+        Ok((Stubs { program, contracts }, instrumented, jars.checked))
+    }
+
+    fn instrument(
+        &mut self,
+        program: &Program,
+        checking: &Checking,
+        jars: &Jars,
+        (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
+    ) -> Result<Instrumented> {
+        let plan =
+            |plan: &mut Request| instrument::write_plan(plan, program, checking, callables, setups);
+        self.compiler.instrument(&jars.checked, &jars.invokers, plan)
+    }
     /// A pattern such as `Helper*` may mean a file or only the targets in it. The file is left out
     /// unless the others need it.
-    fn compile(&mut self, paths: &[PathBuf], libraries: &[String], jar: &str) -> Result<Program> {
+    fn compile(&mut self, paths: &[PathBuf], jar: &str) -> Result<Program> {
         let all: Vec<_> = self.options.excludes.iter().collect();
         let certain: Vec<_> =
             all.iter().copied().filter(|pattern| pattern::names_files(pattern)).collect();
@@ -80,45 +176,49 @@ impl Builder<'_> {
             paths.iter().filter(|path| !sources::is_excluded(path, patterns)).collect::<Vec<_>>()
         };
         let (fewest, most) = (kept(&all), kept(&certain));
-        self.compile_files(&fewest, libraries, jar).or_else(|error| {
+        self.compile_files(&fewest, jar).or_else(|error| {
             if most == fewest {
                 Err(error)
             } else {
-                self.compile_files(&most, libraries, jar).map_err(|_| error)
+                self.compile_files(&most, jar).map_err(|_| error)
             }
         })
     }
 
-    fn compile_files(
-        &mut self,
-        paths: &[&PathBuf],
-        class_path: &[String],
-        jar: &str,
-    ) -> Result<Program> {
+    fn compile_files(&mut self, paths: &[&PathBuf], jar: &str) -> Result<Program> {
         if paths.is_empty() {
             return Err(setup_error("--exclude leaves no source file", "narrow the pattern"));
         }
-        self.notes.clear();
+        let (class_path, mut notes) = (self.libraries, Vec::new());
         let files = paths
             .iter()
-            .map(|path| sources::read(path, self.options, &mut self.notes))
+            .map(|path| sources::read(path, self.options, &mut notes))
             .collect::<Result<Vec<_>>>()?;
         let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
         let compiled =
             self.compiler.compile_original(&Job { class_path, files: &files, texts }, jar)?;
         if compiled.errors.is_empty() {
+            self.notes.extend(notes);
             Ok(Program::new(files, compiled.classes))
         } else {
             Err(compile_failure(&files, &compiled.errors))
         }
     }
 
-    fn note_specification_files(
+    /// The paths are those of separate specification files.
+    fn read_contracts(
         &mut self,
         program: &Program,
-        contracts: &mut Contracts,
         paths: &[PathBuf],
-    ) {
+        first_site: usize,
+    ) -> Contracts {
+        if !self.options.checks_contracts {
+            let message =
+                "no contract is checked, so the inputs need not be valid: --checker is none";
+            self.notes.push(Note::new(NoteKind::Unchecked, None, message));
+            return Contracts::none(program);
+        }
+        let mut contracts = Contracts::read(program, first_site);
         let excludes: Vec<_> = self.options.excludes.iter().collect();
         for path in paths.iter().filter(|path| !sources::is_excluded(path, &excludes)) {
             let files = program.files.iter().enumerate();
@@ -132,6 +232,7 @@ impl Builder<'_> {
                 "specifications in .jml files are not supported",
             ));
         }
+        contracts
     }
 
     /// Each round leaves out what javac refused in the one before, until the rest compiles.
@@ -139,8 +240,11 @@ impl Builder<'_> {
         &mut self,
         program: &Program,
         contracts: &mut Contracts,
-        class_path: &[String],
+        jars: &Jars,
+        first_counter: u32,
     ) -> Result<Checking> {
+        let own = [jars.plain.clone(), self.launcher.agent_jar().to_string_lossy().into_owned()];
+        let class_path = &[&own[..], self.libraries].concat();
         let files = &program.files;
         let types = loop {
             let copies = contracts.typing_copies(program);
@@ -165,7 +269,7 @@ impl Builder<'_> {
             break copies.types(typed.expressions);
         };
         loop {
-            let (copies, checking) = contracts.checking_copies(program, &types);
+            let (copies, checking) = contracts.checking_copies(program, &types, first_counter);
             if copies.is_empty() {
                 return Ok(checking);
             }
@@ -206,120 +310,4 @@ fn compile_failure(files: &[SourceFile], errors: &[CompileError]) -> anyhow::Err
         "correct the sources, or --exclude the file"
     };
     setup_error(format!("the sources do not compile\n{}", lines.join("\n")), help)
-}
-
-fn callable_setups(program: &Program, targets: &Targets, options: &Options) -> Vec<CallableSetup> {
-    let setup = |callable: &Arc<Callable>| {
-        let owner = program.classes[callable.method.class].binary_name.clone();
-        let documented = program
-            .lineage(callable.method)
-            .flat_map(|id| program.method(id).documented_exceptions());
-        let declared = program
-            .method(callable.method)
-            .throws
-            .iter()
-            .chain(&options.allowed_exceptions)
-            .cloned();
-        CallableSetup {
-            signature: callable.signature,
-            is_target: callable.is_target,
-            invoker: format!("{owner}$jml$Invoker{}", callable.index),
-            owner,
-            allowed_exceptions: declared.chain(documented).collect(),
-        }
-    };
-    targets.callables.iter().map(setup).collect()
-}
-
-fn write_plan(
-    plan: &mut Request,
-    program: &Program,
-    checking: &Checking,
-    targets: &Targets,
-    setups: &[CallableSetup],
-) {
-    plan.integer(checking.counters).count(checking.methods.len());
-    for (number, &id) in checking.methods.iter().enumerate() {
-        let method = program.method(id);
-        plan.text(&program.classes[id.class].binary_name)
-            .text(&method.name)
-            .text(&method.descriptor)
-            .count(number);
-    }
-    plan.count(setups.len());
-    for (callable, setup) in targets.callables.iter().zip(setups) {
-        let method = program.method(callable.method);
-        plan.text(&setup.invoker).text(&setup.owner).text(&method.name).text(&method.descriptor);
-        plan.flag(callable.form == Form::Instance);
-    }
-}
-
-/// Each unit gets the constants of its callables' files and contracts.
-fn add_constants(
-    program: &Program,
-    contracts: &Contracts,
-    classes: &[InstrumentedClass],
-    targets: &mut Targets,
-) {
-    let mut by_file = vec![Dictionary::default(); program.files.len()];
-    for class in classes {
-        if let Some(index) = program.class_index(&class.name) {
-            let floats = class
-                .constants
-                .float_bits
-                .iter()
-                .map(|&bits| f64::from_bits(bits as u64))
-                .collect();
-            let (integers, strings) =
-                (class.constants.integers.clone(), class.constants.strings.clone());
-            by_file[program.classes[index].file].merge(&Dictionary { integers, floats, strings });
-        }
-    }
-    for unit in &mut targets.units {
-        let mut own = Dictionary::default();
-        for callable in &unit.menu.callables {
-            let (integers, floats, strings) = contracts.constants(program, callable.method);
-            own.merge(&Dictionary { integers, floats, strings });
-        }
-        own.merge(&by_file[program.classes[unit.class].file]);
-        unit.dictionary = own;
-    }
-}
-
-fn step_sites(program: &Program, classes: &[InstrumentedClass]) -> HashMap<usize, StepSite> {
-    let mut sites = HashMap::new();
-    for class in classes {
-        if let Some(file) = program.class_index(&class.name).map(|index| program.file_of(index)) {
-            sites.extend(class.step_sites.iter().map(|site| {
-                (
-                    site.counter,
-                    StepSite {
-                        kind: site.kind,
-                        location: file.at_line(Some(site.line).filter(|&line| line > 0)),
-                    },
-                )
-            }));
-        }
-    }
-    sites
-}
-
-fn uninstrumented_notes<'a>(
-    program: &'a Program,
-    classes: &'a [InstrumentedClass],
-) -> impl Iterator<Item = Note> + 'a {
-    let methods = classes
-        .iter()
-        .flat_map(|class| class.uninstrumented.iter().map(move |method| (&class.name, method)));
-    methods.map(|(class, method)| {
-        let (name, location) = match program.find_method(class, &method.name, &method.descriptor) {
-            Some(id) => (program.display_name(id), Some(program.location_of(id))),
-            None => (
-                format!("{class}#{}", method.name),
-                program.class_index(class).map(|class| program.file_of(class).at_line(None)),
-            ),
-        };
-        let message = format!("{name} is too large for probes and checks, and runs without");
-        Note::new(NoteKind::Uninstrumented, location, message)
-    })
 }

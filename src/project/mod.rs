@@ -2,26 +2,33 @@
 
 mod build;
 mod compiler;
+mod driver;
 mod encoding;
+mod instrument;
+mod layout;
 mod pattern;
 mod sources;
 mod targets;
 
 pub use compiler::check_compiler;
 pub use encoding::parse_encoding;
+pub use layout::Layout;
 pub use targets::{Target, Targets, Unit};
 
-use crate::java::{Location, Program};
-use crate::jml::{Checking, Contracts};
+use crate::java::{Location, MethodId, Program};
+use crate::jml::{Checking, Contracts, Site};
 use crate::note::Note;
 use crate::worker::Image;
 use encoding_rs::Encoding;
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 /// What to build, and which of it to fuzz.
 pub struct Options {
-    pub paths: Vec<PathBuf>,
+    pub layout: Layout,
+    /// False if all JML is to be ignored.
+    pub checks_contracts: bool,
+    /// For the mutator, beside the program's own constants.
+    pub tokens: Vec<Vec<u8>>,
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
     pub class_path: Vec<String>,
@@ -34,6 +41,8 @@ pub struct Options {
 pub struct Project {
     pub program: Program,
     pub contracts: Contracts,
+    /// The classes in the `jml` folder of a JMLKelinci project.
+    pub stubs: Option<Stubs>,
     pub targets: Targets,
     pub image: Image,
     /// What is known not to be checked before anything has run.
@@ -41,6 +50,33 @@ pub struct Project {
     pub checking: Checking,
     /// The places where steps are spent, by their counters.
     pub step_sites: HashMap<usize, StepSite>,
+}
+
+pub struct Stubs {
+    program: Program,
+    contracts: Contracts,
+}
+
+impl Project {
+    /// The conjunct that a worker names by a number. Those of the stubs follow the program's, once
+    /// for each call that is steered apart.
+    pub fn site(&self, number: usize) -> Option<Site> {
+        let own = self.contracts.site_count();
+        match &self.stubs {
+            Some(Stubs { program, contracts }) if (own..self.image.sites).contains(&number) => {
+                contracts.site(program, own + (number - own) % contracts.site_count())
+            }
+            _ => self.contracts.site(&self.program, number),
+        }
+    }
+
+    /// The conjuncts that decide whether a call of a target is valid.
+    pub fn precondition_sites(&self, target: MethodId) -> Vec<usize> {
+        match self.stubs {
+            Some(_) => (self.contracts.site_count()..self.image.sites).collect(),
+            None => self.contracts.precondition_sites(&self.program, target),
+        }
+    }
 }
 
 pub struct StepSite {

@@ -9,7 +9,11 @@ use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Form, Menu, Schema};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
+
+/// Within a unit's folder, AFL's tools look for one folder per fuzzer.
+const NODE: &str = "main";
 
 pub struct Target {
     pub method: MethodId,
@@ -20,11 +24,21 @@ pub struct Target {
 
 /// What is searched with one corpus: a method of plain values, or a class.
 pub struct Unit {
-    /// Plain enough to name a folder.
+    /// Plain enough for a folder or a shell.
     pub name: String,
-    pub class: usize,
+    /// Where its inputs are saved, within the output folder.
+    pub folder: PathBuf,
     pub menu: Menu,
     pub dictionary: Dictionary,
+}
+
+impl Unit {
+    pub(super) fn plain_name(name: &str) -> String {
+        name.chars()
+            .take(48)
+            .map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '_' })
+            .collect()
+    }
 }
 
 pub struct Targets {
@@ -37,6 +51,9 @@ pub struct Targets {
 
 impl Targets {
     pub fn select(program: &Program, contracts: &Contracts, options: &Options) -> Result<Self> {
+        if let Some(driver) = &options.layout.driver {
+            return Self::of_driver(program, driver, options.max_len);
+        }
         let named = chosen(program, options)?;
         let mut planner = Planner {
             program,
@@ -156,12 +173,11 @@ impl Planner<'_> {
         {
             let name =
                 format!("{}.{}", program.classes[class].simple_name(), program.method(id).name);
-            self.add_unit(class, &name, &self.signature_text(id), &[id]);
+            self.add_unit(&name, &self.signature_text(id), &[id]);
         }
         if !builders.is_empty() {
             let declared = &program.classes[class];
             self.add_unit(
-                class,
                 declared.simple_name(),
                 &declared.binary_name,
                 &[builders, on_object].concat(),
@@ -275,17 +291,12 @@ impl Planner<'_> {
         format!("{}#{}{parameters}", self.program.classes[id.class].binary_name, method.name)
     }
 
-    fn add_unit(&mut self, class: usize, name: &str, identity: &str, methods: &[MethodId]) {
+    fn add_unit(&mut self, name: &str, identity: &str, methods: &[MethodId]) {
         let callables = methods.iter().filter_map(|&id| self.callable(id)).collect();
-        let plain: String = name
-            .chars()
-            .take(48)
-            .map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '_' })
-            .collect();
-        let name = format!("{plain}-{:08x}", stable_hash(identity));
+        let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
         self.units.push(Unit {
+            folder: [&name, NODE].iter().collect(),
             name,
-            class,
             menu: Menu::new(callables, self.max_len),
             dictionary: Dictionary::default(),
         });

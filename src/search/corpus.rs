@@ -15,6 +15,9 @@ const EAGER_CHOICES: u32 = 2048;
 /// One choice in this many is no parent at all, for a wholly new input.
 const FRESH_ODDS: u32 = 24;
 
+/// Invalid inputs are cheap, and would otherwise take most of the turns.
+const INVALID_PENALTY: u64 = 8;
+
 pub struct Entry {
     pub input: Input,
     pub hints: Hints,
@@ -22,11 +25,13 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Corpus {
-    /// Each covered something new, and holds only valid calls.
-    pub valid: Vec<Entry>,
+    /// Each covered something new. An invalid one shows the way through a driver's decoding.
+    entries: Vec<Entry>,
+    /// The indices of those that hold only valid calls.
+    valid: Vec<usize>,
     /// For each conjunct that has never held, the input that came nearest. Never saved.
     pub near_misses: BTreeMap<usize, Entry>,
-    /// The running total of the valid entries' weights.
+    /// The running total of the entries' weights.
     weights: Vec<f64>,
     /// New entries, with the turns that each has left.
     newcomers: Vec<(usize, u32)>,
@@ -34,9 +39,15 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn add_valid(&mut self, entry: Entry, cost: u64) {
-        self.newcomers.push((self.valid.len(), FIRST_TURNS));
-        self.valid.push(entry);
+    pub fn valid(&self) -> impl ExactSizeIterator<Item = &Input> {
+        self.valid.iter().map(|&index| &self.entries[index].input)
+    }
+
+    pub fn add(&mut self, entry: Entry, cost: u64, is_valid: bool) {
+        let cost = if is_valid { cost } else { INVALID_PENALTY * cost };
+        self.valid.extend(is_valid.then_some(self.entries.len()));
+        self.newcomers.push((self.entries.len(), FIRST_TURNS));
+        self.entries.push(entry);
         // Every entry gets about the same time, so a cheap one gets more runs.
         self.weights.push(self.weights.last().unwrap_or(&0.0) + 1.0 / cost as f64);
     }
@@ -53,16 +64,16 @@ impl Corpus {
         }
         self.eager_choices = self.eager_choices.saturating_sub(1);
         let odds = if self.eager_choices > 0 { EAGER_ODDS } else { WEARY_ODDS };
-        if !self.near_misses.is_empty() && (self.valid.is_empty() || rng.u32(..odds) == 0) {
+        if !self.near_misses.is_empty() && (self.entries.is_empty() || rng.u32(..odds) == 0) {
             return self.near_misses.values().nth(rng.usize(..self.near_misses.len()));
         }
         if let Some((index, turns)) = self.newcomers.last_mut().filter(|_| rng.bool()) {
             let index = *index;
             *turns -= 1;
             self.newcomers.retain(|&(_, turns)| turns > 0);
-            return self.valid.get(index);
+            return self.entries.get(index);
         }
         let point = rng.f64() * self.weights.last()?;
-        self.valid.get(self.weights.partition_point(|&total| total <= point))
+        self.entries.get(self.weights.partition_point(|&total| total <= point))
     }
 }

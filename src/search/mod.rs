@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn kept_inputs(&self) -> impl Iterator<Item = &Input> {
-        self.corpus.valid.iter().map(|entry| &entry.input)
+        self.corpus.valid()
     }
 
     /// Whether some conjunct has been tried and has never held.
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
     }
 
     fn drift(&mut self, worker: &mut Worker<'_>) {
-        let period = if self.corpus.valid.len() < self.unit.menu.callables.len() {
+        let period = if self.corpus.valid().len() < self.unit.menu.callables.len() {
             DRIFT_WHEN_STARVED
         } else {
             DRIFT_WHEN_FED
@@ -196,7 +196,7 @@ impl<'a> Search<'a> {
         let effort = result.steps + EFFORT_PER_RUN * runs + EFFORT_PER_BATCH;
         let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
         let mut nearer = BTreeMap::new();
-        let mut costs = Vec::new();
+        let (mut novel, mut costs) = (Vec::new(), Vec::new());
         for outcome in result.outcomes {
             let input = batch.input(&self.unit.menu, outcome.index);
             for &(site, distance) in &outcome.distances {
@@ -212,12 +212,16 @@ impl<'a> Search<'a> {
                     nearer.insert(site, input.clone());
                 }
             }
-            if !outcome.features.is_empty() && !outcome.made.is_empty() {
+            let is_valid = !outcome.made.is_empty();
+            if !outcome.features.is_empty() && (is_valid || self.unit.menu.is_raw()) {
                 gain.is_progress = true;
-                gain.kept.push(input.keeping(&outcome.made));
-                costs.push(
-                    EFFORT_PER_RUN + outcome.steps + self.unit.menu.to_bytes(&input).len() as u64,
-                );
+                let kept = if is_valid { input.keeping(&outcome.made) } else { input.clone() };
+                costs.push((
+                    EFFORT_PER_RUN + outcome.steps + batch.encoded(outcome.index).len() as u64,
+                    is_valid,
+                ));
+                gain.kept.extend(is_valid.then(|| kept.clone()));
+                novel.push(kept);
             }
             for &(entry, bucket) in &outcome.features {
                 let buckets = self.feedback.seen.entry(entry).or_default();
@@ -229,9 +233,9 @@ impl<'a> Search<'a> {
 
         let (sites, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();
         let mut entries =
-            self.trace(worker, [gain.kept.clone(), misses].concat(), &mut gain.effort)?.into_iter();
-        for (cost, entry) in costs.into_iter().zip(entries.by_ref()) {
-            self.corpus.add_valid(entry, cost);
+            self.trace(worker, [novel, misses].concat(), &mut gain.effort)?.into_iter();
+        for ((cost, is_valid), entry) in costs.into_iter().zip(entries.by_ref()) {
+            self.corpus.add(entry, cost, is_valid);
         }
         for (site, entry) in sites.into_iter().zip(entries) {
             self.corpus.add_near_miss(site, entry);

@@ -17,13 +17,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-/// Within a unit's folder, AFL's tools look for one folder per fuzzer.
-const NODE: &str = "main";
-
 pub struct Store {
     root: PathBuf,
     started: SystemTime,
-    nodes: Mutex<HashMap<String, Node>>,
+    nodes: Mutex<HashMap<PathBuf, Node>>,
 }
 
 /// One unit's folders.
@@ -42,9 +39,9 @@ impl Store {
         Ok(Self { root: root.to_owned(), started: SystemTime::now(), nodes: Mutex::default() })
     }
 
-    /// What earlier runs saved for a unit.
-    pub fn saved_inputs(&self, unit: &str) -> Result<Vec<Vec<u8>>> {
-        let path = self.root.join(unit).join(NODE);
+    /// What earlier runs saved for a unit. A unit goes by its folder within the output folder.
+    pub fn saved_inputs(&self, unit: &Path) -> Result<Vec<Vec<u8>>> {
+        let path = self.root.join(unit);
         let mut inputs = Vec::new();
         let mut open = |name: &str| {
             let folder = path.join(name);
@@ -59,7 +56,7 @@ impl Store {
         Ok(inputs)
     }
 
-    pub fn save_queued(&self, unit: &str, input: &[u8]) -> Result<()> {
+    pub fn save_queued(&self, unit: &Path, input: &[u8]) -> Result<()> {
         self.with_node(unit, |node| {
             node.create()?;
             node.queue.save(input, "+cov").map(drop)
@@ -69,7 +66,7 @@ impl Store {
     /// Gives the file's path within the output folder.
     pub fn save_finding(
         &self,
-        unit: &str,
+        unit: &Path,
         is_hang: bool,
         id: &str,
         input: &[u8],
@@ -83,9 +80,9 @@ impl Store {
     }
 
     /// Does nothing for a unit that has saved no input, since AFL's tools divide by their number.
-    pub fn write_stats(&self, unit: &str, stats: &Stats) -> Result<()> {
+    pub fn write_stats(&self, unit: &Path, stats: &Stats<'_>) -> Result<()> {
         self.with_node(unit, |node| {
-            if node.queue.len() > 0 { stats.write(node, unit, self.started) } else { Ok(()) }
+            if node.queue.len() > 0 { stats.write(node, self.started) } else { Ok(()) }
         })
     }
 
@@ -96,7 +93,7 @@ impl Store {
 
     fn with_node<T>(
         &self,
-        unit: &str,
+        unit: &Path,
         action: impl FnOnce(&mut Node) -> io::Result<T>,
     ) -> Result<T> {
         let mut nodes = self.nodes.lock().unwrap_or_else(PoisonError::into_inner);

@@ -9,7 +9,8 @@ const PLOT_HEADER: &str = "# relative_time, cycles_done, cur_item, corpus_count,
     pending_favs, map_size, saved_crashes, saved_hangs, max_depth, execs_per_sec, total_execs, edges_found\n";
 
 /// One unit's figures for the current run.
-pub struct Stats {
+pub struct Stats<'a> {
+    pub name: &'a str,
     pub runs: u64,
     pub entries_seen: usize,
     /// The size of the coverage map.
@@ -17,10 +18,10 @@ pub struct Stats {
     pub timeout: Duration,
 }
 
-impl Stats {
+impl Stats<'_> {
     /// afl-whatsup runs `fuzzer_stats` as a shell script, so the unit's name must be a plain one.
     /// jmlfuzz has no queue cycles and no pending entries; those fields are 0.
-    pub(super) fn write(&self, node: &Node, unit: &str, started: SystemTime) -> io::Result<()> {
+    pub(super) fn write(&self, node: &Node, started: SystemTime) -> io::Result<()> {
         let timestamp = |time: Option<SystemTime>| {
             time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default().as_secs()
         };
@@ -50,7 +51,7 @@ impl Stats {
             ("last_crash", &timestamp(node.crashes.last_saved)),
             ("last_hang", &timestamp(node.hangs.last_saved)),
             ("exec_timeout", &self.timeout.as_millis()),
-            ("afl_banner", &unit),
+            ("afl_banner", &self.name),
         ];
         let lines = fields.map(|(name, value)| format!("{name:<17} : {value}\n"));
         replace(&node.path.join("fuzzer_stats"), lines.concat().as_bytes())?;

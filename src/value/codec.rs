@@ -3,25 +3,35 @@
 
 use super::model::{Call, Input, Value};
 use super::scalar::{from_float, from_integer, to_float};
-use super::schema::{Kind, Menu, Schema};
+use super::schema::{Form, Kind, Menu, Schema};
 use crate::java::Primitive;
 
 const TAG_VALUE: u8 = 0;
 const TAG_NULL: u8 = 1;
 const TAG_RESULT: u8 = 2;
+/// Only in a batch: bytes that the worker puts in a file, whose name becomes the argument.
+const TAG_FILE: u8 = 3;
 
 impl Menu {
     pub fn encode(&self, input: &Input, out: &mut Vec<u8>) {
         for call in &input.calls {
             let callable = &self.callables[call.callable];
             out.extend_from_slice(&callable.signature.to_le_bytes());
+            let tag = out.len();
             for (schema, value) in callable.operands.iter().zip(&call.operands) {
                 encode_value(schema, value, out);
+            }
+            if callable.form == Form::Driver {
+                out[tag] = TAG_FILE;
             }
         }
     }
 
+    /// The content of an input's file. A driver's holds just its bytes.
     pub fn to_bytes(&self, input: &Input) -> Vec<u8> {
+        if self.is_raw() {
+            return input.bytes().collect();
+        }
         let mut bytes = Vec::new();
         self.encode(input, &mut bytes);
         bytes
@@ -48,8 +58,11 @@ impl Menu {
         Input { calls }
     }
 
-    /// The input that some bytes are the very encoding of, if there is one.
+    /// The input that a file holds, if it fits.
     pub fn decode_exactly(&self, bytes: &[u8]) -> Option<Input> {
+        if self.is_raw() {
+            return Some(Input::of_bytes(&bytes[..bytes.len().min(self.max_len)]));
+        }
         Some(self.decode(bytes)).filter(|input| self.to_bytes(input) == bytes)
     }
 }

@@ -1,4 +1,4 @@
-//! Constants from the code and the contracts.
+//! Constants from the code and the contracts, and the user's tokens.
 
 #[derive(Clone, Debug, Default)]
 pub struct Dictionary {
@@ -18,5 +18,53 @@ impl Dictionary {
         self.strings.extend_from_slice(&other.strings);
         self.strings.sort();
         self.strings.dedup();
+    }
+}
+
+/// The tokens of a dictionary in AFL's format: lines of `"value"` or `name="value"`, with `\\`,
+/// `\"` and `\xNN` as escapes, and `#` for comments. An error gives the number of the bad line.
+pub fn parse_tokens(content: &[u8]) -> Result<Vec<Vec<u8>>, usize> {
+    let content = content.strip_prefix(b"\xef\xbb\xbf").unwrap_or(content);
+    let lines = content
+        .split(|&byte| byte == b'\n')
+        .flat_map(|line| line.trim_ascii().split(|&byte| byte == b'\r'));
+    let entries = (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with(b"#"));
+    entries.map(|(number, line)| parse_token(line).ok_or(number)).collect()
+}
+
+fn parse_token(line: &[u8]) -> Option<Vec<u8>> {
+    let opening = line.iter().position(|&byte| byte == b'"')?;
+    let mut rest = line[opening + 1..].strip_suffix(b"\"")?;
+    let mut token = Vec::new();
+    loop {
+        let (byte, length) = match *rest {
+            [] => return Some(token),
+            [b'\\', escaped @ (b'\\' | b'"'), ..] => (escaped, 2),
+            [b'\\', b'x', high, low, ..] => {
+                ((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8, 4)
+            }
+            [b'\\', ..] => return None,
+            [plain, ..] => (plain, 1),
+        };
+        token.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_tokens;
+
+    #[test]
+    fn afl_dictionaries_are_read_with_their_escapes() {
+        let content = b"\xef\xbb\xbf# comment\r\n\r\n tag@1 = \"a\\\"\\\\\" \r\n\"\\x00\\xfF#\"";
+        assert_eq!(parse_tokens(content), Ok(vec![b"a\"\\".to_vec(), b"\0\xff#".to_vec()]));
+    }
+
+    #[test]
+    fn a_bad_line_is_named() {
+        for bad in ["word", "\"open", "\"\\q\"", "\"\\x1\""] {
+            assert_eq!(parse_tokens(format!("\"fine\"\n{bad}").as_bytes()), Err(2), "{bad}");
+        }
     }
 }

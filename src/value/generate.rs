@@ -64,11 +64,13 @@ pub struct Generator<'a> {
     pub(super) reach: usize,
     /// Picks among kinds of change, where `rng` picks places and amounts.
     kinds: Rng,
+    /// A driver's input while it is changed.
+    pub(super) scratch: Vec<u8>,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(menu: &'a Menu, dictionary: &'a Dictionary, rng: &'a mut Rng, reach: usize) -> Self {
-        Self { menu, dictionary, kinds: rng.fork(), rng, reach }
+        Self { menu, dictionary, kinds: rng.fork(), rng, reach, scratch: Vec::new() }
     }
 
     /// Inputs made after the same plan get the same kinds of change. Most of a mutation's time
@@ -110,6 +112,9 @@ impl<'a> Generator<'a> {
     }
 
     pub fn input(&mut self) -> Input {
+        if self.menu.is_raw() {
+            return Input::of_bytes(&self.fresh_bytes());
+        }
         Input { calls: (0..self.menu.max_calls()).map(|position| self.call_at(position)).collect() }
     }
 

@@ -21,7 +21,7 @@ pub struct Comparisons {
 /// What guides the mutation of one input.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
-    compared: Comparisons,
+    pub(super) compared: Comparisons,
     /// Its own integers and lengths.
     pub(super) integers: Vec<i64>,
     pub(super) floats: Vec<f64>,
@@ -78,7 +78,7 @@ impl Generator<'_> {
         true
     }
 
-    fn either_way<T>(&mut self, (first, second): (T, T)) -> (T, T) {
+    pub(super) fn either_way<T>(&mut self, (first, second): (T, T)) -> (T, T) {
         if self.rng.bool() { (first, second) } else { (second, first) }
     }
 

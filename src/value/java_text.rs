@@ -14,6 +14,17 @@ pub enum Strings {
 
 impl Menu {
     pub fn to_java(&self, input: &Input, strings: Strings) -> Vec<String> {
+        if let (Form::Driver, [call]) = (self.callables[0].form, &input.calls[..]) {
+            let driver = &self.callables[0];
+            return vec![
+                "Path input = Files.createTempFile(\"input\", null);".to_owned(),
+                format!(
+                    "Files.write(input, {});",
+                    expression(&driver.operands[0], &call.operands[0], strings)
+                ),
+                format!("{}.main(new String[] {{input.toString()}});", driver.class),
+            ];
+        }
         let variable =
             |call: usize| variable_name(&self.callables[input.calls[call].callable].class);
         let statement = |(index, call): (usize, &Call)| {
@@ -25,7 +36,9 @@ impl Menu {
                 });
             let callee = match callable.form {
                 Form::Constructor => format!("new {}", callable.class),
-                Form::Static => format!("{}.{}", callable.class, callable.name),
+                Form::Static | Form::Driver | Form::Harness => {
+                    format!("{}.{}", callable.class, callable.name)
+                }
                 Form::Instance => {
                     format!("{}.{}", operands.next().unwrap_or_default(), callable.name)
                 }

@@ -1,6 +1,7 @@
 //! Inputs as sequences of calls with typed values: how they are encoded, made, changed, shrunk and
 //! written as Java.
 
+mod bytes;
 mod codec;
 mod dictionary;
 mod generate;
@@ -14,7 +15,7 @@ mod sequence;
 mod shrink;
 mod walk;
 
-pub use dictionary::Dictionary;
+pub use dictionary::{Dictionary, parse_tokens};
 pub use generate::Generator;
 pub use hints::{Comparisons, Hints};
 pub use java_text::Strings;

@@ -59,6 +59,21 @@ pub fn simplest_scalar(primitive: Primitive) -> i64 {
 }
 
 impl Input {
+    /// For a driver.
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        let scalars = bytes.iter().map(|&byte| (byte as i8).into()).collect();
+        Self { calls: vec![Call { callable: 0, operands: vec![Value::Scalars(scalars)] }] }
+    }
+
+    /// The bytes of a driver's input.
+    pub fn bytes(&self) -> impl Iterator<Item = u8> {
+        let scalars = match self.calls.first().and_then(|call| call.operands.first()) {
+            Some(Value::Scalars(scalars)) => &scalars[..],
+            _ => &[],
+        };
+        scalars.iter().map(|&scalar| scalar as u8)
+    }
+
     /// Only the calls with these indices. Those that need a dropped call must be dropped too.
     pub fn keeping(&self, kept: &[usize]) -> Self {
         let renumbered = |call: &Call| {

@@ -52,6 +52,10 @@ impl Schema {
         Some(Self { kind, nullable: nullable && ty.is_reference(), java: ty.text.clone() })
     }
 
+    pub fn bytes() -> Self {
+        Self { kind: Kind::Packed(Primitive::Byte), nullable: false, java: "byte[]".to_owned() }
+    }
+
     pub fn object(class: &str) -> Self {
         Self { kind: Kind::Object, nullable: false, java: class.to_owned() }
     }
@@ -99,9 +103,33 @@ pub enum Form {
     Constructor,
     Static,
     Instance,
+    /// A `main` that reads the file named by its argument.
+    Driver,
+    /// A `fuzzerTestOneInput(byte[])`.
+    Harness,
+}
+
+impl Form {
+    pub fn takes_raw_bytes(self) -> bool {
+        matches!(self, Self::Driver | Self::Harness)
+    }
 }
 
 impl Callable {
+    /// The only callable of its program.
+    pub fn driver(method: MethodId, form: Form, class: &str, name: &str) -> Self {
+        let (class, name) = (class.to_owned(), name.to_owned());
+        Self {
+            index: 0,
+            method,
+            signature: 0,
+            form,
+            class,
+            name,
+            operands: vec![Schema::bytes()],
+            is_target: true,
+        }
+    }
     pub fn needs_object(&self) -> bool {
         self.operands.iter().any(|operand| matches!(operand.kind, Kind::Object))
     }
@@ -123,6 +151,11 @@ impl Menu {
         callables.sort_by_key(|callable| callable.needs_object());
         let openers = callables.iter().filter(|callable| !callable.needs_object()).count();
         Self { callables, openers, max_len }
+    }
+
+    /// Whether an input is just bytes, for a driver.
+    pub fn is_raw(&self) -> bool {
+        self.callables[0].form.takes_raw_bytes()
     }
 
     /// The most calls in one input: one that builds a receiver, and one on it.

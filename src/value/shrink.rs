@@ -24,6 +24,11 @@ pub struct Complexity {
 }
 
 pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
+    if menu.is_raw() {
+        // As for big-endian numbers, an earlier byte outweighs all later ones.
+        let ranks: Vec<_> = input.bytes().map(u128::from).collect();
+        return Complexity { calls: 1, elements: ranks.len(), total_rank: 0, ranks };
+    }
     let (mut elements, mut ranks) = (0, Vec::new());
     walk::values(menu, &mut input.clone(), |schema, value, _| {
         // Null counts as an element, so that it stays only where it matters.
@@ -78,13 +83,11 @@ pub fn shrink(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Inp
     let mut shrinker = Shrinker { menu, complexity: complexity(menu, &input), best: input, oracle };
     loop {
         let before = shrinker.complexity.clone();
-        shrinker.drop_calls()?;
-        shrinker.replace_values()?;
-        shrinker.remove_elements()?;
-        shrinker.simplify_together()?;
-        shrinker.simplify_scalars()?;
-        if shrinker.complexity == before {
-            shrinker.simplify_pairs()?;
+        if menu.is_raw() {
+            shrinker.remove_elements()?;
+            shrinker.simplify_bytes()?;
+        } else {
+            shrinker.simplify_values()?;
         }
         if shrinker.complexity == before {
             return Ok(shrinker.best);
@@ -116,6 +119,45 @@ impl<O: Oracle> Shrinker<'_, O> {
             }
         }
         Ok(false)
+    }
+
+    fn simplify_values(&mut self) -> Result<()> {
+        let before = self.complexity.clone();
+        self.drop_calls()?;
+        self.replace_values()?;
+        self.remove_elements()?;
+        self.simplify_together()?;
+        self.simplify_scalars()?;
+        if self.complexity == before {
+            self.simplify_pairs()?;
+        }
+        Ok(())
+    }
+
+    /// Lowers each byte: with all that equal it, alone, and as a digit of a larger number.
+    fn simplify_bytes(&mut self) -> Result<()> {
+        let mut place = 0;
+        while self.oracle.has_patience() {
+            let bytes: Vec<_> = self.best.bytes().collect();
+            let Some(&current) = bytes.get(place) else { break };
+            let lowered = |(step, filled, filler): (i64, usize, u8)| {
+                let mut bytes = bytes.clone();
+                bytes[place] = current - step as u8;
+                bytes.iter_mut().skip(place + 1).take(filled).for_each(|byte| *byte = filler);
+                Input::of_bytes(&bytes)
+            };
+            let fills = [(7, 0), (3, 0), (0, 0), (1, 0xff), (2, 0xff), (3, 0xff), (7, 0xff)];
+            let steps = steps_toward_zero(current.into())
+                .chain(Some(i64::from(current) - 1).filter(|&step| step > 0));
+            let changes =
+                steps.flat_map(|step| fills.map(|(filled, filler)| (step, filled, filler)));
+            let together = steps_toward_zero(current.into()).map(|step| {
+                let lower = |&byte: &u8| if byte == current { current - step as u8 } else { byte };
+                Input::of_bytes(&bytes.iter().map(lower).collect::<Vec<_>>())
+            });
+            place += usize::from(!self.try_all(together.chain(changes.map(lowered)))?);
+        }
+        Ok(())
     }
 
     fn drop_calls(&mut self) -> Result<bool> {

@@ -57,7 +57,11 @@ impl Batch {
     }
 
     pub fn input(&self, menu: &Menu, index: usize) -> Input {
+        menu.decode(self.encoded(index))
+    }
+
+    pub fn encoded(&self, index: usize) -> &[u8] {
         let end = self.starts.get(index + 1).map_or(self.bytes.len(), |next| next - 4);
-        menu.decode(&self.bytes[self.starts[index]..end])
+        &self.bytes[self.starts[index]..end]
     }
 }

@@ -4,6 +4,7 @@ use super::memory::SharedMemory;
 use crate::jvm::{Jvm, Launcher, Request, serial_collector};
 use crate::value::Strings;
 use anyhow::Result;
+use std::path::PathBuf;
 
 const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
 
@@ -39,13 +40,29 @@ pub enum Variant {
 pub struct CallableSetup {
     pub signature: u32,
     pub is_target: bool,
+    pub is_driver: bool,
     pub owner: String,
     pub invoker: String,
     pub allowed_exceptions: Vec<String>,
 }
 
+/// The checked classes that answer a driver's `runrac`.
+pub struct Gate {
+    pub class_path: Vec<String>,
+    pub conjuncts: usize,
+}
+
+impl Gate {
+    /// As in the agent's `Gate`.
+    pub const STEERED_CALLS: usize = 8;
+}
+
 pub struct Image {
     pub launcher: Launcher,
+    /// Where a driver runs. Generated calls run in an empty folder instead.
+    pub home: Option<PathBuf>,
+    pub checks_contracts: bool,
+    pub gate: Option<Gate>,
     pub jvm_args: Vec<String>,
     pub counters: usize,
     pub sites: usize,
@@ -59,8 +76,13 @@ pub struct Image {
 }
 
 impl Image {
-    pub(super) fn start(&self, variant: Variant, memory: &SharedMemory) -> Result<Jvm> {
-        let mut jvm = self.launcher.start(MAIN_CLASS, &self.options())?;
+    pub(super) fn start(
+        &self,
+        variant: Variant,
+        memory: &SharedMemory,
+        is_refereed: bool,
+    ) -> Result<Jvm> {
+        let mut jvm = self.launcher.start_in(self.home.as_deref(), MAIN_CLASS, &self.options())?;
         let is_checked = matches!(variant, Variant::Checked | Variant::Explaining(_));
         let program = if is_checked { &self.checked_jar } else { &self.plain_jar };
         let layout = memory.layout;
@@ -76,9 +98,19 @@ impl Image {
             .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         setup.texts(&[std::slice::from_ref(program), &self.class_path].concat());
+        setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);
+        // The plain program is given only valid calls, but a driver asks all the same.
+        setup.flag(is_refereed && (is_checked || self.gate.is_some())).flag(self.gate.is_some());
+        if let Some(gate) = &self.gate {
+            setup.texts(&gate.class_path).count(gate.conjuncts);
+        }
         setup.count(self.callables.len());
         for callable in &self.callables {
-            setup.integer(callable.signature).flag(callable.is_target).text(&callable.owner);
+            setup
+                .integer(callable.signature)
+                .flag(callable.is_target)
+                .flag(callable.is_driver)
+                .text(&callable.owner);
             setup.text(&callable.invoker).texts(&callable.allowed_exceptions);
         }
         jvm.ask(&mut setup)?;

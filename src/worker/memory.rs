@@ -16,6 +16,9 @@ const ABANDON: usize = 8;
 const CALLS_STARTED: usize = 12;
 const HEADER_BYTES: usize = 64;
 
+/// Where the system has this folder, its files never touch a disk.
+const MEMORY_BACKED: &str = "/dev/shm";
+
 /// What one unit's inputs have achieved. A worker reports only inputs that add to it.
 #[derive(Default)]
 pub struct Feedback {
@@ -42,6 +45,7 @@ pub struct Layout {
 
 pub struct SharedMemory {
     file: NamedTempFile,
+    input_file: NamedTempFile,
     map: MmapRaw,
     pub layout: Layout,
 }
@@ -64,11 +68,22 @@ impl SharedMemory {
             .context("cannot create the workers' shared memory")?;
         let map =
             MmapRaw::map_raw(file.as_file()).context("cannot map the workers' shared memory")?;
-        Ok(Self { file, map, layout })
+        let in_memory = image
+            .home
+            .as_ref()
+            .and_then(|_| NamedTempFile::with_prefix_in("jmlfuzz-", MEMORY_BACKED).ok());
+        let input_file =
+            in_memory.map_or_else(|| NamedTempFile::new_in(image.launcher.folder()), Ok)?;
+        Ok(Self { file, input_file, map, layout })
     }
 
     pub fn path(&self) -> &Path {
         self.file.path()
+    }
+
+    /// The file in which the worker hands a driver its input.
+    pub fn input_file(&self) -> &Path {
+        self.input_file.path()
     }
 
     pub fn load(&mut self, feedback: &Feedback) {

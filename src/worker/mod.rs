@@ -6,14 +6,15 @@ mod memory;
 mod protocol;
 
 pub use batch::Batch;
-pub use image::{CallableSetup, Image, Variant};
+pub use image::{CallableSetup, Gate, Image, Variant};
 pub use memory::Feedback;
 pub use protocol::{BatchResult, Budget, Failure, FailureKind, Mode, Outcome};
 
 use crate::interrupt;
 use crate::jvm::{Jvm, Request};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use memory::SharedMemory;
+use protocol::Question;
 use std::time::{Duration, Instant};
 
 /// The agent logs this when it fails itself, and not through the program.
@@ -22,8 +23,37 @@ const AGENT_FAULT: &str = "jmlfuzz agent fault";
 /// After this long on one input the agent is asked to give it up, which saves a restart.
 const ABANDON_AFTER: Duration = Duration::from_secs(1);
 
+/// Another checker, whose word on validity counts instead of the embedded one's.
+pub trait Referee: Sync {
+    /// For one call of an encoded input. None if it cannot tell.
+    fn admits_call(&self, input: &[u8], call: usize) -> Result<Option<bool>>;
+    /// For what a driver gives to `runrac`.
+    fn admits_arguments(&self, main_class: &str, arguments: &[String]) -> Result<bool>;
+}
+
+/// Starts workers.
+#[derive(Clone, Copy)]
+pub struct Workers<'a> {
+    pub image: &'a Image,
+    pub referee: Option<&'a dyn Referee>,
+}
+
+impl<'a> Workers<'a> {
+    pub fn start(self, variant: Variant, patience: Duration) -> Result<Worker<'a>> {
+        let mut worker = Worker {
+            workers: self,
+            variant,
+            patience,
+            memory: SharedMemory::create(self.image)?,
+            jvm: None,
+        };
+        worker.jvm = Some(worker.start_jvm()?);
+        Ok(worker)
+    }
+}
+
 pub struct Worker<'a> {
-    image: &'a Image,
+    workers: Workers<'a>,
     variant: Variant,
     /// How long one input may take before the JVM is killed.
     patience: Duration,
@@ -31,11 +61,9 @@ pub struct Worker<'a> {
     jvm: Option<Jvm>,
 }
 
-impl<'a> Worker<'a> {
-    pub fn start(image: &'a Image, variant: Variant, patience: Duration) -> Result<Self> {
-        let memory = SharedMemory::create(image)?;
-        let jvm = Some(image.start(variant, &memory)?);
-        Ok(Self { image, variant, patience, memory, jvm })
+impl Worker<'_> {
+    fn start_jvm(&self) -> Result<Jvm> {
+        self.workers.image.start(self.variant, &self.memory, self.workers.referee.is_some())
     }
 
     /// Replaces what the worker takes for already seen.
@@ -63,7 +91,7 @@ impl<'a> Worker<'a> {
     ) -> Result<BatchResult> {
         let mut jvm = match self.jvm.take() {
             Some(jvm) => jvm,
-            None => self.image.start(self.variant, &self.memory)?,
+            None => self.start_jvm()?,
         };
         self.memory.write_batch(batch);
         let mut watchdog = Watchdog {
@@ -73,16 +101,37 @@ impl<'a> Worker<'a> {
             watched: None,
             gave_up: false,
         };
-        let request = &mut protocol::run_request(mode, batch.len(), budget);
-        if let Some(mut reply) = jvm.exchange(request, || watchdog.keeps_waiting())? {
-            self.jvm = Some(jvm);
-            return protocol::read_result(&mut reply, batch.len());
-        } else if jvm.log_contains(AGENT_FAULT) {
+        let mut request = protocol::run_request(mode, batch.len(), budget);
+        while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
+            let Some(question) = protocol::read_question(&reply)? else {
+                self.jvm = Some(jvm);
+                return protocol::read_result(&mut reply, batch.len());
+            };
+            request = Request::new();
+            request.flag(self.answer(&question, batch)?);
+            watchdog.excuse_delay();
+        }
+        if jvm.log_contains(AGENT_FAULT) {
             return Err(jvm.fault());
         }
         let kind = if watchdog.gave_up { FailureKind::Stalled } else { FailureKind::Died };
         let culprit = self.memory.running().filter(|&index| index < batch.len()).unwrap_or(0);
         Ok(BatchResult::lost(kind, culprit, self.memory.calls_started()))
+    }
+
+    fn answer(&self, question: &Question, batch: &Batch) -> Result<bool> {
+        let referee =
+            self.workers.referee.context("the agent asked for a checker that there is not")?;
+        match question {
+            Question::Arguments { main_class, arguments } => {
+                referee.admits_arguments(main_class, arguments)
+            }
+            Question::Call { call, embedded_admits } => {
+                let running = self.memory.running().filter(|&index| index < batch.len());
+                let input = batch.encoded(running.context("the agent asked about no input")?);
+                Ok(referee.admits_call(input, *call)?.unwrap_or(*embedded_admits))
+            }
+        }
     }
 
     /// The covered branches and all branches. None if the JVM was lost, and its counts with it.
@@ -103,6 +152,11 @@ struct Watchdog<'a> {
 }
 
 impl Watchdog<'_> {
+    /// The time that a referee took is not the input's.
+    fn excuse_delay(&mut self) {
+        self.watched = None;
+        self.keeps_waiting();
+    }
     fn keeps_waiting(&mut self) -> bool {
         let (now, running) = (Instant::now(), self.memory.running());
         let since =

@@ -6,6 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 const RUN_BATCH: u32 = 0;
 pub const COUNT_BRANCHES: u32 = 1;
+const ABOUT_CALL: i32 = 2;
+const ABOUT_ARGUMENTS: i32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -84,6 +86,8 @@ pub enum FailureKind {
     OutOfSteps,
     /// A method with a contract ran in a static initialiser or on another thread.
     Unwatched,
+    OnlyRefereeAdmits,
+    OnlyRefereeRejects,
     /// The watchdog killed the JVM.
     Stalled,
     Died,
@@ -91,7 +95,7 @@ pub enum FailureKind {
 
 impl FailureKind {
     /// In the order of their numbers in the agent's `Failure`.
-    const REPORTED: [Self; 11] = [
+    const REPORTED: [Self; 13] = [
         Self::ClauseFalse,
         Self::ClauseUndefined,
         Self::ClauseCut,
@@ -103,6 +107,8 @@ impl FailureKind {
         Self::Exit,
         Self::OutOfSteps,
         Self::Unwatched,
+        Self::OnlyRefereeAdmits,
+        Self::OnlyRefereeRejects,
     ];
 
     pub fn is_overrun(self) -> bool {
@@ -148,6 +154,27 @@ pub fn run_request(mode: Mode, inputs: usize, budget: Budget) -> Request {
     request.integer(RUN_BATCH).integer(mode as u32).count(inputs);
     request.integer(budget.steps_per_run).integer(budget.steps_per_batch);
     request
+}
+
+/// What the worker asks a referee in the middle of a batch.
+pub enum Question {
+    Call { call: usize, embedded_admits: bool },
+    Arguments { main_class: String, arguments: Vec<String> },
+}
+
+/// None if the reply is the batch's result, which is then left unread.
+pub fn read_question(reply: &Reply) -> Result<Option<Question>> {
+    let mut question = reply.clone();
+    Ok(match question.integer()? {
+        ABOUT_CALL => {
+            Some(Question::Call { call: question.count()?, embedded_admits: question.flag()? })
+        }
+        ABOUT_ARGUMENTS => Some(Question::Arguments {
+            main_class: question.text()?,
+            arguments: question.list(Reply::text)?,
+        }),
+        _ => None,
+    })
 }
 
 pub fn read_result(reply: &mut Reply, inputs: usize) -> Result<BatchResult> {

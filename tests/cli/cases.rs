@@ -20,7 +20,9 @@ fn check(case: &Path) {
         serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
     let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
     let sandbox = Sandbox::copy_of(case);
-    let run = sandbox.fuzz(200_000, &[]);
+    let arguments = listed("args");
+    let run =
+        sandbox.fuzz(200_000, &arguments.iter().filter_map(Value::as_str).collect::<Vec<_>>());
     let context = format!("{}\n{}", case.display(), run.text);
 
     let status = expected["exit"].as_i64().unwrap_or((!listed("findings").is_empty()).into());
@@ -69,4 +71,9 @@ fn basic_contracts_give_the_right_findings() {
 #[test]
 fn files_are_read_as_people_save_them() {
     check_all("files");
+}
+
+#[test]
+fn drivers_and_projects_run_unchanged() {
+    check_all("drivers");
 }

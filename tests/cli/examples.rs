@@ -13,7 +13,7 @@ fn each_planted_bug_is_found_and_each_correct_twin_is_clean() {
         .collect();
     let folders = fs::read_dir(repository("examples"))
         .unwrap()
-        .filter(|entry| entry.as_ref().unwrap().path().is_dir());
+        .filter(|entry| entry.as_ref().unwrap().path().join("buggy").is_dir());
     assert_eq!(rows.len(), folders.count());
 
     for row in rows {

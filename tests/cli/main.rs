@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod drivers;
 mod errors;
 mod examples;
 mod output;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import jmlfuzz.instrument.Instrumenter;
+import jmlfuzz.instrument.SpawnRedirector;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
@@ -48,7 +49,8 @@ public final class CompilerMain {
         Compilation compilation = javac.analyze(request);
         // Generating code takes the trees apart, so they are read first.
         List<Json> declared = compilation.failed() ? List.of() : Declarations.of(compilation);
-        classes.putAll(compilation.generate());
+        classes.clear();
+        keep(compilation.generate());
         Jars.write(new File(request.text()), classes);
         return new Json().put("errors", compilation.errors()).put("classes", declared);
     }
@@ -63,9 +65,15 @@ public final class CompilerMain {
         Compilation compilation = javac.analyze(request);
         Map<String, byte[]> woven = compilation.generate();
         if (!compilation.failed()) {
-            classes.putAll(woven);
+            keep(woven);
         }
         return new Json().put("errors", compilation.errors());
+    }
+
+    private void keep(Map<String, byte[]> compiled) {
+        for (Map.Entry<String, byte[]> type : compiled.entrySet()) {
+            classes.put(type.getKey(), SpawnRedirector.redirect(type.getValue()));
+        }
     }
 
     private Json instrument(Request request) throws IOException {

@@ -91,7 +91,9 @@ public final class Budget {
 
     /** Stands before a call that would end the JVM. */
     public static void exit() {
-        if (Checks.inSpecification) {
+        if (Gate.evaluating) {
+            throw Abort.INSTANCE;
+        } else if (Checks.inSpecification) {
             specificationCut = true;
         } else if (Checks.onFuzzThread() && !aborted) {
             Failures.add(Failure.at(Failure.EXIT, new Throwable().getStackTrace(), 0));

@@ -17,6 +17,7 @@ public final class Checks {
 
     private static Frame[] frames = new Frame[0];
     private static int depth;
+    private static int gateDepth;
     private static int initialisers;
     private static int stackWalks;
     private static boolean admitting;
@@ -32,6 +33,7 @@ public final class Checks {
     public static void startRun(int steps, boolean searching) {
         Budget.reset(steps);
         Failures.reset();
+        Gate.reset();
         IMPROVED_DISTANCES.clear();
         steering = searching;
         stackWalks = 0;
@@ -75,7 +77,7 @@ public final class Checks {
             skippedUnwatched = true;
             return null;
         }
-        if (inSpecification || Budget.aborted) {
+        if (inSpecification || Budget.aborted || (Gate.evaluating && depth > gateDepth)) {
             return null;
         }
         Frame frame = admitted;
@@ -85,14 +87,15 @@ public final class Checks {
                 return frame;
             }
         }
-        if (!admitting && Budget.specificationExhausted()) {
+        boolean decidesValidity = admitting || Gate.evaluating;
+        if (!decidesValidity && Budget.specificationExhausted()) {
             return null;
         }
         if (depth == frames.length) {
             growFrames();
         }
         frame = frames[depth];
-        frame.open(method, slots, admitting);
+        frame.open(method, slots, decidesValidity);
         depth++;
         startSpecification();
         return frame;
@@ -105,6 +108,9 @@ public final class Checks {
         }
         frame.close();
         depth = frame.depth;
+        if (Gate.evaluating) {
+            return false;
+        }
         startSpecification();
         return true;
     }
@@ -126,6 +132,20 @@ public final class Checks {
         if (onFuzzThread() && --initialisers == 0) {
             Probes.recording = recordingBeforeInitialiser;
         }
+    }
+
+    /** Gives the depth to return to. */
+    static int startGate() {
+        Gate.evaluating = true;
+        admitting = false;
+        gateDepth = depth;
+        return depth;
+    }
+
+    static void endGate(int outerDepth) {
+        Gate.evaluating = false;
+        depth = outerDepth;
+        endSpecification();
     }
 
     static boolean isTrouble(Throwable thrown) {

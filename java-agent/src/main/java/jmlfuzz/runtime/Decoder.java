@@ -9,6 +9,7 @@ public final class Decoder {
     private static final int TAG_VALUE = 0;
     private static final int TAG_NULL = 1;
     private static final int TAG_RESULT = 2;
+    private static final int TAG_FILE = 3;
     private static final boolean INTERNING = Startup.interning;
 
     private static final ClassValue<Object[]> CONSTANTS =
@@ -23,6 +24,7 @@ public final class Decoder {
     private int position;
     private Object[] results = new Object[8];
     private boolean resultMissing;
+    private InputFile inputFile;
 
     public Decoder(ByteBuffer bytes) {
         this.bytes = bytes;
@@ -94,9 +96,18 @@ public final class Decoder {
                 Object result = results[readChar()];
                 resultMissing |= result == null;
                 return result;
+            case TAG_FILE:
+                return writeInputFile(readInt());
             default:
                 throw new IllegalStateException("unknown tag " + tag);
         }
+    }
+
+    private String[] writeInputFile(int length) {
+        if (inputFile == null) {
+            inputFile = new InputFile(Startup.inputFile);
+        }
+        return inputFile.write(bytes, advance(length), length);
     }
 
     private Object readSimple(Class<?> type) {

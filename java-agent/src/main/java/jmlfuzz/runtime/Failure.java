@@ -17,6 +17,11 @@ public final class Failure {
     public static final int EXIT = 8;
     public static final int OUT_OF_STEPS = 9;
     public static final int UNWATCHED = 10;
+    public static final int ONLY_REFEREE_ADMITS = 11;
+    public static final int ONLY_REFEREE_REJECTS = 12;
+
+    /** No conjunct has this number. */
+    public static final int NO_SITE = Integer.MAX_VALUE;
 
     /** Generated members start with this. */
     public static final String GENERATED = "$jml$";
@@ -98,6 +103,11 @@ public final class Failure {
     private static boolean isInSources(StackTraceElement frame) {
         return Startup.sourceClasses.contains(frame.getClassName())
                 && !frame.getMethodName().startsWith(GENERATED);
+    }
+
+    /** Whether later calls may fail only because of it. */
+    public boolean hasConsequences() {
+        return kind != CLAUSE_UNDEFINED && kind != CLAUSE_CUT && kind < UNWATCHED;
     }
 
     /** Equal for failures that tell the Rust process nothing new. */

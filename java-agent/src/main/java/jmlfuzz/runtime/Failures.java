@@ -30,6 +30,16 @@ public final class Failures {
         validityUnknown = true;
     }
 
+    /** Notes it if the two checkers differ. The site is where the embedded one rejected, if any. */
+    public static void compareCheckers(boolean embeddedAdmits, boolean refereeAdmits, int site) {
+        if (embeddedAdmits && !refereeAdmits) {
+            add(new Failure(Failure.ONLY_REFEREE_REJECTS, Failure.NO_SITE));
+        } else if (refereeAdmits && !embeddedAdmits) {
+            add(new Failure(Failure.ONLY_REFEREE_ADMITS, site));
+            doubtValidity();
+        }
+    }
+
     /** Records a failure, unless it repeats one or may be the consequence of an earlier call's. */
     public static void add(Failure failure) {
         if (call > firstFailedCall) {
@@ -44,9 +54,7 @@ public final class Failures {
             }
         }
         OF_RUN.add(failure);
-        if (failure.kind != Failure.CLAUSE_UNDEFINED
-                && failure.kind != Failure.CLAUSE_CUT
-                && failure.kind != Failure.UNWATCHED) {
+        if (failure.hasConsequences()) {
             firstFailedCall = call;
         }
     }

@@ -31,6 +31,7 @@ public final class Frame {
     private boolean evaluated;
     private boolean byFuzzer;
     private int validity;
+    private int siteOffset;
     private int nearestSite;
     private long nearestDistance;
     private Map<Integer, String> nearestValues = Map.of();
@@ -49,9 +50,11 @@ public final class Frame {
         }
         method = id;
         byFuzzer = calledByFuzzer;
+        siteOffset = Gate.evaluating ? Gate.nextSiteOffset() : 0;
         open = true;
         evaluated = false;
         validity = NO;
+        nearestSite = Failure.NO_SITE;
         nearestDistance = Long.MAX_VALUE;
         exceptionAllowed = false;
         exceptionForbidden = NO;
@@ -68,6 +71,11 @@ public final class Frame {
     /** Whether some spec case applies. */
     public int validity() {
         return validity;
+    }
+
+    /** Of the conjuncts that rejected the call, the one that came nearest to holding. */
+    public int nearestSite() {
+        return nearestSite;
     }
 
     public boolean needsPrecondition() {
@@ -111,6 +119,8 @@ public final class Frame {
         if (byFuzzer) {
             if (validity == MAYBE) {
                 Failures.doubtValidity();
+            } else if (validity == NO && Gate.evaluating) {
+                Gate.reject(nearestSite);
             }
         } else if (validity == NO && Checks.mayWalkStack()) {
             Failure failure = new Failure(Failure.PRECONDITION, nearestSite);
@@ -211,8 +221,8 @@ public final class Frame {
     }
 
     private void steer(int site, long distance) {
-        if (byFuzzer && Checks.steering && Shared.improvesDistance(site, distance)) {
-            Checks.IMPROVED_DISTANCES.add(site);
+        if (byFuzzer && Checks.steering && Shared.improvesDistance(site + siteOffset, distance)) {
+            Checks.IMPROVED_DISTANCES.add(site + siteOffset);
             Checks.IMPROVED_DISTANCES.add(distance);
         }
     }

@@ -20,6 +20,15 @@ public final class Startup {
     /** The classes compiled from the given sources. */
     public static Set<String> sourceClasses = Set.of();
 
+    /** The file for a driver's input. */
+    public static String inputFile;
+
+    /** Whether preconditions are ignored. */
+    public static boolean admitsEverything;
+
+    /** Null unless another checker decides which inputs are valid. */
+    public static Referee referee;
+
     /** The mapped file, and where its parts start. */
     public static ByteBuffer memory;
 

@@ -71,7 +71,9 @@ final class Batches {
 
         features.clear();
         if (mode == SEARCH && !Checks.aborted(null)) {
-            Probes.collectNew(features, runner.threw || !Failures.OF_RUN.isEmpty());
+            Probes.collectNew(
+                    features,
+                    runner.threw || runner.made.size() == 0 || !Failures.OF_RUN.isEmpty());
         } else {
             Probes.discard();
         }

@@ -2,6 +2,7 @@ package jmlfuzz.worker;
 
 import java.util.List;
 import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Invoker;
 
 /** A method or constructor that inputs can call. */
@@ -11,6 +12,9 @@ final class Callable {
 
     /** False for a constructor that only serves to build receivers. */
     final boolean isTarget;
+
+    /** A driver may let no exception out. */
+    private final boolean isDriver;
 
     private final String owner;
     private final String invokerClass;
@@ -26,6 +30,7 @@ final class Callable {
         this.loader = loader;
         signature = setup.integer();
         isTarget = setup.flag();
+        isDriver = setup.flag();
         owner = setup.text();
         invokerClass = setup.text();
         allowedExceptions = setup.texts();
@@ -57,7 +62,12 @@ final class Callable {
                 }
             }
         }
-        return thrown instanceof IllegalArgumentException && !isFromJdk(thrown);
+        return !isDriver && thrown instanceof IllegalArgumentException && !isFromJdk(thrown);
+    }
+
+    /** Whether a failure lies in this callable's own class, or in one inside it. */
+    boolean owns(Failure failure) {
+        return failure.className.equals(owner) || failure.className.startsWith(owner + "$");
     }
 
     private boolean isNamed(Class<?> type) {

@@ -5,8 +5,10 @@ import jmlfuzz.runtime.Decoder;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Frame;
+import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.Words;
 
 /** Runs one input: each of its calls whose precondition holds. */
@@ -50,7 +52,10 @@ final class Runner {
             }
             Object result = null;
             if (!decoder.takeResultMissing()) {
-                result = callIfValid(index, callable, invoker, searching);
+                result =
+                        Gate.isPresent()
+                                ? callDriver(callable, invoker, searching)
+                                : callIfValid(index, callable, invoker, searching);
             }
             if (decoder.position() < end) {
                 decoder.setResult(index, result);
@@ -62,15 +67,56 @@ final class Runner {
         Checks.startAdmission();
         Frame frame = checked ? invoker.enter() : null;
         boolean admitted = frame == null || frame.validity() != Frame.NO;
-        if (searching) {
-            Shared.countCall(callable.index, admitted);
+        if (Startup.referee != null) {
+            boolean embedded = admitted;
+            admitted = Startup.referee.admitsCall(index, embedded);
+            Failures.compareCheckers(embedded, admitted, embedded ? 0 : frame.nearestSite());
         }
+        count(index, callable, admitted, searching);
         if (!admitted) {
             return null;
         }
-        made.add(index);
         Shared.publishCallsStarted(index + 1);
-        valid |= callable.isTarget;
+        return call(callable, invoker, frame);
+    }
+
+    /** The driver of a JMLKelinci project asks for the precondition itself, on its way. */
+    private Object callDriver(Callable driver, Invoker invoker, boolean searching) {
+        Checks.startAdmission();
+        Shared.publishCallsStarted(1);
+        call(driver, invoker, null);
+        boolean failedOnItsWay = false;
+        if (!Gate.hasPassed()) {
+            // What the driver throws before that only says that it cannot decode the input.
+            for (int i = Failures.OF_RUN.size() - 1; i >= 0; i--) {
+                Failure failure = Failures.OF_RUN.get(i);
+                if (failure.hasConsequences() && failure.kind != Failure.LINKAGE) {
+                    boolean counts = !Gate.hasRefused() && !driver.owns(failure);
+                    failedOnItsWay |= counts;
+                    if (!counts) {
+                        Failures.OF_RUN.remove(i);
+                    }
+                }
+            }
+        }
+        count(0, driver, Gate.hasPassed(), searching);
+        if (failedOnItsWay) {
+            made.add(0);
+        }
+        return null;
+    }
+
+    private void count(int index, Callable callable, boolean isValid, boolean searching) {
+        if (searching) {
+            Shared.countCall(callable.index, isValid);
+        }
+        if (isValid) {
+            made.add(index);
+            valid |= callable.isTarget;
+        }
+    }
+
+    private Object call(Callable callable, Invoker invoker, Frame frame) {
         Checks.startCall(frame);
         try {
             Object result = invoker.call();

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Startup;
 
 /** A worker JVM: runs batches of inputs for the Rust process. */
@@ -64,6 +65,12 @@ public final class WorkerMain extends Thread {
         BranchCounter branches = setup.flag() ? new BranchCounter() : null;
         ProgramLoader loader = new ProgramLoader(setup.texts(), branches);
         setContextClassLoader(loader);
+        Startup.inputFile = setup.text();
+        Startup.admitsEverything = setup.flag();
+        Startup.referee = setup.flag() ? new RemoteReferee(link) : null;
+        if (setup.flag()) {
+            Gate.install(new ProgramLoader(setup.texts(), null), setup.integer());
+        }
         Batches batches = new Batches(new Runner(new Callables(setup, loader), checked));
 
         System.setIn(InputStream.nullInputStream());

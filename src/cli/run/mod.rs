@@ -1,17 +1,23 @@
 //! `jmlfuzz run`
 
+mod inputs;
+
 use super::{Exit, sources};
 use crate::campaign::{self, Results, Settings, Status};
-use crate::error::setup_error;
 use crate::interrupt;
 use crate::note::NoteKind;
-use crate::project::{self, Project};
+use crate::project::{self, Layout, Project};
 use crate::report::{Live, print_notes, print_results, summary_json};
-use crate::store::{Store, read_inputs};
+use crate::store::Store;
 use anyhow::Result;
 use clap::value_parser;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
+
+const DRIVER_BYTES: usize = 4096;
+
+/// AFL's own limit.
+const LONGEST_INPUT: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +48,8 @@ pub struct Arguments {
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     fail_on: Vec<NoteKind>,
 
-    /// A folder of saved inputs to start from
+    /// A folder of inputs to start from [default: for a driver, its in_dir if there is one]
+    #[expect(clippy::doc_markdown, reason = "this is the help text")]
     #[arg(short = 'i', value_name = "DIR")]
     seeds: Option<PathBuf>,
 
@@ -62,9 +69,26 @@ pub struct Arguments {
     #[arg(long, value_name = "CLASS")]
     allow_exception: Vec<String>,
 
-    /// The most elements in an array, or characters in a string
-    #[arg(long, value_name = "N", default_value_t = sources::DEFAULT_MAX_LEN, value_parser = value_parser!(u32).range(1..=1 << 20))]
-    max_len: u32,
+    /// The most elements in an array, characters in a string, or bytes for a driver [default:
+    /// 1024; for a driver 4096, or as many as its longest seed has]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LONGEST_INPUT as i64))]
+    max_len: Option<u32>,
+
+    /// A dictionary in AFL's format, or a folder with one token in each file; repeatable
+    #[arg(short = 'x', value_name = "FILE")]
+    dictionary: Vec<PathBuf>,
+
+    /// What decides whether an input is valid
+    #[arg(long, value_name = "NAME", default_value = "embedded")]
+    checker: Checker,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Checker {
+    /// jmlfuzz's own
+    Embedded,
+    /// Nothing: all JML is ignored
+    None,
 }
 
 fn parse_duration(text: &str) -> Result<Duration, String> {
@@ -79,21 +103,19 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     interrupt::install()?;
     let mut live = Live::new(&arguments.output);
     live.status("Compiling");
-    let project = Project::build(&project::Options {
-        allowed_exceptions: arguments.allow_exception.clone(),
-        jvm_args: arguments.jvm_arg.clone(),
-        max_len: arguments.max_len as usize,
-        ..arguments.sources.options()
-    })?;
+    let options = arguments.sources.options();
+    let seeds = arguments.seeds(&options.layout)?;
+    let project = Project::build(&arguments.options(options, &seeds)?)?;
+    inputs::check_seeds(arguments.seeds.as_deref(), &seeds, &project)?;
     let mut strictness = Ok(());
     live.above(|| strictness = arguments.sources.enforce_strictness(&project));
     strictness?;
     let store = Store::open(&arguments.output)?;
-    let settings = arguments.settings(&project)?;
+    let settings = arguments.settings(project.targets.units.len(), seeds);
 
     live.above(|| print_notes(project.notes.iter(), true));
     live.announce(project.targets.all.len(), settings.workers, settings.seed);
-    let results = campaign::run(&project, &settings, &store, &mut live)?;
+    let results = campaign::run(&project, None, &settings, &store, &mut live)?;
     drop(live);
     print_results(&results, &project.notes);
     store.write_summary(&summary_json(&results))?;
@@ -101,21 +123,45 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
-    fn settings(&self, project: &Project) -> Result<Settings> {
+    fn seeds(&self, layout: &Layout) -> Result<Vec<Vec<u8>>> {
+        let usual = Some(layout.home.join("in_dir"))
+            .filter(|folder| layout.driver.is_some() && folder.is_dir());
+        self.seeds.clone().or(usual).map_or(Ok(Vec::new()), |folder| inputs::read_seeds(&folder))
+    }
+
+    fn options(&self, sources: project::Options, seeds: &[Vec<u8>]) -> Result<project::Options> {
+        let is_driver = sources.layout.driver.is_some();
+        Ok(project::Options {
+            checks_contracts: self.checker != Checker::None,
+            tokens: inputs::read_tokens(&self.dictionary)?,
+            allowed_exceptions: self.allow_exception.clone(),
+            jvm_args: self.jvm_arg.clone(),
+            max_len: if is_driver {
+                self.max_bytes(seeds)
+            } else {
+                self.max_len.map_or(sources.max_len, |most| most as usize)
+            },
+            ..sources
+        })
+    }
+
+    fn max_bytes(&self, seeds: &[Vec<u8>]) -> usize {
+        let longest_seed = seeds.iter().map(Vec::len).max().unwrap_or(0);
+        self.max_len.map_or(longest_seed.clamp(DRIVER_BYTES, LONGEST_INPUT), |most| most as usize)
+    }
+
+    fn settings(&self, units: usize, seeds: Vec<Vec<u8>>) -> Settings {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Settings {
+        Settings {
             time: self.time,
             runs: self.runs,
             seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
             // A unit is searched by one worker at a time.
-            workers: self.workers.map_or_else(cores, usize::from).min(project.targets.units.len()),
+            workers: self.workers.map_or_else(cores, usize::from).min(units),
             fail_fast: self.fail_fast,
             timeout: self.timeout,
-            seeds: self
-                .seeds
-                .as_deref()
-                .map_or(Ok(Vec::new()), |folder| read_seeds(folder, project))?,
-        })
+            seeds,
+        }
     }
 
     fn exit(&self, results: &Results) -> Exit {
@@ -129,18 +175,4 @@ impl Arguments {
             Exit::NothingTested
         }
     }
-}
-
-fn read_seeds(folder: &Path, project: &Project) -> Result<Vec<Vec<u8>>> {
-    let help = "-i takes a folder of inputs that jmlfuzz saved, such as a queue/ folder";
-    let files = read_inputs(folder)
-        .map_err(|error| setup_error(format!("cannot read {}: {error}", folder.display()), help))?;
-    let seeds: Vec<_> = files.into_iter().map(|(_, content)| content).collect();
-    let fits = |seed: &Vec<u8>| {
-        project.targets.units.iter().any(|unit| unit.menu.decode_exactly(seed).is_some())
-    };
-    if seeds.is_empty() || seeds.iter().any(fits) {
-        return Ok(seeds);
-    }
-    Err(setup_error(format!("no file in {} is an input for any target", folder.display()), help))
 }

@@ -1,0 +1,61 @@
+//! The notes for symptoms that can never be findings, and so need no shrinking or confirming.
+
+use super::symptom::{Symptom, called_method};
+use crate::note::{Note, NoteKind};
+use crate::project::Project;
+use crate::value::{Input, Menu, Strings};
+use crate::worker::{Failure, FailureKind};
+
+pub fn describe(
+    project: &Project,
+    menu: &Menu,
+    input: &Input,
+    failure: &Failure,
+    symptom: &Symptom,
+) -> Note {
+    let clause = project.site(failure.site).map(|site| site.text);
+    let called = project.program.display_name(called_method(menu, input, failure));
+    let note = |kind, message| Note::new(kind, Some(symptom.location.clone()), message);
+    let with_input = |message| Note {
+        java: menu.to_java(input, Strings::Literals),
+        ..note(NoteKind::Disagreement, message)
+    };
+    match failure.kind {
+        FailureKind::ClauseCut => {
+            let clause = clause.unwrap_or_default();
+            note(
+                NoteKind::Unchecked,
+                format!("for some inputs, this could not be evaluated within its budget: {clause}"),
+            )
+        }
+        FailureKind::Linkage => {
+            let cause = format!("{}: {}", failure.exception, failure.message);
+            note(
+                NoteKind::Skipped,
+                format!("{called}: a class cannot be loaded or initialised: {cause}"),
+            )
+        }
+        FailureKind::OnlyRefereeAdmits => {
+            let reason =
+                clause.map_or_else(|| "an exception".to_owned(), |clause| format!("`{clause}`"));
+            with_input(format!(
+                "OpenJML accepts this input, and the embedded checker rejects it for {reason}"
+            ))
+        }
+        FailureKind::OnlyRefereeRejects => {
+            let sites = project.precondition_sites(called_method(menu, input, failure));
+            let mut clauses: Vec<_> =
+                sites.into_iter().filter_map(|site| Some(project.site(site)?.text)).collect();
+            let mut seen = std::collections::HashSet::new();
+            clauses.retain(|clause| seen.insert(clause.clone()));
+            with_input(format!(
+                "OpenJML rejects this input, and the embedded checker accepts it: {}",
+                clauses.join("; ")
+            ))
+        }
+        _ => {
+            let message = "contracts are not checked in static initialisers or on other threads, and this call reached one there";
+            note(NoteKind::Unchecked, message.to_owned())
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A driver as the only target.
+
+use super::pattern;
+use super::targets::{Target, Targets, Unit};
+use crate::error::setup_error;
+use crate::java::{MethodId, Program};
+use crate::value::{Callable, Dictionary, Form, Menu};
+use anyhow::Result;
+use std::sync::Arc;
+
+/// As JMLKelinci's scripts name it, which gives `fuzzer-out/afl/queue`.
+pub const DRIVER_FOLDER: &str = "afl";
+
+fn entry_point(program: &Program, id: MethodId) -> Option<(MethodId, Form)> {
+    let method = program.method(id);
+    let form = match (method.name.as_str(), method.descriptor.as_str()) {
+        ("fuzzerTestOneInput", "([B)V") => Form::Harness,
+        ("main", "([Ljava/lang/String;)V") => Form::Driver,
+        _ => return None,
+    };
+    (method.is_static() && !method.is_private()).then_some((id, form))
+}
+
+impl Targets {
+    pub(super) fn of_driver(program: &Program, class: &str, max_len: usize) -> Result<Self> {
+        let entry_points: Vec<_> =
+            program.methods().filter_map(|id| entry_point(program, id)).collect();
+        let named = entry_points
+            .iter()
+            .filter(|(id, _)| pattern::matches_method(class, &program.display_name(*id)));
+        let Some(&(method, form)) = named.min_by_key(|(_, form)| *form == Form::Driver) else {
+            let cause = format!(
+                "the sources have no class {class} with a static main(String[]) or fuzzerTestOneInput(byte[])"
+            );
+            let classes: Vec<_> = entry_points
+                .iter()
+                .take(5)
+                .map(|(id, _)| program.classes[id.class].name.as_str())
+                .collect();
+            let help = match classes[..] {
+                [] => "leave out --driver to fuzz the methods directly".to_owned(),
+                _ => format!("did you mean --driver {}?", classes.join(" or ")),
+            };
+            return Err(setup_error(cause, help));
+        };
+        let class = &program.classes[method.class];
+        let callable =
+            Arc::new(Callable::driver(method, form, &class.name, &program.method(method).name));
+        let unit = Unit {
+            name: Unit::plain_name(class.simple_name()),
+            folder: DRIVER_FOLDER.into(),
+            menu: Menu::new(vec![Arc::clone(&callable)], max_len),
+            dictionary: Dictionary::default(),
+        };
+        let target = Target { method, name: program.display_name(method), callable: Ok(0) };
+        Ok(Self {
+            all: vec![target],
+            callables: vec![callable],
+            units: vec![unit],
+            is_narrowed: false,
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! What the instrumenter is told, and what is made of its report.
+
+use super::StepSite;
+use super::compiler::InstrumentedClass;
+use super::{Options, Targets};
+use crate::java::Program;
+use crate::jml::{Checking, Contracts};
+use crate::jvm::Request;
+use crate::note::{Note, NoteKind};
+use crate::value::{Callable, Dictionary, Form};
+use crate::worker::CallableSetup;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub fn callable_setups(
+    program: &Program,
+    targets: &Targets,
+    options: &Options,
+) -> Vec<CallableSetup> {
+    let setup = |callable: &Arc<Callable>| {
+        let owner = program.classes[callable.method.class].binary_name.clone();
+        let documented = program
+            .lineage(callable.method)
+            .flat_map(|id| program.method(id).documented_exceptions());
+        let is_driver = callable.form.takes_raw_bytes();
+        let declared = program
+            .method(callable.method)
+            .throws
+            .iter()
+            .cloned()
+            .chain(documented)
+            .filter(|_| !is_driver);
+        CallableSetup {
+            signature: callable.signature,
+            is_target: callable.is_target,
+            is_driver,
+            invoker: format!("{owner}$jml$Invoker{}", callable.index),
+            owner,
+            allowed_exceptions: declared
+                .chain(options.allowed_exceptions.iter().cloned())
+                .collect(),
+        }
+    };
+    targets.callables.iter().map(setup).collect()
+}
+
+pub fn write_plan(
+    plan: &mut Request,
+    program: &Program,
+    checking: &Checking,
+    callables: &[Arc<Callable>],
+    setups: &[CallableSetup],
+) {
+    plan.integer(checking.counters).count(checking.methods.len());
+    for (number, &id) in checking.methods.iter().enumerate() {
+        let method = program.method(id);
+        plan.text(&program.classes[id.class].binary_name)
+            .text(&method.name)
+            .text(&method.descriptor)
+            .count(number);
+    }
+    plan.count(setups.len());
+    for (callable, setup) in callables.iter().zip(setups) {
+        let method = program.method(callable.method);
+        plan.text(&setup.invoker).text(&setup.owner).text(&method.name).text(&method.descriptor);
+        plan.flag(callable.form == Form::Instance);
+    }
+}
+
+/// The constants in the code and the contracts of each file.
+pub fn constants(
+    program: &Program,
+    contracts: &Contracts,
+    classes: &[InstrumentedClass],
+) -> Vec<Dictionary> {
+    let mut by_file = vec![Dictionary::default(); program.files.len()];
+    for class in classes {
+        let Some(index) = program.class_index(&class.name) else { continue };
+        let floats =
+            class.constants.float_bits.iter().map(|&bits| f64::from_bits(bits as u64)).collect();
+        let mut found = Dictionary {
+            integers: class.constants.integers.clone(),
+            floats,
+            strings: class.constants.strings.clone(),
+        };
+        for method in program.methods_of(index) {
+            let (integers, floats, strings) = contracts.constants(program, method);
+            found.integers.extend(integers);
+            found.floats.extend(floats);
+            found.strings.extend(strings);
+        }
+        by_file[program.classes[index].file].merge(&found);
+    }
+    by_file
+}
+
+pub fn step_sites(program: &Program, classes: &[InstrumentedClass]) -> HashMap<usize, StepSite> {
+    let mut sites = HashMap::new();
+    for class in classes {
+        if let Some(file) = program.class_index(&class.name).map(|index| program.file_of(index)) {
+            sites.extend(class.step_sites.iter().map(|site| {
+                (
+                    site.counter,
+                    StepSite {
+                        kind: site.kind,
+                        location: file.at_line(Some(site.line).filter(|&line| line > 0)),
+                    },
+                )
+            }));
+        }
+    }
+    sites
+}
+
+pub fn uninstrumented_notes<'a>(
+    program: &'a Program,
+    classes: &'a [InstrumentedClass],
+) -> impl Iterator<Item = Note> + 'a {
+    let methods = classes
+        .iter()
+        .flat_map(|class| class.uninstrumented.iter().map(move |method| (&class.name, method)));
+    methods.map(|(class, method)| {
+        let (name, location) = match program.find_method(class, &method.name, &method.descriptor) {
+            Some(id) => (program.display_name(id), Some(program.location_of(id))),
+            None => (
+                format!("{class}#{}", method.name),
+                program.class_index(class).map(|class| program.file_of(class).at_line(None)),
+            ),
+        };
+        let message = format!("{name} is too large for probes and checks, and runs without");
+        Note::new(NoteKind::Uninstrumented, location, message)
+    })
+}

@@ -1,0 +1,52 @@
+//! Tells plain sources from the projects of Kelinci and JMLKelinci.
+
+use super::sources;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const USUAL_DRIVER: &str = "KelinciDriverMain";
+
+pub struct Layout {
+    pub sources: Vec<PathBuf>,
+    /// The class whose input is bytes. Without one, every method is a target.
+    pub driver: Option<String>,
+    /// The `jml` folder, whose caller and stubs hold the precondition.
+    pub stubs: Option<PathBuf>,
+    /// Where a driver runs, and has its `in_dir`.
+    pub home: PathBuf,
+}
+
+impl Layout {
+    /// A project is a folder whose `src` holds the usual driver, or one that runs `runrac`.
+    pub fn recognise(paths: &[PathBuf], driver: Option<&str>) -> Self {
+        let driver = driver.map(str::to_owned);
+        if let [root] = paths
+            && let Some(found) = find_driver(root)
+        {
+            let stubs = Some(root.join("jml")).filter(|folder| has_sources(folder));
+            return Self {
+                sources: vec![root.join("src")],
+                driver: driver.or(Some(found)),
+                stubs,
+                home: root.clone(),
+            };
+        }
+        Self { sources: paths.to_vec(), driver, stubs: None, home: PathBuf::from(".") }
+    }
+}
+
+fn has_sources(folder: &Path) -> bool {
+    sources::find(&[folder.to_owned()]).is_ok()
+}
+
+fn find_driver(root: &Path) -> Option<String> {
+    let files = sources::find(&[root.join("src")]).ok()?.java;
+    let is_usual = |file: &&PathBuf| file.file_stem().is_some_and(|name| name == USUAL_DRIVER);
+    let runs_runrac = |file: &&PathBuf| {
+        let text = fs::read(file).unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        text.contains("runrac") && text.contains("void main")
+    };
+    let other = || has_sources(&root.join("jml")).then(|| files.iter().find(runs_runrac))?;
+    Some(files.iter().find(is_usual).or_else(other)?.file_stem()?.to_string_lossy().into_owned())
+}

@@ -1,0 +1,207 @@
+//! Makes and changes a driver's bytes. Drivers mostly read them as numbers, so some changes do too.
+
+use super::generate::Generator;
+use super::hints::Hints;
+use super::model::{Input, Value};
+use crate::java::Primitive;
+
+/// Java's own order comes most often: `ByteBuffer` and `DataInput` are big-endian.
+const FIELDS: [Field; 10] = [
+    Field::big(Primitive::Int),
+    Field::big(Primitive::Int),
+    Field::big(Primitive::Int),
+    Field::big(Primitive::Byte),
+    Field::big(Primitive::Byte),
+    Field::big(Primitive::Short),
+    Field::big(Primitive::Long),
+    Field::little(Primitive::Short),
+    Field::little(Primitive::Int),
+    Field::little(Primitive::Long),
+];
+
+/// A way to hold an integer in bytes.
+#[derive(Clone, Copy)]
+struct Field {
+    primitive: Primitive,
+    is_big_endian: bool,
+}
+
+impl Field {
+    const fn big(primitive: Primitive) -> Self {
+        Self { primitive, is_big_endian: true }
+    }
+
+    const fn little(primitive: Primitive) -> Self {
+        Self { primitive, is_big_endian: false }
+    }
+
+    fn size(self) -> usize {
+        self.primitive.bytes()
+    }
+
+    /// Whether it can hold a value, signed or unsigned.
+    fn fits(self, value: i64) -> bool {
+        self.size() == 8 || matches!(value >> (8 * self.size()), 0 | -1)
+    }
+
+    fn read(self, bytes: &[u8]) -> i64 {
+        let shift_in = |value: i64, &byte: &u8| value << 8 | i64::from(byte);
+        let bytes = bytes[..self.size()].iter();
+        let unsigned = if self.is_big_endian {
+            bytes.fold(0, shift_in)
+        } else {
+            bytes.rev().fold(0, shift_in)
+        };
+        super::scalar::from_integer(unsigned, self.primitive)
+    }
+
+    fn write(self, bytes: &mut [u8], value: i64) {
+        let bytes = &mut bytes[..self.size()];
+        bytes.copy_from_slice(&value.to_le_bytes()[..self.size()]);
+        if self.is_big_endian {
+            bytes.reverse();
+        }
+    }
+}
+
+impl Generator<'_> {
+    /// A row of numbers of one width.
+    pub(super) fn fresh_bytes(&mut self) -> Vec<u8> {
+        let (field, mut bytes) = (self.field(), Vec::new());
+        let count = 1 + self.below(self.reach + 1);
+        self.append_numbers(&mut bytes, field, count);
+        bytes.truncate(self.menu.max_len);
+        bytes
+    }
+
+    pub(super) fn mutate_bytes(&mut self, input: &mut Input, hints: &Hints) {
+        let mut bytes = std::mem::take(&mut self.scratch);
+        bytes.clear();
+        bytes.extend(input.bytes());
+        for _ in 0..[1, 1, 1, 1, 2, 2, 3, 6][self.kind(8)] {
+            match self.kind(16) {
+                0..=4 if self.follow_hint_in_bytes(&mut bytes, hints) => {}
+                0..=7 if !bytes.is_empty() => self.change_number(&mut bytes, hints),
+                0..=8 => {
+                    let (field, most) = (self.field(), if self.one_in(4) { self.reach } else { 2 });
+                    let count = 1 + self.below(most);
+                    self.append_numbers(&mut bytes, field, count);
+                }
+                9 => self.insert_word(&mut bytes),
+                _ => self.havoc(&mut bytes),
+            }
+            bytes.truncate(self.menu.max_len);
+        }
+        if let Some(Value::Scalars(scalars)) = input.calls[0].operands.first_mut() {
+            scalars.clear();
+            scalars.extend(bytes.iter().map(|&byte| i64::from(byte as i8)));
+        }
+        self.scratch = bytes;
+    }
+
+    fn field(&mut self) -> Field {
+        FIELDS[self.kind(FIELDS.len())]
+    }
+
+    /// Mostly aligned. None if the bytes are too few.
+    fn place(&mut self, bytes: &[u8], field: Field) -> Option<usize> {
+        let at = self.below(bytes.len().checked_sub(field.size())? + 1);
+        Some(if self.one_in(4) { at } else { at - at % field.size() })
+    }
+
+    fn append_numbers(&mut self, bytes: &mut Vec<u8>, field: Field, count: usize) {
+        let style = self.below(4);
+        for index in 0..count {
+            let value = match style {
+                0 => 0,
+                1 => index as i64 + 1,
+                2 => self.below(10) as i64,
+                _ => self.scalar(field.primitive),
+            };
+            let at = bytes.len();
+            bytes.resize(at + field.size(), 0);
+            field.write(&mut bytes[at..], value);
+        }
+    }
+
+    fn change_number(&mut self, bytes: &mut [u8], hints: &Hints) {
+        let field = self.field();
+        if let Some(at) = self.place(bytes, field) {
+            let changed = self.changed_scalar(field.read(&bytes[at..]), field.primitive, hints);
+            field.write(&mut bytes[at..], changed);
+        }
+    }
+
+    fn insert_word(&mut self, bytes: &mut Vec<u8>) {
+        let word: Vec<_> = self.word().into_iter().map(|unit| unit as u8).collect();
+        let at = self.below(bytes.len() + 1);
+        let replaced = if self.rng.bool() { at } else { (at + word.len()).min(bytes.len()) };
+        bytes.splice(at..replaced, word);
+    }
+
+    /// Tells whether there was a hint to follow.
+    fn follow_hint_in_bytes(&mut self, bytes: &mut Vec<u8>, hints: &Hints) -> bool {
+        let compared = &hints.compared;
+        let chosen = self
+            .below(compared.integers.len() + compared.floats.len() + 2 * compared.strings.len());
+        if let Some(&pair) = compared.integers.get(chosen) {
+            let (found, wanted) = self.either_way(pair);
+            let wanted = wanted.wrapping_add(self.wobble());
+            self.follow_integers_in_bytes(bytes, found, wanted);
+        } else if let Some(&pair) = compared.floats.get(chosen - compared.integers.len()) {
+            let (found, wanted) = self.either_way(pair);
+            let _ = self.replace(bytes, &found.to_be_bytes(), &wanted.to_be_bytes())
+                || self.replace(
+                    bytes,
+                    &(found as f32).to_be_bytes(),
+                    &(wanted as f32).to_be_bytes(),
+                );
+        } else if let Some((first, second)) = self.pick(&compared.strings) {
+            let (found, wanted) = self.either_way((first, second));
+            let (found, wanted) =
+                (String::from_utf16_lossy(found), String::from_utf16_lossy(wanted));
+            self.replace(bytes, found.as_bytes(), wanted.as_bytes());
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn follow_integers_in_bytes(&mut self, bytes: &mut Vec<u8>, found: i64, wanted: i64) {
+        let field = self.field();
+        if found == bytes.len() as i64
+            && (0..=self.menu.max_len as i64).contains(&wanted)
+            && self.rng.bool()
+        {
+            return bytes.resize(wanted as usize, 0);
+        }
+        let (mut old, mut new) = ([0; 8], [0; 8]);
+        field.write(&mut old, found);
+        field.write(&mut new, wanted);
+        let is_replaced = if self.one_in(12) {
+            self.replace(bytes, found.to_string().as_bytes(), wanted.to_string().as_bytes())
+        } else {
+            field.fits(found)
+                && field.fits(wanted)
+                && self.replace(bytes, &old[..field.size()], &new[..field.size()])
+        };
+        // The operand was computed, perhaps as a remainder or a sum, which this may still move.
+        if let Some(at) = self.place(bytes, field).filter(|_| !is_replaced) {
+            let moved = field.read(&bytes[at..]).wrapping_add(wanted.wrapping_sub(found));
+            field.write(&mut bytes[at..], moved);
+        }
+    }
+
+    /// Replaces the first occurrence after a random place, going round. Tells whether there was one.
+    fn replace(&mut self, bytes: &mut Vec<u8>, found: &[u8], wanted: &[u8]) -> bool {
+        let start = self.below(bytes.len() + 1);
+        let at = (start..=bytes.len()).chain(0..start).find(|&at| bytes[at..].starts_with(found));
+        at.map(|at| drop(bytes.splice(at..at + found.len(), wanted.iter().copied()))).is_some()
+    }
+
+    fn havoc(&mut self, bytes: &mut Vec<u8>) {
+        if !bytes.is_empty() {
+            self.rearrange(bytes);
+        }
+    }
+}
