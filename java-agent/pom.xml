@@ -63,6 +63,26 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <!-- The Kelinci server runs on the user's Java, so it is compiled again for Java 8. -->
+          <execution>
+            <id>kelinci-server</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <includes>
+                <include>jmlfuzz/kelinci/*.java</include>
+                <include>edu/cmu/sv/kelinci/*.java</include>
+              </includes>
+              <compilerArgs combine.children="append">
+                <!-- Newer compilers warn that release 8 is old. -->
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

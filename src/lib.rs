@@ -11,6 +11,7 @@ mod interrupt;
 mod java;
 mod jml;
 mod jvm;
+mod kelinci;
 mod note;
 mod project;
 mod report;

@@ -1,15 +1,20 @@
 //! The command line: arguments in, calls out, and an exit status.
 
+mod bridge;
 mod doctor;
+mod instrument;
 mod list;
 mod run;
+mod serve;
 mod sources;
 
 use crate::error::SetupError;
 use crate::report::printable;
 use clap::{Parser, Subcommand};
 use console::style;
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 const EXIT_STATUSES: &str = "Exit status:
@@ -17,6 +22,9 @@ const EXIT_STATUSES: &str = "Exit status:
   1  there are findings
   2  the command or the set-up is wrong
   3  nothing was tested, because no target got a valid input";
+
+/// The name of a link to the binary, and the command that it then stands for.
+const LINKS: [(&str, &str); 1] = [("interface", "bridge")];
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -43,15 +51,25 @@ enum Command {
     List(sources::Arguments),
     /// Check the JDK, and look for optional programs
     Doctor,
+    /// Add AFL's coverage probes and a Kelinci server to compiled classes
+    Instrument(instrument::Arguments),
+    /// Start the Kelinci server in instrumented classes
+    Serve(serve::Arguments),
+    /// Pass afl-fuzz's inputs to a Kelinci server, in the place of Kelinci's `interface`
+    #[command(after_help = bridge::EXIT_STATUSES)]
+    Bridge(bridge::Arguments),
 }
 
 /// Runs the command that the process's arguments name.
 #[must_use]
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse_from(command_line()).command {
         Command::Run(arguments) => run::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
         Command::Doctor => Ok(doctor::run()),
+        Command::Instrument(arguments) => instrument::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
+        Command::Bridge(arguments) => bridge::run(&arguments),
     };
     let exit = result.unwrap_or_else(|error| {
         let _ = writeln!(
@@ -63,6 +81,19 @@ pub fn main() -> ExitCode {
         Exit::Setup
     });
     ExitCode::from(exit as u8)
+}
+
+/// The process's arguments, with the ways of calling Kelinci's programs turned into our own.
+fn command_line() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let called = words.first().and_then(|program| Path::new(program).file_name());
+    if let Some((_, command)) = LINKS.iter().find(|(link, _)| called == Some(link.as_ref())) {
+        words.splice(..1, ["jmlfuzz".into(), command.into()]);
+    }
+    if words.get(1).is_some_and(|command| command == "serve") {
+        serve::respell_flags(&mut words[2..]);
+    }
+    words
 }
 
 /// The cause, and the remedy if one is known.

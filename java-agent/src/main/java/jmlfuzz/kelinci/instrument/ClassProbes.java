@@ -1,0 +1,86 @@
+package jmlfuzz.kelinci.instrument;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import jmlfuzz.kelinci.SetupException;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Instruments one class file. */
+final class ClassProbes {
+    private static final String KELINCI_MAP = "edu/cmu/sv/kelinci/Mem";
+    private static final int MAGIC = 0xCAFEBABE;
+
+    private ClassProbes() {}
+
+    /** Adds a warning for whatever has no room for probes. */
+    static byte[] instrument(String file, byte[] bytes, List<String> warnings)
+            throws SetupException {
+        Set<String> tooLarge = new HashSet<>();
+        while (true) {
+            ClassNode type = read(file, bytes);
+            for (MethodNode method : type.methods) {
+                rejectProbed(file, method);
+                if (method.instructions.size() > 0
+                        && !tooLarge.contains(method.name + method.desc)) {
+                    new BlockProbes(type.name, method).insert();
+                }
+            }
+            try {
+                ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+                type.accept(writer);
+                return writer.toByteArray();
+            } catch (MethodTooLargeException full) {
+                if (!tooLarge.add(full.getMethodName() + full.getDescriptor())) {
+                    return unchanged(file, bytes, warnings);
+                }
+                warnings.add(full.getMethodName() + " in " + file + " is too large for probes");
+            } catch (ClassTooLargeException full) {
+                return unchanged(file, bytes, warnings);
+            }
+        }
+    }
+
+    static ClassNode read(String file, byte[] bytes) throws SetupException {
+        String reason = "it is damaged, or is no class file";
+        try {
+            ClassReader reader = new ClassReader(bytes);
+            if (reader.readInt(0) == MAGIC) {
+                ClassNode type = new ClassNode();
+                reader.accept(type, 0);
+                return type;
+            }
+        } catch (RuntimeException malformed) {
+            // ASM has no exception of its own for this.
+            if (String.valueOf(malformed.getMessage()).startsWith("Unsupported")) {
+                reason += " that jmlfuzz knows (" + malformed.getMessage() + ")";
+            }
+        }
+        throw new SetupException(
+                "cannot read " + file + ": " + reason, "compile it again, for Java 25 or earlier");
+    }
+
+    private static byte[] unchanged(String file, byte[] bytes, List<String> warnings) {
+        warnings.add(file + " is too large for probes");
+        return bytes;
+    }
+
+    private static void rejectProbed(String file, MethodNode method) throws SetupException {
+        for (AbstractInsnNode instruction : method.instructions) {
+            if ((instruction instanceof MethodInsnNode call && call.owner.equals(BlockProbes.HOOKS))
+                    || (instruction instanceof FieldInsnNode field
+                            && field.owner.equals(KELINCI_MAP))) {
+                throw new SetupException(
+                        file + " is instrumented already", "give -i the classes that javac wrote");
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! `jmlfuzz serve`
+
+use super::Exit;
+use crate::error::setup_error;
+use crate::jvm::{Jdk, serial_collector};
+use crate::kelinci::{DEFAULT_PORT, LAUNCHER_CLASS, holds_server};
+use anyhow::Result;
+use std::env;
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+/// Kelinci's and Java's long flags have one dash.
+const SPELLINGS: [(&str, &str); 6] = [
+    ("-port", "--port"),
+    ("-verbosity", "--verbosity"),
+    ("-timeout", "--timeout"),
+    ("-bind", "--bind"),
+    ("-cp", "--class-path"),
+    ("-classpath", "--class-path"),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What `jmlfuzz instrument` wrote, and any libraries, separated by colons
+    #[arg(long, value_name = "PATHS", default_value = "bin-instr")]
+    class_path: OsString,
+    /// The port to listen on; 0 takes a free one
+    #[arg(short, long, default_value_t = DEFAULT_PORT)]
+    port: u16,
+    /// The address to listen on. Whoever reaches it can run the program [default: loopback]
+    #[arg(short, long, value_name = "ADDRESS")]
+    bind: Option<String>,
+    /// 0: silent; 1: the program's output; 2: each new crash too; 3: each result too [default: 2]
+    #[arg(short, long, value_name = "LEVEL")]
+    verbosity: Option<u8>,
+    /// When to stop a run that the client still waits for [default: 300000]
+    #[arg(short, long, value_name = "MILLISECONDS")]
+    timeout: Option<u64>,
+    /// An option for the JVM, such as -Xmx2g
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    jvm_arg: Vec<String>,
+    /// The main class and its arguments, with @@ for the input file
+    #[arg(value_name = "MAIN ARGS", required = true, trailing_var_arg = true)]
+    program: Vec<OsString>,
+}
+
+/// Gives the flags before the main class their second dash. The program's own stay as they are.
+pub fn respell_flags(words: &mut [OsString]) {
+    let mut words = words.iter_mut();
+    while let Some(flag) = words.next().filter(|word| word.as_encoded_bytes().starts_with(b"-")) {
+        if let Some((_, ours)) = SPELLINGS.iter().find(|(theirs, _)| flag == theirs) {
+            *flag = ours.into();
+        }
+        let text = flag.to_string_lossy();
+        if text.len() == 2 || (text.starts_with("--") && !text.contains('=')) {
+            words.next();
+        }
+    }
+}
+
+/// Becomes the JVM, so that signals and the exit status are the server's own.
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let class_path = &arguments.class_path;
+    if !env::split_paths(class_path).any(|entry| entry.ends_with("*") || holds_server(&entry)) {
+        return Err(setup_error(
+            format!("the class path {} holds no instrumented classes", class_path.display()),
+            "run `jmlfuzz instrument -i bin -o bin-instr`, and give its output to --class-path",
+        ));
+    }
+    let flags = [
+        ("-p", Some(arguments.port.to_string())),
+        ("-b", arguments.bind.clone()),
+        ("-v", arguments.verbosity.map(|level| level.to_string())),
+        ("-t", arguments.timeout.map(|milliseconds| milliseconds.to_string())),
+    ];
+    let java = Jdk::find()?.java();
+    let mut command = Command::new(&java);
+    command.args(serial_collector(&arguments.jvm_arg)).args(&arguments.jvm_arg);
+    command.arg("-cp").arg(class_path).arg(LAUNCHER_CLASS);
+    for (flag, value) in flags {
+        if let Some(value) = value {
+            command.args([flag, &value]);
+        }
+    }
+    let error = command.args(&arguments.program).exec();
+    Err(setup_error(format!("cannot start {}: {error}", java.display()), "run `jmlfuzz doctor`"))
+}

@@ -1,0 +1,41 @@
+//! Has the agent add probes and the server to compiled classes. `InstrumentMain` is the other side.
+
+use super::output::Output;
+use crate::error::setup_error;
+use crate::jvm::{Jdk, Launcher, Request};
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use std::path::Path;
+
+const MAIN_CLASS: &str = "jmlfuzz.kelinci.instrument.InstrumentMain";
+
+#[derive(Deserialize)]
+pub struct Instrumented {
+    pub classes: usize,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Answer {
+    Done(Instrumented),
+    Failed { cause: String, help: String },
+}
+
+/// The input is a class file, a folder or a jar. If it is unfit, nothing is written.
+pub fn instrument(input: &Path, output: &Path) -> Result<Instrumented> {
+    let input = input.canonicalize().map_err(|error| {
+        let cause = format!("cannot read {}: {error}", input.display());
+        setup_error(cause, "give -i a class file, a folder of classes or a jar")
+    })?;
+    let output = Output::apart_from(&input, output)?;
+    let launcher = Launcher::new(Jdk::find()?)?;
+    let staged = launcher.folder().join("instrumented");
+    let mut request = Request::new();
+    request.text(&input.to_string_lossy()).text(&staged.to_string_lossy()).flag(output.is_jar());
+    let json = launcher.start(MAIN_CLASS, &[])?.ask(&mut request)?.text()?;
+    match serde_json::from_str(&json).context("cannot read the instrumentor's reply")? {
+        Answer::Done(instrumented) => output.install(&staged).map(|()| instrumented),
+        Answer::Failed { cause, help } => Err(setup_error(cause, help)),
+    }
+}
