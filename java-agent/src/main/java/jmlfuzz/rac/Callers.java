@@ -1,0 +1,105 @@
+package jmlfuzz.rac;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Decoder;
+
+/** Judges encoded inputs by way of the generated callers, which hold OpenJML's entry checks. */
+final class Callers {
+    /** The one method of a generated caller. */
+    static final String METHOD = "call";
+
+    /** Any other verdict is the index of the invalid call. */
+    private static final int VALID = -1;
+
+    private static final int UNKNOWN = -2;
+
+    private final ClassLoader loader;
+    private final Map<Integer, String> classNames = new HashMap<>();
+    private final Map<Integer, Method> loaded = new HashMap<>();
+
+    Callers(Request setup, ClassLoader loader) {
+        this.loader = loader;
+        for (int left = setup.integer(); left > 0; left--) {
+            classNames.put(setup.integer(), setup.text());
+        }
+    }
+
+    int judge(byte[] input) {
+        Decoder decoder = new Decoder(ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN));
+        try {
+            return judgeCalls(decoder, input.length);
+        } catch (ReflectiveOperationException | RuntimeException | Error undecodableOrUnloadable) {
+            return UNKNOWN;
+        }
+    }
+
+    private int judgeCalls(Decoder decoder, int end) throws ReflectiveOperationException {
+        int call = 0;
+        do {
+            Method caller = caller(decoder.readInt());
+            Class<?>[] types = caller.getParameterTypes();
+            Object[] operands = new Object[types.length];
+            for (int i = 0; i < types.length; i++) {
+                operands[i] = read(decoder, types[i]);
+            }
+            if (decoder.takeResultMissing()) {
+                // With no receiver there is no call, and so none that is invalid.
+                return VALID;
+            }
+            boolean isLast = decoder.position() >= end;
+            Gate.reset(!isLast);
+            try {
+                decoder.setResult(call, caller.invoke(null, operands));
+            } catch (InvocationTargetException ended) {
+                Throwable thrown = ended.getCause();
+                if (!Gate.wasReached()) {
+                    return rejects(thrown) ? call : UNKNOWN;
+                }
+                // An error may be the doing of the checks, and the real builder may get further.
+                return isLast || thrown instanceof Exception ? VALID : UNKNOWN;
+            }
+            call++;
+        } while (decoder.position() < end);
+        return VALID;
+    }
+
+    /** An exception before the gate means that the precondition is undefined. */
+    private static boolean rejects(Throwable thrown) {
+        return thrown instanceof Exception
+                || thrown.getClass().getName().contains(".JmlAssertionError$Precondition");
+    }
+
+    private Method caller(int signature) throws ReflectiveOperationException {
+        Method known = loaded.get(signature);
+        if (known != null) {
+            return known;
+        }
+        for (Method method : loader.loadClass(classNames.get(signature)).getMethods()) {
+            if (method.getName().equals(METHOD)) {
+                loaded.put(signature, method);
+                return method;
+            }
+        }
+        throw new NoSuchMethodException(METHOD);
+    }
+
+    private static Object read(Decoder decoder, Class<?> type) {
+        return switch (type.isPrimitive() ? type.getName() : "") {
+            case "boolean" -> decoder.readBoolean();
+            case "byte" -> decoder.readByte();
+            case "short" -> decoder.readShort();
+            case "char" -> decoder.readChar();
+            case "int" -> decoder.readInt();
+            case "long" -> decoder.readLong();
+            case "float" -> decoder.readFloat();
+            case "double" -> decoder.readDouble();
+            default -> decoder.readReference(type);
+        };
+    }
+}

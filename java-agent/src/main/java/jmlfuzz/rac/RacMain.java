@@ -1,0 +1,118 @@
+package jmlfuzz.rac;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import jmlfuzz.link.Link;
+import jmlfuzz.link.Reply;
+import jmlfuzz.link.Request;
+
+/** A JVM that runs classes compiled by OpenJML, and tells the Rust process what they reject. */
+public final class RacMain {
+    private static final int PREPARE = 0;
+    private static final int RUN_MAIN = 1;
+    private static final int JUDGE = 2;
+
+    private static final int ACCEPTED = 0;
+    private static final int REJECTED = 1;
+    private static final int UNUSABLE = 2;
+
+    /** Slow inputs are answered a few at a time, or together they would look like a stuck one. */
+    private static final long ANSWER_AFTER_NANOS = 100_000_000;
+
+    private final Path classes;
+    private final URL[] classPath;
+    private final ClassLoader loader;
+    private final Callers callers;
+
+    private RacMain(Request setup) throws IOException {
+        List<String> entries = setup.texts();
+        classes = Path.of(entries.get(0));
+        classPath = new URL[entries.size()];
+        for (int i = 0; i < classPath.length; i++) {
+            classPath[i] = new File(entries.get(i)).toURI().toURL();
+        }
+        loader = new URLClassLoader(classPath);
+        Thread.currentThread().setContextClassLoader(loader);
+        callers = new Callers(setup, loader);
+    }
+
+    public static void main(String[] args) throws IOException {
+        Link link = Link.connect(args[0]);
+        PrintStream log = System.err;
+        System.setIn(InputStream.nullInputStream());
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+        System.setErr(System.out);
+        try {
+            Request setup = link.receive();
+            if (setup != null) {
+                new RacMain(setup).serve(link);
+            }
+        } catch (IOException | RuntimeException | Error fault) {
+            fault.printStackTrace(log);
+        } finally {
+            // The program's threads and shutdown hooks must not keep the JVM alive.
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private void serve(Link link) throws IOException {
+        link.send(new Reply());
+        for (Request request = link.receive(); request != null; request = link.receive()) {
+            int command = request.integer();
+            switch (command) {
+                case PREPARE -> link.send(prepare(request));
+                case RUN_MAIN -> link.send(runMain(request.text(), request.texts()));
+                case JUDGE -> link.send(judge(request.texts()));
+                default -> throw new IllegalStateException("unknown command " + command);
+            }
+        }
+    }
+
+    private Reply prepare(Request request) throws IOException {
+        for (int left = request.integer(); left > 0; left--) {
+            new ClassFile(classes, request.text()).insertGate(request.text(), request.text());
+        }
+        return new Verifier(classes, classPath).verify(request.texts());
+    }
+
+    private Reply runMain(String className, List<String> arguments) {
+        try {
+            Method main = loader.loadClass(className).getMethod("main", String[].class);
+            main.setAccessible(true);
+            main.invoke(null, (Object) arguments.toArray(new String[0]));
+            return new Reply().integer(ACCEPTED);
+        } catch (InvocationTargetException ended) {
+            return ended.getCause() instanceof LinkageError unusable
+                    ? new Reply().integer(UNUSABLE).text(unusable.toString())
+                    : new Reply().integer(REJECTED);
+        } catch (ReflectiveOperationException | RuntimeException | Error unusable) {
+            return new Reply().integer(UNUSABLE).text(unusable.toString());
+        }
+    }
+
+    /** The verdicts on the first inputs, at least one. Each character of an input is a byte. */
+    private Reply judge(List<String> inputs) {
+        List<Integer> verdicts = new ArrayList<>();
+        long started = System.nanoTime();
+        for (String input : inputs) {
+            verdicts.add(callers.judge(input.getBytes(StandardCharsets.ISO_8859_1)));
+            if (System.nanoTime() - started > ANSWER_AFTER_NANOS) {
+                break;
+            }
+        }
+        Reply reply = new Reply().integer(verdicts.size());
+        verdicts.forEach(reply::integer);
+        return reply;
+    }
+}

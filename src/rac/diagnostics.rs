@@ -1,0 +1,100 @@
+//! Turns what OpenJML and the JVM say about the copies into notes and errors on the user's files.
+
+use super::process::Refusal;
+use super::workspace::SourceCopy;
+use crate::error::setup_error;
+use crate::java::Location;
+use crate::note::{Note, NoteKind};
+
+const MOST_LINES_SHOWN: usize = 30;
+const QUANTIFIER: &str = "quantified expression";
+
+/// One `file:line: message` of the compiler.
+struct Diagnostic<'a> {
+    copy: &'a SourceCopy,
+    line: usize,
+    message: &'a str,
+}
+
+impl<'a> Diagnostic<'a> {
+    /// None for other output, and for the specifications of libraries.
+    fn parse(text: &'a str, copies: &'a [SourceCopy]) -> Option<Self> {
+        copies.iter().find_map(|copy| {
+            let (_, rest) = text.split_once(&format!("{}:", copy.path.display()))?;
+            let (line, message) = rest.split_once(':')?;
+            Some(Self { copy, line: line.parse().ok()?, message: message.trim() })
+        })
+    }
+
+    fn unrunnable_clause(&self) -> Option<Note> {
+        let lowered = self.message.to_lowercase();
+        let is_skipped =
+            ["not implemented", "not executable"].iter().any(|words| lowered.contains(words));
+        // A caller only repeats what is said of the method that it calls.
+        if !is_skipped || is_caller(self.copy) {
+            return None;
+        }
+        let clause = self.copy.text.lines().nth(self.line.checked_sub(1)?).unwrap_or_default();
+        let clause = clause
+            .trim()
+            .trim_start_matches(['/', '*', '@'])
+            .trim_end_matches(['/', '*', '@'])
+            .trim();
+        let message = if lowered.contains(QUANTIFIER) {
+            format!("OpenJML cannot run a quantifier, and takes it for false: {clause}")
+        } else {
+            let reason = self.message.rsplit(": ").next().unwrap_or_default();
+            format!("OpenJML cannot run this ({reason}): {clause}")
+        };
+        Some(Note::new(NoteKind::Unchecked, locate(self.copy, self.line), message))
+    }
+}
+
+fn is_caller(copy: &SourceCopy) -> bool {
+    copy.origin.as_ref().is_some_and(|origin| origin.line.is_some())
+}
+
+fn locate(copy: &SourceCopy, line: usize) -> Option<Location> {
+    let origin = copy.origin.clone()?;
+    Some(Location { line: origin.line.or((line > 0).then_some(line)), ..origin })
+}
+
+pub fn unrunnable_clauses(output: &str, copies: &[SourceCopy]) -> Vec<Note> {
+    output.lines().filter_map(|text| Diagnostic::parse(text, copies)?.unrunnable_clause()).collect()
+}
+
+pub fn refusal_note(refusal: &Refusal, copies: &[SourceCopy]) -> Note {
+    let copy = copies.iter().filter(|copy| copy.path.ends_with(&refusal.source));
+    let copy = copy.min_by_key(|copy| copy.path.components().count());
+    let message = if copy.is_some_and(is_caller) {
+        "OpenJML's check of a call of this method fails with a VerifyError, so its inputs get no verdict".to_owned()
+    } else {
+        format!(
+            "OpenJML's code for `{}` fails with a VerifyError; in a quantifier's range, write the lower bound first",
+            refusal.method
+        )
+    };
+    Note::new(NoteKind::Unchecked, copy.and_then(|copy| locate(copy, refusal.line)), message)
+}
+
+pub fn compile_failure(output: &str, copies: &[SourceCopy]) -> anyhow::Error {
+    // Notes and warnings may fill the screen before the first error.
+    let has_error = output.contains(": error:");
+    let lines = output.lines().skip_while(|text| has_error && !text.contains(": error:"));
+    let translate = |text| {
+        Diagnostic::parse(text, copies)
+            .and_then(|found| {
+                Some(format!("{}: {}", locate(found.copy, found.line)?, found.message))
+            })
+            .unwrap_or_else(|| text.to_owned())
+    };
+    let shown = first_lines(&lines.map(translate).collect::<Vec<_>>().join("\n"));
+    setup_error(
+        format!("OpenJML cannot compile the sources\n{shown}"),
+        "correct them, or leave out --checker openjml; OpenJML 0.8 reads nothing newer than Java 8",
+    )
+}
+
+pub fn first_lines(output: &str) -> String {
+    output.lines().take(MOST_LINES_SHOWN).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,43 @@
+//! The `runrac` command, which the drivers of JMLKelinci projects start.
+
+use super::installation::Installation;
+use crate::error::setup_error;
+use crate::jvm::Jdk;
+use anyhow::Result;
+use std::env;
+use std::ffi::OsString;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::Command;
+
+/// Runs a class that OpenJML has compiled into the current folder, and gives its exit status.
+/// The arguments are the class and its own.
+pub fn runrac(arguments: &[OsString]) -> Result<i32> {
+    if arguments.is_empty() {
+        return Err(setup_error("runrac needs a class to run", "try `runrac JMLDriver ARGUMENTS`"));
+    }
+    run_in(Path::new("."), &Installation::find(None)?, arguments)
+}
+
+/// This runs once for each input, so it neither probes OpenJML nor needs its compiler to work.
+pub(super) fn run_in(
+    folder: &Path,
+    installation: &Installation,
+    arguments: &[OsString],
+) -> Result<i32> {
+    let java = match installation.own_java() {
+        Some(java) => java,
+        None => Jdk::find()?.java(),
+    };
+    let status = Command::new(&java)
+        .arg("-classpath")
+        .arg(env::join_paths([Path::new("."), &installation.runtime_jar])?)
+        .args(arguments)
+        .current_dir(folder)
+        .status()
+        .map_err(|error| {
+            setup_error(format!("cannot start {}: {error}", java.display()), "run `jmlfuzz doctor`")
+        })?;
+    // A shell reports a signal in the same way.
+    Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
+}
