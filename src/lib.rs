@@ -14,6 +14,7 @@ mod jvm;
 mod kelinci;
 mod note;
 mod project;
+mod rac;
 mod report;
 mod search;
 mod store;

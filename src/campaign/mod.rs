@@ -3,12 +3,16 @@
 mod branches;
 mod lane;
 mod notes;
+mod referee;
+mod remote;
 mod replay;
 mod results;
 mod schedule;
 mod symptom;
 mod triage;
 
+pub use referee::OpenJmlReferee;
+pub use remote::{Server, run_remote};
 pub use results::{Progress, Results, Status};
 
 use crate::finding::Finding;

@@ -3,15 +3,15 @@
 use super::{Exit, describe};
 use crate::jvm::{Jdk, Launcher};
 use crate::project::check_compiler;
+use crate::rac::OpenJml;
 use crate::report::{print, printable};
 use anyhow::Result;
 use console::style;
 
 /// Each with what it is for, and how to get it.
-const OPTIONAL: [(&str, &str, &str); 3] = [
-    ("mvn", "builds jmlfuzz from source", "install Maven"),
-    ("afl-whatsup", "sums up a unit's folder under fuzzer-out", "install AFL++"),
-    ("afl-plot", "draws a unit's progress from its plot_data", "install AFL++ and gnuplot"),
+const OPTIONAL: [(&str, &str, &str); 2] = [
+    ("afl-fuzz", "drives `jmlfuzz bridge`", "install AFL++"),
+    ("afl-whatsup", "sums up the folders under fuzzer-out", "install AFL++"),
 ];
 
 pub fn run() -> Exit {
@@ -34,6 +34,14 @@ pub fn run() -> Exit {
             ),
         });
     }
+    print(&match OpenJml::find(None) {
+        Ok(openjml) => format!("{} {}", style("ok     ").green(), printable(&openjml.to_string())),
+        Err(error) => format!(
+            "{} OpenJML is optional, for --checker openjml: {}",
+            style("absent ").yellow(),
+            describe(&error)
+        ),
+    });
     if jdk.is_ok() { Exit::Clean } else { Exit::Setup }
 }
 

@@ -5,6 +5,7 @@ mod doctor;
 mod instrument;
 mod list;
 mod run;
+mod runrac;
 mod serve;
 mod sources;
 
@@ -24,7 +25,7 @@ const EXIT_STATUSES: &str = "Exit status:
   3  nothing was tested, because no target got a valid input";
 
 /// The name of a link to the binary, and the command that it then stands for.
-const LINKS: [(&str, &str); 1] = [("interface", "bridge")];
+const LINKS: [(&str, &str); 2] = [("interface", "bridge"), ("runrac", "runrac")];
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -46,7 +47,7 @@ struct Cli {
 enum Command {
     /// Fuzz Java sources against their contracts
     #[command(after_help = EXIT_STATUSES)]
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     /// Show the targets, and which of their clauses will be checked
     List(sources::Arguments),
     /// Check the JDK, and look for optional programs
@@ -58,6 +59,8 @@ enum Command {
     /// Pass afl-fuzz's inputs to a Kelinci server, in the place of Kelinci's `interface`
     #[command(after_help = bridge::EXIT_STATUSES)]
     Bridge(bridge::Arguments),
+    /// Run a class that OpenJML compiled, in the place of JMLKelinci's `runrac`
+    Runrac(runrac::Arguments),
 }
 
 /// Runs the command that the process's arguments name.
@@ -70,6 +73,10 @@ pub fn main() -> ExitCode {
         Command::Instrument(arguments) => instrument::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Bridge(arguments) => bridge::run(&arguments),
+        Command::Runrac(arguments) => match runrac::run(&arguments) {
+            Ok(status) => return status,
+            Err(error) => Err(error),
+        },
     };
     let exit = result.unwrap_or_else(|error| {
         let _ = writeln!(

@@ -78,7 +78,17 @@ impl Project {
             gate,
             launcher,
         };
-        Ok(Self { program, contracts, stubs, targets, image, notes, checking, step_sites })
+        Ok(Self {
+            program,
+            contracts,
+            stubs,
+            targets,
+            libraries,
+            image,
+            notes,
+            checking,
+            step_sites,
+        })
     }
 }
 
@@ -89,9 +99,7 @@ fn give_dictionaries(
     by_file: &[Dictionary],
     tokens: &[Vec<u8>],
 ) {
-    let strings =
-        tokens.iter().map(|token| token.iter().map(|&byte| byte.into()).collect()).collect();
-    let tokens = Dictionary { strings, ..Dictionary::default() };
+    let tokens = Dictionary::of_tokens(tokens);
     for unit in &mut targets.units {
         let called =
             unit.menu.callables.iter().map(|callable| program.classes[callable.method.class].file);

@@ -11,6 +11,7 @@ mod sources;
 mod targets;
 
 pub use compiler::check_compiler;
+pub use driver::DRIVER_FOLDER;
 pub use encoding::parse_encoding;
 pub use layout::Layout;
 pub use targets::{Target, Targets, Unit};
@@ -44,6 +45,8 @@ pub struct Project {
     /// The classes in the `jml` folder of a JMLKelinci project.
     pub stubs: Option<Stubs>,
     pub targets: Targets,
+    /// The user's class path, as absolute paths.
+    pub libraries: Vec<String>,
     pub image: Image,
     /// What is known not to be checked before anything has run.
     pub notes: Vec<Note>,

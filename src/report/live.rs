@@ -39,8 +39,8 @@ impl<'a> Live<'a> {
     }
 
     /// Runs something that prints, with the changing line out of its way.
-    pub fn above(&self, print: impl FnOnce()) {
-        self.bar.suspend(print);
+    pub fn above<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
     }
 
     pub fn announce(&self, targets: usize, workers: usize, seed: u64) {

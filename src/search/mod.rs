@@ -2,6 +2,9 @@
 
 mod corpus;
 mod pace;
+mod remote;
+
+pub use remote::{RemoteSearch, SeenMap};
 
 use crate::project::Unit;
 use crate::value::{Generator, Hints, Input, complexity};

@@ -1,8 +1,10 @@
 //! Makes and changes a driver's bytes. Drivers mostly read them as numbers, so some changes do too.
 
 use super::generate::Generator;
+use super::havoc;
 use super::hints::Hints;
 use super::model::{Input, Value};
+use super::scalar::from_integer;
 use crate::java::Primitive;
 
 /// Java's own order comes most often: `ByteBuffer` and `DataInput` are big-endian.
@@ -52,7 +54,7 @@ impl Field {
         } else {
             bytes.rev().fold(0, shift_in)
         };
-        super::scalar::from_integer(unsigned, self.primitive)
+        from_integer(unsigned, self.primitive)
     }
 
     fn write(self, bytes: &mut [u8], value: i64) {
@@ -88,7 +90,7 @@ impl Generator<'_> {
                     self.append_numbers(&mut bytes, field, count);
                 }
                 9 => self.insert_word(&mut bytes),
-                _ => self.havoc(&mut bytes),
+                _ => havoc::mutate(&mut bytes, self.menu.max_len, self.rng.u64(..)),
             }
             bytes.truncate(self.menu.max_len);
         }
@@ -197,11 +199,5 @@ impl Generator<'_> {
         let start = self.below(bytes.len() + 1);
         let at = (start..=bytes.len()).chain(0..start).find(|&at| bytes[at..].starts_with(found));
         at.map(|at| drop(bytes.splice(at..at + found.len(), wanted.iter().copied()))).is_some()
-    }
-
-    fn havoc(&mut self, bytes: &mut Vec<u8>) {
-        if !bytes.is_empty() {
-            self.rearrange(bytes);
-        }
     }
 }

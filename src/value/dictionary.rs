@@ -8,6 +8,10 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
+    pub fn of_tokens(tokens: &[Vec<u8>]) -> Self {
+        let strings = tokens.iter().map(|token| token.iter().map(|&byte| byte.into()).collect());
+        Self { strings: strings.collect(), ..Self::default() }
+    }
     pub fn merge(&mut self, other: &Self) {
         self.integers.extend(&other.integers);
         self.integers.sort_unstable();

@@ -5,6 +5,7 @@ mod bytes;
 mod codec;
 mod dictionary;
 mod generate;
+mod havoc;
 mod hints;
 mod java_text;
 mod model;

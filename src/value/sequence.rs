@@ -73,7 +73,7 @@ impl Generator<'_> {
     }
 
     /// Removes, repeats or moves elements of a sequence that has some.
-    pub(super) fn rearrange<T: Clone>(&mut self, elements: &mut Vec<T>) {
+    fn rearrange<T: Clone>(&mut self, elements: &mut Vec<T>) {
         let (at, other) = (self.below(elements.len()), self.below(elements.len()));
         let run = at.min(other)..=at.max(other);
         match self.kind(8) {

@@ -3,15 +3,19 @@
 mod inputs;
 
 use super::{Exit, sources};
-use crate::campaign::{self, Results, Settings, Status};
+use crate::campaign::{self, OpenJmlReferee, Results, Server, Settings, Status};
+use crate::error::setup_error;
 use crate::interrupt;
-use crate::note::NoteKind;
-use crate::project::{self, Layout, Project};
+use crate::note::{Note, NoteKind};
+use crate::project::{self, Project};
+use crate::rac::OpenJml;
 use crate::report::{Live, print_notes, print_results, summary_json};
 use crate::store::Store;
+use crate::value::Dictionary;
+use crate::worker::Referee;
 use anyhow::Result;
 use clap::value_parser;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const DRIVER_BYTES: usize = 4096;
@@ -20,6 +24,7 @@ const DRIVER_BYTES: usize = 4096;
 const LONGEST_INPUT: usize = 1 << 20;
 
 #[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("connect")))]
 pub struct Arguments {
     #[command(flatten)]
     sources: sources::Arguments,
@@ -81,12 +86,27 @@ pub struct Arguments {
     /// What decides whether an input is valid
     #[arg(long, value_name = "NAME", default_value = "embedded")]
     checker: Checker,
+
+    /// Where OpenJML is installed [default: $OPENJML, $OJ, or on PATH]
+    #[arg(long, value_name = "PATH")]
+    openjml: Option<PathBuf>,
+
+    /// Start a new OpenJML process for each input, as JMLKelinci does
+    #[arg(long)]
+    rac_per_input: bool,
+
+    /// Fuzz the driver of a running Kelinci server, instead of sources
+    #[arg(long, value_name = "HOST:PORT", value_parser = parse_address)]
+    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception"])]
+    connect: Option<(String, u16)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Checker {
     /// jmlfuzz's own
     Embedded,
+    /// OpenJML's runtime assertion checker, in a process of its own
+    Openjml,
     /// Nothing: all JML is ignored
     None,
 }
@@ -99,33 +119,93 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+fn parse_address(text: &str) -> Result<(String, u16), String> {
+    let parts = text
+        .rsplit_once(':')
+        .and_then(|(host, port)| Some((host.trim_matches(['[', ']']), port.parse().ok()?)));
+    match parts {
+        Some((host, port)) if !host.is_empty() => Ok((host.to_owned(), port)),
+        _ => Err("write a host and a port, as in localhost:7007".to_owned()),
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     interrupt::install()?;
     let mut live = Live::new(&arguments.output);
-    live.status("Compiling");
-    let options = arguments.sources.options();
-    let seeds = arguments.seeds(&options.layout)?;
-    let project = Project::build(&arguments.options(options, &seeds)?)?;
-    inputs::check_seeds(arguments.seeds.as_deref(), &seeds, &project)?;
-    let mut strictness = Ok(());
-    live.above(|| strictness = arguments.sources.enforce_strictness(&project));
-    strictness?;
-    let store = Store::open(&arguments.output)?;
-    let settings = arguments.settings(project.targets.units.len(), seeds);
-
-    live.above(|| print_notes(project.notes.iter(), true));
-    live.announce(project.targets.all.len(), settings.workers, settings.seed);
-    let results = campaign::run(&project, None, &settings, &store, &mut live)?;
+    let (store, results, already_shown) = match &arguments.connect {
+        Some(address) => fuzz_server(arguments, address, &mut live)?,
+        None => fuzz_sources(arguments, &mut live)?,
+    };
     drop(live);
-    print_results(&results, &project.notes);
+    print_results(&results, &already_shown);
     store.write_summary(&summary_json(&results))?;
     Ok(arguments.exit(&results))
 }
 
+/// Gives the notes that it has printed too.
+fn fuzz_sources(arguments: &Arguments, live: &mut Live<'_>) -> Result<(Store, Results, Vec<Note>)> {
+    live.status("Compiling");
+    let options = arguments.sources.options();
+    let seeds = arguments.seeds(options.layout.driver.as_ref().map(|_| &*options.layout.home))?;
+    let options = arguments.options(options, &seeds)?;
+    let openjml = arguments.openjml()?;
+    let project = Project::build(&options)?;
+    inputs::check_seeds(arguments.seeds.as_deref(), &seeds, &project)?;
+    live.above(|| arguments.sources.enforce_strictness(&project))?;
+    let start = |openjml| {
+        OpenJmlReferee::start(&openjml, &project, &options.layout, arguments.rac_per_input)
+    };
+    let (referee, warnings) = openjml.map(start).transpose()?.unzip();
+    let store = Store::open(&arguments.output)?;
+    let settings = arguments.settings(project.targets.units.len(), seeds);
+
+    let warnings = warnings.unwrap_or_default();
+    let known = [&project.notes[..], &warnings].concat();
+    live.above(|| print_notes(known.iter(), true));
+    live.announce(project.targets.all.len(), settings.workers, settings.seed);
+    let deciding = referee.as_ref().map(|referee| referee as &dyn Referee);
+    let mut results = campaign::run(&project, deciding, &settings, &store, live)?;
+    results
+        .notes
+        .extend(warnings.into_iter().chain(referee.and_then(|referee| referee.closing_note())));
+    Ok((store, results, known))
+}
+
+fn fuzz_server(
+    arguments: &Arguments,
+    (host, port): &(String, u16),
+    live: &mut Live<'_>,
+) -> Result<(Store, Results, Vec<Note>)> {
+    let seeds = arguments.seeds(Some(Path::new(".")))?;
+    let dictionary = Dictionary::of_tokens(&inputs::read_tokens(&arguments.dictionary)?);
+    let server = Server {
+        host: host.clone(),
+        port: *port,
+        max_len: arguments.max_bytes(&seeds),
+        dictionary,
+    };
+    let (store, settings) = (Store::open(&arguments.output)?, arguments.settings(1, seeds));
+    live.announce(1, settings.workers, settings.seed);
+    let results = campaign::run_remote(&server, &settings, &store, live)?;
+    Ok((store, results, Vec::new()))
+}
+
 impl Arguments {
-    fn seeds(&self, layout: &Layout) -> Result<Vec<Vec<u8>>> {
-        let usual = Some(layout.home.join("in_dir"))
-            .filter(|folder| layout.driver.is_some() && folder.is_dir());
+    fn openjml(&self) -> Result<Option<OpenJml>> {
+        if self.checker == Checker::Openjml {
+            return OpenJml::find(self.openjml.as_deref()).map(Some);
+        } else if self.openjml.is_some() || self.rac_per_input {
+            return Err(setup_error(
+                "--openjml and --rac-per-input have no effect on this checker",
+                "add --checker openjml",
+            ));
+        }
+        Ok(None)
+    }
+
+    /// A driver has a home, with its usual folder of seeds.
+    fn seeds(&self, home: Option<&Path>) -> Result<Vec<Vec<u8>>> {
+        let usual = home.map(|home| home.join("in_dir")).filter(|folder| folder.is_dir());
         self.seeds.clone().or(usual).map_or(Ok(Vec::new()), |folder| inputs::read_seeds(&folder))
     }
 
