@@ -1,67 +1,84 @@
 //! Writes the callers. OpenJML compiles an entry check into the caller, so reflection has none.
 
-use crate::java::Program;
+use crate::java::{ClassKind, FileId, Nesting, Program};
 use crate::value::{Callable, Form};
-use std::path::PathBuf;
 
-/// A class whose one method passes its parameters on to a callable.
+const NAME: &str = "JmlfuzzCaller";
+
+/// A class whose one method passes its parameters on to a callable. It is nested in the
+/// callable's class, as OpenJML checks only the specifications that a caller can see.
 pub struct Caller {
     /// Its binary name.
     pub class: String,
     pub signature: u32,
     pub callee: String,
     pub descriptor: String,
+    file: FileId,
+    offset: usize,
+    /// On one line, so that the file's line numbers stay.
+    source: String,
 }
 
 impl Caller {
-    /// It lies in the callable's package, to reach what is not public.
-    pub fn of(program: &Program, callable: &Callable) -> Self {
-        let owner = &program.classes[callable.method.class].binary_name;
-        let package = &owner[..owner.rfind('.').map_or(0, |dot| dot + 1)];
-        let method = program.method(callable.method);
-        Self {
-            class: format!("{package}JmlfuzzCaller{}", callable.index),
+    /// None if no class can hold it.
+    pub fn of(program: &Program, callable: &Callable) -> Option<Self> {
+        // Java 8 allows no static class in an inner one.
+        let host = program
+            .enclosing(callable.method.class)
+            .map(|class| &program.classes[class])
+            .find(|class| class.nesting == Nesting::TopLevel || class.modifiers.has("static"))?;
+        let name = format!("{NAME}{}", callable.index);
+        let descriptor = program.method(callable.method).descriptor.clone();
+        let end_of_constants = if host.kind == ClassKind::Enum { ";" } else { "" };
+        let source = format!(
+            "{end_of_constants} /*@ nullable_by_default @*/ public static class {name} {{ {} }} ",
+            method(callable, &descriptor)
+        );
+        Some(Self {
+            class: format!("{}${name}", host.binary_name),
             signature: callable.signature,
-            callee: method.name.clone(),
-            descriptor: method.descriptor.clone(),
-        }
+            callee: callable.name.clone(),
+            descriptor,
+            file: host.file,
+            offset: host.closing_brace()?,
+            source,
+        })
     }
+}
 
-    pub fn file(&self) -> PathBuf {
-        format!("{}.java", self.class.replace('.', "/")).into()
-    }
+fn method(callable: &Callable, descriptor: &str) -> String {
+    let names: Vec<_> =
+        (0..callable.operands.len()).map(|index| format!("operand{index}")).collect();
+    let typed = callable.operands.iter().zip(&names);
+    let parameters: Vec<_> =
+        typed.map(|(schema, name)| format!("{} {name}", schema.java)).collect();
+    let arguments = names[usize::from(callable.form == Form::Instance)..].join(", ");
+    let call = match callable.form {
+        Form::Constructor => format!("new {}({arguments})", callable.class),
+        Form::Static | Form::Driver | Form::Harness => format!("{}.{}({arguments})", callable.class, callable.name),
+        Form::Instance => format!("operand0.{}({arguments})", callable.name),
+    };
+    let may_build = callable.form == Form::Constructor
+        || (callable.form == Form::Static && descriptor.contains(")L"));
+    let (result, keyword) = if may_build { ("java.lang.Object", "return ") } else { ("void", "") };
+    format!(
+        "public static {result} call({}) throws java.lang.Throwable {{ {keyword}{call}; }}",
+        parameters.join(", ")
+    )
+}
 
-    pub fn source(&self, callable: &Callable) -> String {
-        let (header, class) = match self.class.rsplit_once('.') {
-            Some((package, class)) => (format!("package {package};\n\n"), class),
-            None => (String::new(), self.class.as_str()),
-        };
-        let names: Vec<_> =
-            (0..callable.operands.len()).map(|index| format!("operand{index}")).collect();
-        let typed = callable.operands.iter().zip(&names);
-        let parameters: Vec<_> =
-            typed.map(|(schema, name)| format!("{} {name}", schema.java)).collect();
-        let arguments = names[usize::from(callable.form == Form::Instance)..].join(", ");
-        let call = match callable.form {
-            Form::Constructor => format!("new {}({arguments})", callable.class),
-            Form::Static | Form::Driver | Form::Harness => {
-                format!("{}.{}({arguments})", callable.class, callable.name)
-            }
-            Form::Instance => format!("operand0.{}({arguments})", callable.name),
-        };
-        let may_build = callable.form == Form::Constructor
-            || (callable.form == Form::Static && self.descriptor.contains(")L"));
-        let (result, keyword) =
-            if may_build { ("java.lang.Object", "return ") } else { ("void", "") };
-        format!(
-            "{header}/*@ nullable_by_default @*/
-public class {class} {{
-    public static {result} call({}) throws java.lang.Throwable {{
-        {keyword}{call};
-    }}
-}}
-",
-            parameters.join(", ")
-        )
+/// The text of a file, with the callers that belong in it.
+pub fn text_with_callers(program: &Program, file: FileId, callers: &[Caller]) -> String {
+    let mut own: Vec<_> = callers.iter().filter(|caller| caller.file == file).collect();
+    own.sort_by_key(|caller| caller.offset);
+    let mut text = program.files[file].text.clone();
+    for caller in own.iter().rev() {
+        text.insert_str(caller.offset, &caller.source);
     }
+    text
+}
+
+/// Whether a class name or a line of source comes from here.
+pub fn is_generated(text: &str) -> bool {
+    text.contains(NAME)
 }

@@ -1,5 +1,6 @@
 //! Turns what OpenJML and the JVM say about the copies into notes and errors on the user's files.
 
+use super::caller::is_generated;
 use super::process::Refusal;
 use super::workspace::SourceCopy;
 use crate::error::setup_error;
@@ -30,11 +31,11 @@ impl<'a> Diagnostic<'a> {
         let lowered = self.message.to_lowercase();
         let is_skipped =
             ["not implemented", "not executable"].iter().any(|words| lowered.contains(words));
+        let clause = self.copy.text.lines().nth(self.line.checked_sub(1)?).unwrap_or_default();
         // A caller only repeats what is said of the method that it calls.
-        if !is_skipped || is_caller(self.copy) {
+        if !is_skipped || is_generated(clause) {
             return None;
         }
-        let clause = self.copy.text.lines().nth(self.line.checked_sub(1)?).unwrap_or_default();
         let clause = clause
             .trim()
             .trim_start_matches(['/', '*', '@'])
@@ -46,35 +47,33 @@ impl<'a> Diagnostic<'a> {
             let reason = self.message.rsplit(": ").next().unwrap_or_default();
             format!("OpenJML cannot run this ({reason}): {clause}")
         };
-        Some(Note::new(NoteKind::Unchecked, locate(self.copy, self.line), message))
+        Some(Note::new(NoteKind::Unchecked, Some(locate(self.copy, self.line)), message))
     }
 }
 
-fn is_caller(copy: &SourceCopy) -> bool {
-    copy.origin.as_ref().is_some_and(|origin| origin.line.is_some())
-}
-
-fn locate(copy: &SourceCopy, line: usize) -> Option<Location> {
-    let origin = copy.origin.clone()?;
-    Some(Location { line: origin.line.or((line > 0).then_some(line)), ..origin })
+fn locate(copy: &SourceCopy, line: usize) -> Location {
+    Location { file: copy.origin.clone(), line: (line > 0).then_some(line) }
 }
 
 pub fn unrunnable_clauses(output: &str, copies: &[SourceCopy]) -> Vec<Note> {
     output.lines().filter_map(|text| Diagnostic::parse(text, copies)?.unrunnable_clause()).collect()
 }
 
-pub fn refusal_note(refusal: &Refusal, copies: &[SourceCopy]) -> Note {
-    let copy = copies.iter().filter(|copy| copy.path.ends_with(&refusal.source));
-    let copy = copy.min_by_key(|copy| copy.path.components().count());
-    let message = if copy.is_some_and(is_caller) {
-        "OpenJML's check of a call of this method fails with a VerifyError, so its inputs get no verdict".to_owned()
-    } else {
-        format!(
-            "OpenJML's code for `{}` fails with a VerifyError; in a quantifier's range, write the lower bound first",
-            refusal.method
-        )
+/// A caller holds a copy of its method's contract, so it is named only if nothing else in its file is.
+pub fn refusal_notes(refusals: &[Refusal], copies: &[SourceCopy]) -> Vec<Note> {
+    let is_echo = |refusal: &Refusal| {
+        is_generated(&refusal.class)
+            && refusals
+                .iter()
+                .any(|other| other.source == refusal.source && !is_generated(&other.class))
     };
-    Note::new(NoteKind::Unchecked, copy.and_then(|copy| locate(copy, refusal.line)), message)
+    let note = |refusal: &Refusal| {
+        let copy = copies.iter().filter(|copy| copy.path.ends_with(&refusal.source));
+        let copy = copy.min_by_key(|copy| copy.path.components().count());
+        let message = "OpenJML's code for this fails with a VerifyError; if it is a quantifier, write the lower bound first";
+        Note::new(NoteKind::Unchecked, copy.map(|copy| locate(copy, refusal.line)), message)
+    };
+    refusals.iter().filter(|refusal| !is_echo(refusal)).map(note).collect()
 }
 
 pub fn compile_failure(output: &str, copies: &[SourceCopy]) -> anyhow::Error {
@@ -82,11 +81,10 @@ pub fn compile_failure(output: &str, copies: &[SourceCopy]) -> anyhow::Error {
     let has_error = output.contains(": error:");
     let lines = output.lines().skip_while(|text| has_error && !text.contains(": error:"));
     let translate = |text| {
-        Diagnostic::parse(text, copies)
-            .and_then(|found| {
-                Some(format!("{}: {}", locate(found.copy, found.line)?, found.message))
-            })
-            .unwrap_or_else(|| text.to_owned())
+        Diagnostic::parse(text, copies).map_or_else(
+            || text.to_owned(),
+            |found| format!("{}: {}", locate(found.copy, found.line), found.message),
+        )
     };
     let shown = first_lines(&lines.map(translate).collect::<Vec<_>>().join("\n"));
     setup_error(

@@ -78,14 +78,9 @@ impl<'a> Rac<'a> {
         per_input: bool,
     ) -> Result<(Self, Vec<Note>)> {
         let mut workspace = Workspace::new(launcher)?;
-        workspace.add_program(program)?;
-        let mut callers = Vec::new();
-        for callable in callables {
-            let caller = Caller::of(program, callable);
-            let origin = program.location_of(callable.method);
-            workspace.add(&caller.file(), &caller.source(callable), Some(origin))?;
-            callers.push(caller);
-        }
+        let callers: Vec<_> =
+            callables.iter().filter_map(|callable| Caller::of(program, callable)).collect();
+        workspace.add_program(program, &callers)?;
         Self::build(openjml, launcher, workspace, class_path, callers, per_input)
     }
 
@@ -107,9 +102,7 @@ impl<'a> Rac<'a> {
         let refusals = process.prepare(&image, &workspace.class_names())?;
 
         let mut notes = diagnostics::unrunnable_clauses(&compilation.output, &workspace.copies);
-        notes.extend(
-            refusals.iter().map(|refusal| diagnostics::refusal_note(refusal, &workspace.copies)),
-        );
+        notes.extend(diagnostics::refusal_notes(&refusals, &workspace.copies));
         notes.sort();
         notes.dedup();
         let compiled = Arc::new(Compiled { image, launcher: own_launcher, _workspace: workspace });

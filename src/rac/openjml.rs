@@ -29,11 +29,8 @@ impl OpenJml {
         let launcher = Launcher::new(jdk.clone().map_or_else(Jdk::find, Ok)?)?;
         let mut workspace = Workspace::new(&launcher)?;
         // In its own package, the agent's copy would be loaded, which has no checks.
-        workspace.add(
-            Path::new("Canary.java"),
-            &CANARY.replace("package jmlfuzz.rac;", ""),
-            None,
-        )?;
+        let name = Path::new("Canary.java");
+        workspace.add(name, &CANARY.replace("package jmlfuzz.rac;", ""), name)?;
 
         let compiler = probe(&installation, &workspace)?;
         let image = Image::new(&workspace, &installation.runtime_jar, &[], Vec::new());

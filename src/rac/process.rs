@@ -56,7 +56,7 @@ pub enum Answer {
 pub struct Refusal {
     /// The name of its file, after the folders of its package.
     pub source: String,
-    pub method: String,
+    pub class: String,
     /// 0 if it is unknown.
     pub line: usize,
 }
@@ -86,7 +86,7 @@ impl Process {
             request.text(&caller.class).text(&caller.callee).text(&caller.descriptor);
         }
         self.0.ask(request.texts(classes))?.list(|reply| {
-            Ok(Refusal { source: reply.text()?, method: reply.text()?, line: reply.count()? })
+            Ok(Refusal { source: reply.text()?, class: reply.text()?, line: reply.count()? })
         })
     }
 

@@ -39,7 +39,7 @@ public class Tank {
         this.level = level;
     }
 
-    //@ requires amount <= level;
+    //@ private behavior requires amount <= level;
     public void drain(int amount) { while (level >= 0) { } }
 
     //@ requires 10 / parts > 0;

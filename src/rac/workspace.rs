@@ -1,8 +1,9 @@
 //! A private folder with copies of the sources, so that OpenJML writes nothing beside the user's
 //! files and sees none of their stale classes.
 
+use super::caller::{Caller, text_with_callers};
 use crate::error::setup_error;
-use crate::java::{Location, Program};
+use crate::java::Program;
 use crate::jvm::Launcher;
 use anyhow::Result;
 use std::fs;
@@ -22,8 +23,8 @@ pub struct SourceCopy {
     /// From the workspace, as the compiler is given it and prints it.
     pub path: PathBuf,
     pub text: String,
-    /// The user's file; with a line, the method for which this caller was generated.
-    pub origin: Option<Location>,
+    /// The user's file, as it is shown.
+    pub origin: String,
 }
 
 impl Workspace {
@@ -37,12 +38,16 @@ impl Workspace {
         self.folder.path()
     }
 
-    pub fn add(&mut self, name: &Path, text: &str, origin: Option<Location>) -> Result<()> {
+    pub fn add(&mut self, name: &Path, text: &str, origin: &Path) -> Result<()> {
         let path = Path::new(SOURCES).join(name);
         let file = self.path().join(&path);
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(file, text)?;
-        self.copies.push(SourceCopy { path, text: text.to_owned(), origin });
+        self.copies.push(SourceCopy {
+            path,
+            text: text.to_owned(),
+            origin: origin.display().to_string(),
+        });
         Ok(())
     }
 
@@ -60,8 +65,7 @@ impl Workspace {
                     Ok(_) => encoding_rs::UTF_8.decode(&bytes),
                     Err(_) => encoding_rs::WINDOWS_1252.decode(&bytes),
                 };
-                let origin = Location { file: path.display().to_string(), line: None };
-                self.add(path.strip_prefix(folder)?, &text, Some(origin))?;
+                self.add(path.strip_prefix(folder)?, &text, &path)?;
             }
         }
         if self.java_files().next().is_none() {
@@ -70,8 +74,8 @@ impl Workspace {
         Ok(())
     }
 
-    /// Copies the files that declare a class, each into the folder of its package.
-    pub fn add_program(&mut self, program: &Program) -> Result<()> {
+    /// Copies the files that declare a class, each with its callers and in its package's folder.
+    pub fn add_program(&mut self, program: &Program, callers: &[Caller]) -> Result<()> {
         for (id, file) in program.files.iter().enumerate() {
             let class = program.classes[program.classes_in(id)].first();
             let Some((class, name)) = class.zip(file.path.file_name()) else { continue };
@@ -80,7 +84,7 @@ impl Workspace {
             if self.path().join(SOURCES).join(&path).exists() {
                 path = Path::new(&id.to_string()).join(path);
             }
-            self.add(&path, &file.text, Some(file.at_line(None)))?;
+            self.add(&path, &text_with_callers(program, id, callers), &file.path)?;
         }
         Ok(())
     }

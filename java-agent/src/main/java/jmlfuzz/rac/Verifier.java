@@ -16,14 +16,14 @@ import jmlfuzz.link.Reply;
 final class Verifier {
     /** Only the message of a VerifyError says where the fault is. */
     private static final Pattern PLACE =
-            Pattern.compile("Location:\\s+([^\\s.]+)\\.(([^\\s(]+)\\S+) @(\\d+)");
+            Pattern.compile("Location:\\s+([^\\s.]+)\\.(\\S+) @(\\d+)");
 
     private final Path classes;
     private final URL[] classPath;
     private final Set<String> disabled = new HashSet<>();
     private final List<Refusal> refusals = new ArrayList<>();
 
-    private record Refusal(String source, String method, int line) {}
+    private record Refusal(String source, String className, int line) {}
 
     Verifier(Path classes, URL[] classPath) {
         this.classes = classes;
@@ -42,7 +42,7 @@ final class Verifier {
         }
         Reply reply = new Reply().integer(refusals.size());
         for (Refusal refusal : refusals) {
-            reply.text(refusal.source).text(refusal.method).integer(refusal.line);
+            reply.text(refusal.source).text(refusal.className).integer(refusal.line);
         }
         return reply;
     }
@@ -66,8 +66,8 @@ final class Verifier {
             return false;
         }
         ClassFile file = new ClassFile(classes, place.group(1));
-        int line = file.lineAt(place.group(2), Integer.parseInt(place.group(4)));
-        refusals.add(new Refusal(file.source(), place.group(3), line));
+        int line = file.lineAt(place.group(2), Integer.parseInt(place.group(3)));
+        refusals.add(new Refusal(file.source(), place.group(1), line));
         file.disable(place.group(2));
         return true;
     }
