@@ -31,10 +31,22 @@ pub fn command(sources: &Path, output: &Path, placement: Placement) -> Command {
 }
 
 pub fn measure(subject: &Subject, placement: Placement, seed: u32, seconds: u32) -> Result<Run> {
+    let target = format!("{}#{}", subject.class, subject.method);
+    measure_path(&subject.folder(), &["--target", &target], placement, seed, seconds)
+}
+
+/// The sources must be free of findings.
+pub fn measure_path(
+    path: &Path,
+    options: &[&str],
+    placement: Placement,
+    seed: u32,
+    seconds: u32,
+) -> Result<Run> {
     let output_folder = TempDir::new()?;
-    let mut command = command(&subject.folder(), output_folder.path(), placement);
+    let mut command = command(path, output_folder.path(), placement);
     command
-        .args(["--target", &format!("{}#{}", subject.class, subject.method)])
+        .args(options)
         .args(["-j", "1"])
         .args(["--seed", &seed.to_string()])
         .args(["--time", &format!("{seconds}s")])

@@ -26,6 +26,14 @@ pub fn print_rates(comparisons: &[Comparison], seeds: usize, seconds: u32) {
     }
 }
 
+pub fn print_project(jmlfuzz: Rate, jvm_per_input: Rate) {
+    println!();
+    print_header(&["Runs per second", "Valid ones", "JVM per input", "jmlfuzz / JVM per input"]);
+    let (runs, baseline) = (jmlfuzz.runs_per_second, jvm_per_input.runs_per_second);
+    let cells = [runs, jmlfuzz.valid_runs_per_second, baseline, runs / baseline].map(figure);
+    println!("| {} |", cells.join(" | "));
+}
+
 pub fn print_latencies(latencies: &[Latency]) {
     println!(
         "\nTime to the first finding in `{}` (median of {}):\n",

@@ -133,7 +133,10 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
         FindingKind::Undefined => format!("undefined clause: {clause}"),
         FindingKind::Precondition => {
             let callee = site.as_ref().map(|site| site.method.as_str());
-            format!("precondition of {} failed: {clause}", callee.unwrap_or_default())
+            let is_one_of_several = site.as_ref().is_some_and(|site| site.has_alternatives);
+            let lead =
+                if is_one_of_several { "no spec case applies; the nearest needs " } else { "" };
+            format!("precondition of {} failed: {lead}{clause}", callee.unwrap_or_default())
         }
         FindingKind::Exception => format!("exception not allowed: {thrown}"),
         FindingKind::Assertion => format!("assertion failed: {thrown}"),

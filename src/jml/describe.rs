@@ -25,6 +25,8 @@ pub struct Site {
     /// The name of the method whose contract holds it.
     pub method: String,
     pub promise: Promise,
+    /// Whether that contract has several spec cases.
+    pub has_alternatives: bool,
     pub location: Location,
     pub text: String,
 }
@@ -63,7 +65,15 @@ impl Contracts {
             _ => Promise::Postcondition,
         };
         let location = program.file_of(part.method.class).at_offset(part.clause.start);
-        Some(Site { method: program.display_name(part.method), promise, location, text })
+        let cases = self.by_method.get(&part.method).map_or(&[][..], |contract| &contract.cases);
+        let has_alternatives = cases.len() > 1 || cases.iter().any(|case| !case.nested.is_empty());
+        Some(Site {
+            has_alternatives,
+            method: program.display_name(part.method),
+            promise,
+            location,
+            text,
+        })
     }
 
     /// The parts of a method's own contract and of those that it inherits.

@@ -55,7 +55,9 @@ fn method(callable: &Callable, descriptor: &str) -> String {
     let arguments = names[usize::from(callable.form == Form::Instance)..].join(", ");
     let call = match callable.form {
         Form::Constructor => format!("new {}({arguments})", callable.class),
-        Form::Static | Form::Driver | Form::Harness => format!("{}.{}({arguments})", callable.class, callable.name),
+        Form::Static | Form::Driver | Form::Harness => {
+            format!("{}.{}({arguments})", callable.class, callable.name)
+        }
         Form::Instance => format!("operand0.{}({arguments})", callable.name),
     };
     let may_build = callable.form == Form::Constructor

@@ -43,7 +43,7 @@ pub enum Verdict {
 pub struct Rac<'a> {
     /// None once it is lost or spent; the next input starts another.
     process: Option<Process>,
-    compiled: Arc<Compiled>,
+    compiled: Compiled,
     launcher: &'a Launcher,
     per_input: bool,
 }
@@ -105,13 +105,8 @@ impl<'a> Rac<'a> {
         notes.extend(diagnostics::refusal_notes(&refusals, &workspace.copies));
         notes.sort();
         notes.dedup();
-        let compiled = Arc::new(Compiled { image, launcher: own_launcher, _workspace: workspace });
+        let compiled = Compiled { image, launcher: own_launcher, _workspace: workspace };
         Ok((Self { process: Some(process), compiled, launcher, per_input }, notes))
-    }
-
-    /// Another JVM on the same classes.
-    pub fn fork(&self) -> Result<Self> {
-        Ok(Self { process: Some(self.start()?), compiled: Arc::clone(&self.compiled), ..*self })
     }
 
     /// Runs a `main`, and tells whether it threw nothing. One that exits or does not end has not

@@ -127,7 +127,7 @@ fn project_is_rejected_only_by_entry_check_or_exception(home: &Path, openjml: &O
     let (folder, launcher) = (folder_with(&files), Launcher::new(Jdk::find().unwrap()).unwrap());
     let (mut rac, notes) = Rac::for_project(openjml, &launcher, folder.path(), false).unwrap();
     assert_eq!(notes, []);
-    let mut per_input = Rac { per_input: true, ..rac.fork().unwrap() };
+    let (mut per_input, _) = Rac::for_project(openjml, &launcher, folder.path(), true).unwrap();
     for (word, expected) in [("1", true), ("13", false), ("May", false), ("12", true)] {
         assert_eq!(rac.accepts_arguments("JMLDriver", &[word.into()]).unwrap(), expected);
         assert_eq!(per_input.accepts_arguments("JMLDriver", &[word.into()]).unwrap(), expected);
@@ -173,7 +173,7 @@ fn sources_are_judged_without_making_the_last_call(_: &Path, openjml: &OpenJml) 
         (vec![1, 2], Verdict::Unknown),
     ];
     assert_verdicts(&mut rac, &cases);
-    let mut per_input = Rac { per_input: true, ..rac.fork().unwrap() };
+    let mut per_input = Rac { per_input: true, ..rac };
     thread::scope(|scope| scope.spawn(move || assert_verdicts(&mut per_input, &cases[..4])).join())
         .unwrap();
 }

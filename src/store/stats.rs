@@ -56,6 +56,12 @@ impl Stats<'_> {
         let lines = fields.map(|(name, value)| format!("{name:<17} : {value}\n"));
         replace(&node.path.join("fuzzer_stats"), lines.concat().as_bytes())?;
 
+        // AFL++ finds the fuzzers in a folder by this file.
+        let setup = node.path.join("fuzzer_setup");
+        if !setup.exists() {
+            replace(&setup, b"# written by jmlfuzz\n")?;
+        }
+
         let mut plot =
             OpenOptions::new().create(true).append(true).open(node.path.join("plot_data"))?;
         let header = if plot.metadata()?.len() == 0 { PLOT_HEADER } else { "" };

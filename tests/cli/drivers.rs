@@ -1,6 +1,7 @@
 //! Drivers, and the projects of Kelinci and JMLKelinci.
 
 use crate::support::{Sandbox, repository};
+use std::process::Command;
 
 pub fn bill_project() -> Sandbox {
     Sandbox::copy_of(&repository("examples/projects/jmlkelinci"))
@@ -118,4 +119,17 @@ fn a_long_seed_is_run_whole() {
     let sandbox = Sandbox::with("Long.java", source);
     sandbox.write("in_dir/seed", [7; 10_000]);
     sandbox.fuzz(1, &["--driver", "Long"]).expect(1, &["assertion failed"]);
+}
+
+#[test]
+fn afl_whatsup_and_afl_plot_read_the_output() {
+    let sandbox = bill_project();
+    sandbox.fuzz(5000, &[]);
+    let tool = |name: &str, arguments: &[&str]| {
+        sandbox.finish(Command::new(name).args(arguments).current_dir(sandbox.path("")))
+    };
+    tool("afl-whatsup", &["-d", "fuzzer-out"])
+        .expect(0, &["Total execs : 5 thousands", "Crashes saved : 1"]);
+    tool("afl-plot", &["fuzzer-out/afl", "plots"]).expect(0, &[]);
+    assert!(std::fs::metadata(sandbox.path("plots/exec_speed.png")).unwrap().len() > 0);
 }

@@ -2,9 +2,11 @@
 
 mod cases;
 mod commands;
+mod connect;
 mod drivers;
 mod errors;
 mod examples;
+mod openjml;
 mod output;
 mod programs;
 mod support;

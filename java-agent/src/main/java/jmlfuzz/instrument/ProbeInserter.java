@@ -18,6 +18,7 @@ import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -111,6 +112,13 @@ final class ProbeInserter implements Opcodes {
             jump(jump, probe);
         } else if (instruction instanceof MethodInsnNode call) {
             call(call, probe);
+        } else if (instruction instanceof InvokeDynamicInsnNode site
+                && site.name.startsWith("makeConcat")) {
+            method.instructions.insert(
+                    instruction,
+                    list(
+                            new InsnNode(DUP),
+                            callStatic(Budget.class, "joined", "(Ljava/lang/String;)V")));
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
             selection(Bytecode.switchKeys(instruction), probe);
         } else if (opcode == NEWARRAY) {

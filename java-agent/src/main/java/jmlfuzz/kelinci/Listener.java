@@ -32,7 +32,12 @@ final class Listener {
             server = bind(host, port);
         } catch (IOException unavailable) {
             throw new SetupException(
-                    "cannot listen on port " + port + " of " + host + ": " + unavailable.getMessage(),
+                    "cannot listen on port "
+                            + port
+                            + " of "
+                            + host
+                            + ": "
+                            + unavailable.getMessage(),
                     "stop the server that has the port, or choose another with -p;"
                             + " -b takes an address of this machine");
         }

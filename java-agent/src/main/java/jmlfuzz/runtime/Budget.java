@@ -14,6 +14,7 @@ public final class Budget {
     private static final int SPECIFICATION_FACTOR = 4;
 
     private static final int BYTES_PER_STEP = 32;
+    private static final int CHARS_PER_STEP = 16;
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
     private static int left;
@@ -86,6 +87,17 @@ public final class Budget {
         if (rows > 0 && length >= 0) {
             double bytes = (double) rows * (16 + (long) length * elementBytes);
             allocateLarge((long) bytes, counter);
+        }
+    }
+
+    /** After strings are joined, which in a loop costs far more than its steps. */
+    public static void joined(String text) {
+        int steps = text.length() / CHARS_PER_STEP;
+        spent += steps;
+        if (Checks.inSpecification) {
+            specificationLeft -= steps;
+        } else if (!Checks.initialising()) {
+            programLeft -= steps;
         }
     }
 

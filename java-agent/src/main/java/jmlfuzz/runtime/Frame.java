@@ -92,7 +92,12 @@ public final class Frame {
             return byFuzzer ? NO : MAYBE;
         }
         long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
-        steer(site, distance);
+        // Of two inputs that are as near, the cheaper is the better one to go on from.
+        steer(
+                site,
+                Math.max(distance & ~63, 64)
+                        + Long.SIZE
+                        - Long.numberOfLeadingZeros(Budget.spent()));
         if (distance <= nearestDistance) {
             nearestDistance = distance;
             nearestSite = site;

@@ -30,7 +30,9 @@ final class BlockProbes implements Opcodes {
     private final MethodNode method;
     private final InsnList code;
 
-    /** Seeded by the method's name: its ids stay when it is instrumented again, or others change. */
+    /**
+     * Seeded by the method's name: its ids stay when it is instrumented again, or others change.
+     */
     private final Random ids;
 
     BlockProbes(String owner, MethodNode method) {
