@@ -31,6 +31,8 @@ impl Precondition {
         let mut command = Command::new(&words[0]);
         // A group of its own, so that a timeout ends its children too.
         command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::null()).process_group(0);
+        #[cfg(target_os = "linux")]
+        die_with_parent(&mut command);
         Ok(Self { text: text.to_owned(), command })
     }
 
@@ -61,7 +63,9 @@ fn words(text: &str, file: &Path) -> Result<Vec<OsString>> {
     };
     // afl-fuzz has put the path in the place of @@ already, and a space in it must not split it.
     let marked = match file.to_str() {
-        Some(path) if !text.contains(INPUT_MARK) => text.replace(path, INPUT_MARK),
+        Some(path) if file.is_absolute() && !text.contains(INPUT_MARK) => {
+            text.replace(path, INPUT_MARK)
+        }
         _ => text.to_owned(),
     };
     let words = shell_words::split(&marked).map_err(|_| unfit("has an unclosed quote"))?;
@@ -70,11 +74,23 @@ fn words(text: &str, file: &Path) -> Result<Vec<OsString>> {
     } else if !words.iter().any(|word| word.contains(INPUT_MARK)) {
         return Err(unfit("has no @@, so it would not see the input"));
     }
-    let fill = |word: &String| {
+    let with_path = |word: &String| {
         let parts: Vec<_> = word.split(INPUT_MARK).map(OsString::from).collect();
         parts.join(file.as_os_str())
     };
-    Ok(words.iter().map(fill).collect())
+    Ok(words.iter().map(with_path).collect())
+}
+
+/// afl-fuzz may end with a SIGKILL for the bridge, which must not leave an endless check behind.
+#[cfg(target_os = "linux")]
+fn die_with_parent(command: &mut Command) {
+    // SAFETY: the closure makes one system call, which is allowed between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
 }
 
 /// A JVM that cannot reserve its heap exits 1, which would make every input invalid.

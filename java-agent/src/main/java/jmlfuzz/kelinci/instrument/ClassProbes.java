@@ -75,12 +75,21 @@ final class ClassProbes {
 
     private static void rejectProbed(String file, MethodNode method) throws SetupException {
         for (AbstractInsnNode instruction : method.instructions) {
-            if ((instruction instanceof MethodInsnNode call && call.owner.equals(BlockProbes.HOOKS))
-                    || (instruction instanceof FieldInsnNode field
-                            && field.owner.equals(KELINCI_MAP))) {
+            if (instruction instanceof MethodInsnNode call
+                    && call.owner.equals(BlockProbes.HOOKS)) {
                 throw new SetupException(
                         file + " is instrumented already", "give -i the classes that javac wrote");
+            } else if (usesKelincisMap(instruction)) {
+                throw new SetupException(
+                        file + " uses Kelinci's class Mem, which jmlfuzz does not have",
+                        "give -i classes that Kelinci has not instrumented, and that leave Mem alone");
             }
         }
+    }
+
+    private static boolean usesKelincisMap(AbstractInsnNode instruction) {
+        return instruction instanceof FieldInsnNode field
+                ? field.owner.equals(KELINCI_MAP)
+                : instruction instanceof MethodInsnNode call && call.owner.equals(KELINCI_MAP);
     }
 }
