@@ -87,10 +87,12 @@ pub fn compile_failure(output: &str, copies: &[SourceCopy]) -> anyhow::Error {
         )
     };
     let shown = first_lines(&lines.map(translate).collect::<Vec<_>>().join("\n"));
-    setup_error(
-        format!("OpenJML cannot compile the sources\n{shown}"),
-        "correct them, or leave out --checker openjml; OpenJML 0.8 reads nothing newer than Java 8",
-    )
+    let help = if !has_error && output.contains("\tat ") {
+        "OpenJML itself has crashed: try another release, narrow --target, or leave out --checker openjml"
+    } else {
+        "correct them, or leave out --checker openjml; OpenJML 0.8 reads nothing newer than Java 8"
+    };
+    setup_error(format!("OpenJML cannot compile the sources\n{shown}"), help)
 }
 
 pub fn first_lines(output: &str) -> String {
