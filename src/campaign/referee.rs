@@ -10,9 +10,13 @@ use anyhow::Result;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+const AT_ONCE: usize = 256;
+
 /// One checking process serves all workers.
 pub struct OpenJmlReferee<'a> {
     rac: Mutex<Rac<'a>>,
+    /// How many inputs are judged before the clock is looked at again.
+    at_once: usize,
     undecided: AtomicU64,
 }
 
@@ -43,29 +47,32 @@ impl<'a> OpenJmlReferee<'a> {
                 per_input,
             )?,
         };
-        Ok((Self { rac: Mutex::new(rac), undecided: AtomicU64::new(0) }, notes))
+        let at_once = if per_input { 1 } else { AT_ONCE };
+        Ok((Self { rac: Mutex::new(rac), at_once, undecided: AtomicU64::new(0) }, notes))
     }
 
     /// Says how often OpenJML gave no answer, if ever.
     pub fn closing_note(&self) -> Option<Note> {
-        let calls = self.undecided.load(Ordering::Relaxed);
+        let inputs = self.undecided.load(Ordering::Relaxed);
         let message = format!(
-            "OpenJML could not judge {calls} calls, which the embedded checker judged instead"
+            "OpenJML could not judge {inputs} inputs, which the embedded checker judged instead"
         );
-        (calls > 0).then(|| Note::new(NoteKind::Unchecked, None, message))
+        (inputs > 0).then(|| Note::new(NoteKind::Unchecked, None, message))
     }
 }
 
 impl Referee for OpenJmlReferee<'_> {
-    fn admits_call(&self, input: &[u8], call: usize) -> Result<Option<bool>> {
-        Ok(match lock(&self.rac).judge(&[input])?[..] {
-            [Verdict::Valid] => Some(true),
-            [Verdict::Invalid { call: first_invalid }] => Some(call < first_invalid),
-            _ => {
+    fn count_valid_calls(&self, inputs: &[&[u8]]) -> Result<Vec<Option<usize>>> {
+        let verdicts = lock(&self.rac).judge(&inputs[..inputs.len().min(self.at_once)])?;
+        let count = |verdict| match verdict {
+            Verdict::Valid => Some(usize::MAX),
+            Verdict::Invalid { call } => Some(call),
+            Verdict::Unknown => {
                 self.undecided.fetch_add(1, Ordering::Relaxed);
                 None
             }
-        })
+        };
+        Ok(verdicts.into_iter().map(count).collect())
     }
 
     fn admits_arguments(&self, main_class: &str, arguments: &[String]) -> Result<bool> {

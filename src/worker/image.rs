@@ -37,6 +37,12 @@ pub enum Variant {
     CountingBranches,
 }
 
+impl Variant {
+    pub(super) fn is_checked(self) -> bool {
+        matches!(self, Self::Checked | Self::Explaining(_))
+    }
+}
+
 pub struct CallableSetup {
     pub signature: u32,
     pub is_target: bool,
@@ -83,7 +89,7 @@ impl Image {
         is_refereed: bool,
     ) -> Result<Jvm> {
         let mut jvm = self.launcher.start_in(self.home.as_deref(), MAIN_CLASS, &self.options())?;
-        let is_checked = matches!(variant, Variant::Checked | Variant::Explaining(_));
+        let is_checked = variant.is_checked();
         let program = if is_checked { &self.checked_jar } else { &self.plain_jar };
         let layout = memory.layout;
 
@@ -99,8 +105,7 @@ impl Image {
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         setup.texts(&[std::slice::from_ref(program), &self.class_path].concat());
         setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);
-        // The plain program is given only valid calls, but a driver asks all the same.
-        setup.flag(is_refereed && (is_checked || self.gate.is_some())).flag(self.gate.is_some());
+        setup.flag(is_refereed).flag(self.gate.is_some());
         if let Some(gate) = &self.gate {
             setup.texts(&gate.class_path).count(gate.conjuncts);
         }

@@ -14,7 +14,7 @@ use crate::interrupt;
 use crate::jvm::{Jvm, Request};
 use anyhow::{Context, Result};
 use memory::SharedMemory;
-use protocol::Question;
+
 use std::time::{Duration, Instant};
 
 /// The agent logs this when it fails itself, and not through the program.
@@ -25,8 +25,9 @@ const ABANDON_AFTER: Duration = Duration::from_secs(1);
 
 /// Another checker, whose word on validity counts instead of the embedded one's.
 pub trait Referee: Sync {
-    /// For one call of an encoded input. None if it cannot tell.
-    fn admits_call(&self, input: &[u8], call: usize) -> Result<Option<bool>>;
+    /// For the first of some encoded inputs, at least one: how many of its calls are valid before
+    /// one is not. None where it cannot tell.
+    fn count_valid_calls(&self, inputs: &[&[u8]]) -> Result<Vec<Option<usize>>>;
     /// For what a driver gives to `runrac`.
     fn admits_arguments(&self, main_class: &str, arguments: &[String]) -> Result<bool>;
 }
@@ -93,6 +94,7 @@ impl Worker<'_> {
             Some(jvm) => jvm,
             None => self.start_jvm()?,
         };
+        let verdicts = self.verdicts(batch, stop_at)?;
         self.memory.write_batch(batch);
         let mut watchdog = Watchdog {
             memory: &self.memory,
@@ -101,14 +103,16 @@ impl Worker<'_> {
             watched: None,
             gave_up: false,
         };
-        let mut request = protocol::run_request(mode, batch.len(), budget);
+        let mut request = protocol::run_request(mode, batch.len(), budget, verdicts.as_deref());
         while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
-            let Some(question) = protocol::read_question(&reply)? else {
+            let Some((main_class, arguments)) = protocol::read_question(&reply)? else {
                 self.jvm = Some(jvm);
                 return protocol::read_result(&mut reply, batch.len());
             };
+            let referee =
+                self.workers.referee.context("the agent asked for a checker that there is not")?;
             request = Request::new();
-            request.flag(self.answer(&question, batch)?);
+            request.flag(referee.admits_arguments(&main_class, &arguments)?);
             watchdog.excuse_delay();
         }
         if jvm.log_contains(AGENT_FAULT) {
@@ -119,19 +123,20 @@ impl Worker<'_> {
         Ok(BatchResult::lost(kind, culprit, self.memory.calls_started()))
     }
 
-    fn answer(&self, question: &Question, batch: &Batch) -> Result<bool> {
-        let referee =
-            self.workers.referee.context("the agent asked for a checker that there is not")?;
-        match question {
-            Question::Arguments { main_class, arguments } => {
-                referee.admits_arguments(main_class, arguments)
-            }
-            Question::Call { call, embedded_admits } => {
-                let running = self.memory.running().filter(|&index| index < batch.len());
-                let input = batch.encoded(running.context("the agent asked about no input")?);
-                Ok(referee.admits_call(input, *call)?.unwrap_or(*embedded_admits))
-            }
+    /// The referee's verdicts on as many inputs as there is time for. A driver asks for its own.
+    fn verdicts(
+        &self,
+        batch: &Batch,
+        stop_at: Option<Instant>,
+    ) -> Result<Option<Vec<Option<usize>>>> {
+        let judges_calls = self.variant.is_checked() && self.workers.image.gate.is_none();
+        let Some(referee) = self.workers.referee.filter(|_| judges_calls) else { return Ok(None) };
+        let inputs: Vec<_> = (0..batch.len()).map(|index| batch.encoded(index)).collect();
+        let mut verdicts = Vec::new();
+        while verdicts.len() < inputs.len() && (verdicts.is_empty() || !must_stop(stop_at)) {
+            verdicts.extend(referee.count_valid_calls(&inputs[verdicts.len()..])?);
         }
+        Ok(Some(verdicts))
     }
 
     /// The covered branches and all branches. None if the JVM was lost, and its counts with it.
@@ -140,6 +145,10 @@ impl Worker<'_> {
         let mut reply = jvm.ask(Request::new().integer(protocol::COUNT_BRANCHES))?;
         Ok(Some((reply.count()?, reply.count()?)))
     }
+}
+
+fn must_stop(stop_at: Option<Instant>) -> bool {
+    interrupt::requested() || stop_at.is_some_and(|stop_at| Instant::now() >= stop_at)
 }
 
 struct Watchdog<'a> {
@@ -162,15 +171,15 @@ impl Watchdog<'_> {
         let since =
             self.watched.filter(|&(index, _)| index == running).map_or(now, |(_, since)| since);
         self.watched = Some((running, since));
-        let interrupted = interrupt::requested();
-        if interrupted || self.stop_at.is_some_and(|stop_at| now >= stop_at) {
+        if must_stop(self.stop_at) {
             self.memory.request_stop();
         }
         let waited = now - since;
         if let Some(index) = running.filter(|_| waited >= ABANDON_AFTER) {
             self.memory.request_abandon(index);
         }
-        self.gave_up = waited >= self.patience || (interrupted && waited >= ABANDON_AFTER);
+        self.gave_up =
+            waited >= self.patience || (interrupt::requested() && waited >= ABANDON_AFTER);
         !self.gave_up
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 const RUN_BATCH: u32 = 0;
 pub const COUNT_BRANCHES: u32 = 1;
-const ABOUT_CALL: i32 = 2;
-const ABOUT_ARGUMENTS: i32 = 3;
+const QUESTION: i32 = 2;
+const NO_VERDICT: i32 = -1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -149,32 +149,31 @@ impl BatchResult {
     }
 }
 
-pub fn run_request(mode: Mode, inputs: usize, budget: Budget) -> Request {
+/// With a referee's verdicts, only the inputs that have one are run.
+pub fn run_request(
+    mode: Mode,
+    inputs: usize,
+    budget: Budget,
+    verdicts: Option<&[Option<usize>]>,
+) -> Request {
     let mut request = Request::new();
-    request.integer(RUN_BATCH).integer(mode as u32).count(inputs);
-    request.integer(budget.steps_per_run).integer(budget.steps_per_batch);
+    request.integer(RUN_BATCH).integer(mode as u32).count(verdicts.map_or(inputs, <[_]>::len));
+    request.integer(budget.steps_per_run).integer(budget.steps_per_batch).flag(verdicts.is_some());
+    for verdict in verdicts.unwrap_or_default() {
+        let valid_calls = verdict.map(|calls| i32::try_from(calls).unwrap_or(i32::MAX));
+        request.integer(valid_calls.unwrap_or(NO_VERDICT) as u32);
+    }
     request
 }
 
-/// What the worker asks a referee in the middle of a batch.
-pub enum Question {
-    Call { call: usize, embedded_admits: bool },
-    Arguments { main_class: String, arguments: Vec<String> },
-}
-
-/// None if the reply is the batch's result, which is then left unread.
-pub fn read_question(reply: &Reply) -> Result<Option<Question>> {
+/// The class and the arguments that a driver has given to `runrac`, in the middle of a batch. None
+/// if the reply is the batch's result, which is then left unread.
+pub fn read_question(reply: &Reply) -> Result<Option<(String, Vec<String>)>> {
     let mut question = reply.clone();
-    Ok(match question.integer()? {
-        ABOUT_CALL => {
-            Some(Question::Call { call: question.count()?, embedded_admits: question.flag()? })
-        }
-        ABOUT_ARGUMENTS => Some(Question::Arguments {
-            main_class: question.text()?,
-            arguments: question.list(Reply::text)?,
-        }),
-        _ => None,
-    })
+    if question.integer()? != QUESTION {
+        return Ok(None);
+    }
+    Ok(Some((question.text()?, question.list(Reply::text)?)))
 }
 
 pub fn read_result(reply: &mut Reply, inputs: usize) -> Result<BatchResult> {

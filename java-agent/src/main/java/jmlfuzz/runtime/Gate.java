@@ -58,7 +58,7 @@ public final class Gate {
         boolean admits = evaluate(main(mainClass), arguments);
         if (Startup.referee != null) {
             boolean embedded = admits;
-            admits = Startup.referee.admitsArguments(mainClass, arguments);
+            admits = Startup.referee.admits(mainClass, arguments);
             Failures.compareCheckers(embedded, admits, rejectedAt);
         }
         passed |= admits;

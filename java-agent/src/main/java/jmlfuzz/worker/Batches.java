@@ -42,6 +42,7 @@ final class Batches {
         int count = request.integer();
         int stepsPerRun = request.integer();
         int stepsPerBatch = request.integer();
+        boolean hasVerdicts = request.flag();
 
         Reply reply = new Reply();
         work = 0;
@@ -49,6 +50,7 @@ final class Batches {
         runner.decoder.seek(Shared.BATCH);
         int index = 0;
         while (index < count && work < stepsPerBatch && (index == 0 || !Shared.stopRequested())) {
+            runner.refereedCalls = hasVerdicts ? request.integer() : Runner.NO_VERDICT;
             runOne(index++, mode, stepsPerRun, reply);
         }
         // The program may have left the flag set.

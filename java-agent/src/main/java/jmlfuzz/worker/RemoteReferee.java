@@ -8,10 +8,8 @@ import jmlfuzz.runtime.Referee;
 
 /** Asks the Rust process in the middle of a batch, and that asks OpenJML. */
 final class RemoteReferee implements Referee {
-    /** The reply to a batch starts with 0 or 1, and these tell a question from it. */
-    private static final int ABOUT_CALL = 2;
-
-    private static final int ABOUT_ARGUMENTS = 3;
+    /** The reply to a batch starts with 0 or 1, and this tells a question from it. */
+    private static final int QUESTION = 2;
 
     private final Link link;
 
@@ -20,21 +18,11 @@ final class RemoteReferee implements Referee {
     }
 
     @Override
-    public boolean admitsCall(int call, boolean embeddedAdmits) {
-        return ask(new Reply().integer(ABOUT_CALL).integer(call).flag(embeddedAdmits));
-    }
-
-    @Override
-    public boolean admitsArguments(String mainClass, String[] arguments) {
-        Reply question =
-                new Reply().integer(ABOUT_ARGUMENTS).text(mainClass).integer(arguments.length);
+    public boolean admits(String mainClass, String[] arguments) {
+        Reply question = new Reply().integer(QUESTION).text(mainClass).integer(arguments.length);
         for (String argument : arguments) {
             question.text(argument);
         }
-        return ask(question);
-    }
-
-    private boolean ask(Reply question) {
         try {
             link.send(question);
             Request answer = link.receive();

@@ -8,11 +8,15 @@ import jmlfuzz.runtime.Frame;
 import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Shared;
-import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.Words;
 
 /** Runs one input: each of its calls whose precondition holds. */
 final class Runner {
+    static final int NO_VERDICT = -1;
+
+    /** How many calls of the next input another checker has found valid. */
+    int refereedCalls = NO_VERDICT;
+
     final Decoder decoder = new Decoder(Shared.MEMORY);
 
     /** The indices of the calls that were made. */
@@ -67,9 +71,9 @@ final class Runner {
         Checks.startAdmission();
         Frame frame = checked ? invoker.enter() : null;
         boolean admitted = frame == null || frame.validity() != Frame.NO;
-        if (Startup.referee != null) {
+        if (refereedCalls != NO_VERDICT) {
             boolean embedded = admitted;
-            admitted = Startup.referee.admitsCall(index, embedded);
+            admitted = index < refereedCalls;
             Failures.compareCheckers(embedded, admitted, embedded ? 0 : frame.nearestSite());
         }
         count(index, callable, admitted, searching);
