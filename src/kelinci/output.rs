@@ -40,7 +40,7 @@ impl Output {
         self.0.extension().is_some_and(|extension| extension == "jar") && !self.0.is_dir()
     }
 
-    /// Deletes nothing, and replaces files only in an earlier output.
+    /// Deletes nothing, and changes files only in an earlier output.
     pub fn install(&self, staged: &Path) -> Result<()> {
         let mut copies = Vec::new();
         for entry in WalkDir::new(staged) {
@@ -51,7 +51,7 @@ impl Output {
                 copies.push((entry.into_path(), to));
             }
         }
-        let taken = copies.iter().find(|(_, to)| to.symlink_metadata().is_ok());
+        let taken = copies.iter().find(|(from, to)| would_lose(from, to));
         if let Some((_, taken)) = taken.filter(|_| !holds_server(&self.0)) {
             return Err(setup_error(
                 format!("{} exists, and is not from an earlier instrumentation", taken.display()),
@@ -76,6 +76,12 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Ok(resolved)
+}
+
+/// A file with the same contents is no loss, as the placeholder in JMLKelinci's empty folders.
+fn would_lose(from: &Path, to: &Path) -> bool {
+    let same = || to.is_file() && fs::read(to).is_ok_and(|old| fs::read(from).ok() == Some(old));
+    to.symlink_metadata().is_ok() && !same()
 }
 
 /// By a rename, which leaves no half file and does not write through a link.

@@ -8,6 +8,7 @@ use std::fs;
 fn a_class_a_folder_and_a_jar_get_the_same_probes() {
     let project = Project::instrumented();
     project.write("bin/notes.txt", "a resource");
+    project.write("from-jar/notes.txt", "a resource");
     expect(project.jdk("jar").args(["cf", "plain.jar", "-C", "bin", "."]), 0, "");
     expect(&mut project.instrument("plain.jar", "from-jar"), 0, "2 classes");
     expect(&mut project.instrument("bin/Moody.class", "from-class"), 0, "1 class");
