@@ -5,6 +5,7 @@ use crate::note::{Note, NoteKind};
 use crate::project::Project;
 use crate::value::{Input, Menu, Strings};
 use crate::worker::{Failure, FailureKind};
+use std::collections::HashSet;
 
 pub fn describe(
     project: &Project,
@@ -29,10 +30,10 @@ pub fn describe(
             )
         }
         FailureKind::Linkage => {
-            let cause = format!("{}: {}", failure.exception, failure.message);
+            let error = format!("{}: {}", failure.exception, failure.message);
             note(
                 NoteKind::Skipped,
-                format!("{called}: a class cannot be loaded or initialised: {cause}"),
+                format!("{called}: a class cannot be loaded or initialised: {error}"),
             )
         }
         FailureKind::OnlyRefereeAdmits => {
@@ -46,7 +47,7 @@ pub fn describe(
             let sites = project.precondition_sites(called_method(menu, input, failure));
             let mut clauses: Vec<_> =
                 sites.into_iter().filter_map(|site| Some(project.site(site)?.text)).collect();
-            let mut seen = std::collections::HashSet::new();
+            let mut seen = HashSet::new();
             clauses.retain(|clause| seen.insert(clause.clone()));
             with_input(format!(
                 "OpenJML rejects this input, and the embedded checker accepts it: {}",

@@ -27,7 +27,6 @@ pub struct Arguments {
     /// Fuzz only this class: its main reads the file named by its argument, or it has a
     /// fuzzerTestOneInput(byte[])
     #[arg(long, value_name = "CLASS", conflicts_with = "target")]
-    #[expect(clippy::doc_markdown, reason = "this is the help text")]
     driver: Option<String>,
 
     /// The jars and class folders that the sources need

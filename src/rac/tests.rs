@@ -6,7 +6,7 @@ use super::installation::Installation;
 use super::*;
 use crate::error::SetupError;
 use crate::jvm::Jdk;
-use crate::project::{Options, Project};
+use crate::project::{Layout, Options, Project};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::{env, fs, thread};
@@ -75,7 +75,9 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 
 fn build(path: &Path) -> Result<Project> {
     Project::build(&Options {
-        paths: vec![path.to_owned()],
+        layout: Layout::recognise(&[path.to_owned()], None),
+        checks_contracts: true,
+        tokens: Vec::new(),
         targets: Vec::new(),
         excludes: Vec::new(),
         class_path: Vec::new(),

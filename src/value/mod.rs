@@ -14,6 +14,7 @@ mod scalar;
 mod schema;
 mod sequence;
 mod shrink;
+mod simplicity;
 mod walk;
 
 pub use dictionary::{Dictionary, parse_tokens};
@@ -22,7 +23,8 @@ pub use hints::{Comparisons, Hints};
 pub use java_text::Strings;
 pub use model::Input;
 pub use schema::{Callable, Form, Menu, Schema};
-pub use shrink::{Oracle, complexity, shrink};
+pub use shrink::{Oracle, shrink};
+pub use simplicity::complexity;
 
 #[cfg(test)]
 mod tests;
