@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 /// Without a limit, the run ends after this many inputs in a row without anything new, or after as
 /// long a wait, whichever comes first: servers differ a thousandfold in speed.
 const QUIET_RUNS: u64 = 100_000;
-const QUIET_TIME: Duration = Duration::from_secs(60);
+const QUIET_TIME: Duration = Duration::from_mins(1);
 
 const LONGEST_SHRINK: Duration = Duration::from_secs(10);
 const STATS_PERIOD: Duration = Duration::from_secs(5);

@@ -23,7 +23,7 @@ use std::time::Duration;
 const MOST_ATTEMPTS: u32 = 3;
 
 /// Filling and unwinding the huge stack can take longer than the timeout, and is no hang.
-const TIME_TO_OVERFLOW: Duration = Duration::from_secs(120);
+const TIME_TO_OVERFLOW: Duration = Duration::from_mins(2);
 
 /// Shared by all workers.
 pub struct Triage<'a> {

@@ -18,7 +18,7 @@ const AGENT: &[u8] =
 
 /// How often a wait for the JVM is broken off to look at the watchdog.
 const TICK: Duration = Duration::from_millis(20);
-const LONGEST_START: Duration = Duration::from_secs(120);
+const LONGEST_START: Duration = Duration::from_mins(2);
 const LARGEST_REPLY: usize = 1 << 30;
 const LOG_LINES_SHOWN: usize = 20;
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 /// In a pipe, a line of progress comes after this long, and then ever more rarely.
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
-const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+const LONGEST_SILENCE: Duration = Duration::from_mins(5);
 
 pub struct Live<'a> {
     output: &'a Path,

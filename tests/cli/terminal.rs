@@ -104,7 +104,7 @@ fn no_jvm_outlives_a_killed_run() {
     child.wait().unwrap();
     let killed = Instant::now();
     while workers() > 0 {
-        assert!(killed.elapsed() < Duration::from_secs(60));
+        assert!(killed.elapsed() < Duration::from_mins(1));
         std::thread::sleep(Duration::from_millis(20));
     }
 }
