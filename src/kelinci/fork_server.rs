@@ -5,6 +5,7 @@ use crate::error::setup_error;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
+use std::mem::ManuallyDrop;
 use std::os::fd::{FromRawFd, RawFd};
 use std::process::{Child, Command, Stdio};
 
@@ -18,8 +19,10 @@ const HELLO: u32 = 0xC001_FFFF;
 const TICK_MILLISECONDS: libc::c_int = 5;
 
 pub struct ForkServer {
-    control: File,
-    status: File,
+    /// Both pipes stay open until the process ends: AFL kills its fork server as soon as one
+    /// closes, which would cut off an error message.
+    control: ManuallyDrop<File>,
+    status: ManuallyDrop<File>,
     /// The process that AFL takes for the run, and kills at a timeout.
     parked: Option<Child>,
 }
@@ -31,7 +34,7 @@ impl ForkServer {
             // SAFETY: this only sets a flag, and fails if the descriptor is closed.
             let open = unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) } == 0;
             // SAFETY: it is open, and was inherited, so nothing else in this process owns it.
-            open.then(|| unsafe { File::from_raw_fd(descriptor) })
+            open.then(|| ManuallyDrop::new(unsafe { File::from_raw_fd(descriptor) }))
         };
         Some(Self { status: claim(STATUS)?, control: claim(CONTROL)?, parked: None })
     }
