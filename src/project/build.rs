@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, Instrumented, Job};
 use super::targets::Targets;
-use super::{Options, Project, Stubs, instrument, pattern, sources};
+use super::{Options, Project, Stubs, instrument, layout, pattern, sources};
 use crate::error::setup_error;
 use crate::java::{CompileError, Program, SourceFile};
 use crate::jml::{Checking, Contracts, Types};
@@ -32,7 +32,13 @@ impl Project {
         };
 
         let jars = builder.jars("program");
-        let program = builder.compile(&found.java, &jars.plain)?;
+        let program = builder.compile(&found.java, &jars.plain).map_err(|error| {
+            layout::project_among(&found.java).map_or(error, |root| {
+                let cause =
+                    "the sources include a JMLKelinci project, whose stubs clash with its program";
+                setup_error(cause, format!("give that folder alone: {}", root.display()))
+            })
+        })?;
         let mut contracts = builder.read_contracts(&program, &found.jml, 0);
         let mut targets = Targets::select(&program, &contracts, options)?;
         let checking = builder.compile_checks(&program, &mut contracts, &jars, 0)?;

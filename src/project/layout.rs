@@ -35,6 +35,13 @@ impl Layout {
     }
 }
 
+/// A JMLKelinci project whose stubs are among the files, where they clash with its program.
+pub(super) fn project_among(files: &[PathBuf]) -> Option<&Path> {
+    let folders = files.iter().filter_map(|file| file.parent());
+    let mut roots = folders.filter(|folder| folder.ends_with("jml")).filter_map(Path::parent);
+    roots.find(|root| find_driver(root).is_some())
+}
+
 fn has_sources(folder: &Path) -> bool {
     sources::find(&[folder.to_owned()]).is_ok()
 }

@@ -40,6 +40,12 @@ fn a_jmlkelinci_project_queues_only_valid_inputs() {
 }
 
 #[test]
+fn a_project_inside_the_given_folder_is_named() {
+    let sandbox = Sandbox::copy_of(&repository("examples/projects"));
+    sandbox.fuzz(10, &[]).expect(2, &["give that folder alone", "jmlkelinci"]);
+}
+
+#[test]
 fn a_starved_project_names_the_conjunct_in_its_stub() {
     let sandbox = bill_project();
     sandbox.write(
