@@ -32,13 +32,7 @@ impl Project {
         };
 
         let jars = builder.jars("program");
-        let program = builder.compile(&found.java, &jars.plain).map_err(|error| {
-            layout::project_among(&found.java).map_or(error, |root| {
-                let cause =
-                    "the sources include a JMLKelinci project, whose stubs clash with its program";
-                setup_error(cause, format!("give that folder alone: {}", root.display()))
-            })
-        })?;
+        let program = builder.compile(&found.java, &jars.plain)?;
         let mut contracts = builder.read_contracts(&program, &found.jml, 0);
         let mut targets = Targets::select(&program, &contracts, options)?;
         let checking = builder.compile_checks(&program, &mut contracts, &jars, 0)?;
@@ -317,7 +311,15 @@ fn compile_failure(files: &[SourceFile], errors: &[CompileError]) -> anyhow::Err
     }
     let any = |code: &str| errors.iter().any(|error| error.code.starts_with(code));
     let help = if any("compiler.err.duplicate.class") {
-        "two files declare the same class: give only one of their folders, or --exclude the other"
+        match layout::project_among(files) {
+            Some(root) => &format!(
+                "the stubs of a JMLKelinci project clash with its program; give that folder alone: {}",
+                root.display()
+            ),
+            None => {
+                "two files declare the same class: give only one of their folders, or --exclude the other"
+            }
+        }
     } else if any("compiler.err.doesnt.exist") || any("compiler.err.cant.resolve") {
         "correct the sources; if they use other files or libraries, give those too, or use --classpath"
     } else {

@@ -1,6 +1,7 @@
 //! Tells plain sources from the projects of Kelinci and JMLKelinci.
 
 use super::sources;
+use crate::java::SourceFile;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -35,11 +36,13 @@ impl Layout {
     }
 }
 
-/// A JMLKelinci project whose stubs are among the files, where they clash with its program.
-pub(super) fn project_among(files: &[PathBuf]) -> Option<&Path> {
-    let folders = files.iter().filter_map(|file| file.parent());
-    let mut roots = folders.filter(|folder| folder.ends_with("jml")).filter_map(Path::parent);
-    roots.find(|root| find_driver(root).is_some())
+/// A JMLKelinci project that has both its stubs and its program among the files.
+pub(super) fn project_among(files: &[SourceFile]) -> Option<&Path> {
+    let folders = files.iter().filter_map(|file| file.path.parent());
+    let roots = folders.filter(|folder| folder.ends_with("jml")).filter_map(Path::parent);
+    roots
+        .filter(|root| files.iter().any(|file| file.path.starts_with(root.join("src"))))
+        .find(|root| find_driver(root).is_some())
 }
 
 fn has_sources(folder: &Path) -> bool {

@@ -43,6 +43,15 @@ fn a_jmlkelinci_project_queues_only_valid_inputs() {
 fn a_project_inside_the_given_folder_is_named() {
     let sandbox = Sandbox::copy_of(&repository("examples/projects"));
     sandbox.fuzz(10, &[]).expect(2, &["give that folder alone", "jmlkelinci"]);
+    sandbox.write("Broken.java", "class Broken {");
+    sandbox.fuzz(10, &[]).expect(2, &["Broken.java:1: error"]);
+}
+
+#[test]
+fn two_stubs_of_one_name_are_no_clash_with_the_program() {
+    let sandbox = bill_project();
+    sandbox.write("jml/Copy.java", "class Bill {}");
+    sandbox.fuzz(10, &[]).expect(2, &["two files declare the same class"]);
 }
 
 #[test]
