@@ -17,9 +17,9 @@ pub fn describe(
     let clause = project.site(failure.site).map(|site| site.text);
     let called = project.program.display_name(called_method(menu, input, failure));
     let note = |kind, message| Note::new(kind, Some(symptom.location.clone()), message);
-    let with_input = |message| Note {
+    let with_input = |kind, message| Note {
         java: menu.to_java(input, Strings::Literals),
-        ..note(NoteKind::Disagreement, message)
+        ..note(kind, message)
     };
     match failure.kind {
         FailureKind::ClauseCut => {
@@ -39,9 +39,12 @@ pub fn describe(
         FailureKind::OnlyRefereeAdmits => {
             let reason =
                 clause.map_or_else(|| "an exception".to_owned(), |clause| format!("`{clause}`"));
-            with_input(format!(
-                "OpenJML accepts this input, and the embedded checker rejects it for {reason}"
-            ))
+            with_input(
+                NoteKind::Disagreement,
+                format!(
+                    "OpenJML accepts this input, and the embedded checker rejects it for {reason}"
+                ),
+            )
         }
         FailureKind::OnlyRefereeRejects => {
             let sites = project.precondition_sites(called_method(menu, input, failure));
@@ -49,11 +52,28 @@ pub fn describe(
                 sites.into_iter().filter_map(|site| Some(project.site(site)?.text)).collect();
             let mut seen = HashSet::new();
             clauses.retain(|clause| seen.insert(clause.clone()));
-            with_input(format!(
-                "OpenJML rejects this input, and the embedded checker accepts it: {}",
-                clauses.join("; ")
-            ))
+            with_input(
+                NoteKind::Disagreement,
+                format!(
+                    "OpenJML rejects this input, and the embedded checker accepts it: {}",
+                    clauses.join("; ")
+                ),
+            )
         }
+        FailureKind::Blocked => {
+            let attempt = match failure.message.as_str() {
+                "" => "have a side effect",
+                message => message,
+            };
+            let message = format!(
+                "{called} tried to {attempt}, so that run was ended; --allow-side-effects permits it"
+            );
+            with_input(NoteKind::Blocked, message)
+        }
+        FailureKind::AssumptionFalse => with_input(
+            NoteKind::Assume,
+            format!("this is assumed, and can be false: {}", clause.unwrap_or_default()),
+        ),
         _ => {
             let message = "contracts are not checked in static initialisers or on other threads, and this call reached one there";
             note(NoteKind::Unchecked, message.to_owned())

@@ -32,11 +32,21 @@ pub enum SymptomClass {
     Linkage,
     Unwatched,
     Disagreement,
+    Blocked,
+    Assumption,
 }
 
 impl SymptomClass {
     pub fn is_only_a_note(self) -> bool {
-        matches!(self, Self::ClauseCut | Self::Linkage | Self::Unwatched | Self::Disagreement)
+        matches!(
+            self,
+            Self::ClauseCut
+                | Self::Linkage
+                | Self::Unwatched
+                | Self::Disagreement
+                | Self::Blocked
+                | Self::Assumption
+        )
     }
 }
 
@@ -91,6 +101,9 @@ impl Symptom {
             FailureKind::OnlyRefereeAdmits | FailureKind::OnlyRefereeRejects => {
                 (SymptomClass::Disagreement, in_clause())
             }
+            FailureKind::Blocked => (SymptomClass::Blocked, in_code),
+            FailureKind::AssumptionFalse => (SymptomClass::Assumption, in_clause()),
+            FailureKind::Overflow => (SymptomClass::Violation(FindingKind::Overflow), in_code),
             FailureKind::Stalled => (SymptomClass::Overrun, None),
             FailureKind::Died => (SymptomClass::Death, None),
             FailureKind::Linkage => (SymptomClass::Linkage, Some(program.location_of(called))),
@@ -129,6 +142,14 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
     match kind {
         FindingKind::Postcondition => format!("postcondition failed: {clause}"),
         FindingKind::Signals => format!("signals clause failed: {clause}"),
+        FindingKind::Invariant => format!("invariant failed: {clause}"),
+        FindingKind::Constraint => format!("constraint failed: {clause}"),
+        FindingKind::LoopInvariant => format!("loop invariant failed: {clause}"),
+        FindingKind::Variant => format!("variant failed: {clause}: {}", failure.message),
+        FindingKind::Frame => {
+            format!("frame broken: {} changed, outside `{clause}`", failure.message)
+        }
+        FindingKind::Overflow => format!("integer overflow: {}", failure.message),
         FindingKind::Null => "null result from a method that is not declared nullable".to_owned(),
         FindingKind::Undefined => format!("undefined clause: {clause}"),
         FindingKind::Precondition => {

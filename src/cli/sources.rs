@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 use std::path::PathBuf;
 
 const DEFAULT_MAX_LEN: usize = 1024;
+pub const DEFAULT_MAX_CALLS: usize = 256;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -47,6 +48,8 @@ impl Arguments {
         project::Options {
             layout: Layout::recognise(&self.paths, self.driver.as_deref()),
             checks_contracts: true,
+            checks_overflow: false,
+            allows_side_effects: false,
             tokens: Vec::new(),
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
@@ -55,6 +58,7 @@ impl Arguments {
             allowed_exceptions: Vec::new(),
             jvm_args: Vec::new(),
             max_len: DEFAULT_MAX_LEN,
+            max_calls: DEFAULT_MAX_CALLS,
         }
     }
 

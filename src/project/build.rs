@@ -2,13 +2,13 @@
 
 use super::compiler::{Compiler, Instrumented, Job};
 use super::targets::Targets;
-use super::{Options, Project, Stubs, instrument, layout, pattern, sources};
+use super::{Options, Project, Stubs, callables, instrument, layout, pattern, sources};
 use crate::error::setup_error;
 use crate::java::{CompileError, Program, SourceFile};
 use crate::jml::{Checking, Contracts, Types};
 use crate::jvm::{Jdk, Launcher, Request};
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Menu};
+use crate::value::{Callable, Dictionary};
 use crate::worker::{CallableSetup, Gate, Image};
 use anyhow::{Result, bail};
 use std::collections::BTreeSet;
@@ -36,7 +36,7 @@ impl Project {
         let mut contracts = builder.read_contracts(&program, &found.jml, 0);
         let mut targets = Targets::select(&program, &contracts, options)?;
         let checking = builder.compile_checks(&program, &mut contracts, &jars, 0)?;
-        let callables = instrument::callable_setups(&program, &targets, options);
+        let callables = callables::setups(&program, &targets, options);
         let instrumented =
             builder.instrument(&program, &checking, &jars, (&targets.callables, &callables))?;
         let classes = &instrumented.classes;
@@ -66,10 +66,11 @@ impl Project {
         let image = Image {
             jvm_args: options.jvm_args.clone(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
+            is_guarded: options.layout.driver.is_none() && !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
             counters,
             sites,
-            max_input_bytes: Menu::max_bytes_for(options.max_len),
+            max_input_bytes: targets.max_input_bytes(options),
             source_classes: classes.iter().map(|class| class.name.clone()).collect(),
             class_path: [&[jars.invokers], &libraries[..]].concat(),
             checked_jar: jars.checked,
@@ -170,8 +171,10 @@ impl Builder<'_> {
         jars: &Jars,
         (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
     ) -> Result<Instrumented> {
-        let plan =
-            |plan: &mut Request| instrument::write_plan(plan, program, checking, callables, setups);
+        let plan = |plan: &mut Request| {
+            instrument::write_plan(plan, program, checking);
+            callables::write_invokers(plan, program, callables, setups);
+        };
         self.compiler.instrument(&jars.checked, &jars.invokers, plan)
     }
     /// A pattern such as `Helper*` may mean a file or only the targets in it. The file is left out

@@ -2,55 +2,14 @@
 
 use super::StepSite;
 use super::compiler::InstrumentedClass;
-use super::{Options, Targets};
 use crate::java::Program;
 use crate::jml::{Checking, Contracts};
 use crate::jvm::Request;
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Form};
-use crate::worker::CallableSetup;
+use crate::value::Dictionary;
 use std::collections::HashMap;
-use std::sync::Arc;
 
-pub fn callable_setups(
-    program: &Program,
-    targets: &Targets,
-    options: &Options,
-) -> Vec<CallableSetup> {
-    let setup = |callable: &Arc<Callable>| {
-        let owner = program.classes[callable.method.class].binary_name.clone();
-        let documented = program
-            .lineage(callable.method)
-            .flat_map(|id| program.method(id).documented_exceptions());
-        let is_driver = callable.form.takes_raw_bytes();
-        let declared = program
-            .method(callable.method)
-            .throws
-            .iter()
-            .cloned()
-            .chain(documented)
-            .filter(|_| !is_driver);
-        CallableSetup {
-            signature: callable.signature,
-            is_target: callable.is_target,
-            is_driver,
-            invoker: format!("{owner}$jml$Invoker{}", callable.index),
-            owner,
-            allowed_exceptions: declared
-                .chain(options.allowed_exceptions.iter().cloned())
-                .collect(),
-        }
-    };
-    targets.callables.iter().map(setup).collect()
-}
-
-pub fn write_plan(
-    plan: &mut Request,
-    program: &Program,
-    checking: &Checking,
-    callables: &[Arc<Callable>],
-    setups: &[CallableSetup],
-) {
+pub fn write_plan(plan: &mut Request, program: &Program, checking: &Checking) {
     plan.integer(checking.counters).count(checking.methods.len());
     for (number, &id) in checking.methods.iter().enumerate() {
         let method = program.method(id);
@@ -58,12 +17,6 @@ pub fn write_plan(
             .text(&method.name)
             .text(&method.descriptor)
             .count(number);
-    }
-    plan.count(setups.len());
-    for (callable, setup) in callables.iter().zip(setups) {
-        let method = program.method(callable.method);
-        plan.text(&setup.invoker).text(&setup.owner).text(&method.name).text(&method.descriptor);
-        plan.flag(callable.form == Form::Instance);
     }
 }
 

@@ -1,6 +1,7 @@
 //! From the user's paths to a program that workers can run.
 
 mod build;
+mod callables;
 mod compiler;
 mod driver;
 mod encoding;
@@ -28,6 +29,10 @@ pub struct Options {
     pub layout: Layout,
     /// False if all JML is to be ignored.
     pub checks_contracts: bool,
+    /// Whether integer overflow in code is a finding, in classes that do not say.
+    pub checks_overflow: bool,
+    /// Whether generated calls may start processes, use the network and write anywhere.
+    pub allows_side_effects: bool,
     /// For the mutator, beside the program's own constants.
     pub tokens: Vec<Vec<u8>>,
     pub targets: Vec<String>,
@@ -37,6 +42,7 @@ pub struct Options {
     pub allowed_exceptions: Vec<String>,
     pub jvm_args: Vec<String>,
     pub max_len: usize,
+    pub max_calls: usize,
 }
 
 pub struct Project {

@@ -82,6 +82,11 @@ impl Targets {
         })
     }
 
+    /// The size of the largest encoded input.
+    pub fn max_input_bytes(&self, options: &Options) -> usize {
+        Menu::max_bytes_for(options.max_len)
+    }
+
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
         self.all.iter().filter_map(|target| {
             let message = format!("{}: {}", target.name, target.callable.as_ref().err()?);

@@ -75,6 +75,9 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 
 fn build(path: &Path) -> Result<Project> {
     Project::build(&Options {
+        checks_overflow: false,
+        allows_side_effects: false,
+        max_calls: 256,
         layout: Layout::recognise(&[path.to_owned()], None),
         checks_contracts: true,
         tokens: Vec::new(),

@@ -67,6 +67,8 @@ pub struct Image {
     pub launcher: Launcher,
     /// Where a driver runs. Generated calls run in an empty folder instead.
     pub home: Option<PathBuf>,
+    /// Whether side effects outside that folder are blocked.
+    pub is_guarded: bool,
     pub checks_contracts: bool,
     pub gate: Option<Gate>,
     pub jvm_args: Vec<String>,
@@ -129,6 +131,7 @@ impl Image {
             .into_iter()
             .chain(collector)
             .map(str::to_owned)
+            .chain(self.is_guarded.then(crate::jvm::guard_options).into_iter().flatten())
             .chain(self.jvm_args.iter().cloned())
             .collect()
     }

@@ -8,6 +8,7 @@ const RUN_BATCH: u32 = 0;
 pub const COUNT_BRANCHES: u32 = 1;
 const QUESTION: i32 = 2;
 const NO_VERDICT: i32 = -1;
+const NO_SITE: usize = i32::MAX as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -61,6 +62,8 @@ pub struct Failure {
     /// The conjunct; or, when out of steps, the counter of the place that took them.
     pub site: usize,
     pub call: usize,
+    /// The first `assume` that was false earlier in the run.
+    pub assumption: Option<usize>,
     /// Whether a precondition on the way could not be evaluated.
     pub unconfirmed: bool,
     /// The class and the line of the topmost frame in the given sources.
@@ -88,6 +91,10 @@ pub enum FailureKind {
     Unwatched,
     OnlyRefereeAdmits,
     OnlyRefereeRejects,
+    /// The guard stopped a side effect.
+    Blocked,
+    AssumptionFalse,
+    Overflow,
     /// The watchdog killed the JVM.
     Stalled,
     Died,
@@ -95,7 +102,7 @@ pub enum FailureKind {
 
 impl FailureKind {
     /// In the order of their numbers in the agent's `Failure`.
-    const REPORTED: [Self; 13] = [
+    const REPORTED: [Self; 16] = [
         Self::ClauseFalse,
         Self::ClauseUndefined,
         Self::ClauseCut,
@@ -109,6 +116,9 @@ impl FailureKind {
         Self::Unwatched,
         Self::OnlyRefereeAdmits,
         Self::OnlyRefereeRejects,
+        Self::Blocked,
+        Self::AssumptionFalse,
+        Self::Overflow,
     ];
 
     pub fn is_overrun(self) -> bool {
@@ -127,6 +137,7 @@ impl BatchResult {
             kind,
             site: 0,
             call: calls_started.saturating_sub(1),
+            assumption: None,
             unconfirmed: false,
             frame: None,
             exception: String::new(),
@@ -211,6 +222,7 @@ fn read_failure(reply: &mut Reply) -> Result<Failure> {
             .context("the agent reported an unknown failure")?,
         site: reply.count()?,
         call: reply.count()?,
+        assumption: Some(reply.count()?).filter(|&site| site != NO_SITE),
         unconfirmed: reply.flag()?,
         frame: Some((reply.text()?, reply.count()?)).filter(|(class, _)| !class.is_empty()),
         exception: reply.text()?,

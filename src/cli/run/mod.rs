@@ -79,6 +79,19 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LONGEST_INPUT as i64))]
     max_len: Option<u32>,
 
+    /// The most calls in one input [default: 256]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    max_calls: Option<u16>,
+
+    /// Report integer overflow in the program's code, unless a class or method is code_java_math
+    #[expect(clippy::doc_markdown, reason = "this is the help text")]
+    #[arg(long)]
+    check_overflow: bool,
+
+    /// Let generated calls start processes, use the network, and write or delete any file
+    #[arg(long)]
+    allow_side_effects: bool,
+
     /// A dictionary in AFL's format, or a folder with one token in each file; repeatable
     #[arg(short = 'x', value_name = "FILE")]
     dictionary: Vec<PathBuf>,
@@ -212,6 +225,9 @@ impl Arguments {
     fn options(&self, sources: project::Options, seeds: &[Vec<u8>]) -> Result<project::Options> {
         let is_driver = sources.layout.driver.is_some();
         Ok(project::Options {
+            checks_overflow: self.check_overflow,
+            allows_side_effects: self.allow_side_effects,
+            max_calls: self.max_calls.map_or(sources::DEFAULT_MAX_CALLS, usize::from),
             checks_contracts: self.checker != Checker::None,
             tokens: inputs::read_tokens(&self.dictionary)?,
             allowed_exceptions: self.allow_exception.clone(),

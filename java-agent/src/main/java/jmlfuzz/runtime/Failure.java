@@ -19,6 +19,9 @@ public final class Failure {
     public static final int UNWATCHED = 10;
     public static final int ONLY_REFEREE_ADMITS = 11;
     public static final int ONLY_REFEREE_REJECTS = 12;
+    public static final int BLOCKED = 13;
+    public static final int ASSUMPTION_FALSE = 14;
+    public static final int OVERFLOW = 15;
 
     /** No conjunct has this number. */
     public static final int NO_SITE = Integer.MAX_VALUE;
@@ -38,6 +41,12 @@ public final class Failure {
 
     /** Set if a precondition on the way here could not be evaluated. */
     public boolean unconfirmed;
+
+    /** The first {@code assume} that was false earlier in the run. */
+    public int assumption = NO_SITE;
+
+    /** What happened, where no exception says it. */
+    public String message = "";
 
     public String className = "";
     public int line;
@@ -107,7 +116,8 @@ public final class Failure {
 
     /** Whether later calls may fail only because of it. */
     public boolean hasConsequences() {
-        return kind != CLAUSE_UNDEFINED && kind != CLAUSE_CUT && kind < UNWATCHED;
+        return (kind != CLAUSE_UNDEFINED && kind != CLAUSE_CUT && kind < UNWATCHED)
+                || kind == OVERFLOW;
     }
 
     /** Equal for failures that tell the Rust process nothing new. */
@@ -124,16 +134,16 @@ public final class Failure {
     }
 
     public String exceptionMessage() {
-        String message;
+        String text;
         try {
             if (thrown instanceof ExceptionInInitializerError && thrown.getCause() != null) {
-                message = thrown.getCause().toString();
+                text = thrown.getCause().toString();
             } else {
-                message = thrown == null ? null : thrown.getMessage();
+                text = thrown == null ? message : thrown.getMessage();
             }
         } catch (RuntimeException | Error overridden) {
-            message = null;
+            text = null;
         }
-        return message == null ? "" : Display.shorten(message, LONGEST_MESSAGE);
+        return text == null ? "" : Display.shorten(text, LONGEST_MESSAGE);
     }
 }

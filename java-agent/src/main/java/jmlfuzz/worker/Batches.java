@@ -11,6 +11,7 @@ import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.SideEffects;
 import jmlfuzz.runtime.Words;
 
 /** Runs the batch in shared memory. {@code src/worker/protocol.rs} reads the reply. */
@@ -66,6 +67,7 @@ final class Batches {
             Comparisons.startTracing();
         }
         runner.run(end, steps, mode == SEARCH);
+        SideEffects.endRun();
         runner.decoder.seek(end);
         long spent = Budget.spent() + (runner.threw ? STEPS_PER_THROW : 0);
         work += spent;
@@ -125,6 +127,7 @@ final class Batches {
 
     private static void write(Reply reply, Failure failure) {
         reply.integer(failure.kind).integer(failure.site).integer(failure.call);
+        reply.integer(failure.assumption);
         reply.flag(failure.unconfirmed).text(failure.className).integer(failure.line);
         reply.text(failure.exceptionClass()).text(failure.exceptionMessage());
         reply.integer(failure.values.size());

@@ -1,0 +1,51 @@
+//! What the agent is told about the methods that inputs can call.
+
+use super::{Options, Targets};
+use crate::java::Program;
+use crate::jvm::Request;
+use crate::value::{Callable, Form};
+use crate::worker::CallableSetup;
+use std::sync::Arc;
+
+pub fn setups(program: &Program, targets: &Targets, options: &Options) -> Vec<CallableSetup> {
+    let setup = |callable: &Arc<Callable>| {
+        let owner = program.classes[callable.method.class].binary_name.clone();
+        let documented = program
+            .lineage(callable.method)
+            .flat_map(|id| program.method(id).documented_exceptions());
+        let is_driver = callable.form.takes_raw_bytes();
+        let declared = program
+            .method(callable.method)
+            .throws
+            .iter()
+            .cloned()
+            .chain(documented)
+            .filter(|_| !is_driver);
+        CallableSetup {
+            signature: callable.signature,
+            is_target: callable.is_target,
+            is_driver,
+            invoker: format!("{owner}$jml$Invoker{}", callable.index),
+            owner,
+            allowed_exceptions: declared
+                .chain(options.allowed_exceptions.iter().cloned())
+                .collect(),
+        }
+    };
+    targets.callables.iter().map(setup).collect()
+}
+
+/// The agent's `InvokerClass` reads each.
+pub fn write_invokers(
+    plan: &mut Request,
+    program: &Program,
+    callables: &[Arc<Callable>],
+    setups: &[CallableSetup],
+) {
+    plan.count(setups.len());
+    for (callable, setup) in callables.iter().zip(setups) {
+        let method = program.method(callable.method);
+        plan.text(&setup.invoker).text(&setup.owner).text(&method.name).text(&method.descriptor);
+        plan.flag(callable.form == Form::Instance);
+    }
+}
