@@ -1,6 +1,6 @@
 //! Classes and their members. The agent's `Declarations` writes these as JSON.
 
-use super::{FileId, Location, SourceFile, Span, Type};
+use super::{Body, FileId, Location, SourceFile, Span, Type};
 use serde::Deserialize;
 use std::collections::HashMap;
 
@@ -73,6 +73,8 @@ pub struct Method {
     /// None if javac added it.
     pub span: Option<Span>,
     pub body: Option<Span>,
+    /// None if the body cannot hold JML.
+    pub statements: Option<Body>,
     pub modifiers: Modifiers,
     /// Declarations such as `E extends Number`; for a constructor, those of its class too.
     pub type_parameters: Vec<String>,

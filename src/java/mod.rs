@@ -1,13 +1,15 @@
 //! The program under test, as javac describes it.
 
+mod body;
 mod declarations;
 mod literal;
 mod source;
 mod types;
 mod words;
 
+pub use body::{Body, Loop, LoopKind};
 pub use declarations::{Class, ClassKind, Method, MethodId, Modifiers, Nesting, Program};
 pub use literal::{char_literal, string_literal};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};
-pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression};
+pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression, VariableKind};
 pub use words::{is_primitive_type, is_reserved};

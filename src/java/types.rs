@@ -129,6 +129,15 @@ pub struct TypedExpression {
     pub parameters: Vec<Type>,
     /// The field or method that is named.
     pub member: Option<MemberUse>,
+    /// The variable that is named, if it is no field.
+    pub variable: Option<VariableKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum VariableKind {
+    Parameter,
+    Local,
 }
 
 #[derive(Clone, Debug, Deserialize)]

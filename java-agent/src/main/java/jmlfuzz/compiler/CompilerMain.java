@@ -18,6 +18,7 @@ public final class CompilerMain {
     private static final int TYPE_EXPRESSIONS = 1;
     private static final int COMPILE_WOVEN = 2;
     private static final int INSTRUMENT = 3;
+    private static final int OUTLINE = 4;
 
     private final Javac javac = new Javac();
 
@@ -41,6 +42,7 @@ public final class CompilerMain {
             case TYPE_EXPRESSIONS -> typeExpressions(request);
             case COMPILE_WOVEN -> compileWoven(request);
             case INSTRUMENT -> instrument(request);
+            case OUTLINE -> outline(request);
             default -> throw new IllegalStateException("unknown command " + command);
         };
     }
@@ -53,6 +55,13 @@ public final class CompilerMain {
         keep(compilation.generate());
         Jars.write(new File(request.text()), classes);
         return new Json().put("errors", compilation.errors()).put("classes", declared);
+    }
+
+    /** A file of specifications never compiles, since its methods have no bodies. */
+    private Json outline(Request request) throws IOException {
+        Compilation compilation = javac.analyze(request);
+        List<Json> syntaxErrors = compilation.units.isEmpty() ? compilation.errors() : List.of();
+        return new Json().put("errors", syntaxErrors).put("classes", Declarations.of(compilation));
     }
 
     private Json typeExpressions(Request request) throws IOException {

@@ -62,6 +62,9 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
     @Override
     public Void visitClass(ClassTree tree, List<Json> outerAsserts) {
         TypeElement type = (TypeElement) compilation.trees.getElement(getCurrentPath());
+        if (type == null) {
+            return null;
+        }
         Set<TypeElement> supertypes = new LinkedHashSet<>();
         addSupertypes(type, supertypes);
         List<String> supertypeNames = new ArrayList<>();
@@ -73,14 +76,17 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
         List<Json> members = new ArrayList<>();
         for (Tree member : tree.getMembers()) {
             TreePath path = new TreePath(getCurrentPath(), member);
+            if (compilation.trees.getElement(path) == null) {
+                // An initialiser; or, in a file of specifications, something declared twice.
+                addIfWritten(member, members);
+                continue;
+            }
             if (member instanceof MethodTree) {
                 methods.add(method(path, type, supertypes));
             } else if (member instanceof VariableTree field) {
                 fields.add(variable(compilation.trees.getElement(path), field));
             }
-            if (compilation.isWritten(unit, member)) {
-                members.add(compilation.span(unit, member));
-            }
+            addIfWritten(member, members);
         }
         List<Json> asserts = new ArrayList<>();
         super.visitClass(tree, asserts);
@@ -102,6 +108,12 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
         return null;
     }
 
+    private void addIfWritten(Tree member, List<Json> members) {
+        if (compilation.isWritten(unit, member)) {
+            members.add(compilation.span(unit, member));
+        }
+    }
+
     private Json method(TreePath path, TypeElement owner, Set<TypeElement> supertypes) {
         MethodTree tree = (MethodTree) path.getLeaf();
         ExecutableElement method = (ExecutableElement) compilation.trees.getElement(path);
@@ -118,6 +130,7 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
                 .put("descriptor", descriptor(method))
                 .put("span", compilation.span(unit, tree))
                 .put("body", compilation.span(unit, tree.getBody()))
+                .put("statements", Statements.of(compilation, path, tree.getBody()))
                 .put("modifiers", modifiers(method, tree.getModifiers()))
                 .put("type_parameters", typeParameters(method))
                 .put("own_type_parameters", method.getTypeParameters().size())

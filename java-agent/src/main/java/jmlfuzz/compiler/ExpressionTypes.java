@@ -2,6 +2,7 @@ package jmlfuzz.compiler;
 
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
@@ -11,6 +12,7 @@ import com.sun.source.util.TreePathScanner;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.PackageElement;
@@ -51,6 +53,13 @@ final class ExpressionTypes extends TreePathScanner<Void, Boolean> {
         return scan(tree.getBody(), tree.getName().toString().startsWith(Failure.GENERATED));
     }
 
+    /** The JML in a method's body is typed where it stands, under a label. */
+    @Override
+    public Void visitLabeledStatement(LabeledStatementTree tree, Boolean generated) {
+        boolean isProbe = tree.getLabel().toString().startsWith(Failure.GENERATED);
+        return scan(tree.getStatement(), generated || isProbe);
+    }
+
     @Override
     public Void scan(Tree tree, Boolean generated) {
         if (generated && tree instanceof ExpressionTree && compilation.isWritten(unit, tree)) {
@@ -61,9 +70,7 @@ final class ExpressionTypes extends TreePathScanner<Void, Boolean> {
 
     private void describe(TreePath path) {
         TypeMirror type = compilation.trees.getTypeMirror(path);
-        if (type == null
-                || type.getKind() == TypeKind.ERROR
-                || type.getKind() == TypeKind.EXECUTABLE) {
+        if (type == null || type.getKind() == TypeKind.ERROR) {
             return;
         }
         Element element = compilation.trees.getElement(path);
@@ -73,22 +80,29 @@ final class ExpressionTypes extends TreePathScanner<Void, Boolean> {
                         .put("file", compilation.source(unit).id)
                         .put("span", compilation.span(unit, path.getLeaf()))
                         .put("is_value", !isName);
-        if (type.getKind() == TypeKind.PACKAGE) {
+        if (!isName
+                && element != null
+                && element.getEnclosingElement() instanceof TypeElement owner
+                && (element.getKind().isField() || element instanceof ExecutableElement)) {
+            json.put("member", member(element, owner));
+        }
+        if (type.getKind() == TypeKind.PACKAGE || type.getKind() == TypeKind.EXECUTABLE) {
             expressions.add(json.put("type", names.describe(types.getNoType(TypeKind.VOID))));
             return;
         }
         json.put("type", names.describe(type)).put("is_collection", isCollection(type));
         if (element instanceof VariableElement variable) {
             json.put("constant", integerConstant(variable.getConstantValue()));
+            if (!element.getKind().isField()) {
+                json.put(
+                        "variable",
+                        element.getKind() == ElementKind.PARAMETER ? "parameter" : "local");
+            }
         }
         if (element instanceof ExecutableElement callee) {
             json.put("parameters", parameters(callee, path));
         }
-        if (!isName
-                && element != null
-                && element.getEnclosingElement() instanceof TypeElement owner) {
-            json.put("member", member(element, owner));
-        }
+
         expressions.add(json);
     }
 

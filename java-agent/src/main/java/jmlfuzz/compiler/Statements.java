@@ -1,0 +1,200 @@
+package jmlfuzz.compiler;
+
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.BreakTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.DoWhileLoopTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.IfTree;
+import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.SwitchTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.WhileLoopTree;
+import com.sun.source.util.SourcePositions;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import jmlfuzz.link.Json;
+
+/** The places in a method's body where JML can stand. {@code src/java/body.rs} reads them. */
+final class Statements extends TreePathScanner<Void, Void> {
+    private final Compilation compilation;
+    private final CompilationUnitTree unit;
+    private final List<Json> blocks = new ArrayList<>();
+    private final List<Json> branches = new ArrayList<>();
+    private final List<Json> lambdas = new ArrayList<>();
+    private final List<Json> loops = new ArrayList<>();
+    private final Map<Tree, List<Json>> breaks = new IdentityHashMap<>();
+
+    private Statements(Compilation compilation, CompilationUnitTree unit) {
+        this.compilation = compilation;
+        this.unit = unit;
+    }
+
+    /** Null for a body that cannot hold any JML. */
+    static Json of(Compilation compilation, TreePath method, BlockTree body) {
+        CompilationUnitTree unit = method.getCompilationUnit();
+        if (body == null || !compilation.isWritten(unit, body)) {
+            return null;
+        }
+        SourcePositions positions = compilation.trees.getSourcePositions();
+        int start = (int) positions.getStartPosition(unit, body);
+        int end = (int) positions.getEndPosition(unit, body);
+        if (compilation.source(unit).text.substring(start, end).indexOf('@') < 0) {
+            return null;
+        }
+        Statements found = new Statements(compilation, unit);
+        found.scan(new TreePath(method, body), null);
+        return new Json()
+                .put("blocks", found.blocks)
+                .put("branches", found.branches)
+                .put("lambdas", found.lambdas)
+                .put("loops", found.loops);
+    }
+
+    @Override
+    public Void visitClass(ClassTree tree, Void unused) {
+        return null;
+    }
+
+    @Override
+    public Void visitLambdaExpression(LambdaExpressionTree tree, Void unused) {
+        lambdas.add(span(tree));
+        return null;
+    }
+
+    @Override
+    public Void visitBlock(BlockTree tree, Void unused) {
+        block(span(tree), tree.getStatements());
+        return super.visitBlock(tree, unused);
+    }
+
+    @Override
+    public Void visitSwitch(SwitchTree tree, Void unused) {
+        List<? extends CaseTree> cases = tree.getCases();
+        for (int i = 0; i < cases.size(); i++) {
+            CaseTree group = cases.get(i);
+            if (group.getCaseKind() == CaseTree.CaseKind.STATEMENT) {
+                int end =
+                        i + 1 < cases.size()
+                                ? compilation.start(unit, cases.get(i + 1))
+                                : compilation.end(unit, tree);
+                block(span(compilation.start(unit, group), end), group.getStatements());
+            }
+        }
+        return super.visitSwitch(tree, unused);
+    }
+
+    @Override
+    public Void visitIf(IfTree tree, Void unused) {
+        branches.add(span(tree.getThenStatement()));
+        if (tree.getElseStatement() != null) {
+            branches.add(span(tree.getElseStatement()));
+        }
+        return super.visitIf(tree, unused);
+    }
+
+    @Override
+    public Void visitWhileLoop(WhileLoopTree tree, Void unused) {
+        super.visitWhileLoop(tree, unused);
+        return loop(tree.getCondition(), tree.getStatement());
+    }
+
+    @Override
+    public Void visitDoWhileLoop(DoWhileLoopTree tree, Void unused) {
+        super.visitDoWhileLoop(tree, unused);
+        return loop(tree.getCondition(), tree.getStatement());
+    }
+
+    @Override
+    public Void visitForLoop(ForLoopTree tree, Void unused) {
+        super.visitForLoop(tree, unused);
+        return loop(tree.getCondition(), tree.getStatement());
+    }
+
+    @Override
+    public Void visitEnhancedForLoop(EnhancedForLoopTree tree, Void unused) {
+        super.visitEnhancedForLoop(tree, unused);
+        return loop(null, tree.getStatement());
+    }
+
+    @Override
+    public Void visitBreak(BreakTree tree, Void unused) {
+        for (Tree outer : getCurrentPath()) {
+            if (isTarget(outer, tree)) {
+                Tree left = outer;
+                while (left instanceof LabeledStatementTree labeled) {
+                    left = labeled.getStatement();
+                }
+                breaks.putIfAbsent(left, new ArrayList<>());
+                breaks.get(left).add(span(tree));
+                break;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isTarget(Tree outer, BreakTree jump) {
+        if (jump.getLabel() != null) {
+            return outer instanceof LabeledStatementTree labeled
+                    && labeled.getLabel().equals(jump.getLabel());
+        }
+        return switch (outer.getKind()) {
+            case WHILE_LOOP, DO_WHILE_LOOP, FOR_LOOP, ENHANCED_FOR_LOOP, SWITCH -> true;
+            default -> false;
+        };
+    }
+
+    private void block(Json span, List<? extends StatementTree> statements) {
+        List<Json> written = new ArrayList<>();
+        for (StatementTree statement : statements) {
+            if (compilation.isWritten(unit, statement)) {
+                written.add(span(statement));
+            }
+        }
+        blocks.add(new Json().put("span", span).put("statements", written));
+    }
+
+    private Void loop(ExpressionTree condition, StatementTree body) {
+        Tree loop = getCurrentPath().getLeaf();
+        TreePath labeled = getCurrentPath();
+        while (labeled.getParentPath().getLeaf() instanceof LabeledStatementTree) {
+            labeled = labeled.getParentPath();
+        }
+        ExpressionTree test = condition;
+        while (test instanceof ParenthesizedTree parenthesized) {
+            test = parenthesized.getExpression();
+        }
+        boolean isEndless =
+                test instanceof LiteralTree literal && Boolean.TRUE.equals(literal.getValue());
+        branches.add(span(body));
+        loops.add(
+                new Json()
+                        .put("span", span(labeled.getLeaf()))
+                        .put("keyword", compilation.start(unit, loop))
+                        .put("kind", loop.getKind().name())
+                        .put("test", isEndless ? null : span(test))
+                        .put("body", span(body))
+                        .put("breaks", breaks.getOrDefault(loop, List.of())));
+        return null;
+    }
+
+    private Json span(Tree tree) {
+        return compilation.span(unit, tree);
+    }
+
+    private static Json span(int start, int end) {
+        return new Json().put("start", start).put("end", end);
+    }
+}
