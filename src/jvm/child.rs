@@ -1,6 +1,6 @@
 //! One child JVM and its control connection.
 
-use super::{Jdk, Reply, Request};
+use super::{Jdk, Reply, Request, guard};
 use crate::error::setup_error;
 use anyhow::{Context, Result, anyhow, ensure};
 use bytes::{Buf, BytesMut};
@@ -43,6 +43,7 @@ impl Launcher {
             tempfile::Builder::new().prefix("jmlfuzz-").permissions(private).tempdir_in(temporary);
         let launcher = Self { jdk, folder: folder.map_err(unwritable)? };
         fs::write(launcher.agent_jar(), AGENT).map_err(unwritable)?;
+        guard::write_hook(launcher.folder()).map_err(unwritable)?;
         Ok(launcher)
     }
 
@@ -72,6 +73,13 @@ impl Launcher {
         let log = NamedTempFile::new_in(self.folder())?;
         let child = Command::new(self.jdk.java())
             .args(["-XX:-UsePerfData", "-Djava.awt.headless=true"])
+            .args(
+                folder
+                    .is_none()
+                    .then(|| guard::scratch_options(scratch.path()))
+                    .into_iter()
+                    .flatten(),
+            )
             .args(options)
             .arg("-cp")
             .arg(self.agent_jar())
@@ -126,7 +134,12 @@ impl Process {
             }
         }
         let cause = format!("the JVM did not start:\n{}", self.log_tail());
-        Err(setup_error(cause, "check --jvm-arg and JAVA_TOOL_OPTIONS, or run `jmlfuzz doctor`"))
+        let remedy = if cause.contains(guard::UNFIT_JDK) {
+            "set JAVA_HOME to a JDK from 17 to 25, or pass --allow-side-effects if the program can do no harm"
+        } else {
+            "check --jvm-arg and JAVA_TOOL_OPTIONS, or run `jmlfuzz doctor`"
+        };
+        Err(setup_error(cause, remedy))
     }
 
     fn log_tail(&self) -> String {

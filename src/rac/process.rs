@@ -3,7 +3,7 @@
 use super::Verdict;
 use super::caller::Caller;
 use super::workspace::{CLASSES, Workspace};
-use crate::jvm::{Jvm, Launcher, Reply, Request, serial_collector};
+use crate::jvm::{Jvm, Launcher, Reply, Request, guard_options, serial_collector};
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -65,8 +65,12 @@ pub struct Process(Jvm);
 
 impl Process {
     pub fn start(launcher: &Launcher, image: &Image) -> Result<Self> {
-        let options: Vec<_> =
+        let mut options: Vec<_> =
             serial_collector(&[]).into_iter().chain([HEAP]).map(String::from).collect();
+        // Only generated calls go through callers. A driver's `runrac` is not restricted.
+        if !image.callers.is_empty() {
+            options.extend(guard_options());
+        }
         let mut jvm = launcher.start("jmlfuzz.rac.RacMain", &options)?;
         let mut setup = Request::new();
         setup.texts(&image.class_path).count(image.callers.len());

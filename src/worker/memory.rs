@@ -14,6 +14,7 @@ const RUNNING: usize = 0;
 const STOP: usize = 4;
 const ABANDON: usize = 8;
 const CALLS_STARTED: usize = 12;
+const BLOCKED: usize = 16;
 const HEADER_BYTES: usize = 64;
 
 /// Where the system has this folder, its files never touch a disk.
@@ -115,7 +116,9 @@ impl SharedMemory {
 
     pub fn write_batch(&mut self, batch: &Batch) {
         self.part(self.layout.batch, batch.bytes().len()).copy_from_slice(batch.bytes());
-        for (word, value) in [(RUNNING, -1), (STOP, 0), (ABANDON, -1), (CALLS_STARTED, 0)] {
+        for (word, value) in
+            [(RUNNING, -1), (STOP, 0), (ABANDON, -1), (CALLS_STARTED, 0), (BLOCKED, 0)]
+        {
             self.word(word).store(i32::to_le(value), Ordering::Relaxed);
         }
     }
@@ -128,6 +131,11 @@ impl SharedMemory {
     /// How many calls of that input had begun.
     pub fn calls_started(&self) -> usize {
         self.count(CALLS_STARTED).unwrap_or(0)
+    }
+
+    /// Whether the guard has refused that input a side effect.
+    pub fn is_blocked(&self) -> bool {
+        self.word(BLOCKED).load(Ordering::Relaxed) != 0
     }
 
     pub fn request_stop(&self) {

@@ -115,10 +115,17 @@ impl Worker<'_> {
             request.flag(referee.admits_arguments(&main_class, &arguments)?);
             watchdog.excuse_delay();
         }
-        if jvm.log_contains(AGENT_FAULT) {
+        if jvm.log_contains(AGENT_FAULT) && !self.memory.is_blocked() {
             return Err(jvm.fault());
         }
-        let kind = if watchdog.gave_up { FailureKind::Stalled } else { FailureKind::Died };
+        // Whatever a program does once it has been refused a side effect is not held against it.
+        let kind = if self.memory.is_blocked() {
+            FailureKind::Blocked
+        } else if watchdog.gave_up {
+            FailureKind::Stalled
+        } else {
+            FailureKind::Died
+        };
         let culprit = self.memory.running().filter(|&index| index < batch.len()).unwrap_or(0);
         Ok(BatchResult::lost(kind, culprit, self.memory.calls_started()))
     }
@@ -178,8 +185,8 @@ impl Watchdog<'_> {
         if let Some(index) = running.filter(|_| waited >= ABANDON_AFTER) {
             self.memory.request_abandon(index);
         }
-        self.gave_up =
-            waited >= self.patience || (interrupt::requested() && waited >= ABANDON_AFTER);
+        let has_no_verdict = interrupt::requested() || self.memory.is_blocked();
+        self.gave_up = waited >= self.patience || (has_no_verdict && waited >= ABANDON_AFTER);
         !self.gave_up
     }
 }

@@ -15,12 +15,30 @@ fn matches(wanted: &Value, got: &Value) -> bool {
     agrees("kind") && agrees("line") && wanted["file"].as_str().is_none_or(in_file)
 }
 
+/// A copy of a case, in whose Java files `{case}` has become the folder of that copy.
+pub fn set_up(case: &Path) -> Sandbox {
+    let sandbox = Sandbox::copy_of(case);
+    let folder = sandbox.path("");
+    let sources = files_under(&folder).into_iter();
+    for file in sources.filter(|file| file.extension().is_some_and(|ending| ending == "java")) {
+        // Some cases are in other encodings on purpose, and those name no folder.
+        if let Ok(text) = fs::read_to_string(&file) {
+            fs::write(file, text.replace("{case}", folder.to_str().unwrap().trim_end_matches('/')))
+                .unwrap();
+        }
+    }
+    sandbox
+}
+
 fn check(case: &Path) {
     let expected: Value =
         serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
     let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
-    let sandbox = Sandbox::copy_of(case);
-    let arguments = listed("args");
+    let sandbox = set_up(case);
+    let mut arguments = listed("args");
+    if expected["stop_at_first"] == true {
+        arguments.push("--fail-fast".into());
+    }
     let run =
         sandbox.fuzz(200_000, &arguments.iter().filter_map(Value::as_str).collect::<Vec<_>>());
     let context = format!("{}\n{}", case.display(), run.text);
@@ -36,10 +54,19 @@ fn check(case: &Path) {
     for name in listed("unchanged").iter().map(|name| name.as_str().unwrap()) {
         assert_eq!(fs::read(sandbox.path(name)).unwrap(), fs::read(case.join(name)).unwrap());
     }
+    for name in listed("absent").iter().map(|name| name.as_str().unwrap()) {
+        assert!(!sandbox.path(name).exists(), "{name} was created in {context}");
+    }
     if status == 2 {
         return;
     }
-    assert_eq!(run.list("findings").len(), listed("findings").len(), "{context}");
+    let true_findings = [listed("findings"), listed("may_find")].concat();
+    let count = run.list("findings").len();
+    assert!((listed("findings").len()..=true_findings.len()).contains(&count), "{context}");
+    for got in run.list("findings") {
+        let is_listed = true_findings.iter().any(|wanted| matches(wanted, got));
+        assert!(is_listed, "unexpected {got} in {context}");
+    }
     for key in ["findings", "notes"] {
         for wanted in listed(key) {
             assert!(
@@ -76,4 +103,14 @@ fn files_are_read_as_people_save_them() {
 #[test]
 fn drivers_and_projects_run_unchanged() {
     check_all("drivers");
+}
+
+#[test]
+fn contracts_on_objects_give_the_right_findings() {
+    check_all("contracts");
+}
+
+#[test]
+fn unruly_programs_do_no_harm() {
+    check_all("unruly");
 }

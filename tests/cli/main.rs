@@ -6,6 +6,7 @@ mod connect;
 mod drivers;
 mod errors;
 mod examples;
+mod guard;
 mod openjml;
 mod output;
 mod programs;

@@ -13,12 +13,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jmlfuzz.guard.Guard;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 
 /** A JVM that runs classes compiled by OpenJML, and tells the Rust process what they reject. */
-public final class RacMain {
+public final class RacMain implements Guard.Listener {
     private static final int PREPARE = 0;
     private static final int RUN_MAIN = 1;
     private static final int JUDGE = 2;
@@ -27,6 +29,8 @@ public final class RacMain {
     private static final int REJECTED = 1;
     private static final int UNUSABLE = 2;
 
+    private static final int UNKNOWN_VERDICT = -2;
+
     /** Slow inputs are answered a few at a time, or together they would look like a stuck one. */
     private static final long ANSWER_AFTER_NANOS = 100_000_000;
 
@@ -34,6 +38,7 @@ public final class RacMain {
     private final URL[] classPath;
     private final ClassLoader loader;
     private final Callers callers;
+    private final AtomicBoolean wasBlocked = new AtomicBoolean();
 
     private RacMain(Request setup) throws IOException {
         List<String> entries = setup.texts();
@@ -103,10 +108,14 @@ public final class RacMain {
 
     /** The verdicts on the first inputs, at least one. Each character of an input is a byte. */
     private Reply judge(List<String> inputs) {
+        // Not sooner, since preparing writes class files.
+        Guard.arm(this);
         List<Integer> verdicts = new ArrayList<>();
         long started = System.nanoTime();
         for (String input : inputs) {
-            verdicts.add(callers.judge(input.getBytes(StandardCharsets.ISO_8859_1)));
+            int verdict = callers.judge(input.getBytes(StandardCharsets.ISO_8859_1));
+            verdicts.add(wasBlocked.getAndSet(false) ? UNKNOWN_VERDICT : verdict);
+            Guard.clearScratch();
             if (System.nanoTime() - started > ANSWER_AFTER_NANOS) {
                 break;
             }
@@ -114,5 +123,11 @@ public final class RacMain {
         Reply reply = new Reply().integer(verdicts.size());
         verdicts.forEach(reply::integer);
         return reply;
+    }
+
+    @Override
+    public Error blocked(String attempt, StackTraceElement[] trace) {
+        wasBlocked.set(true);
+        return new Error("jmlfuzz does not let a generated call " + attempt);
     }
 }

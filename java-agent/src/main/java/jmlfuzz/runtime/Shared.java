@@ -8,12 +8,18 @@ public final class Shared {
     private static final int STOP = 4;
     private static final int ABANDON = 8;
     private static final int CALLS_STARTED = 12;
+    private static final int BLOCKED = 16;
 
     public static final ByteBuffer MEMORY = Startup.memory;
     public static final int BATCH = Startup.batchOffset;
     private static final int SEEN = Startup.seenOffset;
     private static final int DISTANCES = Startup.distancesOffset;
     private static final int CALLS = Startup.callsOffset;
+
+    static {
+        // Mapping this memory is a worker's last side effect, and no input can be read before it.
+        SideEffects.arm();
+    }
 
     private Shared() {}
 
@@ -26,6 +32,11 @@ public final class Shared {
     /** A call counts once its precondition has held. */
     public static void publishCallsStarted(int count) {
         MEMORY.putInt(CALLS_STARTED, count);
+    }
+
+    /** Tells a JVM that stalls or dies because of the guard from one that hangs or exits. */
+    static void publishBlocked(boolean blocked) {
+        MEMORY.putInt(BLOCKED, blocked ? 1 : 0);
     }
 
     public static boolean stopRequested() {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import jmlfuzz.guard.Guard;
 
 /** Stands in for the calls that start a process, and answers those of {@code runrac} itself. */
 public final class Spawns {
@@ -46,7 +47,8 @@ public final class Spawns {
 
     private static Process answer(List<String> command) throws IOException {
         List<String> words = ShellWords.afterRunrac(command);
-        if (words == null) {
+        // Generated calls have no runrac to ask, and the guard refuses it like any process.
+        if (words == null || Guard.isPresent()) {
             return null;
         } else if (!Gate.isPresent() || words.isEmpty()) {
             throw new IOException("runrac needs a class, and a project with a jml folder");

@@ -1,0 +1,51 @@
+package jmlfuzz.guard;
+
+import java.io.File;
+
+/** Keeps generated calls from damaging the machine. It is idle in a JVM without the agent. */
+public final class Guard {
+    private static Scratch scratch;
+
+    private Guard() {}
+
+    /** Hears of each side effect that is refused, on the thread that tried it. */
+    public interface Listener {
+        /**
+         * Gives what to throw in its place.
+         *
+         * @param attempt words that follow "tried to"
+         */
+        Error blocked(String attempt, StackTraceElement[] trace);
+    }
+
+    static void confineTo(File folder) {
+        scratch = new Scratch(folder);
+    }
+
+    public static boolean isPresent() {
+        return scratch != null;
+    }
+
+    /** Starts blocking, for good. The JVM's own files and sockets must be open by now. */
+    public static void arm(Listener listener) {
+        if (isPresent()) {
+            Policy.enforce(scratch, listener);
+        }
+    }
+
+    /** Between two inputs, so that none meets the files of another. */
+    public static void clearScratch() {
+        if (isPresent() && scratch.isUsed()) {
+            scratch.clear();
+        }
+    }
+
+    static boolean isInInitialiser(StackTraceElement[] trace) {
+        for (StackTraceElement frame : trace) {
+            if (frame.getMethodName().equals("<clinit>")) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

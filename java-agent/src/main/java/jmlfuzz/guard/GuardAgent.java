@@ -1,0 +1,57 @@
+package jmlfuzz.guard;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Patches the JDK before {@code main} runs. Nothing is blocked until {@link Guard#arm}. */
+public final class GuardAgent implements ClassFileTransformer {
+    /** In the log, tells the Rust process why the JVM did not start. */
+    private static final String UNFIT = "the guard on side effects does not fit this JDK: ";
+
+    private final Map<String, byte[]> patches;
+
+    private GuardAgent(Map<String, byte[]> patches) {
+        this.patches = patches;
+    }
+
+    public static void premain(String options, Instrumentation jvm) {
+        try {
+            File scratch = new File(System.getProperty("jmlfuzz.scratch")).getCanonicalFile();
+            new GuardAgent(Patches.obtain(scratch)).apply(jvm);
+            Guard.confineTo(scratch);
+        } catch (IOException
+                | ClassNotFoundException
+                | UnmodifiableClassException
+                | RuntimeException
+                | LinkageError unfit) {
+            // Thrown from here, it would be buried under the JVM's own report of a crash.
+            System.err.println(UNFIT + unfit);
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private void apply(Instrumentation jvm)
+            throws ClassNotFoundException, UnmodifiableClassException {
+        List<Class<?>> classes = new ArrayList<>();
+        for (String name : patches.keySet()) {
+            classes.add(Class.forName(name.replace('/', '.'), false, null));
+        }
+        // A transformer that stayed would slow down the loading of every class.
+        jvm.addTransformer(this, true);
+        jvm.retransformClasses(classes.toArray(new Class<?>[0]));
+        jvm.removeTransformer(this);
+    }
+
+    @Override
+    public byte[] transform(
+            ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+        return loader == null ? patches.get(name) : null;
+    }
+}

@@ -1,0 +1,116 @@
+package jmlfuzz.guard;
+
+import java.io.File;
+import java.net.InetAddress;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+
+/** Decides which effects go ahead. */
+final class Policy extends Hook {
+    private static final Effect[] EFFECTS = Effect.values();
+
+    /** The bit for "rw" in the mode of a RandomAccessFile. */
+    private static final int READ_WRITE = 2;
+
+    /** Writing to these harms nothing. SecureRandom writes its seeds to the random ones. */
+    private static final Set<String> SINKS =
+            Set.of("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/random", "/dev/urandom");
+
+    private final Scratch scratch;
+    private final Guard.Listener listener;
+
+    private Policy(Scratch scratch, Guard.Listener listener) {
+        this.scratch = scratch;
+        this.listener = listener;
+    }
+
+    static void enforce(Scratch scratch, Guard.Listener listener) {
+        install(new Policy(scratch, listener));
+    }
+
+    @Override
+    protected void check(int effect, Object subject, Object detail) {
+        // Subclasses of File often override toString, to show only the last part of the path.
+        Object named = subject instanceof File file ? file.getPath() : subject;
+        String attempt = scratch.isClearing() ? null : refusal(EFFECTS[effect], named, detail);
+        if (attempt == null) {
+            return;
+        }
+        StackTraceElement[] trace = new Throwable().getStackTrace();
+        Error stop = listener.blocked(attempt, trace);
+        // Whoever first uses a class is ready for a LinkageError, and for no other error.
+        throw Guard.isInInitialiser(trace)
+                ? new ExceptionInInitializerError("it tried to " + attempt)
+                : stop;
+    }
+
+    /** What was tried, or null if it may go ahead. */
+    private String refusal(Effect effect, Object subject, Object detail) {
+        return switch (effect) {
+            case START_PROCESS -> "start the process " + quoted(((String[]) subject)[0]);
+            case END_PROCESS -> "end a process";
+            case OPEN_SOCKET -> "open a socket";
+            case LOOK_UP_HOST -> "look up the host " + quoted(host(subject));
+            case WRITE -> write(subject);
+            case OPEN -> open(subject, detail);
+            case CHANGE -> unlessInScratch("change", subject, true);
+            case CREATE -> unlessInScratch("create", subject, false);
+            // Code that makes sure of a folder tries to create it first.
+            case CREATE_FOLDER ->
+                    subject != null && new File(subject.toString()).isDirectory()
+                            ? null
+                            : unlessInScratch("create", subject, false);
+            case CREATE_TEMPORARY -> createTemporary(subject);
+            case MOVE -> unlessInScratch("move", subject, false);
+            case DELETE -> unlessInScratch("delete", subject, false);
+        };
+    }
+
+    private String open(Object file, Object how) {
+        if (how instanceof Set<?> options) {
+            boolean writes =
+                    options.contains(StandardOpenOption.WRITE)
+                            || options.contains(StandardOpenOption.APPEND);
+            String refusal = writes ? write(file) : null;
+            return refusal == null && options.contains(StandardOpenOption.DELETE_ON_CLOSE)
+                    ? unlessInScratch("delete", file, false)
+                    : refusal;
+        }
+        return how instanceof Integer mode && (mode & READ_WRITE) != 0 ? write(file) : null;
+    }
+
+    private String write(Object file) {
+        String name = String.valueOf(file);
+        // The empty name is the first that a fuzzer tries, and the JDK refuses it by itself.
+        return SINKS.contains(name) || name.isEmpty() ? null : unlessInScratch("write", file, true);
+    }
+
+    private String createTemporary(Object folder) {
+        String name = folder == null ? System.getProperty("java.io.tmpdir") : folder.toString();
+        return scratch.admits(new File(name, "temporary"), false)
+                ? null
+                : "create a file in " + quoted(name);
+    }
+
+    private String unlessInScratch(String verb, Object file, boolean followsLink) {
+        // Null is left to the JDK, which throws as it would without the guard.
+        return file == null || scratch.admits(new File(file.toString()), followsLink)
+                ? null
+                : verb + " " + quoted(file.toString());
+    }
+
+    private static String host(Object subject) {
+        return subject instanceof InetAddress address
+                ? address.getHostAddress()
+                : String.valueOf(subject);
+    }
+
+    /** A generated name may hold control characters, and this text ends up on a terminal. */
+    private static String quoted(String name) {
+        StringBuilder text = new StringBuilder("`");
+        for (char letter : name.toCharArray()) {
+            text.append(Character.isISOControl(letter) ? '?' : letter);
+        }
+        return text.append('`').toString();
+    }
+}

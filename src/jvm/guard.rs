@@ -1,0 +1,31 @@
+//! Puts a JVM under the guard on side effects. The agent's `guard` package is the other side.
+
+use std::path::Path;
+use std::{fs, io};
+
+const HOOK: &[u8] =
+    include_bytes!(concat!(env!("OUT_DIR"), "/java-agent/target/classes/jmlfuzz/guard/Hook.class"));
+
+/// The agent logs this when it cannot patch the JDK.
+pub(super) const UNFIT_JDK: &str = "the guard on side effects does not fit this JDK";
+
+/// The options for a JVM that starts in its scratch folder. The paths lead from there to the
+/// launcher's folder: an absolute one might hold a `=` or a `:`, at which the JVM would cut it.
+pub fn guard_options() -> Vec<String> {
+    // `-javaagent` loads the same library, but also adds a module, and so loses the JDK's archive
+    // of its module graph and some 30 ms.
+    ["-Xbootclasspath/a:../boot", "-agentlib:instrument=../agent.jar"].map(String::from).into()
+}
+
+/// Writes the one class that the patched JDK must be able to see.
+pub(super) fn write_hook(launcher_folder: &Path) -> io::Result<()> {
+    let package = launcher_folder.join("boot/jmlfuzz/guard");
+    fs::create_dir_all(&package)?;
+    fs::write(package.join("Hook.class"), HOOK)
+}
+
+/// Temporary files go to the scratch folder too. The guard is told of it apart from the working
+/// and the temporary folder, which `--jvm-arg` can point at files that must never be cleared.
+pub(super) fn scratch_options(scratch: &Path) -> [String; 2] {
+    ["jmlfuzz.scratch", "java.io.tmpdir"].map(|name| format!("-D{name}={}", scratch.display()))
+}
