@@ -2,16 +2,16 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::machine::{self, Placement};
 use crate::measurement::Rate;
-use crate::process;
 use crate::subject::Subject;
+use crate::{common, process};
 
 /// The kernel forgets a process's peak when it exits, so the peak is read while it runs.
 const MEMORY_POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -23,9 +23,7 @@ pub struct Run {
 
 /// `jmlfuzz run SOURCES -o OUTPUT`.
 pub fn command(sources: &Path, output: &Path, placement: Placement) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jmlfuzz"));
-    command.arg("run").arg(sources).arg("-o").arg(output);
-    command.stdin(Stdio::null());
+    let mut command = common::run_command(Path::new(common::BUILT_BINARY), sources, output);
     placement.apply_to(&mut command);
     command
 }
@@ -64,7 +62,6 @@ pub fn measure_path(
     let output = waiter.join().expect("waiting for a child does not panic")?;
     process::ensure_success(&command, &output)?;
 
-    let summary = fs::read_to_string(output_folder.path().join("summary.json"))
-        .context("jmlfuzz left no summary.json")?;
+    let summary = common::read_summary(output_folder.path())?;
     Ok(Run { rate: Rate::from_json(&summary)?, peak_kib })
 }

@@ -3,6 +3,7 @@
 //! `cargo bench` takes ten seconds per measurement; `cargo bench --bench compare -- 3` takes three.
 //! With `--project FOLDER` it measures a JMLKelinci project instead of the examples.
 
+mod common;
 mod first_finding;
 mod jazzer;
 mod jdk;

@@ -1,5 +1,6 @@
 //! The results, as Markdown.
 
+use crate::common::print_header;
 use crate::first_finding::{self, Latency};
 use crate::machine::Placement;
 use crate::measurement::{Comparison, Rate};
@@ -68,12 +69,6 @@ fn print_rate_table(comparisons: &[Comparison], per_second: fn(Rate) -> f64) {
         let cells = [jmlfuzz, jazzer, jvm, jmlfuzz / jazzer, jmlfuzz / jvm].map(figure);
         println!("| `{}` | {} |", comparison.example, cells.join(" | "));
     }
-}
-
-/// A label column, then right-aligned columns of figures.
-fn print_header(titles: &[&str]) {
-    println!("| {} |", titles.join(" | "));
-    println!("|---|{}", "--:|".repeat(titles.len() - 1));
 }
 
 /// About three significant digits: the noise between runs swamps any more.

@@ -1,0 +1,27 @@
+//! What both benchmarks need.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+
+/// The jmlfuzz that cargo has built along with the benchmark.
+pub const BUILT_BINARY: &str = env!("CARGO_BIN_EXE_jmlfuzz");
+
+/// `jmlfuzz run SOURCES -o OUTPUT`.
+pub fn run_command(binary: &Path, sources: &Path, output: &Path) -> Command {
+    let mut command = Command::new(binary);
+    command.arg("run").arg(sources).arg("-o").arg(output).stdin(Stdio::null());
+    command
+}
+
+pub fn read_summary(output: &Path) -> Result<String> {
+    fs::read_to_string(output.join("summary.json")).context("jmlfuzz left no summary.json")
+}
+
+/// A label column, then right-aligned columns of figures.
+pub fn print_header(titles: &[&str]) {
+    println!("| {} |", titles.join(" | "));
+    println!("|---|{}", "--:|".repeat(titles.len() - 1));
+}

@@ -1,0 +1,168 @@
+//! One run of jmlfuzz on one program.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::common;
+use crate::program::Program;
+
+#[derive(Deserialize)]
+pub struct Summary {
+    pub branches: Branches,
+    pub findings: Vec<Remark>,
+    pub notes: Vec<Remark>,
+}
+
+#[derive(Deserialize)]
+pub struct Branches {
+    pub covered: usize,
+    pub total: usize,
+}
+
+/// A finding or a note.
+#[derive(Deserialize)]
+pub struct Remark {
+    pub kind: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Summary {
+    /// A finding of a kind that the twin lacks. A mutant's lines may have moved, so the twin's
+    /// defect excuses its whole kind, which errs against the fuzzer.
+    pub fn kill(&self, twin: &Self) -> Option<&Remark> {
+        self.findings.iter().find(|own| twin.findings.iter().all(|known| known.kind != own.kind))
+    }
+}
+
+pub struct Runner {
+    binary: PathBuf,
+    folder: PathBuf,
+    seed: u64,
+    time: Duration,
+}
+
+impl Runner {
+    pub fn new(binary: &Path, folder: &Path, seed: u64, time: Duration) -> Result<Self> {
+        let found = which::which(binary)
+            .with_context(|| format!("--binary {} is not a program", binary.display()))?;
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        ensure!(
+            fs::read_dir(folder)?.next().is_none(),
+            "{} is not empty, and runs would start from the inputs in it; give --keep a new folder",
+            folder.display()
+        );
+        Ok(Self { binary: std::path::absolute(found)?, folder: folder.to_owned(), seed, time })
+    }
+
+    pub fn verified(&self, program: &Program) -> Result<Summary> {
+        let result = self.run(program, &self.folder.join("verified"), None).map(|run| run.0);
+        announce(program, &result, |summary| format!("{} findings", summary.findings.len()));
+        result
+    }
+
+    pub fn mutant(&self, program: &Program, twin: &Summary) -> Result<Summary> {
+        let result = match self.run(program, &self.folder.join("mutants"), Some(twin)) {
+            // The screen does not name kinds, so only the summary can tell that a stop was early.
+            Ok((summary, true)) if summary.kill(twin).is_none() => {
+                self.run(program, &self.folder.join("repeated"), None)
+            }
+            result => result,
+        };
+        let result = result.map(|run| run.0);
+        announce(program, &result, |summary| {
+            summary.kill(twin).map_or("survives", |finding| &finding.kind).to_owned()
+        });
+        result
+    }
+
+    /// Given a twin, stops at the first finding that seems to count, and tells whether it did.
+    fn run(
+        &self,
+        program: &Program,
+        group: &Path,
+        twin: Option<&Summary>,
+    ) -> Result<(Summary, bool)> {
+        let folder = group.join(&program.name);
+        fs::create_dir_all(folder.join("src"))?;
+        for file in &program.files {
+            fs::copy(program.folder.join(file), folder.join("src").join(file))?;
+        }
+        let (reader, writer) = io::pipe()?;
+        let mut log = File::create(folder.join("log.txt"))?;
+        // The command is dropped at once: while it holds the pipe, reading would never finish.
+        let mut child = common::run_command(&self.binary, Path::new("src"), Path::new("out"))
+            .args(["-j", "1", "--seed", &self.seed.to_string()])
+            .args(["--time", &format!("{}ms", self.time.as_millis())])
+            .current_dir(&folder)
+            .env_remove("CLICOLOR_FORCE")
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn()
+            .context("cannot start jmlfuzz")?;
+
+        let mut watch = twin.map(Watch::new);
+        let (mut was_stopped, mut error) = (false, String::new());
+        for line in BufReader::new(reader).split(b'\n') {
+            let line = String::from_utf8_lossy(&line?).into_owned();
+            writeln!(log, "{line}")?;
+            if !was_stopped && watch.as_mut().is_some_and(|watch| watch.sees_a_kill(&line)) {
+                was_stopped = true;
+                interrupt(&child);
+            }
+            if line.starts_with("error") || line.contains("panicked") {
+                error = line;
+            }
+        }
+        let status = child.wait()?;
+        let summary = common::read_summary(&folder.join("out"))
+            .with_context(|| format!("jmlfuzz ended ({status}) {error}"))?;
+        Ok((serde_json::from_str(&summary).context("cannot read summary.json")?, was_stopped))
+    }
+}
+
+/// Reads the screen, and counts the findings that are not worded like those of the twin.
+struct Watch {
+    known_leads: Vec<String>,
+    known: usize,
+    printed: usize,
+}
+
+impl Watch {
+    fn new(twin: &Summary) -> Self {
+        let lead = |finding: &Remark| {
+            format!(": {}", finding.message.split(':').next().unwrap_or_default())
+        };
+        Self { known_leads: twin.findings.iter().map(lead).collect(), known: 0, printed: 0 }
+    }
+
+    fn sees_a_kill(&mut self, line: &str) -> bool {
+        let closing =
+            line.strip_prefix("    finding ").and_then(|rest| rest.split_once(", saved as "));
+        if let Some((ids, _)) = closing {
+            self.printed += ids.split(", ").count();
+        } else if self.known_leads.iter().any(|lead| line.contains(lead)) {
+            self.known += 1;
+        }
+        self.printed > self.known
+    }
+}
+
+/// As Ctrl-C does, after which jmlfuzz still writes its summary.
+fn interrupt(child: &Child) {
+    // SAFETY: the call touches no memory, and the id is the child's until it has been waited for.
+    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+}
+
+fn announce(program: &Program, result: &Result<Summary>, describe: impl Fn(&Summary) -> String) {
+    let outcome = result.as_ref().map_or_else(|error| format!("{error:#}"), describe);
+    eprintln!("{}: {outcome}", program.name);
+}
