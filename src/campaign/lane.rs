@@ -125,12 +125,13 @@ impl<'c, 'a> Lane<'c, 'a> {
         progress.features += gain.new_features;
         progress.searched = progress.searched.max(self.searched);
         let mut any_call = false;
-        for callable in &slot.search.unit.menu.callables {
+        let menu = &slot.search.unit.menu;
+        for (index, callable) in menu.called().enumerate() {
             let (invalid, valid) = self.worker.take_calls(callable.index);
             let calls = &mut progress.calls[callable.index];
             calls.all += invalid + valid;
             calls.valid += valid;
-            any_call |= calls.all > 0;
+            any_call |= calls.all > 0 && index < menu.subjects;
         }
         let tally = &mut slot.tally;
         tally.runs += gain.runs;

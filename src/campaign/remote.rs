@@ -53,7 +53,7 @@ pub fn run_remote(
     observer: &mut impl Observer,
 ) -> Result<Results> {
     let driver = Callable::driver(MethodId { class: 0, index: 0 }, Form::Driver, "Driver", "main");
-    let menu = Menu::new(vec![Arc::new(driver)], server.max_len);
+    let menu = Menu::of_one(Arc::new(driver), server.max_len);
     let saved = store.saved_inputs(Path::new(DRIVER_FOLDER))?;
     let seeds = saved.iter().chain(&settings.seeds).filter_map(|bytes| menu.decode_exactly(bytes));
     let mut search = RemoteSearch::new(&menu, &server.dictionary, settings.seed, seeds.collect());

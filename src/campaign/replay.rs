@@ -3,7 +3,7 @@
 use super::symptom::Symptom;
 use crate::interrupt;
 use crate::project::Project;
-use crate::value::{Input, Menu, Oracle, Strings, shrink};
+use crate::value::{Input, Made, Menu, Oracle, Strings, shrink};
 use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
@@ -34,20 +34,29 @@ type Wanted<'a> = &'a dyn Fn(&Input, &Failure) -> bool;
 
 impl Witness {
     /// Drops the invalid calls, and those after the failure. None if no call had begun.
-    pub fn new(input: &Input, made: &[usize], failure: &Failure) -> Option<Self> {
-        let kept = &made[..made.partition_point(|&call| call <= failure.call)];
-        let call = kept.len().checked_sub(1)?;
+    pub fn new(menu: &Menu, input: &Input, made: &[Made], failure: &Failure) -> Option<Self> {
+        let input = calls_until(menu, input, made, failure);
+        let call = input.calls.len().checked_sub(1)?;
         Some(Self {
-            input: input.keeping(kept),
+            input,
             failure: Failure { call, ..failure.clone() },
             strings: Strings::Literals,
         })
     }
 
-    fn find(input: &Input, outcome: &Outcome, is_wanted: Wanted<'_>) -> Option<Self> {
+    fn find(menu: &Menu, input: &Input, outcome: &Outcome, is_wanted: Wanted<'_>) -> Option<Self> {
         let failure = outcome.failures.iter().find(|failure| is_wanted(input, failure))?;
-        Self::new(input, &outcome.made, failure)
+        Self::new(menu, input, &outcome.made, failure)
     }
+}
+
+/// The calls that were made, up to the one that failed.
+pub fn calls_until(menu: &Menu, input: &Input, made: &[Made], failure: &Failure) -> Input {
+    let mut kept = made[..made.partition_point(|made| made.call <= failure.call)].to_vec();
+    if let Some(last) = kept.last_mut().filter(|last| last.call == failure.call) {
+        last.times = last.times.min(failure.repetition + 1);
+    }
+    menu.keeping(input, &kept)
 }
 
 pub struct Replayer<'a> {
@@ -130,9 +139,9 @@ impl Replayer<'_> {
     pub fn confirm(&self, input: &Input, patience: Duration) -> Result<Option<Witness>> {
         for strings in [Strings::Literals, Strings::Fresh] {
             let outcome = self.run_fresh(input, Variant::Explaining(strings), patience)?;
-            if let Some(witness) =
-                Witness::find(input, &outcome, &|input, failure| self.shows_symptom(input, failure))
-            {
+            if let Some(witness) = Witness::find(self.menu, input, &outcome, &|input, failure| {
+                self.shows_symptom(input, failure)
+            }) {
                 return Ok(Some(Witness { strings, ..witness }));
             }
         }
@@ -169,7 +178,8 @@ struct StillFails<'a, 'w> {
 impl Oracle for StillFails<'_, '_> {
     fn first_failing(&mut self, mut candidates: &[Input]) -> Result<Option<Input>> {
         while !candidates.is_empty() && self.has_patience() {
-            let result = self.worker.run(
+            let result = self.worker.run_inputs(
+                self.menu,
                 &Batch::of(self.menu, candidates),
                 Mode::Judge,
                 Budget::FULL,
@@ -180,7 +190,7 @@ impl Oracle for StillFails<'_, '_> {
             self.lost_workers += usize::from(result.is_lost);
             let mut outcomes = result.outcomes.iter();
             if let Some(found) = outcomes.find_map(|outcome| {
-                Witness::find(&candidates[outcome.index], outcome, self.is_wanted)
+                Witness::find(self.menu, &candidates[outcome.index], outcome, self.is_wanted)
             }) {
                 self.best = found;
                 return Ok(Some(self.best.input.clone()));

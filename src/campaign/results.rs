@@ -2,6 +2,7 @@
 
 use super::schedule::Slot;
 use crate::finding::Finding;
+use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Target};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -57,16 +58,23 @@ pub fn assess_targets(
     slots: &[Slot<'_>],
     progress: &Progress,
 ) -> (Vec<TargetResult>, Vec<Note>) {
-    let mut slots_by_callable: HashMap<usize, Vec<&Slot<'_>>> = HashMap::new();
+    let mut slots_by_method: HashMap<MethodId, Vec<&Slot<'_>>> = HashMap::new();
     for slot in slots {
-        for callable in &slot.search.unit.menu.callables {
-            slots_by_callable.entry(callable.index).or_default().push(slot);
+        for callable in slot.search.unit.menu.called() {
+            slots_by_method.entry(callable.method).or_default().push(slot);
         }
+    }
+    // A generic method has a callable for each choice of types.
+    let mut calls_by_method: HashMap<MethodId, Calls> = HashMap::new();
+    for (callable, calls) in project.targets.callables.iter().zip(&progress.calls) {
+        let total = calls_by_method.entry(callable.method).or_default();
+        total.all += calls.all;
+        total.valid += calls.valid;
     }
     let mut notes = Vec::new();
     let mut assess = |target: &Target| {
         let Ok(callable) = target.callable else { return (Status::Skipped, Calls::default()) };
-        let (calls, slots) = (progress.calls[callable], &slots_by_callable[&callable]);
+        let (calls, slots) = (calls_by_method[&target.method], &slots_by_method[&target.method]);
         let location = Some(project.program.location_of(target.method));
         let blockers = blockers(project, target, slots);
         if calls.valid > 0 {
@@ -93,7 +101,7 @@ pub fn assess_targets(
         } else if slots.iter().any(|slot| slot.tally.runs > 0)
             && project.targets.callables[callable].needs_object()
         {
-            "no valid call of a constructor gave an object to call it on".to_owned()
+            "no valid call of a constructor gave the objects that it needs".to_owned()
         } else {
             "the run ended before it was called".to_owned()
         };

@@ -1,6 +1,6 @@
 //! From failures to findings and notes: one for each symptom, shrunk and confirmed.
 
-use super::replay::{Replayer, Witness};
+use super::replay::{Replayer, Witness, calls_until};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
 use super::{Event, Settings, lock, notes};
 use crate::finding::{Finding, FindingKind};
@@ -11,7 +11,7 @@ use crate::note::{Note, NoteKind};
 use crate::project::{Project, StepKind, Unit};
 use crate::search::Failing;
 use crate::store::Store;
-use crate::value::complexity;
+use crate::value::{Form, Input, Made, Menu, Strings, complexity};
 use crate::worker::{Failure, FailureKind, Variant, Worker, Workers};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,10 +82,11 @@ impl<'a> Triage<'a> {
             for failure in &failures {
                 let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
                 if symptom.class.is_only_a_note() {
-                    let note =
-                        || notes::describe(self.project, &unit.menu, &input, failure, &symptom);
+                    let note = || self.mere_note(&unit.menu, &input, &made, failure, &symptom);
                     lock(&self.ledger).notes.entry(symptom.clone()).or_insert_with(note);
-                } else if let Some(witness) = Witness::new(&input, &made, failure) {
+                } else if !is_asked_for(&unit.menu, &input, failure) {
+                    // The user has narrowed the run to other methods.
+                } else if let Some(witness) = Witness::new(&unit.menu, &input, &made, failure) {
                     if symptom.class == SymptomClass::Overrun {
                         self.postpone(symptom, unit, witness);
                     } else if lock(&self.ledger).closed.insert(symptom.clone()) {
@@ -100,6 +101,25 @@ impl<'a> Triage<'a> {
         }
         self.announce(found);
         Ok(())
+    }
+
+    /// It shows the valid calls before the one in question, which need not have been made.
+    fn mere_note(
+        &self,
+        menu: &Menu,
+        input: &Input,
+        made: &[Made],
+        failure: &Failure,
+        symptom: &Symptom,
+    ) -> Note {
+        let mut made: Vec<_> =
+            made.iter().filter(|made| made.call < failure.call).cloned().collect();
+        made.push(Made { call: failure.call, times: failure.repetition + 1, thrown: None });
+        let shown = calls_until(menu, input, &made, failure);
+        let note = notes::describe(self.project, menu, input, failure, symptom);
+        let java =
+            if note.java.is_empty() { Vec::new() } else { menu.to_java(&shown, Strings::Literals) };
+        Note { java, ..note }
     }
 
     /// Judges one of the inputs that overran. Tells whether there was any.
@@ -326,6 +346,15 @@ impl<'a> Triage<'a> {
         ledger.findings.push(finding.clone());
         Ok(Some(finding))
     }
+}
+
+/// False in a method that is no target, and was only called to bring about a state.
+fn is_asked_for(menu: &Menu, input: &Input, failure: &Failure) -> bool {
+    input.calls.get(failure.call).is_none_or(|call| {
+        let callable = &menu.callables[call.callable];
+        let builds = callable.form != Form::Instance && callable.result.is_some();
+        callable.is_target || builds || callable.form == Form::Holder
+    })
 }
 
 fn source_line(project: &Project, location: &Location) -> Option<String> {

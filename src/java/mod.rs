@@ -2,13 +2,16 @@
 
 mod body;
 mod declarations;
+mod generic;
 mod literal;
 mod source;
+mod subtyping;
 mod types;
 mod words;
 
 pub use body::{Body, Loop, LoopKind};
 pub use declarations::{Class, ClassKind, Method, MethodId, Modifiers, Nesting, Program};
+pub use generic::{Bindings, Generic};
 pub use literal::{char_literal, string_literal};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};
 pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression, VariableKind};

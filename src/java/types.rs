@@ -1,9 +1,9 @@
 //! Java's types, and the types of expressions.
 
-use super::{FileId, Span};
+use super::{FileId, Generic, Span};
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Primitive {
     Boolean,
@@ -17,6 +17,21 @@ pub enum Primitive {
 }
 
 impl Primitive {
+    pub const ALL: [Self; 8] = [
+        Self::Boolean,
+        Self::Byte,
+        Self::Short,
+        Self::Char,
+        Self::Int,
+        Self::Long,
+        Self::Float,
+        Self::Double,
+    ];
+
+    pub fn descriptor(self) -> char {
+        b"ZBSCIJFD"[self as usize].into()
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Boolean => "boolean",
@@ -69,12 +84,23 @@ impl Primitive {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Type {
     /// As it can be written in a declaration.
     pub text: String,
     #[serde(flatten)]
     pub shape: Shape,
+    #[serde(default)]
+    pub generic: Generic,
+    /// Only where a class of the sources is declared: all that it extends, direct or not.
+    #[serde(default)]
+    pub supertypes: Vec<Generic>,
+}
+
+impl PartialEq for Type {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text && self.shape == other.shape
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

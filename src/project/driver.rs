@@ -49,8 +49,9 @@ impl Targets {
         let unit = Unit {
             name: Unit::plain_name(class.simple_name()),
             folder: DRIVER_FOLDER.into(),
-            menu: Menu::new(vec![Arc::clone(&callable)], max_len),
+            menu: Menu::of_one(Arc::clone(&callable), max_len),
             dictionary: Dictionary::default(),
+            only_shares_state: false,
         };
         let target = Target { method, name: program.display_name(method), callable: Ok(0) };
         Ok(Self {

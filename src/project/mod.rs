@@ -8,6 +8,7 @@ mod encoding;
 mod instrument;
 mod layout;
 mod pattern;
+mod plan;
 mod sources;
 mod targets;
 

@@ -1,24 +1,20 @@
-//! Which methods are fuzzed, how each can be called, and which share a corpus.
+//! Which methods are fuzzed, and the units that they are searched in.
 
-use super::{Options, pattern};
+use super::{Options, pattern, plan};
 use crate::error::setup_error;
-use crate::hash::stable_hash;
-use crate::java::{ClassKind, Method, MethodId, Nesting, Program};
+use crate::java::{ClassKind, Method, MethodId, Program};
 use crate::jml::Contracts;
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Form, Menu, Schema};
+use crate::value::{Callable, Dictionary, Menu};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
-
-/// Within a unit's folder, AFL's tools look for one folder per fuzzer.
-const NODE: &str = "main";
 
 pub struct Target {
     pub method: MethodId,
     pub name: String,
-    /// Its callable's index, or why it has none.
+    /// The index of its first callable, or why it has none.
     pub callable: Result<usize, String>,
 }
 
@@ -30,6 +26,8 @@ pub struct Unit {
     pub folder: PathBuf,
     pub menu: Menu,
     pub dictionary: Dictionary,
+    /// Whether it only chains methods that have units of their own, in case they share static state.
+    pub only_shares_state: bool,
 }
 
 impl Unit {
@@ -55,36 +53,24 @@ impl Targets {
             return Self::of_driver(program, driver, options.max_len);
         }
         let named = chosen(program, options)?;
-        let mut planner = Planner {
-            program,
-            contracts,
-            max_len: options.max_len,
-            chosen: named.keys().copied().collect(),
-            by_method: BTreeMap::new(),
-            signatures: HashSet::new(),
-            units: Vec::new(),
-        };
-        for class in 0..program.classes.len() {
-            planner.plan_class(class);
-        }
+        let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
+        let callables = plan.callables.iter().rev();
+        let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
         let target = |(method, name)| {
-            let callable = planner.by_method.get(&method).map(|callable| callable.index);
-            Target { method, name, callable: callable.ok_or_else(|| planner.why_skipped(method)) }
+            let obstacle = || plan.obstacles.get(&method).cloned().unwrap_or_default();
+            Target { method, name, callable: first.get(&method).copied().ok_or_else(obstacle) }
         };
-        let all = named.into_iter().map(target).collect();
-        let mut callables: Vec<_> = planner.by_method.into_values().collect();
-        callables.sort_by_key(|callable| callable.index);
         Ok(Self {
-            all,
-            callables,
-            units: planner.units,
+            all: named.into_iter().map(target).collect(),
+            callables: plan.callables,
+            units: plan.units,
             is_narrowed: !options.targets.is_empty() || !options.excludes.is_empty(),
         })
     }
 
     /// The size of the largest encoded input.
     pub fn max_input_bytes(&self, options: &Options) -> usize {
-        Menu::max_bytes_for(options.max_len)
+        Menu::max_bytes_for(options.max_len, options.max_calls)
     }
 
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
@@ -143,188 +129,4 @@ fn chosen(program: &Program, options: &Options) -> Result<BTreeMap<MethodId, Str
         ));
     }
     Ok(named)
-}
-
-struct Planner<'a> {
-    program: &'a Program,
-    contracts: &'a Contracts,
-    max_len: usize,
-    chosen: BTreeSet<MethodId>,
-    by_method: BTreeMap<MethodId, Arc<Callable>>,
-    signatures: HashSet<u32>,
-    units: Vec<Unit>,
-}
-
-impl Planner<'_> {
-    fn plan_class(&mut self, class: usize) {
-        let program = self.program;
-        let is_fuzzed = |id: &MethodId| self.chosen.contains(id) && self.operands(*id).is_ok();
-        let needs_object = |&id: &MethodId| {
-            self.form(id) == Form::Instance && program.classes[id.class].kind != ClassKind::Enum
-        };
-        let (mut on_object, alone): (Vec<_>, Vec<_>) =
-            program.methods_of(class).filter(is_fuzzed).partition(needs_object);
-        let mut builders = self.builders(class);
-        on_object.extend(self.inherited(class).into_iter().filter(is_fuzzed));
-        if builders.is_empty() {
-            on_object.clear();
-        } else if on_object.is_empty() {
-            builders.retain(|id| self.chosen.contains(id));
-        }
-
-        for id in alone
-            .into_iter()
-            .filter(|id| !builders.contains(id) && !program.method(*id).is_constructor())
-        {
-            let name =
-                format!("{}.{}", program.classes[class].simple_name(), program.method(id).name);
-            self.add_unit(&name, &self.signature_text(id), &[id]);
-        }
-        if !builders.is_empty() {
-            let declared = &program.classes[class];
-            self.add_unit(
-                declared.simple_name(),
-                &declared.binary_name,
-                &[builders, on_object].concat(),
-            );
-        }
-    }
-
-    /// The constructors and static factories that can give a receiver.
-    fn builders(&self, class: usize) -> Vec<MethodId> {
-        self.program
-            .methods_of(class)
-            .filter(|&id| self.builds(id) && self.operands(id).is_ok())
-            .collect()
-    }
-
-    fn builds(&self, id: MethodId) -> bool {
-        let (class, method) = (&self.program.classes[id.class], self.program.method(id));
-        let returns_own =
-            method.descriptor.ends_with(&format!(")L{};", class.binary_name.replace('.', "/")));
-        let constructs = method.is_constructor() && !class.modifiers.has("abstract");
-        !method.is_private()
-            && class.kind != ClassKind::Enum
-            && (constructs || (method.is_static() && returns_own))
-    }
-
-    /// The methods that a class inherits from types which cannot be built themselves.
-    fn inherited(&self, class: usize) -> Vec<MethodId> {
-        let program = self.program;
-        let supertypes: Vec<_> = program.classes[class]
-            .supertypes
-            .iter()
-            .filter_map(|name| program.class_index(name))
-            .collect();
-        let family = std::iter::once(class)
-            .chain(supertypes.iter().copied())
-            .flat_map(|class| program.methods_of(class));
-        let overridden: HashSet<_> =
-            family.flat_map(|id| program.overridden(id).flatten()).collect();
-        let unbuildable =
-            supertypes.into_iter().filter(|&supertype| self.builders(supertype).is_empty());
-        let methods = unbuildable.flat_map(|supertype| program.methods_of(supertype));
-        methods.filter(|id| self.form(*id) == Form::Instance && !overridden.contains(id)).collect()
-    }
-
-    fn form(&self, id: MethodId) -> Form {
-        match self.program.method(id) {
-            method if method.is_constructor() => Form::Constructor,
-            method if method.is_static() => Form::Static,
-            _ => Form::Instance,
-        }
-    }
-
-    /// The receiver and the parameters, or why there can be no call.
-    fn operands(&self, id: MethodId) -> Result<Vec<Schema>, String> {
-        let (class, method) = (&self.program.classes[id.class], self.program.method(id));
-        if !self.program.is_nameable(id.class) {
-            return Err(
-                "its class cannot be named from outside; it is checked when other code calls it"
-                    .to_owned(),
-            );
-        }
-        if method.is_constructor()
-            && class.nesting == Nesting::Member
-            && !class.modifiers.has("static")
-        {
-            return Err("objects of inner classes cannot be built".to_owned());
-        }
-        let receiver = match (self.form(id), class.kind) {
-            (Form::Instance, ClassKind::Enum) => {
-                Some(Schema::of(&class.ty, false).ok_or("its enum has no constant")?)
-            }
-            (Form::Instance, _) => Some(Schema::object(&class.name)),
-            _ => None,
-        };
-        let parameters = method.parameters.iter().enumerate().map(|(index, parameter)| {
-            let schema =
-                Schema::of(&parameter.ty, self.contracts.is_nullable(self.program, id, index));
-            let element = parameter.erased.trim_end_matches("[]");
-            let is_hidden = |class: usize| {
-                self.program.classes[class].name == element && !self.program.is_nameable(class)
-            };
-            let mut neighbours = self.program.classes_in(class.file);
-            schema.filter(|_| !neighbours.any(is_hidden)).ok_or_else(|| {
-                format!("no value can be generated for `{} {}`", parameter.ty.text, parameter.name)
-            })
-        });
-        receiver.map(Ok).into_iter().chain(parameters).collect()
-    }
-
-    fn why_skipped(&self, id: MethodId) -> String {
-        if let Err(reason) = self.operands(id) {
-            return reason;
-        }
-        let class = &self.program.classes[id.class];
-        let blocked = self
-            .program
-            .methods_of(id.class)
-            .filter(|&id| self.builds(id))
-            .find_map(|id| self.operands(id).err());
-        let reason = match blocked {
-            Some(reason) => reason,
-            None if class.modifiers.has("abstract") => "it is abstract".to_owned(),
-            None => "its constructors are private".to_owned(),
-        };
-        format!("no {} can be built: {reason}", class.simple_name())
-    }
-
-    fn signature_text(&self, id: MethodId) -> String {
-        let method = self.program.method(id);
-        let parameters = method.descriptor.split_inclusive(')').next().unwrap_or_default();
-        format!("{}#{}{parameters}", self.program.classes[id.class].binary_name, method.name)
-    }
-
-    fn add_unit(&mut self, name: &str, identity: &str, methods: &[MethodId]) {
-        let callables = methods.iter().filter_map(|&id| self.callable(id)).collect();
-        let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
-        self.units.push(Unit {
-            folder: [&name, NODE].iter().collect(),
-            name,
-            menu: Menu::new(callables, self.max_len),
-            dictionary: Dictionary::default(),
-        });
-    }
-
-    fn callable(&mut self, id: MethodId) -> Option<Arc<Callable>> {
-        if !self.by_method.contains_key(&id) {
-            let mut signature = stable_hash(&self.signature_text(id));
-            while !self.signatures.insert(signature) {
-                signature = signature.wrapping_add(1);
-            }
-            let callable = Callable {
-                index: self.by_method.len(),
-                method: id,
-                signature,
-                form: self.form(id),
-                class: self.program.classes[id.class].name.clone(),
-                name: self.program.method(id).name.clone(),
-                operands: self.operands(id).ok()?,
-                is_target: self.chosen.contains(&id),
-            };
-            self.by_method.insert(id, Arc::new(callable));
-        }
-        self.by_method.get(&id).cloned()
-    }
 }

@@ -32,7 +32,7 @@ impl Caller {
         let end_of_constants = if host.kind == ClassKind::Enum { ";" } else { "" };
         let source = format!(
             "{end_of_constants} /*@ nullable_by_default @*/ public static class {name} {{ {} }} ",
-            method(callable, &descriptor)
+            method(program, callable)
         );
         Some(Self {
             class: format!("{}${name}", host.binary_name),
@@ -46,22 +46,28 @@ impl Caller {
     }
 }
 
-fn method(callable: &Callable, descriptor: &str) -> String {
+/// Erased types need no variables, and choose the same overload.
+fn method(program: &Program, callable: &Callable) -> String {
+    let (id, class) = (callable.method, &callable.class);
+    let (outer, simple_name) = class.rsplit_once('.').unwrap_or(("", class));
+    let receiver = match callable.form {
+        Form::Instance => Some(class.as_str()),
+        Form::InnerConstructor => Some(outer),
+        _ => None,
+    };
+    let erased = program.method(id).parameters.iter().map(|parameter| parameter.erased.as_str());
     let names: Vec<_> =
         (0..callable.operands.len()).map(|index| format!("operand{index}")).collect();
-    let typed = callable.operands.iter().zip(&names);
-    let parameters: Vec<_> =
-        typed.map(|(schema, name)| format!("{} {name}", schema.java)).collect();
-    let arguments = names[usize::from(callable.form == Form::Instance)..].join(", ");
+    let typed = receiver.into_iter().chain(erased).zip(&names);
+    let parameters: Vec<_> = typed.map(|(ty, name)| format!("{ty} {name}")).collect();
+    let arguments = names[usize::from(receiver.is_some())..].join(", ");
     let call = match callable.form {
-        Form::Constructor => format!("new {}({arguments})", callable.class),
-        Form::Static | Form::Driver | Form::Harness => {
-            format!("{}.{}({arguments})", callable.class, callable.name)
-        }
+        Form::Constructor => format!("new {class}({arguments})"),
+        Form::InnerConstructor => format!("operand0.new {simple_name}({arguments})"),
         Form::Instance => format!("operand0.{}({arguments})", callable.name),
+        _ => format!("{class}.{}({arguments})", callable.name),
     };
-    let may_build = callable.form == Form::Constructor
-        || (callable.form == Form::Static && descriptor.contains(")L"));
+    let may_build = program.method(id).is_constructor() || program.method(id).result.is_reference();
     let (result, keyword) = if may_build { ("java.lang.Object", "return ") } else { ("void", "") };
     format!(
         "public static {result} call({}) throws java.lang.Throwable {{ {keyword}{call}; }}",

@@ -31,7 +31,7 @@ const MOST_AT_ONCE: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Valid,
-    /// The precondition of the call with this index is false or undefined.
+    /// After so many calls, each repetition among them, a precondition is false or undefined.
     Invalid {
         call: usize,
     },

@@ -58,6 +58,10 @@ impl Corpus {
         }
     }
 
+    pub fn any_input(&self, rng: &mut Rng) -> Option<&Input> {
+        rng.choice(&self.entries).map(|entry| &entry.input)
+    }
+
     pub fn choose(&mut self, rng: &mut Rng) -> Option<&Entry> {
         if rng.u32(..FRESH_ODDS) == 0 {
             return None;

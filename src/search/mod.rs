@@ -3,11 +3,12 @@
 mod corpus;
 mod pace;
 mod remote;
+mod trim;
 
 pub use remote::{RemoteSearch, SeenMap};
 
 use crate::project::Unit;
-use crate::value::{Generator, Hints, Input, complexity};
+use crate::value::{Generator, Hints, Input, Made, complexity};
 use crate::worker::{Batch, BatchResult, Budget, Failure, Feedback, Mode, Outcome, Worker};
 use anyhow::Result;
 use corpus::{Corpus, Entry};
@@ -29,6 +30,9 @@ const EFFORT_PER_BATCH: u64 = 30_000;
 /// worse one, so that the search can cross a plateau. More rarely once valid inputs are at hand.
 const DRIFT_WHEN_STARVED: u32 = 3;
 const DRIFT_WHEN_FED: u32 = 48;
+
+/// One family of sequences in this many gets the calls of a second parent.
+const MATING_ODDS: u32 = 16;
 
 pub struct Search<'a> {
     pub unit: &'a Unit,
@@ -60,7 +64,7 @@ pub struct Yield {
 /// An input with the calls that it made, and what went wrong.
 pub struct Failing {
     pub input: Input,
-    pub made: Vec<usize>,
+    pub made: Vec<Made>,
     pub failures: Vec<Failure>,
 }
 
@@ -71,15 +75,12 @@ impl<'a> Search<'a> {
             rng: Rng::with_seed(seed),
             feedback: Feedback::default(),
             corpus: Corpus::default(),
-            pace: Pace::new(unit.menu.max_len),
+            pace: Pace::new(unit.menu.max_len.max(unit.menu.max_calls)),
             waiting: seeds.into(),
             cut_short: None,
             batches_since_progress: 0,
         };
-        let generator = Generator::new(&unit.menu, &unit.dictionary, &mut search.rng, 0);
-        search.waiting.extend(
-            (0..unit.menu.callables.len()).map(|callable| generator.simplest_input(callable)),
-        );
+        search.waiting.extend((0..unit.menu.subjects).map(|each| unit.menu.simplest_input(each)));
         search
     }
 
@@ -115,7 +116,7 @@ impl<'a> Search<'a> {
         self.drift(worker);
         let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
         let unchanged = self.fill(batch, size, budget);
-        let result = worker.run(batch, Mode::Search, budget, stop_at)?;
+        let result = worker.run_inputs(&self.unit.menu, batch, Mode::Search, budget, stop_at)?;
         self.waiting.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
         if result.is_lost && result.executed <= unchanged {
             self.waiting.remove(result.executed - 1);
@@ -138,7 +139,7 @@ impl<'a> Search<'a> {
     }
 
     fn drift(&mut self, worker: &mut Worker<'_>) {
-        let period = if self.corpus.valid().len() < self.unit.menu.callables.len() {
+        let period = if self.corpus.valid().len() < self.unit.menu.subjects {
             DRIFT_WHEN_STARVED
         } else {
             DRIFT_WHEN_FED
@@ -170,12 +171,17 @@ impl<'a> Search<'a> {
         let siblings = (size / LEAST_FAMILIES).clamp(1, MOST_SIBLINGS);
         let mut child = Input::default();
         while batch.len() < size && !batch.is_full() {
-            let parent = self.corpus.choose(generator.rng);
+            let wants_mate = menu.is_chained && generator.rng.u32(..MATING_ODDS) == 0;
+            let mate = wants_mate.then(|| self.corpus.any_input(generator.rng).cloned()).flatten();
+            let (mate, parent) = (mate.as_ref(), self.corpus.choose(generator.rng));
             let plan = generator.rng.u64(..);
             for _ in 0..siblings.min(size - batch.len()) {
                 generator.follow_plan(plan);
                 if let Some(parent) = parent {
                     child.clone_from(&parent.input);
+                    if let Some(mate) = mate {
+                        generator.cross(&mut child, mate);
+                    }
                     generator.mutate(&mut child, &parent.hints);
                 } else {
                     child = generator.input();
@@ -200,8 +206,14 @@ impl<'a> Search<'a> {
         let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
         let mut nearer = BTreeMap::new();
         let (mut novel, mut costs) = (Vec::new(), Vec::new());
+        let menu = &self.unit.menu;
+        let is_trimming =
+            menu.is_chained && result.outcomes.iter().any(|each| !each.features.is_empty());
+        if is_trimming {
+            worker.load(&self.feedback);
+        }
         for outcome in result.outcomes {
-            let input = batch.input(&self.unit.menu, outcome.index);
+            let input = batch.input(menu, outcome.index);
             for &(site, distance) in &outcome.distances {
                 if self.feedback.distances.insert(site, distance).is_none_or(|best| distance < best)
                 {
@@ -215,14 +227,19 @@ impl<'a> Search<'a> {
                     nearer.insert(site, input.clone());
                 }
             }
-            let is_valid = !outcome.made.is_empty();
-            if !outcome.features.is_empty() && (is_valid || self.unit.menu.is_raw()) {
+            let is_valid = outcome.made.iter().any(|made| !menu.is_holder(&input.calls[made.call]));
+            if !outcome.features.is_empty() && (is_valid || menu.is_raw()) {
                 gain.is_progress = true;
-                let kept = if is_valid { input.keeping(&outcome.made) } else { input.clone() };
-                costs.push((
-                    EFFORT_PER_RUN + outcome.steps + batch.encoded(outcome.index).len() as u64,
-                    is_valid,
-                ));
+                let mut kept =
+                    if is_valid { menu.keeping(&input, &outcome.made) } else { input.clone() };
+                let mut steps = outcome.steps;
+                if is_trimming {
+                    let trimmed = trim::trimmed(worker, menu, kept, &outcome.features)?;
+                    gain.effort += trimmed.effort;
+                    (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
+                }
+                kept.calls.iter_mut().for_each(|call| call.thrown = None);
+                costs.push((EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64, is_valid));
                 gain.kept.extend(is_valid.then(|| kept.clone()));
                 novel.push(kept);
             }
@@ -232,6 +249,9 @@ impl<'a> Search<'a> {
                 *buckets |= bucket;
             }
             gain.failing.extend(self.failing(input, outcome, budget));
+        }
+        if is_trimming {
+            worker.load(&self.feedback);
         }
 
         let (sites, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();

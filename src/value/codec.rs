@@ -1,21 +1,49 @@
 //! The one encoding of inputs, for batches and for files. `docs/output.md` describes it; the
-//! agent's `Decoder` reads it.
+//! agent's `CallCursor` and `Decoder` read it, and so does `decode.rs`.
 
+use super::menu::{Form, Menu};
 use super::model::{Call, Input, Value};
-use super::scalar::{from_float, from_integer, to_float};
-use super::schema::{Form, Kind, Menu, Schema};
+use super::scalar::to_float;
+use super::schema::{Kind, Schema};
 use crate::java::Primitive;
 
+/// These stand in the place of a signature.
+pub const HELD_VALUE: u32 = 0;
+pub const REPEAT: u32 = 1;
+
+/// An array or an enum constant of the declared type.
 const TAG_VALUE: u8 = 0;
-const TAG_NULL: u8 = 1;
-const TAG_RESULT: u8 = 2;
+pub const TAG_NULL: u8 = 1;
+pub const TAG_RESULT: u8 = 2;
 /// Only in a batch: bytes that the worker puts in a file, whose name becomes the argument.
 const TAG_FILE: u8 = 3;
+const TAG_NAMED: u8 = 4;
+pub const TAG_MADE: u8 = 5;
+const TAG_STRING: u8 = 6;
+const TAG_FIRST_BOX: u8 = 8;
+
+pub fn head(kind: &Kind) -> Vec<u8> {
+    match kind {
+        Kind::Primitive(_) | Kind::Object(_) => Vec::new(),
+        Kind::Boxed(primitive) => vec![TAG_FIRST_BOX + *primitive as u8],
+        Kind::String => vec![TAG_STRING],
+        Kind::Enum(_) | Kind::Packed(_) | Kind::Array(_) => vec![TAG_VALUE],
+    }
+}
+
+pub fn naming_head(runtime_name: &str) -> Vec<u8> {
+    [&[TAG_NAMED], &(runtime_name.len() as u16).to_le_bytes()[..], runtime_name.as_bytes()].concat()
+}
 
 impl Menu {
     pub fn encode(&self, input: &Input, out: &mut Vec<u8>) {
         for call in &input.calls {
             let callable = &self.callables[call.callable];
+            if call.times > 1 {
+                self.encode_repeat(call, out);
+            } else if callable.form == Form::Holder {
+                out.extend_from_slice(&HELD_VALUE.to_le_bytes());
+            }
             out.extend_from_slice(&callable.signature.to_le_bytes());
             let tag = out.len();
             for (schema, value) in callable.operands.iter().zip(&call.operands) {
@@ -27,6 +55,27 @@ impl Menu {
         }
     }
 
+    fn encode_repeat(&self, call: &Call, out: &mut Vec<u8>) {
+        out.extend_from_slice(&REPEAT.to_le_bytes());
+        out.extend_from_slice(&(call.times as u16).to_le_bytes());
+        let offset = call.counter.and_then(|operand| self.counter_offset(call, operand));
+        out.extend_from_slice(&offset.unwrap_or(0).to_le_bytes());
+    }
+
+    /// Where the `int` of an operand lies, from the start of the signature. None if it has none.
+    pub(super) fn counter_offset(&self, call: &Call, operand: usize) -> Option<u32> {
+        let schemas = &self.callables[call.callable].operands;
+        if !(schemas[operand].can_count() && matches!(call.operands[operand], Value::Scalar(_))) {
+            return None;
+        }
+        let mut bytes = Vec::new();
+        for (schema, value) in schemas.iter().zip(&call.operands).take(operand + 1) {
+            encode_value(schema, value, &mut bytes);
+        }
+        // The signature before them is as long as the `int` at their end.
+        Some(bytes.len() as u32)
+    }
+
     /// The content of an input's file. A driver's holds just its bytes.
     pub fn to_bytes(&self, input: &Input) -> Vec<u8> {
         if self.is_raw() {
@@ -36,58 +85,44 @@ impl Menu {
         self.encode(input, &mut bytes);
         bytes
     }
-
-    /// Any bytes give some input. Missing ones count as zero, and lengths are cut to what is left.
-    pub fn decode(&self, bytes: &[u8]) -> Input {
-        let mut reader =
-            Reader { rest: &bytes[..bytes.len().min(self.max_bytes())], max_len: self.max_len };
-        let mut calls = Vec::new();
-        while calls.is_empty() || (!reader.rest.is_empty() && calls.len() < self.max_calls()) {
-            let choices =
-                if calls.is_empty() { 0..self.openers } else { self.openers..self.callables.len() };
-            let signature = reader.unsigned(4) as u32;
-            let named = choices.clone().find(|&index| self.callables[index].signature == signature);
-            let callable = named.unwrap_or(choices.start + signature as usize % choices.len());
-            let operands = self.callables[callable]
-                .operands
-                .iter()
-                .map(|schema| reader.value(schema))
-                .collect();
-            calls.push(Call { callable, operands });
-        }
-        Input { calls }
-    }
-
-    /// The input that a file holds, if it fits.
-    pub fn decode_exactly(&self, bytes: &[u8]) -> Option<Input> {
-        if self.is_raw() {
-            return Some(Input::of_bytes(&bytes[..bytes.len().min(self.max_len)]));
-        }
-        Some(self.decode(bytes)).filter(|input| self.to_bytes(input) == bytes)
-    }
 }
 
+#[inline]
 fn encode_value(schema: &Schema, value: &Value, out: &mut Vec<u8>) {
     match (&schema.kind, value) {
         (Kind::Primitive(primitive), Value::Scalar(scalar)) => {
             encode_scalars(*primitive, &[*scalar], out);
         }
+        _ => encode_reference(schema, value, out),
+    }
+}
+
+fn encode_reference(schema: &Schema, value: &Value, out: &mut Vec<u8>) {
+    match (&schema.kind, value) {
         (Kind::Enum(constants), Value::Scalar(index)) => {
-            out.push(TAG_VALUE);
-            out.extend_from_slice(&constants[*index as usize].hash.to_le_bytes());
+            encode_start(schema, constants[*index as usize].hash, out);
         }
         (Kind::Boxed(primitive), Value::Scalar(scalar)) => {
-            out.push(TAG_VALUE);
-            encode_scalars(*primitive, &[*scalar], out);
+            out.push(schema.head[0]);
+            encode_scalars(*primitive, &[schema.clamp(*scalar)], out);
         }
         (_, Value::Scalars(scalars)) => {
-            encode_length(scalars.len(), out);
+            encode_start(schema, scalars.len() as u32, out);
             encode_scalars(schema.primitive().unwrap_or(Primitive::Char), scalars, out);
         }
         (Kind::Array(element), Value::Items(items)) => {
-            encode_length(items.len(), out);
+            encode_start(schema, items.len() as u32, out);
             for item in items {
-                encode_value(element, item, out);
+                encode_reference(element, item, out);
+            }
+        }
+        (Kind::Object(recipes), Value::Made(recipe, parts)) => {
+            let recipe = &recipes[usize::from(*recipe)];
+            if let Some(maker) = recipe.maker {
+                out.extend_from_slice(&[TAG_MADE, maker as u8, parts.len() as u8]);
+            }
+            for (schema, part) in recipe.parts.iter().zip(parts) {
+                encode_reference(schema, part, out);
             }
         }
         (_, Value::Result(call)) => {
@@ -98,9 +133,12 @@ fn encode_value(schema: &Schema, value: &Value, out: &mut Vec<u8>) {
     }
 }
 
-fn encode_length(length: usize, out: &mut Vec<u8>) {
-    out.push(TAG_VALUE);
-    out.extend_from_slice(&(length as u32).to_le_bytes());
+fn encode_start(schema: &Schema, length_or_hash: u32, out: &mut Vec<u8>) {
+    match schema.head[..] {
+        [tag] => out.push(tag),
+        _ => out.extend_from_slice(&schema.head),
+    }
+    out.extend_from_slice(&length_or_hash.to_le_bytes());
 }
 
 #[inline]
@@ -116,69 +154,5 @@ fn encode_scalars(primitive: Primitive, scalars: &[i64], out: &mut Vec<u8>) {
             out.extend(scalars.flat_map(|scalar| (to_float(scalar) as f32).to_le_bytes()));
         }
         Primitive::Long | Primitive::Double => out.extend(scalars.flat_map(i64::to_le_bytes)),
-    }
-}
-
-struct Reader<'a> {
-    rest: &'a [u8],
-    max_len: usize,
-}
-
-impl Reader<'_> {
-    fn unsigned(&mut self, size: usize) -> u64 {
-        let (taken, rest) = self.rest.split_at(size.min(self.rest.len()));
-        self.rest = rest;
-        let mut bytes = [0; 8];
-        bytes[..taken.len()].copy_from_slice(taken);
-        u64::from_le_bytes(bytes)
-    }
-
-    fn scalar(&mut self, primitive: Primitive) -> i64 {
-        let bits = self.unsigned(primitive.bytes());
-        match primitive {
-            Primitive::Float => from_float(f32::from_bits(bits as u32).into(), primitive),
-            Primitive::Double => from_float(f64::from_bits(bits), primitive),
-            _ => from_integer(bits as i64, primitive),
-        }
-    }
-
-    fn length(&mut self, element_bytes: usize) -> usize {
-        let written = self.unsigned(4) as usize;
-        written.min(self.max_len).min(self.rest.len() / element_bytes)
-    }
-
-    fn value(&mut self, schema: &Schema) -> Value {
-        let has_tag = !matches!(schema.kind, Kind::Primitive(_));
-        if has_tag && self.unsigned(1) == u64::from(TAG_NULL) && schema.nullable {
-            return Value::Null;
-        }
-        match &schema.kind {
-            Kind::Primitive(primitive) | Kind::Boxed(primitive) => {
-                Value::Scalar(self.scalar(*primitive))
-            }
-            Kind::Enum(constants) => {
-                let hash = self.unsigned(4) as u32;
-                let named = constants.iter().position(|constant| constant.hash == hash);
-                Value::Scalar(named.unwrap_or(hash as usize % constants.len()) as i64)
-            }
-            Kind::String | Kind::Packed(_) => {
-                let primitive = schema.primitive().unwrap_or(Primitive::Char);
-                Value::Scalars(
-                    (0..self.length(primitive.bytes())).map(|_| self.scalar(primitive)).collect(),
-                )
-            }
-            Kind::Array(element) => {
-                let (length, mut items) = (self.length(1), Vec::new());
-                while items.len() < length && !self.rest.is_empty() {
-                    items.push(self.value(element));
-                }
-                Value::Items(items)
-            }
-            Kind::Object => {
-                // Only the first call builds an object, so any index means that one.
-                self.unsigned(2);
-                Value::Result(0)
-            }
-        }
     }
 }

@@ -1,9 +1,10 @@
 //! Makes values from nothing.
 
 use super::dictionary::Dictionary;
-use super::model::{Call, Input, Value};
+use super::menu::{Menu, Place};
+use super::model::{Call, Input, UNBOUND, Value};
 use super::scalar::{from_float, from_integer, neighbour};
-use super::schema::{Kind, Menu, Schema};
+use super::schema::{Kind, Schema};
 use crate::java::Primitive;
 use fastrand::Rng;
 
@@ -53,7 +54,7 @@ const NOTABLE_CHARACTERS: &[u16] = &[
 ];
 
 /// The longest sequence made while nothing asks for a longer one.
-const SHORT: usize = 6;
+pub const SHORT: usize = 6;
 
 /// Makes and changes the inputs of one unit.
 pub struct Generator<'a> {
@@ -62,6 +63,12 @@ pub struct Generator<'a> {
     pub rng: &'a mut Rng,
     /// How long a sequence may become by chance alone.
     pub(super) reach: usize,
+    /// The same for the repetitions of a call.
+    pub(super) call_reach: usize,
+    /// Whether a change may have left a place without its result.
+    pub(super) is_unsettled: bool,
+    /// Kept for its buffer.
+    pub(super) spots: Vec<(usize, usize, usize)>,
     /// Picks among kinds of change, where `rng` picks places and amounts.
     kinds: Rng,
     /// A driver's input while it is changed.
@@ -70,7 +77,17 @@ pub struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(menu: &'a Menu, dictionary: &'a Dictionary, rng: &'a mut Rng, reach: usize) -> Self {
-        Self { menu, dictionary, kinds: rng.fork(), rng, reach, scratch: Vec::new() }
+        Self {
+            menu,
+            dictionary,
+            kinds: rng.fork(),
+            rng,
+            reach: reach.min(menu.max_len),
+            call_reach: reach,
+            is_unsettled: false,
+            spots: Vec::new(),
+            scratch: Vec::new(),
+        }
     }
 
     /// Inputs made after the same plan get the same kinds of change. Most of a mutation's time
@@ -100,43 +117,48 @@ impl<'a> Generator<'a> {
         [0, 0, -1, 1][self.below(4)]
     }
 
-    /// The simplest input that ends with a call of one callable.
-    pub fn simplest_input(&self, callable: usize) -> Input {
-        let simplest = |callable: usize| {
-            let operands =
-                self.menu.callables[callable].operands.iter().map(Value::simplest).collect();
-            Call { callable, operands }
-        };
-        let opener = (callable >= self.menu.openers).then(|| simplest(0));
-        Input { calls: opener.into_iter().chain([simplest(callable)]).collect() }
-    }
-
     pub fn input(&mut self) -> Input {
         if self.menu.is_raw() {
             return Input::of_bytes(&self.fresh_bytes());
         }
-        Input { calls: (0..self.menu.max_calls()).map(|position| self.call_at(position)).collect() }
+        let mut input = Input::default();
+        let subjects = if self.menu.is_chained { [1, 1, 2, 4][self.kind(4)] } else { 1 };
+        for at in 0..subjects {
+            self.add_subject(&mut input, at);
+        }
+        self.bind(&mut input);
+        input
     }
 
-    pub(super) fn call_at(&mut self, position: usize) -> Call {
-        let (openers, all) = (self.menu.openers, self.menu.callables.len());
-        let callable =
-            if position == 0 { self.below(openers) } else { openers + self.below(all - openers) };
+    /// The objects that it needs are left unbound.
+    pub(super) fn call(&mut self, callable: usize) -> Call {
         let schemas = &self.menu.callables[callable].operands;
-        Call {
-            callable,
-            operands: schemas.iter().map(|schema| self.value(schema, SHORT)).collect(),
-        }
+        Call::new(callable, schemas.iter().map(|schema| self.value(schema, SHORT)).collect())
     }
 
     pub(super) fn value(&mut self, schema: &Schema, longest: usize) -> Value {
         if schema.nullable && self.one_in(5) {
             return Value::Null;
         }
+        let place =
+            schema.place.filter(|_| self.menu.is_chained).map(|place| &self.menu.places[place]);
+        let odds = |place: &Place| if place.makers.is_empty() { 8 } else { 2 };
+        if schema.needs_call() || place.is_some_and(|place| self.one_in(odds(place))) {
+            self.is_unsettled = true;
+            return Value::Result(UNBOUND);
+        }
+        self.written_value(schema, longest)
+    }
+
+    /// One that is neither null nor a result.
+    pub(super) fn written_value(&mut self, schema: &Schema, longest: usize) -> Value {
+        if let Some((least, most)) = schema.range.filter(|_| self.rng.bool()) {
+            return Value::Scalar(self.rng.i64(least..=most));
+        }
         let length = self.below(longest.min(self.menu.max_len) + 1);
         match &schema.kind {
             Kind::Primitive(primitive) | Kind::Boxed(primitive) => {
-                Value::Scalar(self.scalar(*primitive))
+                Value::Scalar(schema.clamp(self.scalar(*primitive)))
             }
             Kind::Enum(constants) => Value::Scalar(self.below(constants.len()) as i64),
             Kind::String if self.one_in(4) => Value::Scalars(self.word()),
@@ -146,7 +168,11 @@ impl<'a> Generator<'a> {
             Kind::Array(element) => {
                 Value::Items((0..length).map(|_| self.value(element, longest * 2 / 3)).collect())
             }
-            Kind::Object => Value::Result(0),
+            Kind::Object(recipes) => {
+                let recipe = self.below(recipes.len());
+                let parts = recipes[recipe].parts.iter().map(|part| self.value(part, longest));
+                Value::Made(recipe as u8, parts.collect())
+            }
         }
     }
 

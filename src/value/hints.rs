@@ -1,9 +1,9 @@
 //! Uses what an input's run compared: where one operand came from the input, the other is put in.
 
 use super::generate::Generator;
+use super::menu::Menu;
 use super::model::{Input, Value};
 use super::scalar::{from_float, from_integer, neighbour, to_float};
-use super::schema::Menu;
 use super::walk;
 use crate::java::Primitive;
 
@@ -26,6 +26,8 @@ pub struct Hints {
     pub(super) integers: Vec<i64>,
     pub(super) floats: Vec<f64>,
     pub(super) has_sequences: bool,
+    /// Whether two of its places may be able to share one value.
+    pub(super) has_sharable: bool,
 }
 
 impl Hints {
@@ -34,9 +36,13 @@ impl Hints {
         compared.integers.dedup();
         let mut hints = Self { compared, ..Self::default() };
         let mut input = input.clone();
-        walk::values(menu, &mut input, |_, value, _| {
+        let mut sharable = 0;
+        walk::values(menu, &mut input, |schema, value, _| {
+            sharable +=
+                usize::from(schema.place.is_some_and(|place| menu.places[place].holder.is_some()));
             hints.integers.extend(value.length().map(|length| length as i64));
         });
+        hints.has_sharable = sharable > 1;
         hints.has_sequences = !hints.integers.is_empty();
         hints.integers.truncate(MOST_PEERS / 4);
         walk::scalars(menu, &mut input, |primitive, &mut scalar| match primitive {

@@ -1,9 +1,12 @@
 //! Writes an input as Java statements.
 
+use super::expression::{Position, Writer};
+use super::java_names::Names;
+use super::menu::{Form, Menu};
 use super::model::{Call, Input, Value};
-use super::scalar::to_float;
-use super::schema::{Form, Kind, Menu, Schema};
-use crate::java::{Primitive, char_literal, is_reserved, string_literal};
+
+/// The most calls that are written as one expression.
+const MOST_NESTED: usize = 6;
 
 /// Whether a string argument is the interned object that a literal gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,133 +16,131 @@ pub enum Strings {
 }
 
 impl Menu {
+    /// The lines of a method's body.
     pub fn to_java(&self, input: &Input, strings: Strings) -> Vec<String> {
+        let mut writer = Writer {
+            menu: self,
+            strings,
+            names: Names::new(self),
+            results: Vec::new(),
+            types: Vec::new(),
+            preamble: Vec::new(),
+        };
         if let (Form::Driver, [call]) = (self.callables[0].form, &input.calls[..]) {
             let driver = &self.callables[0];
+            let bytes =
+                writer.expression(&driver.operands[0], &call.operands[0], Position::Argument);
             return vec![
                 "Path input = Files.createTempFile(\"input\", null);".to_owned(),
-                format!(
-                    "Files.write(input, {});",
-                    expression(&driver.operands[0], &call.operands[0], strings)
-                ),
+                format!("Files.write(input, {bytes});"),
                 format!("{}.main(new String[] {{input.toString()}});", driver.class),
             ];
         }
-        let variable =
-            |call: usize| variable_name(&self.callables[input.calls[call].callable].class);
-        let statement = |(index, call): (usize, &Call)| {
-            let callable = &self.callables[call.callable];
-            let mut operands =
-                callable.operands.iter().zip(&call.operands).map(|(schema, value)| match value {
-                    Value::Result(earlier) => variable(*earlier),
-                    _ => expression(schema, value, strings),
-                });
-            let callee = match callable.form {
-                Form::Constructor => format!("new {}", callable.class),
-                Form::Static | Form::Driver | Form::Harness => {
-                    format!("{}.{}", callable.class, callable.name)
-                }
-                Form::Instance => {
-                    format!("{}.{}", operands.next().unwrap_or_default(), callable.name)
-                }
-            };
-            let invocation = format!("{callee}({});", operands.collect::<Vec<_>>().join(", "));
-            let is_used =
-                input.calls.iter().any(|later| later.operands.contains(&Value::Result(index)));
-            if is_used {
-                format!("{} {} = {invocation}", callable.class, variable(index))
+        let (uses, is_nested) = (input.uses(), self.nested_calls(input));
+        let mut lines = Vec::new();
+        for (index, call) in input.calls.iter().enumerate() {
+            let result = if is_nested[index] {
+                writer.invocation(call)
+            } else if uses[index] > 0 {
+                writer.declare(input, index, &mut lines)
             } else {
-                invocation
+                lines.extend(writer.statement(call, index + 1 == input.calls.len()));
+                String::new()
+            };
+            writer.results.push(result);
+            writer.types.push(self.callables[call.callable].result.as_deref().unwrap_or_default());
+        }
+        lines
+    }
+
+    /// Which calls are written as arguments of later ones. That must keep the order of all calls.
+    fn nested_calls(&self, input: &Input) -> Vec<bool> {
+        let uses = input.uses();
+        let mut is_nested = vec![false; uses.len()];
+        // For each call, the first of those in its expression.
+        let mut starts: Vec<usize> = Vec::new();
+        for (index, call) in input.calls.iter().enumerate() {
+            let mut used = Vec::new();
+            call.visit_uses(|earlier| used.push(earlier));
+            let callable = &self.callables[call.callable];
+            let is_open = call.times == 1 && !self.needs_variables(call);
+            let receivers =
+                callable.form.has_receiver() && matches!(call.operands[0], Value::Result(_));
+            let mut start = index;
+            for &earlier in used.iter().skip(receivers.into()).rev().filter(|_| is_open) {
+                if earlier + 1 == start
+                    && uses[earlier] == 1
+                    && index - starts[earlier] < MOST_NESTED
+                    && !self.needs_variables(&input.calls[earlier])
+                {
+                    is_nested[earlier] = true;
+                    start = starts[earlier];
+                }
             }
-        };
-        input.calls.iter().enumerate().map(statement).collect()
+            starts.push(start);
+        }
+        is_nested
     }
 }
 
-/// `ledger` for `shop.Ledger`, and `urlParser` for `URLParser`.
-fn variable_name(class: &str) -> String {
-    let simple = class.rsplit('.').next().unwrap_or(class);
-    let capitals = simple.chars().take_while(|c| !c.is_lowercase()).count();
-    let lowered =
-        if capitals > 1 && capitals < simple.chars().count() { capitals - 1 } else { capitals };
-    let name: String = simple
-        .chars()
-        .take(lowered)
-        .flat_map(char::to_lowercase)
-        .chain(simple.chars().skip(lowered))
-        .collect();
-    // It must not hide the class, or the package that the class is named by.
-    if is_reserved(&name) || class.split('.').any(|part| part == name) {
-        format!("the{simple}")
-    } else {
+impl Writer<'_> {
+    /// Gives the name of the variable.
+    fn declare(&mut self, input: &Input, index: usize, lines: &mut Vec<String>) -> String {
+        let call = &input.calls[index];
+        let callable = &self.menu.callables[call.callable];
+        let ty = callable.result.as_deref().unwrap_or(&callable.class);
+        let name = self.names.for_result(input, index, ty);
+        if callable.form == Form::Holder {
+            self.define(&callable.operands[0], &call.operands[0], &name);
+        } else {
+            let invocation = self.invocation(call);
+            self.preamble.push(format!("{} {name} = {invocation};", self.names.spell(ty)));
+        }
+        lines.append(&mut self.preamble);
         name
     }
-}
 
-/// An expression of exactly the operand's type, so that no other overload is chosen.
-fn expression(schema: &Schema, value: &Value, strings: Strings) -> String {
-    let java = schema
-        .java
-        .strip_prefix("java.lang.")
-        .filter(|rest| !rest.contains('.'))
-        .unwrap_or(&schema.java);
-    match (&schema.kind, value) {
-        (_, Value::Null) => format!("({java}) null"),
-        (Kind::Primitive(narrow @ (Primitive::Byte | Primitive::Short)), Value::Scalar(scalar)) => {
-            format!("({}) {scalar}", narrow.name())
+    fn statement(&mut self, call: &Call, is_last: bool) -> Vec<String> {
+        let invocation = self.invocation(call);
+        let mut lines = std::mem::take(&mut self.preamble);
+        lines.push(format!("{invocation};"));
+        if call.times == 2 && call.counter.is_none() && lines.len() == 1 {
+            lines.push(lines[0].clone());
+        } else if call.times > 1 {
+            lines = block(&format!("for (int i = 0; i < {}; i++) {{", call.times), &lines, &["}"]);
         }
-        (Kind::Boxed(primitive), _) => {
-            let unboxed = Schema { kind: Kind::Primitive(*primitive), ..schema.clone() };
-            format!("{java}.valueOf({})", expression(&unboxed, value, strings))
+        match call.thrown.as_deref().filter(|_| !is_last) {
+            Some(class) => {
+                let handler = format!("}} catch ({} expected) {{", self.names.spell(class));
+                block("try {", &lines, &[&handler, "}"])
+            }
+            None => lines,
         }
-        (Kind::Packed(_) | Kind::Array(_), _) => {
-            format!("new {java} {}", initializer(schema, value, strings))
-        }
-        _ => initializer(schema, value, strings),
+    }
+
+    fn invocation(&mut self, call: &Call) -> String {
+        let callable = &self.menu.callables[call.callable];
+        let mut operands: Vec<_> =
+            (0..call.operands.len()).map(|operand| self.operand(call, operand)).collect();
+        let receiver =
+            if callable.form.has_receiver() { operands.remove(0) } else { String::new() };
+        let (class, name) = (&callable.class, &callable.name);
+        let diamond = if callable.is_generic { "<>" } else { "" };
+        let callee = match callable.form {
+            Form::Holder => return operands.remove(0),
+            Form::Constructor => format!("new {class}{diamond}"),
+            Form::InnerConstructor => {
+                format!("{receiver}.new {}{diamond}", class.rsplit('.').next().unwrap_or(class))
+            }
+            Form::Instance => format!("{receiver}.{name}"),
+            Form::Static | Form::Driver | Form::Harness => format!("{class}.{name}"),
+        };
+        format!("{callee}({})", operands.join(", "))
     }
 }
 
-/// As it can stand in an array's initializer.
-fn initializer(schema: &Schema, value: &Value, strings: Strings) -> String {
-    let braced = |elements: Vec<String>| format!("{{{}}}", elements.join(", "));
-    match (&schema.kind, value) {
-        (Kind::Primitive(primitive) | Kind::Boxed(primitive), Value::Scalar(scalar)) => {
-            literal(*scalar, *primitive)
-        }
-        (Kind::Enum(constants), Value::Scalar(index)) => {
-            format!("{}.{}", schema.java, constants[*index as usize].name)
-        }
-        (Kind::String, Value::Scalars(units)) => {
-            let literal = string_literal(units.iter().map(|&unit| unit as u16));
-            if strings == Strings::Fresh { format!("new String({literal})") } else { literal }
-        }
-        (Kind::Packed(primitive), Value::Scalars(all)) => {
-            braced(all.iter().map(|&scalar| literal(scalar, *primitive)).collect())
-        }
-        (Kind::Array(element), Value::Items(items)) => {
-            braced(items.iter().map(|item| initializer(element, item, strings)).collect())
-        }
-        _ => "null".to_owned(),
-    }
-}
-
-fn literal(scalar: i64, primitive: Primitive) -> String {
-    let named = |constant: &str| format!("{}.{constant}", primitive.box_name());
-    match (primitive, primitive.range()) {
-        (Primitive::Boolean, _) => (scalar != 0).to_string(),
-        (Primitive::Char, _) => char_literal(scalar as u16),
-        (Primitive::Int | Primitive::Long, Some((least, _))) if scalar == least => {
-            named("MIN_VALUE")
-        }
-        (Primitive::Int | Primitive::Long, Some((_, most))) if scalar == most => named("MAX_VALUE"),
-        (Primitive::Long, _) => format!("{scalar}L"),
-        (Primitive::Float | Primitive::Double, _) => match to_float(scalar) {
-            value if value.is_nan() => named("NaN"),
-            f64::INFINITY => named("POSITIVE_INFINITY"),
-            f64::NEG_INFINITY => named("NEGATIVE_INFINITY"),
-            value if primitive == Primitive::Float => format!("{:?}f", value as f32),
-            value => format!("{value:?}"),
-        },
-        _ => scalar.to_string(),
-    }
+fn block(opening: &str, body: &[String], closing: &[&str]) -> Vec<String> {
+    let indented = body.iter().map(|line| format!("    {line}"));
+    let closing = closing.iter().map(|&line| line.to_owned());
+    std::iter::once(opening.to_owned()).chain(indented).chain(closing).collect()
 }

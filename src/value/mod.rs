@@ -1,19 +1,28 @@
 //! Inputs as sequences of calls with typed values: how they are encoded, made, changed, shrunk and
 //! written as Java.
 
+mod bind;
 mod bytes;
+mod calls;
 mod codec;
+mod decode;
 mod dictionary;
+mod expression;
 mod generate;
 mod havoc;
 mod hints;
+mod java_names;
 mod java_text;
+mod maker;
+mod menu;
 mod model;
 mod mutate;
+mod prune;
 mod scalar;
 mod schema;
 mod sequence;
 mod shrink;
+mod shrink_calls;
 mod simplicity;
 mod walk;
 
@@ -21,9 +30,13 @@ pub use dictionary::{Dictionary, parse_tokens};
 pub use generate::Generator;
 pub use hints::{Comparisons, Hints};
 pub use java_text::Strings;
+pub use maker::Maker;
+pub use menu::{Callable, FIRST_SIGNATURE, Form, Menu, Place};
 pub use model::Input;
-pub use schema::{Callable, Form, Menu, Schema};
+pub use prune::Made;
+pub use schema::{Constant, Kind, Recipe, Schema};
 pub use shrink::{Oracle, shrink};
+pub use shrink_calls::trim;
 pub use simplicity::complexity;
 
 #[cfg(test)]

@@ -16,6 +16,12 @@ pub struct Call {
     /// An index into the unit's menu.
     pub callable: usize,
     pub operands: Vec<Value>,
+    /// How often it is made in a row, if it stays valid and returns.
+    pub times: usize,
+    /// The operand that is one more each time.
+    pub counter: Option<usize>,
+    /// A class that catches what it was seen to throw. This is no part of the encoding.
+    pub thrown: Option<Box<str>>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -26,21 +32,30 @@ pub enum Value {
     /// A string, or an array of a primitive type.
     Scalars(Vec<i64>),
     Items(Vec<Value>),
+    /// The index of a recipe, and its parts.
+    Made(u8, Vec<Value>),
     /// What an earlier call gave.
     Result(usize),
 }
 
+/// While an input is changed, stands for a call that is still to be chosen.
+pub const UNBOUND: usize = usize::MAX;
+
 impl Value {
-    /// The simplest value that is not null.
+    /// The simplest value. It is only null where the alternative takes a call.
     pub fn simplest(schema: &Schema) -> Self {
-        match schema.kind {
+        match &schema.kind {
             Kind::Primitive(primitive) | Kind::Boxed(primitive) => {
-                Self::Scalar(simplest_scalar(primitive))
+                Self::Scalar(schema.clamp(simplest_scalar(*primitive)))
             }
             Kind::Enum(_) => Self::Scalar(0),
             Kind::String | Kind::Packed(_) => Self::Scalars(Vec::new()),
             Kind::Array(_) => Self::Items(Vec::new()),
-            Kind::Object => Self::Result(0),
+            Kind::Object(recipes) => match recipes.first() {
+                Some(recipe) => Self::Made(0, recipe.parts.iter().map(Self::simplest).collect()),
+                None if schema.nullable => Self::Null,
+                None => Self::Result(UNBOUND),
+            },
         }
     }
 
@@ -52,17 +67,60 @@ impl Value {
             _ => None,
         }
     }
+
+    /// Whether this value, or one inside it, passes a test.
+    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self)
+            || matches!(self, Self::Items(inner) | Self::Made(_, inner) if inner.iter().any(|value| value.any(test)))
+    }
+
+    fn renumber(&mut self, new_index: &impl Fn(usize) -> usize) {
+        match self {
+            Self::Result(call) if *call != UNBOUND => *call = new_index(*call),
+            Self::Items(inner) | Self::Made(_, inner) => {
+                inner.iter_mut().for_each(|value| value.renumber(new_index));
+            }
+            _ => {}
+        }
+    }
 }
 
 pub fn simplest_scalar(primitive: Primitive) -> i64 {
     if primitive == Primitive::Char { b'a'.into() } else { 0 }
 }
 
+impl Call {
+    pub fn new(callable: usize, operands: Vec<Value>) -> Self {
+        Self { callable, operands, times: 1, counter: None, thrown: None }
+    }
+
+    pub fn set_times(&mut self, times: usize) {
+        self.times = times;
+        self.counter = self.counter.filter(|_| times > 1);
+    }
+
+    /// Visits the earlier calls whose results it uses, in the order of their use.
+    pub fn visit_uses(&self, mut visit: impl FnMut(usize)) {
+        for operand in &self.operands {
+            operand.any(&mut |value| {
+                if let Value::Result(call) = value {
+                    visit(*call);
+                }
+                false
+            });
+        }
+    }
+
+    pub fn renumber(&mut self, new_index: impl Fn(usize) -> usize) {
+        self.operands.iter_mut().for_each(|operand| operand.renumber(&new_index));
+    }
+}
+
 impl Input {
     /// For a driver.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         let scalars = bytes.iter().map(|&byte| (byte as i8).into()).collect();
-        Self { calls: vec![Call { callable: 0, operands: vec![Value::Scalars(scalars)] }] }
+        Self { calls: vec![Call::new(0, vec![Value::Scalars(scalars)])] }
     }
 
     /// The bytes of a driver's input.
@@ -74,20 +132,53 @@ impl Input {
         scalars.iter().map(|&scalar| scalar as u8)
     }
 
-    /// Only the calls with these indices. Those that need a dropped call must be dropped too.
-    pub fn keeping(&self, kept: &[usize]) -> Self {
-        let renumbered = |call: &Call| {
-            let mut call = call.clone();
-            for operand in &mut call.operands {
-                if let Value::Result(earlier) = operand {
-                    *earlier = kept.partition_point(|index| index < earlier);
-                }
-            }
-            call
-        };
-        Self {
-            calls: kept.iter().filter_map(|&index| self.calls.get(index)).map(renumbered).collect(),
+    /// How many calls it makes, each repetition among them.
+    pub fn total_calls(&self) -> usize {
+        self.calls.iter().map(|call| call.times).sum()
+    }
+
+    /// How many places use the result of each call.
+    pub fn uses(&self) -> Vec<usize> {
+        let mut uses = vec![0; self.calls.len()];
+        for call in &self.calls {
+            call.visit_uses(|earlier| uses[earlier] += 1);
         }
+        uses
+    }
+
+    pub fn insert(&mut self, at: usize, call: Call) {
+        for later in &mut self.calls[at..] {
+            later.renumber(|index| index + usize::from(index >= at));
+        }
+        self.calls.insert(at, call);
+    }
+
+    /// The places that used its result are left unbound.
+    pub fn remove(&mut self, at: usize) -> Call {
+        for later in &mut self.calls[at + 1..] {
+            later.renumber(
+                |index| if index == at { UNBOUND } else { index - usize::from(index > at) },
+            );
+        }
+        self.calls.remove(at)
+    }
+
+    /// Adds the calls of another input of the same unit.
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.calls.len();
+        self.calls.extend_from_slice(&other.calls);
+        for call in &mut self.calls[offset..] {
+            call.renumber(|index| index + offset);
+        }
+    }
+
+    /// Cuts it off after so many calls.
+    pub fn limit(&mut self, mut most: usize) {
+        self.calls.retain_mut(|call| {
+            call.set_times(call.times.min(most));
+            most -= call.times;
+            call.times > 0
+        });
     }
 }
 
@@ -103,12 +194,15 @@ impl Clone for Input {
 
 impl Clone for Call {
     fn clone(&self) -> Self {
-        Self { callable: self.callable, operands: self.operands.clone() }
+        Self { operands: self.operands.clone(), thrown: self.thrown.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.callable = source.callable;
+        (self.callable, self.times, self.counter) = (source.callable, source.times, source.counter);
         self.operands.clone_from(&source.operands);
+        if self.thrown.is_some() || source.thrown.is_some() {
+            self.thrown.clone_from(&source.thrown);
+        }
     }
 }
 
@@ -119,6 +213,7 @@ impl Clone for Value {
             Self::Scalar(scalar) => Self::Scalar(*scalar),
             Self::Scalars(scalars) => Self::Scalars(scalars.clone()),
             Self::Items(items) => Self::Items(items.clone()),
+            Self::Made(recipe, parts) => Self::Made(*recipe, parts.clone()),
             Self::Result(call) => Self::Result(*call),
         }
     }
@@ -128,6 +223,10 @@ impl Clone for Value {
             (Self::Scalar(own), Self::Scalar(other)) => *own = *other,
             (Self::Scalars(own), Self::Scalars(other)) => own.clone_from(other),
             (Self::Items(own), Self::Items(other)) => own.clone_from(other),
+            (Self::Made(recipe, own), Self::Made(other_recipe, other)) => {
+                *recipe = *other_recipe;
+                own.clone_from(other);
+            }
             (own, other) => *own = other.clone(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::generate::Generator;
 use super::hints::Hints;
-use super::model::{Call, Input, Value};
+use super::model::{Input, Value};
 use super::scalar::{from_float, from_integer, neighbour, to_float};
 use super::schema::{Kind, Schema};
 use super::walk;
@@ -18,49 +18,61 @@ impl Generator<'_> {
         for _ in 0..changes {
             match self.kind(32) {
                 0..=4 if self.follow_hint(input, hints) => {}
-                5 | 6 if self.menu.callables.len() > 1 => self.change_call(input),
+                5 if hints.has_sharable && self.one_in(4) && self.share_value(input) => {}
                 7 if hints.has_sequences => self.resize_together(input),
+                8..=21 if self.menu.is_chained => self.change_calls(input, hints),
                 _ => self.change_operand(input, hints),
             }
         }
-    }
-
-    fn change_call(&mut self, input: &mut Input) {
-        let position = if self.one_in(4) { 0 } else { self.menu.max_calls() - 1 };
-        let call = self.call_at(position);
-        match input.calls.get_mut(position) {
-            Some(existing) => *existing = call,
-            None => input.calls.push(call),
+        if self.is_unsettled {
+            self.bind(input);
         }
     }
 
     fn change_operand(&mut self, input: &mut Input, hints: &Hints) {
-        // An object is changed through the call that built it.
-        let changeable = |call: &Call| {
-            call.operands.len()
-                - usize::from(matches!(call.operands.first(), Some(Value::Result(_))))
-        };
-        let mut chosen = self.kind(input.calls.iter().map(changeable).sum());
-        for call in &mut input.calls {
-            if chosen < changeable(call) {
-                let index = call.operands.len() - 1 - chosen;
-                let schemas = &self.menu.callables[call.callable].operands;
-                if hints.has_sequences && self.one_in(24) {
-                    let other = self.below(schemas.len());
-                    if schemas[other].java == schemas[index].java
-                        && schemas[other].nullable == schemas[index].nullable
-                    {
-                        call.operands[index] = call.operands[other].clone();
-                        return;
-                    }
-                }
-                return self.change_value(&schemas[index], &mut call.operands[index], hints);
+        if input.calls.len() == 1 && !self.menu.is_chained {
+            self.change_operand_of(input, 0, hints);
+            return;
+        }
+        for _ in 0..3 {
+            let call = self.call_index(input);
+            if self.change_operand_of(input, call, hints) {
+                return;
             }
-            chosen -= changeable(call);
         }
-        if self.menu.callables.len() > 1 {
-            self.change_call(input);
+        if self.menu.is_chained {
+            self.change_calls(input, hints);
         }
+    }
+
+    /// Tells whether the call had any to change. An object mostly stays, and is changed through the
+    /// calls that build it.
+    pub(super) fn change_operand_of(
+        &mut self,
+        input: &mut Input,
+        call: usize,
+        hints: &Hints,
+    ) -> bool {
+        let callable = input.calls[call].callable;
+        let schemas = &self.menu.callables[callable].operands;
+        let mut index = self.kind(schemas.len());
+        let is_result =
+            |index| matches!(input.calls[call].operands.get(index), Some(Value::Result(_)));
+        if is_result(index) && !self.one_in(6) {
+            index =
+                (index..schemas.len()).find(|&other| !is_result(other)).unwrap_or(schemas.len());
+        }
+        let Some(schema) = schemas.get(index) else { return false };
+        if (hints.has_sequences || self.menu.is_chained)
+            && self.one_in(24)
+            && let Some(peer) = self.peer(input, callable, index)
+        {
+            input.calls[call].operands[index] = peer;
+            self.is_unsettled = !self.menu.places.is_empty();
+        } else {
+            self.change_value(schema, &mut input.calls[call].operands[index], hints);
+        }
+        true
     }
 
     pub(super) fn change_value(&mut self, schema: &Schema, value: &mut Value, hints: &Hints) {
@@ -70,13 +82,20 @@ impl Generator<'_> {
         }
         match (&schema.kind, schema.primitive(), &mut *value) {
             (_, Some(primitive), Value::Scalar(scalar)) => {
-                *scalar = self.changed_scalar(*scalar, primitive, hints);
+                *scalar = schema.clamp(self.changed_scalar(*scalar, primitive, hints));
             }
             (_, Some(primitive), Value::Scalars(scalars)) if !self.one_in(32) => {
                 self.change_scalars(scalars, primitive, hints);
             }
             (Kind::Array(element), _, Value::Items(items)) if !self.one_in(32) => {
                 self.change_items(items, element, hints);
+            }
+            (Kind::Object(recipes), _, Value::Made(recipe, parts))
+                if !parts.is_empty() && !self.one_in(12) =>
+            {
+                let part = self.below(parts.len());
+                let schema = &recipes[usize::from(*recipe)].parts[part];
+                self.change_value(schema, &mut parts[part], hints);
             }
             _ => *value = self.value(schema, self.reach.min(8)),
         }

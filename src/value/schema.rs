@@ -1,15 +1,21 @@
-//! What can be called, and with which values.
+//! The values that an operand can take.
 
-use crate::java::{MethodId, Primitive, Shape, Type};
-use std::sync::Arc;
+use super::codec;
+use super::maker::Maker;
+use crate::java::Primitive;
 
-/// The values that one operand can take.
 #[derive(Clone, Debug)]
 pub struct Schema {
     pub kind: Kind,
     pub nullable: bool,
-    /// Its type in Java.
+    /// Its type in Java, with qualified names.
     pub java: String,
+    /// The entry of its menu that tells which earlier results can stand here, if any can.
+    pub place: Option<usize>,
+    /// For a part of a recipe: the least and the greatest integer. Others count as the nearest.
+    pub range: Option<(i64, i64)>,
+    /// The bytes that start the encoding of a value written out in this place.
+    pub(super) head: Vec<u8>,
 }
 
 #[derive(Clone, Debug)]
@@ -21,8 +27,8 @@ pub enum Kind {
     /// An array of a primitive type.
     Packed(Primitive),
     Array(Box<Schema>),
-    /// Made by an earlier call.
-    Object,
+    /// Made by an earlier call, or by one of these. The first is the simplest.
+    Object(Vec<Recipe>),
 }
 
 #[derive(Clone, Debug)]
@@ -32,32 +38,38 @@ pub struct Constant {
     pub hash: u32,
 }
 
+/// One way to get a value without calling the program.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// None if the only part is the value itself, as an `Integer` is for a `Number`.
+    pub maker: Option<Maker>,
+    pub parts: Vec<Schema>,
+}
+
 impl Schema {
-    /// None for a type whose values cannot be generated. The elements of an array that may be
-    /// null may be null too.
-    pub fn of(ty: &Type, nullable: bool) -> Option<Self> {
-        let kind = match &ty.shape {
-            Shape::Primitive { primitive } => Kind::Primitive(*primitive),
-            Shape::Boxed { primitive } => Kind::Boxed(*primitive),
-            Shape::String => Kind::String,
-            Shape::Enum { constants } if !constants.is_empty() => {
-                Kind::Enum(constants.iter().map(|name| Constant::new(name)).collect())
-            }
-            Shape::Array { element } => match element.primitive() {
-                Some(primitive) => Kind::Packed(primitive),
-                None => Kind::Array(Self::of(element, nullable)?.into()),
-            },
-            _ => return None,
-        };
-        Some(Self { kind, nullable: nullable && ty.is_reference(), java: ty.text.clone() })
+    pub fn new(kind: Kind, java: &str) -> Self {
+        let head = codec::head(&kind);
+        Self { kind, nullable: false, java: java.to_owned(), place: None, range: None, head }
     }
 
     pub fn bytes() -> Self {
-        Self { kind: Kind::Packed(Primitive::Byte), nullable: false, java: "byte[]".to_owned() }
+        Self::new(Kind::Packed(Primitive::Byte), "byte[]")
     }
 
-    pub fn object(class: &str) -> Self {
-        Self { kind: Kind::Object, nullable: false, java: class.to_owned() }
+    pub fn boxed(primitive: Primitive) -> Self {
+        Self::new(Kind::Boxed(primitive), &format!("java.lang.{}", primitive.box_name()))
+    }
+
+    pub fn string() -> Self {
+        Self::new(Kind::String, "java.lang.String")
+    }
+
+    /// For a place whose declared type does not tell the agent which array or enum to make.
+    pub fn naming(mut self, runtime_name: &str) -> Self {
+        if matches!(self.kind, Kind::Enum(_) | Kind::Packed(_) | Kind::Array(_)) {
+            self.head = codec::naming_head(runtime_name);
+        }
+        self
     }
 
     /// The primitive type of a scalar, or of the elements of a string or a packed array.
@@ -67,108 +79,63 @@ impl Schema {
                 Some(primitive)
             }
             Kind::String => Some(Primitive::Char),
-            Kind::Enum(_) | Kind::Array(_) | Kind::Object => None,
+            Kind::Enum(_) | Kind::Array(_) | Kind::Object(_) => None,
         }
+    }
+
+    pub(super) fn clamp(&self, scalar: i64) -> i64 {
+        self.range.map_or(scalar, |(least, most)| scalar.clamp(least, most))
+    }
+
+    /// Whether only a call can give a value that is not null.
+    pub fn needs_call(&self) -> bool {
+        matches!(&self.kind, Kind::Object(recipes) if recipes.is_empty())
+    }
+
+    /// Whether the counter of a loop can stand here.
+    pub(super) fn can_count(&self) -> bool {
+        matches!(self.kind, Kind::Primitive(Primitive::Int) | Kind::Boxed(Primitive::Int))
+    }
+
+    /// Whether it matters if two places have one value or equal ones.
+    pub fn is_mutable(&self) -> bool {
+        match &self.kind {
+            Kind::Packed(_) | Kind::Array(_) => true,
+            Kind::Object(recipes) => {
+                recipes.first().and_then(|first| first.maker).is_some_and(Maker::is_mutable)
+            }
+            _ => false,
+        }
+    }
+
+    /// Visits this schema and those inside it.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        match &self.kind {
+            Kind::Array(element) => element.visit(visitor),
+            Kind::Object(recipes) => {
+                for part in recipes.iter().flat_map(|recipe| &recipe.parts) {
+                    part.visit(visitor);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Recipe {
+    /// Whether the parts of the other would do for this one, as for two kinds of list.
+    pub(super) fn has_parts_of(&self, other: &Self) -> bool {
+        let key = |part: &'_ Schema| (part.java.clone(), part.range);
+        self.parts.iter().map(key).eq(other.parts.iter().map(key))
     }
 }
 
 impl Constant {
-    fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         let hash = name
             .encode_utf16()
             .fold(0_u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
         Self { name: name.to_owned(), hash }
-    }
-}
-
-/// A method or constructor that an input can call.
-#[derive(Debug)]
-pub struct Callable {
-    /// Among all callables of the program.
-    pub index: usize,
-    pub method: MethodId,
-    /// A hash of its signature, which names it in the encoding.
-    pub signature: u32,
-    pub form: Form,
-    pub class: String,
-    pub name: String,
-    /// The receiver, if it has one, and the parameters.
-    pub operands: Vec<Schema>,
-    /// False if it is only called to build a receiver.
-    pub is_target: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Constructor,
-    Static,
-    Instance,
-    /// A `main` that reads the file named by its argument.
-    Driver,
-    /// A `fuzzerTestOneInput(byte[])`.
-    Harness,
-}
-
-impl Form {
-    pub fn takes_raw_bytes(self) -> bool {
-        matches!(self, Self::Driver | Self::Harness)
-    }
-}
-
-impl Callable {
-    /// The only callable of its program.
-    pub fn driver(method: MethodId, form: Form, class: &str, name: &str) -> Self {
-        let (class, name) = (class.to_owned(), name.to_owned());
-        Self {
-            index: 0,
-            method,
-            signature: 0,
-            form,
-            class,
-            name,
-            operands: vec![Schema::bytes()],
-            is_target: true,
-        }
-    }
-    pub fn needs_object(&self) -> bool {
-        self.operands.iter().any(|operand| matches!(operand.kind, Kind::Object))
-    }
-}
-
-/// The callables of one unit of search. A call names one by its index here.
-#[derive(Clone, Debug)]
-pub struct Menu {
-    /// Those that need no object come first.
-    pub callables: Vec<Arc<Callable>>,
-    /// How many can start an input.
-    pub openers: usize,
-    /// The most elements of an array, or characters of a string.
-    pub max_len: usize,
-}
-
-impl Menu {
-    pub fn new(mut callables: Vec<Arc<Callable>>, max_len: usize) -> Self {
-        callables.sort_by_key(|callable| callable.needs_object());
-        let openers = callables.iter().filter(|callable| !callable.needs_object()).count();
-        Self { callables, openers, max_len }
-    }
-
-    /// Whether an input is just bytes, for a driver.
-    pub fn is_raw(&self) -> bool {
-        self.callables[0].form.takes_raw_bytes()
-    }
-
-    /// The most calls in one input: one that builds a receiver, and one on it.
-    pub fn max_calls(&self) -> usize {
-        if self.openers < self.callables.len() { 2 } else { 1 }
-    }
-
-    /// The most bytes in an encoded input, which bounds nested arrays as a whole.
-    pub fn max_bytes(&self) -> usize {
-        Self::max_bytes_for(self.max_len)
-    }
-
-    pub fn max_bytes_for(max_len: usize) -> usize {
-        64 * max_len.max(256)
     }
 }

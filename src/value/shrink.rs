@@ -1,8 +1,9 @@
 //! Makes a failing input as simple as it can be.
 
-use super::model::{Input, Value, simplest_scalar};
+use super::menu::Menu;
+use super::model::{Input, UNBOUND, Value, simplest_scalar};
 use super::scalar::from_integer;
-use super::schema::Menu;
+use super::schema::Kind;
 use super::simplicity::{Complexity, complexity, simpler_scalars, steps_toward_zero};
 use super::walk;
 use crate::java::Primitive;
@@ -22,7 +23,7 @@ pub trait Oracle {
 }
 
 pub fn shrink(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input> {
-    let mut shrinker = Shrinker { menu, complexity: complexity(menu, &input), best: input, oracle };
+    let mut shrinker = Shrinker::new(menu, input, oracle);
     loop {
         let before = shrinker.complexity.clone();
         if menu.is_raw() {
@@ -37,16 +38,20 @@ pub fn shrink(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Inp
     }
 }
 
-struct Shrinker<'a, O> {
-    menu: &'a Menu,
-    best: Input,
+pub(super) struct Shrinker<'a, O> {
+    pub menu: &'a Menu,
+    pub best: Input,
     complexity: Complexity,
-    oracle: &'a mut O,
+    pub oracle: &'a mut O,
 }
 
-impl<O: Oracle> Shrinker<'_, O> {
+impl<'a, O: Oracle> Shrinker<'a, O> {
+    pub fn new(menu: &'a Menu, input: Input, oracle: &'a mut O) -> Self {
+        Self { menu, complexity: complexity(menu, &input), best: input, oracle }
+    }
+
     /// Takes the first candidate that is simpler and still fails. Tells whether there was one.
-    fn try_all(&mut self, mut candidates: impl Iterator<Item = Input>) -> Result<bool> {
+    pub fn try_all(&mut self, mut candidates: impl Iterator<Item = Input>) -> Result<bool> {
         while self.oracle.has_patience() {
             let simpler = candidates
                 .by_ref()
@@ -65,7 +70,7 @@ impl<O: Oracle> Shrinker<'_, O> {
 
     fn simplify_values(&mut self) -> Result<()> {
         let before = self.complexity.clone();
-        self.drop_calls()?;
+        self.simplify_calls()?;
         self.replace_values()?;
         self.remove_elements()?;
         self.simplify_together()?;
@@ -102,11 +107,6 @@ impl<O: Oracle> Shrinker<'_, O> {
         Ok(())
     }
 
-    fn drop_calls(&mut self) -> Result<bool> {
-        let calls = self.best.calls.clone();
-        self.try_all((1..calls.len()).map(|length| Input { calls: calls[..length].to_vec() }))
-    }
-
     /// The length and depth of each value, in the order of a walk.
     fn outline(&mut self) -> Vec<(Option<usize>, usize)> {
         let mut outline = Vec::new();
@@ -116,21 +116,29 @@ impl<O: Oracle> Shrinker<'_, O> {
         outline
     }
 
-    /// Tries the simplest value in each place, and each earlier constant of an enum.
+    /// Tries the simplest value in each place, and each earlier constant or recipe.
     fn replace_values(&mut self) -> Result<()> {
         let mut place = 0;
         while place < self.outline().len() && self.oracle.has_patience() {
             let (mut choices, mut index) = (Vec::new(), 0);
             walk::values(self.menu, &mut self.best, |schema, value, _| {
-                match (schema.primitive(), &*value) {
+                match (&schema.kind, &*value) {
                     _ if index != place => {}
-                    (None, Value::Scalar(constant)) => {
+                    (Kind::Enum(_), Value::Scalar(constant)) => {
                         choices.extend((0..*constant).map(Value::Scalar));
+                    }
+                    (Kind::Object(recipes), Value::Made(recipe, parts)) => {
+                        choices.push(Value::simplest(schema));
+                        let current = &recipes[usize::from(*recipe)];
+                        let alike = (0..*recipe)
+                            .filter(|&other| recipes[usize::from(other)].has_parts_of(current));
+                        choices.extend(alike.map(|other| Value::Made(other, parts.clone())));
                     }
                     _ => choices.push(Value::simplest(schema)),
                 }
                 index += 1;
             });
+            choices.retain(|choice| !choice.any(&mut |value| *value == Value::Result(UNBOUND)));
             let (menu, best) = (self.menu, self.best.clone());
             self.try_all(choices.into_iter().map(|choice| {
                 edit_values(menu, &best, |index, value, _| {

@@ -1,15 +1,17 @@
 //! Which inputs and values are simpler than others.
 
+use super::menu::Menu;
 use super::model::{Input, Value};
 use super::scalar::{from_float, from_integer, to_float};
-use super::schema::Menu;
 use super::walk;
 use crate::java::Primitive;
 
-/// Orders inputs: fewer calls, then fewer elements, then plainer values, then plainer ones first.
+/// Orders inputs: fewer calls, in fewer statements, then fewer elements, then plainer values, then
+/// plainer ones first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Complexity {
     calls: usize,
+    statements: usize,
     elements: usize,
     total_rank: u128,
     ranks: Vec<u128>,
@@ -19,7 +21,7 @@ pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
     if menu.is_raw() {
         // As for big-endian numbers, an earlier byte outweighs all later ones.
         let ranks: Vec<_> = input.bytes().map(u128::from).collect();
-        return Complexity { calls: 1, elements: ranks.len(), total_rank: 0, ranks };
+        return Complexity { calls: 1, statements: 1, elements: ranks.len(), total_rank: 0, ranks };
     }
     let (mut elements, mut ranks) = (0, Vec::new());
     walk::values(menu, &mut input.clone(), |schema, value, _| {
@@ -32,10 +34,18 @@ pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
             (primitive, Value::Scalar(scalar)) => {
                 ranks.push(rank(*scalar, primitive.unwrap_or(Primitive::Int)));
             }
+            (_, Value::Made(recipe, _)) => ranks.push((*recipe).into()),
             _ => {}
         }
     });
-    Complexity { calls: input.calls.len(), elements, total_rank: ranks.iter().sum(), ranks }
+    elements += input.calls.iter().filter(|call| call.counter.is_some()).count();
+    Complexity {
+        calls: input.total_calls(),
+        statements: input.calls.len(),
+        elements,
+        total_rank: ranks.iter().sum(),
+        ranks,
+    }
 }
 
 fn rank(scalar: i64, primitive: Primitive) -> u128 {

@@ -1,58 +1,80 @@
-use super::model::Value;
+use super::model::{Call, Value};
 use super::{
-    Callable, Comparisons, Dictionary, Form, Generator, Hints, Input, Menu, Oracle, Schema,
-    Strings, complexity, shrink, walk,
+    Callable, Comparisons, Constant, Dictionary, Form, Generator, Hints, Input, Kind, Maker, Menu,
+    Oracle, Place, Recipe, Schema, Strings, complexity, shrink, walk,
 };
-use crate::java::{MethodId, Type};
+use crate::java::{MethodId, Primitive};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
 use std::sync::Arc;
 
 const MAX_LEN: usize = 40;
+const MAX_CALLS: usize = 30;
+
+/// The places of a menu here: objects of the class `A`, and arrays of `int`.
+const OBJECTS: usize = 0;
+const ARRAYS: usize = 1;
 
 fn schema(name: &str, nullable: bool) -> Schema {
-    fn describe(name: &str) -> serde_json::Value {
-        match (name, name.strip_suffix("[]")) {
-            (_, Some(element)) => {
-                json!({"text": name, "shape": "array", "element": describe(element)})
-            }
-            ("String", _) => json!({"text": name, "shape": "string"}),
-            ("Day", _) => {
-                json!({"text": name, "shape": "enum", "constants": ["MON", "TUE", "WED"]})
-            }
-            ("Float", _) => json!({"text": name, "shape": "boxed", "primitive": "float"}),
-            _ => json!({"text": name, "shape": "primitive", "primitive": name}),
-        }
-    }
-    Schema::of(&serde_json::from_value::<Type>(describe(name)).unwrap(), nullable).unwrap()
+    let primitive = |name| Primitive::ALL.into_iter().find(|each| each.name() == name);
+    let recipe = |maker, parts| Recipe { maker, parts };
+    let kind = match (name, name.strip_suffix("[]")) {
+        (_, Some(element)) => primitive(element)
+            .map_or_else(|| Kind::Array(schema(element, nullable).into()), Kind::Packed),
+        ("String", _) => Kind::String,
+        ("Day", _) => Kind::Enum(["MON", "TUE", "WED"].map(Constant::new).into()),
+        ("Float", _) => Kind::Boxed(Primitive::Float),
+        ("A", _) => Kind::Object(Vec::new()),
+        ("Any", _) => Kind::Object(vec![
+            recipe(None, vec![schema("Float", false)]),
+            recipe(None, vec![schema("Day", false).naming("Day")]),
+            recipe(Some(Maker::Optional), vec![schema("A", false)]),
+            recipe(Some(Maker::ArrayList), vec![schema("A[]", false)]),
+        ]),
+        _ => return Schema::new(Kind::Primitive(primitive(name).unwrap()), name),
+    };
+    let place = [("A", OBJECTS), ("int[]", ARRAYS)].into_iter().find(|(ty, _)| *ty == name);
+    Schema { nullable, place: place.map(|(_, place)| place), ..Schema::new(kind, name) }
 }
 
+/// The first of the signatures that is a constructor must need no object.
 fn menu(signatures: &[(Form, &str)], nullable: bool) -> Menu {
-    let callable = |(index, &(form, parameters)): (usize, &(Form, &str))| {
-        let receiver = (form == Form::Instance).then(|| Schema::object("A"));
+    let callable = |&(form, parameters): &(Form, &str)| {
+        let receiver = (form == Form::Instance).then(|| schema("A", false));
+        let nullable = nullable && form != Form::Holder;
+        let parameters = parameters.split(' ').map(|name| schema(name, nullable));
+        let operands: Vec<_> = receiver.into_iter().chain(parameters).collect();
+        let types: Vec<_> = operands.iter().map(|operand| operand.java.as_str()).collect();
         Arc::new(Callable {
-            index,
-            method: MethodId { class: 0, index },
-            signature: crate::hash::stable_hash(parameters),
-            form,
-            class: "A".to_owned(),
-            name: "f".to_owned(),
-            operands: receiver
-                .into_iter()
-                .chain(parameters.split(' ').map(|name| schema(name, nullable)))
-                .collect(),
-            is_target: true,
+            signature: crate::hash::stable_hash(&types.concat()),
+            operand_names: vec!["values".to_owned(); operands.len()],
+            result: Some(if form == Form::Holder { "int[]" } else { "A" }.to_owned()),
+            operands,
+            ..Callable::driver(MethodId { class: 0, index: 0 }, form, "A", "f")
         })
     };
-    Menu::new(signatures.iter().enumerate().map(callable).collect(), MAX_LEN)
+    let subjects = signatures.len();
+    let makers: Vec<_> =
+        (0..subjects).filter(|&each| signatures[each].0 == Form::Constructor).collect();
+    let places = vec![
+        Place { givers: makers.clone(), makers, holder: None },
+        Place { givers: vec![subjects], makers: Vec::new(), holder: Some(subjects) },
+    ];
+    let callables = signatures.iter().chain([&(Form::Holder, "int[]")]).map(callable).collect();
+    Menu {
+        is_chained: subjects > 1,
+        max_calls: MAX_CALLS,
+        ..Menu::new(callables, subjects, places, MAX_LEN)
+    }
 }
 
-const EVERY_TYPE: [(Form, &str); 4] = [
+const EVERY_TYPE: [(Form, &str); 6] = [
     (Form::Instance, "boolean byte short char long"),
     (Form::Constructor, "int String"),
+    (Form::Constructor, "A A[] Any"),
     (Form::Instance, "float double Float Day"),
     (Form::Instance, "int[][] String[] Day[] float[] Float[]"),
+    (Form::Static, "int[] int int[] A"),
 ];
 
 /// An input after some mutations, with hints of every kind.
@@ -72,6 +94,10 @@ fn mutated(menu: &Menu, seed: u64) -> Input {
     let mut input = generator.input();
     for _ in 0..seed % 40 {
         let hints = Hints::new(menu, &input, compared.clone());
+        if generator.rng.u8(..8) == 0 {
+            let mate = generator.input();
+            generator.cross(&mut input, &mate);
+        }
         generator.mutate(&mut input, &hints);
     }
     input
@@ -110,6 +136,26 @@ impl Oracle for SortedSearch {
     }
 }
 
+/// Fails once `f(int)` has been called five times on one object, with any other calls between.
+struct FifthCall;
+
+impl Oracle for FifthCall {
+    fn first_failing(&mut self, candidates: &[Input]) -> anyhow::Result<Option<Input>> {
+        let fails = |input: &&Input| {
+            (0..input.calls.len()).any(|object| {
+                let is_on_it =
+                    |call: &&Call| call.callable == 0 && call.operands[0] == Value::Result(object);
+                input.calls.iter().filter(is_on_it).map(|call| call.times).sum::<usize>() >= 5
+            })
+        };
+        Ok(candidates.iter().find(fails).cloned())
+    }
+
+    fn has_patience(&self) -> bool {
+        true
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -120,7 +166,7 @@ proptest! {
     ) {
         let menu = menu(&EVERY_TYPE, nullable);
         let input = menu.decode(&bytes);
-        prop_assert!((1..=2).contains(&input.calls.len()) && longest(&menu, &input) <= MAX_LEN);
+        prop_assert!((1..=MAX_CALLS).contains(&input.total_calls()) && longest(&menu, &input) <= MAX_LEN);
         prop_assert_eq!(menu.decode_exactly(&menu.to_bytes(&input)), Some(input));
     }
 
@@ -128,7 +174,7 @@ proptest! {
     fn mutated_inputs_stay_within_their_types_and_round_trip(seed: u64, nullable: bool) {
         let menu = menu(&EVERY_TYPE, nullable);
         let input = mutated(&menu, seed);
-        prop_assert!(longest(&menu, &input) <= MAX_LEN);
+        prop_assert!(longest(&menu, &input) <= MAX_LEN && input.total_calls() <= MAX_CALLS);
         prop_assert!(nullable || !menu.to_java(&input, Strings::Literals).concat().contains("null"));
         prop_assert_eq!(menu.decode(&menu.to_bytes(&input)), input);
     }
@@ -139,6 +185,15 @@ proptest! {
         let after = menu(&[&[(Form::Constructor, "long"), (Form::Instance, "int")], &EVERY_TYPE[..]].concat(), false);
         let input = mutated(&before, seed);
         prop_assert_eq!(after.to_java(&after.decode(&before.to_bytes(&input)), Strings::Literals), before.to_java(&input, Strings::Literals));
+    }
+
+    #[test]
+    fn a_sequence_shrinks_to_one_object_and_a_loop(seed: u64) {
+        let menu = menu(&[(Form::Instance, "int"), (Form::Constructor, "long"), (Form::Constructor, "A"), (Form::Static, "A[] int[]")], false);
+        let mut inputs = (0..).map(|attempt| mutated(&menu, seed.wrapping_add(attempt)));
+        let failing = inputs.find_map(|input| FifthCall.first_failing(&[input]).unwrap()).unwrap();
+        let shrunk = shrink(&menu, failing, &mut FifthCall).unwrap();
+        prop_assert_eq!(menu.to_java(&shrunk, Strings::Literals), ["A a = new A(0L);", "for (int i = 0; i < 5; i++) {", "    a.f(0);", "}"]);
     }
 
     #[test]

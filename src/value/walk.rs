@@ -1,16 +1,20 @@
 //! Visits the values inside an input.
 
-use super::model::{Input, Value};
-use super::schema::{Kind, Menu, Schema};
+use super::menu::Menu;
+use super::model::{Call, Input, Value};
+use super::schema::{Kind, Schema};
 use crate::java::Primitive;
 
-/// Visits each value before those inside it, with how deep in its operand it lies.
+/// Visits each value before those inside it, with how many arrays or collections are around it.
 pub fn values(menu: &Menu, input: &mut Input, mut visit: impl FnMut(&Schema, &mut Value, usize)) {
     for call in &mut input.calls {
-        for (schema, value) in menu.callables[call.callable].operands.iter().zip(&mut call.operands)
-        {
-            descend(schema, value, 0, &mut visit);
-        }
+        values_of(menu, call, &mut visit);
+    }
+}
+
+pub fn values_of(menu: &Menu, call: &mut Call, visit: &mut impl FnMut(&Schema, &mut Value, usize)) {
+    for (schema, value) in menu.callables[call.callable].operands.iter().zip(&mut call.operands) {
+        descend(schema, value, 0, visit);
     }
 }
 
@@ -21,10 +25,18 @@ fn descend(
     visit: &mut impl FnMut(&Schema, &mut Value, usize),
 ) {
     visit(schema, value, depth);
-    if let (Kind::Array(element), Value::Items(items)) = (&schema.kind, value) {
-        for item in items {
-            descend(element, item, depth + 1, visit);
+    match (&schema.kind, value) {
+        (Kind::Array(element), Value::Items(items)) => {
+            for item in items {
+                descend(element, item, depth + 1, visit);
+            }
         }
+        (Kind::Object(recipes), Value::Made(recipe, parts)) => {
+            for (schema, part) in recipes[usize::from(*recipe)].parts.iter().zip(parts) {
+                descend(schema, part, depth, visit);
+            }
+        }
+        _ => {}
     }
 }
 

@@ -1,6 +1,9 @@
 //! Encoded inputs, each after its length.
 
+use super::{BatchResult, Budget, Mode, Worker};
 use crate::value::{Input, Menu};
+use anyhow::Result;
+use std::time::Instant;
 
 /// A batch is full at this size, well within the processor's caches. One more input may overshoot.
 pub const FULL_BYTES: usize = 256 << 10;
@@ -63,5 +66,29 @@ impl Batch {
     pub fn encoded(&self, index: usize) -> &[u8] {
         let end = self.starts.get(index + 1).map_or(self.bytes.len(), |next| next - 4);
         &self.bytes[self.starts[index]..end]
+    }
+}
+
+impl Worker<'_> {
+    /// Like [`Self::run`]. A lost JVM cannot tell which of the earlier calls of its input were valid,
+    /// so those are run once more.
+    pub fn run_inputs(
+        &mut self,
+        menu: &Menu,
+        batch: &Batch,
+        mode: Mode,
+        budget: Budget,
+        stop_at: Option<Instant>,
+    ) -> Result<BatchResult> {
+        let mut result = self.run(batch, mode, budget, stop_at)?;
+        if let (true, [outcome]) = (result.is_lost, &mut result.outcomes[..])
+            && let Some(last) = outcome.made.first().filter(|last| last.call > 0)
+        {
+            let mut earlier = batch.input(menu, outcome.index);
+            earlier.calls.truncate(last.call);
+            let again = self.run(&Batch::of(menu, &[earlier]), Mode::Judge, budget, None)?;
+            outcome.made.splice(..0, again.outcomes.into_iter().flat_map(|outcome| outcome.made));
+        }
+        Ok(result)
     }
 }

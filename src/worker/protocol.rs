@@ -1,7 +1,7 @@
 //! The request to run a batch, and its reply. The agent's `Batches` is the other side.
 
 use crate::jvm::{Reply, Request};
-use crate::value::Comparisons;
+use crate::value::{Comparisons, Made};
 use anyhow::{Context, Result, ensure};
 
 const RUN_BATCH: u32 = 0;
@@ -9,6 +9,9 @@ pub const COUNT_BRANCHES: u32 = 1;
 const QUESTION: i32 = 2;
 const NO_VERDICT: i32 = -1;
 const NO_SITE: usize = i32::MAX as usize;
+
+/// As in the agent's `CallCursor`: a moment is the index of a call, above its repetition.
+const REPETITION_BITS: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -18,6 +21,8 @@ pub enum Mode {
     Judge = 1,
     /// The same, with the operands that each input compared.
     Trace = 2,
+    /// The same, with what each input would add to the feedback.
+    Measure = 3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +52,7 @@ pub struct Outcome {
     pub index: usize,
     pub steps: u64,
     /// The calls that were valid, and so were made.
-    pub made: Vec<usize>,
+    pub made: Vec<Made>,
     /// The entries of the map, with their buckets, that no earlier run had reached.
     pub features: Vec<(usize, u8)>,
     /// The conjuncts that came nearer to holding than ever before.
@@ -62,6 +67,8 @@ pub struct Failure {
     /// The conjunct; or, when out of steps, the counter of the place that took them.
     pub site: usize,
     pub call: usize,
+    /// How often that call had been made before, in a row.
+    pub repetition: usize,
     /// The first `assume` that was false earlier in the run.
     pub assumption: Option<usize>,
     /// Whether a precondition on the way could not be evaluated.
@@ -132,11 +139,16 @@ impl FailureKind {
 }
 
 impl BatchResult {
+    /// Only the last call that began is known to have been made: see [`super::Worker::run_inputs`].
     pub(super) fn lost(kind: FailureKind, culprit: usize, calls_started: usize) -> Self {
+        let (call, repetition) = split_moment(calls_started.saturating_sub(1));
+        let last =
+            (calls_started > 0).then_some(Made { call, times: repetition + 1, thrown: None });
         let failure = Failure {
             kind,
             site: 0,
-            call: calls_started.saturating_sub(1),
+            call,
+            repetition,
             assumption: None,
             unconfirmed: false,
             frame: None,
@@ -146,7 +158,7 @@ impl BatchResult {
         };
         let outcome = Outcome {
             index: culprit,
-            made: (0..calls_started).collect(),
+            made: last.into_iter().collect(),
             failures: vec![failure],
             ..Outcome::default()
         };
@@ -203,7 +215,7 @@ fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
     Ok(Outcome {
         index: reply.count()?,
         steps: reply.word()? as u64,
-        made: reply.list(|reply| Ok(reply.word()? as usize))?,
+        made: read_made(reply)?,
         features: reply
             .list(|reply| reply.word().map(|feature| ((feature >> 8) as usize, feature as u8)))?,
         distances: pairs(reply, Reply::word)?
@@ -215,13 +227,33 @@ fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
     })
 }
 
+fn split_moment(moment: usize) -> (usize, usize) {
+    (moment >> REPETITION_BITS, moment % (1 << REPETITION_BITS))
+}
+
+fn read_made(reply: &mut Reply) -> Result<Vec<Made>> {
+    let mut made: Vec<Made> = Vec::new();
+    for moment in reply.list(Reply::word)? {
+        let (call, repetition) = split_moment(moment as usize);
+        made.pop_if(|last| last.call == call);
+        made.push(Made { call, times: repetition + 1, thrown: None });
+    }
+    for (moment, class) in reply.list(|reply| Ok((reply.count()?, reply.text()?)))? {
+        if let Some(made) = made.iter_mut().find(|made| made.call == split_moment(moment).0) {
+            made.thrown = Some(class.into());
+        }
+    }
+    Ok(made)
+}
+
 fn read_failure(reply: &mut Reply) -> Result<Failure> {
+    let kind = FailureKind::REPORTED.get(reply.count()?);
+    let (site, (call, repetition)) = (reply.count()?, split_moment(reply.count()?));
     Ok(Failure {
-        kind: *FailureKind::REPORTED
-            .get(reply.count()?)
-            .context("the agent reported an unknown failure")?,
-        site: reply.count()?,
-        call: reply.count()?,
+        kind: *kind.context("the agent reported an unknown failure")?,
+        site,
+        call,
+        repetition,
         assumption: Some(reply.count()?).filter(|&site| site != NO_SITE),
         unconfirmed: reply.flag()?,
         frame: Some((reply.text()?, reply.count()?)).filter(|(class, _)| !class.is_empty()),

@@ -60,7 +60,17 @@ fn an_invalid_call_is_dropped_from_what_is_saved() {
     sandbox
         .fuzz(5000, &[])
         .expect(0, &["NO VALID INPUT: Safe#open(long)", "`false` (Safe.java:2)"]);
-    assert_eq!(sandbox.saved("queue").iter().map(Vec::len).collect::<Vec<_>>(), [5]);
+    let queue = sandbox.saved("queue");
+    let constructor = &queue[0][..4];
+    for input in &queue {
+        // Once or more: a signature and a byte, after a header of ten bytes if it is repeated.
+        let mut rest = &input[..];
+        while !rest.is_empty() {
+            let call = rest.strip_prefix(&[1, 0, 0, 0]).map_or(rest, |repeat| &repeat[6..]);
+            assert_eq!(&call[..4], constructor, "{input:?}");
+            rest = &call[5..];
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,11 @@ use crate::support::{Run, Sandbox, jdk_tool, repository};
 use std::collections::BTreeSet;
 use std::fs;
 
+/// The Java of a finding names the classes of these packages by their simple names.
+const IMPORTS: &str = "import java.io.*; import java.math.*; import java.nio.*; \
+    import java.nio.charset.*; import java.time.*; import java.util.*; \
+    import java.util.concurrent.*; import java.util.stream.*;";
+
 fn check(class: &str, runs: u32) -> Run {
     let name = format!("{class}.java");
     let source = fs::read_to_string(repository("tests/programs").join(&name)).unwrap();
@@ -30,7 +35,10 @@ fn check(class: &str, runs: u32) -> Run {
     let blocks: Vec<_> = run.java().iter().map(|java| format!("{{ {java} }}")).collect();
     sandbox.write(
         "Shown.java",
-        format!("class Shown {{ void calls() throws Throwable {{ {} }} }}", blocks.concat()),
+        format!(
+            "{IMPORTS} class Shown {{ void calls() throws Throwable {{ {} }} }}",
+            blocks.concat()
+        ),
     );
     let javac = jdk_tool("javac")
         .args([&name, "Shown.java"])
@@ -39,6 +47,12 @@ fn check(class: &str, runs: u32) -> Run {
         .unwrap();
     assert!(javac.status.success(), "{}", String::from_utf8_lossy(&javac.stderr));
     run
+}
+
+/// The Java of each finding, without indentation and the name of the top-level class.
+fn briefly(run: &Run, class: &str) -> Vec<String> {
+    let brief = |java: &String| java.replace("    ", "").replace(&format!("{class}."), "");
+    run.java().iter().map(brief).collect()
 }
 
 #[test]
@@ -103,9 +117,9 @@ fn every_kind_of_argument_is_shrunk_and_printed_exactly() {
         "Arguments.letter('\\n');",
         "Arguments.wide(Long.MIN_VALUE);",
         "Arguments.fraction(Float.NaN, -0.0);",
-        "Arguments.boxed(Integer.valueOf(7), Character.valueOf('a'));",
+        "Arguments.boxed(7, 'a');",
         "Arguments.text(\"\\\"\\\\\\ud800\");",
-        "Arguments.absent((String) null);",
+        "Arguments.absent(null);",
         "Arguments.cube(new long[][][] {{{5L}}});",
         "Arguments.names(new String[] {\"\", \"\"});",
         "Arguments.identity(new String(\"x\"));",
@@ -113,4 +127,20 @@ fn every_kind_of_argument_is_shrunk_and_printed_exactly() {
         "Arguments arguments = new Arguments(3); arguments.scaled(2);",
     ];
     assert_eq!(check("Arguments", 2_000_000).java(), expected);
+}
+
+#[test]
+fn sequences_are_shrunk_and_printed_as_a_person_would_write_them() {
+    let expected = [
+        "Shelf shelf = new Shelf(); for (int i = 0; i < 41; i++) { shelf.put(0); }",
+        "Guests guests = new Guests(); for (int i = 0; i < 30; i++) { guests.admit(i); }",
+        "Purse purse = new Purse(); purse.takeAll(purse);",
+        "long[] from = {1L}; move(from, from);",
+        "Door door = new Door(); try { door.pass(); } catch (IllegalStateException expected) { } door.open();",
+        "Fuse fuse = new Fuse(); fuse.add(1); fuse.test();",
+        "Train train = new Train(); Train.Car car = train.new Car(); car.board(); car.board(); train.perRider(car);",
+        "Reversible reversible = new Reversible(); reversible.turnBack(); reversible.read();",
+        "Order.Builder builder = new Order.Builder(); builder.items(7); Order order = builder.build(); order.share();",
+    ];
+    assert_eq!(briefly(&check("Sequences", 300_000), "Sequences"), expected);
 }

@@ -24,7 +24,7 @@ public class OldValues {
         items.add(0, item);
     }
 
-    //@ ensures (\forall int i, j; 0 <= i < m.length && 0 <= j < m[i].length; m[i][j] == ~\old(m[i][j]));
+    //@ ensures (\forall int i, j; 0 <= i < m.length && 0 <= j < m[i].length; m[i][j] == ~\old(m[i][j])); // finds postcondition
     //@ ensures (\forall int i; 0 <= i < m.length; m[i] == \old(m[i]) && m[i].length == \old(m[i].length));
     public static void invert(int[][] m) {
         for (int[] row : m) {

@@ -42,7 +42,7 @@ pub struct Arguments {
     seed: Option<u64>,
 
     /// How many worker JVMs to use [default: the number of cores]
-    #[arg(short = 'j', value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    #[arg(short = 'j', value_name = "N", value_parser = value_parser!(u16).range(1..=i16::MAX.into()))]
     workers: Option<u16>,
 
     /// Stop at the first finding
@@ -80,7 +80,7 @@ pub struct Arguments {
     max_len: Option<u32>,
 
     /// The most calls in one input [default: 256]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i16::MAX.into()))]
     max_calls: Option<u16>,
 
     /// Report integer overflow in the program's code, unless a class or method is code_java_math

@@ -3,7 +3,6 @@ package jmlfuzz.compiler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
@@ -25,14 +24,17 @@ final class TypeNames {
 
     private final Types types;
     private final Elements elements;
+    private final GenericTypes generics;
 
     TypeNames(Compilation compilation) {
         types = compilation.task.getTypes();
         elements = compilation.task.getElements();
+        generics = new GenericTypes(compilation);
     }
 
     Json describe(TypeMirror type) {
         Json json = new Json().put("text", text(type));
+        json.put("generic", generics.describe(type)).put("supertypes", generics.supertypes(type));
         TypeMirror erased = erase(type);
         if (erased.getKind().isPrimitive()) {
             return json.put("shape", "primitive").put("primitive", text(erased));
@@ -49,13 +51,7 @@ final class TypeNames {
     private Json describeClass(Json json, TypeElement type) {
         String name = binaryName(type);
         if (type.getKind() == ElementKind.ENUM) {
-            List<Object> constants = new ArrayList<>();
-            for (Element member : type.getEnclosedElements()) {
-                if (member.getKind() == ElementKind.ENUM_CONSTANT) {
-                    constants.add(member.getSimpleName());
-                }
-            }
-            return json.put("shape", "enum").put("constants", constants);
+            return json.put("shape", "enum").put("constants", GenericTypes.constants(type));
         }
         return switch (name) {
             case "java.lang.String" -> json.put("shape", "string");

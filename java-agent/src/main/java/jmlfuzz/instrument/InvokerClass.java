@@ -118,12 +118,13 @@ final class InvokerClass implements Opcodes {
 
     private void generateChecks(Checkers checkers) {
         GeneratorAdapter enter = begin("enter", FRAME);
-        loadOperands(enter, 0, operands.size());
+        loadOperands(enter, 0, hasReceiver ? 1 : 0);
+        loadParameters(enter, checkers);
         checkers.call(checkers.enter).accept(enter);
         end(enter);
 
         GeneratorAdapter returned = begin("returned", Type.VOID_TYPE, FRAME);
-        loadForExit(returned, checkers.returned);
+        loadForExit(returned, checkers, checkers.returned);
         if (hasResult() && !isConstructor()) {
             loadResult(returned);
         }
@@ -132,20 +133,24 @@ final class InvokerClass implements Opcodes {
 
         GeneratorAdapter threw =
                 begin("threw", Type.VOID_TYPE, FRAME, Type.getType(Throwable.class));
-        loadForExit(threw, checkers.threw);
+        loadForExit(threw, checkers, checkers.threw);
         threw.loadArg(1);
         checkers.call(checkers.threw).accept(threw);
         end(threw);
     }
 
-    private void loadForExit(GeneratorAdapter code, MethodNode checker) {
-        int receivers = hasReceiver ? 1 : 0;
+    private void loadForExit(GeneratorAdapter code, Checkers checkers, MethodNode checker) {
         if (isConstructor() && Checkers.needsReceiver(checker)) {
             loadResult(code);
         }
-        loadOperands(code, 0, receivers);
+        loadOperands(code, 0, hasReceiver ? 1 : 0);
         code.loadArg(0);
-        loadOperands(code, receivers, operands.size());
+        loadParameters(code, checkers);
+    }
+
+    /** The checkers of an inner class's constructor do not take the outer object. */
+    private void loadParameters(GeneratorAdapter code, Checkers checkers) {
+        loadOperands(code, operands.size() - checkers.parameters().length, operands.size());
     }
 
     private void loadOperands(GeneratorAdapter code, int from, int to) {

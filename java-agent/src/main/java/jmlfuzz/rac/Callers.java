@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import jmlfuzz.link.Request;
+import jmlfuzz.runtime.CallCursor;
 import jmlfuzz.runtime.Decoder;
 
 /** Judges encoded inputs by way of the generated callers, which hold OpenJML's entry checks. */
@@ -14,7 +15,7 @@ final class Callers {
     /** The one method of a generated caller. */
     static final String METHOD = "call";
 
-    /** Any other verdict is the index of the invalid call. */
+    /** Any other verdict is how many calls, each repetition among them, precede the invalid one. */
     private static final int VALID = -1;
 
     private static final int UNKNOWN = -2;
@@ -31,7 +32,8 @@ final class Callers {
     }
 
     int judge(byte[] input) {
-        Decoder decoder = new Decoder(ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN));
+        Decoder decoder =
+                new Decoder(ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN), loader);
         try {
             return judgeCalls(decoder, input.length);
         } catch (ReflectiveOperationException | RuntimeException | Error undecodableOrUnloadable) {
@@ -40,32 +42,39 @@ final class Callers {
     }
 
     private int judgeCalls(Decoder decoder, int end) throws ReflectiveOperationException {
-        int call = 0;
-        do {
-            Method caller = caller(decoder.readInt());
+        CallCursor cursor = new CallCursor(decoder);
+        cursor.start(end);
+        for (int attempts = 0; cursor.next(); attempts++) {
+            if (cursor.isHeldValue()) {
+                cursor.hold();
+                continue;
+            }
+            Method caller = caller(cursor.signature());
             Class<?>[] types = caller.getParameterTypes();
             Object[] operands = new Object[types.length];
             for (int i = 0; i < types.length; i++) {
                 operands[i] = read(decoder, types[i]);
             }
-            if (decoder.takeResultMissing()) {
+            if (decoder.takeOperandMissing()) {
                 // With no receiver there is no call, and so none that is invalid.
-                return VALID;
+                cursor.finish(null, false);
+                continue;
             }
-            boolean isLast = decoder.position() >= end;
+            boolean isLast = cursor.isLast();
             Gate.reset(!isLast);
             try {
-                decoder.setResult(call, caller.invoke(null, operands));
+                cursor.finish(caller.invoke(null, operands), true);
             } catch (InvocationTargetException ended) {
                 Throwable thrown = ended.getCause();
                 if (!Gate.wasReached()) {
-                    return rejects(thrown) ? call : UNKNOWN;
+                    return rejects(thrown) ? attempts : UNKNOWN;
+                } else if (!isLast && !(thrown instanceof Exception)) {
+                    // An error may be the doing of the checks, and the real call may get further.
+                    return UNKNOWN;
                 }
-                // An error may be the doing of the checks, and the real builder may get further.
-                return isLast || thrown instanceof Exception ? VALID : UNKNOWN;
+                cursor.finish(null, false);
             }
-            call++;
-        } while (decoder.position() < end);
+        }
         return VALID;
     }
 

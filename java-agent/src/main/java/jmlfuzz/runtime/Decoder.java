@@ -3,6 +3,8 @@ package jmlfuzz.runtime;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
 
 /** Reads inputs as {@code src/value/codec.rs} writes them. They are well-formed by then. */
 public final class Decoder {
@@ -10,6 +12,21 @@ public final class Decoder {
     private static final int TAG_NULL = 1;
     private static final int TAG_RESULT = 2;
     private static final int TAG_FILE = 3;
+    private static final int TAG_NAMED = 4;
+    private static final int TAG_MADE = 5;
+    private static final int TAG_STRING = 6;
+    private static final int TAG_BOOLEAN = 8;
+    private static final int TAG_BYTE = 9;
+    private static final int TAG_SHORT = 10;
+    private static final int TAG_CHARACTER = 11;
+    private static final int TAG_INTEGER = 12;
+    private static final int TAG_LONG = 13;
+    private static final int TAG_FLOAT = 14;
+    private static final int TAG_DOUBLE = 15;
+
+    /** How deep a shared value is searched for nulls. The program may have put it into itself. */
+    private static final int DEEPEST = 4;
+
     private static final boolean INTERNING = Startup.interning;
 
     private static final ClassValue<Object[]> CONSTANTS =
@@ -21,13 +38,20 @@ public final class Decoder {
             };
 
     private final ByteBuffer bytes;
+    private ClassNames classes;
     private int position;
     private Object[] results = new Object[8];
-    private boolean resultMissing;
+    private boolean operandMissing;
     private InputFile inputFile;
 
-    public Decoder(ByteBuffer bytes) {
+    public Decoder(ByteBuffer bytes, ClassLoader loader) {
         this.bytes = bytes;
+        use(loader);
+    }
+
+    /** From here on, the classes that inputs name are this loader's. */
+    public void use(ClassLoader loader) {
+        classes = new ClassNames(loader);
     }
 
     public int position() {
@@ -39,18 +63,22 @@ public final class Decoder {
     }
 
     /** Keeps what a call gave, or null if it gave nothing, for later calls to refer to. */
-    public void setResult(int call, Object result) {
+    void setResult(int call, Object result) {
         if (call == results.length) {
             results = Arrays.copyOf(results, 2 * call);
         }
         results[call] = result;
     }
 
-    /** Whether the call just read refers to a result that never came. Resets the answer. */
-    public boolean takeResultMissing() {
-        boolean missing = resultMissing;
-        resultMissing = false;
+    /** Whether an operand of the call just read could not be had. Resets the answer. */
+    public boolean takeOperandMissing() {
+        boolean missing = operandMissing;
+        operandMissing = false;
         return missing;
+    }
+
+    void increment(int offset) {
+        bytes.putInt(offset, bytes.getInt(offset) + 1);
     }
 
     public boolean readBoolean() {
@@ -87,19 +115,86 @@ public final class Decoder {
 
     public Object readReference(Class<?> type) {
         int tag = readByte();
-        switch (tag) {
-            case TAG_VALUE:
-                return type.isArray() ? readArray(type.getComponentType()) : readSimple(type);
-            case TAG_NULL:
-                return null;
-            case TAG_RESULT:
-                Object result = results[readChar()];
-                resultMissing |= result == null;
-                return result;
-            case TAG_FILE:
-                return writeInputFile(readInt());
-            default:
-                throw new IllegalStateException("unknown tag " + tag);
+        if (tag == TAG_VALUE) {
+            return readValue(type);
+        } else if (tag == TAG_STRING) {
+            String text = new String(readChars(readInt()));
+            return INTERNING ? text.intern() : text;
+        }
+        return tag == TAG_RESULT ? readResult(type) : readOther(tag);
+    }
+
+    private Object readValue(Class<?> type) {
+        return type.isArray() ? readArray(type.getComponentType()) : readConstant(type);
+    }
+
+    private Object readOther(int tag) {
+        return switch (tag) {
+            case TAG_NULL -> null;
+            case TAG_FILE -> writeInputFile(readInt());
+            case TAG_NAMED -> {
+                int length = readChar();
+                yield readValue(classes.find(bytes.slice(advance(length), length)));
+            }
+            case TAG_MADE -> readMade();
+            case TAG_BOOLEAN -> readBoolean();
+            case TAG_BYTE -> readByte();
+            case TAG_SHORT -> readShort();
+            case TAG_CHARACTER -> readChar();
+            case TAG_INTEGER -> readInt();
+            case TAG_LONG -> readLong();
+            case TAG_FLOAT -> readFloat();
+            case TAG_DOUBLE -> readDouble();
+            default -> throw new IllegalStateException("unknown tag " + tag);
+        };
+    }
+
+    /** An unchecked cast in the program can make a result differ from its declared type. */
+    private Object readResult(Class<?> type) {
+        Object result = results[readChar()];
+        if (type.isInstance(result) && !holdsNull(result, 0)) {
+            return result;
+        }
+        operandMissing = true;
+        return null;
+    }
+
+    /** An earlier call may have put null into a shared array or collection. */
+    private static boolean holdsNull(Object value, int depth) {
+        Object[] elements;
+        if (value instanceof Object[] array) {
+            elements = array;
+        } else if (value == null || value.getClass().getClassLoader() != null) {
+            return value == null;
+        } else if (value instanceof Collection<?> collection) {
+            elements = collection.toArray();
+        } else if (value instanceof Map<?, ?> map) {
+            elements = new Object[] {map.keySet().toArray(), map.values().toArray()};
+        } else {
+            return false;
+        }
+        for (int i = 0; i < elements.length && depth < DEEPEST; i++) {
+            if (holdsNull(elements[i], depth + 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Object readMade() {
+        int maker = readByte();
+        Object[] parts = new Object[readByte()];
+        for (int i = 0; i < parts.length; i++) {
+            // A bare array is the elements of a collection.
+            parts[i] =
+                    readReference(bytes.get(position) == TAG_VALUE ? Object[].class : Object.class);
+        }
+        try {
+            return operandMissing ? null : Recipes.make(maker, parts);
+        } catch (Throwable fromHashCodeOrCompareTo) {
+            // Those are the program's, and are targets themselves.
+            operandMissing = true;
+            return null;
         }
     }
 
@@ -108,30 +203,6 @@ public final class Decoder {
             inputFile = new InputFile(Startup.inputFile);
         }
         return inputFile.write(bytes, advance(length), length);
-    }
-
-    private Object readSimple(Class<?> type) {
-        if (type == String.class) {
-            String text = new String(readChars(readInt()));
-            return INTERNING ? text.intern() : text;
-        } else if (type == Integer.class || type == int.class) {
-            return readInt();
-        } else if (type == Long.class || type == long.class) {
-            return readLong();
-        } else if (type == Double.class || type == double.class) {
-            return readDouble();
-        } else if (type == Float.class || type == float.class) {
-            return readFloat();
-        } else if (type == Boolean.class || type == boolean.class) {
-            return readBoolean();
-        } else if (type == Character.class) {
-            return readChar();
-        } else if (type == Short.class || type == short.class) {
-            return readShort();
-        } else if (type == Byte.class) {
-            return readByte();
-        }
-        return readConstant(type);
     }
 
     /** A constant is named by the hash of its name, so adding another changes no saved input. */
@@ -177,8 +248,12 @@ public final class Decoder {
         for (int i = 0; i < length; i++) {
             if (array instanceof Object[] objects) {
                 objects[i] = readReference(element);
+            } else if (array instanceof boolean[] booleans) {
+                booleans[i] = readBoolean();
+            } else if (array instanceof short[] shorts) {
+                shorts[i] = readShort();
             } else {
-                Array.set(array, i, readSimple(element));
+                ((float[]) array)[i] = readFloat();
             }
         }
         return array;

@@ -1,17 +1,18 @@
 package jmlfuzz.worker;
 
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Checks;
-import jmlfuzz.runtime.Comparisons;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.SideEffects;
+import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.Words;
 
 /** Runs the batch in shared memory. {@code src/worker/protocol.rs} reads the reply. */
@@ -22,11 +23,17 @@ final class Batches {
     /** Every input is reported, with the operands that it compared. */
     private static final int TRACE = 2;
 
+    /** Every input is reported, with what it would add to the map, which is left as it was. */
+    private static final int MEASURE = 3;
+
     /** More than once, in case the first input does not fail again in a fresh JVM. */
     private static final int REPORTS_PER_FAILURE = 3;
 
     /** An exception and its stack trace take about as long as this many steps. */
     private static final int STEPS_PER_THROW = 2000;
+
+    /** The same for decoding and admitting one more call of a sequence. */
+    private static final int STEPS_PER_CALL = 16;
 
     private final Runner runner;
     private final Words features = new Words();
@@ -64,29 +71,44 @@ final class Batches {
         int length = runner.decoder.readInt();
         int end = runner.decoder.position() + length;
         if (mode == TRACE) {
-            Comparisons.startTracing();
+            runner.trace = new Trace();
         }
         runner.run(end, steps, mode == SEARCH);
         SideEffects.endRun();
         runner.decoder.seek(end);
-        long spent = Budget.spent() + (runner.threw ? STEPS_PER_THROW : 0);
+        long spent =
+                Budget.spent()
+                        + (long) STEPS_PER_THROW * runner.thrown.size()
+                        + (long) STEPS_PER_CALL * Math.max(runner.made.size() - 1, 0);
         work += spent;
         validRuns += runner.valid ? 1 : 0;
 
         features.clear();
-        if (mode == SEARCH && !Checks.aborted(null)) {
+        if ((mode == SEARCH || mode == MEASURE) && !Checks.aborted(null)) {
             Probes.collectNew(
                     features,
-                    runner.threw || runner.made.size() == 0 || !Failures.OF_RUN.isEmpty());
+                    !runner.thrown.isEmpty()
+                            || runner.made.size() == 0
+                            || !Failures.OF_RUN.isEmpty());
         } else {
             Probes.discard();
+        }
+        if (mode == MEASURE) {
+            unmarkFeatures();
         }
         boolean newFailure = !Failures.OF_RUN.isEmpty() && mode == SEARCH && anyNewFailure();
         if (newFailure
                 || mode != SEARCH
                 || features.size() > 0
                 || Checks.IMPROVED_DISTANCES.size() > 0) {
-            report(reply.flag(true).integer(index).word(spent), mode == TRACE);
+            report(reply.flag(true).integer(index).word(spent));
+        }
+    }
+
+    private void unmarkFeatures() {
+        for (int i = 0; i < features.size(); i++) {
+            int at = Startup.seenOffset + (int) (features.get(i) >> 8);
+            Shared.MEMORY.put(at, (byte) (Shared.MEMORY.get(at) & ~features.get(i)));
         }
     }
 
@@ -103,9 +125,17 @@ final class Batches {
         return any;
     }
 
-    private void report(Reply reply, boolean traced) {
-        Comparisons.stopTracing();
+    private void report(Reply reply) {
+        Trace trace = runner.trace;
+        if (trace != null) {
+            trace.stop();
+            runner.trace = null;
+        }
         write(reply, runner.made);
+        reply.integer(runner.thrown.size());
+        for (Runner.Thrown thrown : runner.thrown) {
+            reply.integer(thrown.moment()).text(catchable(thrown.throwable()));
+        }
         write(reply, features);
         write(reply, Checks.IMPROVED_DISTANCES);
         // The message of an exception is the program's code, which may add failures of its own.
@@ -114,15 +144,27 @@ final class Batches {
         for (Failure failure : failures) {
             write(reply, failure);
         }
-        reply.flag(traced);
-        if (traced) {
-            write(reply, Comparisons.INTEGERS);
-            write(reply, Comparisons.FLOATS);
-            reply.integer(Comparisons.STRINGS.size());
-            for (String operand : Comparisons.STRINGS) {
+        reply.flag(trace != null);
+        if (trace != null) {
+            write(reply, trace.integers);
+            write(reply, trace.floats);
+            reply.integer(trace.strings.size());
+            for (String operand : trace.strings) {
                 reply.codeUnits(operand);
             }
         }
+    }
+
+    /** A class for a {@code catch} that compiles anywhere, whatever the call declares. */
+    private static String catchable(Throwable thrown) {
+        if (!(thrown instanceof RuntimeException || thrown instanceof Error)) {
+            return thrown instanceof Exception ? "java.lang.Exception" : "java.lang.Throwable";
+        }
+        Class<?> type = thrown.getClass();
+        while (!type.getName().startsWith("java.") || !Modifier.isPublic(type.getModifiers())) {
+            type = type.getSuperclass();
+        }
+        return type.getCanonicalName();
     }
 
     private static void write(Reply reply, Failure failure) {

@@ -5,14 +5,20 @@ import jmlfuzz.link.Request;
 /** Finds a callable by the hash of its signature, without boxing the key. */
 final class Callables {
     private final Callable[] table;
+    private final ClassLoader loader;
 
     Callables(Request setup, ClassLoader loader) {
+        this.loader = loader;
         int count = setup.integer();
         table = new Callable[4 * Integer.highestOneBit(count | 1)];
         for (int index = 0; index < count; index++) {
             Callable callable = new Callable(index, setup, loader);
             table[slot(callable.signature)] = callable;
         }
+    }
+
+    ClassLoader loader() {
+        return loader;
     }
 
     Callable get(int signature) {

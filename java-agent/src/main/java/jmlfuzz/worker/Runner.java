@@ -1,5 +1,9 @@
 package jmlfuzz.worker;
 
+import java.util.ArrayList;
+import java.util.List;
+import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.CallCursor;
 import jmlfuzz.runtime.Checks;
 import jmlfuzz.runtime.Decoder;
 import jmlfuzz.runtime.Failure;
@@ -17,75 +21,104 @@ final class Runner {
     /** How many calls of the next input another checker has found valid. */
     int refereedCalls = NO_VERDICT;
 
-    final Decoder decoder = new Decoder(Shared.MEMORY);
+    final Decoder decoder;
 
-    /** The indices of the calls that were made. */
+    /** The moments of the calls that were made. */
     final Words made = new Words();
+
+    /** The calls that ended with an exception. */
+    final List<Thrown> thrown = new ArrayList<>();
 
     /** Whether a target was called. */
     boolean valid;
 
-    /** Whether a call ended with an exception. */
-    boolean threw;
+    /** Null unless the run is traced. */
+    Trace trace;
 
+    private final CallCursor cursor;
     private final Callables callables;
     private final boolean checked;
+    private boolean searching;
+    private int attempts;
+
+    record Thrown(int moment, Throwable throwable) {}
 
     Runner(Callables callables, boolean checked) {
         this.callables = callables;
         this.checked = checked;
+        decoder = new Decoder(Shared.MEMORY, callables.loader());
+        cursor = new CallCursor(decoder);
     }
 
     /** Runs the calls from the decoder's position up to an end. */
-    void run(int end, int steps, boolean searching) {
-        Checks.startRun(steps, searching);
+    void run(int end, int steps, boolean isSearch) {
+        Checks.startRun(steps, isSearch);
+        searching = isSearch;
         made.clear();
+        if (!thrown.isEmpty()) {
+            thrown.clear();
+        }
         valid = false;
-        threw = false;
-        for (int index = 0; decoder.position() < end && !Checks.aborted(null); index++) {
-            Callable callable = callables.get(decoder.readInt());
-            Failures.startCall(index);
-            Invoker invoker;
+        cursor.start(end);
+        for (attempts = 0; cursor.next(); attempts++) {
+            Failures.startCall(cursor.moment());
             try {
-                invoker = callable.invoker();
-                invoker.read(decoder);
+                step();
             } catch (LinkageError unusable) {
                 Failures.add(Failure.of(unusable));
-                threw = true;
+                thrown.add(new Thrown(cursor.moment(), unusable));
                 return;
             }
-            Object result = null;
-            if (!decoder.takeResultMissing()) {
-                result =
-                        Gate.isPresent()
-                                ? callDriver(callable, invoker, searching)
-                                : callIfValid(index, callable, invoker, searching);
-            }
-            if (decoder.position() < end) {
-                decoder.setResult(index, result);
+            // Each call has at least half the budget, so many cheap calls are never taken for a
+            // slow one. The other checker has judged nothing after its first invalid call.
+            if (Checks.aborted(null) || Budget.spent() > steps / 2 || attempts == refereedCalls) {
+                return;
             }
         }
     }
 
-    private Object callIfValid(int index, Callable callable, Invoker invoker, boolean searching) {
+    private void step() {
+        if (cursor.isHeldValue()) {
+            if (cursor.hold()) {
+                made.add(cursor.moment());
+            }
+            return;
+        }
+        Callable callable = callables.get(cursor.signature());
+        Invoker invoker = callable.invoker();
+        invoker.read(decoder);
+        if (trace != null && attempts > 0 && cursor.isLast()) {
+            trace.restart();
+        }
+        if (decoder.takeOperandMissing()) {
+            cursor.finish(null, false);
+        } else if (Gate.isPresent()) {
+            callDriver(callable, invoker);
+        } else {
+            callIfValid(callable, invoker);
+        }
+    }
+
+    private void callIfValid(Callable callable, Invoker invoker) {
         Checks.startAdmission();
         Frame frame = checked ? invoker.enter() : null;
         boolean admitted = frame == null || frame.validity() != Frame.NO;
         if (refereedCalls != NO_VERDICT) {
             boolean embedded = admitted;
-            admitted = index < refereedCalls;
+            admitted = attempts < refereedCalls;
             Failures.compareCheckers(embedded, admitted, embedded ? 0 : frame.nearestSite());
         }
-        count(index, callable, admitted, searching);
-        if (!admitted) {
-            return null;
+        count(callable, admitted);
+        if (admitted) {
+            Shared.publishCallsStarted(cursor.moment() + 1);
+            call(callable, invoker, frame);
+        } else {
+            cursor.finish(null, false);
         }
-        Shared.publishCallsStarted(index + 1);
-        return call(callable, invoker, frame);
     }
 
     /** The driver of a JMLKelinci project asks for the precondition itself, on its way. */
-    private Object callDriver(Callable driver, Invoker invoker, boolean searching) {
+    private void callDriver(Callable driver, Invoker invoker) {
         Checks.startAdmission();
         Shared.publishCallsStarted(1);
         call(driver, invoker, null);
@@ -103,41 +136,40 @@ final class Runner {
                 }
             }
         }
-        count(0, driver, Gate.hasPassed(), searching);
+        count(driver, Gate.hasPassed());
         if (failedOnItsWay) {
             made.add(0);
         }
-        return null;
     }
 
-    private void count(int index, Callable callable, boolean isValid, boolean searching) {
+    private void count(Callable callable, boolean isValid) {
         if (searching) {
             Shared.countCall(callable.index, isValid);
         }
         if (isValid) {
-            made.add(index);
+            made.add(cursor.moment());
             valid |= callable.isTarget;
         }
     }
 
-    private Object call(Callable callable, Invoker invoker, Frame frame) {
+    private void call(Callable callable, Invoker invoker, Frame frame) {
         Checks.startCall(frame);
         try {
             Object result = invoker.call();
             if (frame != null && frame.isOpen()) {
                 invoker.returned(frame);
             }
-            return result;
-        } catch (Throwable thrown) {
-            judge(thrown, callable, invoker, frame);
-            return null;
+            cursor.finish(result, true);
+        } catch (Throwable throwable) {
+            thrown.add(new Thrown(cursor.moment(), throwable));
+            cursor.finish(null, false);
+            judge(throwable, callable, invoker, frame);
         } finally {
             Checks.endCall();
         }
     }
 
-    private void judge(Throwable thrown, Callable callable, Invoker invoker, Frame frame) {
-        threw = true;
+    private static void judge(Throwable thrown, Callable callable, Invoker invoker, Frame frame) {
         if (Checks.aborted(thrown)) {
             return;
         }

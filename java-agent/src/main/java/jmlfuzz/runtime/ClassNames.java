@@ -1,0 +1,37 @@
+package jmlfuzz.runtime;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Finds the classes that an input names, where the type of a parameter does not tell them. */
+final class ClassNames {
+    private final ClassLoader loader;
+
+    /** The keys are the bytes of the names, so a known name is never decoded. */
+    private final Map<ByteBuffer, Class<?>> known = new HashMap<>();
+
+    ClassNames(ClassLoader loader) {
+        this.loader = loader;
+    }
+
+    Class<?> find(ByteBuffer name) {
+        Class<?> type = known.get(name);
+        if (type == null) {
+            byte[] copy = new byte[name.remaining()];
+            name.get(copy);
+            type = load(new String(copy, StandardCharsets.UTF_8));
+            known.put(ByteBuffer.wrap(copy), type);
+        }
+        return type;
+    }
+
+    private Class<?> load(String name) {
+        try {
+            return Class.forName(name, false, loader);
+        } catch (ClassNotFoundException missing) {
+            throw new NoClassDefFoundError(name);
+        }
+    }
+}

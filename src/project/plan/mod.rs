@@ -1,0 +1,163 @@
+//! Plans the units: which targets share a corpus, and what else their inputs may call.
+
+mod catalogue;
+mod draft;
+mod instantiate;
+mod library;
+mod makers;
+mod schemas;
+mod settle;
+
+use super::Options;
+use super::targets::Unit;
+use crate::hash::stable_hash;
+use crate::java::{ClassKind, MethodId, Program};
+use crate::jml::Contracts;
+use crate::value::{Callable, Dictionary, FIRST_SIGNATURE, Form, Menu};
+use catalogue::Catalogue;
+use draft::Draft;
+use settle::Settled;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+/// Within a unit's folder, AFL's tools look for one folder per fuzzer.
+const NODE: &str = "main";
+
+#[derive(Default)]
+pub struct Plan {
+    /// By their indices.
+    pub callables: Vec<Arc<Callable>>,
+    pub units: Vec<Unit>,
+    /// Why a target is no subject of its class's unit.
+    pub obstacles: BTreeMap<MethodId, String>,
+}
+
+pub fn plan(
+    program: &Program,
+    contracts: &Contracts,
+    options: &Options,
+    chosen: BTreeSet<MethodId>,
+) -> Plan {
+    let catalogue = Catalogue::new(program, contracts, options, chosen);
+    let names = program.classes.iter().filter_map(|class| class.binary_name.rsplit('.').next());
+    let mut planner = Planner {
+        catalogue: &catalogue,
+        options,
+        class_names: Arc::new(names.map(str::to_owned).collect()),
+        by_identity: HashMap::new(),
+        signatures: HashSet::new(),
+        plan: Plan::default(),
+    };
+    for class in 0..program.classes.len() {
+        planner.plan_class(class);
+    }
+    planner.plan
+}
+
+struct Planner<'a> {
+    catalogue: &'a Catalogue<'a>,
+    options: &'a Options,
+    class_names: Arc<BTreeSet<String>>,
+    by_identity: HashMap<String, usize>,
+    signatures: HashSet<u32>,
+    plan: Plan,
+}
+
+impl Planner<'_> {
+    fn plan_class(&mut self, class: usize) {
+        let (catalogue, program) = (self.catalogue, self.catalogue.program);
+        let declared = &program.classes[class];
+        let state_holders = catalogue.state_holders(class);
+        let mut subjects = Vec::new();
+        let mut only_shares_state = true;
+        for id in program.methods_of(class).filter(|id| catalogue.chosen.contains(id)) {
+            let is_alone = self.plan_alone(id);
+            only_shares_state &= is_alone;
+            subjects.extend((!is_alone || !state_holders.is_empty()).then_some(id));
+        }
+        if subjects.is_empty() {
+            return;
+        }
+        let mut draft = Draft::new(catalogue, class, true);
+        for &id in &subjects {
+            if let Err(obstacle) = draft.add_subject(id) {
+                self.plan.obstacles.insert(id, obstacle);
+            }
+        }
+        if !only_shares_state && !declared.modifiers.has("abstract") {
+            let inherited = catalogue.instance_methods(class).filter(|id| id.class != class);
+            for id in inherited.filter(|id| catalogue.chosen.contains(id)) {
+                // The unit of its own class says why, if it cannot be called.
+                let _ = draft.add_subject(id);
+            }
+        }
+        state_holders.into_iter().for_each(|holder| draft.add_static_helpers(holder));
+        let mut settled = draft.settle();
+        let obstacles = settled.obstacles.drain(..).filter(|(id, _)| id.class == class);
+        self.plan.obstacles.extend(obstacles);
+        if settled.subjects > 0 {
+            let identity = &declared.binary_name;
+            self.add_unit(declared.simple_name(), identity, settled, only_shares_state);
+        }
+    }
+
+    /// Gives a method of plain values a unit of its own. Tells whether it is one.
+    fn plan_alone(&mut self, id: MethodId) -> bool {
+        let program = self.catalogue.program;
+        let (class, method) = (&program.classes[id.class], program.method(id));
+        let is_enum = class.kind == ClassKind::Enum;
+        let is_factory = program.class_of(&method.result.generic) == Some(id.class) && !is_enum;
+        if method.is_constructor() || is_factory || !(method.is_static() || is_enum) {
+            return false;
+        }
+        let mut draft = Draft::new(self.catalogue, id.class, false);
+        if draft.add_subject(id).is_err() {
+            return false;
+        }
+        let settled = draft.settle();
+        let is_plain = settled.subjects == 1 && !settled.is_chained;
+        if is_plain {
+            let name = format!("{}.{}", class.simple_name(), method.name);
+            self.add_unit(&name, &self.catalogue.signature_text(id), settled, false);
+        }
+        is_plain
+    }
+
+    fn add_unit(&mut self, name: &str, identity: &str, settled: Settled, only_shares_state: bool) {
+        let callables = settled.callables.into_iter();
+        let callables = callables.map(|(identity, callable)| self.register(identity, callable));
+        let mut menu =
+            Menu::new(callables.collect(), settled.subjects, settled.places, self.options.max_len);
+        menu.is_chained = settled.is_chained;
+        menu.static_helpers = settled.static_helpers;
+        menu.max_calls = self.options.max_calls;
+        menu.class_names = Arc::clone(&self.class_names);
+        let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
+        self.plan.units.push(Unit {
+            folder: [&name, NODE].iter().collect(),
+            name,
+            menu,
+            dictionary: Dictionary::default(),
+            only_shares_state,
+        });
+    }
+
+    /// Gives a callable the index and the signature that it has in every unit.
+    fn register(&mut self, identity: String, mut callable: Callable) -> Arc<Callable> {
+        callable.signature = stable_hash(&identity);
+        if callable.form == Form::Holder {
+            return Arc::new(callable);
+        } else if let Some(&index) = self.by_identity.get(&identity) {
+            let signature = self.plan.callables[index].signature;
+            return Arc::new(Callable { index, signature, ..callable });
+        }
+        while callable.signature < FIRST_SIGNATURE || !self.signatures.insert(callable.signature) {
+            callable.signature = callable.signature.wrapping_add(1);
+        }
+        callable.index = self.plan.callables.len();
+        self.by_identity.insert(identity, callable.index);
+        let callable = Arc::new(callable);
+        self.plan.callables.push(Arc::clone(&callable));
+        callable
+    }
+}

@@ -1,0 +1,77 @@
+//! From a type without variables to the values that it can take.
+
+use super::draft::Draft;
+use crate::java::{ClassKind, Generic};
+use crate::value::{Constant, Kind, Recipe, Schema};
+use std::collections::BTreeSet;
+
+/// The encoding has one byte for the choice, and a few show as much as many would.
+const MOST_ENUMS: usize = 16;
+
+impl Draft<'_> {
+    /// None if it is plain that there are no values. The elements of an array that may be null may
+    /// be null too.
+    pub fn schema(&mut self, ty: &Generic, nullable: bool) -> Option<Schema> {
+        if !self.can_name(ty) {
+            return None;
+        }
+        let kind = match ty {
+            Generic::Primitive(primitive) => {
+                return Some(Schema::new(Kind::Primitive(*primitive), primitive.name()));
+            }
+            Generic::Array(element) => match **element {
+                Generic::Primitive(primitive) => Kind::Packed(primitive),
+                _ => Kind::Array(self.schema(element, nullable)?.into()),
+            },
+            Generic::Class(class) => match (&class.constants, ty.unboxed()) {
+                (Some(constants), _) if constants.is_empty() => return None,
+                (Some(constants), _) => {
+                    Kind::Enum(constants.iter().map(|name| Constant::new(name)).collect())
+                }
+                (_, Some(primitive)) => Kind::Boxed(primitive),
+                _ if ty.is_named("java.lang.String") => Kind::String,
+                _ => Kind::Object(self.recipes(ty)?),
+            },
+            _ => return None,
+        };
+        let has_place = !matches!(kind, Kind::Boxed(_) | Kind::Enum(_));
+        let mut schema = Schema::new(kind, &ty.text());
+        schema.nullable = nullable;
+        schema.place = has_place.then(|| self.place(ty, BTreeSet::new()));
+        Some(schema)
+    }
+
+    /// For a value whose type only the encoding tells.
+    pub fn named_schema(&mut self, ty: &Generic) -> Option<Schema> {
+        Some(self.schema(ty, false)?.naming(&ty.runtime_name()))
+    }
+
+    pub fn receiver(&mut self, ty: &Generic, barred: BTreeSet<usize>) -> Result<Schema, String> {
+        if ty.class().is_some_and(|class| class.constants.is_some()) {
+            let schema = self.named_schema(ty);
+            return schema.ok_or_else(|| "its enum has no constant".to_owned());
+        }
+        let mut schema = Schema::new(Kind::Object(self.constants(ty, &barred)), &ty.text());
+        schema.place = Some(self.place(ty, barred));
+        Ok(schema)
+    }
+
+    fn recipes(&mut self, ty: &Generic) -> Option<Vec<Recipe>> {
+        match self.library_recipes(ty) {
+            Some(recipes) => Some(recipes),
+            None if self.catalogue.descendants(ty).is_empty() => None,
+            None => Some(self.constants(ty, &BTreeSet::new())),
+        }
+    }
+
+    /// The enums that implement an interface.
+    fn constants(&mut self, ty: &Generic, barred: &BTreeSet<usize>) -> Vec<Recipe> {
+        let program = self.catalogue.program;
+        let classes = self.catalogue.descendants(ty).iter().filter(|class| !barred.contains(class));
+        let enums = classes.map(|&class| &program.classes[class]).filter(|class| {
+            class.kind == ClassKind::Enum && program.is_subtype(&class.ty.generic, ty)
+        });
+        let schemas = enums.filter_map(|class| self.named_schema(&class.ty.generic));
+        schemas.map(|schema| Recipe { maker: None, parts: vec![schema] }).take(MOST_ENUMS).collect()
+    }
+}

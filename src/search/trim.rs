@@ -1,0 +1,57 @@
+//! Cuts a new sequence down to the calls that made it new. Idle ones would slow all its offspring,
+//! and draw most of their changes.
+
+use crate::value::{Input, Menu, Oracle, trim};
+use crate::worker::{Batch, Budget, Mode, Worker};
+use anyhow::Result;
+
+/// The work that one input's trimming may take, in steps.
+const MOST_EFFORT: u64 = 4_000_000;
+
+pub struct Trimmed {
+    pub input: Input,
+    /// What its run takes, if it has changed.
+    pub steps: Option<u64>,
+    pub effort: u64,
+}
+
+/// The worker must hold feedback that lacks the features.
+pub fn trimmed(
+    worker: &mut Worker<'_>,
+    menu: &Menu,
+    input: Input,
+    features: &[(usize, u8)],
+) -> Result<Trimmed> {
+    let mut oracle = StillCovers { worker, menu, features, steps: None, effort: 0 };
+    let input = trim(menu, input, &mut oracle)?;
+    Ok(Trimmed { input, steps: oracle.steps, effort: oracle.effort })
+}
+
+struct StillCovers<'a, 'w> {
+    worker: &'a mut Worker<'w>,
+    menu: &'a Menu,
+    features: &'a [(usize, u8)],
+    steps: Option<u64>,
+    effort: u64,
+}
+
+impl Oracle for StillCovers<'_, '_> {
+    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+        let batch = Batch::of(self.menu, candidates);
+        let result = self.worker.run(&batch, Mode::Measure, Budget::FULL, None)?;
+        self.effort +=
+            if result.is_lost { MOST_EFFORT } else { result.steps + super::EFFORT_PER_BATCH };
+        let covering = result
+            .outcomes
+            .iter()
+            .find(|outcome| self.features.iter().all(|feature| outcome.features.contains(feature)));
+        Ok(covering.map(|outcome| {
+            self.steps = Some(outcome.steps);
+            self.menu.keeping(&candidates[outcome.index], &outcome.made)
+        }))
+    }
+
+    fn has_patience(&self) -> bool {
+        self.effort < MOST_EFFORT
+    }
+}

@@ -1,0 +1,111 @@
+//! The names of variables and types in the Java that is written.
+
+use super::menu::{Form, Menu};
+use super::model::{Input, Value};
+use crate::java::is_reserved;
+use std::collections::BTreeSet;
+
+/// Their classes go by simple names, as if all were imported.
+const IMPORTED: [&str; 9] = [
+    "java.util.concurrent.",
+    "java.util.stream.",
+    "java.nio.charset.",
+    "java.lang.",
+    "java.util.",
+    "java.math.",
+    "java.time.",
+    "java.nio.",
+    "java.io.",
+];
+
+pub struct Names<'a> {
+    menu: &'a Menu,
+    taken: BTreeSet<String>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(menu: &'a Menu) -> Self {
+        // A variable must not hide a class, or the package that one is named by.
+        let classes = menu.callables.iter().map(|callable| callable.class.as_str());
+        let types = menu.callables.iter().flat_map(|callable| &callable.operands);
+        let qualified = classes.chain(types.map(|schema| schema.java.as_str()));
+        let words = qualified.flat_map(|text| text.split(['<', '>', ',', ' ', '[']));
+        let roots = words.filter_map(|word| word.split('.').next());
+        Self { menu, taken: roots.chain(["i", "expected", "java"]).map(str::to_owned).collect() }
+    }
+
+    /// An object is named after its class, and anything else after a parameter that takes it.
+    pub fn for_result(&mut self, input: &Input, index: usize, ty: &str) -> String {
+        let mut parameters = input.calls.iter().flat_map(|call| {
+            let callable = &self.menu.callables[call.callable];
+            let named = call.operands.iter().zip(&callable.operand_names);
+            named.filter(|(value, _)| {
+                callable.form != Form::Holder && **value == Value::Result(index)
+            })
+        });
+        let simple = simple_name(ty);
+        if !ty.starts_with("java.") && !ty.ends_with(']') {
+            return self.fresh(&lower_camel_case(simple));
+        }
+        let name = parameters.next().map_or("shared", |(_, name)| name);
+        self.fresh(name)
+    }
+
+    pub fn fresh(&mut self, wanted: &str) -> String {
+        let hides_a_name = is_reserved(wanted) || self.menu.class_names.contains(wanted);
+        let stem =
+            if hides_a_name { format!("the{}", capitalised(wanted)) } else { wanted.to_owned() };
+        let (mut name, mut number) = (stem.clone(), 1);
+        while !self.taken.insert(name.clone()) {
+            number += 1;
+            name = format!("{stem}{number}");
+        }
+        name
+    }
+
+    /// Shortens the names of the JDK's classes in a text without literals of the input.
+    pub fn spell(&self, text: &str) -> String {
+        let is_name_part = |c: char| c.is_alphanumeric() || "_$.".contains(c);
+        let shorten = |word: &'_ str| {
+            let short = IMPORTED.iter().find_map(|package| word.strip_prefix(package));
+            let is_usable = |short: &&str| {
+                let class = short.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+                class.starts_with(char::is_uppercase) && !self.menu.class_names.contains(class)
+            };
+            short.filter(is_usable).unwrap_or(word).to_owned()
+        };
+        text.split_inclusive(|c| !is_name_part(c)).map(shorten).collect()
+    }
+}
+
+/// `Entry` for `shop.Ledger<T>.Entry<K>`.
+fn simple_name(ty: &str) -> &str {
+    let (mut depth, mut start) = (0, 0);
+    for (at, c) in ty.char_indices() {
+        match c {
+            '<' => depth += 1,
+            '>' => depth -= 1,
+            '.' if depth == 0 => start = at + 1,
+            _ => {}
+        }
+    }
+    ty[start..].split('<').next().unwrap_or(ty)
+}
+
+/// `ledger` for `Ledger`, `urlParser` for `URLParser`, and `findInSorted` for `FIND_IN_SORTED`.
+fn lower_camel_case(simple: &str) -> String {
+    if !simple.contains(char::is_lowercase) && simple.trim_matches('_').contains('_') {
+        let words = simple.split('_').map(|word| capitalised(&word.to_lowercase()));
+        return lower_camel_case(&words.collect::<String>());
+    }
+    let capitals = simple.chars().take_while(|c| !c.is_lowercase()).count();
+    let lowered =
+        if capitals > 1 && capitals < simple.chars().count() { capitals - 1 } else { capitals };
+    let start = simple.chars().take(lowered).flat_map(char::to_lowercase);
+    start.chain(simple.chars().skip(lowered)).collect()
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
