@@ -44,6 +44,7 @@ impl<'a> OpenJmlReferee<'a> {
                 &project.program,
                 callables,
                 &project.libraries,
+                project.image.is_guarded,
                 per_input,
             )?,
         };

@@ -28,6 +28,7 @@ pub struct Image {
     /// The folder of the compiled classes comes first.
     pub class_path: Vec<String>,
     callers: Vec<Caller>,
+    is_guarded: bool,
 }
 
 impl Image {
@@ -36,10 +37,11 @@ impl Image {
         runtime_jar: &Path,
         libraries: &[String],
         callers: Vec<Caller>,
+        is_guarded: bool,
     ) -> Self {
         let own = [&workspace.path().join(CLASSES), runtime_jar];
         let own = own.map(|path| path.to_string_lossy().into_owned());
-        Self { class_path: [&own[..], libraries].concat(), callers }
+        Self { class_path: [&own[..], libraries].concat(), callers, is_guarded }
     }
 }
 
@@ -67,8 +69,7 @@ impl Process {
     pub fn start(launcher: &Launcher, image: &Image) -> Result<Self> {
         let mut options: Vec<_> =
             serial_collector(&[]).into_iter().chain([HEAP]).map(String::from).collect();
-        // Only generated calls go through callers. A driver's `runrac` is not restricted.
-        if !image.callers.is_empty() {
+        if image.is_guarded {
             options.extend(guard_options());
         }
         let mut jvm = launcher.start("jmlfuzz.rac.RacMain", &options)?;

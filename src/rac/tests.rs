@@ -93,7 +93,7 @@ fn build(path: &Path) -> Result<Project> {
 
 fn rac_for<'a>(openjml: &OpenJml, project: &'a Project) -> Result<(Rac<'a>, Vec<Note>)> {
     let (launcher, callables) = (&project.image.launcher, &project.targets.callables);
-    Rac::for_sources(openjml, launcher, &project.program, callables, &[], false)
+    Rac::for_sources(openjml, launcher, &project.program, callables, &[], true, false)
 }
 
 fn call(project: &Project, name: &str, operands: &[&[u8]]) -> Vec<u8> {
