@@ -3,7 +3,7 @@
 use super::menu::Menu;
 use super::model::{Input, UNBOUND, Value, simplest_scalar};
 use super::scalar::from_integer;
-use super::schema::Kind;
+use super::schema::{Kind, Recipe, Schema};
 use super::simplicity::{Complexity, complexity, simpler_scalars, steps_toward_zero};
 use super::walk;
 use crate::java::Primitive;
@@ -133,6 +133,7 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
                         let alike = (0..*recipe)
                             .filter(|&other| recipes[usize::from(other)].has_parts_of(current));
                         choices.extend(alike.map(|other| Value::Made(other, parts.clone())));
+                        choices.extend(remade(recipes, *recipe, parts));
                     }
                     _ => choices.push(Value::simplest(schema)),
                 }
@@ -256,6 +257,45 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
             })
         }))
     }
+}
+
+/// Earlier recipes, filled with some of the numbers in this one's parts. That gives a small
+/// `BigDecimal` that was made as a huge one its short form.
+fn remade(recipes: &[Recipe], recipe: u8, parts: &[Value]) -> Vec<Value> {
+    let mut numbers = Vec::new();
+    collect_numbers(&recipes[usize::from(recipe)], parts, &mut numbers);
+    let filled = |other: u8| {
+        let fillings = fillings(&recipes[usize::from(other)].parts, &numbers);
+        fillings.into_iter().map(move |parts| Value::Made(other, parts))
+    };
+    (0..recipe).flat_map(filled).collect()
+}
+
+fn collect_numbers(recipe: &Recipe, parts: &[Value], numbers: &mut Vec<(Primitive, i64)>) {
+    for (schema, part) in recipe.parts.iter().zip(parts) {
+        match (&schema.kind, part) {
+            (Kind::Boxed(primitive), Value::Scalar(number)) => numbers.push((*primitive, *number)),
+            (Kind::Object(recipes), Value::Made(recipe, parts)) => {
+                collect_numbers(&recipes[usize::from(*recipe)], parts, numbers);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Each way to give every part one of the numbers, in their order.
+fn fillings(parts: &[Schema], numbers: &[(Primitive, i64)]) -> Vec<Vec<Value>> {
+    let Some((first, others)) = parts.split_first() else { return vec![Vec::new()] };
+    let mut all = Vec::new();
+    for (index, &(primitive, number)) in numbers.iter().enumerate() {
+        if matches!(first.kind, Kind::Boxed(wanted) if wanted == primitive) {
+            for mut filling in fillings(others, &numbers[index + 1..]) {
+                filling.insert(0, Value::Scalar(first.clamp(number)));
+                all.push(filling);
+            }
+        }
+    }
+    all
 }
 
 /// A string or an array in an input.
