@@ -172,7 +172,7 @@ impl Generator<'_> {
             let (mut position, is_held) = (0, menu.is_holder(call));
             walk::values_of(menu, call, &mut |schema, value, _| {
                 let holder = schema.place.and_then(|place| menu.places[place].holder);
-                let is_written = !matches!(value, Value::Result(_)) && !(is_held && position == 0);
+                let is_written = !(matches!(value, Value::Result(_)) || is_held && position == 0);
                 spots.extend(holder.filter(|_| is_written).map(|holder| (index, position, holder)));
                 position += 1;
             });

@@ -78,7 +78,9 @@ impl Value {
         match self {
             Self::Result(call) if *call != UNBOUND => *call = new_index(*call),
             Self::Items(inner) | Self::Made(_, inner) => {
-                inner.iter_mut().for_each(|value| value.renumber(new_index));
+                for value in inner {
+                    value.renumber(new_index);
+                }
             }
             _ => {}
         }

@@ -24,6 +24,7 @@ const DRIVER_BYTES: usize = 4096;
 const LONGEST_INPUT: usize = 1 << 20;
 
 #[derive(clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of the command line")]
 #[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("connect")))]
 pub struct Arguments {
     #[command(flatten)]

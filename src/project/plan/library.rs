@@ -51,9 +51,8 @@ impl Draft<'_> {
             "util.List" => &[Maker::ArrayList, Maker::LinkedList],
             "util.Collection" | "lang.Iterable" => &[Maker::ArrayList, Maker::LinkedHashSet],
             "util.ArrayList" => &[Maker::ArrayList],
-            "util.LinkedList" => &[Maker::LinkedList],
+            "util.LinkedList" | "util.Queue" | "util.Deque" => &[Maker::LinkedList],
             "util.Vector" => &[Maker::Vector],
-            "util.Queue" | "util.Deque" => &[Maker::LinkedList],
             "util.ArrayDeque" => &[Maker::ArrayDeque],
             "util.Set" | "util.HashSet" if has_stable_hash(element) => {
                 &[Maker::HashSet, Maker::LinkedHashSet]

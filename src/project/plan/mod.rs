@@ -91,7 +91,9 @@ impl Planner<'_> {
                 let _ = draft.add_subject(id);
             }
         }
-        state_holders.into_iter().for_each(|holder| draft.add_static_helpers(holder));
+        for holder in state_holders {
+            draft.add_static_helpers(holder);
+        }
         let mut settled = draft.settle();
         let obstacles = settled.obstacles.drain(..).filter(|(id, _)| id.class == class);
         self.plan.obstacles.extend(obstacles);

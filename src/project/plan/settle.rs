@@ -78,7 +78,9 @@ impl Draft<'_> {
             if starved.is_empty() {
                 return depths;
             }
-            starved.into_iter().for_each(|place| self.supply_from_afar(place));
+            for place in starved {
+                self.supply_from_afar(place);
+            }
         }
     }
 
