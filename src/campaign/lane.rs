@@ -1,9 +1,10 @@
 //! One worker's share of a campaign: it takes units in turn and runs their batches.
 
 use super::schedule::Slot;
+use super::symptom::called_method;
 use super::{Campaign, lock};
 use crate::interrupt;
-use crate::search::Yield;
+use crate::search::{Failing, Yield};
 use crate::worker::{Batch, FailureKind, Variant, Worker};
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;
@@ -115,7 +116,7 @@ impl<'c, 'a> Lane<'c, 'a> {
             gain.effort = gain.effort.max(elapsed.as_nanos() as u64);
         }
         self.count(slot, &gain);
-        triage.examine(&mut self.worker, unit, gain.failing)
+        triage.examine(&mut self.worker, &slot.search, &self.batch, gain.failing)
     }
 
     fn count(&mut self, slot: &mut Slot<'a>, gain: &Yield) {
@@ -138,9 +139,12 @@ impl<'c, 'a> Lane<'c, 'a> {
         tally.effort += gain.effort;
         tally.effort_since_progress =
             if gain.is_progress { 0 } else { tally.effort_since_progress + gain.effort };
-        let mut failures = gain.failing.iter().flat_map(|failing| &failing.failures);
-        if !any_call && failures.any(|failure| failure.kind == FailureKind::Linkage) {
-            tally.is_retired = true;
+        for Failing { input, failures, .. } in &gain.failing {
+            let unlinked = failures.iter().filter(|failure| failure.kind == FailureKind::Linkage);
+            tally.unlinked.extend(unlinked.map(|failure| called_method(menu, input, failure)));
         }
+        // Each subject has had its simplest input once none is waiting.
+        tally.is_retired =
+            !(any_call || tally.unlinked.is_empty() || slot.search.has_waiting_inputs());
     }
 }

@@ -1,6 +1,7 @@
 //! A campaign: many units over many workers, until a limit is reached or nothing new comes.
 
 mod branches;
+mod history;
 mod lane;
 mod notes;
 mod referee;

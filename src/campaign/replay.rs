@@ -21,6 +21,9 @@ const GENEROUS: Budget = Budget { steps_per_run: 32 * Budget::FULL.steps_per_run
 /// An input that costs a JVM also costs seconds, so only a few are tried.
 const MOST_LOST_WORKERS: usize = 3;
 
+/// Loading the classes for an input takes about as long as this many steps.
+const STEPS_PER_LOADING: u64 = 1 << 20;
+
 /// An input that made only valid calls, and how it failed.
 #[derive(Clone)]
 pub struct Witness {
@@ -72,7 +75,14 @@ impl Replayer<'_> {
     }
 
     pub fn shrink(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
-        self.shrink_while(worker, witness, MOST_STEPS, &|input, failure| {
+        self.shrink_while(worker, witness, Mode::Judge, MOST_STEPS, &|input, failure| {
+            self.shows_symptom(input, failure)
+        })
+    }
+
+    /// The same, for a failure that depends on static state which a worker cannot restore.
+    pub fn shrink_afresh(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
+        self.shrink_while(worker, witness, Mode::Afresh, MOST_STEPS, &|input, failure| {
             self.shows_symptom(input, failure)
         })
     }
@@ -85,18 +95,18 @@ impl Replayer<'_> {
     ) -> Result<(Witness, bool)> {
         let here = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
         let anywhere = |_: &Input, failure: &Failure| failure.kind.is_overrun();
-        let rough = self.shrink_while(worker, witness, MOST_STEPS_FOR_SLOW, &here)?;
+        let rough = self.shrink_while(worker, witness, Mode::Judge, MOST_STEPS_FOR_SLOW, &here)?;
         if rough.failure.kind == FailureKind::Stalled {
             return Ok((rough, false));
         }
         let shrunk = match self.later_overrun(worker, &rough.input)? {
             None => return Ok((rough, true)),
             Some(later) if here(&rough.input, &later) => {
-                self.shrink_while(worker, rough, MOST_STEPS, &here)?
+                self.shrink_while(worker, rough, Mode::Judge, MOST_STEPS, &here)?
             }
             // It got past this place. The smallest input that fills an array may still be far too
             // large for the quadratic loop that follows, and that would be no hang.
-            Some(_) => self.shrink_while(worker, rough, MOST_STEPS, &anywhere)?,
+            Some(_) => self.shrink_while(worker, rough, Mode::Judge, MOST_STEPS, &anywhere)?,
         };
         let ends = self.later_overrun(worker, &shrunk.input)?.is_none();
         Ok((shrunk, ends))
@@ -117,6 +127,7 @@ impl Replayer<'_> {
         &self,
         worker: &mut Worker<'_>,
         witness: Witness,
+        mode: Mode,
         steps_left: u64,
         is_wanted: Wanted<'_>,
     ) -> Result<Witness> {
@@ -125,6 +136,7 @@ impl Replayer<'_> {
             menu: self.menu,
             is_wanted,
             worker,
+            mode,
             best: witness,
             runs: 0,
             steps_left,
@@ -137,15 +149,27 @@ impl Replayer<'_> {
     /// The same symptom in a fresh JVM, with the values of the failed clause. Strings are tried as
     /// literals first, since those are interned and `==` can tell.
     pub fn confirm(&self, input: &Input, patience: Duration) -> Result<Option<Witness>> {
-        for strings in [Strings::Literals, Strings::Fresh] {
-            let outcome = self.run_fresh(input, Variant::Explaining(strings), patience)?;
-            if let Some(witness) = Witness::find(self.menu, input, &outcome, &|input, failure| {
-                self.shows_symptom(input, failure)
-            }) {
-                return Ok(Some(Witness { strings, ..witness }));
-            }
+        match self.see_fresh(input, patience)? {
+            None if self.menu.has_strings(input) => self.explain(input, Strings::Fresh, patience),
+            seen => Ok(seen),
         }
-        Ok(None)
+    }
+
+    /// Only with strings as literals.
+    pub fn see_fresh(&self, input: &Input, patience: Duration) -> Result<Option<Witness>> {
+        self.explain(input, Strings::Literals, patience)
+    }
+
+    fn explain(
+        &self,
+        input: &Input,
+        strings: Strings,
+        patience: Duration,
+    ) -> Result<Option<Witness>> {
+        let outcome = self.run_fresh(input, Variant::Explaining(strings), patience)?;
+        let is_wanted = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
+        let witness = Witness::find(self.menu, input, &outcome, &is_wanted);
+        Ok(witness.map(|witness| Witness { strings, ..witness }))
     }
 
     pub fn run_fresh(
@@ -169,6 +193,7 @@ struct StillFails<'a, 'w> {
     menu: &'a Menu,
     is_wanted: Wanted<'a>,
     worker: &'a mut Worker<'w>,
+    mode: Mode,
     best: Witness,
     runs: usize,
     steps_left: u64,
@@ -177,16 +202,18 @@ struct StillFails<'a, 'w> {
 
 impl Oracle for StillFails<'_, '_> {
     fn first_failing(&mut self, mut candidates: &[Input]) -> Result<Option<Input>> {
+        let (at_once, overhead) =
+            if self.mode == Mode::Afresh { (1, STEPS_PER_LOADING) } else { (usize::MAX, 0) };
         while !candidates.is_empty() && self.has_patience() {
             let result = self.worker.run_inputs(
                 self.menu,
-                &Batch::of(self.menu, candidates),
-                Mode::Judge,
+                &Batch::of(self.menu, &candidates[..at_once.min(candidates.len())]),
+                self.mode,
                 Budget::FULL,
                 None,
             )?;
             self.runs += result.executed;
-            self.steps_left = self.steps_left.saturating_sub(result.steps);
+            self.steps_left = self.steps_left.saturating_sub(result.steps + overhead);
             self.lost_workers += usize::from(result.is_lost);
             let mut outcomes = result.outcomes.iter();
             if let Some(found) = outcomes.find_map(|outcome| {

@@ -87,7 +87,10 @@ pub fn assess_targets(
             };
             notes.extend(blockers.iter().map(never));
             return (Status::Fuzzed, calls);
-        } else if slots.iter().all(|slot| slot.tally.is_retired) {
+        } else if slots.iter().all(|slot| slot.tally.is_retired)
+            || (calls.all == 0
+                && slots.iter().any(|slot| slot.tally.unlinked.contains(&target.method)))
+        {
             return (Status::Skipped, calls);
         }
         let reason = if !blockers.is_empty() {

@@ -1,6 +1,8 @@
 //! Which unit is searched next, and when the campaign is over.
 
+use crate::java::MethodId;
 use crate::search::Search;
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 /// A turn is worth about ten milliseconds; the first ones less, so that every unit starts soon.
@@ -27,6 +29,8 @@ pub struct Tally {
     pub effort_since_progress: u64,
     /// Set once its class has turned out to be unusable.
     pub is_retired: bool,
+    /// The methods for whose calls some class could not be loaded or initialised.
+    pub unlinked: BTreeSet<MethodId>,
     pub stats_written_at: Option<Instant>,
 }
 

@@ -1,5 +1,6 @@
 //! From failures to findings and notes: one for each symptom, shrunk and confirmed.
 
+use super::history::History;
 use super::replay::{Replayer, Witness, calls_until};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
 use super::{Event, Settings, lock, notes};
@@ -9,10 +10,10 @@ use crate::interrupt;
 use crate::java::Location;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, StepKind, Unit};
-use crate::search::Failing;
+use crate::search::{Failing, Search};
 use crate::store::Store;
 use crate::value::{Form, Input, Made, Menu, Strings, complexity};
-use crate::worker::{Failure, FailureKind, Variant, Worker, Workers};
+use crate::worker::{Batch, Failure, FailureKind, Variant, Worker, Workers};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -74,11 +75,12 @@ impl<'a> Triage<'a> {
     pub fn examine(
         &self,
         worker: &mut Worker<'_>,
-        unit: &'a Unit,
+        search: &Search<'a>,
+        batch: &Batch,
         failing: Vec<Failing>,
     ) -> Result<()> {
-        let mut found = Vec::new();
-        for Failing { input, made, failures } in failing {
+        let (unit, mut found) = (search.unit, Vec::new());
+        for Failing { index, input, made, failures } in failing {
             for failure in &failures {
                 let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
                 if symptom.class.is_only_a_note() {
@@ -90,7 +92,9 @@ impl<'a> Triage<'a> {
                     if symptom.class == SymptomClass::Overrun {
                         self.postpone(symptom, unit, witness);
                     } else if lock(&self.ledger).closed.insert(symptom.clone()) {
-                        found.extend(self.settle(worker, unit, &symptom, witness)?);
+                        let corpus = &search.kept_inputs().collect::<Vec<_>>();
+                        let history = Some(History { batch, index, corpus });
+                        found.extend(self.settle(worker, unit, &symptom, witness, history)?);
                     }
                 } else {
                     let message = "the JVM was lost before a call began, in a precondition or a class's initialiser";
@@ -127,7 +131,7 @@ impl<'a> Triage<'a> {
         let Some((symptom, (unit, witness))) = lock(&self.ledger).take_overrun() else {
             return Ok(false);
         };
-        let found = self.settle(worker, unit, &symptom, witness)?;
+        let found = self.settle(worker, unit, &symptom, witness, None)?;
         self.announce(found.into_iter().collect());
         Ok(true)
     }
@@ -156,12 +160,13 @@ impl<'a> Triage<'a> {
         unit: &Unit,
         symptom: &Symptom,
         first: Witness,
+        history: Option<History<'_>>,
     ) -> Result<Option<Finding>> {
         let replayer =
             Replayer { project: self.project, workers: self.workers, menu: &unit.menu, symptom };
         let verdict = match symptom.class {
             SymptomClass::Violation(kind) => {
-                self.confirm(&replayer, kind, replayer.shrink(worker, first.clone())?, &first)?
+                self.confirm(&replayer, worker, kind, &first, history)?
             }
             SymptomClass::Overrun => match replayer.shrink_overrun(worker, first)? {
                 (shrunk, true) => self.merely_costly(symptom, shrunk),
@@ -198,18 +203,27 @@ impl<'a> Triage<'a> {
     }
 
     /// Shrinking ran in a used JVM, and may have come to rely on its state: the first input is the
-    /// fallback.
+    /// fallback, and then that with the inputs before it.
     fn confirm(
         &self,
         replayer: &Replayer<'_>,
+        worker: &mut Worker<'_>,
         kind: FindingKind,
-        shrunk: Witness,
         first: &Witness,
+        history: Option<History<'_>>,
     ) -> Result<Verdict> {
-        for input in [&shrunk.input, &first.input] {
-            if let Some(confirmed) = replayer.confirm(input, self.settings.timeout)? {
+        let (shrunk, timeout) = (replayer.shrink(worker, first.clone())?, self.settings.timeout);
+        let unshrunk = (first.input != shrunk.input).then_some(&first.input);
+        for input in std::iter::once(&shrunk.input).chain(unshrunk) {
+            if let Some(confirmed) = replayer.confirm(input, timeout)? {
                 return Ok(Verdict::Finding(kind, confirmed));
             }
+        }
+        if let Some(history) = history
+            && let Some(confirmed) =
+                replayer.confirm_with_history(worker, &first.input, history, timeout)?
+        {
+            return Ok(Verdict::Finding(kind, confirmed));
         }
         let message = format!(
             "this did not happen again in a fresh JVM: {}",
@@ -245,6 +259,13 @@ impl<'a> Triage<'a> {
                 "the call does not end, which its `diverges` clause may allow",
             ),
             FailureKind::Stalled => finding(FindingKind::Hang),
+            FailureKind::Blocked => {
+                let failure = Failure { call: witness.failure.call, ..failure.clone() };
+                let (menu, input) = (replayer.menu, &witness.input);
+                let symptom = Symptom::of(self.project, menu, input, &failure);
+                let blocked = notes::describe(self.project, menu, input, &failure, &symptom);
+                note(NoteKind::Blocked, &blocked.message)
+            }
             FailureKind::Died => finding(FindingKind::Exit),
             FailureKind::OutOfMemory if contracts.has_cases(program, called) => note(
                 NoteKind::Memory,

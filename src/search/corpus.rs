@@ -15,8 +15,18 @@ const EAGER_CHOICES: u32 = 2048;
 /// One choice in this many is no parent at all, for a wholly new input.
 const FRESH_ODDS: u32 = 24;
 
-/// Invalid inputs are cheap, and would otherwise take most of the turns.
-const INVALID_PENALTY: u64 = 8;
+/// Invalid inputs are cheap, and sequences that only differ in their counts are many. Either would
+/// otherwise take most of the turns.
+const PENALTY: u64 = 8;
+
+/// What decides how often an entry is chosen.
+#[derive(Clone, Copy)]
+pub struct Worth {
+    pub cost: u64,
+    pub is_valid: bool,
+    /// Whether it is a sequence that only reached known places a new number of times.
+    pub only_counts: bool,
+}
 
 pub struct Entry {
     pub input: Input,
@@ -43,10 +53,10 @@ impl Corpus {
         self.valid.iter().map(|&index| &self.entries[index].input)
     }
 
-    pub fn add(&mut self, entry: Entry, cost: u64, is_valid: bool) {
-        let cost = if is_valid { cost } else { INVALID_PENALTY * cost };
+    pub fn add(&mut self, entry: Entry, Worth { cost, is_valid, only_counts }: Worth) {
+        let cost = if is_valid && !only_counts { cost } else { PENALTY * cost };
         self.valid.extend(is_valid.then_some(self.entries.len()));
-        self.newcomers.push((self.entries.len(), FIRST_TURNS));
+        self.newcomers.extend((!only_counts).then_some((self.entries.len(), FIRST_TURNS)));
         self.entries.push(entry);
         // Every entry gets about the same time, so a cheap one gets more runs.
         self.weights.push(self.weights.last().unwrap_or(&0.0) + 1.0 / cost as f64);

@@ -11,7 +11,7 @@ use crate::project::Unit;
 use crate::value::{Generator, Hints, Input, Made, complexity};
 use crate::worker::{Batch, BatchResult, Budget, Failure, Feedback, Mode, Outcome, Worker};
 use anyhow::Result;
-use corpus::{Corpus, Entry};
+use corpus::{Corpus, Entry, Worth};
 use fastrand::Rng;
 use pace::Pace;
 use std::collections::{BTreeMap, VecDeque};
@@ -33,6 +33,9 @@ const DRIFT_WHEN_FED: u32 = 48;
 
 /// One family of sequences in this many gets the calls of a second parent.
 const MATING_ODDS: u32 = 16;
+
+/// Chaining static methods gets this much less time while their state has only been read.
+const FUTILE_FACTOR: u64 = 32;
 
 pub struct Search<'a> {
     pub unit: &'a Unit,
@@ -63,6 +66,8 @@ pub struct Yield {
 
 /// An input with the calls that it made, and what went wrong.
 pub struct Failing {
+    /// In its batch.
+    pub index: usize,
     pub input: Input,
     pub made: Vec<Made>,
     pub failures: Vec<Failure>,
@@ -128,8 +133,10 @@ impl<'a> Search<'a> {
             .flat_map(|outcome| &outcome.failures)
             .any(|failure| failure.kind.is_exhaustion());
         let is_costly = is_exhausted || Pace::is_costly(result.steps, executed);
+        let is_futile = self.unit.only_shares_state && !result.has_state;
         let mut gain = self.digest(worker, batch, result, budget)?;
         gain.effort += batch.bytes().len() as u64;
+        gain.effort *= if is_futile { FUTILE_FACTOR } else { 1 };
         if is_lost {
             worker.load(&self.feedback);
         }
@@ -205,7 +212,7 @@ impl<'a> Search<'a> {
         let effort = result.steps + EFFORT_PER_RUN * runs + EFFORT_PER_BATCH;
         let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
         let mut nearer = BTreeMap::new();
-        let (mut novel, mut costs) = (Vec::new(), Vec::new());
+        let (mut novel, mut worths) = (Vec::new(), Vec::new());
         let menu = &self.unit.menu;
         let is_trimming =
             menu.is_chained && result.outcomes.iter().any(|each| !each.features.is_empty());
@@ -230,16 +237,9 @@ impl<'a> Search<'a> {
             let is_valid = outcome.made.iter().any(|made| !menu.is_holder(&input.calls[made.call]));
             if !outcome.features.is_empty() && (is_valid || menu.is_raw()) {
                 gain.is_progress = true;
-                let mut kept =
-                    if is_valid { menu.keeping(&input, &outcome.made) } else { input.clone() };
-                let mut steps = outcome.steps;
-                if is_trimming {
-                    let trimmed = trim::trimmed(worker, menu, kept, &outcome.features)?;
-                    gain.effort += trimmed.effort;
-                    (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
-                }
-                kept.calls.iter_mut().for_each(|call| call.thrown = None);
-                costs.push((EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64, is_valid));
+                let (kept, worth) =
+                    self.keep(worker, &input, &outcome, is_valid, &mut gain.effort)?;
+                worths.push(worth);
                 gain.kept.extend(is_valid.then(|| kept.clone()));
                 novel.push(kept);
             }
@@ -257,8 +257,8 @@ impl<'a> Search<'a> {
         let (sites, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();
         let mut entries =
             self.trace(worker, [novel, misses].concat(), &mut gain.effort)?.into_iter();
-        for ((cost, is_valid), entry) in costs.into_iter().zip(entries.by_ref()) {
-            self.corpus.add(entry, cost, is_valid);
+        for (worth, entry) in worths.into_iter().zip(entries.by_ref()) {
+            self.corpus.add(entry, worth);
         }
         for (site, entry) in sites.into_iter().zip(entries) {
             self.corpus.add_near_miss(site, entry);
@@ -266,9 +266,35 @@ impl<'a> Search<'a> {
         Ok(gain)
     }
 
+    /// What the corpus gets for an input that has covered something new.
+    fn keep(
+        &self,
+        worker: &mut Worker<'_>,
+        input: &Input,
+        outcome: &Outcome,
+        is_valid: bool,
+        effort: &mut u64,
+    ) -> Result<(Input, Worth)> {
+        let menu = &self.unit.menu;
+        let mut kept = if is_valid { menu.keeping(input, &outcome.made) } else { input.clone() };
+        let mut steps = outcome.steps;
+        let is_known = |(entry, _): &(usize, u8)| self.feedback.seen.contains_key(entry);
+        let only_counts = menu.is_chained && outcome.features.iter().all(is_known);
+        if menu.is_chained {
+            let trimmed = trim::trimmed(worker, menu, kept, &outcome.features, only_counts)?;
+            *effort += trimmed.effort;
+            (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
+        }
+        for call in &mut kept.calls {
+            call.thrown = None;
+        }
+        let cost = EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64;
+        Ok((kept, Worth { cost, is_valid, only_counts }))
+    }
+
     /// Running out of a short budget says nothing, but the simplest such input gets a full one.
     fn failing(&mut self, input: Input, outcome: Outcome, budget: Budget) -> Option<Failing> {
-        let Outcome { made, mut failures, .. } = outcome;
+        let Outcome { index, made, mut failures, .. } = outcome;
         if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.is_exhaustion()) {
             failures.retain(|failure| !failure.kind.is_exhaustion());
             let menu = &self.unit.menu;
@@ -280,7 +306,7 @@ impl<'a> Search<'a> {
                 self.cut_short = Some(input.clone());
             }
         }
-        (!failures.is_empty()).then_some(Failing { input, made, failures })
+        (!failures.is_empty()).then_some(Failing { index, input, made, failures })
     }
 
     /// Runs inputs once more, to learn what they compare.

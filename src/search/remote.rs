@@ -1,6 +1,6 @@
 //! The search in a program that a Kelinci server runs. All that comes back is AFL's hashed map.
 
-use super::corpus::{Corpus, Entry};
+use super::corpus::{Corpus, Entry, Worth};
 use crate::value::{Comparisons, Dictionary, Generator, Hints, Input, Menu};
 use fastrand::Rng;
 use std::collections::VecDeque;
@@ -79,8 +79,7 @@ impl<'a> RemoteSearch<'a> {
         let cost = 1000 + input.bytes().count() as u64;
         self.corpus.add(
             Entry { hints: Hints::new(self.menu, &input, Comparisons::default()), input },
-            cost,
-            true,
+            Worth { cost, is_valid: true, only_counts: false },
         );
     }
 }

@@ -5,8 +5,9 @@ use crate::value::{Input, Menu, Oracle, trim};
 use crate::worker::{Batch, Budget, Mode, Worker};
 use anyhow::Result;
 
-/// The work that one input's trimming may take, in steps.
-const MOST_EFFORT: u64 = 4_000_000;
+/// The work that one input's trimming may take, in steps; less if only its hit counts are new.
+const MOST_EFFORT: u64 = 2_000_000;
+const MOST_EFFORT_FOR_COUNTS: u64 = 200_000;
 
 pub struct Trimmed {
     pub input: Input,
@@ -21,8 +22,10 @@ pub fn trimmed(
     menu: &Menu,
     input: Input,
     features: &[(usize, u8)],
+    only_counts: bool,
 ) -> Result<Trimmed> {
-    let mut oracle = StillCovers { worker, menu, features, steps: None, effort: 0 };
+    let most_effort = if only_counts { MOST_EFFORT_FOR_COUNTS } else { MOST_EFFORT };
+    let mut oracle = StillCovers { worker, menu, features, steps: None, effort: 0, most_effort };
     let input = trim(menu, input, &mut oracle)?;
     Ok(Trimmed { input, steps: oracle.steps, effort: oracle.effort })
 }
@@ -33,6 +36,7 @@ struct StillCovers<'a, 'w> {
     features: &'a [(usize, u8)],
     steps: Option<u64>,
     effort: u64,
+    most_effort: u64,
 }
 
 impl Oracle for StillCovers<'_, '_> {
@@ -52,6 +56,6 @@ impl Oracle for StillCovers<'_, '_> {
     }
 
     fn has_patience(&self) -> bool {
-        self.effort < MOST_EFFORT
+        self.effort < self.most_effort
     }
 }

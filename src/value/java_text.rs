@@ -53,6 +53,11 @@ impl Menu {
         lines
     }
 
+    /// Whether it matters how strings are written.
+    pub fn has_strings(&self, input: &Input) -> bool {
+        self.to_java(input, Strings::Literals) != self.to_java(input, Strings::Fresh)
+    }
+
     /// Which calls are written as arguments of later ones. That must keep the order of all calls.
     fn nested_calls(&self, input: &Input) -> Vec<bool> {
         let uses = input.uses();
@@ -60,14 +65,14 @@ impl Menu {
         // For each call, the first of those in its expression.
         let mut starts: Vec<usize> = Vec::new();
         for (index, call) in input.calls.iter().enumerate() {
-            let mut used = Vec::new();
-            call.visit_uses(|earlier| used.push(earlier));
+            let mut needed = Vec::new();
+            call.visit_uses(|earlier| needed.push(earlier));
             let callable = &self.callables[call.callable];
             let is_open = call.times == 1 && !self.needs_variables(call);
             let receivers =
                 callable.form.has_receiver() && matches!(call.operands[0], Value::Result(_));
             let mut start = index;
-            for &earlier in used.iter().skip(receivers.into()).rev().filter(|_| is_open) {
+            for &earlier in needed.iter().skip(receivers.into()).rev().filter(|_| is_open) {
                 if earlier + 1 == start
                     && uses[earlier] == 1
                     && index - starts[earlier] < MOST_NESTED

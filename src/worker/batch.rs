@@ -13,6 +13,8 @@ pub struct Batch {
     bytes: Vec<u8>,
     /// Where each input's encoding starts.
     starts: Vec<usize>,
+    /// Tells the worker which batches are alike in the static state that they write.
+    pub(super) unit: usize,
 }
 
 impl Batch {
@@ -39,6 +41,7 @@ impl Batch {
         }
         self.bytes[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
         self.starts.push(start);
+        self.unit = 2 * menu.callables[0].index + usize::from(menu.is_chained);
         true
     }
 

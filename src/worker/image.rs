@@ -106,6 +106,9 @@ impl Image {
             .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         setup.texts(&[std::slice::from_ref(program), &self.class_path].concat());
+        // The other variants run one input each. A driver's state is its author's business.
+        let runs_many = matches!(variant, Variant::Checked | Variant::CountingBranches);
+        setup.flag(runs_many && !self.callables.iter().any(|callable| callable.is_driver));
         setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);
         setup.flag(is_refereed).flag(self.gate.is_some());
         if let Some(gate) = &self.gate {

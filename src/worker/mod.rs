@@ -103,7 +103,7 @@ impl Worker<'_> {
             watched: None,
             gave_up: false,
         };
-        let mut request = protocol::run_request(mode, batch.len(), budget, verdicts.as_deref());
+        let mut request = protocol::run_request(mode, batch, budget, verdicts.as_deref());
         while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
             let Some((main_class, arguments)) = protocol::read_question(&reply)? else {
                 self.jvm = Some(jvm);

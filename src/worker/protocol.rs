@@ -1,5 +1,6 @@
 //! The request to run a batch, and its reply. The agent's `Batches` is the other side.
 
+use super::Batch;
 use crate::jvm::{Reply, Request};
 use crate::value::{Comparisons, Made};
 use anyhow::{Context, Result, ensure};
@@ -23,6 +24,8 @@ pub enum Mode {
     Trace = 2,
     /// The same, with what each input would add to the feedback.
     Measure = 3,
+    /// Like `Judge`, with the classes loaded anew for each input.
+    Afresh = 4,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +47,8 @@ pub struct BatchResult {
     pub outcomes: Vec<Outcome>,
     /// Whether the JVM died or was killed. Only the culprit has an outcome then.
     pub is_lost: bool,
+    /// Whether the unit writes static state, or may do so unseen.
+    pub has_state: bool,
 }
 
 /// What one input did.
@@ -168,6 +173,7 @@ impl BatchResult {
             steps: 0,
             outcomes: vec![outcome],
             is_lost: true,
+            has_state: false,
         }
     }
 }
@@ -175,12 +181,13 @@ impl BatchResult {
 /// With a referee's verdicts, only the inputs that have one are run.
 pub fn run_request(
     mode: Mode,
-    inputs: usize,
+    batch: &Batch,
     budget: Budget,
     verdicts: Option<&[Option<usize>]>,
 ) -> Request {
     let mut request = Request::new();
-    request.integer(RUN_BATCH).integer(mode as u32).count(verdicts.map_or(inputs, <[_]>::len));
+    request.integer(RUN_BATCH).integer(mode as u32).count(batch.unit);
+    request.count(verdicts.map_or(batch.len(), <[_]>::len));
     request.integer(budget.steps_per_run).integer(budget.steps_per_batch).flag(verdicts.is_some());
     for verdict in verdicts.unwrap_or_default() {
         let valid_calls = verdict.map(|calls| i32::try_from(calls).unwrap_or(i32::MAX));
@@ -208,7 +215,7 @@ pub fn read_result(reply: &mut Reply, inputs: usize) -> Result<BatchResult> {
     let is_consistent =
         executed <= inputs && outcomes.iter().all(|outcome| outcome.index < executed);
     ensure!(is_consistent, "the agent reported inputs that it was not given");
-    Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false })
+    Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false, has_state: reply.flag()? })
 }
 
 fn read_outcome(reply: &mut Reply) -> Result<Outcome> {

@@ -109,7 +109,7 @@ fn a_failure_before_the_block_is_still_found() {
 fn an_initialiser_that_runs_for_an_argument_is_blocked() {
     let sandbox =
         class_with("enum Kind { ONLY; static { OLD.delete(); } } static void take(Kind kind) { }");
-    fuzz_harmlessly(&sandbox, 1, &["--target", "A#take"]).expect(3, &["blocked", "not tested"]);
+    fuzz_harmlessly(&sandbox, 20, &["--target", "A#take"]).expect(3, &["blocked", "skipped"]);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn the_plain_program_is_guarded_while_a_hang_is_judged() {
         }",
     );
     let run = fuzz_harmlessly(&sandbox, 1, &[]);
-    assert_eq!(note_kinds(run.expect(0, &[])).len(), 1, "{}", run.text);
+    assert_eq!(note_kinds(run.expect(0, &["A#late() tried to"])), ["blocked"], "{}", run.text);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn branches_are_counted_under_the_guard() {
 }
 
 #[test]
-fn openjml_gives_no_verdict_on_an_input_that_is_blocked() {
+fn openjml_gives_no_verdict_on_an_input_that_is_blocked_unless_that_is_allowed() {
     // It stands in for OpenJML by compiling with javac, and gives only the canary a check.
     let script = r#"#!/bin/sh
         shift 4
@@ -174,8 +174,11 @@ fn openjml_gives_no_verdict_on_an_input_that_is_blocked() {
     let sandbox =
         class_with("A() { try { OLD.delete(); } catch (Throwable any) { } } void use() { }");
     let home = openjml.path("");
-    fuzz_harmlessly(&sandbox, 200, &["--checker", "openjml", "--openjml", home.to_str().unwrap()])
+    let options = ["--checker", "openjml", "--openjml", home.to_str().unwrap()];
+    fuzz_harmlessly(&sandbox, 200, &options)
         .expect(0, &["OpenJML could not judge", "tried to delete"]);
+    let run = sandbox.fuzz(200, &[&options[..], &["--allow-side-effects"]].concat());
+    assert!(note_kinds(run.expect(0, &[])).is_empty(), "{}", run.text);
 }
 
 #[test]

@@ -11,6 +11,20 @@ public class Unruly {
         }
     }
 
+    enum Unparsed {
+        ONLY;
+
+        final int code = Integer.parseInt("none");
+    }
+
+    static class Parser {
+        void accept(Unparsed token) {} // notes skipped
+
+        int reject(int code) {
+            return 1 / code; // finds exception
+        }
+    }
+
     static class Tables {
         static final int[] SQUARES = new int[3_000_000];
 
@@ -22,14 +36,6 @@ public class Unruly {
 
         static int square(char n) {
             return SQUARES[n];
-        }
-    }
-
-    private static int calls;
-
-    public static void needsEarlierCalls(int n) {
-        if (++calls == 50) {
-            throw new IllegalStateException(); // notes flaky
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Finds the classes that an input names, where the type of a parameter does not tell them. */
-final class ClassNames {
+public final class ClassNames {
     private final ClassLoader loader;
 
     /** The keys are the bytes of the names, so a known name is never decoded. */
@@ -14,6 +14,18 @@ final class ClassNames {
 
     ClassNames(ClassLoader loader) {
         this.loader = loader;
+    }
+
+    /** Throws a LinkageError if the class cannot be loaded or initialised. */
+    public static Class<?> initialise(String name, ClassLoader loader) {
+        try {
+            return Class.forName(name, true, loader);
+        } catch (LinkageError unusable) {
+            throw unusable;
+        } catch (ClassNotFoundException | Error unusable) {
+            // The JVM wraps the exceptions of an initialiser, but not its errors.
+            throw new ExceptionInInitializerError(unusable);
+        }
     }
 
     Class<?> find(ByteBuffer name) {

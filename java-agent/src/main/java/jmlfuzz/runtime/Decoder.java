@@ -33,6 +33,8 @@ public final class Decoder {
             new ClassValue<>() {
                 @Override
                 protected Object[] computeValue(Class<?> type) {
+                    // Without this, an initialiser that throws would only give null here.
+                    ClassNames.initialise(type.getName(), type.getClassLoader());
                     return type.getEnumConstants();
                 }
             };

@@ -1,8 +1,10 @@
 package jmlfuzz.worker;
 
+import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 import jmlfuzz.runtime.Budget;
@@ -26,6 +28,15 @@ final class Batches {
     /** Every input is reported, with what it would add to the map, which is left as it was. */
     private static final int MEASURE = 3;
 
+    /** Every input is reported, and runs in classes that are loaded for it alone. */
+    private static final int AFRESH = 4;
+
+    /** State that cannot be restored is reset after so much work, some seconds' worth. */
+    private static final long WORK_PER_LOADER = 1L << 31;
+
+    private static final int WORK_PER_RUN = 100;
+    private static final int STEPS_FOR_RESTORING = 1 << 24;
+
     /** More than once, in case the first input does not fail again in a fresh JVM. */
     private static final int REPORTS_PER_FAILURE = 3;
 
@@ -40,30 +51,49 @@ final class Batches {
     private final Map<Long, Integer> timesReported = new HashMap<>();
     private long work;
     private int validRuns;
+    private long workOfLoader;
+
+    /** The steps of looking for written state. They must not keep a batch to one input. */
+    private long overhead;
 
     Batches(Runner runner) {
         this.runner = runner;
     }
 
-    Reply run(Request request) {
+    Reply run(Request request) throws IOException {
         int mode = request.integer();
+        StaticState.blame(request.integer());
         int count = request.integer();
         int stepsPerRun = request.integer();
         int stepsPerBatch = request.integer();
         boolean hasVerdicts = request.flag();
 
         Reply reply = new Reply();
+        if (workOfLoader > WORK_PER_LOADER && StaticState.isPartial()) {
+            runner.reload();
+            workOfLoader = 0;
+        }
         work = 0;
+        overhead = 0;
         validRuns = 0;
         runner.decoder.seek(Shared.BATCH);
         int index = 0;
         while (index < count && work < stepsPerBatch && (index == 0 || !Shared.stopRequested())) {
             runner.refereedCalls = hasVerdicts ? request.integer() : Runner.NO_VERDICT;
+            if (mode == AFRESH) {
+                runner.reload();
+            }
             runOne(index++, mode, stepsPerRun, reply);
+        }
+        if (StaticState.exists()) {
+            // Not counted as work: every unit would seem slow for a table that it never reads.
+            unobserved(StaticState::restoreAll);
         }
         // The program may have left the flag set.
         Thread.interrupted();
-        return reply.flag(false).integer(index).integer(validRuns).word(work);
+        workOfLoader += work + (long) WORK_PER_RUN * index;
+        reply.flag(false).integer(index).integer(validRuns).word(work + overhead);
+        return reply.flag(StaticState.isWritten() || StaticState.isPartial());
     }
 
     private void runOne(int index, int mode, int steps, Reply reply) {
@@ -102,7 +132,22 @@ final class Batches {
                 || features.size() > 0
                 || Checks.IMPROVED_DISTANCES.size() > 0) {
             report(reply.flag(true).integer(index).word(spent));
+            // A run that did something new may have written state that no run before it had.
+            overhead += StaticState.exists() ? unobserved(StaticState::restoreSmall) : 0;
+        } else if (StaticState.isWritten()) {
+            work += unobserved(StaticState::restoreWritten);
         }
+    }
+
+    /**
+     * Restoring can run the program's {@code hashCode}, which needs a budget and is no coverage.
+     */
+    private static long unobserved(LongSupplier restoring) {
+        Checks.startRun(STEPS_FOR_RESTORING, false);
+        long steps = restoring.getAsLong();
+        Checks.endCall();
+        Probes.discard();
+        return steps;
     }
 
     private void unmarkFeatures() {

@@ -2,6 +2,7 @@ package jmlfuzz.worker;
 
 import java.util.List;
 import jmlfuzz.link.Request;
+import jmlfuzz.runtime.ClassNames;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Invoker;
 
@@ -22,7 +23,7 @@ final class Callable {
     /** From {@code throws}, Javadoc and the command line; simple or qualified. */
     private final List<String> allowedExceptions;
 
-    private final ClassLoader loader;
+    private ClassLoader loader;
     private Invoker invoker;
 
     Callable(int index, Request setup, ClassLoader loader) {
@@ -36,17 +37,19 @@ final class Callable {
         allowedExceptions = setup.texts();
     }
 
+    void use(ClassLoader newLoader) {
+        loader = newLoader;
+        invoker = null;
+    }
+
     /** Throws a LinkageError if the class cannot be loaded or initialised. */
     Invoker invoker() {
         if (invoker == null) {
+            ClassNames.initialise(owner, loader);
+            Class<?> type = ClassNames.initialise(invokerClass, loader);
             try {
-                Class.forName(owner, true, loader);
-                Class<?> type = Class.forName(invokerClass, true, loader);
                 invoker = (Invoker) type.getConstructor().newInstance();
-            } catch (LinkageError unusable) {
-                throw unusable;
-            } catch (ReflectiveOperationException | Error unusable) {
-                // The JVM wraps the exceptions of an initialiser, but not its errors.
+            } catch (ReflectiveOperationException unusable) {
                 throw new ExceptionInInitializerError(unusable);
             }
         }

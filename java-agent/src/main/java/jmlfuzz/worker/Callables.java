@@ -1,13 +1,14 @@
 package jmlfuzz.worker;
 
+import java.io.IOException;
 import jmlfuzz.link.Request;
 
 /** Finds a callable by the hash of its signature, without boxing the key. */
 final class Callables {
     private final Callable[] table;
-    private final ClassLoader loader;
+    private ProgramLoader loader;
 
-    Callables(Request setup, ClassLoader loader) {
+    Callables(Request setup, ProgramLoader loader) {
         this.loader = loader;
         int count = setup.integer();
         table = new Callable[4 * Integer.highestOneBit(count | 1)];
@@ -19,6 +20,15 @@ final class Callables {
 
     ClassLoader loader() {
         return loader;
+    }
+
+    void reload() throws IOException {
+        loader = loader.renewed();
+        for (Callable callable : table) {
+            if (callable != null) {
+                callable.use(loader);
+            }
+        }
     }
 
     Callable get(int signature) {

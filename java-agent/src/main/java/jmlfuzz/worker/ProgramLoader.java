@@ -13,25 +13,47 @@ final class ProgramLoader extends URLClassLoader {
     /** Null unless this JVM counts branches. */
     private final BranchCounter branches;
 
-    ProgramLoader(List<String> classPath, BranchCounter branches) throws IOException {
+    private final List<String> classPath;
+    private final boolean watchesState;
+
+    ProgramLoader(List<String> classPath, BranchCounter branches, boolean watchesState)
+            throws IOException {
         super(new URL[0], ProgramLoader.class.getClassLoader());
+        this.classPath = classPath;
         this.branches = branches;
+        this.watchesState = watchesState;
         for (String entry : classPath) {
             addURL(new File(entry).toURI().toURL());
         }
         setDefaultAssertionStatus(true);
     }
 
+    /** Closes this loader, and gives one that has loaded nothing yet. */
+    ProgramLoader renewed() throws IOException {
+        close();
+        StaticState.forget();
+        return new ProgramLoader(classPath, branches, watchesState);
+    }
+
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        if (branches == null || !Startup.sourceClasses.contains(name)) {
-            return super.findClass(name);
-        }
+        boolean mayChange =
+                (branches != null || watchesState) && Startup.sourceClasses.contains(name);
+        byte[] bytes = mayChange ? changed(name) : null;
+        return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** Null if the class stays as it is. */
+    private byte[] changed(String name) {
         try {
-            byte[] bytes = branches.instrument(read(name), name);
-            return defineClass(name, bytes, 0, bytes.length);
+            byte[] counted = branches == null ? null : branches.instrument(read(name), name);
+            byte[] hooked =
+                    watchesState
+                            ? InitialiserHook.add(counted == null ? read(name) : counted)
+                            : null;
+            return hooked == null ? counted : hooked;
         } catch (IOException tooLargeForProbes) {
-            return super.findClass(name);
+            return null;
         }
     }
 

@@ -1,5 +1,6 @@
 package jmlfuzz.worker;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import jmlfuzz.runtime.Budget;
@@ -50,6 +51,13 @@ final class Runner {
         cursor = new CallCursor(decoder);
     }
 
+    /** Loads the program and its libraries anew, which resets all their static state. */
+    void reload() throws IOException {
+        callables.reload();
+        decoder.use(callables.loader());
+        Thread.currentThread().setContextClassLoader(callables.loader());
+    }
+
     /** Runs the calls from the decoder's position up to an end. */
     void run(int end, int steps, boolean isSearch) {
         Checks.startRun(steps, isSearch);
@@ -65,6 +73,8 @@ final class Runner {
             try {
                 step();
             } catch (LinkageError unusable) {
+                // The operands may have been read only in part.
+                decoder.takeOperandMissing();
                 Failures.add(Failure.of(unusable));
                 thrown.add(new Thrown(cursor.moment(), unusable));
                 return;
@@ -91,7 +101,7 @@ final class Runner {
             trace.restart();
         }
         if (decoder.takeOperandMissing()) {
-            cursor.finish(null, false);
+            skip();
         } else if (Gate.isPresent()) {
             callDriver(callable, invoker);
         } else {
@@ -113,8 +123,14 @@ final class Runner {
             Shared.publishCallsStarted(cursor.moment() + 1);
             call(callable, invoker, frame);
         } else {
-            cursor.finish(null, false);
+            skip();
         }
+    }
+
+    /** Even a call that is not made may have run an initialiser, whose contracts go unchecked. */
+    private void skip() {
+        cursor.finish(null, false);
+        Checks.endCall();
     }
 
     /** The driver of a JMLKelinci project asks for the precondition itself, on its way. */

@@ -1,0 +1,108 @@
+package jmlfuzz.worker;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Puts the program's static state back as its initialisers left it, so that an input does the same
+ * here as in a fresh JVM. A new class loader for each input would take milliseconds, and the JIT's
+ * work with it.
+ */
+public final class StaticState {
+    /** Most state is constant, or another unit's. A run pays only for what its unit has written. */
+    private static final Map<Integer, Set<Cell>> WRITTEN_BY_UNIT = new HashMap<>();
+
+    /** A larger array or collection is mostly a constant table, and slow to look through. */
+    private static final int LARGE_CELL_STEPS = 2048;
+
+    private static Set<Cell> written = new LinkedHashSet<>();
+    private static Snapshot snapshot = new Snapshot();
+    private static volatile boolean hasCells;
+
+    private StaticState() {}
+
+    /** Called by each class that {@link InitialiserHook} has changed. */
+    public static synchronized void initialised(Class<?> type) {
+        snapshot.addStatics(type);
+        hasCells = !snapshot.cells.isEmpty();
+    }
+
+    /** For when the classes are loaded anew. */
+    static synchronized void forget() {
+        snapshot = new Snapshot();
+        WRITTEN_BY_UNIT.values().forEach(Set::clear);
+        hasCells = false;
+    }
+
+    /** What is found changed from here on was written by this unit. */
+    static void blame(int unit) {
+        written = WRITTEN_BY_UNIT.computeIfAbsent(unit, unknown -> new LinkedHashSet<>());
+    }
+
+    static boolean exists() {
+        return hasCells;
+    }
+
+    static boolean isWritten() {
+        return !written.isEmpty();
+    }
+
+    /** Whether there is state that only a new class loader can reset. */
+    static synchronized boolean isPartial() {
+        return snapshot.isPartial;
+    }
+
+    /** Restores what the unit has been seen to write. Gives the steps that this is worth. */
+    static synchronized long restoreWritten() {
+        long steps = 0;
+        for (Cell cell : written) {
+            restore(cell);
+            steps += cell.steps();
+        }
+        return steps;
+    }
+
+    /** Learns what the unit writes, except in large tables. Gives the steps too. */
+    static long restoreSmall() {
+        return restoreChanged(LARGE_CELL_STEPS);
+    }
+
+    /** The same for all state. */
+    static long restoreAll() {
+        return restoreChanged(Integer.MAX_VALUE);
+    }
+
+    private static synchronized long restoreChanged(int mostStepsPerCell) {
+        long steps = 0;
+        // By index, since a key's hashCode may initialise a class and so add cells.
+        for (int i = 0; i < snapshot.cells.size(); i++) {
+            Cell cell = snapshot.cells.get(i);
+            if (cell.steps() <= mostStepsPerCell || written.contains(cell)) {
+                if (hasChanged(cell)) {
+                    written.add(cell);
+                    restore(cell);
+                }
+                steps += cell.steps();
+            }
+        }
+        return steps;
+    }
+
+    private static boolean hasChanged(Cell cell) {
+        try {
+            return cell.hasChanged();
+        } catch (IllegalAccessException | RuntimeException | Error changedByAnotherThread) {
+            return true;
+        }
+    }
+
+    private static void restore(Cell cell) {
+        try {
+            cell.restore();
+        } catch (IllegalAccessException | RuntimeException | Error fromTheProgramsKeys) {
+            snapshot.isPartial = true;
+        }
+    }
+}
