@@ -10,5 +10,6 @@ mod guard;
 mod openjml;
 mod output;
 mod programs;
+mod shown;
 mod support;
 mod terminal;

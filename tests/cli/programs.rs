@@ -1,14 +1,10 @@
 //! The programs in `tests/programs`. A line that ends in `// finds KIND` must give that finding,
 //! and one that ends in `// notes KIND` that note. There must be no other of either.
 
-use crate::support::{Run, Sandbox, jdk_tool, repository};
+use crate::shown::expect_reproducible;
+use crate::support::{Run, Sandbox, repository};
 use std::collections::BTreeSet;
 use std::fs;
-
-/// The Java of a finding names the classes of these packages by their simple names.
-const IMPORTS: &str = "import java.io.*; import java.math.*; import java.nio.*; \
-    import java.nio.charset.*; import java.time.*; import java.util.*; \
-    import java.util.concurrent.*; import java.util.stream.*;";
 
 fn check(class: &str, runs: u32) -> Run {
     let name = format!("{class}.java");
@@ -32,20 +28,7 @@ fn check(class: &str, runs: u32) -> Run {
         );
     }
 
-    let blocks: Vec<_> = run.java().iter().map(|java| format!("{{ {java} }}")).collect();
-    sandbox.write(
-        "Shown.java",
-        format!(
-            "{IMPORTS} class Shown {{ void calls() throws Throwable {{ {} }} }}",
-            blocks.concat()
-        ),
-    );
-    let javac = jdk_tool("javac")
-        .args([&name, "Shown.java"])
-        .current_dir(sandbox.path(""))
-        .output()
-        .unwrap();
-    assert!(javac.status.success(), "{}", String::from_utf8_lossy(&javac.stderr));
+    expect_reproducible(&sandbox, &run, &source);
     run
 }
 
@@ -143,4 +126,36 @@ fn sequences_are_shrunk_and_printed_as_a_person_would_write_them() {
         "Order.Builder builder = new Order.Builder(); builder.items(7); Order order = builder.build(); order.share();",
     ];
     assert_eq!(briefly(&check("Sequences", 300_000), "Sequences"), expected);
+}
+
+#[test]
+fn a_failure_that_needs_static_state_comes_with_the_calls_that_make_it() {
+    let expected = [
+        "for (int i = 0; i < 7; i++) { Tickets.issue(); }",
+        "Roster.dismiss(); Office.head();",
+        "for (int i = 0; i < 3; i++) { Lamps.light(); }",
+        "Alarm.trip(); Alarm.trip();",
+    ];
+    assert_eq!(briefly(&check("Statics", 200_000), "Statics"), expected);
+}
+
+#[test]
+fn structured_arguments_are_well_typed_and_printed_as_they_were_run() {
+    let expected = [
+        "refuse(new ArrayList<>(List.of(new Square(0), Dot.ONLY)));",
+        "climb(new Tree(0, new ArrayList<>(List.of(new Tree(5, new ArrayList<>())))));",
+        "follow(new Link(0, new Link(0, new Link(0, null))));",
+        "lengths(new Pair<>(\"\", new Pair<>(0L, new int[] {})));",
+        "largest(new ArrayList<>(), new Integer[] {});",
+        "initial(Optional.of(\"\"));",
+        "Map<String, Set<Integer>> groups = new HashMap<>(); groups.put(\"\", new HashSet<>()); groups.put(\"a\", new HashSet<>()); balance(groups);",
+        "Collection<Integer> collection = new ArrayList<>(); pick(collection);",
+        "describe(\"\", 0.0);",
+        "narrow(BigInteger.valueOf(1L).shiftLeft(63).add(BigInteger.valueOf(0L)));",
+        "cents(new BigDecimal(\"0.001\"));",
+        "anniversary(LocalDate.of(4, 2, 29));",
+        "perSecond(Duration.ofSeconds(0L));",
+        "header(new ByteArrayInputStream(new byte[] {42}), new BufferedReader(new StringReader(\"\")));",
+    ];
+    assert_eq!(briefly(&check("Structures", 600_000), "Structures"), expected);
 }

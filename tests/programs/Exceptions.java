@@ -63,7 +63,7 @@ public class Exceptions {
 
     //@ normal_behavior requires true;
     private static int promisesNotToThrow(int n) {
-        return 1 / n; // finds exception
+        return 1 / n; /* caught by its caller */ // finds exception
     }
 
     private static int promisesNothing(int n) {
