@@ -12,8 +12,10 @@ impl Dictionary {
         let strings = tokens.iter().map(|token| token.iter().map(|&byte| byte.into()).collect());
         Self { strings: strings.collect(), ..Self::default() }
     }
+
     pub fn merge(&mut self, other: &Self) {
         self.integers.extend(&other.integers);
+        self.integers.extend(other.strings.iter().filter_map(|text| decimal(text)).flatten());
         self.integers.sort_unstable();
         self.integers.dedup();
         self.floats.extend(&other.floats);
@@ -23,6 +25,13 @@ impl Dictionary {
         self.strings.sort();
         self.strings.dedup();
     }
+}
+
+/// The digits and the scale of a number like "19.99", as a `BigDecimal` in the code is written.
+fn decimal(units: &[u16]) -> Option<[i64; 2]> {
+    let text = String::from_utf16(units).ok()?;
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    Some([format!("{whole}{fraction}").parse().ok()?, fraction.len() as i64])
 }
 
 /// The tokens of a dictionary in AFL's format: lines of `"value"` or `name="value"`, with `\\`,

@@ -203,8 +203,9 @@ impl Writer<'_> {
     }
 
     fn container(&mut self, maker: Maker, element: &Schema, items: &[Value]) -> String {
-        let is_view = matches!(maker, Maker::Iterator | Maker::Stream);
+        let is_view = matches!(maker, Maker::Iterator | Maker::Stream | Maker::Stack);
         let contents = match items {
+            [] if maker == Maker::Stack => return self.names.spell("new java.util.Stack<>()"),
             [] if !is_view => String::new(),
             [pair] if maker.is_map() => {
                 let pair = self.pair(element, pair);

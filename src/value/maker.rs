@@ -50,6 +50,27 @@ pub enum Maker {
     ByteOutput,
     StringWriter,
     ByteBuffer,
+    BufferedInput,
+    DataOutput,
+    PrintStream,
+    PrintWriter,
+    BufferedWriter,
+    Scanner,
+    Stack,
+    BitSet,
+    Date,
+    MonthDay,
+    OffsetTime,
+    Clock,
+    TurkishLocale,
+    EmptyOptionalInt,
+    OptionalInt,
+    EmptyOptionalLong,
+    OptionalLong,
+    EmptyOptionalDouble,
+    OptionalDouble,
+    RuntimeException,
+    IoException,
 }
 
 impl Maker {
@@ -61,7 +82,7 @@ impl Maker {
     pub(super) fn is_mutable(self) -> bool {
         (self <= Self::ConcurrentHashMap && self != Self::Stream)
             || matches!(self, Self::StringBuilder | Self::Random)
-            || self >= Self::ByteInput
+            || (Self::ByteInput..=Self::Date).contains(&self)
     }
 
     /// The Java that makes it, with `{}` for each part in turn.
@@ -118,6 +139,29 @@ impl Maker {
             Self::ByteOutput => "new java.io.ByteArrayOutputStream()",
             Self::StringWriter => "new java.io.StringWriter()",
             Self::ByteBuffer => "java.nio.ByteBuffer.wrap({})",
+            Self::BufferedInput => "new java.io.BufferedInputStream({})",
+            Self::DataOutput => "new java.io.DataOutputStream({})",
+            Self::PrintStream => "new java.io.PrintStream({})",
+            Self::PrintWriter => "new java.io.PrintWriter({})",
+            Self::BufferedWriter => "new java.io.BufferedWriter({})",
+            Self::Scanner => "new java.util.Scanner({})",
+            Self::Stack => {
+                "new java.util.ArrayList<>({}).stream().collect(java.util.stream.Collectors.toCollection(java.util.Stack::new))"
+            }
+            Self::BitSet => "java.util.BitSet.valueOf({})",
+            Self::Date => "new java.util.Date({})",
+            Self::MonthDay => "java.time.MonthDay.from({})",
+            Self::OffsetTime => "java.time.OffsetTime.of({}, {})",
+            Self::Clock => "java.time.Clock.fixed({}, {})",
+            Self::TurkishLocale => "java.util.Locale.forLanguageTag(\"tr\")",
+            Self::EmptyOptionalInt => "java.util.OptionalInt.empty()",
+            Self::OptionalInt => "java.util.OptionalInt.of({})",
+            Self::EmptyOptionalLong => "java.util.OptionalLong.empty()",
+            Self::OptionalLong => "java.util.OptionalLong.of({})",
+            Self::EmptyOptionalDouble => "java.util.OptionalDouble.empty()",
+            Self::OptionalDouble => "java.util.OptionalDouble.of({})",
+            Self::RuntimeException => "new java.lang.RuntimeException({})",
+            Self::IoException => "new java.io.IOException({})",
         }
     }
 }

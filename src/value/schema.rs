@@ -22,6 +22,7 @@ pub struct Schema {
 pub enum Kind {
     Primitive(Primitive),
     Boxed(Primitive),
+    /// The constants of an enum, or static final fields that serve as such.
     Enum(Vec<Constant>),
     String,
     /// An array of a primitive type.

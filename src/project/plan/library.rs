@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use crate::java::{Generic, Primitive};
-use crate::value::{Kind, Maker, Recipe, Schema};
+use crate::value::{Constant, Kind, Maker, Recipe, Schema};
 
 /// The years 1 to 9999, which every format and database holds.
 const YEARS: (i64, i64) = (1, 9999);
@@ -53,6 +53,7 @@ impl Draft<'_> {
             "util.ArrayList" => &[Maker::ArrayList],
             "util.LinkedList" | "util.Queue" | "util.Deque" => &[Maker::LinkedList],
             "util.Vector" => &[Maker::Vector],
+            "util.Stack" => &[Maker::Stack],
             "util.ArrayDeque" => &[Maker::ArrayDeque],
             "util.Set" | "util.HashSet" if has_stable_hash(element) => {
                 &[Maker::HashSet, Maker::LinkedHashSet]
@@ -118,13 +119,36 @@ fn value_recipes(name: &str) -> Option<Vec<Recipe>> {
     let huge = || made(Maker::HugeInteger, [long(), int(SHIFTS), long()]);
     let (integer, string) = (itself(Schema::boxed(Primitive::Int)), itself(Schema::string()));
     let builder = made(Maker::StringBuilder, [Schema::string()]);
+    let exception = |maker| made(maker, [Schema::string()]);
     Some(match name {
         "lang.Object" => vec![integer, string, made(Maker::Object, [])],
         "lang.Number" => vec![integer, itself(long()), itself(Schema::boxed(Primitive::Double))],
         "lang.CharSequence" => vec![string, builder],
         "lang.StringBuilder" | "lang.Appendable" => vec![builder],
+        "lang.Throwable" | "lang.Exception" => {
+            vec![exception(Maker::RuntimeException), exception(Maker::IoException)]
+        }
+        "lang.RuntimeException" => vec![exception(Maker::RuntimeException)],
+        "io.IOException" => vec![exception(Maker::IoException)],
         "util.Random" => vec![made(Maker::Random, [long()])],
         "util.UUID" => vec![made(Maker::Uuid, [long(), long()])],
+        "util.OptionalInt" => optional(Maker::EmptyOptionalInt, Maker::OptionalInt, Primitive::Int),
+        "util.OptionalLong" => {
+            optional(Maker::EmptyOptionalLong, Maker::OptionalLong, Primitive::Long)
+        }
+        "util.OptionalDouble" => {
+            optional(Maker::EmptyOptionalDouble, Maker::OptionalDouble, Primitive::Double)
+        }
+        "util.BitSet" => vec![made(Maker::BitSet, [Schema::bytes().naming("[B")])],
+        // Turkish has a case mapping of its own, and no constant.
+        "util.Locale" => vec![
+            constants("java.util.Locale", &["ROOT", "US", "GERMANY", "JAPAN"]),
+            made(Maker::TurkishLocale, []),
+        ],
+        "nio.charset.Charset" => vec![constants(
+            "java.nio.charset.StandardCharsets",
+            &["UTF_8", "US_ASCII", "ISO_8859_1", "UTF_16"],
+        )],
         "math.BigInteger" => vec![made(Maker::BigInteger, [long()]), huge()],
         "math.BigDecimal" => vec![
             made(Maker::BigDecimal, [long(), int(SCALES)]),
@@ -154,6 +178,15 @@ fn time_recipes(name: &str) -> Option<Vec<Recipe>> {
         "time.Period" => made(Maker::Period, [any_int(), any_int(), any_int()]),
         "time.Year" => made(Maker::Year, [int(YEARS)]),
         "time.YearMonth" => made(Maker::YearMonth, [int(YEARS), month]),
+        "time.MonthDay" => made(Maker::MonthDay, [part("time.LocalDate")?]),
+        "time.OffsetTime" => {
+            made(Maker::OffsetTime, [part("time.LocalTime")?, part("time.ZoneOffset")?])
+        }
+        "time.Clock" => made(Maker::Clock, [part("time.Instant")?, part("time.ZoneId")?]),
+        "util.Date" => {
+            let milliseconds = (1000 * EPOCH_SECONDS.0, 1000 * EPOCH_SECONDS.1);
+            made(Maker::Date, [ranged(Primitive::Long, milliseconds)])
+        }
         "time.ZoneOffset" => offset,
         "time.ZoneId" => return Some(vec![offset, made(Maker::ZoneWithSummerTime, [])]),
         "time.ZonedDateTime" => {
@@ -173,7 +206,9 @@ fn stream_recipes(name: &str) -> Option<Vec<Recipe>> {
     Some(vec![match name {
         "io.InputStream" | "io.ByteArrayInputStream" => made(Maker::ByteInput, [bytes]),
         "io.DataInput" | "io.DataInputStream" => made(Maker::DataInput, [part("io.InputStream")?]),
+        "io.BufferedInputStream" => made(Maker::BufferedInput, [part("io.InputStream")?]),
         "io.StringReader" => text,
+        "util.Scanner" => made(Maker::Scanner, [Schema::string()]),
         "io.InputStreamReader" => made(Maker::ByteReader, [part("io.InputStream")?]),
         "io.Reader" | "lang.Readable" => {
             return Some(vec![text, made(Maker::ByteReader, [part("io.InputStream")?])]);
@@ -181,6 +216,12 @@ fn stream_recipes(name: &str) -> Option<Vec<Recipe>> {
         "io.BufferedReader" => made(Maker::BufferedReader, [part("io.Reader")?]),
         "io.OutputStream" | "io.ByteArrayOutputStream" => made(Maker::ByteOutput, []),
         "io.Writer" | "io.StringWriter" => made(Maker::StringWriter, []),
+        "io.DataOutput" | "io.DataOutputStream" => {
+            made(Maker::DataOutput, [part("io.OutputStream")?])
+        }
+        "io.PrintStream" => made(Maker::PrintStream, [part("io.OutputStream")?]),
+        "io.PrintWriter" => made(Maker::PrintWriter, [part("io.Writer")?]),
+        "io.BufferedWriter" => made(Maker::BufferedWriter, [part("io.Writer")?]),
         "nio.ByteBuffer" => made(Maker::ByteBuffer, [bytes]),
         _ => return None,
     }])
@@ -189,6 +230,15 @@ fn stream_recipes(name: &str) -> Option<Vec<Recipe>> {
 fn containers(makers: &[Maker], element: &Schema) -> Vec<Recipe> {
     let elements = Schema::new(Kind::Array(element.clone().into()), "java.lang.Object[]");
     makers.iter().map(|&maker| made(maker, [elements.clone()])).collect()
+}
+
+fn optional(empty: Maker, present: Maker, primitive: Primitive) -> Vec<Recipe> {
+    vec![made(empty, []), made(present, [Schema::boxed(primitive)])]
+}
+
+fn constants(class: &str, fields: &[&str]) -> Recipe {
+    let constants = fields.iter().map(|field| Constant::new(field)).collect();
+    itself(Schema::new(Kind::Enum(constants), class).naming(class))
 }
 
 fn made<const PARTS: usize>(maker: Maker, parts: [Schema; PARTS]) -> Recipe {

@@ -64,14 +64,37 @@ impl Draft<'_> {
         }
     }
 
-    /// The enums that implement an interface.
+    /// The constants of the classes that fit a type.
     fn constants(&mut self, ty: &Generic, barred: &BTreeSet<usize>) -> Vec<Recipe> {
         let program = self.catalogue.program;
         let classes = self.catalogue.descendants(ty).iter().filter(|class| !barred.contains(class));
-        let enums = classes.map(|&class| &program.classes[class]).filter(|class| {
-            class.kind == ClassKind::Enum && program.is_subtype(&class.ty.generic, ty)
+        let fitting =
+            classes.filter(|&&class| program.is_subtype(&program.classes[class].ty.generic, ty));
+        let schemas = fitting.filter_map(|&class| match program.classes[class].kind {
+            ClassKind::Enum => self.named_schema(&program.classes[class].ty.generic),
+            _ => self.instances(class),
         });
-        let schemas = enums.filter_map(|class| self.named_schema(&class.ty.generic));
         schemas.map(|schema| Recipe { maker: None, parts: vec![schema] }).take(MOST_ENUMS).collect()
+    }
+
+    /// The objects that a class without a usable constructor offers in fields, as a singleton does.
+    fn instances(&self, index: usize) -> Option<Schema> {
+        let program = self.catalogue.program;
+        let (class, ty) = (&program.classes[index], &program.classes[index].ty.generic);
+        let mut methods = program.methods_of(index).map(|id| program.method(id));
+        let can_be_built = !class.modifiers.has("abstract")
+            && methods.any(|method| method.is_constructor() && !method.is_private());
+        if can_be_built || !self.can_name(ty) {
+            return None;
+        }
+        let is_near = self.catalogue.package(index) == self.package;
+        let offered = class.fields.iter().filter(|field| {
+            let has = |word| field.modifiers.has(word);
+            let is_visible = has("public") || (is_near && !has("private"));
+            has("static") && has("final") && is_visible && field.ty.generic == *ty
+        });
+        let constants: Vec<_> = offered.map(|field| Constant::new(&field.name)).collect();
+        (!constants.is_empty())
+            .then(|| Schema::new(Kind::Enum(constants), &ty.text()).naming(&ty.runtime_name()))
     }
 }

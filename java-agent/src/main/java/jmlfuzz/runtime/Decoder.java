@@ -29,16 +29,6 @@ public final class Decoder {
 
     private static final boolean INTERNING = Startup.interning;
 
-    private static final ClassValue<Object[]> CONSTANTS =
-            new ClassValue<>() {
-                @Override
-                protected Object[] computeValue(Class<?> type) {
-                    // Without this, an initialiser that throws would only give null here.
-                    ClassNames.initialise(type.getName(), type.getClassLoader());
-                    return type.getEnumConstants();
-                }
-            };
-
     private final ByteBuffer bytes;
     private ClassNames classes;
     private int position;
@@ -207,15 +197,10 @@ public final class Decoder {
         return inputFile.write(bytes, advance(length), length);
     }
 
-    /** A constant is named by the hash of its name, so adding another changes no saved input. */
     private Object readConstant(Class<?> type) {
-        int hash = readInt();
-        for (Object constant : CONSTANTS.get(type)) {
-            if (((Enum<?>) constant).name().hashCode() == hash) {
-                return constant;
-            }
-        }
-        throw new IllegalStateException("no such constant in " + type);
+        Object constant = NamedConstants.of(type).get(readInt());
+        operandMissing |= constant == null;
+        return constant;
     }
 
     private Object readArray(Class<?> element) {

@@ -1,12 +1,20 @@
 package jmlfuzz.runtime;
 
 import java.lang.reflect.Array;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
 import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.UUID;
 
 /** Short text for a value, made without running any of the program's code. */
 final class Display {
     private static final int LONGEST = 120;
-    private static final int DEEPEST = 4;
+    private static final int DEEPEST = 5;
 
     private Display() {}
 
@@ -29,7 +37,7 @@ final class Display {
             quote(text, character.toString(), '\'');
         } else if (value instanceof Enum<?> constant) {
             text.append(constant.name());
-        } else if (value instanceof Number && isFromJdk(value)) {
+        } else if (isFromJdk(value) && describesItself(value)) {
             text.append(value);
         } else if (value.getClass().isArray() && depth < DEEPEST) {
             text.append('{');
@@ -39,9 +47,30 @@ final class Display {
             text.append('}');
         } else if (value instanceof Collection<?> items && isFromJdk(value) && depth < DEEPEST) {
             append(text, items.toArray(), depth);
+        } else if (value instanceof Map<?, ?> map && isFromJdk(value) && depth < DEEPEST) {
+            append(text, map.entrySet().toArray(), depth);
+        } else if (value instanceof Map.Entry<?, ?> entry && isFromJdk(value) && depth < DEEPEST) {
+            append(text, entry.getKey(), depth + 1);
+            append(text.append('='), entry.getValue(), depth + 1);
+        } else if (value instanceof Optional<?> optional && optional.isEmpty()) {
+            text.append("Optional.empty()");
+        } else if (value instanceof Optional<?> optional && depth < DEEPEST) {
+            append(text.append("Optional.of("), optional.get(), depth + 1);
+            text.append(')');
         } else {
             text.append("an instance of ").append(value.getClass().getTypeName());
         }
+    }
+
+    /** The JDK's values whose text comes from no other object. */
+    private static boolean describesItself(Object value) {
+        return value instanceof Number
+                || value instanceof TemporalAccessor
+                || value instanceof TemporalAmount
+                || value instanceof UUID
+                || value instanceof OptionalInt
+                || value instanceof OptionalLong
+                || value instanceof OptionalDouble;
     }
 
     private static boolean isFromJdk(Object value) {

@@ -1,24 +1,35 @@
 package jmlfuzz.runtime;
 
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.Period;
 import java.time.Year;
 import java.time.YearMonth;
@@ -28,22 +39,31 @@ import java.time.ZonedDateTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.Scanner;
+import java.util.Stack;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /**
  * Makes objects of the JDK from their parts. Each is made just as {@code src/value/maker.rs} prints
@@ -98,7 +118,28 @@ final class Recipes {
         BUFFERED_READER,
         BYTE_OUTPUT,
         STRING_WRITER,
-        BYTE_BUFFER
+        BYTE_BUFFER,
+        BUFFERED_INPUT,
+        DATA_OUTPUT,
+        PRINT_STREAM,
+        PRINT_WRITER,
+        BUFFERED_WRITER,
+        SCANNER,
+        STACK,
+        BIT_SET,
+        DATE,
+        MONTH_DAY,
+        OFFSET_TIME,
+        CLOCK,
+        TURKISH_LOCALE,
+        EMPTY_OPTIONAL_INT,
+        OPTIONAL_INT,
+        EMPTY_OPTIONAL_LONG,
+        OPTIONAL_LONG,
+        EMPTY_OPTIONAL_DOUBLE,
+        OPTIONAL_DOUBLE,
+        RUNTIME_EXCEPTION,
+        IO_EXCEPTION
     }
 
     private static final Maker[] MAKERS = Maker.values();
@@ -164,6 +205,27 @@ final class Recipes {
             case BYTE_OUTPUT -> new ByteArrayOutputStream();
             case STRING_WRITER -> new StringWriter();
             case BYTE_BUFFER -> ByteBuffer.wrap((byte[]) first);
+            case BUFFERED_INPUT -> new BufferedInputStream((InputStream) first);
+            case DATA_OUTPUT -> new DataOutputStream((OutputStream) first);
+            case PRINT_STREAM -> new PrintStream((OutputStream) first);
+            case PRINT_WRITER -> new PrintWriter((Writer) first);
+            case BUFFERED_WRITER -> new BufferedWriter((Writer) first);
+            case SCANNER -> new Scanner((String) first);
+            case STACK -> list(first).stream().collect(Collectors.toCollection(Stack::new));
+            case BIT_SET -> BitSet.valueOf((byte[]) first);
+            case DATE -> new Date((long) first);
+            case MONTH_DAY -> MonthDay.from((LocalDate) first);
+            case OFFSET_TIME -> OffsetTime.of((LocalTime) first, (ZoneOffset) parts[1]);
+            case CLOCK -> Clock.fixed((Instant) first, (ZoneId) parts[1]);
+            case TURKISH_LOCALE -> Locale.forLanguageTag("tr");
+            case EMPTY_OPTIONAL_INT -> OptionalInt.empty();
+            case OPTIONAL_INT -> OptionalInt.of((int) first);
+            case EMPTY_OPTIONAL_LONG -> OptionalLong.empty();
+            case OPTIONAL_LONG -> OptionalLong.of((long) first);
+            case EMPTY_OPTIONAL_DOUBLE -> OptionalDouble.empty();
+            case OPTIONAL_DOUBLE -> OptionalDouble.of((double) first);
+            case RUNTIME_EXCEPTION -> new RuntimeException((String) first);
+            case IO_EXCEPTION -> new IOException((String) first);
         };
     }
 

@@ -3,7 +3,10 @@ package jmlfuzz.runtime;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class DisplayTest {
@@ -11,6 +14,13 @@ class DisplayTest {
     void valuesLookLikeJava() {
         Object value = new Object[] {new int[] {1, 2}, "a\"\n\u00e9", '\'', null, List.of(0.5)};
         assertEquals("{{1, 2}, \"a\\\"\\n\\u00e9\", '\\'', null, {0.5}}", Display.of(value));
+    }
+
+    @Test
+    void mapsOptionalsAndDatesShowWhatTheyHold() {
+        Object value =
+                List.of(Map.of("a", Optional.of(LocalDate.of(2000, 2, 29))), Optional.empty());
+        assertEquals("{{\"a\"=Optional.of(2000-02-29)}, Optional.empty()}", Display.of(value));
     }
 
     @Test
