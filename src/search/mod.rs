@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
             worker.load(&self.feedback);
         }
         self.batches_since_progress += 1;
-        self.pace.record(batch.len(), executed, is_costly, gain.is_progress);
+        self.pace.record(batch.len(), &gain, is_costly);
         Ok(gain)
     }
 
