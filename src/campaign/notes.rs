@@ -24,9 +24,11 @@ pub fn describe(
     match failure.kind {
         FailureKind::ClauseCut => {
             let clause = clause.unwrap_or_default();
+            let why =
+                if failure.message.is_empty() { "within its budget" } else { &failure.message };
             note(
                 NoteKind::Unchecked,
-                format!("for some inputs, this could not be evaluated within its budget: {clause}"),
+                format!("for some inputs, this could not be evaluated {why}: {clause}"),
             )
         }
         FailureKind::Linkage => {

@@ -80,6 +80,13 @@ impl Replayer<'_> {
         })
     }
 
+    /// The same with less work, for a failure whose every run is costly.
+    pub fn shrink_roughly(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
+        self.shrink_while(worker, witness, Mode::Judge, MOST_STEPS_FOR_SLOW, &|input, failure| {
+            self.shows_symptom(input, failure)
+        })
+    }
+
     /// The same, for a failure that depends on static state which a worker cannot restore.
     pub fn shrink_afresh(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
         self.shrink_while(worker, witness, Mode::Afresh, MOST_STEPS, &|input, failure| {
@@ -95,7 +102,7 @@ impl Replayer<'_> {
     ) -> Result<(Witness, bool)> {
         let here = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
         let anywhere = |_: &Input, failure: &Failure| failure.kind.is_overrun();
-        let rough = self.shrink_while(worker, witness, Mode::Judge, MOST_STEPS_FOR_SLOW, &here)?;
+        let rough = self.shrink_roughly(worker, witness)?;
         if rough.failure.kind == FailureKind::Stalled {
             return Ok((rough, false));
         }

@@ -75,8 +75,16 @@ impl Symptom {
             FailureKind::ClauseFalse => {
                 let kind = match site().map(|site| site.promise) {
                     Some(Promise::Signals) => FindingKind::Signals,
-                    Some(Promise::NonNull) => FindingKind::Null,
-                    _ => FindingKind::Postcondition,
+                    Some(Promise::NonNullResult | Promise::NonNullField) => FindingKind::Null,
+                    Some(Promise::Invariant) => FindingKind::Invariant,
+                    Some(Promise::Constraint) => FindingKind::Constraint,
+                    Some(Promise::Assertion) => FindingKind::Assertion,
+                    Some(Promise::LoopInvariant) => FindingKind::LoopInvariant,
+                    Some(Promise::Variant) => FindingKind::Variant,
+                    Some(Promise::Frame) => FindingKind::Frame,
+                    Some(Promise::Precondition | Promise::Postcondition) | None => {
+                        FindingKind::Postcondition
+                    }
                 };
                 (SymptomClass::Violation(kind), in_clause())
             }
@@ -139,7 +147,7 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
         "" => failure.exception.clone(),
         message => format!("{}: {message}", failure.exception),
     };
-    match kind {
+    let what = match kind {
         FindingKind::Postcondition => format!("postcondition failed: {clause}"),
         FindingKind::Signals => format!("signals clause failed: {clause}"),
         FindingKind::Invariant => format!("invariant failed: {clause}"),
@@ -150,6 +158,11 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
             format!("frame broken: {} changed, outside `{clause}`", failure.message)
         }
         FindingKind::Overflow => format!("integer overflow: {}", failure.message),
+        FindingKind::Null
+            if site.as_ref().is_some_and(|site| site.promise == Promise::NonNullField) =>
+        {
+            format!("null in the field `{clause}`, which is not declared nullable")
+        }
         FindingKind::Null => "null result from a method that is not declared nullable".to_owned(),
         FindingKind::Undefined => format!("undefined clause: {clause}"),
         FindingKind::Precondition => {
@@ -160,9 +173,16 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
             format!("precondition of {} failed: {lead}{clause}", callee.unwrap_or_default())
         }
         FindingKind::Exception => format!("exception not allowed: {thrown}"),
+        FindingKind::Assertion if failure.kind == FailureKind::ClauseFalse => {
+            format!("assertion failed: {clause}")
+        }
         FindingKind::Assertion => format!("assertion failed: {thrown}"),
         FindingKind::Exit => "exit: the program ends the JVM".to_owned(),
         FindingKind::Hang => "hang: the call does not end".to_owned(),
+    };
+    match failure.assumption.and_then(|site| project.site(site)) {
+        Some(assumed) => format!("{what}, after a false `assume` at {}", assumed.location),
+        None => what,
     }
 }
 

@@ -26,6 +26,8 @@ const MOST_ATTEMPTS: u32 = 3;
 /// Filling and unwinding the huge stack can take longer than the timeout, and is no hang.
 const TIME_TO_OVERFLOW: Duration = Duration::from_mins(2);
 
+const BEYOND_CONTRACTS: &str = "it runs out of memory, about which a contract promises nothing";
+
 /// Shared by all workers.
 pub struct Triage<'a> {
     pub project: &'a Project,
@@ -172,6 +174,9 @@ impl<'a> Triage<'a> {
                 (shrunk, true) => self.merely_costly(symptom, shrunk),
                 (shrunk, false) => self.judge_plain(&replayer, shrunk)?,
             },
+            SymptomClass::OutOfMemory => {
+                self.judge_memory(&replayer, replayer.shrink_roughly(worker, first)?)?
+            }
             _ => self.judge_plain(&replayer, replayer.shrink(worker, first)?)?,
         };
         let (kind, message, witness) = match verdict {
@@ -232,6 +237,15 @@ impl<'a> Triage<'a> {
         Ok(Verdict::Note(NoteKind::Flaky, message, shrunk))
     }
 
+    /// Filling a heap takes long, so that is only done where it could give a finding.
+    fn judge_memory(&self, replayer: &Replayer<'_>, witness: Witness) -> Result<Verdict> {
+        let called = called_method(replayer.menu, &witness.input, &witness.failure);
+        if self.project.contracts.has_cases(&self.project.program, called) {
+            return Ok(Verdict::Note(NoteKind::Memory, BEYOND_CONTRACTS.to_owned(), witness));
+        }
+        self.judge_plain(replayer, witness)
+    }
+
     /// Runs the program without checks or budget, on a huge stack, until the timeout.
     fn judge_plain(&self, replayer: &Replayer<'_>, witness: Witness) -> Result<Verdict> {
         let (program, contracts) = (&self.project.program, &self.project.contracts);
@@ -254,6 +268,10 @@ impl<'a> Triage<'a> {
                 NoteKind::Slow,
                 "the run was interrupted before this could be told from a hang",
             ),
+            FailureKind::Stalled if replayer.symptom.class == SymptomClass::OutOfMemory => note(
+                NoteKind::Memory,
+                "a worker ran out of memory here, and a fresh JVM did not finish in time",
+            ),
             FailureKind::Stalled if contracts.may_diverge(program, called) => note(
                 NoteKind::Unconfirmed,
                 "the call does not end, which its `diverges` clause may allow",
@@ -267,10 +285,9 @@ impl<'a> Triage<'a> {
                 note(NoteKind::Blocked, &blocked.message)
             }
             FailureKind::Died => finding(FindingKind::Exit),
-            FailureKind::OutOfMemory if contracts.has_cases(program, called) => note(
-                NoteKind::Memory,
-                "it runs out of memory, about which a contract promises nothing",
-            ),
+            FailureKind::OutOfMemory if contracts.has_cases(program, called) => {
+                note(NoteKind::Memory, BEYOND_CONTRACTS)
+            }
             FailureKind::OutOfMemory | FailureKind::StackOverflow => {
                 finding(FindingKind::Exception)
             }

@@ -1,6 +1,6 @@
 //! Classes and their members. The agent's `Declarations` writes these as JSON.
 
-use super::{Body, FileId, Location, SourceFile, Span, Type};
+use super::{Body, FileId, Location, MemberUse, SourceFile, Span, Type};
 use serde::Deserialize;
 use std::collections::HashMap;
 
@@ -182,6 +182,32 @@ impl Program {
             let method = self.method(id);
             method.name == name && method.descriptor == descriptor
         })
+    }
+
+    /// The class of the field or method that a use refers to, and its index there.
+    pub fn find_member(
+        &self,
+        used: &MemberUse,
+        name: &str,
+        is_call: bool,
+    ) -> Option<(usize, usize)> {
+        let class = self.class_index(&used.class)?;
+        let Class { fields, methods, .. } = &self.classes[class];
+        let is_called = |method: &Method| {
+            method.name == name && method.parameters.iter().map(|p| &p.erased).eq(&used.parameters)
+        };
+        let index = if is_call {
+            methods.iter().position(is_called)
+        } else {
+            fields.iter().position(|field| field.name == name)
+        };
+        Some((class, index?))
+    }
+
+    /// A class and those in the given sources that it extends, direct or not.
+    pub fn with_supertypes(&self, class: usize) -> impl Iterator<Item = usize> {
+        let supertypes = self.classes[class].supertypes.iter();
+        std::iter::once(class).chain(supertypes.filter_map(|name| self.class_index(name)))
     }
 
     /// The methods that one overrides; None for each that lies outside the given sources.

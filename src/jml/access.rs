@@ -3,8 +3,9 @@
 
 use super::attach::{Attached, Declaration};
 use super::comments::Layers;
-use super::weave::{Edits, GENERATED, Header, Moment, Visibility};
-use crate::java::{MemberUse, Modifiers, Program, Span};
+use super::header::{GENERATED, Moment, Signature, Visibility};
+use super::weave::Edits;
+use crate::java::{MemberUse, MethodId, Modifiers, Program, Span};
 use std::collections::BTreeSet;
 
 /// The members that specifications may use though Java would not let them.
@@ -54,17 +55,10 @@ impl Exposed {
         name: &str,
         is_call: bool,
     ) -> Option<Declaration> {
-        let class = program.class_index(&member.class)?;
+        let (class, index) = program.find_member(member, name, is_call)?;
         let declaration = if is_call {
-            let id = program.methods_of(class).find(|&id| {
-                let method = program.method(id);
-                method.name == name
-                    && method.parameters.iter().map(|p| &p.erased).eq(&member.parameters)
-            })?;
-            Declaration::Method(id)
+            Declaration::Method(MethodId { class, index })
         } else {
-            let index =
-                program.classes[class].fields.iter().position(|field| field.name == name)?;
             Declaration::Field { class, index }
         };
         (class != user && self.0.contains(&declaration)).then_some(declaration)
@@ -104,7 +98,8 @@ pub fn write_accessor(program: &Program, declaration: Declaration, edits: &mut E
         }
         Declaration::Method(id) => {
             let method = program.method(id);
-            let header = Header { method, moment: Moment::Entry };
+            let signature = Signature::of(method);
+            let header = signature.at(Moment::Entry);
             let visibility = Visibility::public_in(program, id.class);
             let header =
                 header.declare(visibility, &method.result.text, &accessor_suffix(declaration), &[]);

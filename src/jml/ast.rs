@@ -1,6 +1,5 @@
-//! The syntax of JML. An expression's span is its identity within its file.
+//! The syntax of JML's expressions. An expression's span is its identity within its file.
 
-use super::keywords::Behavior;
 use crate::java::{Primitive, Span};
 use std::sync::Arc;
 
@@ -28,6 +27,7 @@ pub enum ExprKind {
         name: String,
         arguments: Vec<Expr>,
     },
+    /// An object with its arguments, or an array with its lengths.
     New(TypeName, Vec<Expr>),
     /// An array by its type and its elements.
     ArrayOf(TypeName, Vec<Expr>),
@@ -45,6 +45,24 @@ pub enum ExprKind {
         wraps: bool,
         operand: Box<Expr>,
     },
+    Fresh(Vec<Expr>),
+    /// `\not_modified`
+    Unmodified(Vec<Expr>),
+    InvariantFor(Box<Expr>),
+    /// `\count`: how often the body of the loop has been entered.
+    Turns,
+    /// The list of an `assignable` clause.
+    Locations(Vec<Expr>),
+    /// `x.*`
+    AllFields(Box<Expr>),
+    /// `a[i .. j]`. `a[*]` has neither end.
+    Slice {
+        array: Box<Expr>,
+        first: Option<Box<Expr>>,
+        last: Option<Box<Expr>>,
+    },
+    /// Of a ghost or model variable. With no value, it gets its type's default.
+    Assignment(Box<Expr>, Option<Box<Expr>>),
     /// Well-formed, but beyond the checker, for the reason given.
     Unsupported(String),
 }
@@ -84,6 +102,8 @@ pub enum Binder {
     /// An `old` or `forall` declaration of a spec case.
     Case,
     Signals,
+    /// A ghost or model declaration.
+    Member,
 }
 
 impl Local {
@@ -102,9 +122,26 @@ impl TypeName {
         self.0 == "\\bigint"
     }
 
-    /// The nearest Java type. None for the other types that only JML has.
-    pub fn java(&self) -> Option<&str> {
-        if self.is_bigint() { Some("long") } else { (!self.0.contains('\\')).then_some(&self.0) }
+    pub fn nearest_java(&self) -> &str {
+        match self.0.as_str() {
+            "\\bigint" => "long",
+            "\\TYPE" => "java.lang.Class<?>",
+            "\\datagroup" | "JMLDataGroup" | "org.jmlspecs.lang.JMLDataGroup" => "java.lang.Object",
+            other => other,
+        }
+    }
+
+    /// For an array type: the Java before and after the lengths in a `new` with so many.
+    pub fn around_lengths(&self, lengths: usize) -> Option<(String, String)> {
+        let element = self.0.strip_suffix("[]")?.trim_end_matches("[]");
+        let unsized_rest = self.0.get(element.len() + 2 * lengths..)?;
+        Some((format!("new {element}["), format!("]{unsized_rest}")))
+    }
+
+    /// Set for the types that only JML has, and that no Java type can stand for.
+    pub fn problem(&self, offset: usize) -> Option<Problem> {
+        let message = || format!("the type `{}` is not supported", self.0);
+        self.nearest_java().contains('\\').then(|| Problem::unsupported(offset, message()))
     }
 }
 
@@ -216,6 +253,7 @@ impl Expr {
             | ExprKind::Name(_)
             | ExprKind::Local(_)
             | ExprKind::Result
+            | ExprKind::Turns
             | ExprKind::Unsupported(_) => Vec::new(),
             ExprKind::Old(operand)
             | ExprKind::Field(operand, _)
@@ -223,6 +261,8 @@ impl Expr {
             | ExprKind::Cast(_, operand)
             | ExprKind::InstanceOf(operand, _)
             | ExprKind::Lambda(_, operand)
+            | ExprKind::InvariantFor(operand)
+            | ExprKind::AllFields(operand)
             | ExprKind::MethodReference(operand, _)
             | ExprKind::Arithmetic { operand, .. } => vec![operand],
             ExprKind::Index(first, second)
@@ -231,9 +271,19 @@ impl Expr {
             ExprKind::Call { receiver, arguments, .. } => {
                 receiver.as_deref().into_iter().chain(arguments).collect()
             }
-            ExprKind::New(_, operands) | ExprKind::ArrayOf(_, operands) => {
-                operands.iter().collect()
+            ExprKind::Slice { array, first, last } => [Some(array), first.as_ref(), last.as_ref()]
+                .into_iter()
+                .flatten()
+                .map(|e| &**e)
+                .collect(),
+            ExprKind::Assignment(target, value) => {
+                [&**target].into_iter().chain(value.as_deref()).collect()
             }
+            ExprKind::New(_, operands)
+            | ExprKind::ArrayOf(_, operands)
+            | ExprKind::Fresh(operands)
+            | ExprKind::Unmodified(operands)
+            | ExprKind::Locations(operands) => operands.iter().collect(),
             ExprKind::Conditional(test, then, otherwise) => vec![test, then, otherwise],
             ExprKind::Quantified(all) => all.range.iter().chain([&all.body]).collect(),
         }
@@ -254,6 +304,33 @@ impl Expr {
             ExprKind::Local(local) => Some(local),
             _ => None,
         }
+    }
+
+    /// The name of the field or method that this is a use of, if it may be one.
+    pub fn member_name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) | ExprKind::Field(_, name) | ExprKind::Call { name, .. } => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+
+    /// What a field, an element or a call is selected from.
+    pub fn base(&self) -> Option<&Self> {
+        match &self.kind {
+            ExprKind::Field(base, _)
+            | ExprKind::Index(base, _)
+            | ExprKind::AllFields(base)
+            | ExprKind::Slice { array: base, .. }
+            | ExprKind::Call { receiver: Some(base), .. } => Some(base),
+            _ => None,
+        }
+    }
+
+    /// This expression, its base, the base of that, and so on.
+    pub fn path(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |expr| expr.base())
     }
 
     /// The variables that this uses and does not declare.
@@ -296,48 +373,4 @@ impl Problem {
     pub fn unsupported(offset: usize, message: impl Into<String>) -> Self {
         Self { offset, message: message.into(), is_mistake: false }
     }
-}
-
-#[derive(Debug, Default)]
-pub struct SpecCase {
-    pub behavior: Option<(Behavior, Span)>,
-    pub clauses: Vec<Clause>,
-    /// The cases between `{|` and `|}`.
-    pub nested: Vec<SpecCase>,
-}
-
-#[derive(Debug)]
-pub struct Clause {
-    pub span: Span,
-    pub kind: ClauseKind,
-}
-
-#[derive(Debug)]
-pub enum ClauseKind {
-    Requires(Expr),
-    Old(Arc<Local>, Expr),
-    Ensures(Expr),
-    Signals { exception: TypeName, variable: Option<Arc<Local>>, predicate: Option<Expr> },
-    SignalsOnly(Vec<TypeName>),
-    Unchecked(Problem, Consequence),
-}
-
-/// What else is in doubt when a clause is not checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consequence {
-    None,
-    Validity,
-    Exceptions,
-    Termination,
-}
-
-/// The JML before one Java member, or at the end of a class.
-#[derive(Debug, Default)]
-pub struct Annotation {
-    pub modifiers: Vec<(String, Span)>,
-    pub cases: Vec<SpecCase>,
-    /// What stands on its own, such as an invariant.
-    pub unchecked: Vec<(Span, Problem)>,
-    /// The ghost and model members that it declares.
-    pub declared: Vec<String>,
 }

@@ -1,10 +1,15 @@
-//! Decides which Java declaration each JML comment speaks of, and parses it.
+//! Parses the JML of a program, and sorts it by what it speaks of.
 
-use super::ast::{Annotation, ClauseKind, Problem, SpecCase};
+use super::ast::{Local, Problem};
+use super::clauses::{Annotation, ClauseKind, Item, ItemKind, SpecCase};
 use super::comments::Layers;
+use super::groups::Groups;
 use super::parser::parse;
-use crate::java::{Class, ClassKind, FileId, Method, MethodId, Program, Span};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use super::place::{Place, Placer};
+use super::points::{Anchor, InCode};
+use crate::java::{FileId, MethodId, Program, Span};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 /// A Java declaration that can carry JML modifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,87 +20,179 @@ pub enum Declaration {
     Parameter(MethodId, usize),
 }
 
-/// The JML of a whole program, sorted by what it speaks of.
-#[derive(Default)]
-pub struct Attached {
-    pub modifiers: BTreeMap<Declaration, Vec<(String, Span)>>,
-    pub cases: HashMap<MethodId, Vec<SpecCase>>,
-    /// What belongs to no method's contract, and is not checked.
-    pub unchecked: Vec<(FileId, Span, Problem)>,
-    /// The names of ghost and model members.
-    pub specification_only: HashSet<String>,
-    pub classes_with_jml: HashSet<usize>,
+#[derive(Clone)]
+pub struct Modifier {
+    pub word: String,
+    pub file: FileId,
+    pub span: Span,
 }
 
-/// Comments in the same place are parsed as one text, since a clause may run over several.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    /// Before a declaration, or among its modifiers.
-    Before(Declaration),
-    /// Between a method's parameters and its body.
-    AfterHeader(MethodId),
-    /// In code, or where no declaration follows. The offset tells such places apart.
-    Elsewhere(usize),
+#[derive(Default)]
+pub struct Attached {
+    pub modifiers: BTreeMap<Declaration, Vec<Modifier>>,
+    pub cases: BTreeMap<MethodId, (FileId, Vec<SpecCase>)>,
+    /// What stands among the members of each class.
+    pub items: BTreeMap<usize, Vec<(FileId, Item)>>,
+    pub code: BTreeMap<MethodId, Vec<InCode>>,
+    pub groups: Groups,
+    /// What belongs to nothing, or is not understood.
+    pub unchecked: Vec<(FileId, Span, Problem)>,
+    pub classes_with_jml: HashSet<usize>,
 }
 
 impl Attached {
     pub fn of(program: &Program, layers: &[Layers]) -> Self {
         let mut attached = Self::default();
         for (file, layers) in layers.iter().enumerate() {
-            let placer = Placer { program, code: &layers.code, classes: program.classes_in(file) };
-            let mut groups: Vec<(Place, Span)> = Vec::new();
-            for &comment in &layers.annotations {
-                let (place, class) = placer.place(comment.start);
-                attached.classes_with_jml.extend(class);
-                match groups.last_mut() {
-                    Some((last, span)) if *last == place => span.end = comment.end,
-                    _ => groups.push((place, comment)),
-                }
-            }
-            for (place, span) in groups {
-                attached.add(file, place, parse(&layers.jml, span));
+            if !program.classes_in(file).is_empty() {
+                attached.add_file(program, file, layers);
             }
         }
         attached.share_field_modifiers(program);
         attached
     }
 
-    pub fn modifier(&self, declaration: Declaration, word: &str) -> Option<Span> {
-        let modifiers = self.modifiers.get(&declaration)?;
-        modifiers.iter().find(|(own, _)| own == word).map(|&(_, span)| span)
+    pub fn modifier(&self, declaration: Declaration, word: &str) -> Option<&Modifier> {
+        self.modifiers.get(&declaration)?.iter().find(|modifier| modifier.word == word)
+    }
+
+    /// Which of two opposite modifiers a declaration has, if any.
+    pub fn choice(&self, declaration: Declaration, yes: &str, no: &str) -> Option<bool> {
+        let has = |word| self.modifier(declaration, word).is_some();
+        (has(yes) || has(no)).then(|| has(yes))
+    }
+
+    fn add_file(&mut self, program: &Program, file: FileId, layers: &Layers) {
+        let placer = Placer { program, code: &layers.code, classes: program.classes_in(file) };
+        let mut comments: Vec<((Place, Option<usize>), Span)> = Vec::new();
+        for &comment in &layers.annotations {
+            let place = placer.place(comment.start);
+            match comments.last_mut() {
+                Some((last, span)) if *last == place => span.end = comment.end,
+                _ => comments.push((place, comment)),
+            }
+        }
+        // Each ghost variable so far, with the end of its scope.
+        let mut ghosts: Vec<(Arc<Local>, usize)> = Vec::new();
+        for ((place, holder), span) in comments {
+            ghosts.retain(|&(_, end)| span.start < end);
+            let in_scope: Vec<_> = ghosts.iter().map(|(ghost, _)| Arc::clone(ghost)).collect();
+            let in_code = matches!(place, Place::InCode(..));
+            let mut annotation = parse(&layers.jml, span, in_code.then_some(&in_scope));
+            let items = std::mem::take(&mut annotation.items);
+            let is_about_inner_class =
+                matches!(place, Place::Before(Declaration::Class(_))) && items.is_empty();
+            self.classes_with_jml.extend(holder.filter(|_| !is_about_inner_class));
+            match place {
+                Place::InCode(Some(method), next_code) => {
+                    let anchor =
+                        Anchor::find(program.method(method), &layers.code, span.start, next_code);
+                    ghosts.extend(items.iter().filter_map(|item| match &item.kind {
+                        ItemKind::Variable { local, .. } => {
+                            Some((Arc::clone(local), anchor.scope_end))
+                        }
+                        _ => None,
+                    }));
+                    self.code.entry(method).or_default().push(InCode { anchor, items });
+                }
+                Place::InCode(None, _) => self.add_initialiser_items(file, holder, items),
+                _ => self.add_items(&placer, file, holder, items),
+            }
+            self.add(file, place, annotation);
+        }
+    }
+
+    fn add_items(
+        &mut self,
+        placer: &Placer<'_>,
+        file: FileId,
+        holder: Option<usize>,
+        items: Vec<Item>,
+    ) {
+        let before = |item: &Item| Some(placer.fields_before(holder?, item.span.start));
+        let mut last_fields = items.first().and_then(before).unwrap_or_default();
+        let mut last_declaration = None;
+        for item in items {
+            match &item.kind {
+                ItemKind::Variable { local, .. } => {
+                    if last_declaration.replace(item.span) != Some(item.span) {
+                        last_fields.clear();
+                    }
+                    last_fields.push(local.name.clone());
+                }
+                ItemKind::InGroups(groups) => self.groups.add_fields(groups, &last_fields),
+                ItemKind::Maps { field, groups } => self.groups.add_mapping(groups, field),
+                _ => {}
+            }
+            match (&item.kind, holder) {
+                (ItemKind::InGroups(_) | ItemKind::Maps { .. }, _) => {}
+                (ItemKind::Import, _) => {
+                    self.items.entry(placer.classes.start).or_default().push((file, item));
+                }
+                (_, Some(class)) => self.items.entry(class).or_default().push((file, item)),
+                (_, None) => self.refuse(file, item.span, "it stands outside any class"),
+            }
+        }
+    }
+
+    /// A `set` that is not run still matters: what it would change has no known value.
+    fn add_initialiser_items(&mut self, file: FileId, holder: Option<usize>, items: Vec<Item>) {
+        let reason = "JML in an initialiser is not supported";
+        for mut item in items {
+            if let (ItemKind::Set(_, update), Some(class)) = (&mut item.kind, holder) {
+                *update = Err(Problem::unsupported(item.span.start, reason));
+                self.items.entry(class).or_default().push((file, item));
+            } else {
+                self.refuse(file, item.span, reason);
+            }
+        }
+    }
+
+    pub fn refuse(&mut self, file: FileId, span: Span, reason: &str) {
+        self.unchecked.push((file, span, Problem::unsupported(span.start, reason)));
     }
 
     fn add(&mut self, file: FileId, place: Place, annotation: Annotation) {
         let unchecked = annotation.unchecked.into_iter();
         self.unchecked.extend(unchecked.map(|(span, problem)| (file, span, problem)));
-        self.specification_only.extend(annotation.declared);
         let declaration = match place {
             Place::Before(declaration) => Some(declaration),
             Place::AfterHeader(method) => Some(Declaration::Method(method)),
-            Place::Elsewhere(_) => None,
+            Place::InCode(..) | Place::Elsewhere(_) => None,
         };
-        if let Some(declaration) = declaration {
-            self.modifiers.entry(declaration).or_default().extend(annotation.modifiers);
+        if let Some(declaration) = declaration.filter(|_| !annotation.modifiers.is_empty()) {
+            let modifiers =
+                annotation.modifiers.into_iter().map(|(word, span)| Modifier { word, file, span });
+            self.modifiers.entry(declaration).or_default().extend(modifiers);
+            if let Declaration::Class(class) = declaration {
+                self.classes_with_jml.insert(class);
+            }
         }
-        if let Some(Declaration::Method(method)) = declaration {
-            self.cases.entry(method).or_default().extend(annotation.cases);
-        } else {
-            self.add_stray(file, annotation.cases);
+        match (declaration, place) {
+            _ if annotation.cases.is_empty() => {}
+            (Some(Declaration::Method(method)), _) => {
+                self.cases.entry(method).or_insert((file, Vec::new())).1.extend(annotation.cases);
+            }
+            (_, Place::InCode(..)) => self.refuse_cases(
+                file,
+                annotation.cases,
+                "the contract of a block is not supported",
+            ),
+            _ => self.refuse_cases(file, annotation.cases, "it does not stand before a method"),
         }
     }
 
-    fn add_stray(&mut self, file: FileId, cases: Vec<SpecCase>) {
+    pub fn refuse_cases(&mut self, file: FileId, cases: Vec<SpecCase>, reason: &str) {
         for case in cases {
             for clause in case.clauses {
-                let problem = match clause.kind {
-                    ClauseKind::Unchecked(problem, _) => problem,
-                    _ => {
-                        Problem::unsupported(clause.span.start, "it does not stand before a method")
+                match clause.kind {
+                    ClauseKind::Unchecked(problem, _) => {
+                        self.unchecked.push((file, clause.span, problem));
                     }
-                };
-                self.unchecked.push((file, clause.span, problem));
+                    _ => self.refuse(file, clause.span, reason),
+                }
             }
-            self.add_stray(file, case.nested);
+            self.refuse_cases(file, case.nested, reason);
         }
     }
 
@@ -111,92 +208,4 @@ impl Attached {
             }
         }
     }
-}
-
-struct Placer<'a> {
-    program: &'a Program,
-    code: &'a str,
-    classes: std::ops::Range<usize>,
-}
-
-impl Placer<'_> {
-    /// The place of a comment, and the class that holds it.
-    fn place(&self, offset: usize) -> (Place, Option<usize>) {
-        let classes = &self.program.classes;
-        let holds = |class: &usize| classes[*class].span.is_none_or(|span| span.contains(offset));
-        let inside = self.classes.clone().rfind(holds);
-        let next_code = offset + self.code[offset..].len() - self.code[offset..].trim_start().len();
-        let elsewhere = Place::Elsewhere(next_code);
-        let starts_next =
-            |class: &usize| classes[*class].span.is_some_and(|span| span.start == next_code);
-        if let Some(class) = self.classes.clone().find(starts_next) {
-            return (Place::Before(Declaration::Class(class)), Some(class));
-        }
-        let Some(class) = inside else { return (elsewhere, None) };
-        if let Some(component) = self.record_component(class, offset, next_code) {
-            return (Place::Before(component), inside);
-        }
-        if self.in_header(&classes[class], offset) {
-            return (Place::Before(Declaration::Class(class)), inside);
-        }
-        (self.in_body(class, offset).unwrap_or(elsewhere), inside)
-    }
-
-    fn in_header(&self, class: &Class, offset: usize) -> bool {
-        let Some(span) = class.span else { return false };
-        let after_modifiers = class.modifiers.span.map_or(span.start, |modifiers| modifiers.end);
-        offset < after_modifiers || !self.code[after_modifiers..offset].contains('{')
-    }
-
-    fn record_component(
-        &self,
-        class: usize,
-        offset: usize,
-        next_code: usize,
-    ) -> Option<Declaration> {
-        let declared = &self.program.classes[class];
-        let open = self.code[declared.span?.start..offset].contains('(');
-        if declared.kind != ClassKind::Record || !open || !self.in_header(declared, offset) {
-            return None;
-        }
-        let name_follows = |name: &str| {
-            let component = self.code[next_code..].split([',', ')']).next().unwrap_or_default();
-            component.split_whitespace().last() == Some(name)
-        };
-        let index = declared.fields.iter().position(|field| name_follows(&field.name))?;
-        Some(Declaration::Field { class, index })
-    }
-
-    fn in_body(&self, class: usize, offset: usize) -> Option<Place> {
-        let declared = &self.program.classes[class];
-        let member = *declared.members.iter().filter(|member| member.end > offset).min()?;
-        if let Some(index) = declared.fields.iter().position(|field| field.span == Some(member)) {
-            let in_initializer =
-                member.start < offset && self.code[member.start..offset].contains('=');
-            return (!in_initializer).then_some(Place::Before(Declaration::Field { class, index }));
-        }
-        let index = declared.methods.iter().position(|method| method.span == Some(member))?;
-        self.in_method(MethodId { class, index }, member, offset)
-    }
-
-    fn in_method(&self, id: MethodId, span: Span, offset: usize) -> Option<Place> {
-        let method = self.program.method(id);
-        if method.body.is_some_and(|body| body.start < offset) {
-            return None;
-        }
-        if offset < header_end(self.code, method, span) {
-            return Some(Place::Before(Declaration::Method(id)));
-        }
-        let parameter =
-            method.parameters.iter().position(|p| p.span.is_some_and(|p| p.end > offset));
-        Some(parameter.map_or(Place::AfterHeader(id), |index| {
-            Place::Before(Declaration::Parameter(id, index))
-        }))
-    }
-}
-
-/// Where a method's name ends: at its parameters, or at the body of a compact constructor.
-pub fn header_end(code: &str, method: &Method, span: Span) -> usize {
-    let from = method.modifiers.span.map_or(span.start, |modifiers| modifiers.end);
-    code[from..span.end].find(['(', '{']).map_or(span.end, |length| from + length)
 }

@@ -10,7 +10,7 @@ const ENABLED_KEYS: [&str; 3] = ["RAC", "OPENJML", "JMLFUZZ"];
 pub struct Layers {
     /// Only the JML, without its markers and inner comments.
     pub jml: String,
-    /// Only the Java code, without comments and literals.
+    /// Only the Java code, without comments. Of a literal, the opening quote is left.
     pub code: String,
     /// The comments that hold JML.
     pub annotations: Vec<Span>,
@@ -84,6 +84,7 @@ impl Splitter<'_> {
                 let quote = &rest[..if rest.starts_with(b"\"\"\"") { 3 } else { 1 }];
                 let end = literal_end(bytes, at + quote.len(), quote);
                 self.literals_are_ascii &= bytes[at..end].is_ascii();
+                self.code[at] = byte;
                 end
             } else {
                 self.code[at] = byte;

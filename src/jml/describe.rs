@@ -2,11 +2,11 @@
 
 use super::Contracts;
 use super::ast::{ExprKind, Problem};
-use super::contract::{Part, Role};
 use super::parser::string_content;
+use super::part::{Part, Role, Scope};
 use crate::java::{FileId, Location, MethodId, Program, Span};
 use crate::note::{Note, NoteKind};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Longer JML is cut short in a note.
 const LONGEST_QUOTE: usize = 72;
@@ -17,7 +17,32 @@ pub enum Promise {
     Precondition,
     Postcondition,
     Signals,
-    NonNull,
+    NonNullResult,
+    NonNullField,
+    Invariant,
+    Constraint,
+    Assertion,
+    LoopInvariant,
+    Variant,
+    Frame,
+}
+
+impl Promise {
+    fn of(role: &Role) -> Self {
+        match role {
+            Role::NonNullResult => Self::NonNullResult,
+            Role::NonNullField(_) => Self::NonNullField,
+            Role::Signals(_) => Self::Signals,
+            Role::Invariant => Self::Invariant,
+            Role::Constraint => Self::Constraint,
+            Role::Assert | Role::Assume => Self::Assertion,
+            Role::LoopInvariant => Self::LoopInvariant,
+            Role::Variant => Self::Variant,
+            Role::Assignable | Role::LoopFrame | Role::Pure => Self::Frame,
+            _ if role.is_precondition() => Self::Precondition,
+            _ => Self::Postcondition,
+        }
+    }
 }
 
 /// One conjunct, or another part of a contract that can fail on its own.
@@ -46,43 +71,47 @@ impl Contracts {
 
     pub fn site(&self, program: &Program, site: usize) -> Option<Site> {
         let part = self.parts.get(site.checked_sub(self.first_site)?)?;
-        let quote = |span| self.layers[program.classes[part.method.class].file].quote(span);
+        let Scope { file, class, method, signature } = &part.scope;
+        let quote = |span| self.layers[*file].quote(span);
         let text = match (&part.role, &part.expr) {
             (Role::NonNullParameter(index), _) => {
-                format!("{} != null", program.method(part.method).parameters[*index].name)
+                format!("{} != null", signature.parameters[*index].1)
             }
+            (Role::NonNullField(index), _) => program.classes[*class].fields[*index].name.clone(),
             (Role::NonNullResult, _) => "\\result != null".to_owned(),
             (Role::MustThrow, _) => {
                 format!("{} demands an exception, but the call returned", quote(part.clause))
             }
-            (Role::Old(_), _) | (_, None) => quote(part.clause),
+            (Role::Old(_) | Role::Assignable | Role::LoopFrame | Role::Set(_), _) | (_, None) => {
+                quote(part.clause)
+            }
             (_, Some(expr)) => quote(expr.span),
         };
-        let promise = match part.role {
-            Role::NonNullResult => Promise::NonNull,
-            Role::Signals(_) => Promise::Signals,
-            _ if part.role.is_precondition() => Promise::Precondition,
-            _ => Promise::Postcondition,
-        };
-        let location = program.file_of(part.method.class).at_offset(part.clause.start);
-        let cases = self.by_method.get(&part.method).map_or(&[][..], |contract| &contract.cases);
-        let has_alternatives = cases.len() > 1 || cases.iter().any(|case| !case.nested.is_empty());
+        let contract = method.and_then(|id| self.by_method.get(&id));
+        let cases = contract.map_or(&[][..], |contract| &contract.cases);
         Some(Site {
-            has_alternatives,
-            method: program.display_name(part.method),
-            promise,
-            location,
+            has_alternatives: cases.len() > 1 || cases.iter().any(|case| !case.nested.is_empty()),
+            method: method.map(|id| program.display_name(id)).unwrap_or_default(),
+            promise: Promise::of(&part.role),
+            location: program.files[*file].at_offset(part.clause.start),
             text,
         })
     }
 
-    /// The parts of a method's own contract and of those that it inherits.
-    fn parts_of(&self, program: &Program, id: MethodId) -> impl Iterator<Item = (usize, &Part)> {
-        program.lineage(id).flat_map(|owner| {
-            let first = self.parts.partition_point(|part| part.method < owner);
-            (self.first_site + first..)
-                .zip(self.parts[first..].iter().take_while(move |part| part.method == owner))
-        })
+    /// The parts of a method's own contract and of those that it inherits, with their sites.
+    pub(super) fn parts_of(
+        &self,
+        program: &Program,
+        id: MethodId,
+    ) -> impl Iterator<Item = (usize, &Part)> {
+        let contracts = program.lineage(id).filter_map(|owner| self.by_method.get(&owner));
+        let parts = contracts.flat_map(|contract| contract.parts.clone());
+        let parts = parts.map(|part| (self.first_site + part, &self.parts[part]));
+        parts.filter(move |(_, part)| part.scope.method == Some(id) || !part.is_in_code())
+    }
+
+    fn parts_of_class(&self, class: usize) -> &[Part] {
+        self.by_class.get(&class).map_or(&[], |contract| &self.parts[contract.parts.clone()])
     }
 
     pub fn precondition_sites(&self, program: &Program, id: MethodId) -> Vec<usize> {
@@ -97,6 +126,12 @@ impl Contracts {
             .any(|id| self.by_method.get(&id).is_some_and(|contract| !contract.cases.is_empty()))
     }
 
+    /// Whether a class has an instance invariant or an `initially` clause of its own.
+    pub fn speaks_of_new_objects(&self, class: usize) -> bool {
+        let contract = self.by_class.get(&class);
+        contract.is_some_and(|own| own.of_objects.invariants.len() + own.initially.len() > 0)
+    }
+
     pub fn may_diverge(&self, program: &Program, id: MethodId) -> bool {
         program
             .lineage(id)
@@ -106,41 +141,62 @@ impl Contracts {
     /// Whether a method may have a precondition that no worker knows of.
     pub fn is_doubted(&self, program: &Program, id: MethodId) -> bool {
         program.lineage(id).any(|id| {
-            self.is_abandoned(program, id) || self.doubted.contains(&program.classes[id.class].file)
+            self.is_abandoned(program, id.class)
+                || self.doubted.contains(&program.classes[id.class].file)
         })
     }
 
     /// The written clauses that hold for a method.
     pub fn clauses(&self, program: &Program, id: MethodId) -> Vec<ClauseStatus> {
-        let is_written =
-            |part: &&Part| !matches!(part.role, Role::NonNullParameter(_) | Role::NonNullResult);
-        let parts: Vec<_> =
-            self.parts_of(program, id).map(|(_, part)| part).filter(is_written).collect();
-        let clauses = parts.chunk_by(|a, b| (a.method, a.clause) == (b.method, b.clause));
-        let status = |parts: &[&Part]| {
-            let file = program.classes[parts[0].method.class].file;
-            let own = parts.iter().find_map(|part| Some(part.problem.as_ref()?.message.clone()));
-            let abandoned = self.abandoned.get(&file).cloned();
-            ClauseStatus {
-                location: program.files[file].at_offset(parts[0].clause.start),
-                text: self.layers[file].quote(parts[0].clause),
-                partly_checked: abandoned.is_none()
-                    && parts.iter().any(|part| part.problem.is_none()),
-                problem: own.or(abandoned),
-            }
-        };
-        clauses.map(status).collect()
+        self.statuses(program, self.parts_of(program, id).map(|(_, part)| part))
     }
 
-    /// The integers, the floating-point numbers and the strings written in a method's contracts.
+    /// Those that stand among the members of a class.
+    pub fn class_clauses(&self, program: &Program, class: usize) -> Vec<ClauseStatus> {
+        self.statuses(program, self.parts_of_class(class).iter())
+    }
+
+    /// How many clauses are written in all the sources, and how many are checked in full.
+    pub fn clause_counts(&self, program: &Program) -> (usize, usize) {
+        let clauses = self.statuses(program, self.parts.iter());
+        (
+            clauses.len() + self.attached.unchecked.len(),
+            clauses.iter().filter(|clause| clause.problem.is_none()).count(),
+        )
+    }
+
+    fn statuses<'p>(
+        &self,
+        program: &Program,
+        parts: impl Iterator<Item = &'p Part>,
+    ) -> Vec<ClauseStatus> {
+        let mut clauses: BTreeMap<_, Vec<&Part>> = BTreeMap::new();
+        for part in parts.filter(|part| !part.role.is_implicit()) {
+            clauses.entry((part.scope.file, part.clause)).or_default().push(part);
+        }
+        let status = |((file, clause), parts): ((FileId, Span), Vec<&Part>)| ClauseStatus {
+            location: program.files[file].at_offset(clause.start),
+            text: self.layers[file].quote(clause),
+            partly_checked: parts.iter().any(|part| part.problem.is_none()),
+            problem: parts.iter().find_map(|part| Some(part.problem.as_ref()?.message.clone())),
+        };
+        clauses.into_iter().map(status).collect()
+    }
+
+    /// The integers, the floating-point numbers and the strings written in the contracts of a class.
     pub fn constants(
         &self,
         program: &Program,
-        id: MethodId,
+        class: usize,
     ) -> (Vec<i64>, Vec<f64>, Vec<Vec<u16>>) {
         let (mut integers, mut floats, mut strings) = (Vec::new(), Vec::new(), Vec::new());
-        let expressions = self.parts_of(program, id).filter_map(|(_, part)| part.expr.as_ref());
-        for expr in expressions.flat_map(super::ast::Expr::descendants) {
+        let of_methods = program
+            .methods_of(class)
+            .flat_map(|id| self.parts_of(program, id))
+            .map(|(_, part)| part);
+        let of_classes =
+            program.with_supertypes(class).flat_map(|class| self.parts_of_class(class));
+        for expr in of_methods.chain(of_classes).flat_map(Part::descendants) {
             match &expr.kind {
                 ExprKind::Integer(value, _) => integers.push(*value),
                 ExprKind::Literal(text) => {
@@ -164,23 +220,28 @@ impl Contracts {
     }
 
     fn notes_on(&self, program: &Program, only_preconditions: bool) -> Vec<Note> {
-        let parts =
-            self.parts.iter().filter(|part| !only_preconditions || part.role.is_precondition());
+        let parts = self.parts.iter().filter(|part| {
+            !self.is_abandoned(program, part.scope.class)
+                && (!only_preconditions || part.role.is_precondition())
+        });
         let in_contracts = parts.filter_map(|part| {
             let span = part.expr.as_ref().map_or(part.clause, |expr| expr.span);
-            let file = program.classes[part.method.class].file;
-            Some(self.note(program, file, (part.clause.start, span), part.problem.as_ref()?))
+            Some(self.note(
+                program,
+                part.scope.file,
+                (part.clause.start, span),
+                part.problem.as_ref()?,
+            ))
         });
         let elsewhere = self
+            .attached
             .unchecked
             .iter()
             .filter(|(_, _, problem)| !only_preconditions || problem.is_mistake);
         let elsewhere = elsewhere
             .map(|(file, span, problem)| self.note(program, *file, (span.start, *span), problem));
         let abandoned = self.abandoned.iter().map(|(&file, reason)| {
-            let message =
-                format!("the checks for this file do not compile, so none is made: {reason}");
-            Note::new(NoteKind::Unchecked, Some(program.files[file].at_line(None)), message)
+            Note::new(NoteKind::Unchecked, Some(program.files[file].at_line(None)), reason)
         });
         let notes: BTreeSet<_> = in_contracts.chain(elsewhere).chain(abandoned).collect();
         notes.into_iter().collect()

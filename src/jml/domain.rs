@@ -86,21 +86,31 @@ pub fn plan<'e>(quantified: &'e Quantified, type_of: TypeOf<'_>) -> Result<Plan<
     }
 }
 
+/// The conjuncts of a condition, whether `&&` or `&` joins them.
+fn demands(condition: &Expr) -> Vec<&Expr> {
+    match &condition.kind {
+        ExprKind::Binary(BinaryOp::And | BinaryOp::BitAnd, left, right) => {
+            [demands(left), demands(right)].concat()
+        }
+        _ => vec![condition],
+    }
+}
+
 /// The conditions without which an instance makes no difference.
 fn guards<'e>(quantifier: Quantifier, ranges: &[&'e Expr], mut body: &'e Expr) -> Vec<&'e Expr> {
-    let mut guards: Vec<_> = ranges.iter().flat_map(|range| range.conjuncts()).collect();
+    let mut guards: Vec<_> = ranges.iter().flat_map(|range| demands(range)).collect();
     match quantifier {
-        Quantifier::Exists | Quantifier::Count => guards.extend(body.conjuncts()),
+        Quantifier::Exists | Quantifier::Count => guards.extend(demands(body)),
         Quantifier::Forall => {
             while let ExprKind::Binary(BinaryOp::Implies, premise, conclusion)
             | ExprKind::Binary(BinaryOp::FollowsFrom, conclusion, premise) = &body.kind
             {
-                guards.extend(premise.conjuncts());
+                guards.extend(demands(premise));
                 body = conclusion;
             }
             for alternative in body.operands_of(BinaryOp::Or) {
                 if let ExprKind::Unary(UnaryOp::Not, premise) = &alternative.kind {
-                    guards.extend(premise.conjuncts());
+                    guards.extend(demands(premise));
                 }
             }
         }
@@ -191,8 +201,8 @@ impl<'e> Finder<'e, '_> {
         let from_guard = |guard: &&'e Expr| match &guard.kind {
             ExprKind::Binary(BinaryOp::Or, ..) => {
                 let alternatives = guard.operands_of(BinaryOp::Or).into_iter();
-                let limits = alternatives
-                    .map(|alternative| self.limit(path, side, &alternative.conjuncts()));
+                let limits =
+                    alternatives.map(|alternative| self.limit(path, side, &demands(alternative)));
                 limits.collect::<Option<_>>().map(Limit::Loosest)
             }
             ExprKind::Binary(op, left, right) => {

@@ -10,9 +10,8 @@ pub enum MethodClause {
     Old,
     Forall,
     Diverges,
-    /// Takes a list of locations.
-    Locations,
-    /// Takes expressions.
+    Assignable,
+    /// Takes expressions or locations, and is not checked.
     Expressions,
     Relates,
     Determines,
@@ -31,9 +30,10 @@ pub fn method_clause(word: &str) -> Option<MethodClause> {
         "old" => MethodClause::Old,
         "forall" => MethodClause::Forall,
         "diverges" => MethodClause::Diverges,
-        "assignable" | "assigns" | "assigning" | "modifies" | "modifiable" | "writes"
-        | "accessible" | "reads" | "captures" => MethodClause::Locations,
-        "measured_by" | "when" => MethodClause::Expressions,
+        "assignable" | "assigns" | "assigning" | "modifies" | "modifiable" | "writes" => {
+            MethodClause::Assignable
+        }
+        "accessible" | "reads" | "captures" | "measured_by" | "when" => MethodClause::Expressions,
         "relates" => MethodClause::Relates,
         "determines" => MethodClause::Determines,
         "requires_free" | "recommends" => MethodClause::ForeignPrecondition,
@@ -43,36 +43,56 @@ pub fn method_clause(word: &str) -> Option<MethodClause> {
     })
 }
 
-/// What follows the keyword of a clause about a class, a loop or a point in the code.
+/// What a clause about a class, a loop or a point in the code says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operands {
-    Expressions,
-    Locations,
-    /// An assignment, or the equation of `represents`.
-    Definition,
+pub enum ItemClause {
+    Invariant,
+    Constraint,
+    Initially,
+    Represents,
+    In,
+    Maps,
+    Import,
+    Assert,
+    Assume,
+    Unreachable,
+    Set,
+    LoopInvariant,
+    Variant,
+    LoopFrame,
     /// Is only skipped over.
     Foreign,
 }
 
-pub fn class_clause(word: &str) -> Option<Operands> {
+pub fn item_clause(word: &str) -> Option<ItemClause> {
     Some(match stem(word) {
-        "invariant" | "initially" | "axiom" | "constraint" => Operands::Expressions,
-        "in" => Operands::Locations,
-        "represents" => Operands::Definition,
-        "maps" | "readable" | "writable" | "monitors_for" | "invariant_free" | "import"
-        | "initializer" | "static_initializer" | "depends" => Operands::Foreign,
-        _ => return None,
-    })
-}
-
-pub fn statement(word: &str) -> Option<Operands> {
-    Some(match stem(word) {
-        "assert" | "assume" | "check" | "unreachable" | "maintaining" | "maintains"
-        | "loop_invariant" | "decreases" | "decreasing" | "loop_decreases" | "loop_variant"
-        | "hence_by" | "show" => Operands::Expressions,
-        "loop_writes" | "loop_modifies" | "loop_assigns" | "havoc" => Operands::Locations,
-        "set" | "debug" => Operands::Definition,
-        "loop_invariant_free"
+        "invariant" => ItemClause::Invariant,
+        "constraint" => ItemClause::Constraint,
+        "initially" => ItemClause::Initially,
+        "represents" => ItemClause::Represents,
+        "in" => ItemClause::In,
+        "maps" => ItemClause::Maps,
+        "import" => ItemClause::Import,
+        "assert" | "check" => ItemClause::Assert,
+        "assume" => ItemClause::Assume,
+        "unreachable" => ItemClause::Unreachable,
+        "set" => ItemClause::Set,
+        "maintaining" | "maintains" | "loop_invariant" => ItemClause::LoopInvariant,
+        "decreases" | "decreasing" | "loop_decreases" | "loop_variant" => ItemClause::Variant,
+        "loop_writes" | "loop_modifies" | "loop_assigns" => ItemClause::LoopFrame,
+        "axiom"
+        | "readable"
+        | "writable"
+        | "monitors_for"
+        | "invariant_free"
+        | "initializer"
+        | "static_initializer"
+        | "depends"
+        | "hence_by"
+        | "show"
+        | "havoc"
+        | "debug"
+        | "loop_invariant_free"
         | "reachable"
         | "halt"
         | "split"
@@ -81,7 +101,7 @@ pub fn statement(word: &str) -> Option<Operands> {
         | "nowarn"
         | "merge_point"
         | "loop_contract"
-        | "loop_determines" => Operands::Foreign,
+        | "loop_determines" => ItemClause::Foreign,
         _ => return None,
     })
 }
@@ -131,8 +151,7 @@ pub fn starts_annotation(word: &str) -> bool {
         || is_redundant_section(word)
         || behavior(word).is_some()
         || method_clause(word).is_some()
-        || class_clause(word).is_some()
-        || statement(word).is_some()
+        || item_clause(word).is_some()
 }
 
 fn stem(word: &str) -> &str {

@@ -3,31 +3,47 @@
 mod access;
 mod ast;
 mod attach;
-mod checker;
+mod blame;
+mod classes;
+mod clauses;
 mod comments;
+mod companion;
 mod contract;
 mod describe;
 mod domain;
+mod families;
 mod generate;
+mod groups;
+mod header;
 mod keywords;
 mod lexer;
 mod lower;
+mod members;
+mod overflow;
 mod parser;
+mod part;
+mod place;
+mod points;
+mod probes;
 mod read;
 mod typing;
 mod weave;
+mod write;
 
 pub use comments::has_foreign_text_in_code;
-pub use describe::{Promise, Site};
+pub use describe::{ClauseStatus, Promise, Site};
 pub use generate::Checking;
+pub use overflow::OverflowScope;
 pub use typing::Types;
 
-use crate::java::{FileId, MethodId, Span};
+use crate::java::{FileId, MethodId};
 use access::Exposed;
-use ast::Problem;
 use attach::Attached;
+use classes::ClassContract;
 use comments::Layers;
-use contract::{Contract, Part};
+use contract::Contract;
+use members::Members;
+use part::Part;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// All the JML of a program.
@@ -39,9 +55,9 @@ pub struct Contracts {
     /// The number that the workers know the first part by.
     first_site: usize,
     by_method: BTreeMap<MethodId, Contract>,
-    /// What is no part of a method's contract, and is not checked.
-    unchecked: Vec<(FileId, Span, Problem)>,
-    /// Files whose contracts are unknown or could not be compiled, with the reason.
+    by_class: BTreeMap<usize, ClassContract>,
+    members: Members,
+    /// Files whose contracts could not be compiled, with the reason.
     abandoned: BTreeMap<FileId, String>,
     /// Files whose contracts may stand elsewhere, unread.
     doubted: BTreeSet<FileId>,

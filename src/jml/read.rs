@@ -1,52 +1,64 @@
 //! Reads the contracts of a program, with the defaults that JML adds to what is written.
 
-use super::Contracts;
 use super::access::Exposed;
 use super::ast::Problem;
-use super::attach::{Attached, Declaration, header_end};
+use super::attach::{Attached, Declaration};
+use super::classes::{ClassContract, ClassReader};
 use super::comments::Layers;
-use super::contract::{Contract, Desugarer, Role};
-use super::{keywords, typing};
-use crate::java::{FileId, MethodId, Modifiers, Nesting, Program, Span};
+use super::companion::Companions;
+use super::contract::{Contract, Desugarer};
+use super::header::Signature;
+use super::members::Members;
+use super::part::{PartMaker, Role, Scope};
+use super::place::header_end;
+use super::{Contracts, keywords, typing};
+use crate::java::{ClassKind, FileId, MethodId, Modifiers, Nesting, Program, Span};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 impl Contracts {
-    /// Its parts are numbered from `first_site`.
-    pub fn read(program: &Program, first_site: usize) -> Self {
-        Self::from_layers(
-            program,
-            program.files.iter().map(|file| Layers::of(&file.text)).collect(),
-            first_site,
-        )
+    /// The outline has the declarations in the `.jml` files. Parts are numbered from `first_site`.
+    pub fn read(program: &Program, outline: &Program, first_site: usize) -> Self {
+        let layers: Vec<_> = program.files.iter().map(|file| Layers::of(&file.text)).collect();
+        let mut attached = Attached::of(program, &layers);
+        Companions { program, outline }.merge(&layers, &mut attached);
+        Self::new(program, layers, attached, first_site)
     }
 
     /// As if the sources held no JML.
     pub fn none(program: &Program) -> Self {
-        Self::from_layers(program, program.files.iter().map(|_| Layers::of("")).collect(), 0)
+        Self::new(
+            program,
+            program.files.iter().map(|_| Layers::of("")).collect(),
+            Attached::default(),
+            0,
+        )
     }
 
-    fn from_layers(program: &Program, layers: Vec<Layers>, first_site: usize) -> Self {
-        let mut attached = Attached::of(program, &layers);
+    fn new(program: &Program, layers: Vec<Layers>, attached: Attached, first_site: usize) -> Self {
         let mut contracts = Self {
-            unchecked: std::mem::take(&mut attached.unchecked),
             exposed: Exposed::of(&attached),
             attached,
             layers,
             parts: Vec::new(),
             first_site,
             by_method: BTreeMap::new(),
+            by_class: BTreeMap::new(),
+            members: Members::default(),
             abandoned: BTreeMap::new(),
             doubted: BTreeSet::new(),
         };
-        for id in program.methods() {
-            contracts.read_method(program, id);
+        for class in 0..program.classes.len() {
+            contracts.read_class(program, class);
+            for id in program.methods_of(class) {
+                contracts.read_method(program, id);
+            }
         }
         for part in &mut contracts.parts {
             part.problem = part.problem.take().or_else(|| typing::first_unsupported(part));
         }
         contracts.note_near_misses();
-        contracts.note_modifiers(program);
-        contracts.note_non_null_fields(program);
+        contracts.note_unbounded_code();
         contracts
     }
 
@@ -57,7 +69,7 @@ impl Contracts {
 
     /// Whether the contract of a method, or one that it inherits, lets an argument be null.
     pub fn is_nullable(&self, program: &Program, id: MethodId, parameter: usize) -> bool {
-        program.lineage(id).any(|id| {
+        let is_declared = program.lineage(id).any(|id| {
             let modifiers = &program.method(id).parameters[parameter].modifiers;
             self.declared_nullable(
                 program,
@@ -65,7 +77,23 @@ impl Contracts {
                 Declaration::Parameter(id, parameter),
                 modifiers,
             )
-        })
+        });
+        is_declared || self.is_nullable_component(program, id, parameter)
+    }
+
+    /// A record's constructor takes what its components may hold.
+    fn is_nullable_component(&self, program: &Program, id: MethodId, parameter: usize) -> bool {
+        let (class, method) = (&program.classes[id.class], program.method(id));
+        let component =
+            class.fields.iter().position(|field| field.name == method.parameters[parameter].name);
+        class.kind == ClassKind::Record
+            && method.is_constructor()
+            && component.is_some_and(|index| self.is_nullable_field(program, id.class, index))
+    }
+
+    fn is_nullable_field(&self, program: &Program, class: usize, index: usize) -> bool {
+        let modifiers = &program.classes[class].fields[index].modifiers;
+        self.declared_nullable(program, class, Declaration::Field { class, index }, modifiers)
     }
 
     fn declared_nullable(
@@ -75,55 +103,124 @@ impl Contracts {
         declaration: Declaration,
         java: &Modifiers,
     ) -> bool {
-        let choice = |declaration, yes, no| {
-            let has = |word| self.attached.modifier(declaration, word).is_some();
-            (has(yes) || has(no)).then(|| has(yes))
-        };
         let default = || {
             let mut classes = program.enclosing(class).map(Declaration::Class);
-            classes.find_map(|class| choice(class, "nullable_by_default", "non_null_by_default"))
+            classes.find_map(|class| {
+                self.attached.choice(class, "nullable_by_default", "non_null_by_default")
+            })
         };
         java.has("@Nullable")
-            || choice(declaration, "nullable", "non_null").or_else(default).unwrap_or(false)
+            || self
+                .attached
+                .choice(declaration, "nullable", "non_null")
+                .or_else(default)
+                .unwrap_or(false)
+    }
+
+    /// Whether the specifications of a class, or of a method in it, use Java's arithmetic.
+    pub(super) fn wraps(&self, program: &Program, class: usize, method: Option<MethodId>) -> bool {
+        let scopes = method
+            .map(Declaration::Method)
+            .into_iter()
+            .chain(program.enclosing(class).map(Declaration::Class));
+        let mut modifiers =
+            scopes.filter_map(|scope| self.attached.modifiers.get(&scope)).flatten();
+        let mode = modifiers.find(|modifier| {
+            modifier.word.starts_with("spec_") && modifier.word.ends_with("_math")
+        });
+        mode.is_some_and(|mode| mode.word == "spec_java_math")
+    }
+
+    fn read_class(&mut self, program: &Program, class: usize) {
+        let (first_part, fields) = (self.parts.len(), self.non_null_fields(program, class));
+        let contract = ClassContract::default();
+        let mut reader = ClassReader {
+            program,
+            layers: &self.layers,
+            class,
+            parts: &mut self.parts,
+            members: &mut self.members,
+            contract,
+        };
+        for (index, name) in fields {
+            reader.add_non_null_field(index, name);
+        }
+        for (file, item) in self.attached.items.remove(&class).unwrap_or_default() {
+            reader.add_item(file, item);
+        }
+        let contract = ClassContract { parts: first_part..reader.parts.len(), ..reader.contract };
+        if !contract.parts.is_empty() {
+            self.by_class.insert(class, contract);
+        }
+    }
+
+    /// Each with the place of its name. Constants are left out: no call can change them.
+    fn non_null_fields(&self, program: &Program, class: usize) -> Vec<(usize, Span)> {
+        if !self.attached.classes_with_jml.contains(&class) {
+            return Vec::new();
+        }
+        let declared = &program.classes[class];
+        let fields = declared.fields.iter().enumerate().filter(|&(index, field)| {
+            let is_constant = field.modifiers.has("static") && field.modifiers.has("final");
+            field.ty.is_reference()
+                && !is_constant
+                && !self.is_nullable_field(program, class, index)
+        });
+        let code = &self.layers[declared.file].code;
+        let name = |within: Span, name: &str| {
+            typing::words(code, within).find(|word| word.of(code) == name)
+        };
+        fields
+            .filter_map(|(index, field)| {
+                Some((index, name(field.span.or(declared.span)?, &field.name)?))
+            })
+            .collect()
     }
 
     fn read_method(&mut self, program: &Program, id: MethodId) {
         let (class, method) = (&program.classes[id.class], program.method(id));
         let Some(span) = method.span else { return };
-        let cases = self.attached.cases.remove(&id).unwrap_or_default();
+        let (file, cases) = self.attached.cases.remove(&id).unwrap_or((class.file, Vec::new()));
         let non_null = self.non_null_places(program, id, span);
-        let scopes = std::iter::once(Declaration::Method(id))
-            .chain(program.enclosing(id.class).map(Declaration::Class));
-        let wraps = scopes
-            .filter_map(|scope| self.attached.modifiers.get(&scope))
-            .flatten()
-            .find_map(|(word, _)| {
-                (word.starts_with("spec_") && word.ends_with("_math"))
-                    .then(|| word == "spec_java_math")
-            });
-
-        let contract = Contract { wraps: wraps.unwrap_or(false), ..Contract::default() };
+        let contract = Contract::default();
         let first_part = self.parts.len();
-        let mut desugarer = Desugarer { method: id, parts: &mut self.parts, contract };
+        let scope = Scope {
+            file,
+            class: id.class,
+            method: Some(id),
+            signature: Arc::new(Signature::of(method)),
+        };
+        let mut desugarer =
+            Desugarer { maker: PartMaker { scope, parts: &mut self.parts }, contract };
+        desugarer.add_cases(cases);
+        let Desugarer { mut maker, mut contract } = desugarer;
+
+        let scopes = [Declaration::Method(id), Declaration::Class(id.class)];
+        let mut modifiers =
+            scopes.iter().filter_map(|scope| self.attached.modifiers.get(scope)).flatten();
+        if let Some(pure) = modifiers.find(|modifier| keywords::is_purity(&modifier.word)) {
+            maker.scope.file = pure.file;
+            contract.purity = Some(maker.part(Role::Pure, pure.span, None));
+        }
+        maker.scope.file = class.file;
         for (role, span) in non_null {
-            let is_result = matches!(role, Role::NonNullResult);
-            let part = desugarer.part(role, span, None);
-            if is_result {
-                desugarer.contract.non_null_result = Some(part);
-            } else {
-                desugarer.contract.non_null_parameters.push(part);
+            match (matches!(role, Role::NonNullResult), maker.part(role, span, None)) {
+                (true, part) => contract.non_null_result = Some(part),
+                (false, part) => contract.non_null_parameters.push(part),
             }
         }
-        desugarer.add_cases(cases);
-        let contract = desugarer.contract;
+        for in_code in self.attached.code.remove(&id).unwrap_or_default() {
+            contract.points.extend(in_code.into_points(&mut maker));
+        }
+        contract.parts = first_part..maker.parts.len();
 
         // javac passes such a constructor the captured variables too, in an order of its own.
         if method.is_constructor() && class.nesting == Nesting::Local {
-            for part in &mut self.parts[first_part..] {
-                let message = "contracts of a local class's constructors are not supported";
-                part.problem.get_or_insert(Problem::unsupported(part.clause.start, message));
-            }
-        } else if self.parts.len() > first_part || !contract.cases.is_empty() {
+            maker.refuse(
+                &contract.parts.collect::<Vec<_>>(),
+                "the JML of a local class's constructors is not supported",
+            );
+        } else if !contract.parts.is_empty() || !contract.cases.is_empty() {
             self.by_method.insert(id, contract);
         }
     }
@@ -165,54 +262,25 @@ impl Contracts {
         for (file, layers) in self.layers.iter().enumerate() {
             for &at in &layers.near_misses {
                 let message = "this comment is not JML: the `@` must come right after `//` or `/*`";
-                self.unchecked.push((file, Span::new(at, at), Problem::mistake(at, message)));
+                self.attached.unchecked.push((
+                    file,
+                    Span::new(at, at),
+                    Problem::mistake(at, message),
+                ));
             }
         }
     }
 
-    fn note_modifiers(&mut self, program: &Program) {
-        for (&declaration, modifiers) in &self.attached.modifiers {
-            let (Declaration::Class(class)
-            | Declaration::Field { class, .. }
-            | Declaration::Method(MethodId { class, .. })
-            | Declaration::Parameter(MethodId { class, .. }, _)) = declaration;
-            for (word, span) in modifiers {
-                let promise = match word.as_str() {
-                    pure if keywords::is_purity(pure) => "that nothing is written",
-                    "code_safe_math" | "code_bigint_math" => "overflow in code",
-                    _ => continue,
-                };
-                let problem = Problem::unsupported(
-                    span.start,
-                    format!("checking {promise} is not supported"),
-                );
-                self.unchecked.push((program.classes[class].file, *span, problem));
-            }
-        }
-    }
-
-    fn note_non_null_fields(&mut self, program: &Program) {
-        for (class, declared) in program.classes.iter().enumerate() {
-            for (index, field) in declared.fields.iter().enumerate() {
-                let is_constant = field.modifiers.has("static") && field.modifiers.has("final");
-                if let Some(Span { start, .. }) = field.span
-                    && self.attached.classes_with_jml.contains(&class)
-                    && field.ty.is_reference()
-                    && !is_constant
-                    && !self.declared_nullable(
-                        program,
-                        class,
-                        Declaration::Field { class, index },
-                        &field.modifiers,
-                    )
-                {
-                    let problem = Problem::unsupported(
-                        start,
-                        "checking that a field is non-null is not supported",
-                    );
-                    self.unchecked.push((declared.file, Span::new(start, start), problem));
-                }
-            }
+    fn note_unbounded_code(&mut self) {
+        let modifiers = self.attached.modifiers.values().flatten();
+        let unbounded: Vec<_> =
+            modifiers.filter(|modifier| modifier.word == "code_bigint_math").cloned().collect();
+        for modifier in unbounded {
+            self.attached.refuse(
+                modifier.file,
+                modifier.span,
+                "the code runs with Java's arithmetic",
+            );
         }
     }
 }

@@ -1,29 +1,45 @@
 //! Asks javac for the types in specifications, through Java that is compiled and never run.
 
-use super::ast::{BinaryOp, Expr, ExprKind, Local, Problem, Quantifier, TypeName, UnaryOp};
-use super::contract::{Part, PartId, Role};
-use super::weave::{Code, Header, Mark, Visibility};
-use crate::java::{FileId, Primitive, Program, Span, TypedExpression, char_literal};
+use super::ast::{BinaryOp, Expr, ExprKind, Local, Problem, Quantifier, UnaryOp};
+use super::part::{Part, Role};
+use super::weave::{Code, Mark};
+use crate::java::{FileId, Primitive, Span, TypedExpression, char_literal};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+
+pub const COMPUTED: &str = "jmlfuzz.runtime.Computed";
 
 /// What javac said about each JML expression and variable, by its file and span.
 #[derive(Default)]
 pub struct Types(HashMap<(FileId, Span), TypedExpression>);
 
 impl Types {
-    pub fn new(copies: &BTreeMap<FileId, Code>, expressions: Vec<TypedExpression>) -> Self {
-        let generated: HashMap<_, _> =
-            expressions.into_iter().map(|e| ((e.file, e.span), e)).collect();
-        let mut types = HashMap::new();
+    pub(super) fn new(
+        copies: &BTreeMap<FileId, Code>,
+        parts: &[Part],
+        expressions: &[TypedExpression],
+    ) -> Self {
+        let by_span: HashMap<_, _> = expressions.iter().map(|e| ((e.file, e.span), e)).collect();
+        let members = expressions.iter().filter(|e| e.member.is_some());
+        let by_end: HashMap<_, _> = members.map(|e| ((e.file, e.span.end), e)).collect();
+        let mut found = HashMap::new();
         for (&file, copy) in copies {
-            for &(at, mark) in &copy.marks {
-                if let (Mark::Expression(span), Some(typed)) = (mark, generated.get(&(file, at))) {
-                    types.insert((file, span), typed.clone());
-                }
+            let mut written_in = file;
+            // The mark of a part follows those inside it.
+            for &(at, mark) in copy.marks.iter().rev() {
+                let (span, typed) = match mark {
+                    Mark::Expression(span) => (span, by_span.get(&(file, at))),
+                    Mark::Word(span) => (span, by_end.get(&(file, at.end))),
+                    Mark::Part(id) => {
+                        written_in = parts[id].scope.file;
+                        continue;
+                    }
+                    Mark::Source(_) => continue,
+                };
+                found.extend(typed.map(|&typed| ((written_in, span), typed.clone())));
             }
         }
-        Self(types)
+        Self(found)
     }
 
     pub fn get(&self, file: FileId, span: Span) -> Option<&TypedExpression> {
@@ -31,13 +47,24 @@ impl Types {
     }
 }
 
-/// The variables of a part, which its probe takes as parameters.
+/// The places of the names and keywords in a piece of Java.
+pub fn words(text: &str, within: Span) -> impl Iterator<Item = Span> {
+    let is_boundary = |c: char| !(c.is_alphanumeric() || c == '_' || c == '$');
+    let mut start = within.start;
+    within.of(text).split_inclusive(is_boundary).filter_map(move |piece| {
+        let word = Span::new(start, start + piece.trim_end_matches(is_boundary).len());
+        start += piece.len();
+        (word.end > word.start).then_some(word)
+    })
+}
+
+/// The JML variables of a part.
 fn locals(part: &Part) -> BTreeMap<Span, &Arc<Local>> {
     let mut locals = Vec::new();
     if let Role::Old(local) | Role::Signals(Some(local)) = &part.role {
         locals.push(local);
     }
-    for expr in part.expr.iter().flat_map(Expr::descendants) {
+    for expr in part.descendants() {
         match &expr.kind {
             ExprKind::Local(local) | ExprKind::Let(local, ..) => locals.push(local),
             ExprKind::Quantified(quantified) => locals.extend(&quantified.variables),
@@ -49,68 +76,75 @@ fn locals(part: &Part) -> BTreeMap<Span, &Arc<Local>> {
 
 /// The first thing in a part that Java has no counterpart for.
 pub fn first_unsupported(part: &Part) -> Option<Problem> {
-    let foreign = |ty: &TypeName, offset: usize| {
-        let message = format!("the type `{}` is not supported", ty.0);
-        ty.java().is_none().then(|| Problem::unsupported(offset, message))
-    };
-    let in_expression =
-        part.expr.iter().flat_map(Expr::descendants).find_map(|expr| match &expr.kind {
-            ExprKind::Unsupported(reason) => Some(Problem::unsupported(expr.span.start, reason)),
-            ExprKind::Cast(ty, _)
-            | ExprKind::InstanceOf(_, ty)
-            | ExprKind::New(ty, _)
-            | ExprKind::ArrayOf(ty, _) => foreign(ty, expr.span.start),
-            _ => None,
-        });
-    in_expression
-        .or_else(|| locals(part).values().find_map(|local| foreign(&local.ty, part.clause.start)))
-}
-
-/// Writes a method in which each expression of a part has the type that JML gives it.
-pub fn write_probe(code: &mut Code, program: &Program, id: PartId, part: &Part) {
-    let locals = locals(part);
-    let parameters: Vec<_> =
-        locals.values().map(|local| format!("{} {}", java(&local.ty), local.java_name())).collect();
-    let parameters: Vec<_> = parameters.iter().map(String::as_str).collect();
-    let header = Header { method: program.method(part.method), moment: part.role.moment() };
-    code.marked(Mark::Part(id), |code| {
-        code.push(&header.declare(Visibility::Private, "void", &format!("type{id}"), &parameters));
-        code.push(" throws java.lang.Throwable {");
-        for local in locals.values() {
-            code.push("{ java.lang.Object $t = ");
-            code.marked(Mark::Expression(local.span), |code| code.push(&local.java_name()));
-            code.push("; }");
-        }
-        if let Role::Thrown(exceptions) = &part.role {
-            for exception in exceptions {
-                code.push(&format!("{{ boolean $t = $thrown instanceof {}; }}", java(exception)));
-            }
-        }
-        if let Some(expr) = &part.expr {
-            let declared =
-                if let Role::Old(local) = &part.role { java(&local.ty) } else { "boolean" };
-            write_statements(code, declared, expr);
-        }
-        code.push("}");
-    });
-}
-
-/// A quantifier is written as its body alone, so its range needs a statement of its own.
-fn write_statements(code: &mut Code, declared: &str, expr: &Expr) {
-    let side_conditions = expr.descendants().filter_map(|inner| match &inner.kind {
-        ExprKind::Quantified(quantified) => Some(("boolean", quantified.range.as_ref()?)),
-        ExprKind::Let(local, value, _) => Some((java(&local.ty), &**value)),
+    let in_expression = part.descendants().find_map(|expr| match &expr.kind {
+        ExprKind::Unsupported(reason) => Some(Problem::unsupported(expr.span.start, reason)),
+        ExprKind::Cast(ty, _)
+        | ExprKind::InstanceOf(_, ty)
+        | ExprKind::New(ty, _)
+        | ExprKind::ArrayOf(ty, _) => ty.problem(expr.span.start),
         _ => None,
     });
-    for (declared, expr) in std::iter::once((declared, expr)).chain(side_conditions) {
-        code.push(&format!("{{ {declared} $t = "));
-        write_java(code, expr);
-        code.push("; }");
+    in_expression
+        .or_else(|| locals(part).values().find_map(|local| local.ty.problem(part.clause.start)))
+}
+
+/// Writes statements in which each expression of a part has the type that JML gives it.
+pub fn write_statements(code: &mut Code, part: &Part) {
+    for local in locals(part).values() {
+        let name = local.java_name();
+        code.push(&format!(
+            "{} {name} = {COMPUTED}.any(); {COMPUTED}.any(",
+            local.ty.nearest_java()
+        ));
+        code.marked(Mark::Expression(local.span), |code| code.push(&name));
+        code.push(");");
+    }
+    if let Role::Thrown(exceptions) = &part.role {
+        for exception in exceptions {
+            code.push(&format!(
+                "{{ boolean $t = $thrown instanceof {}; }}",
+                exception.nearest_java()
+            ));
+        }
+    }
+    let Some(expr) = &part.expr else { return };
+    match (&expr.kind, &part.role) {
+        (ExprKind::Assignment(target, value), _) => {
+            code.push("{ var $t = ");
+            write_java(code, target);
+            if let Some(value) = value {
+                code.push("; $t = ");
+                write_java(code, value);
+            }
+            code.push("; }");
+        }
+        (ExprKind::Call { .. }, Role::Set(_)) => {
+            code.marked(Mark::Expression(expr.span), |code| write_unparenthesized(code, expr));
+            code.push(";");
+        }
+        (ExprKind::Locations(_), _) => write_declaration(code, "java.lang.Object", expr),
+        (_, Role::Old(local)) => write_declaration(code, local.ty.nearest_java(), expr),
+        (_, Role::Variant) => write_declaration(code, "long", expr),
+        _ => write_declaration(code, "boolean", expr),
+    }
+    // A quantifier is written as its body alone, so its range needs a statement of its own.
+    for inner in expr.descendants() {
+        match &inner.kind {
+            ExprKind::Quantified(quantified) => {
+                quantified.range.iter().for_each(|range| write_declaration(code, "boolean", range));
+            }
+            ExprKind::Let(local, value, _) => {
+                write_declaration(code, local.ty.nearest_java(), value);
+            }
+            _ => {}
+        }
     }
 }
 
-fn java(ty: &TypeName) -> &str {
-    ty.java().unwrap_or(&ty.0)
+fn write_declaration(code: &mut Code, ty: &str, value: &Expr) {
+    code.push(&format!("{{ {ty} $t = "));
+    write_java(code, value);
+    code.push("; }");
 }
 
 pub fn integer_literal(value: i64, ty: Primitive) -> String {
@@ -151,18 +185,24 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
         }
         ExprKind::Field(object, name) => pieces(&[("", object)], &format!(".{name}")),
         ExprKind::MethodReference(object, name) => pieces(&[("", object)], &format!("::{name}")),
-        ExprKind::Index(array, index) => pieces(&[("", array), ("[", index)], "]"),
+        ExprKind::Index(array, index) => pieces(&[("", array), ("[(int) ", index)], "]"),
         ExprKind::Call { receiver, name, arguments } => {
             if let Some(receiver) = receiver {
                 pieces(&[("", receiver)], ".");
             }
             write_list(code, &format!("{name}("), arguments, ")");
         }
+        ExprKind::New(ty, lengths)
+            if let Some((opening, closing)) = ty.around_lengths(lengths.len()) =>
+        {
+            let openings = std::iter::once(&*opening).chain(std::iter::repeat("]["));
+            pieces(&openings.zip(lengths).collect::<Vec<_>>(), &closing);
+        }
         ExprKind::New(ty, arguments) => {
-            write_list(code, &format!("new {}(", java(ty)), arguments, ")");
+            write_list(code, &format!("new {}(", ty.nearest_java()), arguments, ")");
         }
         ExprKind::ArrayOf(ty, elements) => {
-            write_list(code, &format!("new {} {{", java(ty)), elements, "}");
+            write_list(code, &format!("new {} {{", ty.nearest_java()), elements, "}");
         }
         ExprKind::Unary(op, operand) => {
             let symbol = match op {
@@ -180,12 +220,33 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
         ExprKind::Conditional(test, then, otherwise) => {
             pieces(&[("", test), (" ? ", then), (" : ", otherwise)], "");
         }
-        ExprKind::Cast(ty, operand) => pieces(&[(&format!("({}) ", java(ty)), operand)], ""),
+        ExprKind::Cast(ty, operand) => {
+            pieces(&[(&format!("({}) ", ty.nearest_java()), operand)], "");
+        }
         ExprKind::InstanceOf(operand, ty) => {
-            pieces(&[("", operand)], &format!(" instanceof {}", java(ty)));
+            pieces(&[("", operand)], &format!(" instanceof {}", ty.nearest_java()));
         }
         ExprKind::Lambda(parameters, body) => {
             pieces(&[(&format!("({}) -> ", parameters.join(", ")), body)], "");
+        }
+        ExprKind::Fresh(_) | ExprKind::Unmodified(_) | ExprKind::InvariantFor(_) => {
+            write_list(code, &format!("(boolean) {COMPUTED}.any("), expr.children(), ")");
+        }
+        ExprKind::Turns => pieces(&[], &format!("(int) {COMPUTED}.any()")),
+        ExprKind::Slice { array, .. } => {
+            pieces(&[("", array)], "");
+            write_list(
+                code,
+                &format!("[(int) {COMPUTED}.any("),
+                expr.children().into_iter().skip(1),
+                ")]",
+            );
+        }
+        ExprKind::AllFields(holder) => {
+            pieces(&[(&format!("{COMPUTED}.classOrObject("), holder)], "::getClass)");
+        }
+        ExprKind::Locations(_) | ExprKind::Assignment(..) => {
+            write_list(code, &format!("{COMPUTED}.any("), expr.children(), ")");
         }
         ExprKind::Quantified(quantified) => match quantified.quantifier {
             Quantifier::Forall | Quantifier::Exists => {
@@ -197,9 +258,14 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
     }
 }
 
-fn write_list(code: &mut Code, opening: &str, items: &[Expr], closing: &str) {
+fn write_list<'e>(
+    code: &mut Code,
+    opening: &str,
+    items: impl IntoIterator<Item = &'e Expr>,
+    closing: &str,
+) {
     code.push(opening);
-    for (index, item) in items.iter().enumerate() {
+    for (index, item) in items.into_iter().enumerate() {
         code.push(if index == 0 { "" } else { ", " });
         write_java(code, item);
     }

@@ -1,7 +1,7 @@
-//! Puts generated members into a copy of a source file, and remembers what came from where.
+//! Puts generated code into a copy of a source file, and remembers what came from where.
 
-use super::contract::PartId;
-use crate::java::{ClassKind, FileId, Method, Program, Span};
+use super::part::PartId;
+use crate::java::{FileId, Program, Span};
 use std::collections::BTreeMap;
 
 /// What a piece of generated text stands for.
@@ -10,6 +10,10 @@ pub enum Mark {
     Part(PartId),
     /// The JML expression with this span.
     Expression(Span),
+    /// The last word of a name, in the body of a model method.
+    Word(Span),
+    /// The source itself, from this offset on.
+    Source(usize),
 }
 
 /// Generated Java. It holds no line break, so that the lines of the source keep their numbers.
@@ -17,6 +21,12 @@ pub enum Mark {
 pub struct Code {
     pub text: String,
     pub marks: Vec<(Span, Mark)>,
+}
+
+impl<T: Into<String>> From<T> for Code {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), marks: Vec::new() }
+    }
 }
 
 impl Code {
@@ -40,19 +50,45 @@ impl Code {
         self.push(&other.text);
     }
 
+    /// The offset in the source of the text at an offset, or of what that was put after.
+    pub fn source_offset(&self, offset: usize) -> Option<usize> {
+        self.marks.iter().rev().find_map(|&(at, mark)| match mark {
+            Mark::Source(from) if at.start <= offset => Some(from + offset.min(at.end) - at.start),
+            _ => None,
+        })
+    }
+
     /// What the text at an offset stands for, innermost first.
     pub fn marks_at(&self, offset: usize) -> impl Iterator<Item = Mark> {
         self.marks.iter().filter(move |(at, _)| at.contains(offset)).map(|&(_, mark)| mark)
     }
 }
 
-/// The changes to a program's files, each a range and its replacement.
+/// The changes to a program's files: new text at an offset, up to the offset where the source
+/// goes on. The number puts those at one offset in order.
 #[derive(Default)]
-pub struct Edits(BTreeMap<(FileId, Span), Code>);
+pub struct Edits(BTreeMap<(FileId, usize, isize), (Code, usize)>);
 
 impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn replace(&mut self, file: FileId, span: Span, text: &str) {
-        self.0.insert((file, span), Code { text: text.to_owned(), marks: Vec::new() });
+        self.0.insert((file, span.start, 0), (Code::from(text), span.end));
+    }
+
+    /// After all that was put there before.
+    pub fn insert(&mut self, file: FileId, at: usize, code: Code) {
+        let rank = self.0.len() as isize + 1;
+        self.0.insert((file, at, rank), (code, at));
+    }
+
+    /// Inside all that was put around it before.
+    pub fn surround(&mut self, file: FileId, span: Span, before: Code, after: Code) {
+        self.insert(file, span.start, before);
+        let rank = -(self.0.len() as isize);
+        self.0.insert((file, span.end, rank), (after, span.end));
     }
 
     /// The place for new members, at the end of a class.
@@ -63,110 +99,25 @@ impl Edits {
             Some(brace) => (brace, ";"),
             None => (program.file_of(class).text.len(), "\n"),
         };
-        let start = || Code { text: opening.to_owned(), marks: Vec::new() };
-        self.0.entry((declared.file, Span::new(at, at))).or_insert_with(start)
+        &mut self.0.entry((declared.file, at, 0)).or_insert_with(|| (opening.into(), at)).0
     }
 
     /// The new text of each file that changes.
     pub fn apply(&self, program: &Program) -> BTreeMap<FileId, Code> {
+        let keep = |copy: &mut Code, file: FileId, from: usize, to: usize| {
+            copy.marked(Mark::Source(from), |copy| copy.push(&program.files[file].text[from..to]));
+        };
         let mut copies: BTreeMap<FileId, (Code, usize)> = BTreeMap::new();
-        for (&(file, span), replacement) in &self.0 {
+        for (&(file, at, _), (replacement, end)) in &self.0 {
             let (copy, done) = copies.entry(file).or_default();
-            copy.push(&program.files[file].text[*done..span.start]);
+            keep(copy, file, at.min(*done), at);
             copy.append(replacement);
-            *done = span.end;
+            *done = *end.max(done);
         }
         let finish = |(file, (mut copy, done)): (FileId, (Code, usize))| {
-            copy.push(&program.files[file].text[done..]);
+            keep(&mut copy, file, done, program.files[file].text.len());
             (file, copy)
         };
         copies.into_iter().map(finish).collect()
     }
 }
-
-/// When a generated method runs, which decides what it can see.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
-    Entry,
-    Return,
-    Throw,
-}
-
-/// The type parameters, `static` and parameters of a method that stands in for part of another.
-pub struct Header<'a> {
-    pub method: &'a Method,
-    pub moment: Moment,
-}
-
-impl Header<'_> {
-    /// A constructor has no object before it has run, or after it has failed.
-    fn is_static(&self) -> bool {
-        self.method.is_static() || (self.method.is_constructor() && self.moment != Moment::Return)
-    }
-
-    fn outcome(&self) -> Option<(&str, &str)> {
-        match self.moment {
-            Moment::Return if self.method.result.text != "void" => {
-                Some((&self.method.result.text, "$result"))
-            }
-            Moment::Throw => Some(("java.lang.Throwable", "$thrown")),
-            Moment::Entry | Moment::Return => None,
-        }
-    }
-
-    /// All from the visibility to the closing parenthesis.
-    pub fn declare(
-        &self,
-        visibility: Visibility,
-        result: &str,
-        name: &str,
-        leading: &[&str],
-    ) -> String {
-        let words = match (visibility, self.is_static()) {
-            (Visibility::Private, true) => "private static",
-            (Visibility::Private, false) => "private",
-            (_, true) => "public static",
-            (Visibility::Public, false) => "public",
-            (Visibility::InInterface, false) => "default",
-        };
-        // In an instance method, a constructor's copies of the class's parameters would hide them.
-        let hides = self.method.is_constructor() && !self.is_static();
-        let own =
-            if hides { self.method.own_type_parameters } else { self.method.type_parameters.len() };
-        let generics = match &self.method.type_parameters[..own] {
-            [] => String::new(),
-            declared => format!("<{}> ", declared.join(", ")),
-        };
-        let declared = self.method.parameters.iter().map(|p| (p.ty.text.as_str(), p.name.as_str()));
-        let declared = declared.chain(self.outcome()).map(|(ty, name)| format!("{ty} {name}"));
-        let parameters: Vec<_> =
-            leading.iter().map(|&text| text.to_owned()).chain(declared).collect();
-        format!("{words} {generics}{result} {GENERATED}{name}({})", parameters.join(", "))
-    }
-
-    pub fn call(&self, name: &str, leading: &[&str]) -> String {
-        let own = self.method.parameters.iter().map(|parameter| parameter.name.as_str());
-        let outcome = self.outcome().map(|(_, name)| name);
-        let arguments: Vec<_> = leading.iter().copied().chain(own).chain(outcome).collect();
-        format!("{GENERATED}{name}({})", arguments.join(", "))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Visibility {
-    Private,
-    Public,
-    InInterface,
-}
-
-impl Visibility {
-    pub fn public_in(program: &Program, class: usize) -> Self {
-        match program.classes[class].kind {
-            ClassKind::Interface => Self::InInterface,
-            _ => Self::Public,
-        }
-    }
-}
-
-/// Generated members start with this, and the agent knows them by it.
-pub const GENERATED: &str = "$jml$";

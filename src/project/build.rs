@@ -5,10 +5,10 @@ use super::targets::Targets;
 use super::{Options, Project, Stubs, callables, instrument, layout, pattern, sources};
 use crate::error::setup_error;
 use crate::java::{CompileError, Program, SourceFile};
-use crate::jml::{Checking, Contracts, Types};
+use crate::jml::{Checking, Contracts, OverflowScope, Types};
 use crate::jvm::{Jdk, Launcher, Request};
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary};
+use crate::value::{Callable, Dictionary, Menu};
 use crate::worker::{CallableSetup, Gate, Image};
 use anyhow::{Result, bail};
 use std::collections::BTreeSet;
@@ -32,13 +32,18 @@ impl Project {
         };
 
         let jars = builder.jars("program");
-        let program = builder.compile(&found.java, &jars.plain)?;
-        let mut contracts = builder.read_contracts(&program, &found.jml, 0);
+        let mut program = builder.compile(&found.java, &jars.plain)?;
+        let mut contracts = builder.read_contracts(&mut program, &found.jml, &jars, 0)?;
         let mut targets = Targets::select(&program, &contracts, options)?;
         let checking = builder.compile_checks(&program, &mut contracts, &jars, 0)?;
         let callables = callables::setups(&program, &targets, options);
-        let instrumented =
-            builder.instrument(&program, &checking, &jars, (&targets.callables, &callables))?;
+        let overflow = contracts.overflow_scopes(&program, options.checks_overflow);
+        let instrumented = builder.instrument(
+            &program,
+            (&checking, &overflow),
+            &jars,
+            (&targets.callables, &callables),
+        )?;
         let classes = &instrumented.classes;
         builder.notes.extend(contracts.notes(&program).into_iter().chain(targets.notes(&program)));
         builder.notes.extend(instrument::uninstrumented_notes(&program, classes));
@@ -70,9 +75,9 @@ impl Project {
             checks_contracts: options.checks_contracts,
             counters,
             sites,
-            max_input_bytes: targets.max_input_bytes(options),
+            max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),
             source_classes: classes.iter().map(|class| class.name.clone()).collect(),
-            class_path: [&[jars.invokers], &libraries[..]].concat(),
+            class_path: [vec![jars.invokers], libraries.clone(), sources::roots(&program)].concat(),
             checked_jar: jars.checked,
             plain_jar: jars.plain,
             callables,
@@ -142,13 +147,13 @@ impl Builder<'_> {
         first_counter: usize,
     ) -> Result<(Stubs, Instrumented, String)> {
         let (found, jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
-        let program = self.compile(&found.java, &jars.plain)?;
+        let mut program = self.compile(&found.java, &jars.plain)?;
         if !program.methods().any(|id| program.method(id).name == "main") {
             let cause =
                 format!("no class in {} has a main method for runrac to call", folder.display());
             return Err(setup_error(cause, "add the JMLDriver that calls the stub"));
         }
-        let mut contracts = self.read_contracts(&program, &found.jml, first_site);
+        let mut contracts = self.read_contracts(&mut program, &found.jml, &jars, first_site)?;
         let checking =
             self.compile_checks(&program, &mut contracts, &jars, first_counter as u32)?;
         if program.methods().any(|id| contracts.is_doubted(&program, id)) {
@@ -156,10 +161,10 @@ impl Builder<'_> {
                 format!("the preconditions in {} cannot be read or compiled", folder.display());
             return Err(setup_error(
                 cause,
-                "write them in the stubs' .java files, or use --checker openjml",
+                "correct what `jmlfuzz list` says about that folder, or use --checker openjml",
             ));
         }
-        let instrumented = self.instrument(&program, &checking, &jars, (&[], &[]))?;
+        let instrumented = self.instrument(&program, (&checking, &[]), &jars, (&[], &[]))?;
         self.notes.extend(contracts.precondition_notes(&program));
         Ok((Stubs { program, contracts }, instrumented, jars.checked))
     }
@@ -167,12 +172,12 @@ impl Builder<'_> {
     fn instrument(
         &mut self,
         program: &Program,
-        checking: &Checking,
+        (checking, overflow): (&Checking, &[OverflowScope]),
         jars: &Jars,
         (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
     ) -> Result<Instrumented> {
         let plan = |plan: &mut Request| {
-            instrument::write_plan(plan, program, checking);
+            instrument::write_plan(plan, program, checking, overflow);
             callables::write_invokers(plan, program, callables, setups);
         };
         self.compiler.instrument(&jars.checked, &jars.invokers, plan)
@@ -216,34 +221,55 @@ impl Builder<'_> {
         }
     }
 
-    /// The paths are those of separate specification files.
+    /// The paths are those of separate specification files, which join the program's files.
     fn read_contracts(
         &mut self,
-        program: &Program,
+        program: &mut Program,
         paths: &[PathBuf],
+        jars: &Jars,
         first_site: usize,
-    ) -> Contracts {
+    ) -> Result<Contracts> {
         if !self.options.checks_contracts {
             let message =
                 "no contract is checked, so the inputs need not be valid: --checker is none";
             self.notes.push(Note::new(NoteKind::Unchecked, None, message));
-            return Contracts::none(program);
+            return Ok(Contracts::none(program));
         }
-        let mut contracts = Contracts::read(program, first_site);
         let excludes: Vec<_> = self.options.excludes.iter().collect();
+        let class_path = &[std::slice::from_ref(&jars.plain), self.libraries].concat();
+        let (mut classes, mut unread) = (Vec::new(), Vec::new());
         for path in paths.iter().filter(|path| !sources::is_excluded(path, &excludes)) {
-            let files = program.files.iter().enumerate();
-            for (file, _) in files.filter(|(_, file)| file.path.file_stem() == path.file_stem()) {
-                contracts.doubt(file);
+            program.files.push(sources::read(path, self.options, &mut self.notes)?);
+            let (files, file) = (&program.files, program.files.len() - 1);
+            let outline = self.compiler.outline(&Job {
+                class_path,
+                files,
+                texts: vec![(file, &files[file].text)],
+            })?;
+            if let Some(error) = outline.errors.first() {
+                let message = format!("the file is not read: {}", error.message);
+                let note = Note::new(
+                    NoteKind::Unchecked,
+                    Some(files[file].at_offset(error.offset)),
+                    message,
+                );
+                self.notes.push(Note { mistake: Some(files[file].excerpt(error.offset)), ..note });
+                unread.push(path.file_stem());
+            } else {
+                classes.extend(outline.classes);
             }
-            let location = SourceFile::new(path.clone(), "").at_line(None);
-            self.notes.push(Note::new(
-                NoteKind::Unchecked,
-                Some(location),
-                "specifications in .jml files are not supported",
-            ));
         }
-        contracts
+        let mut contracts =
+            Contracts::read(program, &Program::new(Vec::new(), classes), first_site);
+        for (file, _) in program
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| unread.contains(&file.path.file_stem()))
+        {
+            contracts.doubt(file);
+        }
+        Ok(contracts)
     }
 
     /// Each round leaves out what javac refused in the one before, until the rest compiles.
@@ -270,14 +296,13 @@ impl Builder<'_> {
             if typed.expressions.is_empty() && !typed.errors.is_empty() {
                 // After a syntax error, javac types nothing, and its later errors are echoes.
                 let first = &typed.errors[..1];
-                if contracts.blame_typing(&copies, first)
-                    || contracts.blame_checking(&copies, first)
-                {
+                if contracts.blame_copy(program, &copies, first) {
                     continue;
                 }
             }
-            contracts.blame_typing(&copies, &typed.errors);
-            break copies.types(typed.expressions);
+            if !contracts.blame_typing(&copies, &typed.errors) {
+                break contracts.types(&copies, &typed.expressions);
+            }
         };
         loop {
             let (copies, checking) = contracts.checking_copies(program, &types, first_counter);
@@ -290,7 +315,7 @@ impl Builder<'_> {
                 .errors;
             if errors.is_empty() {
                 return Ok(checking);
-            } else if !contracts.blame_checking(&copies, &errors) {
+            } else if !contracts.blame_copy(program, &copies, &errors) {
                 bail!("cannot compile the checks: {}", errors[0].message);
             }
         }

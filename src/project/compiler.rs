@@ -12,6 +12,7 @@ const COMPILE_ORIGINAL: u32 = 0;
 const TYPE_EXPRESSIONS: u32 = 1;
 const COMPILE_WOVEN: u32 = 2;
 const INSTRUMENT: u32 = 3;
+const OUTLINE: u32 = 4;
 
 /// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
 const JVM_OPTIONS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xss64m"];
@@ -78,6 +79,11 @@ impl Compiler {
     /// Compiles the program as it is into a jar, and lists its classes.
     pub fn compile_original(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
         self.ask(job.request(COMPILE_ORIGINAL).text(jar))
+    }
+
+    /// Lists the classes of a file that need not compile. The errors are those of its syntax.
+    pub fn outline(&mut self, job: &Job<'_>) -> Result<Compiled> {
+        self.ask(&mut job.request(OUTLINE))
     }
 
     pub fn type_expressions(&mut self, job: &Job<'_>) -> Result<Compiled> {

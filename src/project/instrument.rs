@@ -3,13 +3,18 @@
 use super::StepSite;
 use super::compiler::InstrumentedClass;
 use crate::java::Program;
-use crate::jml::{Checking, Contracts};
+use crate::jml::{Checking, Contracts, OverflowScope};
 use crate::jvm::Request;
 use crate::note::{Note, NoteKind};
 use crate::value::Dictionary;
 use std::collections::HashMap;
 
-pub fn write_plan(plan: &mut Request, program: &Program, checking: &Checking) {
+pub fn write_plan(
+    plan: &mut Request,
+    program: &Program,
+    checking: &Checking,
+    overflow: &[OverflowScope],
+) {
     plan.integer(checking.counters).count(checking.methods.len());
     for (number, &id) in checking.methods.iter().enumerate() {
         let method = program.method(id);
@@ -17,6 +22,15 @@ pub fn write_plan(plan: &mut Request, program: &Program, checking: &Checking) {
             .text(&method.name)
             .text(&method.descriptor)
             .count(number);
+    }
+    plan.flag(checking.logs_writes).count(overflow.len());
+    for scope in overflow {
+        plan.text(&program.classes[scope.class].binary_name)
+            .flag(scope.by_default)
+            .count(scope.exceptions.len());
+        for &(first, last) in &scope.exceptions {
+            plan.count(first).count(last);
+        }
     }
 }
 
@@ -36,12 +50,10 @@ pub fn constants(
             floats,
             strings: class.constants.strings.clone(),
         };
-        for method in program.methods_of(index) {
-            let (integers, floats, strings) = contracts.constants(program, method);
-            found.integers.extend(integers);
-            found.floats.extend(floats);
-            found.strings.extend(strings);
-        }
+        let (integers, floats, strings) = contracts.constants(program, index);
+        found.integers.extend(integers);
+        found.floats.extend(floats);
+        found.strings.extend(strings);
         by_file[program.classes[index].file].merge(&found);
     }
     by_file

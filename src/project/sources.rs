@@ -2,11 +2,11 @@
 
 use super::{Options, encoding, pattern};
 use crate::error::setup_error;
-use crate::java::SourceFile;
+use crate::java::{Class, Program, SourceFile};
 use crate::jml::has_foreign_text_in_code;
 use crate::note::{Note, NoteKind};
 use anyhow::Result;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -152,4 +152,18 @@ pub fn class_path(given: &[String]) -> Result<Vec<String>> {
         }
     }
     Ok(entries.iter().map(|entry| entry.to_string_lossy().into_owned()).collect())
+}
+
+/// The folders in which the packages start. Plain `java` would find the program's resources there.
+pub fn roots(program: &Program) -> Vec<String> {
+    let root = |class: &Class| {
+        let file = std::path::absolute(&program.files[class.file].path).ok()?;
+        let packages = class.binary_name.rsplit('.').skip(1);
+        let mut folder = file.parent()?;
+        for package in packages {
+            folder = folder.parent().filter(|_| folder.ends_with(package))?;
+        }
+        Some(folder.to_string_lossy().into_owned())
+    };
+    program.classes.iter().filter_map(root).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -52,7 +52,7 @@ impl Targets {
         if let Some(driver) = &options.layout.driver {
             return Self::of_driver(program, driver, options.max_len);
         }
-        let named = chosen(program, options)?;
+        let named = chosen(program, contracts, options)?;
         let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
         let callables = plan.callables.iter().rev();
         let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
@@ -68,11 +68,6 @@ impl Targets {
         })
     }
 
-    /// The size of the largest encoded input.
-    pub fn max_input_bytes(&self, options: &Options) -> usize {
-        Menu::max_bytes_for(options.max_len, options.max_calls)
-    }
-
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
         self.all.iter().filter_map(|target| {
             let message = format!("{}: {}", target.name, target.callable.as_ref().err()?);
@@ -86,7 +81,11 @@ fn is_main(method: &Method) -> bool {
 }
 
 /// The written, non-private methods and constructors that the patterns choose.
-fn chosen(program: &Program, options: &Options) -> Result<BTreeMap<MethodId, String>> {
+fn chosen(
+    program: &Program,
+    contracts: &Contracts,
+    options: &Options,
+) -> Result<BTreeMap<MethodId, String>> {
     let is_candidate = |&id: &MethodId| {
         let method = program.method(id);
         // The body of an enum constant is reached through the enum's method.
@@ -100,8 +99,20 @@ fn chosen(program: &Program, options: &Options) -> Result<BTreeMap<MethodId, Str
             && !is_main(method)
             && !in_constant
     };
-    let mut named: BTreeMap<_, _> =
-        program.methods().filter(is_candidate).map(|id| (id, program.display_name(id))).collect();
+    // Nothing else would make an object of such a class, so its clauses would pass unseen.
+    let is_the_only_way_in = |&id: &MethodId| {
+        let (class, method) = (&program.classes[id.class], program.method(id));
+        let mut of_objects =
+            program.methods_of(id.class).filter(|&id| !program.method(id).is_static());
+        method.is_constructor()
+            && !method.is_private()
+            && !class.modifiers.has("abstract")
+            && program.is_nameable(id.class)
+            && contracts.speaks_of_new_objects(id.class)
+            && !of_objects.any(|id| is_candidate(&id))
+    };
+    let all = program.methods().filter(|id| is_candidate(id) || is_the_only_way_in(id));
+    let mut named: BTreeMap<_, _> = all.map(|id| (id, program.display_name(id))).collect();
     if named.is_empty() {
         let help = "jmlfuzz calls the methods and constructors that are not private, except `main`";
         return Err(setup_error("the sources hold no method to fuzz", help));

@@ -2,47 +2,43 @@
 
 use super::terminal::print_notes;
 use super::text::{counted, print, printable};
+use crate::java::Location;
+use crate::jml::ClauseStatus;
 use crate::note::NoteKind;
 use crate::project::Project;
 use console::style;
 use std::collections::BTreeSet;
 
 pub fn print_listing(project: &Project) {
-    let program = &project.program;
+    let (program, contracts) = (&project.program, &project.contracts);
+    // The places whose problems have been shown.
     let mut listed = BTreeSet::new();
-    let (mut clauses, mut checked) = (0, 0);
+    let mut headed = BTreeSet::new();
     for target in &project.targets.all {
-        let location = style(printable(&program.location_of(target.method).to_string())).dim();
-        print(&format!("{}  {location}", style(printable(&target.name)).bold()));
+        for class in
+            program.with_supertypes(target.method.class).filter(|&class| headed.insert(class))
+        {
+            let clauses = contracts.class_clauses(program, class);
+            if !clauses.is_empty() {
+                print_heading(&program.classes[class].name, &program.file_of(class).at_line(None));
+                print_clauses(clauses, true, &mut listed);
+            }
+        }
+        print_heading(&target.name, &program.location_of(target.method));
         if let Err(reason) = &target.callable {
             print(&format!("    {} {}", style("skipped:").yellow(), printable(reason)));
         }
-        let own = project.contracts.clauses(program, target.method);
+        let own = contracts.clauses(program, target.method);
         if own.is_empty() {
-            print(&format!(
-                "    {}",
-                style("no contract: only exceptions and hangs are looked for").dim()
-            ));
-        }
-        for clause in own {
-            let status = match (&clause.problem, clause.partly_checked) {
-                (None, _) if target.callable.is_err() => style("if called").yellow(),
-                (None, _) => style("checked  ").green(),
-                (Some(_), true) => style("partly   ").yellow(),
-                (Some(_), false) => style("unchecked").yellow(),
+            let is_checked = project.checking.methods.binary_search(&target.method).is_ok();
+            let text = if is_checked {
+                "no contract of its own"
+            } else {
+                "no contract: only exceptions and hangs are looked for"
             };
-            print(&format!(
-                "    {status} {:>4}  {}",
-                clause.location.line.unwrap_or(0),
-                printable(&clause.text)
-            ));
-            clauses += 1;
-            checked += usize::from(clause.problem.is_none() && target.callable.is_ok());
-            if let Some(problem) = clause.problem {
-                print(&format!("{:20}{}", "", style(printable(&problem)).dim()));
-                listed.insert(clause.location);
-            }
+            print(&format!("    {}", style(text).dim()));
         }
+        print_clauses(own, target.callable.is_ok(), &mut listed);
     }
     let is_listed =
         |location: &Option<_>| location.as_ref().is_some_and(|location| listed.contains(location));
@@ -52,9 +48,38 @@ pub fn print_listing(project: &Project) {
     print("");
     print_notes(others, false);
     let skipped = project.targets.all.iter().filter(|target| target.callable.is_err()).count();
+    let (clauses, checked) = contracts.clause_counts(program);
     print(&format!(
-        "{} ({skipped} skipped); {checked} of their {} will be checked in full",
+        "{} ({skipped} skipped); {checked} of the {} in the sources can be checked in full",
         counted(project.targets.all.len(), "target"),
         counted(clauses, "clause"),
     ));
+}
+
+fn print_heading(name: &str, location: &Location) {
+    print(&format!(
+        "{}  {}",
+        style(printable(name)).bold(),
+        style(printable(&location.to_string())).dim()
+    ));
+}
+
+fn print_clauses(clauses: Vec<ClauseStatus>, is_callable: bool, listed: &mut BTreeSet<Location>) {
+    for clause in clauses {
+        let status = match (&clause.problem, clause.partly_checked) {
+            (None, _) if !is_callable => style("if called").yellow(),
+            (None, _) => style("checked  ").green(),
+            (Some(_), true) => style("partly   ").yellow(),
+            (Some(_), false) => style("unchecked").yellow(),
+        };
+        print(&format!(
+            "    {status} {:>4}  {}",
+            clause.location.line.unwrap_or(0),
+            printable(&clause.text)
+        ));
+        if let Some(problem) = clause.problem {
+            print(&format!("{:20}{}", "", style(printable(&problem)).dim()));
+            listed.insert(clause.location);
+        }
+    }
 }

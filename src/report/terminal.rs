@@ -73,7 +73,7 @@ fn describe_note(note: &Note) -> String {
     lines.join("\n")
 }
 
-/// With `folded`, many notes on the same unsupported construct become a count.
+/// With `folded`, many `unchecked` notes with the same reason become a count.
 pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
     let reason = |note: &'a Note| {
         let is_routine = folded && note.kind == NoteKind::Unchecked && note.mistake.is_none();
@@ -95,7 +95,7 @@ pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
     for (reason, count) in counts.into_iter().filter(|&(_, count)| count > MOST_ALIKE_NOTES) {
         let more = count - MOST_ALIKE_NOTES;
         print(&format!(
-            "{}: {more} more in summary.json and `jmlfuzz list`: {}",
+            "{}: {more} more in summary.json: {}",
             style("unchecked").yellow(),
             printable(reason)
         ));
@@ -105,7 +105,7 @@ pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
 /// Prints the notes that were not known before the run, and the totals.
 pub fn print_results(results: &Results, known_before: &[Note]) {
     let known: std::collections::BTreeSet<_> = known_before.iter().collect();
-    print_notes(results.notes.iter().filter(|note| !known.contains(note)), false);
+    print_notes(results.notes.iter().filter(|note| !known.contains(note)), true);
     let count = |status| results.targets.iter().filter(|target| target.status == status).count();
     let mut parts = vec![counted(count(Status::Fuzzed), "method")];
     for (status, words) in

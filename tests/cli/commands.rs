@@ -1,6 +1,7 @@
 //! `list`, `doctor`, and the options of `run`.
 
-use crate::support::{Sandbox, jdk_tool};
+use crate::support::{Sandbox, files_under, jdk_tool};
+use std::fs;
 
 const SHOP: &str = "package shop;
 public class Shop {
@@ -23,9 +24,9 @@ fn list_shows_targets_and_the_status_of_each_clause() {
             "shop.Shop#tax(int)  Shop.java:6",
             "checked      3  requires cents >= 0;",
             "partly       4  ensures",
-            "unchecked    5  assignable",
+            "checked      5  assignable",
             "skipped: no value can be generated for `java.lang.Thread clerk`",
-            "3 targets (1 skipped); 1 of their 3 clauses",
+            "3 targets (1 skipped); 2 of the 3 clauses",
         ],
     );
     assert!(!run.text.contains("hidden") && !run.text.contains("main"));
@@ -103,10 +104,35 @@ fn a_guessed_encoding_is_noted_when_it_matters_and_can_be_overridden() {
 }
 
 #[test]
-fn a_contract_in_a_jml_file_makes_failures_unconfirmed() {
+fn a_jml_file_that_cannot_be_read_makes_failures_unconfirmed() {
     let sandbox = Sandbox::with("A.java", "class A { static int f(int x) { return 1 / x; } }");
     sandbox.write("A.jml", "class A { /*@ requires x != 0; @*/ static int f(int x); }");
-    sandbox.fuzz(1000, &[]).expect(0, &["A.jml: unchecked", "unconfirmed"]);
+    assert!(sandbox.fuzz(1000, &[]).expect(0, &[]).list("notes").is_empty());
+    sandbox.write("A.jml", "class A { /*@ requires x != 0; @*/ static int f(int x; }");
+    sandbox.fuzz(1000, &[]).expect(0, &["A.jml:1: unchecked", "unconfirmed"]);
+}
+
+#[test]
+fn resources_beside_the_sources_are_found() {
+    let source = "package p; class A { static int f() throws java.io.IOException { \
+        return A.class.getResourceAsStream(\"table.txt\").read(); } }";
+    let sandbox = Sandbox::with("src/p/A.java", source);
+    sandbox.write("src/p/table.txt", "1");
+    sandbox.fuzz(100, &[]).expect(0, &["0 findings"]);
+}
+
+#[test]
+fn an_input_that_outgrows_the_heap_stays_out_of_the_queue() {
+    let source = "class A { /*@ requires n >= 0; @*/ static int f(int n) { \
+        return n < 500_000_000 ? 0 : new long[n].length; } }";
+    let sandbox = Sandbox::with("A.java", source);
+    sandbox.fuzz(20_000, &[]).expect(0, &["memory"]);
+    let files = files_under(&sandbox.path("fuzzer-out"));
+    let queued = files.iter().filter(|file| file.parent().unwrap().ends_with("queue"));
+    let sizes: Vec<_> = queued
+        .map(|file| i32::from_le_bytes(*fs::read(file).unwrap().last_chunk().unwrap()))
+        .collect();
+    assert!(!sizes.is_empty() && sizes.iter().all(|&n| n < 500_000_000), "{sizes:?}");
 }
 
 #[test]

@@ -64,6 +64,31 @@ fn checks_fit_every_kind_of_declaration() {
 }
 
 #[test]
+fn classes_keep_their_promises_at_every_exit() {
+    check("Invariants", 100_000);
+}
+
+#[test]
+fn subtypes_are_held_to_what_they_inherit() {
+    check("Inheritance", 100_000);
+}
+
+#[test]
+fn frames_forbid_only_changes_to_what_was_there() {
+    check("Frames", 100_000);
+}
+
+#[test]
+fn jml_in_code_is_checked_where_it_stands() {
+    check("InCode", 200_000);
+}
+
+#[test]
+fn ghost_and_model_members_have_values() {
+    check("Models", 100_000);
+}
+
+#[test]
 fn what_is_not_checked_is_said_and_never_gives_a_finding() {
     check("Unchecked", 50_000).expect(
         1,
@@ -137,6 +162,36 @@ fn a_failure_that_needs_static_state_comes_with_the_calls_that_make_it() {
         "Alarm.trip(); Alarm.trip();",
     ];
     assert_eq!(briefly(&check("Statics", 200_000), "Statics"), expected);
+}
+
+#[test]
+fn objects_come_from_constants_where_no_constructor_is_at_hand() {
+    let expected = [
+        "Colour.BLACK.darkness();",
+        "for (int i = 0; i < 3; i++) { Registry.INSTANCE.register(); }",
+        "invert(Rule.DROP);",
+    ];
+    assert_eq!(briefly(&check("Constants", 100_000), "Constants"), expected);
+}
+
+#[test]
+fn values_of_the_jdk_are_made_as_they_are_printed() {
+    let expected = [
+        "second(new ArrayList<>(List.<String>of(\"a\")).stream().collect(Collectors.toCollection(Stack::new)));",
+        "top(new Stack<>());",
+        "sum(OptionalInt.of(0), OptionalLong.of(0L), OptionalDouble.empty());",
+        "lower(Locale.forLanguageTag(\"tr\"));",
+        "width(StandardCharsets.UTF_16);",
+        "flags(BitSet.valueOf(new byte[] {1}));",
+        "scan(new Scanner(\"\"));",
+        "scan(new Scanner(\"a\"));",
+        "age(new Date(0L), Clock.fixed(Instant.ofEpochSecond(0L), ZoneOffset.ofTotalSeconds(0)), MonthDay.from(LocalDate.of(1, 1, 1)), OffsetTime.of(LocalTime.of(0, 0, 0), ZoneOffset.ofTotalSeconds(0)));",
+        "copy(new BufferedInputStream(new ByteArrayInputStream(new byte[] {})), new DataOutputStream(new ByteArrayOutputStream()));",
+        "print(new PrintStream(new ByteArrayOutputStream()), new PrintWriter(new StringWriter()), new BufferedWriter(new StringWriter()));",
+        "unchecked(new IOException(\"\"));",
+        "price(new BigDecimal(\"12345.67\"));",
+    ];
+    assert_eq!(briefly(&check("Library", 400_000), "Library"), expected);
 }
 
 #[test]

@@ -1,22 +1,30 @@
 public class Unchecked {
-    //@ public invariant true; // notes unchecked
-    //@ public ghost int calls = 0; // notes unchecked
+    //@ public model int vague;
+    //@ public invariant vague > 0; // notes unchecked
+    //@ public ghost \seq history; // notes unchecked
+    //@ public ghost int calls = 0;
+    //@ public invariant calls == 1; // notes unchecked
 
-    /*@ requires n >= 0;
-      @ public static pure model int twice(int n) { return 2 * n; } // notes unchecked
+    {
+        //@ set calls = 1; // notes unchecked
+    }
+
+    /*@ requires n >= 0; // notes unchecked
+      @ public static pure model int twice(int n);
       @*/
 
     //@ ensures \result == twice(n); // notes unchecked
     //@ ensures missing > 0 && \result != 3; // notes unchecked // finds postcondition
-    //@ ensures \fresh(\result) && 1 / n > -2; // notes unchecked
+    //@ ensures \reach(n) && 1 / n > -2; // notes unchecked
     //@ ensures (\forall int n; n >= 0; n > 5); // notes unchecked
-    //@ assignable \nothing; // notes unchecked
+    //@ accessible \nothing; // notes unchecked
     public static int othersAreStillChecked(int n) {
-        //@ assert false; // notes unchecked
+        Runnable later =
+                () -> {
+                    //@ assert false; // notes unchecked
+                };
+        later.run();
         //@ maintaining false; // notes unchecked
-        for (int i = 0; i < 2; i++) {
-            //@ set calls = calls + 1; // notes unchecked
-        }
         return n;
     }
 
@@ -27,6 +35,12 @@ public class Unchecked {
             throw new IllegalStateException("outside the part that can be evaluated");
         }
         return 100 / n; // notes unconfirmed
+    }
+
+    //@ accessible \inv: \nothing; // notes unchecked
+    /*@ normal_behavior requires n != 0; @*/
+    public static int afterAClauseAboutTheClass(int n) {
+        return 100 / n;
     }
 
     //@ require n != 0; // notes unchecked

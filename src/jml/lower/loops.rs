@@ -21,7 +21,7 @@ pub(super) struct Loops<'p> {
 
 impl<'a> Lowering<'a> {
     pub(super) fn plan(&self, quantified: &'a Quantified) -> Lowered<Plan<'a>> {
-        let (types, file) = (self.surroundings.types, self.file);
+        let (types, file) = (self.surroundings.types, self.part.scope.file);
         domain::plan(quantified, &|span| types.get(file, span)).map_err(|variable| {
             let message = format!("`{}` has no finite range", variable.name);
             Problem::unsupported(variable.span.start, message)

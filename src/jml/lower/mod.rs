@@ -11,24 +11,31 @@ macro_rules! emit {
     }};
 }
 
+mod assignment;
+mod builtin;
 mod condition;
+mod location;
 mod loops;
+mod member;
 mod numeric;
 mod old;
 mod operand;
 mod quantifier;
 
-use super::access::Exposed;
+use super::Contracts;
 use super::ast::{Binder, Expr, ExprKind, Local, Problem};
 use super::attach::Declaration;
-use super::comments::Layers;
-use super::contract::{Part, Role};
-use super::typing::Types;
-use crate::java::{FileId, Primitive, Program, Shape, Span, Type, TypedExpression};
-use numeric::Range;
+use super::families::Families;
+use super::header::Moment;
+use super::members::Availability;
+use super::part::{Part, PartId, Role};
+use super::typing::{COMPUTED, Types};
+use crate::java::{Primitive, Program, Shape, Span, Type, TypedExpression};
+use numeric::{Range, as_wide};
 use std::collections::{BTreeSet, HashMap};
 
 pub const FRAME: &str = "jmlfuzz.runtime.Frame";
+pub const BUILTINS: &str = "jmlfuzz.runtime.Builtins";
 const BUDGET: &str = "jmlfuzz.runtime.Budget";
 const COMPARISONS: &str = "jmlfuzz.runtime.Comparisons";
 const DISTANCE: &str = "jmlfuzz.runtime.Distance";
@@ -47,6 +54,8 @@ pub struct Needs {
     /// The text of each expression whose value can be shown, by the number that the code uses.
     pub shown: Vec<String>,
     pub accessors: BTreeSet<Declaration>,
+    /// The parts that turned out to be beyond the checker.
+    pub problems: Vec<(PartId, Problem)>,
 }
 
 /// Code that keeps a value from a call's entry in a slot of its frame.
@@ -59,20 +68,36 @@ pub struct Save {
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub program: &'a Program,
-    pub layers: &'a [Layers],
+    pub contracts: &'a Contracts,
     pub types: &'a Types,
-    pub exposed: &'a Exposed,
+    pub availability: &'a Availability<'a>,
+    pub families: &'a Families,
 }
 
-/// Lowers the parts of one contract.
+/// What the parts of one contract share.
+#[derive(Default)]
+pub struct Slots {
+    /// How many of the frame's they have taken.
+    pub taken: usize,
+    /// Those of `old` variables, and of a method's ghost variables.
+    variables: HashMap<Span, usize>,
+    /// The one that counts the turns of the loop being written.
+    pub turns: Option<usize>,
+}
+
+impl Slots {
+    pub fn take(&mut self) -> usize {
+        self.taken += 1;
+        self.taken - 1
+    }
+}
+
+/// Lowers one part.
 pub struct Lowering<'a> {
     surroundings: Surroundings<'a>,
     needs: &'a mut Needs,
-    class: usize,
-    file: FileId,
-    /// How many slots of the frame the contract has taken.
-    pub slots: usize,
-    old_variables: HashMap<Span, usize>,
+    slots: &'a mut Slots,
+    part: &'a Part,
     names: usize,
     wraps: bool,
 
@@ -147,52 +172,64 @@ impl<'a> Lowering<'a> {
     pub fn new(
         surroundings: Surroundings<'a>,
         needs: &'a mut Needs,
-        class: usize,
-        wraps: bool,
+        slots: &'a mut Slots,
+        part: &'a Part,
     ) -> Self {
+        let (contracts, scope) = (surroundings.contracts, &part.scope);
         Self {
             surroundings,
             needs,
-            class,
-            file: surroundings.program.classes[class].file,
-            slots: 0,
-            old_variables: HashMap::new(),
+            slots,
+            part,
             names: 0,
-            wraps,
+            wraps: contracts.wraps(surroundings.program, scope.class, scope.method),
             code: String::new(),
             saves: Vec::new(),
             on_undefined: String::new(),
-            time: Time::Entry,
+            time: if part.role.moment() == Moment::Entry { Time::Entry } else { Time::Exit },
             locals: HashMap::new(),
             quantifiers: Vec::new(),
         }
     }
 
-    pub fn take_slot(&mut self) -> usize {
-        self.slots += 1;
-        self.slots - 1
+    /// The body of a method that gives the part's result, and what must be saved for it at entry.
+    pub fn body(mut self, expr: &'a Expr) -> Result<(String, Vec<Save>), Problem> {
+        let body = self.method_body(|lowering| {
+            if lowering.is_definition() {
+                // It may be recursive.
+                emit!(lowering, "if ({BUDGET}.instance()) {CUT}");
+            } else {
+                emit!(lowering, "{EXPLANATION}.begin();");
+            }
+            lowering.result(expr)
+        })?;
+        Ok((body, self.saves))
     }
 
-    /// The body of a method that gives a part's result, and what must be saved for it at entry.
-    pub fn part(&mut self, part: &Part, expr: &'a Expr) -> Result<(String, Vec<Save>), Problem> {
-        self.time = if part.role.is_precondition() { Time::Entry } else { Time::Exit };
-        self.saves.clear();
-        self.quantifiers.clear();
-        self.locals.clear();
-        let body = self.method_body(|lowering| {
-            emit!(lowering, "{EXPLANATION}.begin();");
-            match &part.role {
-                Role::Old(local) => lowering.declare_old(local, expr),
-                Role::Requires => lowering.distance(expr, true),
-                role => {
-                    if let Role::Signals(Some(exception)) = role {
-                        lowering.bind_exception(exception);
-                    }
-                    Ok(format!("{} ? 0 : 1", lowering.condition(expr)?))
-                }
+    fn result(&mut self, expr: &'a Expr) -> Lowered<String> {
+        match &self.part.role {
+            Role::Requires => return self.distance(expr, true),
+            Role::Old(local) => self.declare_old(local, expr)?,
+            Role::Assignable | Role::LoopFrame => self.locations(expr)?,
+            Role::Definition => self.definition(expr)?,
+            Role::Set(_) => self.update(expr)?,
+            Role::Variant => {
+                let value = as_wide(&self.primitive(expr)?);
+                emit!(self, "{COMPUTED}.object = {value};");
             }
-        })?;
-        Ok((body, std::mem::take(&mut self.saves)))
+            role => {
+                if let Role::Signals(Some(exception)) = role {
+                    self.bind_exception(exception);
+                }
+                return Ok(format!("{} ? 0 : 1", self.condition(expr)?));
+            }
+        }
+        Ok("0".to_owned())
+    }
+
+    /// A definition runs inside another clause, whose values are the ones to show.
+    fn is_definition(&self) -> bool {
+        matches!(self.part.role, Role::Definition)
     }
 
     fn bind_exception(&mut self, exception: &Local) {
@@ -234,8 +271,16 @@ impl<'a> Lowering<'a> {
         emit!(self, "{label}: try {{");
         self.giving_up_by(format!("{otherwise} break {label};"), write)?;
         emit!(self, "}} catch (java.lang.Throwable {thrown}) {{");
-        emit!(self, "if ({FRAME}.caught({thrown}) == {FRAME}.CUT) {CUT} {otherwise} }}");
+        self.pass_on_cut(&format!("{FRAME}.caught({thrown})"));
+        emit!(self, "{otherwise} }}");
         Ok(())
+    }
+
+    /// Returns a result that says that the clause cannot be evaluated. Gives any other.
+    fn pass_on_cut(&mut self, result: &str) -> String {
+        let result = self.variable("long", result);
+        emit!(self, "if ({result} <= {FRAME}.CUT) return {result};");
+        result
     }
 
     fn give_up_if(&mut self, test: &str) {
@@ -266,7 +311,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn typed(&self, span: Span) -> Lowered<&'a TypedExpression> {
-        let typed = self.surroundings.types.get(self.file, span);
+        let typed = self.surroundings.types.get(self.part.scope.file, span);
         typed.ok_or_else(|| Problem::unsupported(span.start, "javac gives no type for it"))
     }
 
@@ -275,7 +320,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn shown(&mut self, span: Span) -> usize {
-        self.needs.shown.push(self.surroundings.layers[self.file].quote(span));
+        self.needs.shown.push(self.surroundings.contracts.layers[self.part.scope.file].quote(span));
         self.needs.shown.len() - 1
     }
 
@@ -283,7 +328,9 @@ impl<'a> Lowering<'a> {
     fn show(&mut self, span: Span, val: &Val, ty: &Type) -> usize {
         let shown = self.shown(span);
         let is_char = ty.primitive() == Some(Primitive::Char);
-        if matches!(val.repr, Repr::Integer(_)) && !is_char {
+        if self.is_definition() {
+            return shown;
+        } else if matches!(val.repr, Repr::Integer(_)) && !is_char {
             emit!(self, "{EXPLANATION}.show({shown}, {});", val.code);
         } else {
             let value = numeric::as_declared(val, ty);
@@ -296,7 +343,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn value(&mut self, expr: &'a Expr) -> Lowered<Val> {
-        if self.time == Time::ExitLookingBack && !old::varies(expr) && !old::is_literal(expr) {
+        if self.time == Time::ExitLookingBack && !self.varies(expr) && !old::is_literal(expr) {
             return self.saved(expr, 0);
         }
         let val = self.compute(expr)?;
@@ -311,9 +358,11 @@ impl<'a> Lowering<'a> {
             ExprKind::Local(local) => local.binder != Binder::Quantifier,
             ExprKind::Name(name) if name == "this" => false,
             ExprKind::Name(_) | ExprKind::Field(..) => self.typed(expr.span)?.constant.is_none(),
-            ExprKind::Result | ExprKind::Old(_) | ExprKind::Index(..) | ExprKind::Call { .. } => {
-                true
-            }
+            ExprKind::Result
+            | ExprKind::Turns
+            | ExprKind::Old(_)
+            | ExprKind::Index(..)
+            | ExprKind::Call { .. } => true,
             ExprKind::Binary(..) | ExprKind::Conditional(..) | ExprKind::Quantified(_) => {
                 self.type_of(expr)?.unboxed() != Some(Primitive::Boolean)
             }
@@ -351,7 +400,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Call { receiver, name, arguments } => {
                 self.call(expr, receiver.as_deref(), name, arguments)
             }
-            ExprKind::New(ty, arguments) => self.creation(expr, &ty.0, arguments),
+            ExprKind::New(ty, arguments) => self.creation(expr, ty, arguments),
             ExprKind::ArrayOf(_, elements) => self.array_of(expr, elements),
             ExprKind::Unary(op, operand) => self.unary(expr, *op, operand),
             ExprKind::Binary(op, left, right) => self.binary(expr, *op, left, right),
@@ -380,6 +429,19 @@ impl<'a> Lowering<'a> {
                 expr.span.start,
                 "a lambda is only supported as an argument",
             )),
+            ExprKind::Fresh(objects) => self.freshness(expr, objects),
+            ExprKind::Unmodified(locations) => self.unmodified(expr, locations),
+            ExprKind::InvariantFor(object) => self.invariant_for(expr, object),
+            ExprKind::Turns => self.turns(expr),
+            ExprKind::Slice { .. }
+            | ExprKind::AllFields(_)
+            | ExprKind::Locations(_)
+            | ExprKind::Assignment(..) => {
+                let element = self.locals.get(&expr.span).cloned();
+                element.ok_or_else(|| {
+                    Problem::unsupported(expr.span.start, "a set of locations has no value")
+                })
+            }
             ExprKind::Unsupported(reason) => Err(Problem::unsupported(expr.span.start, reason)),
         }
     }

@@ -6,14 +6,9 @@
 
 use super::numeric::{as_declared, as_wide};
 use super::{CUT, FRAME, Lowered, Lowering, Repr, SNAPSHOTS, Save, Time, Val, WIDE};
-use crate::java::{Shape, Span, Type};
+use crate::java::{Shape, Span, Type, VariableKind};
 use crate::jml::ast::{Binder, Expr, ExprKind, Local, Problem};
 use std::collections::BTreeMap;
-
-/// Whether an expression uses a variable that has no value yet at entry.
-pub fn varies(expr: &Expr) -> bool {
-    mentions_result(expr) || expr.free_locals().any(|local| local.binder != Binder::Case)
-}
 
 pub fn mentions_result(expr: &Expr) -> bool {
     expr.descendants().any(|inner| matches!(inner.kind, ExprKind::Result))
@@ -34,23 +29,55 @@ fn boxed_type(repr: Repr, ty: &Type) -> String {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn declare_old(&mut self, local: &Local, value: &'a Expr) -> Lowered<String> {
-        let slot = self.take_slot();
+    /// Whether an expression uses a variable that has no value yet at entry.
+    pub(super) fn varies(&self, expr: &Expr) -> bool {
+        mentions_result(expr)
+            || self.mentions_the_body(expr)
+            || expr.free_locals().any(|local| local.binder != Binder::Case)
+    }
+
+    fn mentions_the_body(&self, expr: &Expr) -> bool {
+        expr.descendants().any(|inner| match &inner.kind {
+            ExprKind::Turns => true,
+            ExprKind::Local(local) => local.binder == Binder::Member,
+            ExprKind::Name(_) => self
+                .typed(inner.span)
+                .is_ok_and(|typed| typed.variable == Some(VariableKind::Local)),
+            _ => false,
+        })
+    }
+
+    pub(super) fn declare_old(&mut self, local: &Local, value: &'a Expr) -> Lowered<()> {
+        let slot = self.slots.take();
         emit!(self, "$f.setState($at + {slot}, {FRAME}.CUT);");
-        let mut val = self.initial_value(local, value)?;
+        let val = self.initial_value(local, value)?;
+        self.keep_variable(local, slot, &val);
+        Ok(())
+    }
+
+    pub(super) fn keep_variable(&mut self, local: &Local, slot: usize, val: &Val) {
         if local.ty.is_bigint() {
-            val = Val::new(as_wide(&val), Repr::Wide);
+            self.store(slot, &Val::new(as_wide(val), Repr::Wide));
+        } else {
+            self.store(slot, val);
         }
-        self.store(slot, &val);
         emit!(self, "$f.setState($at + {slot}, 0);");
-        self.old_variables.insert(local.span, slot);
-        Ok("0".to_owned())
+        self.slots.variables.insert(local.span, slot);
+    }
+
+    pub(super) fn require_past(&self, expr: &Expr) -> Lowered<()> {
+        let problem = || {
+            Problem::unsupported(expr.span.start, "there is no earlier state for it to speak of")
+        };
+        self.part.has_past().then_some(()).ok_or_else(problem)
     }
 
     pub(super) fn old(&mut self, operand: &'a Expr) -> Lowered<Val> {
         if self.time != Time::Exit {
             return self.value(operand);
-        } else if !self.reads_only_arrays(operand)? {
+        }
+        self.require_past(operand)?;
+        if !self.reads_only_arrays(operand)? {
             return self.tabulated(operand);
         }
         self.time = Time::ExitLookingBack;
@@ -61,7 +88,7 @@ impl<'a> Lowering<'a> {
 
     /// Whether the only state that an expression reads by a varying route is in arrays.
     fn reads_only_arrays(&self, expr: &Expr) -> Lowered<bool> {
-        if !varies(expr) {
+        if !self.varies(expr) {
             return Ok(true);
         }
         let is_immutable = |object: &Expr| {
@@ -70,11 +97,14 @@ impl<'a> Lowering<'a> {
         };
         let allowed = match &expr.kind {
             ExprKind::Index(array, _) => {
-                !varies(array) || matches!(array.kind, ExprKind::Index(..))
+                !self.varies(array) || matches!(array.kind, ExprKind::Index(..))
             }
             ExprKind::Field(array, _) => matches!(self.type_of(array)?.shape, Shape::Array { .. }),
             ExprKind::Call { receiver: Some(object), .. } => is_immutable(object)?,
-            ExprKind::Call { .. } | ExprKind::New(..) | ExprKind::Lambda(..) => false,
+            ExprKind::Call { .. }
+            | ExprKind::New(..)
+            | ExprKind::Lambda(..)
+            | ExprKind::InvariantFor(_) => false,
             _ => true,
         };
         expr.children()
@@ -85,7 +115,7 @@ impl<'a> Lowering<'a> {
     /// An array as it was at entry, down to a depth.
     pub(super) fn array_at_entry(&mut self, array: &'a Expr, depth: usize) -> Lowered<Val> {
         match &array.kind {
-            ExprKind::Index(rows, index) if varies(array) => {
+            ExprKind::Index(rows, index) if self.varies(array) => {
                 self.element(array, rows, index, depth)
             }
             _ => self.saved(array, depth),
@@ -109,7 +139,7 @@ impl<'a> Lowering<'a> {
         &mut self,
         write: impl FnOnce(&mut Self) -> Lowered<Val>,
     ) -> Lowered<(usize, Repr)> {
-        let slot = self.take_slot();
+        let slot = self.slots.take();
         let time = std::mem::replace(&mut self.time, Time::Entry);
         let locals = std::mem::take(&mut self.locals);
         let mut repr = Repr::Reference;
@@ -141,12 +171,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn check_saved(&mut self, slot: usize, span: Span) {
-        emit!(self, "if ($f.state($at + {slot}) == {FRAME}.CUT) {CUT}");
-        self.undefined_if(
-            &format!("$f.state($at + {slot}) != 0"),
-            span,
-            "it had no value at entry",
-        );
+        let state = self.pass_on_cut(&format!("$f.state($at + {slot})"));
+        self.undefined_if(&format!("{state} != 0"), span, "it had no value at entry");
     }
 
     fn unboxed(&mut self, object: &str, repr: Repr, ty: &Type) -> Val {
@@ -155,10 +181,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn tabulated(&mut self, operand: &'a Expr) -> Lowered<Val> {
-        if mentions_result(operand) {
+        if mentions_result(operand) || self.mentions_the_body(operand) {
             return Err(Problem::unsupported(
                 operand.span.start,
-                "inside `\\old`, `\\result` is only supported as an index",
+                "inside `\\old`, `\\result` and local variables are only supported as indices",
             ));
         }
         let quantifiers = self.quantifiers.clone();

@@ -2,9 +2,9 @@
 
 use super::numeric::{Range, constant, saturated};
 use super::{COMPARISONS, Lowered, Lowering, Repr, Time, Val};
-use crate::java::{Primitive, Shape, Type};
-use crate::jml::access::accessor_name;
-use crate::jml::ast::{Expr, ExprKind, Local, Problem};
+use crate::java::{Primitive, Shape, Type, VariableKind};
+use crate::jml::ast::{Binder, Expr, ExprKind, Local, Problem, TypeName};
+use crate::jml::members::MemberKind;
 use crate::jml::typing::{is_java_operator, write_java};
 use crate::jml::weave::Code;
 
@@ -15,10 +15,21 @@ impl<'a> Lowering<'a> {
         if let Some(val) = self.locals.get(&local.span) {
             return Ok(val.clone());
         }
-        let Some(&slot) = self.old_variables.get(&local.span) else {
-            let message = format!("the value of `{}` is not known here", local.name);
-            return Err(Problem::unsupported(expr.span.start, message));
-        };
+        let is_ghost = local.binder == Binder::Member;
+        if let Some(lack) = self
+            .surroundings
+            .availability
+            .lack_of_variable(self.part.scope.method, &local.name)
+            .filter(|_| is_ghost)
+        {
+            return Err(Problem::unsupported(expr.span.start, lack));
+        }
+        let slot = self
+            .slots
+            .variables
+            .get(&local.span)
+            .filter(|_| !(is_ghost && self.time == Time::Entry));
+        let &slot = slot.ok_or_else(|| not_known_here(expr, &local.name))?;
         let ty = self.type_of(expr)?;
         let repr = if local.ty.is_bigint() { Repr::Wide } else { Repr::of(ty) };
         Ok(self.load(slot, repr, ty, expr.span))
@@ -44,19 +55,21 @@ impl<'a> Lowering<'a> {
         if let (Some(value), Some(ty)) = (typed.constant, typed.ty.primitive()) {
             return Ok(constant(value, ty));
         }
+        if typed.variable == Some(VariableKind::Local) && self.time == Time::Entry {
+            return Err(not_known_here(expr, name));
+        }
         let prefix = self.qualifier(expr, object)?;
         let is_length = match object {
             Some(array) => matches!(self.type_of(array)?.shape, Shape::Array { .. }),
             None => false,
         };
-        let member =
-            self.accessor(expr, name, false)?.map_or_else(|| name.to_owned(), |name| name + "()");
+        let member = self.member_use(expr.span, name, false)?;
         let repr = if is_length { LENGTHS } else { Repr::of(&typed.ty) };
         Ok(self.temporary(&format!("{prefix}{member}"), repr))
     }
 
     /// What comes before the name of a member, with its dot.
-    fn qualifier(&mut self, member: &Expr, object: Option<&'a Expr>) -> Lowered<String> {
+    pub(super) fn qualifier(&mut self, member: &Expr, object: Option<&'a Expr>) -> Lowered<String> {
         let Some(object) = object else { return Ok(String::new()) };
         let is_self = matches!(&object.kind, ExprKind::Name(name) | ExprKind::Field(_, name) if name == "this" || name == "super");
         if is_self || !self.typed(object.span)?.is_value {
@@ -67,14 +80,6 @@ impl<'a> Lowering<'a> {
             self.undefined_if(&format!("{code} == null"), member.span, "its object is null");
         }
         Ok(code + ".")
-    }
-
-    fn accessor(&mut self, expr: &Expr, name: &str, is_call: bool) -> Lowered<Option<String>> {
-        let Some(member) = &self.typed(expr.span)?.member else { return Ok(None) };
-        let (exposed, program) = (self.surroundings.exposed, self.surroundings.program);
-        let hidden = exposed.needing_accessor(program, self.class, member, name, is_call);
-        self.needs.accessors.extend(hidden);
-        Ok(hidden.map(accessor_name))
     }
 
     /// Inside `\old`, `deeper` tells how many more times the element will be indexed.
@@ -90,10 +95,14 @@ impl<'a> Lowering<'a> {
             Time::Entry | Time::Exit => self.value(array)?,
         };
         let (elements, at) = (elements.code, saturated(&self.primitive(index)?));
+        self.check_index(expr, &elements, &at);
+        Ok(self.temporary(&format!("{elements}[(int) {at}]"), Repr::of(self.type_of(expr)?)))
+    }
+
+    pub(super) fn check_index(&mut self, expr: &Expr, elements: &str, at: &str) {
         self.undefined_if(&format!("{elements} == null"), expr.span, "the array is null");
         let outside = format!("{at} < 0 || {at} >= {elements}.length");
         self.undefined_if(&outside, expr.span, "the index is out of bounds");
-        Ok(self.temporary(&format!("{elements}[(int) {at}]"), Repr::of(self.type_of(expr)?)))
     }
 
     pub(super) fn call(
@@ -123,18 +132,31 @@ impl<'a> Lowering<'a> {
                 _ => {}
             }
         }
-        let name = self.accessor(expr, name, true)?.unwrap_or_else(|| name.to_owned());
-        Ok(self.temporary(&format!("{prefix}{name}({})", passed.join(", ")), repr))
+        let call =
+            format!("{prefix}{}({})", self.member_use(expr.span, name, true)?, passed.join(", "));
+        if self.type_of(expr)?.shape == Shape::Void {
+            emit!(self, "{call};");
+            return Ok(Val::new("null", repr));
+        }
+        Ok(self.temporary(&call, repr))
     }
 
     pub(super) fn creation(
         &mut self,
         expr: &Expr,
-        class: &str,
+        ty: &TypeName,
         arguments: &'a [Expr],
     ) -> Lowered<Val> {
-        let passed = self.arguments(expr, arguments)?;
-        Ok(self.temporary(&format!("new {class}({})", passed.join(", ")), Repr::Reference))
+        let java = match ty.around_lengths(arguments.len()) {
+            Some((opening, closing)) => {
+                let lengths = arguments
+                    .iter()
+                    .map(|length| Ok(self.converted(length, self.type_of(length)?)?.code));
+                opening + &lengths.collect::<Lowered<Vec<_>>>()?.join("][") + &closing
+            }
+            None => format!("new {}({})", ty.0, self.arguments(expr, arguments)?.join(", ")),
+        };
+        Ok(self.temporary(&java, Repr::Reference))
     }
 
     pub(super) fn array_of(&mut self, expr: &Expr, elements: &'a [Expr]) -> Lowered<Val> {
@@ -149,7 +171,20 @@ impl<'a> Lowering<'a> {
 
     fn arguments(&mut self, call: &Expr, arguments: &'a [Expr]) -> Lowered<Vec<String>> {
         let parameters = &self.typed(call.span)?.parameters;
-        arguments.iter().zip(parameters).map(|(argument, ty)| self.argument(argument, ty)).collect()
+        let callee =
+            call.member_name().and_then(|name| self.declared_in_jml(call.span, name, true));
+        let is_bigint = |index: usize| match callee.map(|callee| &callee.kind) {
+            Some(MemberKind::Method { parameters, .. }) => parameters[index].ty.is_bigint(),
+            _ => false,
+        };
+        let passed = arguments.iter().zip(parameters).enumerate().map(|(index, (argument, ty))| {
+            if is_bigint(index) {
+                Ok(self.machine_word(argument)?.code)
+            } else {
+                self.argument(argument, ty)
+            }
+        });
+        passed.collect()
     }
 
     fn argument(&mut self, argument: &'a Expr, parameter: &Type) -> Lowered<String> {
@@ -177,10 +212,27 @@ impl<'a> Lowering<'a> {
             ExprKind::Local(local) => {
                 self.locals.get(&local.span).is_some_and(|val| val.code == local.java_name())
             }
-            ExprKind::Old(_) | ExprKind::Quantified(_) | ExprKind::Let(..) => false,
-            _ => true,
+            ExprKind::Old(_)
+            | ExprKind::Quantified(_)
+            | ExprKind::Let(..)
+            | ExprKind::Fresh(_)
+            | ExprKind::Unmodified(_)
+            | ExprKind::InvariantFor(_)
+            | ExprKind::Turns
+            | ExprKind::Slice { .. }
+            | ExprKind::AllFields(_) => false,
+            kind => {
+                let is_call = matches!(kind, ExprKind::Call { .. });
+                expr.member_name()
+                    .and_then(|name| self.declared_in_jml(expr.span, name, is_call))
+                    .is_none()
+            }
         }
     }
+}
+
+fn not_known_here(expr: &Expr, name: &str) -> Problem {
+    Problem::unsupported(expr.span.start, format!("the value of `{name}` is not known here"))
 }
 
 fn plain_java(expr: &Expr) -> String {

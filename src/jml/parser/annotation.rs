@@ -1,7 +1,8 @@
-//! A whole annotation: modifiers, spec cases, and declarations.
+//! A whole annotation: modifiers, spec cases, and what stands on its own.
 
-use super::{Parsed, Parser};
-use crate::jml::ast::{Annotation, Binder, Clause, ClauseKind, Consequence, Problem, SpecCase};
+use super::Parser;
+use crate::jml::ast::Problem;
+use crate::jml::clauses::{Annotation, Clause, ClauseKind, Consequence, SpecCase};
 use crate::jml::keywords::{self, MethodClause};
 use crate::jml::lexer::TokenKind;
 
@@ -18,22 +19,23 @@ impl Parser<'_> {
         while !self.at_end() {
             let first = self.peek();
             let word = first.text;
-            let declares = modifiers.iter().any(|(word, _)| word == "ghost" || word == "model");
+            let has = |wanted: &str| modifiers.iter().any(|(word, _)| word == wanted);
+            let (is_ghost, is_static) = (has("ghost"), has("static"));
+            let declares = is_ghost || has("model");
             if self.eat("also") || self.eat(";") {
                 after_also |= word == "also";
                 continue;
             } else if keywords::is_modifier(word) {
                 modifiers.push((self.advance().text.to_owned(), first.span));
+                // KeY allows commas between modifiers.
+                self.eat(",");
                 continue;
             } else if keywords::is_redundant_section(word) {
                 redundant = Some(self.advance().text);
-            } else if let Some(operands) =
-                keywords::class_clause(word).or(keywords::statement(word))
-            {
-                let problem = self.other_clause(operands);
-                annotation.unchecked.push((self.span_from(first), problem));
+            } else if let Some(kind) = self.item_keyword() {
+                self.item(kind, is_static, &mut annotation);
             } else if declares {
-                self.declaration(&mut annotation);
+                self.declaration(is_ghost, is_static, &mut annotation);
             } else {
                 let case = self.spec_case();
                 if let Some(section) = redundant {
@@ -114,68 +116,13 @@ impl Parser<'_> {
         let consequence = match near.and_then(keywords::method_clause) {
             Some(MethodClause::Requires) => Consequence::Validity,
             Some(MethodClause::Signals | MethodClause::SignalsOnly) => Consequence::Exceptions,
+            Some(MethodClause::Assignable) => Consequence::Frame,
             // This may be the rest of a precondition that a stray semicolon cut short.
             None if first.kind != TokenKind::Word => Consequence::Validity,
             _ => Consequence::None,
         };
         self.skip_clause();
         Clause { span: self.span_from(first), kind: ClauseKind::Unchecked(problem, consequence) }
-    }
-
-    /// A ghost or model field, method or class. The cases before a model method are its own.
-    fn declaration(&mut self, annotation: &mut Annotation) {
-        let (first, start) = (self.peek(), self.next);
-        let problem = match self.declared_names() {
-            Ok((names, is_method)) => {
-                if is_method {
-                    annotation.cases.clear();
-                }
-                annotation.declared.extend(names);
-                Problem::unsupported(first.span.start, "ghost and model members are not supported")
-            }
-            Err(problem) => {
-                self.next = start;
-                self.skip_clause();
-                problem
-            }
-        };
-        annotation.unchecked.push((self.span_from(first), problem));
-    }
-
-    fn declared_names(&mut self) -> Parsed<(Vec<String>, bool)> {
-        let is_class = self.eat("class") || self.eat("interface") || self.eat("enum");
-        if !is_class && self.at("<") {
-            while !self.at_end() && self.advance().text != ">" {}
-        }
-        let is_constructor = self.ahead(1).text == "(";
-        if !is_class && !is_constructor && !self.eat("void") {
-            let ty = self.type_name()?;
-            if self.ahead(1).text != "(" {
-                let names = self.comma_separated(|parser| {
-                    let field = parser.declarator(&ty, Binder::Case)?;
-                    if parser.eat("=") {
-                        if parser.at("{") {
-                            parser.skip_brackets()?;
-                        } else {
-                            drop(parser.expression()?);
-                        }
-                    }
-                    Ok(field.name.clone())
-                })?;
-                self.end_clause()?;
-                return Ok((names, false));
-            }
-        }
-        let name = self.name()?.text.to_owned();
-        while !self.at("{") && !self.at(";") && !self.at_end() {
-            self.advance();
-        }
-        if self.at("{") {
-            self.skip_brackets()?;
-        } else {
-            self.expect(";")?;
-        }
-        Ok((vec![name], !is_class))
     }
 }
 

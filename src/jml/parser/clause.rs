@@ -1,9 +1,10 @@
-//! Single clauses: of a method, a class, a loop or a point in the code.
+//! The clauses of a spec case.
 
 use super::{Parsed, Parser};
-use crate::jml::ast::{Binder, Clause, ClauseKind, Consequence, ExprKind, Problem, TypeName};
-use crate::jml::keywords::{MethodClause, Operands};
-use crate::jml::lexer::{Token, TokenKind};
+use crate::jml::ast::{Binder, Expr, ExprKind, Problem, TypeName};
+use crate::jml::clauses::{Clause, ClauseKind, Consequence};
+use crate::jml::keywords::MethodClause;
+use crate::jml::lexer::Token;
 
 impl Parser<'_> {
     /// One clause of a spec case; several for an `old` that declares several variables.
@@ -16,6 +17,7 @@ impl Parser<'_> {
             | MethodClause::ForeignPrecondition => Consequence::Validity,
             MethodClause::Signals | MethodClause::SignalsOnly => Consequence::Exceptions,
             MethodClause::Diverges => Consequence::Termination,
+            MethodClause::Assignable => Consequence::Frame,
             _ => Consequence::None,
         };
         self.advance();
@@ -39,6 +41,7 @@ impl Parser<'_> {
             self.end_clause()?;
             return Ok(Vec::new());
         }
+        self.refuse_heap_names()?;
         let clauses = match kind {
             MethodClause::Requires => vec![ClauseKind::Requires(self.expression()?)],
             MethodClause::Ensures => vec![ClauseKind::Ensures(self.expression()?)],
@@ -67,10 +70,8 @@ impl Parser<'_> {
                 ExprKind::Literal(text) if text == "false" => Vec::new(),
                 _ => vec![unchecked(consequence)],
             },
-            MethodClause::Locations
-            | MethodClause::Expressions
-            | MethodClause::Relates
-            | MethodClause::Determines => {
+            MethodClause::Assignable => vec![ClauseKind::Assignable(self.locations(keyword)?)],
+            MethodClause::Expressions | MethodClause::Relates | MethodClause::Determines => {
                 self.operand_lists()?;
                 vec![unchecked(consequence)]
             }
@@ -107,22 +108,32 @@ impl Parser<'_> {
         Ok(ClauseKind::Old(variable, value?))
     }
 
-    /// Reads a clause that stands on its own, and gives the reason why it is not checked.
-    pub(super) fn other_clause(&mut self, operands: Operands) -> Problem {
-        let (keyword, start) = (self.peek(), self.next);
-        self.advance();
-        let parsed = match operands {
-            _ if self.at(";") => Ok(()),
-            Operands::Expressions | Operands::Locations => self.operand_lists(),
-            Operands::Definition => self.definition(),
-            Operands::Foreign => Err(not_checked(keyword)),
-        };
-        if let Err(problem) = parsed.and_then(|()| self.end_clause()) {
-            self.next = start;
-            self.skip_clause();
-            return problem;
+    /// None for `\everything`.
+    pub(super) fn locations(&mut self, keyword: Token<'_>) -> Parsed<Option<Expr>> {
+        let mut is_everything = false;
+        let listed = self.comma_separated(|parser| {
+            let first = parser.peek();
+            if parser.eat("\\everything") || parser.eat("\\not_specified") {
+                is_everything = true;
+            } else if parser.eat("*") {
+                let this = parser.node(first, ExprKind::Name("this".to_owned()));
+                return Ok(Some(this));
+            } else if !parser.eat("\\nothing") && !parser.eat("\\strictly_nothing") {
+                return parser.expression().map(Some);
+            }
+            Ok(None)
+        })?;
+        let locations = ExprKind::Locations(listed.into_iter().flatten().collect());
+        Ok((!is_everything).then(|| self.node(keyword, locations)))
+    }
+
+    /// KeY writes `requires<heap>`.
+    pub(super) fn refuse_heap_names(&self) -> Parsed<()> {
+        if self.at("<") {
+            let message = "a clause about a named heap is not supported";
+            return Err(Problem::unsupported(self.peek().span.start, message));
         }
-        not_checked(keyword)
+        Ok(())
     }
 
     /// Expressions or locations, with the separators that various clauses put between them.
@@ -131,30 +142,11 @@ impl Parser<'_> {
             [",", ":", "\\by", "\\given", "\\declassifies", "\\new_objects", "\\measured_by", "if"];
         loop {
             self.expression()?;
-            if self.eat("for") {
-                while !self.at(";") && !self.at_end() {
-                    self.advance();
-                }
-            }
+
             if !SEPARATORS.iter().any(|separator| self.eat(separator)) {
                 return Ok(());
             }
         }
-    }
-
-    /// An assignment, an increment, a call, or the right side of `represents`.
-    fn definition(&mut self) -> Parsed<()> {
-        let _prefix = self.eat("++") || self.eat("--");
-        self.expression()?;
-        let operator = self.peek();
-        let assigns = operator.kind == TokenKind::Symbol && operator.text.ends_with('=');
-        if assigns || operator.text == "\\such_that" {
-            self.advance();
-            self.expression()?;
-        } else {
-            let _postfix = self.eat("++") || self.eat("--");
-        }
-        Ok(())
     }
 
     /// Like OpenJML, forgives a missing semicolon where nothing else could follow.
@@ -167,6 +159,6 @@ impl Parser<'_> {
     }
 }
 
-fn not_checked(keyword: Token<'_>) -> Problem {
+pub(super) fn not_checked(keyword: Token<'_>) -> Problem {
     Problem::unsupported(keyword.span.start, format!("`{}` is not supported", keyword.text))
 }

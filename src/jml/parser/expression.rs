@@ -1,5 +1,6 @@
 //! Operators, by precedence.
 
+use super::builtin::builtin;
 use super::{Parsed, Parser, literal};
 use crate::java;
 use crate::jml::ast::{BinaryOp, Expr, ExprKind, Problem, TypeName, UnaryOp};
@@ -115,8 +116,8 @@ impl Parser<'_> {
 
     fn type_test(&mut self, first: Token<'_>, operand: Expr) -> Parsed<Expr> {
         if self.advance().text != "instanceof" {
-            self.binary(RELATIONAL + 1)?;
-            return Ok(self.unsupported(first, "`<:`"));
+            let supertype = self.binary(RELATIONAL + 1)?;
+            return Ok(self.node(first, builtin("isSubtype", vec![operand, supertype])));
         }
         let ty = self.type_name()?;
         if self.at_name() && !self.at_boundary() {
@@ -173,7 +174,7 @@ impl Parser<'_> {
         }
     }
 
-    fn postfix(&mut self) -> Parsed<Expr> {
+    pub(super) fn postfix(&mut self) -> Parsed<Expr> {
         let first = self.peek();
         let mut operand = self.primary()?;
         loop {
@@ -194,7 +195,7 @@ impl Parser<'_> {
 
     fn member(&mut self, operand: Expr) -> Parsed<ExprKind> {
         if self.eat("*") {
-            return Ok(ExprKind::Unsupported("`.*` names locations, not a value".to_owned()));
+            return Ok(ExprKind::AllFields(operand.into()));
         }
         if self.peek().text.starts_with('\\') {
             return Ok(ExprKind::Unsupported(format!(
@@ -216,15 +217,12 @@ impl Parser<'_> {
     fn element(&mut self, array: Expr) -> Parsed<ExprKind> {
         let index = if self.eat("*") { None } else { Some(self.expression()?) };
         let is_range = self.eat("..");
-        if is_range && !self.at("]") && !self.eat("*") {
-            self.expression()?;
-        }
+        let has_end = is_range && !self.at("]") && !self.eat("*");
+        let last = if has_end { Some(self.expression()?.into()) } else { None };
         self.expect("]")?;
         Ok(match index {
             Some(index) if !is_range => ExprKind::Index(array.into(), index.into()),
-            _ => {
-                ExprKind::Unsupported("a range of elements names locations, not a value".to_owned())
-            }
+            first => ExprKind::Slice { array: array.into(), first: first.map(Box::new), last },
         })
     }
 

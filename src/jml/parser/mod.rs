@@ -2,15 +2,19 @@
 //! becomes a [`Problem`], and the next one is read.
 
 mod annotation;
+mod builtin;
 mod clause;
+mod declaration;
 mod expression;
+mod item;
 mod literal;
 mod primary;
 mod types;
 
 pub use literal::string_content;
 
-use super::ast::{Annotation, Local, Problem};
+use super::ast::{Local, Problem};
+use super::clauses::Annotation;
 use super::keywords;
 use super::lexer::{Token, TokenKind, tokenize};
 use crate::java;
@@ -22,15 +26,23 @@ const GREATEST_DEPTH: usize = 256;
 
 type Parsed<T> = Result<T, Problem>;
 
-/// Parses the JML in a part of a file's JML layer.
-pub fn parse(jml: &str, within: Span) -> Annotation {
-    Parser { tokens: tokenize(jml, within), next: 0, depth: 0, scope: Vec::new() }.annotation()
+/// Parses the JML in a part of a file's JML layer. In a method's body, `ghosts` are the ghost
+/// variables in scope there.
+pub fn parse(jml: &str, within: Span, ghosts: Option<&[Arc<Local>]>) -> Annotation {
+    let tokens = tokenize(jml, within);
+    let mut parser =
+        Parser { tokens, next: 0, depth: 0, scope: Vec::new(), in_code: ghosts.is_some() };
+    for ghost in ghosts.unwrap_or_default() {
+        parser.declare(ghost);
+    }
+    parser.annotation()
 }
 
 struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     depth: usize,
+    in_code: bool,
     /// The names that the specification has declared. A lambda's parameters have no [`Local`].
     scope: Vec<(String, Option<Arc<Local>>)>,
 }

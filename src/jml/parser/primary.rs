@@ -29,13 +29,19 @@ impl Parser<'_> {
 
     fn parenthesized(&mut self) -> Parsed<Expr> {
         let word = self.peek().text;
-        let inner = if quantifier(word).is_some() || is_foreign_binder(word) {
+        let binds = quantifier(word).is_some() && !self.counts_turns(self.peek(), 1);
+        let inner = if binds || is_foreign_binder(word) {
             self.backslash_word(true)?
         } else {
             self.expression()?
         };
         self.expect(")")?;
         Ok(inner)
+    }
+
+    /// Tells a loop's `\count` from the quantifier, by the token that is some way ahead.
+    fn counts_turns(&self, word: Token<'_>, ahead: usize) -> bool {
+        word.text == "\\count" && self.ahead(ahead).kind != TokenKind::Word
     }
 
     fn word(&mut self) -> Parsed<Expr> {
@@ -85,18 +91,28 @@ impl Parser<'_> {
         let ty = self.type_name()?;
         if ty.0.ends_with("[]") {
             return self.nested(|parser| parser.array_initializer(first, ty));
+        } else if self.at("[") {
+            return self.sized_array(first, &ty);
         }
         let arguments = if self.at("(") { Some(self.arguments()?) } else { None };
         match arguments {
             Some(arguments) if !self.at("{") => Ok(self.node(first, ExprKind::New(ty, arguments))),
-            _ if self.at("{") || self.at("[") => {
-                while self.at("{") || self.at("[") {
-                    self.skip_brackets()?;
-                }
+            _ if self.at("{") => {
+                self.skip_brackets()?;
                 Ok(self.unsupported(first, "this form of `new`"))
             }
             _ => Err(self.expected("`(`")),
         }
+    }
+
+    fn sized_array(&mut self, first: Token<'_>, element: &TypeName) -> Parsed<Expr> {
+        let mut lengths = Vec::new();
+        while self.ahead(1).text != "]" && self.eat("[") {
+            lengths.push(self.expression()?);
+            self.expect("]")?;
+        }
+        let ty = format!("{}{}{}", element.0, "[]".repeat(lengths.len()), self.dimensions());
+        Ok(self.node(first, ExprKind::New(TypeName(ty), lengths)))
     }
 
     pub(super) fn array_initializer(&mut self, first: Token<'_>, ty: TypeName) -> Parsed<Expr> {
@@ -119,21 +135,18 @@ impl Parser<'_> {
 
     fn backslash_word(&mut self, parenthesized: bool) -> Parsed<Expr> {
         let first = self.advance();
-        if let Some(quantifier) = quantifier(first.text) {
+        if let Some(quantifier) = quantifier(first.text).filter(|_| !self.counts_turns(first, 0)) {
             return self.nested(|parser| parser.quantified(first, quantifier, parenthesized));
+        } else if let Some(function) = self.function(first)? {
+            return Ok(self.node(first, function));
         }
         let kind = match first.text {
             "\\result" => ExprKind::Result,
+            "\\count" | "\\index" => ExprKind::Turns,
             "\\let" => return self.nested(|parser| parser.bindings(first, None)),
-            "\\old" | "\\pre" | "\\java_math" | "\\bigint_math" => {
-                let Ok([operand]) = <[Expr; 1]>::try_from(self.arguments()?) else {
-                    return Ok(self.unsupported(first, &format!("`{}` with a label", first.text)));
-                };
-                let operand = operand.into();
-                match first.text {
-                    "\\old" | "\\pre" => ExprKind::Old(operand),
-                    word => ExprKind::Arithmetic { wraps: word == "\\java_math", operand },
-                }
+            "\\lbl" | "\\lblpos" | "\\lblneg" if !self.at("(") => {
+                self.name()?;
+                return self.expression();
             }
             word => {
                 if parenthesized {

@@ -1,12 +1,13 @@
 use super::parse;
 use crate::java::Span;
-use crate::jml::ast::{Annotation, ClauseKind, Expr, ExprKind, Problem, SpecCase};
+use crate::jml::ast::{Expr, ExprKind, Problem};
+use crate::jml::clauses::{Annotation, ClauseKind, SpecCase};
 use crate::jml::comments::Layers;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn annotation(text: &str) -> Annotation {
-    parse(text, Span::new(0, text.len()))
+    parse(text, Span::new(0, text.len()), None)
 }
 
 fn problems(text: &str) -> Vec<Problem> {
@@ -125,7 +126,7 @@ fn endless_nesting_is_refused() {
 }
 
 const FRAGMENTS: &str = "requires ensures signals signals_only old also {| |} normal_behavior model ghost \
-    invariant assignable set represents \\forall \\sum \\let \\old \\result \\lbl \\fresh \\bigint int new \
+    invariant assignable set represents in maps return ++ += \\count \\type \\into \\forall \\sum \\let \\old \\result \\lbl \\fresh \\bigint int new \
     class a b ( ) [ ] { } ; , . .. < > >= ==> ? : :: -> = * - ! 0 0x 1e 1.5f ' '\\ \" \"\\u (* *) é \\ \n //@ /*@ */ @";
 
 proptest! {

@@ -45,6 +45,21 @@ final class Bytecode {
                 && instruction.getOpcode() <= Opcodes.RETURN;
     }
 
+    /** The call of this(...) or super(...): the first constructor call without its own new. */
+    static AbstractInsnNode chainedCall(MethodNode method) {
+        int unconstructed = 0;
+        for (AbstractInsnNode instruction : method.instructions) {
+            if (instruction.getOpcode() == Opcodes.NEW) {
+                unconstructed++;
+            } else if (instruction instanceof MethodInsnNode call
+                    && call.name.equals("<init>")
+                    && unconstructed-- == 0) {
+                return call;
+            }
+        }
+        throw new IllegalStateException("a constructor calls no other");
+    }
+
     /** The keys of a switch; none for any other instruction. */
     static List<Integer> switchKeys(AbstractInsnNode instruction) {
         if (instruction instanceof LookupSwitchInsnNode lookup) {

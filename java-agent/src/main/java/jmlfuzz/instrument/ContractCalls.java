@@ -3,6 +3,7 @@ package jmlfuzz.instrument;
 import java.util.ArrayList;
 import java.util.List;
 import jmlfuzz.runtime.Frame;
+import jmlfuzz.runtime.Statements;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -35,10 +36,13 @@ final class ContractCalls implements Opcodes {
 
     void insert() {
         LabelNode guarded = new LabelNode();
-        AbstractInsnNode chainedCall = method.name.equals("<init>") ? chainedCall() : null;
+        AbstractInsnNode chainedCall =
+                method.name.equals("<init>") ? Bytecode.chainedCall(method) : null;
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof FrameNode frame) {
                 frame.local = withNewLocals(frame.local);
+            } else if (asksForFrame(instruction)) {
+                method.instructions.set(instruction, new VarInsnNode(ALOAD, frameSlot));
             } else if (Bytecode.isReturn(instruction)) {
                 Type result = Type.getReturnType(method.desc);
                 method.instructions.insertBefore(instruction, atExit(checkers.returned, result));
@@ -55,6 +59,12 @@ final class ContractCalls implements Opcodes {
                 Checkers.needsReceiver(checkers.threw) ? List.of(checkers.owner) : List.of();
         InsnList onThrow = atExit(checkers.threw, Type.getType(Throwable.class));
         Bracket.onThrow(method, guarded, withNewLocals(locals), onThrow);
+    }
+
+    private static boolean asksForFrame(AbstractInsnNode instruction) {
+        return instruction instanceof MethodInsnNode call
+                && call.name.equals("frame")
+                && call.owner.equals(Type.getInternalName(Statements.class));
     }
 
     private InsnList atEntry() {
@@ -99,21 +109,6 @@ final class ContractCalls implements Opcodes {
         }
         code.add(checkers.call(checker));
         return code;
-    }
-
-    /** The call of this(...) or super(...): the first constructor call without its own new. */
-    private AbstractInsnNode chainedCall() {
-        int unconstructed = 0;
-        for (AbstractInsnNode instruction : method.instructions) {
-            if (instruction.getOpcode() == NEW) {
-                unconstructed++;
-            } else if (instruction instanceof MethodInsnNode call
-                    && call.name.equals("<init>")
-                    && unconstructed-- == 0) {
-                return call;
-            }
-        }
-        throw new IllegalStateException("a constructor of " + checkers.owner + " calls no other");
     }
 
     private List<Object> withNewLocals(List<Object> locals) {

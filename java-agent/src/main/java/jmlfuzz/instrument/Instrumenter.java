@@ -17,6 +17,7 @@ import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -25,12 +26,18 @@ import org.objectweb.asm.tree.MethodNode;
  * computed, so no class is loaded. Counters are numbered in the order of class names.
  */
 public final class Instrumenter {
+    private static final String MODEL_METHOD = Failure.GENERATED + "method$";
+
     private final Map<String, byte[]> classes;
     private final Counters counters;
 
     /** The number of each method that has checkers, by class, name and descriptor. */
     private final Map<String, Integer> checked = new HashMap<>();
 
+    /** Null unless some contract has a frame condition or asks what is fresh. */
+    private final WriteProbes writes;
+
+    private final Map<String, OverflowChecks> overflowChecks = new HashMap<>();
     private final List<InvokerClass> invokers = new ArrayList<>();
     private final List<Json> reports = new ArrayList<>();
 
@@ -39,6 +46,11 @@ public final class Instrumenter {
         counters = new Counters(plan.integer());
         for (int left = plan.integer(); left > 0; left--) {
             checked.put(key(plan.text(), plan.text(), plan.text()), plan.integer());
+        }
+        writes = plan.flag() ? new WriteProbes() : null;
+        for (int left = plan.integer(); left > 0; left--) {
+            String name = plan.text();
+            overflowChecks.put(name.replace('.', '/'), new OverflowChecks(name, plan));
         }
         for (int left = plan.integer(); left > 0; left--) {
             invokers.add(new InvokerClass(plan));
@@ -77,6 +89,10 @@ public final class Instrumenter {
         while (true) {
             counters.restart(firstCounter);
             ClassNode type = read(name, ClassReader.EXPAND_FRAMES);
+            for (FieldNode field : type.fields) {
+                field.access |=
+                        field.name.startsWith(Failure.GENERATED) ? Opcodes.ACC_SYNTHETIC : 0;
+            }
             Constants constants = new Constants();
             List<Json> uninstrumented = new ArrayList<>();
             for (MethodNode method : type.methods) {
@@ -117,6 +133,13 @@ public final class Instrumenter {
     private void instrument(ClassNode type, MethodNode method, Constants constants) {
         if (method.name.startsWith(Failure.GENERATED)) {
             method.access |= Opcodes.ACC_SYNTHETIC;
+            if (method.name.startsWith(MODEL_METHOD)) {
+                // For its steps: it may loop or recurse without end.
+                Bytecode.pinAllocations(method);
+                new ProbeInserter(method, counters).insert();
+            } else if (writes != null) {
+                writes.insertForGhosts(method);
+            }
         } else if (onlyForwards(type, method)) {
             // Without a line, it is never taken for the place of a call or an exception.
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
@@ -127,11 +150,17 @@ public final class Instrumenter {
         } else if (method.instructions.size() > 0) {
             constants.collect(method);
             Bytecode.pinAllocations(method);
+            if (writes != null) {
+                writes.insert(method);
+            }
             if (method.name.equals("<clinit>")) {
                 Bracket.initialiser(method);
                 return;
             }
             new ProbeInserter(method, counters).insert();
+            if (overflowChecks.containsKey(type.name)) {
+                overflowChecks.get(type.name).insert(method);
+            }
             Checkers checkers = checkers(type, method.name, method.desc);
             if (checkers != null) {
                 new ContractCalls(method, checkers).insert();

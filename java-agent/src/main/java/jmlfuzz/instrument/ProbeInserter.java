@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.Checks;
 import jmlfuzz.runtime.Comparisons;
 import jmlfuzz.runtime.Probes;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
@@ -119,6 +121,10 @@ final class ProbeInserter implements Opcodes {
                     list(
                             new InsnNode(DUP),
                             callStatic(Budget.class, "joined", "(Ljava/lang/String;)V")));
+        } else if (instruction instanceof FieldInsnNode field
+                && field.name.equals("$assertionsDisabled")) {
+            method.instructions.insert(
+                    instruction, callStatic(Checks.class, "skipsAssertion", "(Z)Z"));
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
             selection(Bytecode.switchKeys(instruction), probe);
         } else if (opcode == NEWARRAY) {

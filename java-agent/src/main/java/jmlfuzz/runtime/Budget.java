@@ -13,6 +13,9 @@ public final class Budget {
     /** A specification often repeats the program's work, and more naively. */
     private static final int SPECIFICATION_FACTOR = 4;
 
+    /** A checked call, or a clause in a body, takes about as long as this many steps. */
+    private static final int STEPS_PER_CHECK = 16;
+
     private static final int BYTES_PER_STEP = 32;
     private static final int CHARS_PER_STEP = 16;
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
@@ -34,6 +37,8 @@ public final class Budget {
     /** Set when the clause being evaluated was cut short. */
     static boolean specificationCut;
 
+    private static boolean outgrewHeap;
+
     private Budget() {}
 
     static void reset(int steps) {
@@ -44,11 +49,17 @@ public final class Budget {
         watchLength = steps / 32;
         watchLeft = watchLength;
         aborted = false;
+        outgrewHeap = false;
         specificationCut = false;
     }
 
     public static long spent() {
         return spent + CHUNK - left;
+    }
+
+    /** Whether the run would cost far more without its budget, as when branches are counted. */
+    public static boolean wasSpared() {
+        return aborted || outgrewHeap;
     }
 
     static boolean specificationExhausted() {
@@ -116,6 +127,18 @@ public final class Budget {
         unwind();
     }
 
+    /** Tells the scheduler, and takes nothing from either budget. */
+    static void weighCheck() {
+        spent += STEPS_PER_CHECK;
+    }
+
+    /** For the checker's own work. Tells whether that has used up the specifications' budget. */
+    static boolean spendOnSpecification(long steps) {
+        spent += steps;
+        specificationLeft -= steps;
+        return steps > 0 && specificationExhausted();
+    }
+
     static void resumeAfterCut() {
         specificationCut = false;
         left = CHUNK;
@@ -127,6 +150,7 @@ public final class Budget {
         }
         if (bytes > HEAP_BYTES) {
             // The JVM would say the same, but only after a full collection.
+            outgrewHeap = true;
             throw new OutOfMemoryError("Java heap space");
         }
         long steps = bytes / BYTES_PER_STEP;

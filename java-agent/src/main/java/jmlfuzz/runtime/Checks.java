@@ -43,6 +43,9 @@ public final class Checks {
     /** The next {@link #enter} is the fuzzer asking whether it may make a call. */
     public static void startAdmission() {
         depth = 0;
+        if (WriteLog.innermost != null) {
+            WriteLog.clear();
+        }
         admitting = true;
         inSpecification = false;
     }
@@ -97,6 +100,7 @@ public final class Checks {
         frame = frames[depth];
         frame.open(method, slots, decidesValidity);
         depth++;
+        Budget.weighCheck();
         startSpecification();
         return frame;
     }
@@ -118,6 +122,11 @@ public final class Checks {
     /** At an exceptional exit. No contract speaks about the JVM's own troubles. */
     public static boolean throwing(Frame frame, Throwable thrown) {
         return !isTrouble(thrown) && returning(frame);
+    }
+
+    /** Before a Java {@code assert}, which is not checked while a specification is evaluated. */
+    public static boolean skipsAssertion(boolean disabled) {
+        return disabled || (inSpecification && onFuzzThread());
     }
 
     /** At the start of a static initialiser: an abort in there would break the class for good. */
@@ -171,7 +180,19 @@ public final class Checks {
         Probes.recording = !admitting;
     }
 
-    private static void startSpecification() {
+    /** Starts a specification from any state, and gives that state for {@link #resume}. */
+    static int interrupt() {
+        int state = (inSpecification ? 1 : 0) | (Probes.recording ? 2 : 0);
+        startSpecification();
+        return state;
+    }
+
+    static void resume(int state) {
+        inSpecification = (state & 1) != 0;
+        Probes.recording = (state & 2) != 0;
+    }
+
+    static void startSpecification() {
         inSpecification = true;
         Probes.recording = false;
     }

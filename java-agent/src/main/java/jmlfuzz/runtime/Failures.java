@@ -10,6 +10,7 @@ public final class Failures {
     private static int call;
     private static int firstFailedCall;
     private static boolean validityUnknown;
+    private static int falseAssumption;
 
     private Failures() {}
 
@@ -19,6 +20,7 @@ public final class Failures {
         }
         firstFailedCall = Integer.MAX_VALUE;
         validityUnknown = false;
+        falseAssumption = Failure.NO_SITE;
     }
 
     public static void startCall(int index) {
@@ -28,6 +30,42 @@ public final class Failures {
     /** From here on, the run may be outside a precondition that could not be evaluated. */
     static void doubtValidity() {
         validityUnknown = true;
+    }
+
+    /**
+     * A ghost variable has missed an update, so no clause means anything for the rest of the run.
+     */
+    static void distrustRun() {
+        firstFailedCall = -1;
+    }
+
+    static void distrustLaterCalls() {
+        firstFailedCall = Math.min(firstFailedCall, call);
+    }
+
+    static void breakAssumption(int site) {
+        if (!has(Failure.ASSUMPTION_FALSE, site)) {
+            add(new Failure(Failure.ASSUMPTION_FALSE, site));
+        }
+        falseAssumption = falseAssumption == Failure.NO_SITE ? site : falseAssumption;
+    }
+
+    /** A clause could not be evaluated. With no reason, that was for want of steps. */
+    static void addCut(int site, String reason) {
+        if (!has(Failure.CLAUSE_CUT, site)) {
+            Failure failure = new Failure(Failure.CLAUSE_CUT, site);
+            failure.message = reason;
+            add(failure);
+        }
+    }
+
+    private static boolean has(int kind, int site) {
+        for (int i = OF_RUN.size() - 1; i >= 0; i--) {
+            if (OF_RUN.get(i).site == site && OF_RUN.get(i).kind == kind) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Notes it if the two checkers differ. The site is where the embedded one rejected, if any. */
@@ -46,6 +84,7 @@ public final class Failures {
             return;
         }
         failure.call = call;
+        failure.assumption = falseAssumption;
         failure.unconfirmed |= validityUnknown;
         long identity = failure.identity();
         for (Failure earlier : OF_RUN) {

@@ -1,10 +1,13 @@
 package jmlfuzz.runtime;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /**
  * What is known about one checked call: which spec cases apply, and the values saved at entry. The
- * generated checkers call its methods; {@code src/jml/checker.rs} writes them.
+ * generated checkers call its methods; {@code src/jml/write} writes them.
  */
 public final class Frame {
     /** Whether a spec case applies. It only may if part of its precondition cannot be evaluated. */
@@ -18,13 +21,19 @@ public final class Frame {
 
     public static final long CUT = -2;
 
+    /** It needs a model field or method that the object does not define. */
+    public static final long UNKNOWN = -3;
+
+    /** The objects whose invariants are being evaluated for a specification. */
+    private static final List<Object> PROBED = new ArrayList<>();
+
     final int depth;
     int method;
 
     private long[] words = new long[8];
     private Object[] objects = new Object[8];
 
-    /** For a spec case, whether it applies; for a saved value, 0, UNDEFINED or CUT. */
+    /** For a spec case, whether it applies; for a saved value, 0 or why there is none. */
     private byte[] states = new byte[8];
 
     private boolean open;
@@ -38,16 +47,25 @@ public final class Frame {
     private boolean exceptionAllowed;
     private int exceptionForbidden;
 
+    /** Where the locations of the clause being evaluated go. */
+    public Locations listing;
+
+    private final List<Locations> frames = new ArrayList<>();
+    private int frameCount;
+    private final Watch watch = new Watch();
+    private boolean watching;
+
+    /** For a probe, which reports nothing: what the invariants have given so far. */
+    private long probed;
+
     Frame(int depth) {
         this.depth = depth;
     }
 
     void open(int id, int slots, boolean calledByFuzzer) {
-        if (slots > states.length) {
-            words = new long[slots];
-            objects = new Object[slots];
-            states = new byte[slots];
-        }
+        reserve(slots);
+        frameCount = 0;
+        watching = false;
         method = id;
         byFuzzer = calledByFuzzer;
         siteOffset = Gate.evaluating ? Gate.nextSiteOffset() : 0;
@@ -58,6 +76,53 @@ public final class Frame {
         nearestDistance = Long.MAX_VALUE;
         exceptionAllowed = false;
         exceptionForbidden = NO;
+    }
+
+    public void reserve(int slots) {
+        if (slots > states.length) {
+            words = Arrays.copyOf(words, slots);
+            objects = Arrays.copyOf(objects, slots);
+            states = Arrays.copyOf(states, slots);
+        }
+    }
+
+    /** A frame that only finds out if an object's invariants hold. Null if that is under way. */
+    public static Frame probe(Object object) {
+        for (Object known : PROBED) {
+            if (known == object) {
+                return null;
+            }
+        }
+        Frame probe = new Frame(-1);
+        probe.validity = YES;
+        PROBED.add(object);
+        return probe;
+    }
+
+    /** Gives the result as if the invariants were one conjunct. */
+    public long endProbe() {
+        PROBED.remove(PROBED.size() - 1);
+        return probed;
+    }
+
+    /** Tells a probe that some invariant is not checked. */
+    public void skipInvariant() {
+        probed = probed == 0 ? UNKNOWN : probed;
+    }
+
+    /** A helper may leave the invariants broken, and then no further call is valid. */
+    public void endProbeAfterHelper() {
+        if (endProbe() > 0) {
+            Failures.distrustLaterCalls();
+        }
+        if (Budget.specificationCut) {
+            Budget.resumeAfterCut();
+        }
+    }
+
+    /** Whether the fuzzer made this call, and not the program. */
+    public boolean isOutermost() {
+        return byFuzzer;
     }
 
     void close() {
@@ -89,7 +154,7 @@ public final class Frame {
             return applies;
         }
         if (wasCut(site, result)) {
-            return byFuzzer ? NO : MAYBE;
+            return byFuzzer && result != UNKNOWN ? NO : MAYBE;
         }
         long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
         // Of two inputs that are as near, the cheaper is the better one to go on from.
@@ -143,21 +208,102 @@ public final class Frame {
         if (result == 0 && !Budget.specificationCut) {
             return true;
         }
-        boolean undefined = result == UNDEFINED;
-        if (!wasCut(site, undefined && afterUnchecked ? CUT : result)) {
-            int kind = undefined ? Failure.CLAUSE_UNDEFINED : Failure.CLAUSE_FALSE;
-            Failure failure = new Failure(kind, site);
-            failure.unconfirmed = applies == MAYBE;
-            if (Explanation.ENABLED) {
-                failure.values = Explanation.take(undefined);
-            }
-            Failures.add(failure);
+        if (depth < 0) {
+            probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
+        } else if (!wasCut(site, result == UNDEFINED && afterUnchecked ? CUT : result)) {
+            report(
+                    result == UNDEFINED ? Failure.CLAUSE_UNDEFINED : Failure.CLAUSE_FALSE,
+                    applies,
+                    site,
+                    "");
         }
         return false;
     }
 
+    /** A result or a field is null, and must not be. */
+    public void foundNull(int site) {
+        Explanation.begin();
+        ensure(validity, site, 1, false);
+    }
+
+    void fail(int applies, int site, String message) {
+        report(Failure.CLAUSE_FALSE, applies, site, message);
+    }
+
+    private static void report(int kind, int applies, int site, String message) {
+        Failure failure = new Failure(kind, site);
+        failure.unconfirmed = applies == MAYBE;
+        failure.message = message;
+        if (Explanation.ENABLED) {
+            failure.values = Explanation.take(kind == Failure.CLAUSE_UNDEFINED);
+        }
+        Failures.add(failure);
+    }
+
+    /** Starts a frame condition, with no location in it yet. */
+    public void list(int applies, int site) {
+        if (frameCount == frames.size()) {
+            frames.add(new Locations());
+        }
+        listing = frames.get(frameCount++);
+        listing.reset(applies, site);
+    }
+
+    /** After a clause has added its locations. */
+    public void listed(long result) {
+        listing.isSettled |= wasCut(listing.site, result);
+    }
+
+    /** At the entry, if the contract has a frame condition or asks what is fresh. */
+    public void watch(boolean asksForFresh) {
+        watching = validity != NO && !Gate.evaluating && (asksForFresh || frameCount > 0);
+        if (watching) {
+            watch.start();
+        }
+    }
+
+    /** The receiver, or an argument. */
+    public void watchFrom(Object root) {
+        if (watching) {
+            watch.addRoot(root);
+        }
+    }
+
+    public boolean isFresh(Object object) {
+        if (!watching || WriteLog.isIncomplete) {
+            throw Abort.INSTANCE;
+        }
+        return object != null && !watch.isOld(object);
+    }
+
+    /** Checks a frame condition against the log, from one of its entries on. */
+    void judge(Locations locations, int firstWrite) {
+        if (locations.isSettled || (firstWrite == WriteLog.size && !WriteLog.isIncomplete)) {
+            return;
+        }
+        String change = null;
+        long result = WriteLog.isIncomplete ? CUT : 0;
+        try {
+            change = result == 0 ? locations.findChange(watch, firstWrite) : null;
+        } catch (RuntimeException | Abort unreadable) {
+            result = CUT;
+        }
+        locations.isSettled = wasCut(locations.site, result);
+        if (change != null && !locations.isSettled) {
+            locations.isSettled = true;
+            Explanation.begin();
+            fail(locations.applies, locations.site, change);
+        }
+    }
+
     /** After the postconditions. */
     public void finish() {
+        if (watching) {
+            for (int i = 0; i < frameCount; i++) {
+                judge(frames.get(i), watch.firstWrite);
+            }
+            watch.stop();
+        }
         Checks.endSpecification();
     }
 
@@ -220,8 +366,11 @@ public final class Frame {
     public static long caught(Throwable thrown) {
         if (Checks.isTrouble(thrown)) {
             return CUT;
+        } else if (thrown == Computed.UNKNOWN) {
+            return UNKNOWN;
+        } else if (thrown != Computed.UNDEFINED) {
+            Explanation.threw(thrown);
         }
-        Explanation.threw(thrown);
         return UNDEFINED;
     }
 
@@ -233,11 +382,12 @@ public final class Frame {
     }
 
     private static boolean wasCut(int site, long result) {
-        if (result != CUT && !Budget.specificationCut) {
+        if (result > CUT && !Budget.specificationCut) {
             return false;
         }
         Budget.resumeAfterCut();
-        Failures.add(new Failure(Failure.CLAUSE_CUT, site));
+        Failures.addCut(
+                site, result == UNKNOWN ? "for want of a definition of something in it" : "");
         return true;
     }
 }

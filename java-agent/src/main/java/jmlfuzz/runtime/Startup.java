@@ -1,6 +1,7 @@
 package jmlfuzz.runtime;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -37,5 +38,30 @@ public final class Startup {
     public static int callsOffset;
     public static int batchOffset;
 
+    /** The classes with an initialiser that checked code may be the first to use. */
+    static final List<Class<?>> USED_IN_CALLS =
+            List.of(
+                    Abort.class,
+                    Budget.class,
+                    Checks.class,
+                    Comparisons.class,
+                    Computed.class,
+                    Explanation.class,
+                    Failures.class,
+                    Frame.class,
+                    Gate.class,
+                    Probes.class,
+                    Shared.class,
+                    Snapshots.class,
+                    TrackedField.class,
+                    WriteLog.class);
+
     private Startup() {}
+
+    /** An initialiser that first ran on an almost full stack would fail, and for good. */
+    public static void finish() {
+        for (Class<?> type : USED_IN_CALLS) {
+            ClassNames.initialise(type.getName(), type.getClassLoader());
+        }
+    }
 }

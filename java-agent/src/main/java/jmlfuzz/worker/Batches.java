@@ -114,7 +114,7 @@ final class Batches {
         validRuns += runner.valid ? 1 : 0;
 
         features.clear();
-        if ((mode == SEARCH || mode == MEASURE) && !Checks.aborted(null)) {
+        if ((mode == SEARCH || mode == MEASURE) && !Budget.wasSpared()) {
             Probes.collectNew(
                     features,
                     !runner.thrown.isEmpty()

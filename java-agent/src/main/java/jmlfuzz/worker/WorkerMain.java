@@ -72,6 +72,7 @@ public final class WorkerMain extends Thread {
             Gate.install(new ProgramLoader(setup.texts(), null, false), setup.integer());
         }
         Batches batches = new Batches(new Runner(new Callables(setup, loader), checked));
+        Startup.finish();
 
         System.setIn(InputStream.nullInputStream());
         System.setOut(new Silence());

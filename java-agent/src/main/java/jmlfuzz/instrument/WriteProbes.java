@@ -1,0 +1,133 @@
+package jmlfuzz.instrument;
+
+import static jmlfuzz.instrument.Bytecode.callStatic;
+import static jmlfuzz.instrument.Bytecode.list;
+import static jmlfuzz.instrument.Bytecode.push;
+
+import java.util.HashMap;
+import java.util.Map;
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.WriteLog;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Makes methods tell the {@link WriteLog} of their stores and allocations. */
+final class WriteProbes implements Opcodes {
+    private static final String OBJECT = "(Ljava/lang/Object;)V";
+    private static final String FIELD = "Ljava/lang/Class;Ljava/lang/String;I)V";
+
+    private final Map<String, Integer> fieldNumbers = new HashMap<>();
+
+    /** A generated method writes only ghost fields that matter. */
+    void insertForGhosts(MethodNode method) {
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction instanceof FieldInsnNode field
+                    && field.name.startsWith(Failure.GENERATED)) {
+                method.instructions.insertBefore(instruction, beforeField(field));
+            }
+        }
+    }
+
+    void insert(MethodNode method) {
+        // Until this call, a constructor's object cannot be passed anywhere.
+        AbstractInsnNode chainedCall =
+                method.name.equals("<init>") ? Bytecode.chainedCall(method) : null;
+        int firstSpare = method.maxLocals;
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            int opcode = instruction.getOpcode();
+            if (instruction == chainedCall) {
+                chainedCall = null;
+                method.instructions.insert(
+                        instruction, list(new VarInsnNode(ALOAD, 0), log("allocated")));
+            } else if (instruction instanceof FieldInsnNode field
+                    && (chainedCall == null || opcode == PUTSTATIC)) {
+                method.instructions.insertBefore(instruction, beforeField(field));
+            } else if (opcode >= IASTORE && opcode <= SASTORE) {
+                method.instructions.insertBefore(
+                        instruction, beforeElement(opcode == LASTORE || opcode == DASTORE));
+            } else if (opcode == NEWARRAY || opcode == ANEWARRAY) {
+                afterAllocation(method, instruction, "allocated");
+            } else if (opcode == MULTIANEWARRAY) {
+                afterAllocation(method, instruction, "allocatedRows");
+            } else if (instruction instanceof MethodInsnNode call) {
+                aroundCall(method, call, firstSpare);
+            }
+        }
+    }
+
+    private InsnList beforeField(FieldInsnNode field) {
+        InsnList probe = new InsnList();
+        boolean isGhost = field.name.startsWith(Failure.GENERATED);
+        if (field.getOpcode() == PUTFIELD && Type.getType(field.desc).getSize() == 2) {
+            probe.add(list(new InsnNode(DUP2_X1), new InsnNode(POP2), new InsnNode(DUP_X2)));
+        } else if (field.getOpcode() == PUTFIELD) {
+            probe.add(list(new InsnNode(DUP2), new InsnNode(POP)));
+        } else if (field.getOpcode() != PUTSTATIC) {
+            return probe;
+        } else if (isGhost) {
+            probe.add(new InsnNode(ACONST_NULL));
+        }
+        fieldNumbers.putIfAbsent(field.owner + "." + field.name, fieldNumbers.size());
+        int number = fieldNumbers.get(field.owner + "." + field.name);
+        probe.add(
+                list(
+                        new LdcInsnNode(Type.getObjectType(field.owner)),
+                        new LdcInsnNode(field.name),
+                        push(number)));
+        probe.add(
+                isGhost || field.getOpcode() == PUTFIELD
+                        ? callStatic(
+                                WriteLog.class,
+                                isGhost ? "ghostField" : "field",
+                                "(Ljava/lang/Object;" + FIELD)
+                        : callStatic(WriteLog.class, "staticField", "(" + FIELD));
+        return probe;
+    }
+
+    /** Copies the array and the index from under the value. */
+    private static InsnList beforeElement(boolean isWide) {
+        return list(
+                new InsnNode(isWide ? DUP2_X2 : DUP_X2),
+                new InsnNode(isWide ? POP2 : POP),
+                new InsnNode(isWide ? DUP2_X2 : DUP2_X1),
+                callStatic(WriteLog.class, "element", "(Ljava/lang/Object;I)V"));
+    }
+
+    private static void aroundCall(MethodNode method, MethodInsnNode call, int firstSpare) {
+        if (JdkEffects.allocates(call)) {
+            afterAllocation(method, call, "allocated");
+        }
+        int changed = JdkEffects.changedOperand(call);
+        if (changed == JdkEffects.NONE) {
+            return;
+        }
+        // The arguments above the changed one wait in new locals.
+        Type[] arguments = Type.getArgumentTypes(call.desc);
+        InsnList probe = list(new InsnNode(DUP), log("whole"));
+        int slot = firstSpare;
+        for (int i = changed + 1; i < arguments.length; i++) {
+            probe.insert(new VarInsnNode(arguments[i].getOpcode(ISTORE), slot));
+            probe.add(new VarInsnNode(arguments[i].getOpcode(ILOAD), slot));
+            slot += arguments[i].getSize();
+        }
+        method.maxLocals = Math.max(method.maxLocals, slot);
+        method.instructions.insertBefore(call, probe);
+    }
+
+    private static void afterAllocation(
+            MethodNode method, AbstractInsnNode instruction, String entry) {
+        method.instructions.insert(instruction, list(new InsnNode(DUP), log(entry)));
+    }
+
+    private static MethodInsnNode log(String entry) {
+        return callStatic(WriteLog.class, entry, OBJECT);
+    }
+}

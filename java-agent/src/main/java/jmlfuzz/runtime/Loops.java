@@ -1,0 +1,86 @@
+package jmlfuzz.runtime;
+
+/**
+ * The state of one run of a loop with specifications, in slots of the frame. The first counts the
+ * turns and tells whether a {@code break} ended it. The frame is null if the call is not checked.
+ */
+public final class Loops {
+    private static final int RUNNING = 0;
+    private static final int BROKEN_OFF = 1;
+
+    private Loops() {}
+
+    /** The loop's own slots follow the first. */
+    public static void start(Frame frame, int slot, int slots) {
+        if (frame != null) {
+            frame.setWord(slot, 0);
+            frame.setState(slot, RUNNING);
+            for (int i = 1; i < slots; i++) {
+                frame.setObject(slot + i, null);
+            }
+        }
+    }
+
+    public static void turn(Frame frame, int slot) {
+        if (frame != null) {
+            frame.setWord(slot, frame.word(slot) + 1);
+        }
+    }
+
+    public static boolean hasTurned(Frame frame, int slot) {
+        return frame != null && frame.word(slot) > 0;
+    }
+
+    public static void breakOff(Frame frame, int slot) {
+        if (frame != null) {
+            frame.setState(slot, BROKEN_OFF);
+        }
+    }
+
+    public static boolean ranOut(Frame frame, int slot) {
+        return frame != null && frame.state(slot) == RUNNING;
+    }
+
+    /** Judges the value that a variant has left in {@link Computed}, and keeps it in a slot. */
+    public static void variant(Frame frame, int slot, int site, long result) {
+        Wide previous = (Wide) frame.object(slot);
+        boolean isDefined = frame.ensure(frame.validity(), site, result, false);
+        Wide value = isDefined ? (Wide) Computed.object : null;
+        frame.setObject(slot, value);
+        if (isDefined && value.saturated() < 0) {
+            frame.fail(
+                    frame.validity(),
+                    site,
+                    Explanation.ENABLED ? "it is " + value : "it is negative");
+        } else if (isDefined && previous != null && value.compare(previous) >= 0) {
+            String change =
+                    Explanation.ENABLED
+                            ? "it went from " + previous + " to " + value
+                            : "it did not fall";
+            frame.fail(frame.validity(), site, change);
+        }
+    }
+
+    /**
+     * Before a loop's frame is evaluated, which happens at each test. Locations such as {@code
+     * a[i]} move, so whatever one has named in this run of the loop may be written.
+     */
+    public static void list(Frame frame, int slot, int site) {
+        if (frame.object(slot) == null) {
+            Locations locations = new Locations();
+            locations.reset(frame.validity(), site);
+            frame.setObject(slot, locations);
+        }
+        frame.listing = (Locations) frame.object(slot);
+    }
+
+    /** After that: checks the writes since the last test. */
+    public static void listed(Frame frame, long result) {
+        Locations locations = frame.listing;
+        frame.listed(result);
+        if (locations.lastTest >= 0) {
+            frame.judge(locations, locations.lastTest);
+        }
+        locations.lastTest = WriteLog.mark();
+    }
+}

@@ -1,0 +1,80 @@
+package jmlfuzz.runtime;
+
+/** Integer arithmetic that reports overflow. The result is Java's all the same. */
+public final class Overflow {
+    private Overflow() {}
+
+    public static int add(int a, int b, String type, int line) {
+        return fitted((long) a + b, a, '+', b, type, line);
+    }
+
+    public static int subtract(int a, int b, String type, int line) {
+        return fitted((long) a - b, a, '-', b, type, line);
+    }
+
+    public static int multiply(int a, int b, String type, int line) {
+        return fitted((long) a * b, a, '*', b, type, line);
+    }
+
+    public static int divide(int a, int b, String type, int line) {
+        return fitted((long) a / b, a, '/', b, type, line);
+    }
+
+    public static int negate(int a, String type, int line) {
+        return subtract(0, a, type, line);
+    }
+
+    public static long add(long a, long b, String type, int line) {
+        long sum = a + b;
+        if (((a ^ sum) & (b ^ sum)) < 0) {
+            report(a, '+', b, "long", type, line);
+        }
+        return sum;
+    }
+
+    public static long subtract(long a, long b, String type, int line) {
+        long difference = a - b;
+        if (((a ^ b) & (a ^ difference)) < 0) {
+            report(a, '-', b, "long", type, line);
+        }
+        return difference;
+    }
+
+    public static long multiply(long a, long b, String type, int line) {
+        long product = a * b;
+        if (Math.multiplyHigh(a, b) != product >> 63) {
+            report(a, '*', b, "long", type, line);
+        }
+        return product;
+    }
+
+    public static long divide(long a, long b, String type, int line) {
+        if (a == Long.MIN_VALUE && b == -1) {
+            report(a, '/', b, "long", type, line);
+        }
+        return a / b;
+    }
+
+    public static long negate(long a, String type, int line) {
+        return subtract(0L, a, type, line);
+    }
+
+    private static int fitted(long exact, int a, char operator, int b, String type, int line) {
+        if (exact != (int) exact) {
+            report(a, operator, b, "int", type, line);
+        }
+        return (int) exact;
+    }
+
+    private static void report(long a, char operator, long b, String width, String type, int line) {
+        if (Probes.recording && Checks.onFuzzThread() && !Gate.evaluating) {
+            Failure failure = new Failure(Failure.OVERFLOW, 0);
+            failure.className = type;
+            failure.line = line;
+            if (Explanation.ENABLED) {
+                failure.message = a + " " + operator + " " + b + " does not fit the type " + width;
+            }
+            Failures.add(failure);
+        }
+    }
+}

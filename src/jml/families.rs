@@ -1,0 +1,76 @@
+//! Which classes take part in the checking of invariants and constraints. A method of one class
+//! may run on an object of a subclass, so a whole family shares the methods that check them.
+
+use super::Contracts;
+use crate::java::{ClassKind, Program};
+
+/// One step in checking what a class promises.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// At entry, for the `\old` in constraints.
+    Save,
+    Invariants,
+    Constraints,
+    Initially,
+}
+
+impl Phase {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Save => "save",
+            Self::Invariants => "invariants",
+            Self::Constraints => "constraints",
+            Self::Initially => "initially",
+        }
+    }
+}
+
+pub struct Families {
+    /// For each class, whether one of its objects may have promises to keep.
+    is_bound: Vec<bool>,
+    dispatches: Vec<bool>,
+    /// Those that some object needs around its methods.
+    pub phases: &'static [Phase],
+}
+
+impl Families {
+    pub fn of(program: &Program, contracts: &Contracts) -> Self {
+        let classes = 0..program.classes.len();
+        let takes_part = |class: usize| {
+            program.classes[class].kind != ClassKind::AnnotationType
+                && !contracts.is_abandoned(program, class)
+        };
+        let promises = |class: usize| {
+            takes_part(class)
+                && contracts.by_class.get(&class).is_some_and(|own| !own.of_objects.is_empty())
+        };
+        let mut is_bound = vec![false; classes.len()];
+        for heir in classes.clone().filter(|&class| program.with_supertypes(class).any(promises)) {
+            for class in program.with_supertypes(heir) {
+                is_bound[class] = takes_part(class);
+            }
+        }
+        let dispatches = classes
+            .map(|class| {
+                takes_part(class) && program.with_supertypes(class).any(|above| is_bound[above])
+            })
+            .collect();
+        let has_constraints =
+            contracts.by_class.values().any(|own| !own.of_objects.constraints.is_empty());
+        let phases: &[_] = if has_constraints {
+            &[Phase::Save, Phase::Invariants, Phase::Constraints]
+        } else {
+            &[Phase::Invariants]
+        };
+        Self { is_bound, dispatches, phases }
+    }
+
+    pub fn is_bound(&self, class: usize) -> bool {
+        self.is_bound[class]
+    }
+
+    /// Whether a class declares the methods that check an object of any class in its family.
+    pub fn dispatches(&self, class: usize) -> bool {
+        self.dispatches[class]
+    }
+}

@@ -1,0 +1,165 @@
+//! Parts: the pieces of JML that are compiled, blamed and reported one by one.
+
+use super::ast::{Expr, ExprKind, Local, Problem, TypeName};
+use super::header::{Header, Moment, Signature};
+use crate::java::{FileId, MethodId, Span};
+use std::sync::Arc;
+
+/// An index into all parts of a program. The worker calls it a site.
+pub type PartId = usize;
+
+/// One top-level conjunct of a clause, or something else that can hold or fail on its own.
+pub struct Part {
+    pub scope: Scope,
+    pub role: Role,
+    /// The clause or the declaration that it comes from.
+    pub clause: Span,
+    pub expr: Option<Expr>,
+    /// Set once it turns out that it cannot be checked.
+    pub problem: Option<Problem>,
+}
+
+/// Where a part is written, and what it speaks of.
+#[derive(Clone)]
+pub struct Scope {
+    /// That of the class, or a separate file of specifications.
+    pub file: FileId,
+    pub class: usize,
+    pub method: Option<MethodId>,
+    pub signature: Arc<Signature>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Role {
+    Requires,
+    Old(Arc<Local>),
+    Ensures,
+    /// The predicate of a `signals` clause.
+    Signals(Option<Arc<Local>>),
+    /// Whether the exception has one of these types.
+    Thrown(Vec<TypeName>),
+    /// An `exceptional_behavior` case, which fails by returning.
+    MustThrow,
+    /// Has no expression if everything is.
+    Assignable,
+    Pure,
+    NonNullParameter(usize),
+    NonNullResult,
+    NonNullField(usize),
+    Invariant,
+    Constraint,
+    Initially,
+    /// Gives the value of a model field or method.
+    Definition,
+    /// The block of a model method.
+    JavaBody(Span),
+    /// Of a ghost or model member, or an import. Nothing is evaluated.
+    Declaration,
+    /// Has no expression if it is `unreachable`.
+    Assert,
+    Assume,
+    /// With the names of the ghost variables that it may change.
+    Set(Vec<String>),
+    LoopInvariant,
+    Variant,
+    LoopFrame,
+    /// A clause that is not understood, and says nothing about inputs or exceptions.
+    Other,
+}
+
+impl Role {
+    pub fn is_precondition(&self) -> bool {
+        matches!(self, Self::Requires | Self::Old(_) | Self::NonNullParameter(_))
+    }
+
+    /// Whether it is one of JML's defaults, and stands nowhere in the source.
+    pub fn is_implicit(&self) -> bool {
+        matches!(self, Self::NonNullParameter(_) | Self::NonNullResult | Self::NonNullField(_))
+    }
+
+    pub fn moment(&self) -> Moment {
+        match self {
+            Self::Requires | Self::Old(_) | Self::NonNullParameter(_) | Self::Assignable => {
+                Moment::Entry
+            }
+            Self::Signals(_) | Self::Thrown(_) => Moment::Throw,
+            Self::Ensures | Self::MustThrow | Self::NonNullResult => Moment::Return,
+            _ => Moment::Midway,
+        }
+    }
+}
+
+impl Part {
+    pub fn header(&self) -> Header<'_> {
+        self.scope.signature.at(self.role.moment())
+    }
+
+    /// Whether it stands in a method's body.
+    pub fn is_in_code(&self) -> bool {
+        self.scope.method.is_some()
+            && self.role.moment() == Moment::Midway
+            && !matches!(self.role, Role::Pure | Role::Other)
+    }
+
+    /// Whether it is evaluated after the entry of a call, and can look back on that.
+    pub fn has_past(&self) -> bool {
+        self.is_in_code()
+            || matches!(self.role, Role::Ensures | Role::Signals(_) | Role::Constraint)
+    }
+
+    /// Gives it a problem, unless it has one.
+    pub fn refuse(&mut self, reason: &str) {
+        self.problem.get_or_insert_with(|| Problem::unsupported(self.clause.start, reason));
+    }
+
+    /// The local ghost variable that it changes, or changes something through.
+    pub fn ghost_variable(&self) -> Option<&Arc<Local>> {
+        let changed = match &self.expr.as_ref()?.kind {
+            ExprKind::Assignment(target, _) => target,
+            _ => self.expr.as_ref()?,
+        };
+        changed.path().last()?.as_local().filter(|_| matches!(self.role, Role::Set(_)))
+    }
+
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        self.expr.iter().flat_map(Expr::descendants)
+    }
+}
+
+/// Adds the parts of one scope.
+pub struct PartMaker<'a> {
+    pub scope: Scope,
+    pub parts: &'a mut Vec<Part>,
+}
+
+impl PartMaker<'_> {
+    pub fn part(&mut self, role: Role, clause: Span, expr: Option<Expr>) -> PartId {
+        self.parts.push(Part { scope: self.scope.clone(), role, clause, expr, problem: None });
+        self.parts.len() - 1
+    }
+
+    pub fn unchecked(&mut self, role: Role, clause: Span, problem: Problem) -> PartId {
+        let part = self.part(role, clause, None);
+        self.parts[part].problem = Some(problem);
+        part
+    }
+
+    /// The part for a ghost or model declaration with these variables.
+    pub fn declaration(&mut self, clause: Span, variables: &[&Arc<Local>]) -> PartId {
+        let part = self.part(Role::Declaration, clause, None);
+        self.parts[part].problem =
+            variables.iter().find_map(|local| local.ty.problem(clause.start));
+        part
+    }
+
+    pub fn refuse(&mut self, parts: &[PartId], reason: &str) {
+        for &id in parts {
+            self.parts[id].refuse(reason);
+        }
+    }
+
+    pub fn conjuncts(&mut self, role: &Role, clause: Span, expr: &Expr) -> Vec<PartId> {
+        let conjuncts = expr.conjuncts().into_iter();
+        conjuncts.map(|conjunct| self.part(role.clone(), clause, Some(conjunct.clone()))).collect()
+    }
+}
