@@ -56,6 +56,6 @@ pub struct Finding {
     pub java: Vec<String>,
     /// The sub-expressions of the failed clause, with their values.
     pub values: Vec<(String, String)>,
-    /// The saved input, relative to the output folder.
-    pub input: PathBuf,
+    /// The saved input, relative to the output folder. A replay of one input saves none.
+    pub input: Option<PathBuf>,
 }

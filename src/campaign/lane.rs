@@ -2,16 +2,13 @@
 
 use super::schedule::Slot;
 use super::symptom::called_method;
-use super::{Campaign, lock};
+use super::{Campaign, STALL, lock};
 use crate::interrupt;
 use crate::search::{Failing, Yield};
 use crate::worker::{Batch, FailureKind, Variant, Worker};
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
-
-/// The watchdog's patience while searching. A real verdict waits for the whole timeout.
-const STALL: Duration = Duration::from_secs(2);
 
 /// Unless the run must be repeatable, a batch that takes longer than this is cut off.
 const LONGEST_BATCH: Duration = Duration::from_millis(100);
@@ -116,7 +113,13 @@ impl<'c, 'a> Lane<'c, 'a> {
             gain.effort = gain.effort.max(elapsed.as_nanos() as u64);
         }
         self.count(slot, &gain);
-        triage.examine(&mut self.worker, &slot.search, &self.batch, gain.failing)
+        triage.examine(
+            &mut self.worker,
+            unit,
+            &slot.search.kept_inputs(),
+            &self.batch,
+            gain.failing,
+        )
     }
 
     fn count(&mut self, slot: &mut Slot<'a>, gain: &Yield) {

@@ -7,6 +7,7 @@ mod notes;
 mod referee;
 mod remote;
 mod replay;
+mod rerun;
 mod results;
 mod schedule;
 mod symptom;
@@ -14,6 +15,7 @@ mod triage;
 
 pub use referee::OpenJmlReferee;
 pub use remote::{Server, run_remote};
+pub use rerun::{Rerun, Rerunner, Treatment};
 pub use results::{Progress, Results, Status};
 
 use crate::finding::Finding;
@@ -35,6 +37,9 @@ use std::time::{Duration, Instant};
 use triage::Triage;
 
 const REFRESH: Duration = Duration::from_millis(100);
+
+/// The watchdog's patience while searching. A real verdict waits for the whole timeout.
+const STALL: Duration = Duration::from_secs(2);
 
 pub struct Settings {
     pub time: Option<Duration>,
@@ -101,8 +106,8 @@ pub fn run(
         triage: Triage {
             project,
             workers,
-            settings,
-            store,
+            timeout: settings.timeout,
+            store: Some(store),
             events: events.clone(),
             ledger: Mutex::default(),
         },

@@ -189,12 +189,12 @@ impl Remote<'_> {
         let java = self.java(input);
         let id = format!("{:06x}", stable_hash(&java.concat()) >> 8);
         let finding = Finding {
-            input: self.store.save_finding(
+            input: Some(self.store.save_finding(
                 Path::new(DRIVER_FOLDER),
                 kind == FindingKind::Hang,
                 &id,
                 &self.menu.to_bytes(input),
-            )?,
+            )?),
             id,
             kind,
             target: self.name.clone(),

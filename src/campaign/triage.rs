@@ -3,14 +3,14 @@
 use super::history::History;
 use super::replay::{Replayer, Witness, calls_until};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
-use super::{Event, Settings, lock, notes};
+use super::{Event, lock, notes};
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
 use crate::interrupt;
 use crate::java::Location;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, StepKind, Unit};
-use crate::search::{Failing, Search};
+use crate::search::Failing;
 use crate::store::Store;
 use crate::value::{Form, Input, Made, Menu, Strings, complexity};
 use crate::worker::{Batch, Failure, FailureKind, Variant, Worker, Workers};
@@ -32,8 +32,9 @@ const BEYOND_CONTRACTS: &str = "it runs out of memory, about which a contract pr
 pub struct Triage<'a> {
     pub project: &'a Project,
     pub workers: Workers<'a>,
-    pub settings: &'a Settings,
-    pub store: &'a Store,
+    pub timeout: Duration,
+    /// Without one, a failing input is neither shrunk nor saved.
+    pub store: Option<&'a Store>,
     pub events: Sender<Event>,
     pub ledger: Mutex<Ledger<'a>>,
 }
@@ -74,14 +75,15 @@ impl<'a> Triage<'a> {
     }
 
     /// Deals with the failures of one batch.
-    pub fn examine(
+    pub fn examine<'i>(
         &self,
         worker: &mut Worker<'_>,
-        search: &Search<'a>,
+        unit: &'a Unit,
+        corpus: &(impl Iterator<Item = &'i Input> + Clone),
         batch: &Batch,
         failing: Vec<Failing>,
     ) -> Result<()> {
-        let (unit, mut found) = (search.unit, Vec::new());
+        let mut found = Vec::new();
         for Failing { index, input, made, failures } in failing {
             for failure in &failures {
                 let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
@@ -94,7 +96,7 @@ impl<'a> Triage<'a> {
                     if symptom.class == SymptomClass::Overrun {
                         self.postpone(symptom, unit, witness);
                     } else if lock(&self.ledger).closed.insert(symptom.clone()) {
-                        let corpus = &search.kept_inputs().collect::<Vec<_>>();
+                        let corpus = &corpus.clone().collect::<Vec<_>>();
                         let history = Some(History { batch, index, corpus });
                         found.extend(self.settle(worker, unit, &symptom, witness, history)?);
                     }
@@ -217,7 +219,11 @@ impl<'a> Triage<'a> {
         first: &Witness,
         history: Option<History<'_>>,
     ) -> Result<Verdict> {
-        let (shrunk, timeout) = (replayer.shrink(worker, first.clone())?, self.settings.timeout);
+        let timeout = self.timeout;
+        let shrunk = match self.store {
+            Some(_) => replayer.shrink(worker, first.clone())?,
+            None => first.clone(),
+        };
         let unshrunk = (first.input != shrunk.input).then_some(&first.input);
         for input in std::iter::once(&shrunk.input).chain(unshrunk) {
             if let Some(confirmed) = replayer.confirm(input, timeout)? {
@@ -253,7 +259,7 @@ impl<'a> Triage<'a> {
         let _ = self.events.send(Event::Judging(replayer.symptom.location.clone()));
         let is_recursion = replayer.symptom.class == SymptomClass::StackOverflow;
         let patience =
-            self.settings.timeout.max(if is_recursion { TIME_TO_OVERFLOW } else { Duration::ZERO });
+            self.timeout.max(if is_recursion { TIME_TO_OVERFLOW } else { Duration::ZERO });
         let outcome = replayer.run_fresh(&witness.input, Variant::Plain, patience)?;
         let note = |kind, message: &str| Verdict::Note(kind, message.to_owned(), witness.clone());
         let Some(failure) = outcome.failures.first() else {
@@ -330,7 +336,7 @@ impl<'a> Triage<'a> {
         let what = symptom::describe(self.project, kind, failure);
         match kind {
             FindingKind::Hang => {
-                format!("{what} within {}", humantime::format_duration(self.settings.timeout))
+                format!("{what} within {}", humantime::format_duration(self.timeout))
             }
             _ => what,
         }
@@ -365,13 +371,10 @@ impl<'a> Triage<'a> {
         if ledger.findings.iter().any(|known| known.id == id && known.location == location) {
             return Ok(None);
         }
+        let (is_hang, bytes) = (kind == FindingKind::Hang, unit.menu.to_bytes(&witness.input));
+        let save = |store: &Store| store.save_finding(&unit.folder, is_hang, &id, &bytes);
         let finding = Finding {
-            input: self.store.save_finding(
-                &unit.folder,
-                kind == FindingKind::Hang,
-                &id,
-                &unit.menu.to_bytes(&witness.input),
-            )?,
+            input: self.store.map(save).transpose()?,
             id,
             kind,
             target,

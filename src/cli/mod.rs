@@ -3,7 +3,12 @@
 mod bridge;
 mod doctor;
 mod instrument;
+mod layers;
 mod list;
+mod manual;
+mod outcome;
+mod program;
+mod replay;
 mod run;
 mod runrac;
 mod serve;
@@ -15,7 +20,7 @@ use clap::{Parser, Subcommand};
 use console::style;
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXIT_STATUSES: &str = "Exit status:
@@ -50,6 +55,12 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Show the targets, and which of their clauses will be checked
     List(sources::Arguments),
+    /// Run saved inputs again, against the sources as they are now
+    #[command(after_help = EXIT_STATUSES)]
+    Replay(Box<replay::Replay>),
+    /// Shrink a failing input, and save the result
+    #[command(after_help = EXIT_STATUSES)]
+    Reduce(Box<replay::Reduce>),
     /// Check the JDK, and look for optional programs
     Doctor,
     /// Add AFL's coverage probes and a Kelinci server to compiled classes
@@ -61,33 +72,45 @@ enum Command {
     Bridge(bridge::Arguments),
     /// Run a class that OpenJML compiled, in the place of JMLKelinci's `runrac`
     Runrac(runrac::Arguments),
+    /// Print a script that completes jmlfuzz's options in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages to a folder
+    Man {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
 }
 
 /// Runs the command that the process's arguments name.
 #[must_use]
 pub fn main() -> ExitCode {
-    let result = match Cli::parse_from(command_line()).command {
-        Command::Run(arguments) => run::run(&arguments),
-        Command::List(arguments) => list::run(&arguments),
-        Command::Doctor => Ok(doctor::run()),
-        Command::Instrument(arguments) => instrument::run(&arguments),
-        Command::Serve(arguments) => serve::run(&arguments),
-        Command::Bridge(arguments) => bridge::run(&arguments),
-        Command::Runrac(arguments) => match runrac::run(&arguments) {
-            Ok(status) => return status,
-            Err(error) => Err(error),
-        },
-    };
-    let exit = result.unwrap_or_else(|error| {
+    dispatch().unwrap_or_else(|error| {
         let _ = writeln!(
             std::io::stderr(),
             "{} {}",
             style("error:").for_stderr().red().bold(),
             describe(&error)
         );
-        Exit::Setup
-    });
-    ExitCode::from(exit as u8)
+        ExitCode::from(Exit::Setup as u8)
+    })
+}
+
+fn dispatch() -> anyhow::Result<ExitCode> {
+    let layers::Layered { words, record } = layers::complete(command_line())?;
+    let exit = match Cli::parse_from(words).command {
+        Command::Run(arguments) => run::run(&arguments, &record)?,
+        Command::List(arguments) => list::run(&arguments)?,
+        Command::Replay(arguments) => replay::replay(&arguments)?,
+        Command::Reduce(arguments) => replay::reduce(&arguments)?,
+        Command::Doctor => doctor::run(),
+        Command::Instrument(arguments) => instrument::run(&arguments)?,
+        Command::Serve(arguments) => serve::run(&arguments)?,
+        Command::Bridge(arguments) => bridge::run(&arguments)?,
+        Command::Runrac(arguments) => return runrac::run(&arguments),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { folder } => manual::pages(&folder)?,
+    };
+    Ok(ExitCode::from(exit as u8))
 }
 
 /// The process's arguments, with the ways of calling Kelinci's programs turned into our own.

@@ -1,4 +1,4 @@
-//! The arguments that say what to build, shared by `run` and `list`.
+//! The arguments that say what to build.
 
 use crate::error::setup_error;
 use crate::project::{self, Layout, Project, parse_encoding};
@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use std::path::PathBuf;
 
 const DEFAULT_MAX_LEN: usize = 1024;
-pub const DEFAULT_MAX_CALLS: usize = 256;
+const DEFAULT_MAX_CALLS: usize = 256;
 
 #[derive(clap::Args)]
 #[group(skip)]

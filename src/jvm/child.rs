@@ -2,6 +2,7 @@
 
 use super::{Jdk, Reply, Request, guard};
 use crate::error::setup_error;
+use crate::interrupt;
 use anyhow::{Context, Result, anyhow, ensure};
 use bytes::{Buf, BytesMut};
 use std::io::{ErrorKind, Read, Write};
@@ -21,6 +22,9 @@ const TICK: Duration = Duration::from_millis(20);
 const LONGEST_START: Duration = Duration::from_mins(2);
 const LARGEST_REPLY: usize = 1 << 30;
 const LOG_LINES_SHOWN: usize = 20;
+
+/// The start of the option with which a JVM stands still until a debugger attaches.
+pub const AWAIT_DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y";
 
 /// A JDK, and a private folder that holds the agent and whatever the JVMs need.
 pub struct Launcher {
@@ -98,7 +102,8 @@ impl Launcher {
                 )
             })?;
         let mut process = Process { child, log, _scratch: scratch };
-        let stream = process.await_connection(&listener)?;
+        let is_debugged = options.iter().any(|option| option.starts_with(AWAIT_DEBUGGER));
+        let stream = process.await_connection(&listener, is_debugged)?;
         Ok(Jvm { stream, received: BytesMut::new(), chunk: vec![0; 1 << 16], process })
     }
 }
@@ -111,7 +116,7 @@ struct Process {
 }
 
 impl Process {
-    fn await_connection(&mut self, listener: &TcpListener) -> Result<TcpStream> {
+    fn await_connection(&mut self, listener: &TcpListener, is_debugged: bool) -> Result<TcpStream> {
         let secret = secret()?;
         // If the JVM is dead already, the wait below says why.
         let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(secret.as_bytes()));
@@ -119,7 +124,9 @@ impl Process {
         let greeting = greeting.text(&secret).framed();
         listener.set_nonblocking(true)?;
         let started = Instant::now();
-        while self.child.try_wait()?.is_none() && started.elapsed() < LONGEST_START {
+        while self.child.try_wait()?.is_none() && (is_debugged || started.elapsed() < LONGEST_START)
+        {
+            ensure!(!(is_debugged && interrupt::requested()), "interrupted before the input ran");
             let Ok((mut stream, _)) = listener.accept() else {
                 thread::sleep(Duration::from_millis(1));
                 continue;
@@ -136,6 +143,8 @@ impl Process {
         let cause = format!("the JVM did not start:\n{}", self.log_tail());
         let remedy = if cause.contains(guard::UNFIT_JDK) {
             "set JAVA_HOME to a JDK from 17 to 25, or pass --allow-side-effects if the program can do no harm"
+        } else if is_debugged {
+            "if the port is taken, choose another with --debug=PORT"
         } else {
             "check --jvm-arg and JAVA_TOOL_OPTIONS, or run `jmlfuzz doctor`"
         };

@@ -5,7 +5,7 @@ mod guard;
 mod jdk;
 mod wire;
 
-pub use child::{Jvm, Launcher, serial_collector};
+pub use child::{AWAIT_DEBUGGER, Jvm, Launcher, serial_collector};
 pub use guard::guard_options;
 pub use jdk::Jdk;
 pub use wire::{Reply, Request};

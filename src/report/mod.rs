@@ -9,5 +9,5 @@ mod text;
 pub use listing::print_listing;
 pub use live::Live;
 pub use summary::summary_json;
-pub use terminal::{print_notes, print_results};
+pub use terminal::{print_calls, print_notes, print_rerun, print_results};
 pub use text::{print, printable};

@@ -44,7 +44,7 @@ fn finding(finding: &Finding) -> Value {
         "message": finding.message,
         "java": finding.java,
         "values": values.collect::<Vec<_>>(),
-        "input": finding.input.to_string_lossy(),
+        "input": finding.input.as_ref().map(|path| path.to_string_lossy()),
     })
 }
 

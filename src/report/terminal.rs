@@ -1,7 +1,7 @@
 //! Findings, notes and the closing line.
 
 use super::text::{amount, counted, print, printable, share};
-use crate::campaign::{Results, Status};
+use crate::campaign::{Rerun, Results, Status};
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
 use console::style;
@@ -41,11 +41,9 @@ pub fn describe_findings(findings: &[Finding], output: &Path) -> String {
         }
         lines.extend(statements(&group[0].java));
         let ids: Vec<_> = group.iter().map(|finding| finding.id.as_str()).collect();
-        let saved = format!(
-            "finding {}, saved as {}",
-            ids.join(", "),
-            output.join(&group[0].input).display()
-        );
+        let file = group[0].input.as_ref().map(|input| output.join(input));
+        let place = file.map(|file| format!(", saved as {}", file.display()));
+        let saved = format!("finding {}{}", ids.join(", "), place.unwrap_or_default());
         lines.push(format!("    {}\n", style(printable(&saved)).dim()));
     }
     lines.join("\n")
@@ -122,13 +120,35 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
         amount(progress.runs as f64),
         share(progress.valid_runs, progress.runs)
     ));
-    if !results.notes.is_empty() {
-        parts.push(counted(results.notes.len(), "note"));
-    }
-    let findings = style(counted(results.findings.len(), "finding")).bold();
-    let findings = if results.findings.is_empty() { findings } else { findings.red() };
-    print(&format!("{}, {findings} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
+    parts.extend(totals(&results.notes, &results.findings));
+    print(&format!("{} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
     if count(Status::Fuzzed) == 0 {
         print(&style("Nothing was tested: no target got a valid input.").red().bold().to_string());
+    }
+}
+
+fn totals(notes: &[Note], findings: &[Finding]) -> impl Iterator<Item = String> {
+    let found = style(counted(findings.len(), "finding")).bold();
+    let found = if findings.is_empty() { found } else { found.red() };
+    (!notes.is_empty()).then(|| counted(notes.len(), "note")).into_iter().chain([found.to_string()])
+}
+
+pub fn print_calls(java: &[String]) {
+    print(&format!("Replaying\n{}\n", statements(java).collect::<Vec<_>>().join("\n")));
+}
+
+/// The unfit inputs are those that were not run.
+pub fn print_rerun(rerun: &Rerun<'_>, unfit: usize) {
+    print_notes(rerun.notes.iter(), true);
+    let mut parts = vec![counted(rerun.valid.len(), "valid input")];
+    for (count, words) in
+        [(rerun.invalid, "outside the preconditions"), (unfit, "fitting no target")]
+    {
+        parts.extend((count > 0).then(|| style(format!("{count} {words}")).yellow().to_string()));
+    }
+    parts.extend(totals(&rerun.notes, &rerun.findings));
+    print(&parts.join(", "));
+    if rerun.valid.is_empty() {
+        print(&style("Nothing was tested: no input is valid.").red().bold().to_string());
     }
 }

@@ -49,7 +49,7 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn valid(&self) -> impl ExactSizeIterator<Item = &Input> {
+    pub fn valid(&self) -> impl ExactSizeIterator<Item = &Input> + Clone {
         self.valid.iter().map(|&index| &self.entries[index].input)
     }
 

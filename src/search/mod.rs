@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
         &self.feedback
     }
 
-    pub fn kept_inputs(&self) -> impl Iterator<Item = &Input> {
+    pub fn kept_inputs(&self) -> impl Iterator<Item = &Input> + Clone {
         self.corpus.valid()
     }
 

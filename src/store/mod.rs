@@ -1,9 +1,11 @@
 //! Everything under the output folder. Files are renamed into place, and none is ever deleted.
 
 mod folder;
+mod saved;
 mod stats;
 
 pub use folder::read_inputs;
+pub use saved::{Saved, all_saved, saved_finding};
 pub use stats::Stats;
 
 use crate::error::setup_error;
@@ -16,6 +18,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
+
+const SUMMARY_FILE: &str = "summary.json";
+pub const OPTIONS_FILE: &str = "options.toml";
 
 pub struct Store {
     root: PathBuf,
@@ -87,7 +92,15 @@ impl Store {
     }
 
     pub fn write_summary(&self, json: &str) -> Result<()> {
-        replace(&self.root.join("summary.json"), json.as_bytes())
+        self.write(SUMMARY_FILE, json)
+    }
+
+    pub fn write_options(&self, toml: &str) -> Result<()> {
+        self.write(OPTIONS_FILE, toml)
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        replace(&self.root.join(name), text.as_bytes())
             .map_err(|error| unwritable(&self.root, &error))
     }
 

@@ -1,7 +1,7 @@
 //! A prepared program: all that is needed to start a worker.
 
 use super::memory::SharedMemory;
-use crate::jvm::{Jvm, Launcher, Request, serial_collector};
+use crate::jvm::{AWAIT_DEBUGGER, Jvm, Launcher, Request, serial_collector};
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -33,6 +33,8 @@ pub enum Variant {
     Explaining(Strings),
     /// The program as javac compiles it, on a stack of 1 GiB. It must be given only valid calls.
     Plain,
+    /// The plain program, which waits for a debugger at this port.
+    Debugged(u16),
     /// The plain program under JaCoCo.
     CountingBranches,
 }
@@ -90,7 +92,11 @@ impl Image {
         memory: &SharedMemory,
         is_refereed: bool,
     ) -> Result<Jvm> {
-        let mut jvm = self.launcher.start_in(self.home.as_deref(), MAIN_CLASS, &self.options())?;
+        let mut options = self.options();
+        if let Variant::Debugged(port) = variant {
+            options.push(format!("{AWAIT_DEBUGGER},address=127.0.0.1:{port}"));
+        }
+        let mut jvm = self.launcher.start_in(self.home.as_deref(), MAIN_CLASS, &options)?;
         let is_checked = variant.is_checked();
         let program = if is_checked { &self.checked_jar } else { &self.plain_jar };
         let layout = memory.layout;

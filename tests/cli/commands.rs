@@ -1,7 +1,6 @@
 //! `list`, `doctor`, and the options of `run`.
 
-use crate::support::{Sandbox, files_under, jdk_tool};
-use std::fs;
+use crate::support::{Sandbox, jdk_tool};
 
 const SHOP: &str = "package shop;
 public class Shop {
@@ -127,11 +126,8 @@ fn an_input_that_outgrows_the_heap_stays_out_of_the_queue() {
         return n < 500_000_000 ? 0 : new long[n].length; } }";
     let sandbox = Sandbox::with("A.java", source);
     sandbox.fuzz(20_000, &[]).expect(0, &["memory"]);
-    let files = files_under(&sandbox.path("fuzzer-out"));
-    let queued = files.iter().filter(|file| file.parent().unwrap().ends_with("queue"));
-    let sizes: Vec<_> = queued
-        .map(|file| i32::from_le_bytes(*fs::read(file).unwrap().last_chunk().unwrap()))
-        .collect();
+    let size = |input: &Vec<u8>| i32::from_le_bytes(*input.last_chunk().unwrap());
+    let sizes: Vec<_> = sandbox.saved("queue").iter().map(size).collect();
     assert!(!sizes.is_empty() && sizes.iter().all(|&n| n < 500_000_000), "{sizes:?}");
 }
 
@@ -144,4 +140,25 @@ fn a_method_too_large_for_probes_keeps_its_contract() {
     );
     let run = Sandbox::with("A.java", source).fuzz(2000, &[]);
     assert_eq!(run.expect(1, &["uninstrumented"]).java(), ["A.f(5000);"]);
+}
+
+#[test]
+fn bash_completes_commands_and_options() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("script", &sandbox.jmlfuzz(&["completions", "bash"]).expect(0, &[]).text);
+    let complete = r#"source ./script; COMP_WORDS=(jmlfuzz run --fail-f); COMP_CWORD=2
+        _jmlfuzz jmlfuzz --fail-f run; echo "${COMPREPLY[@]}""#;
+    let mut bash = std::process::Command::new("bash");
+    let run = sandbox.finish(bash.args(["-c", complete]).current_dir(sandbox.path("")));
+    assert_eq!(run.text, "--fail-fast\n");
+}
+
+#[test]
+fn each_command_has_a_man_page() {
+    let sandbox = Sandbox::empty();
+    sandbox.jmlfuzz(&["man", "man1"]).expect(0, &[]);
+    let page = |name: &str| std::fs::read_to_string(sandbox.path("man1").join(name)).unwrap();
+    assert!(page("jmlfuzz.1").contains(r"jmlfuzz\-replay(1)"));
+    assert!(page("jmlfuzz-run.1").contains(r"\-\-fail\-fast"));
+    sandbox.jmlfuzz(&["man", "man1/jmlfuzz.1"]).expect(2, &["cannot write to man1/jmlfuzz.1"]);
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod configuration;
 mod connect;
 mod drivers;
 mod errors;
@@ -10,6 +11,7 @@ mod guard;
 mod openjml;
 mod output;
 mod programs;
+mod replay;
 mod shown;
 mod support;
 mod terminal;

@@ -1,6 +1,7 @@
 package jmlfuzz.compiler;
 
 import java.net.URI;
+import java.net.URISyntaxException;
 import javax.tools.SimpleJavaFileObject;
 
 /** A source file, as text from the Rust process. */
@@ -11,10 +12,19 @@ final class Source extends SimpleJavaFileObject {
     private int[] byteOffsets;
 
     Source(int id, String fileName, String text) {
-        super(URI.create("source:///" + id + ".java"), Kind.SOURCE);
+        super(uri(id, fileName), Kind.SOURCE);
         this.id = id;
         this.fileName = fileName;
         this.text = text;
+    }
+
+    /** javac puts its last part into the class file, where debuggers and stack traces read it. */
+    private static URI uri(int id, String fileName) {
+        try {
+            return new URI("source", null, "/" + id + "/" + fileName, null);
+        } catch (URISyntaxException malformed) {
+            throw new IllegalArgumentException(malformed);
+        }
     }
 
     @Override

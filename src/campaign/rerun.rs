@@ -1,0 +1,121 @@
+//! Runs given inputs once each, and judges their failures as a campaign would.
+
+use super::triage::Triage;
+use super::{Event, Observer, lock};
+use crate::finding::Finding;
+use crate::interrupt;
+use crate::note::Note;
+use crate::project::{Project, Unit};
+use crate::search::Failing;
+use crate::store::Store;
+use crate::value::Input;
+use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker, Workers};
+use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
+
+/// What becomes of an input that fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Treatment {
+    AsItIs,
+    Shrunk,
+}
+
+pub struct Rerunner<'a> {
+    pub project: &'a Project,
+    pub workers: Workers<'a>,
+    pub timeout: Duration,
+    /// With one, failing inputs are shrunk and saved there.
+    pub store: Option<&'a Store>,
+}
+
+#[derive(Default)]
+pub struct Rerun<'a> {
+    /// The inputs that made a valid call, without their invalid calls.
+    pub valid: Vec<(&'a Unit, Input)>,
+    pub invalid: usize,
+    pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
+}
+
+impl<'a> Rerunner<'a> {
+    pub fn rerun(
+        &self,
+        inputs: &[(&'a Unit, Input)],
+        observer: &mut impl Observer,
+    ) -> Result<Rerun<'a>> {
+        let Self { project, workers, timeout, store } = *self;
+        let (events, received) = mpsc::channel();
+        let triage = Triage { project, workers, timeout, store, events, ledger: Mutex::default() };
+        let mut announce = || {
+            for event in received.try_iter() {
+                if let Event::Found(findings) = event {
+                    observer.found(&findings);
+                }
+            }
+        };
+        let mut by_unit: BTreeMap<_, (&Unit, Vec<Input>)> = BTreeMap::new();
+        for (unit, input) in inputs {
+            by_unit.entry(&unit.name).or_insert((unit, Vec::new())).1.push(input.clone());
+        }
+        let (mut worker, mut rerun) =
+            (workers.start(Variant::Checked, super::STALL)?, Rerun::default());
+        for (unit, inputs) in by_unit.into_values() {
+            if let Some(store) = store {
+                store.saved_inputs(&unit.folder)?;
+            }
+            rerun_unit(&triage, &mut worker, unit, &inputs, &mut rerun)?;
+            announce();
+        }
+        while triage.settle_overrun(&mut worker)? {
+            announce();
+        }
+        let ledger = lock(&triage.ledger);
+        Ok(Rerun { findings: ledger.findings.clone(), notes: ledger.notes().collect(), ..rerun })
+    }
+
+    /// Runs valid calls on the plain classes, for as long as a debugger holds them.
+    pub fn debug(&self, unit: &Unit, input: &Input, port: u16) -> Result<()> {
+        let mut worker = self.workers.start(Variant::Debugged(port), Duration::MAX)?;
+        let batch = Batch::of(&unit.menu, std::slice::from_ref(input));
+        worker.run(&batch, Mode::Judge, Budget::FULL, None).map(drop)
+    }
+}
+
+fn rerun_unit<'a>(
+    triage: &Triage<'a>,
+    worker: &mut Worker<'_>,
+    unit: &'a Unit,
+    inputs: &[Input],
+    rerun: &mut Rerun<'a>,
+) -> Result<()> {
+    let (menu, mut done) = (&unit.menu, 0);
+    while done < inputs.len() {
+        ensure!(!interrupt::requested(), "interrupted before every input had run");
+        let batch = Batch::of(menu, &inputs[done..]);
+        let mut result = worker.run_inputs(menu, &batch, Mode::Judge, Budget::FULL, None)?;
+        if result.is_lost && result.executed > 1 {
+            // The outcomes of the inputs before the culprit were lost with the JVM.
+            rerun_unit(triage, worker, unit, &inputs[done..done + result.executed - 1], rerun)?;
+        }
+        let mut failing = Vec::new();
+        for Outcome { index, made, failures, .. } in result.outcomes.drain(..) {
+            let input = inputs[done + index].clone();
+            if made.iter().any(|made| !menu.is_holder(&input.calls[made.call])) {
+                rerun.valid.push((unit, menu.keeping(&input, &made)));
+            } else {
+                rerun.invalid += 1;
+            }
+            failing.extend((!failures.is_empty()).then_some(Failing {
+                index,
+                input,
+                made,
+                failures,
+            }));
+        }
+        triage.examine(worker, unit, &inputs[..done].iter(), &batch, failing)?;
+        done += result.executed.max(1);
+    }
+    Ok(())
+}

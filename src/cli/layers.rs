@@ -1,0 +1,188 @@
+//! Adds to the command line what `jmlfuzz.toml` and the latest run say, where it is silent itself.
+//!
+//! Both files are turned into words for clap, so an option is defined and checked in one place.
+
+use super::outcome::DEFAULT_OUTPUT;
+use super::{Cli, program};
+use crate::error::setup_error;
+use crate::store::OPTIONS_FILE;
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+use toml::{Table, Value};
+
+const CONFIGURATION: &str = "jmlfuzz.toml";
+
+/// How alike an unknown key and a known one must be for a suggestion.
+const LEAST_LIKENESS: f64 = 0.7;
+
+pub struct Layered {
+    pub words: Vec<OsString>,
+    /// The options that were typed and that decide what is built, as TOML.
+    pub record: String,
+}
+
+pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
+    let mut cli = Cli::command();
+    cli.build();
+    let lenient = Cli::command().ignore_errors(true).try_get_matches_from(&words);
+    let typed = lenient.ok().and_then(|mut matches| matches.remove_subcommand());
+    let Some((command, typed)) =
+        typed.and_then(|(name, typed)| Some((cli.find_subcommand(name)?, typed))).filter(
+            |(command, _)| option(command, "classpath").and(option(command, "paths")).is_some(),
+        )
+    else {
+        return Ok(Layered { words, record: String::new() });
+    };
+    let run = cli.find_subcommand("run").unwrap_or(command);
+    let configured = read(Path::new(CONFIGURATION), run)?;
+    let reads_a_run = option(command, "paths").is_some_and(|paths| !paths.is_positional());
+    let recorded = if reads_a_run && !is_typed(&typed, "paths") {
+        read(&output(&typed, &configured).join(OPTIONS_FILE), run)?
+    } else {
+        Table::new()
+    };
+
+    let mut taken: Vec<_> =
+        command.get_arguments().filter(|arg| is_typed(&typed, arg.get_id().as_str())).collect();
+    for (key, value) in recorded.iter().chain(&configured) {
+        let Some(arg) = option(command, key) else { continue };
+        let excludes =
+            |one: &Arg, other: &Arg| command.get_arg_conflicts_with(one).contains(&other);
+        if !taken.iter().any(|&other| other == arg || excludes(arg, other) || excludes(other, arg))
+        {
+            taken.push(arg);
+            add(&mut words, arg, spell(arg, value).unwrap_or_default());
+        }
+    }
+    Ok(Layered { words, record: record(&typed).to_string() })
+}
+
+/// An option goes by its long name. One that has none goes by what it is.
+fn key(arg: &Arg) -> String {
+    arg.get_id().as_str().replace('_', "-")
+}
+
+fn option<'c>(command: &'c Command, wanted: &str) -> Option<&'c Arg> {
+    options(command).find(|arg| key(arg) == wanted)
+}
+
+fn options(command: &Command) -> impl Iterator<Item = &Arg> {
+    command.get_arguments().filter(|arg| !matches!(arg.get_action(), ArgAction::Help))
+}
+
+fn is_typed(typed: &ArgMatches, id: &str) -> bool {
+    typed.try_contains_id(id).is_ok() && typed.value_source(id) == Some(ValueSource::CommandLine)
+}
+
+fn output(typed: &ArgMatches, configured: &Table) -> PathBuf {
+    let given = typed.get_one::<PathBuf>("output").filter(|_| is_typed(typed, "output"));
+    let otherwise = configured.get("output").and_then(Value::as_str).unwrap_or(DEFAULT_OUTPUT);
+    given.cloned().unwrap_or_else(|| otherwise.into())
+}
+
+fn add(words: &mut Vec<OsString>, arg: &Arg, spelt: Vec<String>) {
+    let spelt = spelt.into_iter().map(OsString::from);
+    if arg.is_positional() {
+        let has_separator = words.iter().any(|word| word == "--");
+        words.extend((!has_separator).then(|| "--".into()).into_iter().chain(spelt));
+    } else {
+        words.splice(2..2, spelt);
+    }
+}
+
+/// The words for a value, or what kind of value it should have been.
+fn spell(arg: &Arg, value: &Value) -> Result<Vec<String>, &'static str> {
+    let long = arg.get_long().map(|long| format!("--{long}"));
+    let flag = long.or_else(|| arg.get_short().map(|short| format!("-{short}")));
+    let word = |value: &Value| {
+        let text = match value {
+            Value::String(text) => text.clone(),
+            Value::Integer(number) => number.to_string(),
+            _ => return Err("it takes a string or a whole number"),
+        };
+        Ok(flag.as_ref().map_or_else(|| text.clone(), |flag| format!("{flag}={text}")))
+    };
+    match (arg.get_action(), value) {
+        (ArgAction::SetTrue, Value::Boolean(is_set)) => {
+            Ok(flag.iter().filter(|_| *is_set).cloned().collect())
+        }
+        (ArgAction::SetTrue, _) => Err("it takes true or false"),
+        (ArgAction::Append, Value::Array(values)) => values.iter().map(word).collect(),
+        (_, value) => Ok(vec![word(value)?]),
+    }
+}
+
+/// A file that is not there has no options.
+fn read(path: &Path, run: &Command) -> Result<Table> {
+    let name = path.display();
+    let text = match fs::read_to_string(path) {
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            return Ok(Table::new());
+        }
+        text => text.map_err(|error| {
+            setup_error(
+                format!("cannot read {name}: {error}"),
+                "it must be a readable file in UTF-8",
+            )
+        })?,
+    };
+    let table = text.parse::<Table>().map_err(|error| {
+        let help = r#"write lines such as time = "30s" or paths = ["src"]"#;
+        setup_error(format!("{name}: {}", error.to_string().trim_end()), help)
+    })?;
+    for (written, value) in &table {
+        let arg = option(run, written).ok_or_else(|| unknown_key(path, written, run))?;
+        check(run, arg, value).map_err(|reason| {
+            let cause = format!("{name}: `{written}` cannot be {value}: {reason}");
+            setup_error(cause, "`jmlfuzz run --help` describes each option")
+        })?;
+    }
+    Ok(table)
+}
+
+fn check(run: &Command, arg: &Arg, value: &Value) -> Result<(), String> {
+    let mut words = vec![OsString::from("jmlfuzz"), run.get_name().into()];
+    add(&mut words, arg, spell(arg, value)?);
+    match Cli::command().try_get_matches_from(words) {
+        Err(error) if error.kind() != ErrorKind::MissingRequiredArgument => {
+            let text = error.to_string();
+            let message = text.trim_start_matches("error: ").split("\n\n").next();
+            Err(message.unwrap_or_default().to_owned())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn unknown_key(path: &Path, written: &str, run: &Command) -> anyhow::Error {
+    let likeness = |known: &String| strsim::normalized_damerau_levenshtein(written, known);
+    let keys: Vec<_> = options(run).map(key).collect();
+    let nearest = keys.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let help = match nearest.filter(|key| likeness(key) >= LEAST_LIKENESS) {
+        Some(key) => format!("did you mean `{key}`?"),
+        None => format!("the keys are {}", keys.join(", ")),
+    };
+    setup_error(format!("{}: unknown key `{written}`", path.display()), help)
+}
+
+/// `--target` is left out: it narrows one run, and what earlier runs saved must still be replayed.
+fn record(typed: &ArgMatches) -> Table {
+    let program = program::Arguments::augment_args(Command::new("program"));
+    let entry = |arg: &Arg| {
+        let id = Some(arg.get_id().as_str()).filter(|&id| id != "target" && is_typed(typed, id))?;
+        let mut values = typed.get_raw(id)?.map(|raw| Value::from(&*raw.to_string_lossy()));
+        let value = match arg.get_action() {
+            ArgAction::SetTrue => Value::Boolean(true),
+            ArgAction::Append => Value::Array(values.collect()),
+            _ => values.next()?,
+        };
+        Some((key(arg), value))
+    };
+    program.get_arguments().filter_map(entry).collect()
+}

@@ -1,0 +1,134 @@
+//! The arguments that say what to build and how to check it, for each command that runs inputs.
+
+use super::sources;
+use crate::campaign::OpenJmlReferee;
+use crate::error::setup_error;
+use crate::note::Note;
+use crate::project::{self, Layout, Project};
+use crate::rac::OpenJml;
+use anyhow::Result;
+use clap::value_parser;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const DRIVER_BYTES: usize = 4096;
+
+/// AFL's own limit.
+const LONGEST_INPUT: usize = 1 << 20;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub sources: sources::Arguments,
+
+    /// An argument for the JVMs that run the program; repeatable
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    jvm_arg: Vec<String>,
+
+    /// How long an input may run, without checks, before it is called a hang
+    #[arg(long, value_name = "DURATION", default_value = "20s", value_parser = parse_duration)]
+    pub timeout: Duration,
+
+    /// Allow this exception, and its subclasses, wherever no contract forbids it; repeatable
+    #[arg(long, value_name = "CLASS")]
+    allow_exception: Vec<String>,
+
+    /// The most elements in an array, characters in a string, or bytes for a driver [default:
+    /// 1024; for a driver 4096, or as many as its longest seed has]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LONGEST_INPUT as i64))]
+    max_len: Option<u32>,
+
+    /// The most calls in one input [default: 256]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i16::MAX.into()))]
+    max_calls: Option<u16>,
+
+    /// Report integer overflow in the program's code, unless a class or method is code_java_math
+    #[expect(clippy::doc_markdown, reason = "this is the help text")]
+    #[arg(long)]
+    check_overflow: bool,
+
+    /// Let generated calls start processes, use the network, and write or delete any file
+    #[arg(long)]
+    allow_side_effects: bool,
+
+    /// What decides whether an input is valid
+    #[arg(long, value_name = "NAME", default_value = "embedded")]
+    checker: Checker,
+
+    /// Where OpenJML is installed [default: $OPENJML, $OJ, or on PATH]
+    #[arg(long, value_name = "PATH")]
+    openjml: Option<PathBuf>,
+
+    /// Start a new OpenJML process for each input, as JMLKelinci does
+    #[arg(long)]
+    rac_per_input: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Checker {
+    /// jmlfuzz's own
+    Embedded,
+    /// OpenJML's runtime assertion checker, in a process of its own
+    Openjml,
+    /// Nothing: all JML is ignored
+    None,
+}
+
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(text) {
+        Ok(Duration::ZERO) => Err("it must be longer than zero".to_owned()),
+        parsed => parsed
+            .map_err(|_| "write a number and a unit, as in 500ms, 30s, 5m, 2h or 2d".to_owned()),
+    }
+}
+
+impl Arguments {
+    /// The inputs are those at hand, for which a driver's limit must leave room.
+    pub fn options(&self, inputs: &[Vec<u8>]) -> project::Options {
+        let sources = self.sources.options();
+        project::Options {
+            checks_overflow: self.check_overflow,
+            allows_side_effects: self.allow_side_effects,
+            max_calls: self.max_calls.map_or(sources.max_calls, usize::from),
+            checks_contracts: self.checker != Checker::None,
+            allowed_exceptions: self.allow_exception.clone(),
+            jvm_args: self.jvm_arg.clone(),
+            max_len: if sources.layout.driver.is_some() {
+                self.max_bytes(inputs)
+            } else {
+                self.max_len.map_or(sources.max_len, |most| most as usize)
+            },
+            ..sources
+        }
+    }
+
+    pub fn max_bytes(&self, inputs: &[Vec<u8>]) -> usize {
+        let longest = inputs.iter().map(Vec::len).max().unwrap_or(0);
+        self.max_len.map_or(longest.clamp(DRIVER_BYTES, LONGEST_INPUT), |most| most as usize)
+    }
+
+    pub fn openjml(&self) -> Result<Option<OpenJml>> {
+        if self.checker == Checker::Openjml {
+            return OpenJml::find(self.openjml.as_deref()).map(Some);
+        } else if self.openjml.is_some() || self.rac_per_input {
+            return Err(setup_error(
+                "--openjml and --rac-per-input have no effect on this checker",
+                "add --checker openjml",
+            ));
+        }
+        Ok(None)
+    }
+
+    /// Gives OpenJML's warnings too.
+    pub fn referee<'a>(
+        &self,
+        openjml: Option<&OpenJml>,
+        project: &'a Project,
+        layout: &Layout,
+    ) -> Result<(Option<OpenJmlReferee<'a>>, Vec<Note>)> {
+        let start = |openjml| OpenJmlReferee::start(openjml, project, layout, self.rac_per_input);
+        let (referee, warnings) = openjml.map(start).transpose()?.unzip();
+        Ok((referee, warnings.unwrap_or_default()))
+    }
+}
