@@ -5,7 +5,10 @@ use fastrand::Rng;
 use std::collections::BTreeMap;
 
 /// How often a new entry is chosen ahead of the others. Its comparisons are still unexplored.
-const FIRST_TURNS: u32 = 24;
+const FIRST_TURNS: u64 = 24;
+
+/// A costly entry gets fewer, so that they take at most this many steps.
+const STEPS_FOR_FIRST_TURNS: u64 = 1 << 20;
 
 /// The share of the choices that a near miss gets: at first, and after it has stopped improving.
 const EAGER_ODDS: u32 = 2;
@@ -44,7 +47,7 @@ pub struct Corpus {
     /// The running total of the entries' weights.
     weights: Vec<f64>,
     /// New entries, with the turns that each has left.
-    newcomers: Vec<(usize, u32)>,
+    newcomers: Vec<(usize, u64)>,
     eager_choices: u32,
 }
 
@@ -56,7 +59,8 @@ impl Corpus {
     pub fn add(&mut self, entry: Entry, Worth { cost, is_valid, only_counts }: Worth) {
         let cost = if is_valid && !only_counts { cost } else { PENALTY * cost };
         self.valid.extend(is_valid.then_some(self.entries.len()));
-        self.newcomers.extend((!only_counts).then_some((self.entries.len(), FIRST_TURNS)));
+        let turns = (STEPS_FOR_FIRST_TURNS / cost).clamp(1, FIRST_TURNS);
+        self.newcomers.extend((!only_counts).then_some((self.entries.len(), turns)));
         self.entries.push(entry);
         // Every entry gets about the same time, so a cheap one gets more runs.
         self.weights.push(self.weights.last().unwrap_or(&0.0) + 1.0 / cost as f64);

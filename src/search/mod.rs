@@ -281,7 +281,7 @@ impl<'a> Search<'a> {
         let is_known = |(entry, _): &(usize, u8)| self.feedback.seen.contains_key(entry);
         let only_counts = menu.is_chained && outcome.features.iter().all(is_known);
         if menu.is_chained {
-            let trimmed = trim::trimmed(worker, menu, kept, &outcome.features, only_counts)?;
+            let trimmed = trim::trimmed(worker, menu, kept, outcome, only_counts)?;
             *effort += trimmed.effort;
             (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
         }

@@ -2,12 +2,17 @@
 //! and draw most of their changes.
 
 use crate::value::{Input, Menu, Oracle, trim};
-use crate::worker::{Batch, Budget, Mode, Worker};
+use crate::worker::{Batch, Budget, Mode, Outcome, Worker};
 use anyhow::Result;
 
 /// The work that one input's trimming may take, in steps; less if only its hit counts are new.
 const MOST_EFFORT: u64 = 2_000_000;
 const MOST_EFFORT_FOR_COUNTS: u64 = 200_000;
+
+/// Without one of its calls a sequence may run far longer, and is then no gain. It gets this many
+/// times the steps of the whole.
+const LEEWAY: u64 = 4;
+const LEAST_STEPS: u64 = 1 << 12;
 
 pub struct Trimmed {
     pub input: Input,
@@ -21,11 +26,14 @@ pub fn trimmed(
     worker: &mut Worker<'_>,
     menu: &Menu,
     input: Input,
-    features: &[(usize, u8)],
+    Outcome { features, steps, .. }: &Outcome,
     only_counts: bool,
 ) -> Result<Trimmed> {
     let most_effort = if only_counts { MOST_EFFORT_FOR_COUNTS } else { MOST_EFFORT };
-    let mut oracle = StillCovers { worker, menu, features, steps: None, effort: 0, most_effort };
+    let allowed = (LEEWAY * steps).clamp(LEAST_STEPS, Budget::FULL.steps_per_run.into());
+    let budget = Budget { steps_per_run: allowed as u32, ..Budget::FULL };
+    let mut oracle =
+        StillCovers { worker, menu, features, budget, steps: None, effort: 0, most_effort };
     let input = trim(menu, input, &mut oracle)?;
     Ok(Trimmed { input, steps: oracle.steps, effort: oracle.effort })
 }
@@ -34,6 +42,7 @@ struct StillCovers<'a, 'w> {
     worker: &'a mut Worker<'w>,
     menu: &'a Menu,
     features: &'a [(usize, u8)],
+    budget: Budget,
     steps: Option<u64>,
     effort: u64,
     most_effort: u64,
@@ -42,7 +51,7 @@ struct StillCovers<'a, 'w> {
 impl Oracle for StillCovers<'_, '_> {
     fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         let batch = Batch::of(self.menu, candidates);
-        let result = self.worker.run(&batch, Mode::Measure, Budget::FULL, None)?;
+        let result = self.worker.run(&batch, Mode::Measure, self.budget, None)?;
         self.effort +=
             if result.is_lost { MOST_EFFORT } else { result.steps + super::EFFORT_PER_BATCH };
         let covering = result
