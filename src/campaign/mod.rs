@@ -15,7 +15,7 @@ mod triage;
 
 pub use referee::OpenJmlReferee;
 pub use remote::{Server, run_remote};
-pub use rerun::{Rerun, Rerunner, Treatment};
+pub use rerun::{Rerun, Rerunner};
 pub use results::{Progress, Results, Status};
 
 use crate::finding::Finding;

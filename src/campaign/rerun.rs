@@ -15,13 +15,6 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-/// What becomes of an input that fails.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Treatment {
-    AsItIs,
-    Shrunk,
-}
-
 pub struct Rerunner<'a> {
     pub project: &'a Project,
     pub workers: Workers<'a>,
@@ -102,7 +95,7 @@ fn rerun_unit<'a>(
         let mut failing = Vec::new();
         for Outcome { index, made, failures, .. } in result.outcomes.drain(..) {
             let input = inputs[done + index].clone();
-            if made.iter().any(|made| !menu.is_holder(&input.calls[made.call])) {
+            if menu.made_a_call(&input, &made) {
                 rerun.valid.push((unit, menu.keeping(&input, &made)));
             } else {
                 rerun.invalid += 1;

@@ -6,7 +6,7 @@ use super::outcome::DEFAULT_OUTPUT;
 use super::{Cli, program};
 use crate::error::setup_error;
 use crate::store::OPTIONS_FILE;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory};
@@ -16,6 +16,7 @@ use std::{fs, io};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
+const LAYERED_COMMANDS: [&str; 4] = ["run", "list", "replay", "reduce"];
 
 /// How alike an unknown key and a known one must be for a suggestion.
 const LEAST_LIKENESS: f64 = 0.7;
@@ -27,17 +28,12 @@ pub struct Layered {
 }
 
 pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
-    let mut cli = Cli::command();
-    cli.build();
-    let lenient = Cli::command().ignore_errors(true).try_get_matches_from(&words);
-    let typed = lenient.ok().and_then(|mut matches| matches.remove_subcommand());
-    let Some((command, typed)) =
-        typed.and_then(|(name, typed)| Some((cli.find_subcommand(name)?, typed))).filter(
-            |(command, _)| option(command, "classpath").and(option(command, "paths")).is_some(),
-        )
-    else {
+    let Some(typed) = typed_options(&words) else {
         return Ok(Layered { words, record: String::new() });
     };
+    let mut cli = Cli::command();
+    cli.build();
+    let command = cli.find_subcommand(&words[1]).context("clap has lost a command")?;
     let run = cli.find_subcommand("run").unwrap_or(command);
     let configured = read(Path::new(CONFIGURATION), run)?;
     let reads_a_run = option(command, "paths").is_some_and(|paths| !paths.is_positional());
@@ -60,6 +56,13 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
         }
     }
     Ok(Layered { words, record: record(&typed).to_string() })
+}
+
+/// None for a command that takes no options from files. Some of those start once for each input.
+fn typed_options(words: &[OsString]) -> Option<ArgMatches> {
+    words.get(1).filter(|name| LAYERED_COMMANDS.iter().any(|layered| name == layered))?;
+    let mut lenient = Cli::command().ignore_errors(true).try_get_matches_from(words).ok()?;
+    Some(lenient.remove_subcommand()?.1)
 }
 
 /// An option goes by its long name. One that has none goes by what it is.

@@ -1,7 +1,7 @@
 //! `jmlfuzz replay` and `jmlfuzz reduce`
 
 use super::{Exit, outcome, program};
-use crate::campaign::{OpenJmlReferee, Rerunner, Treatment};
+use crate::campaign::{OpenJmlReferee, Rerunner};
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::project::{Project, Unit};
@@ -50,6 +50,13 @@ struct Common {
 
     #[command(flatten)]
     program: program::Arguments,
+}
+
+/// What becomes of an input that fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Treatment {
+    AsItIs,
+    Shrunk,
 }
 
 pub fn replay(Replay { input, debug, common }: &Replay) -> Result<Exit> {

@@ -234,7 +234,7 @@ impl<'a> Search<'a> {
                     nearer.insert(site, input.clone());
                 }
             }
-            let is_valid = outcome.made.iter().any(|made| !menu.is_holder(&input.calls[made.call]));
+            let is_valid = menu.made_a_call(&input, &outcome.made);
             if !outcome.features.is_empty() && (is_valid || menu.is_raw()) {
                 gain.is_progress = true;
                 let (kept, worth) =

@@ -23,6 +23,11 @@ pub enum Orphans {
 }
 
 impl Menu {
+    /// Whether a run did more than hold values for its calls.
+    pub fn made_a_call(&self, input: &Input, made: &[Made]) -> bool {
+        made.iter().any(|made| !self.is_holder(&input.calls[made.call]))
+    }
+
     /// Only the calls that were made.
     pub fn keeping(&self, input: &Input, made: &[Made]) -> Input {
         let mut input = input.clone();
