@@ -4,14 +4,14 @@ use super::triage::Triage;
 use super::{Event, Observer, lock};
 use crate::finding::Finding;
 use crate::interrupt;
-use crate::note::Note;
+use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::search::Failing;
 use crate::store::Store;
 use crate::value::Input;
 use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::{Result, ensure};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
@@ -30,6 +30,25 @@ pub struct Rerun<'a> {
     pub invalid: usize,
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
+}
+
+impl Rerun<'_> {
+    /// Adds a note for each target that no input made a valid call of.
+    pub fn note_untested(&mut self, project: &Project) {
+        let calls = self.valid.iter().flat_map(|(unit, input)| {
+            let made = input.calls.iter().filter(|call| !unit.menu.is_holder(call));
+            made.map(|call| unit.menu.callables[call.callable].method)
+        });
+        let called: HashSet<_> = calls.collect();
+        for target in &project.targets.all {
+            if target.callable.is_ok() && !called.contains(&target.method) {
+                let message =
+                    format!("{} was not tested: no saved input is valid for it", target.name);
+                let location = Some(project.program.location_of(target.method));
+                self.notes.push(Note::new(NoteKind::NoValidInput, location, message));
+            }
+        }
+    }
 }
 
 impl<'a> Rerunner<'a> {

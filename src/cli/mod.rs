@@ -2,6 +2,7 @@
 
 mod bridge;
 mod doctor;
+mod earlier;
 mod instrument;
 mod layers;
 mod list;

@@ -4,8 +4,10 @@ use super::sources;
 use crate::campaign::OpenJmlReferee;
 use crate::error::setup_error;
 use crate::note::Note;
-use crate::project::{self, Layout, Project};
+use crate::project::{self, Project};
 use crate::rac::OpenJml;
+use crate::report::{Live, print_notes};
+use crate::worker::{Referee, Workers};
 use anyhow::Result;
 use clap::value_parser;
 use std::path::PathBuf;
@@ -83,9 +85,24 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// A built program, with whatever judges its inputs.
+pub struct Ready<'a> {
+    pub project: &'a Project,
+    pub workers: Workers<'a>,
+    /// What is known not to be checked. It has been printed.
+    pub known: &'a [Note],
+    referee: Option<&'a OpenJmlReferee<'a>>,
+}
+
+impl Ready<'_> {
+    /// What the checker has to say once the inputs have run.
+    pub fn closing_note(&self) -> Option<Note> {
+        self.referee?.closing_note()
+    }
+}
+
 impl Arguments {
-    /// The inputs are those at hand, for which a driver's limit must leave room.
-    pub fn options(&self, inputs: &[Vec<u8>]) -> project::Options {
+    pub fn options(&self) -> project::Options {
         let sources = self.sources.options();
         project::Options {
             checks_overflow: self.check_overflow,
@@ -94,12 +111,15 @@ impl Arguments {
             checks_contracts: self.checker != Checker::None,
             allowed_exceptions: self.allow_exception.clone(),
             jvm_args: self.jvm_arg.clone(),
-            max_len: if sources.layout.driver.is_some() {
-                self.max_bytes(inputs)
-            } else {
-                self.max_len.map_or(sources.max_len, |most| most as usize)
-            },
+            max_len: self.max_len.map_or(sources.max_len, |most| most as usize),
             ..sources
+        }
+    }
+
+    /// A driver's limit must leave room for the inputs at hand.
+    pub fn make_room(&self, options: &mut project::Options, inputs: &[Vec<u8>]) {
+        if options.layout.driver.is_some() {
+            options.max_len = self.max_bytes(inputs);
         }
     }
 
@@ -108,7 +128,29 @@ impl Arguments {
         self.max_len.map_or(longest.clamp(DRIVER_BYTES, LONGEST_INPUT), |most| most as usize)
     }
 
-    pub fn openjml(&self) -> Result<Option<OpenJml>> {
+    /// Builds the program and starts its checker, for as long as some work takes.
+    pub fn with_program<T>(
+        &self,
+        options: &project::Options,
+        live: &mut Live<'_>,
+        work: impl FnOnce(&Ready<'_>, &mut Live<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let openjml = self.openjml()?;
+        live.status("Compiling");
+        let project = &Project::build(options)?;
+        live.above(|| self.sources.enforce_strictness(project))?;
+        let start =
+            |openjml| OpenJmlReferee::start(openjml, project, &options.layout, self.rac_per_input);
+        let (referee, warnings) = openjml.as_ref().map(start).transpose()?.unzip();
+        let known = &[project.notes.clone(), warnings.unwrap_or_default()].concat();
+        live.above(|| print_notes(known.iter(), true));
+        let referee = referee.as_ref();
+        let deciding = referee.map(|referee| referee as &dyn Referee);
+        let workers = Workers { image: &project.image, referee: deciding };
+        work(&Ready { project, workers, known, referee }, live)
+    }
+
+    fn openjml(&self) -> Result<Option<OpenJml>> {
         if self.checker == Checker::Openjml {
             return OpenJml::find(self.openjml.as_deref()).map(Some);
         } else if self.openjml.is_some() || self.rac_per_input {
@@ -118,17 +160,5 @@ impl Arguments {
             ));
         }
         Ok(None)
-    }
-
-    /// Gives OpenJML's warnings too.
-    pub fn referee<'a>(
-        &self,
-        openjml: Option<&OpenJml>,
-        project: &'a Project,
-        layout: &Layout,
-    ) -> Result<(Option<OpenJmlReferee<'a>>, Vec<Note>)> {
-        let start = |openjml| OpenJmlReferee::start(openjml, project, layout, self.rac_per_input);
-        let (referee, warnings) = openjml.map(start).transpose()?.unzip();
-        Ok((referee, warnings.unwrap_or_default()))
     }
 }

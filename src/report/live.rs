@@ -43,6 +43,11 @@ impl<'a> Live<'a> {
         self.bar.suspend(print)
     }
 
+    /// Takes the changing line away for good.
+    pub fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
+
     pub fn announce(&self, targets: usize, workers: usize, seed: u64) {
         let line = format!(
             "Fuzzing {} with {}, seed {seed}",
@@ -55,7 +60,7 @@ impl<'a> Live<'a> {
 
 impl Drop for Live<'_> {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.finish();
     }
 }
 

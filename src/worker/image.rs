@@ -134,7 +134,7 @@ impl Image {
     }
 
     /// The user's come last, and so win.
-    fn options(&self) -> Vec<String> {
+    pub fn options(&self) -> Vec<String> {
         let collector = serial_collector(&self.jvm_args);
         JVM_OPTIONS
             .into_iter()

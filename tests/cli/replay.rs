@@ -45,7 +45,9 @@ fn a_finding_fails_until_it_is_fixed_and_nothing_is_written() {
     replay().expect(3, &["1 outside the preconditions"]);
     sandbox.write("Fee.java", fee("true", "return 0;").replace("int hours", "long hours"));
     replay().expect(2, &["fits no target"]);
-    sandbox.jmlfuzz(&["replay"]).expect(0, &["1 valid input,", "fitting no target"]);
+    sandbox
+        .jmlfuzz(&["replay"])
+        .expect(0, &["1 valid input,", "fitting no target", "Fee#of(long) was not tested"]);
     assert_eq!((files_under(&sandbox.path("")), sandbox.summary()), before);
 }
 

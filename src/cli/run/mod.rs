@@ -7,11 +7,9 @@ use super::{Exit, outcome};
 use crate::campaign::{self, Results, Server, Settings, Status};
 use crate::interrupt;
 use crate::note::Note;
-use crate::project::{self, Project};
-use crate::report::{Live, print_notes, print_results, summary_json};
+use crate::report::{Live, print_results, summary_json};
 use crate::store::Store;
 use crate::value::Dictionary;
-use crate::worker::Referee;
 use anyhow::Result;
 use clap::value_parser;
 use std::path::{Path, PathBuf};
@@ -92,29 +90,23 @@ fn fuzz_sources(
     record: &str,
     live: &mut Live<'_>,
 ) -> Result<(Store, Results, Vec<Note>)> {
-    live.status("Compiling");
-    let layout = arguments.program.sources.options().layout;
+    let mut options = arguments.program.options();
+    let layout = &options.layout;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
-    let tokens = inputs::read_tokens(&arguments.dictionary)?;
-    let options = project::Options { tokens, ..arguments.program.options(&seeds) };
-    let openjml = arguments.program.openjml()?;
-    let project = Project::build(&options)?;
-    inputs::check_seeds(arguments.seeds.as_deref(), &seeds, &project)?;
-    live.above(|| arguments.program.sources.enforce_strictness(&project))?;
-    let (referee, warnings) = arguments.program.referee(openjml.as_ref(), &project, &layout)?;
-    let store = Store::open(&arguments.outcome.output)?;
-    store.write_options(record)?;
-    let settings = arguments.settings(project.targets.units.len(), seeds);
-
-    let known = [&project.notes[..], &warnings].concat();
-    live.above(|| print_notes(known.iter(), true));
-    live.announce(project.targets.all.len(), settings.workers, settings.seed);
-    let deciding = referee.as_ref().map(|referee| referee as &dyn Referee);
-    let mut results = campaign::run(&project, deciding, &settings, &store, live)?;
-    results
-        .notes
-        .extend(warnings.into_iter().chain(referee.and_then(|referee| referee.closing_note())));
-    Ok((store, results, known))
+    options.tokens = inputs::read_tokens(&arguments.dictionary)?;
+    arguments.program.make_room(&mut options, &seeds);
+    arguments.program.with_program(&options, live, |ready, live| {
+        let project = ready.project;
+        inputs::check_seeds(arguments.seeds.as_deref(), &seeds, project)?;
+        let store = Store::open(&arguments.outcome.output)?;
+        store.write_options(record)?;
+        let settings = arguments.settings(project.targets.units.len(), seeds);
+        live.announce(project.targets.all.len(), settings.workers, settings.seed);
+        let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
+        let warnings = &ready.known[project.notes.len()..];
+        results.notes.extend(warnings.iter().cloned().chain(ready.closing_note()));
+        Ok((store, results, ready.known.to_vec()))
+    })
 }
 
 fn fuzz_server(

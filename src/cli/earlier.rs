@@ -1,0 +1,96 @@
+//! The arguments of the commands that go on from an earlier run, and the inputs that it saved.
+
+use super::program::Ready;
+use super::{outcome, program};
+use crate::error::setup_error;
+use crate::interrupt;
+use crate::project::{Project, Unit};
+use crate::report::Live;
+use crate::store::{Saved, all_saved, saved_finding};
+use crate::value::Input;
+use anyhow::Result;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| {
+    let help = "Use these sources, and none of the latest run's options; repeatable";
+    paths.long("sources").required(false).num_args(1).help(help)
+}))]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub outcome: outcome::Arguments,
+
+    #[command(flatten)]
+    pub program: program::Arguments,
+}
+
+impl Arguments {
+    /// The input with some name, or else all that are saved.
+    pub fn files(&self, name: Option<&Path>) -> Result<Vec<Saved>> {
+        let output = &self.outcome.output;
+        name.map_or_else(|| saved_inputs(output), |name| Ok(vec![named_input(name, output)?]))
+    }
+
+    /// Builds the program that the files are for, for as long as some work takes.
+    pub fn with_program<T>(
+        &self,
+        files: &[Saved],
+        work: impl FnOnce(&Ready<'_>, &mut Live<'_>) -> Result<T>,
+    ) -> Result<T> {
+        interrupt::install()?;
+        let (output, mut options) = (&self.outcome.output, self.program.options());
+        let contents: Vec<_> = files.iter().map(|file| file.bytes.clone()).collect();
+        self.program.make_room(&mut options, &contents);
+        check_sources(&options.layout.sources, output)?;
+        self.program.with_program(&options, &mut Live::new(output), work)
+    }
+}
+
+fn named_input(name: &Path, output: &Path) -> Result<Saved> {
+    let by_id = || saved_finding(output, name.to_str()?);
+    let path = if name.exists() { Some(name.to_owned()) } else { by_id() };
+    let path = path.ok_or_else(|| {
+        let (name, output) = (name.display(), output.display());
+        let cause = format!("{name} is neither a file nor the id of a finding in {output}");
+        setup_error(cause, "summary.json lists the ids; -o names another output folder")
+    })?;
+    let bytes = fs::read(&path).map_err(|error| {
+        setup_error(format!("cannot read {}: {error}", path.display()), "name a single file")
+    })?;
+    Ok(Saved { node: None, bytes })
+}
+
+fn saved_inputs(output: &Path) -> Result<Vec<Saved>> {
+    let saved = all_saved(output)?;
+    if saved.is_empty() {
+        let cause = format!("no input is saved in {}", output.display());
+        return Err(setup_error(cause, "do a `jmlfuzz run` first, or name its folder with -o"));
+    }
+    Ok(saved)
+}
+
+fn check_sources(sources: &[PathBuf], output: &Path) -> Result<()> {
+    let cause = match sources.iter().find(|path| !path.exists()) {
+        Some(missing) => format!("the sources {} are not there", missing.display()),
+        None if sources.is_empty() => format!("no run in {} names the sources", output.display()),
+        None => return Ok(()),
+    };
+    Err(setup_error(cause, "work in the folder where the run was started, or give --sources"))
+}
+
+/// A saved input belongs to the unit whose folder holds it, or else to any that it fits.
+pub fn decode<'p>(project: &'p Project, file: &Saved) -> Option<(&'p Unit, Input)> {
+    let units = &project.targets.units;
+    let owner = units.iter().filter(|unit| file.node.as_ref() == Some(&unit.folder));
+    // Any bytes fit a driver, but those of generated calls lie one folder deeper.
+    let depth = |folder: &Path| folder.components().count();
+    let others = units
+        .iter()
+        .filter(|unit| file.node.as_ref().is_none_or(|node| depth(node) == depth(&unit.folder)));
+    owner.chain(others).find_map(|unit| {
+        let is_whole = !unit.menu.is_raw() || file.bytes.len() <= unit.menu.max_len;
+        Some((unit, unit.menu.decode_exactly(&file.bytes).filter(|_| is_whole)?))
+    })
+}
