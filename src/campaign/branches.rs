@@ -1,25 +1,26 @@
-//! The branch figure: the corpus, replayed under JaCoCo.
+//! The coverage figures: the corpus, replayed under JaCoCo.
 
 use crate::value::{Input, Menu};
-use crate::worker::{Batch, Budget, Mode, Variant, Worker, Workers};
+use crate::worker::{Batch, Budget, ClassCoverage, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
 
 /// Each input has ended within its budget before, so this is only for one that depends on state.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The covered branches and all branches. The inputs must hold only valid calls.
+/// The coverage of each class, in the order of their names. The inputs must hold only valid calls.
 pub fn count(
     workers: Workers<'_>,
     mut corpora: Vec<(&Menu, Vec<Input>)>,
-) -> Result<(usize, usize)> {
+) -> Result<Vec<ClassCoverage>> {
     loop {
         let mut worker = workers.start(Variant::CountingBranches, PATIENCE)?;
         // A lost JVM takes its counts along, so the replay starts again without the culprit.
         if replay(&mut worker, &mut corpora)?
-            && let Some(counts) = worker.count_branches()?
+            && let Some(mut classes) = worker.count_branches()?
         {
-            return Ok(counts);
+            classes.sort_by(|a, b| a.name.cmp(&b.name));
+            return Ok(classes);
         }
     }
 }

@@ -55,12 +55,17 @@ impl<'c, 'a> Lane<'c, 'a> {
                 lane.settle_overruns()?;
             }
         }
+        let counted = lane.worker.site_counts();
+        for (total, own) in lock(&campaign.site_counts).iter_mut().zip(counted) {
+            total.add(own);
+        }
         lane.settle_overruns()
     }
 
     fn settle_overruns(&mut self) -> Result<()> {
         self.overruns_judged_at = self.searched;
         while self.campaign.triage.settle_overrun(&mut self.worker)? {}
+        self.campaign.sample();
         Ok(())
     }
 
@@ -78,6 +83,7 @@ impl<'c, 'a> Lane<'c, 'a> {
         self.worker.load(slot.search.feedback());
         while slot.tally.effort < end && !slot.tally.is_retired && !self.is_over() {
             self.step(slot)?;
+            self.campaign.sample();
         }
         if slot.tally.stats_written_at.is_none_or(|at| at.elapsed() >= STATS_PERIOD) {
             self.campaign.write_stats(slot)?;

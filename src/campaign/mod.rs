@@ -11,12 +11,14 @@ mod rerun;
 mod results;
 mod schedule;
 mod symptom;
+mod timeline;
 mod triage;
 
 pub use referee::OpenJmlReferee;
 pub use remote::{Server, run_remote};
 pub use rerun::{Rerun, Rerunner};
-pub use results::{Progress, Results, Status};
+pub use results::{Progress, Results, Status, TargetResult};
+pub use timeline::Sample;
 
 use crate::finding::Finding;
 use crate::hash::stable_hash;
@@ -24,7 +26,7 @@ use crate::java::Location;
 use crate::project::{Project, Unit};
 use crate::search::Search;
 use crate::store::{Stats, Store};
-use crate::worker::{Referee, Workers};
+use crate::worker::{Referee, SiteCounts, Workers};
 use anyhow::Result;
 use lane::Lane;
 use results::Calls;
@@ -34,6 +36,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
+use timeline::Timeline;
 use triage::Triage;
 
 const REFRESH: Duration = Duration::from_millis(100);
@@ -74,6 +77,8 @@ struct Campaign<'a> {
     triage: Triage<'a>,
     pool: Mutex<Pool<'a>>,
     progress: Mutex<Progress>,
+    timeline: Mutex<Timeline>,
+    site_counts: Mutex<Vec<SiteCounts>>,
     runs_left: AtomicU64,
     has_failed: AtomicBool,
 }
@@ -113,6 +118,8 @@ pub fn run(
         },
         pool: Mutex::new(Pool::new(slots, settings.time.is_none() && settings.runs.is_none())),
         progress: Mutex::new(Progress { calls, ..Progress::default() }),
+        timeline: Mutex::default(),
+        site_counts: Mutex::new(vec![SiteCounts::default(); project.image.sites]),
         runs_left: AtomicU64::new(settings.runs.unwrap_or(u64::MAX)),
         has_failed: AtomicBool::new(false),
     };
@@ -173,6 +180,11 @@ impl<'a> Campaign<'a> {
         })
     }
 
+    fn sample(&self) {
+        let findings = self.triage.finding_count();
+        lock(&self.timeline).record(&lock(&self.progress), findings);
+    }
+
     fn write_stats(&self, slot: &mut Slot<'a>) -> Result<()> {
         slot.tally.stats_written_at = Some(Instant::now());
         let stats = Stats {
@@ -192,8 +204,7 @@ impl<'a> Campaign<'a> {
         let corpora = slots
             .iter()
             .map(|slot| (&slot.search.unit.menu, slot.search.kept_inputs().cloned().collect()));
-        let (covered_branches, total_branches) =
-            branches::count(self.triage.workers, corpora.collect())?;
+        let coverage = branches::count(self.triage.workers, corpora.collect())?;
 
         let progress = lock(&self.progress).clone();
         let (targets, mut notes) = results::assess_targets(self.project, &slots, &progress);
@@ -207,8 +218,9 @@ impl<'a> Campaign<'a> {
         Ok(Results {
             seed: self.settings.seed,
             progress,
-            covered_branches,
-            total_branches,
+            timeline: std::mem::take(&mut lock(&self.timeline)),
+            coverage,
+            site_counts: std::mem::take(&mut lock(&self.site_counts)),
             targets,
             findings,
             notes,

@@ -1,6 +1,7 @@
 //! A campaign against a running Kelinci server, one input at a time.
 
 use super::results::{Calls, Progress, Results, Status, TargetResult};
+use super::timeline::Timeline;
 use super::{Observer, REFRESH, Settings};
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
@@ -42,6 +43,7 @@ struct Remote<'a> {
     crashing: SeenMap,
     timing_out: SeenMap,
     progress: Progress,
+    timeline: Timeline,
     findings: Vec<Finding>,
     notes: Vec<Note>,
 }
@@ -67,6 +69,7 @@ pub fn run_remote(
         crashing: SeenMap::default(),
         timing_out: SeenMap::default(),
         progress: Progress::default(),
+        timeline: Timeline::default(),
         findings: Vec::new(),
         notes: Vec::new(),
     };
@@ -94,6 +97,7 @@ impl Remote<'_> {
                 search.keep(input);
                 last_news = (self.progress.runs, self.progress.searched);
             }
+            self.timeline.record(&self.progress, self.findings.len());
             if self.progress.searched >= shown_at + REFRESH {
                 shown_at = self.progress.searched;
                 observer.progress(&self.progress, self.findings.len());
@@ -245,8 +249,9 @@ impl Remote<'_> {
         Results {
             seed: self.settings.seed,
             progress: self.progress,
-            covered_branches: 0,
-            total_branches: 0,
+            timeline: self.timeline,
+            coverage: Vec::new(),
+            site_counts: Vec::new(),
             targets: vec![TargetResult { name: self.name, status, calls }],
             findings: self.findings,
             notes: self.notes,

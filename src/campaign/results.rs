@@ -1,10 +1,13 @@
 //! What a campaign has to report.
 
 use super::schedule::Slot;
+use super::timeline::Timeline;
 use crate::finding::Finding;
 use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Target};
+use crate::worker::{ClassCoverage, Counter, SiteCounts};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
@@ -29,7 +32,8 @@ pub struct Calls {
     pub valid: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Status {
     Fuzzed,
     NoValidInput,
@@ -45,11 +49,20 @@ pub struct TargetResult {
 pub struct Results {
     pub seed: u64,
     pub progress: Progress,
-    pub covered_branches: usize,
-    pub total_branches: usize,
+    pub timeline: Timeline,
+    /// Empty for a server, as are the counts.
+    pub coverage: Vec<ClassCoverage>,
+    /// By the number of the conjunct.
+    pub site_counts: Vec<SiteCounts>,
     pub targets: Vec<TargetResult>,
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
+}
+
+impl Results {
+    pub fn branches(&self) -> Counter {
+        self.coverage.iter().map(|class| class.counters.branches).sum()
+    }
 }
 
 /// Each target's status, and notes on what no input reached.

@@ -10,6 +10,7 @@ mod manual;
 mod outcome;
 mod program;
 mod replay;
+mod report;
 mod run;
 mod runrac;
 mod serve;
@@ -62,6 +63,8 @@ enum Command {
     /// Shrink a failing input, and save the result
     #[command(after_help = EXIT_STATUSES)]
     Reduce(Box<replay::Reduce>),
+    /// Write a report on the latest run: HTML, SARIF, JUnit XML or JaCoCo XML
+    Report(report::Arguments),
     /// Check the JDK, and look for optional programs
     Doctor,
     /// Add AFL's coverage probes and a Kelinci server to compiled classes
@@ -103,6 +106,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
         Command::Reduce(arguments) => replay::reduce(&arguments)?,
+        Command::Report(arguments) => report::run(&arguments)?,
         Command::Doctor => doctor::run(),
         Command::Instrument(arguments) => instrument::run(&arguments)?,
         Command::Serve(arguments) => serve::run(&arguments)?,

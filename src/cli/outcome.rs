@@ -16,7 +16,7 @@ pub struct Arguments {
 
     /// Exit with status 1 if there is a note of this kind; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
-    fail_on: Vec<NoteKind>,
+    pub fail_on: Vec<NoteKind>,
 }
 
 impl Arguments {

@@ -5,12 +5,16 @@ use super::clauses::{ClauseKind, Consequence, SpecCase};
 use super::keywords::Behavior;
 use super::part::{PartId, PartMaker, Role};
 use super::points::Point;
-use crate::java::Span;
+use crate::java::{FileId, Span};
 use std::ops::Range;
 
 #[derive(Default)]
 pub struct Case {
     pub behavior: Option<Behavior>,
+    /// The file and the offset at which it starts.
+    pub start: Option<(FileId, usize)>,
+    /// The first part in it, under whose number its entries are counted.
+    pub first_part: Option<PartId>,
     /// Conjuncts of `requires`, and `old` declarations, in order.
     pub entry: Vec<PartId>,
     /// The conjuncts of each clause.
@@ -53,8 +57,11 @@ impl Desugarer<'_> {
     }
 
     fn case(&mut self, written: SpecCase) -> Case {
-        let mut case =
-            Case { behavior: written.behavior.map(|(behavior, _)| behavior), ..Case::default() };
+        let (behavior, keyword) = written.behavior.unzip();
+        let first = keyword.or(written.clauses.first().map(|clause| clause.span));
+        let start = first.map(|span| (self.maker.scope.file, span.start));
+        let mut case = Case { behavior, start, ..Case::default() };
+        let next_part = self.maker.parts.len();
         if let Some((Behavior::Exceptional, span)) = written.behavior {
             case.ensures.push(vec![self.maker.part(Role::MustThrow, span, None)]);
         }
@@ -87,6 +94,7 @@ impl Desugarer<'_> {
                 }
             }
         }
+        case.first_part = Some(next_part).filter(|&part| part < self.maker.parts.len());
         case.nested = written.nested.into_iter().map(|nested| self.case(nested)).collect();
         case
     }

@@ -15,6 +15,7 @@ mod families;
 mod generate;
 mod groups;
 mod header;
+mod inventory;
 mod keywords;
 mod lexer;
 mod lower;
@@ -33,6 +34,7 @@ mod write;
 pub use comments::has_foreign_text_in_code;
 pub use describe::{ClauseStatus, Promise, Site};
 pub use generate::Checking;
+pub use inventory::{Counting, Owned, Written, WrittenCase, WrittenClause};
 pub use overflow::OverflowScope;
 pub use typing::Types;
 

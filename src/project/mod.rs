@@ -63,8 +63,8 @@ pub struct Project {
 }
 
 pub struct Stubs {
-    program: Program,
-    contracts: Contracts,
+    pub program: Program,
+    pub contracts: Contracts,
 }
 
 impl Project {

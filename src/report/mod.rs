@@ -1,11 +1,15 @@
 //! What people and programs get to read.
 
+mod details;
+mod export;
 mod listing;
 mod live;
 mod summary;
 mod terminal;
 mod text;
 
+pub use details::{Circumstances, Details};
+pub use export::{Format, is_report};
 pub use listing::print_listing;
 pub use live::Live;
 pub use summary::summary_json;

@@ -1,6 +1,6 @@
 //! `summary.json`. Fields may be added; none may be removed or change its meaning.
 
-use crate::campaign::{Results, Status};
+use crate::campaign::Results;
 use crate::finding::Finding;
 use crate::note::Note;
 use serde_json::{Value, json};
@@ -8,13 +8,9 @@ use serde_json::{Value, json};
 const FORMAT: u32 = 1;
 
 pub fn summary_json(results: &Results) -> String {
+    let branches = results.branches();
     let targets = results.targets.iter().map(|target| {
-        let status = match target.status {
-            Status::Fuzzed => "fuzzed",
-            Status::NoValidInput => "no-valid-input",
-            Status::Skipped => "skipped",
-        };
-        json!({ "name": target.name, "status": status, "calls": target.calls.all, "valid_calls": target.calls.valid })
+        json!({ "name": target.name, "status": target.status, "calls": target.calls.all, "valid_calls": target.calls.valid })
     });
     let summary = json!({
         "format": FORMAT,
@@ -22,7 +18,7 @@ pub fn summary_json(results: &Results) -> String {
         "seconds": results.progress.searched.as_micros() as f64 / 1e6,
         "runs": results.progress.runs,
         "valid_runs": results.progress.valid_runs,
-        "branches": { "covered": results.covered_branches, "total": results.total_branches },
+        "branches": { "covered": branches.covered, "total": branches.total() },
         "targets": targets.collect::<Vec<_>>(),
         "findings": results.findings.iter().map(finding).collect::<Vec<_>>(),
         "notes": results.notes.iter().map(note).collect::<Vec<_>>(),

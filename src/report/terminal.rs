@@ -1,6 +1,6 @@
 //! Findings, notes and the closing line.
 
-use super::text::{amount, counted, print, printable, share};
+use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, Status};
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
@@ -30,13 +30,8 @@ pub fn describe_findings(findings: &[Finding], output: &Path) -> String {
                 ));
             }
             for (index, (expression, value)) in finding.values.iter().enumerate() {
-                let verb = if value.starts_with("undefined") { "is" } else { "=" };
                 let lead = style(if index == 0 { "where" } else { "     " }).dim();
-                lines.push(format!(
-                    "    {lead} {} {verb} {}",
-                    printable(expression),
-                    printable(value)
-                ));
+                lines.push(format!("    {lead} {}", printable(&valued(expression, value))));
             }
         }
         lines.extend(statements(&group[0].java));
@@ -51,7 +46,8 @@ pub fn describe_findings(findings: &[Finding], output: &Path) -> String {
 
 fn statements(java: &[String]) -> impl Iterator<Item = String> {
     java.iter().map(|statement| {
-        format!("    {}", style(console::truncate_str(statement, LONGEST_STATEMENT, " ...")).cyan())
+        let safe = printable(statement);
+        format!("    {}", style(console::truncate_str(&safe, LONGEST_STATEMENT, " ...")).cyan())
     })
 }
 
@@ -113,8 +109,8 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
             parts.push(style(format!("{} {words}", count(status))).yellow().to_string());
         }
     }
-    let progress = &results.progress;
-    parts.push(format!("{}/{} branches", results.covered_branches, results.total_branches));
+    let (progress, branches) = (&results.progress, results.branches());
+    parts.push(format!("{}/{} branches", branches.covered, branches.total()));
     parts.push(format!(
         "{} runs ({} valid)",
         amount(progress.runs as f64),

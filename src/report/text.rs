@@ -1,6 +1,7 @@
 //! Small pieces of text, and the one way to the standard output.
 
 use std::io::Write;
+use std::time::{Duration, UNIX_EPOCH};
 
 /// Prints a line. A reader that has gone away, as `head` does, is no reason to stop the run.
 pub fn print(text: &str) {
@@ -9,17 +10,41 @@ pub fn print(text: &str) {
 
 /// Text from a program or an input, with nothing left in it that a terminal would obey.
 pub fn printable(text: &str) -> String {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::new();
     for c in text.chars() {
         match c {
             '\t' => safe.push(' '),
-            _ if is_unsafe(c) => safe.extend(c.escape_default()),
+            _ if is_unprintable(c) => safe.extend(c.escape_default()),
             _ => safe.push(c),
         }
     }
     safe
+}
+
+/// Control characters, those that reorder or break a line, and the two more that XML forbids.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// As `year = 1600`.
+pub fn valued(expression: &str, value: &str) -> String {
+    format!("{expression} {} {value}", if value.starts_with("undefined") { "is" } else { "=" })
+}
+
+/// Milliseconds since 1970, as `2025-03-01T12:00:00Z`.
+pub fn moment(milliseconds: u64) -> String {
+    const END_OF_9999: u64 = 253_402_300_799;
+    let time = UNIX_EPOCH + Duration::from_secs((milliseconds / 1000).min(END_OF_9999));
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+/// As `1,234,567`.
+pub fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
 }
 
 /// As `950`, `12.3k` or `9.8M`.

@@ -1,9 +1,11 @@
 //! Everything under the output folder. Files are renamed into place, and none is ever deleted.
 
+mod export;
 mod folder;
 mod saved;
 mod stats;
 
+pub use export::{read_details, write_export};
 pub use folder::read_inputs;
 pub use saved::{Saved, all_saved, saved_finding};
 pub use stats::Stats;
@@ -20,6 +22,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 const SUMMARY_FILE: &str = "summary.json";
+const DETAILS_FILE: &str = "details.json";
 pub const OPTIONS_FILE: &str = "options.toml";
 
 pub struct Store {
@@ -93,6 +96,10 @@ impl Store {
 
     pub fn write_summary(&self, json: &str) -> Result<()> {
         self.write(SUMMARY_FILE, json)
+    }
+
+    pub fn write_details(&self, json: &str) -> Result<()> {
+        self.write(DETAILS_FILE, json)
     }
 
     pub fn write_options(&self, toml: &str) -> Result<()> {

@@ -105,6 +105,7 @@ impl Image {
         setup.integer(if variant == Variant::Plain { HUGE_STACK_BYTES } else { STACK_BYTES });
         setup.text(&memory.path().to_string_lossy());
         setup.count(layout.seen).count(layout.distances).count(layout.calls).count(layout.batch);
+        setup.count(layout.counts);
         setup
             .count(self.counters)
             .flag(matches!(variant, Variant::Explaining(_)))

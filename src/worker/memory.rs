@@ -1,6 +1,7 @@
 //! The file that both processes map. The agent's `Shared` is the other side.
 
 use super::batch::{Batch, FULL_BYTES};
+use super::counts::SiteCounts;
 use super::image::Image;
 use anyhow::{Context, Result};
 use memmap2::MmapRaw;
@@ -40,6 +41,7 @@ impl Feedback {
 pub struct Layout {
     pub seen: usize,
     pub distances: usize,
+    pub counts: usize,
     pub calls: usize,
     pub batch: usize,
 }
@@ -55,10 +57,12 @@ impl SharedMemory {
     pub fn create(image: &Image) -> Result<Self> {
         // Each counter has two entries: one for runs that got through, and one for the others.
         let distances = (HEADER_BYTES + 2 * image.counters).next_multiple_of(8);
-        let calls = distances + 8 * image.sites;
+        let counts = distances + 8 * image.sites;
+        let calls = counts + SiteCounts::BYTES * image.sites;
         let layout = Layout {
             seen: HEADER_BYTES,
             distances,
+            counts,
             calls,
             batch: calls + 8 * image.callables.len(),
         };
@@ -88,13 +92,13 @@ impl SharedMemory {
     }
 
     pub fn load(&mut self, feedback: &Feedback) {
-        let Layout { seen, distances, calls, .. } = self.layout;
+        let Layout { seen, distances, counts, .. } = self.layout;
         let map = self.part(seen, distances - seen);
         map.fill(0);
         for (&entry, &buckets) in &feedback.seen {
             map[entry] = buckets;
         }
-        for distance in self.part(distances, calls - distances).chunks_exact_mut(8) {
+        for distance in self.part(distances, counts - distances).chunks_exact_mut(8) {
             distance.copy_from_slice(&i64::MAX.to_le_bytes());
         }
         for (&site, &distance) in &feedback.distances {
@@ -112,6 +116,11 @@ impl SharedMemory {
         self.part(self.layout.calls + 8 * callable, 8).swap_with_slice(&mut counts);
         let both = u64::from_le_bytes(counts);
         (both & u64::from(u32::MAX), both >> 32)
+    }
+
+    pub fn site_counts(&mut self) -> Vec<SiteCounts> {
+        let Layout { counts, calls, .. } = self.layout;
+        self.part(counts, calls - counts).as_chunks().0.iter().map(SiteCounts::read).collect()
     }
 
     pub fn write_batch(&mut self, batch: &Batch) {

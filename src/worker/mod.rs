@@ -1,11 +1,15 @@
 //! A worker: a JVM that runs batches of inputs, with a watchdog, restarted when it is lost.
 
 mod batch;
+mod counts;
+mod coverage;
 mod image;
 mod memory;
 mod protocol;
 
 pub use batch::Batch;
+pub use counts::SiteCounts;
+pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
 pub use image::{CallableSetup, Gate, Image, Variant};
 pub use memory::Feedback;
 pub use protocol::{BatchResult, Budget, Failure, FailureKind, Mode, Outcome};
@@ -82,6 +86,11 @@ impl Worker<'_> {
         self.memory.take_calls(callable)
     }
 
+    /// What this worker's searches have done with each conjunct so far.
+    pub fn site_counts(&mut self) -> Vec<SiteCounts> {
+        self.memory.site_counts()
+    }
+
     /// Runs a batch, or as much of it as fits the budget and ends before `stop_at`.
     pub fn run(
         &mut self,
@@ -146,11 +155,11 @@ impl Worker<'_> {
         Ok(Some(verdicts))
     }
 
-    /// The covered branches and all branches. None if the JVM was lost, and its counts with it.
-    pub fn count_branches(&mut self) -> Result<Option<(usize, usize)>> {
+    /// JaCoCo's counters for each class. None if the JVM was lost, and its counts with it.
+    pub fn count_branches(&mut self) -> Result<Option<Vec<ClassCoverage>>> {
         let Some(jvm) = &mut self.jvm else { return Ok(None) };
         let mut reply = jvm.ask(Request::new().integer(protocol::COUNT_BRANCHES))?;
-        Ok(Some((reply.count()?, reply.count()?)))
+        reply.list(ClassCoverage::read).map(Some)
     }
 }
 

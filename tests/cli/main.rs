@@ -12,6 +12,7 @@ mod openjml;
 mod output;
 mod programs;
 mod replay;
+mod report;
 mod shown;
 mod support;
 mod terminal;

@@ -4,16 +4,16 @@ mod inputs;
 
 use super::program::{self, parse_duration};
 use super::{Exit, outcome};
-use crate::campaign::{self, Results, Server, Settings, Status};
+use crate::campaign::{self, Results, Server, Settings};
 use crate::interrupt;
 use crate::note::Note;
-use crate::report::{Live, print_results, summary_json};
+use crate::report::{Circumstances, Details, Live, print_results, summary_json};
 use crate::store::Store;
 use crate::value::Dictionary;
 use anyhow::Result;
 use clap::value_parser;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("connect")))]
@@ -69,27 +69,31 @@ fn parse_address(text: &str) -> Result<(String, u16), String> {
     }
 }
 
+struct Ended {
+    store: Store,
+    results: Results,
+    details: Details,
+    /// The notes that have been printed.
+    already_shown: Vec<Note>,
+}
+
 /// The record holds the options that later commands need to build the same program.
 pub fn run(arguments: &Arguments, record: &str) -> Result<Exit> {
     interrupt::install()?;
     let mut live = Live::new(&arguments.outcome.output);
-    let (store, results, already_shown) = match &arguments.connect {
+    let Ended { store, results, details, already_shown } = match &arguments.connect {
         Some(address) => fuzz_server(arguments, address, &mut live)?,
         None => fuzz_sources(arguments, record, &mut live)?,
     };
     drop(live);
     print_results(&results, &already_shown);
     store.write_summary(&summary_json(&results))?;
-    let is_tested = results.targets.iter().any(|target| target.status == Status::Fuzzed);
-    Ok(arguments.outcome.exit(&results.findings, &results.notes, is_tested))
+    store.write_details(&details.to_json()?)?;
+    Ok(arguments.outcome.exit(&results.findings, &results.notes, details.is_tested()))
 }
 
-/// Gives the notes that it has printed too.
-fn fuzz_sources(
-    arguments: &Arguments,
-    record: &str,
-    live: &mut Live<'_>,
-) -> Result<(Store, Results, Vec<Note>)> {
+fn fuzz_sources(arguments: &Arguments, record: &str, live: &mut Live<'_>) -> Result<Ended> {
+    let circumstances = arguments.circumstances();
     let mut options = arguments.program.options();
     let layout = &options.layout;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
@@ -105,7 +109,12 @@ fn fuzz_sources(
         let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
         let warnings = &ready.known[project.notes.len()..];
         results.notes.extend(warnings.iter().cloned().chain(ready.closing_note()));
-        Ok((store, results, ready.known.to_vec()))
+        let is_refereed = ready.workers.referee.is_some();
+        let details = Details::of(
+            &results,
+            &Circumstances { project: Some(project), is_refereed, ..circumstances },
+        );
+        Ok(Ended { store, results, details, already_shown: ready.known.to_vec() })
     })
 }
 
@@ -113,7 +122,8 @@ fn fuzz_server(
     arguments: &Arguments,
     (host, port): &(String, u16),
     live: &mut Live<'_>,
-) -> Result<(Store, Results, Vec<Note>)> {
+) -> Result<Ended> {
+    let circumstances = arguments.circumstances();
     let seeds = arguments.seeds(Some(Path::new(".")))?;
     let dictionary = Dictionary::of_tokens(&inputs::read_tokens(&arguments.dictionary)?);
     let server = Server {
@@ -125,10 +135,17 @@ fn fuzz_server(
     let (store, settings) = (Store::open(&arguments.outcome.output)?, arguments.settings(1, seeds));
     live.announce(1, settings.workers, settings.seed);
     let results = campaign::run_remote(&server, &settings, &store, live)?;
-    Ok((store, results, Vec::new()))
+    let details = Details::of(&results, &circumstances);
+    Ok(Ended { store, results, details, already_shown: Vec::new() })
 }
 
 impl Arguments {
+    /// Those of a run that starts now, and has no program yet.
+    fn circumstances(&self) -> Circumstances<'_> {
+        let fail_on = &self.outcome.fail_on;
+        Circumstances { project: None, is_refereed: false, started: SystemTime::now(), fail_on }
+    }
+
     /// A driver has a home, with its usual folder of seeds.
     fn seeds(&self, home: Option<&Path>) -> Result<Vec<Vec<u8>>> {
         let usual = home.map(|home| home.join("in_dir")).filter(|folder| folder.is_dir());

@@ -9,6 +9,8 @@ use crate::jml::keywords::Behavior;
 use crate::jml::lower::FRAME;
 use crate::jml::part::{Part, PartId, Role};
 
+const COUNTS: &str = "jmlfuzz.runtime.Counts";
+
 /// The name of the method that checks a contract's cases at a moment.
 pub fn checker_name(id: MethodId, moment: Moment) -> String {
     let name = match moment {
@@ -111,6 +113,9 @@ impl CaseWriter<'_> {
         let mut on_throw = self.exception_clauses(case, &applies);
         if case.nested.is_empty() {
             on_throw += self.innermost_case(own);
+            if let Some(part) = case.first_part {
+                self.pre += &format!("{COUNTS}.entered({applies}, {});", self.parts.site(part));
+            }
         } else {
             let inner = case.nested.iter().map(|inner| self.case(inner, own));
             let any = inner.reduce(|any, next| format!("java.lang.Math.max({any}, {next})"));
@@ -158,19 +163,32 @@ impl CaseWriter<'_> {
     fn exception_clauses(&mut self, case: &Case, applies: &str) -> String {
         let allow = "$f.allowException();";
         let mut checks = Vec::new();
+        for &part in case.ensures.iter().flatten() {
+            if matches!(self.parts.part(part).role, Role::MustThrow) {
+                checks.push(self.counted(part, "true") + ";");
+            }
+        }
         for &listed in &case.signals_only {
-            let test = self.type_test(listed).unwrap_or_else(|| "true".to_owned());
+            let test = self.type_test(listed).map(|test| self.counted(listed, &test));
+            let test = test.unwrap_or_else(|| "true".to_owned());
             checks.push(format!("if ({test}) {allow} else $f.forbidException($applies);"));
         }
         for (exception, predicate) in &case.signals {
             checks.push(match self.type_test(*exception) {
                 Some(test) => {
-                    format!("if ({test}) {{ {allow} {} }}", self.parts.clause(predicate, applies))
+                    let (met, judged) =
+                        (self.counted(*exception, "true"), self.parts.clause(predicate, applies));
+                    format!("if ({test}) {{ {allow} {met}; {judged} }}")
                 }
                 None => allow.to_owned(),
             });
         }
         checks.concat()
+    }
+
+    /// Java that counts a verdict which the frame does not see, and gives it.
+    fn counted(&self, part: PartId, holds: &str) -> String {
+        format!("{COUNTS}.judged({}, {holds})", self.parts.site(part))
     }
 
     fn type_test(&self, part: PartId) -> Option<String> {

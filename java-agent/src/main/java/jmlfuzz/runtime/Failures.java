@@ -52,6 +52,7 @@ public final class Failures {
 
     /** A clause could not be evaluated. With no reason, that was for want of steps. */
     static void addCut(int site, String reason) {
+        Counts.cut(site);
         if (!has(Failure.CLAUSE_CUT, site)) {
             Failure failure = new Failure(Failure.CLAUSE_CUT, site);
             failure.message = reason;
@@ -78,9 +79,14 @@ public final class Failures {
         }
     }
 
+    /** False once whatever fails may be the consequence of something earlier. */
+    static boolean areHeeded() {
+        return call <= firstFailedCall;
+    }
+
     /** Records a failure, unless it repeats one or may be the consequence of an earlier call's. */
     public static void add(Failure failure) {
-        if (call > firstFailedCall) {
+        if (!areHeeded()) {
             return;
         }
         failure.call = call;

@@ -150,12 +150,14 @@ public final class Frame {
     /** Whether a case still applies, given the result of its next conjunct. */
     public int require(int applies, int site, long result) {
         if (result == 0 && !Budget.specificationCut) {
+            Counts.required(site, true);
             steer(site, 0);
             return applies;
         }
         if (wasCut(site, result)) {
             return byFuzzer && result != UNKNOWN ? NO : MAYBE;
         }
+        Counts.required(site, false);
         long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
         // Of two inputs that are as near, the cheaper is the better one to go on from.
         steer(
@@ -189,8 +191,11 @@ public final class Frame {
         if (byFuzzer) {
             if (validity == MAYBE) {
                 Failures.doubtValidity();
-            } else if (validity == NO && Gate.evaluating) {
-                Gate.reject(nearestSite);
+            } else if (validity == NO) {
+                Counts.rejected(nearestSite);
+                if (Gate.evaluating) {
+                    Gate.reject(nearestSite);
+                }
             }
         } else if (validity == NO && Checks.mayWalkStack()) {
             Failure failure = new Failure(Failure.PRECONDITION, nearestSite);
@@ -206,11 +211,12 @@ public final class Frame {
      */
     public boolean ensure(int applies, int site, long result, boolean afterUnchecked) {
         if (result == 0 && !Budget.specificationCut) {
-            return true;
+            return depth < 0 || Counts.judged(site, true);
         }
         if (depth < 0) {
             probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
         } else if (!wasCut(site, result == UNDEFINED && afterUnchecked ? CUT : result)) {
+            Counts.judged(site, false);
             report(
                     result == UNDEFINED ? Failure.CLAUSE_UNDEFINED : Failure.CLAUSE_FALSE,
                     applies,
@@ -278,7 +284,10 @@ public final class Frame {
 
     /** Checks a frame condition against the log, from one of its entries on. */
     void judge(Locations locations, int firstWrite) {
-        if (locations.isSettled || (firstWrite == WriteLog.size && !WriteLog.isIncomplete)) {
+        if (locations.isSettled) {
+            return;
+        } else if (firstWrite == WriteLog.size && !WriteLog.isIncomplete) {
+            Counts.judged(locations.site, true);
             return;
         }
         String change = null;
@@ -289,7 +298,7 @@ public final class Frame {
             result = CUT;
         }
         locations.isSettled = wasCut(locations.site, result);
-        if (change != null && !locations.isSettled) {
+        if (!locations.isSettled && !Counts.judged(locations.site, change == null)) {
             locations.isSettled = true;
             Explanation.begin();
             fail(locations.applies, locations.site, change);

@@ -48,6 +48,7 @@ public final class Loops {
         Wide value = isDefined ? (Wide) Computed.object : null;
         frame.setObject(slot, value);
         if (isDefined && value.saturated() < 0) {
+            Counts.failedAfterAll(site);
             frame.fail(
                     frame.validity(),
                     site,
@@ -57,6 +58,7 @@ public final class Loops {
                     Explanation.ENABLED
                             ? "it went from " + previous + " to " + value
                             : "it did not fall";
+            Counts.failedAfterAll(site);
             frame.fail(frame.validity(), site, change);
         }
     }

@@ -15,6 +15,7 @@ public final class Shared {
     private static final int SEEN = Startup.seenOffset;
     private static final int DISTANCES = Startup.distancesOffset;
     private static final int CALLS = Startup.callsOffset;
+    private static final int COUNTS = Startup.countsOffset;
 
     static {
         // Mapping this memory is a worker's last side effect, and no input can be read before it.
@@ -65,6 +66,11 @@ public final class Shared {
         }
         MEMORY.putLong(DISTANCES + 8 * site, distance);
         return true;
+    }
+
+    static void increment(int count) {
+        int at = COUNTS + 8 * count;
+        MEMORY.putLong(at, MEMORY.getLong(at) + 1);
     }
 
     public static void countCall(int callable, boolean valid) {

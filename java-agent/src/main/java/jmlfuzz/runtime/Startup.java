@@ -37,6 +37,7 @@ public final class Startup {
     public static int distancesOffset;
     public static int callsOffset;
     public static int batchOffset;
+    public static int countsOffset;
 
     /** The classes with an initialiser that checked code may be the first to use. */
     static final List<Class<?>> USED_IN_CALLS =
@@ -46,6 +47,7 @@ public final class Startup {
                     Checks.class,
                     Comparisons.class,
                     Computed.class,
+                    Counts.class,
                     Explanation.class,
                     Failures.class,
                     Frame.class,

@@ -33,6 +33,7 @@ public final class Statements {
     /** Judges a conjunct of an {@code assume}, and tells whether to go on to the next. */
     public static boolean assume(Frame frame, int site, long result, boolean afterUnchecked) {
         if (result > 0 && !Budget.specificationCut) {
+            Counts.judged(site, false);
             Failures.breakAssumption(site);
             return false;
         }

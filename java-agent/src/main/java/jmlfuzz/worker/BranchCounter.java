@@ -1,11 +1,18 @@
 package jmlfuzz.worker;
 
 import java.io.IOException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import jmlfuzz.link.Reply;
 import jmlfuzz.runtime.Startup;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.analysis.IClassCoverage;
+import org.jacoco.core.analysis.ICounter;
+import org.jacoco.core.analysis.ICoverageNode;
+import org.jacoco.core.analysis.ILine;
+import org.jacoco.core.analysis.IMethodCoverage;
 import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.instr.Instrumenter;
 import org.jacoco.core.runtime.IExecutionDataAccessorGenerator;
@@ -16,6 +23,9 @@ import org.objectweb.asm.Type;
 /** Counts branches as JaCoCo does, by letting JaCoCo do it. */
 public final class BranchCounter implements IExecutionDataAccessorGenerator {
     private static final ExecutionDataStore EXECUTED = new ExecutionDataStore();
+
+    /** The classes that ran without probes, and so only seem to be missed. */
+    private final Set<String> unmeasured = ConcurrentHashMap.newKeySet();
 
     BranchCounter() {}
 
@@ -36,10 +46,15 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
     }
 
     byte[] instrument(byte[] classFile, String name) throws IOException {
-        return new Instrumenter(this).instrument(classFile, name);
+        try {
+            return new Instrumenter(this).instrument(classFile, name);
+        } catch (IOException tooLargeForProbes) {
+            unmeasured.add(name.replace('.', '/'));
+            throw tooLargeForProbes;
+        }
     }
 
-    /** The branches of the given sources: how many were covered, and how many there are. */
+    /** JaCoCo's counters for each class of the program. {@code src/worker/coverage.rs} reads them. */
     Reply count(ProgramLoader loader) throws IOException {
         CoverageBuilder coverage = new CoverageBuilder();
         Analyzer analyzer = new Analyzer(EXECUTED, coverage);
@@ -48,12 +63,41 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
                 analyzer.analyzeClass(loader.read(name), name);
             }
         }
-        int covered = 0;
-        int total = 0;
+        Reply reply = new Reply().integer(coverage.getClasses().size());
         for (IClassCoverage type : coverage.getClasses()) {
-            covered += type.getBranchCounter().getCoveredCount();
-            total += type.getBranchCounter().getTotalCount();
+            reply.text(type.getName()).text(Objects.toString(type.getSourceFileName(), ""));
+            writeCounters(reply.flag(!unmeasured.contains(type.getName())), type);
+            reply.integer(type.getMethods().size());
+            for (IMethodCoverage method : type.getMethods()) {
+                reply.text(method.getName()).text(method.getDesc()).integer(method.getFirstLine());
+                writeCounters(reply, method);
+            }
+            writeLines(reply, type);
         }
-        return new Reply().integer(covered).integer(total);
+        return reply;
+    }
+
+    private static void writeCounters(Reply reply, ICoverageNode node) {
+        write(reply, node.getInstructionCounter());
+        write(reply, node.getBranchCounter());
+        write(reply, node.getLineCounter());
+        write(reply, node.getComplexityCounter());
+        write(reply, node.getMethodCounter());
+        write(reply, node.getClassCounter());
+    }
+
+    private static void writeLines(Reply reply, IClassCoverage type) {
+        for (int number = type.getFirstLine(); number <= type.getLastLine(); number++) {
+            ILine line = type.getLine(number);
+            if (line.getStatus() != ICounter.EMPTY) {
+                write(reply.flag(true).integer(number), line.getInstructionCounter());
+                write(reply, line.getBranchCounter());
+            }
+        }
+        reply.flag(false);
+    }
+
+    private static void write(Reply reply, ICounter counter) {
+        reply.integer(counter.getMissedCount()).integer(counter.getCoveredCount());
     }
 }

@@ -100,5 +100,6 @@ public final class WorkerMain extends Thread {
         Startup.distancesOffset = setup.integer();
         Startup.callsOffset = setup.integer();
         Startup.batchOffset = setup.integer();
+        Startup.countsOffset = setup.integer();
     }
 }

@@ -1,0 +1,162 @@
+//! Gathers the details when a run ends.
+
+use super::{Details, FORMAT, File, Finding, Note, Place, Rejection, Target, contracts};
+use crate::campaign::{Results, TargetResult};
+use crate::java::{MethodId, Program};
+use crate::note::NoteKind;
+use crate::project::Project;
+use crate::worker::ClassCoverage;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// What is known about a run beside its results.
+pub struct Circumstances<'a> {
+    /// None for a server.
+    pub project: Option<&'a Project>,
+    pub is_refereed: bool,
+    pub started: SystemTime,
+    pub fail_on: &'a [NoteKind],
+}
+
+impl Details {
+    pub fn of(results: &Results, circumstances: &Circumstances<'_>) -> Self {
+        let Circumstances { project, is_refereed, started, fail_on } = *circumstances;
+        let milliseconds = |time: SystemTime| {
+            time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+        };
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            folder: std::env::current_dir().unwrap_or_default().display().to_string(),
+            started: milliseconds(started),
+            ended: milliseconds(SystemTime::now()),
+            seed: results.seed,
+            seconds: results.progress.searched.as_secs_f64(),
+            runs: results.progress.runs,
+            valid_runs: results.progress.valid_runs,
+            is_remote: project.is_none(),
+            is_refereed,
+            targets: targets(project, results),
+            findings: results.findings.iter().cloned().map(finding).collect(),
+            notes: results.notes.iter().cloned().map(|each| note(each, fail_on)).collect(),
+            contracts: project
+                .map(|project| contracts::counted(project, &results.site_counts))
+                .unwrap_or_default(),
+            rejections: project.map(|project| rejections(project, results)).unwrap_or_default(),
+            timeline: results.timeline.samples.clone(),
+            files: project.map(|project| files(project, &results.coverage)).unwrap_or_default(),
+        }
+    }
+}
+
+fn finding(finding: crate::finding::Finding) -> Finding {
+    Finding {
+        id: finding.id,
+        kind: finding.kind.name().to_owned(),
+        target: finding.target,
+        place: finding.location.into(),
+        message: finding.message,
+        source_line: finding.source_line,
+        java: finding.java,
+        values: finding.values,
+        input: finding.input.map(|path| path.display().to_string()),
+    }
+}
+
+fn note(note: crate::note::Note, fail_on: &[NoteKind]) -> Note {
+    let excerpt = note.mistake.map(|excerpt| excerpt.to_string()).unwrap_or_default();
+    Note {
+        kind: note.kind.name().to_owned(),
+        place: note.location.map(Place::from),
+        message: note.message,
+        code: excerpt.lines().map(str::to_owned).chain(note.java).collect(),
+        fails: fail_on.contains(&note.kind),
+    }
+}
+
+fn targets(project: Option<&Project>, results: &Results) -> Vec<Target> {
+    let mut blamed = project.map(|project| most_rejecting(project, results)).unwrap_or_default();
+    let target = |(index, result): (usize, &TargetResult)| {
+        let method = project.map(|project| (&project.program, project.targets.all[index].method));
+        Target {
+            name: result.name.clone(),
+            place: method.map(|(program, id)| program.location_of(id).into()),
+            status: result.status,
+            calls: result.calls.all,
+            valid_calls: result.calls.valid,
+            rejected_most_by: method.and_then(|(_, id)| blamed.remove(&id)),
+        }
+    };
+    results.targets.iter().enumerate().map(target).collect()
+}
+
+/// An inherited conjunct has one count for all its heirs, which says nothing about any one of them.
+fn most_rejecting(project: &Project, results: &Results) -> HashMap<MethodId, String> {
+    let rejected = |site: &usize| results.site_counts[*site].rejected;
+    let rejecting =
+        |id| project.precondition_sites(id).into_iter().filter(|site| rejected(site) > 0);
+    let called: BTreeSet<_> =
+        project.targets.callables.iter().map(|callable| callable.method).collect();
+    let mut users: HashMap<usize, usize> = HashMap::new();
+    for site in called.iter().flat_map(|&id| rejecting(id)) {
+        *users.entry(site).or_default() += 1;
+    }
+    let blame = |&id: &MethodId| {
+        let site = rejecting(id)
+            .max_by_key(rejected)
+            .filter(|_| rejecting(id).all(|site| users[&site] == 1))?;
+        Some((id, project.site(site)?.text))
+    };
+    called.iter().filter_map(blame).collect()
+}
+
+fn rejections(project: &Project, results: &Results) -> Vec<Rejection> {
+    let rejecting =
+        results.site_counts.iter().enumerate().filter(|(_, counts)| counts.rejected > 0);
+    let mut rejections: Vec<_> = rejecting
+        .filter_map(|(number, counts)| {
+            let site = project.site(number)?;
+            Some(Rejection {
+                conjunct: site.text,
+                method: site.method,
+                place: site.location.into(),
+                calls: counts.rejected,
+            })
+        })
+        .collect();
+    rejections.sort_by_key(|rejection| Reverse(rejection.calls));
+    rejections
+}
+
+fn files(project: &Project, coverage: &[ClassCoverage]) -> Vec<File> {
+    let stubs = project.stubs.iter().flat_map(|stubs| &stubs.program.files);
+    let mut files: BTreeMap<_, _> = BTreeMap::new();
+    for source in project.program.files.iter().chain(stubs).filter(|source| !source.text.is_empty())
+    {
+        let path = source.at_line(None).file;
+        files.insert(
+            path.clone(),
+            File { path, text: Some(source.text.clone()), classes: Vec::new() },
+        );
+    }
+    for class in coverage {
+        let path = path_of(&project.program, class);
+        let file =
+            files.entry(path.clone()).or_insert(File { path, text: None, classes: Vec::new() });
+        file.classes.push(class.clone());
+    }
+    files.into_values().collect()
+}
+
+/// A class that javac added goes with the one around it.
+fn path_of(program: &Program, class: &ClassCoverage) -> String {
+    let name = class.name.replace('/', ".");
+    let mut names =
+        std::iter::successors(Some(name.as_str()), |name| Some(name.rsplit_once('$')?.0));
+    let known = names.find_map(|name| program.class_index(name));
+    known.map_or_else(
+        || format!("{}.class", class.name),
+        |index| program.file_of(index).at_line(None).file,
+    )
+}

@@ -1,0 +1,71 @@
+//! Joins the written clauses and spec cases with the counts of their conjuncts.
+
+use super::{Case, Checks, Clause, Contract, Entry};
+use crate::jml::{Counting, Owned, Written, WrittenCase, WrittenClause};
+use crate::project::Project;
+use crate::worker::SiteCounts;
+
+pub fn counted(project: &Project, counts: &[SiteCounts]) -> Vec<Contract> {
+    let stubs = project.stubs.iter().flat_map(|stubs| stubs.contracts.inventory(&stubs.program));
+    let all = project.contracts.inventory(&project.program).into_iter().chain(stubs.map(as_stub));
+    all.map(|owned| contract(owned, counts)).collect()
+}
+
+/// A stub may have the same name as the method that it stands for.
+fn as_stub(mut owned: Owned) -> Owned {
+    owned.owner += " in jml/";
+    for (_, written) in &mut owned.written {
+        if let Written::Clause(clause) = written
+            && !clause.is_precondition
+        {
+            clause.counting = Counting::Unchecked;
+            clause.problem.get_or_insert_with(|| "in jml/, only preconditions count".to_owned());
+        }
+    }
+    owned
+}
+
+fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract {
+    let entries = written.into_iter().map(|(location, written)| {
+        let place = location.into();
+        match written {
+            Written::Case(WrittenCase { number, needs, is_decided, site }) => {
+                let entered = site.map(|site| counts[site].entered);
+                Entry::Case(Case { place, number, needs, is_decided, entered })
+            }
+            Written::Clause(WrittenClause {
+                text,
+                is_precondition,
+                is_unreachable,
+                problem,
+                counting,
+            }) => {
+                let checks = checks(counting, counts);
+                Entry::Clause(Clause {
+                    place,
+                    text,
+                    is_precondition,
+                    is_unreachable,
+                    problem,
+                    checks,
+                })
+            }
+        }
+    });
+    Contract { owner, entries: entries.collect() }
+}
+
+/// A clause has a verdict once one of its conjuncts has failed, or all have held.
+fn checks(counting: Counting, counts: &[SiteCounts]) -> Checks {
+    match counting {
+        Counting::Unchecked => Checks::Unchecked,
+        Counting::Uncounted(reason) => Checks::Uncounted { reason: reason.to_owned() },
+        Counting::Sites(sites) => {
+            let conjuncts = || sites.iter().map(|&site| counts[site]);
+            let held = conjuncts().map(|own| own.judged.saturating_sub(own.failed)).min();
+            let failed = conjuncts().map(|own| own.failed).sum();
+            let cut = conjuncts().map(|own| own.cut).sum();
+            Checks::Counted { verdicts: held.unwrap_or(0) + failed, failed, cut }
+        }
+    }
+}

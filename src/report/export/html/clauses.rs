@@ -1,0 +1,126 @@
+//! Which contracts the page shows, and what it says about all of them.
+
+use crate::report::details::{Case, Checks, Clause, Contract, Details, Entry};
+use serde::Serialize;
+
+const MOST_ENTRIES: usize = 4000;
+
+#[derive(Serialize)]
+pub struct Clauses<'a> {
+    /// Those with gaps first.
+    contracts: Vec<Shown<'a>>,
+    /// How many contracts there was no room for.
+    left_out: usize,
+    all: usize,
+    /// Those that are checked in full and gave a verdict.
+    checked: usize,
+    /// The other clauses, by why they are not among those.
+    others: Vec<(&'static str, usize)>,
+    cases: usize,
+    never_entered: Vec<(&'a str, &'a Case)>,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    owner: &'a str,
+    entries: Vec<(&'a Entry, Standing)>,
+    gaps: usize,
+    failing: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Standing {
+    Exercised,
+    /// It could have been checked or entered, and no input got there.
+    Never,
+    Partly,
+    Unchecked,
+    Uncounted,
+    /// An `unreachable` that was not reached.
+    Avoided,
+}
+
+impl Standing {
+    fn of(entry: &Entry) -> Self {
+        match entry {
+            Entry::Case(case) => match case.entered {
+                None => Self::Uncounted,
+                Some(0) => Self::Never,
+                Some(_) => Self::Exercised,
+            },
+            Entry::Clause(clause) => match clause.checks {
+                Checks::Unchecked => Self::Unchecked,
+                Checks::Counted { verdicts: 0, .. } if clause.is_unreachable => Self::Avoided,
+                Checks::Counted { verdicts: 0, .. } => Self::Never,
+                _ if clause.problem.is_some() => Self::Partly,
+                Checks::Uncounted { .. } => Self::Uncounted,
+                Checks::Counted { .. } => Self::Exercised,
+            },
+        }
+    }
+
+    fn is_gap(self) -> bool {
+        matches!(self, Self::Never | Self::Partly | Self::Unchecked)
+    }
+}
+
+impl<'a> Clauses<'a> {
+    pub fn of(details: &'a Details) -> Self {
+        let (mut standings, mut cases) = (Vec::new(), Vec::new());
+        for contract in &details.contracts {
+            for entry in &contract.entries {
+                match entry {
+                    Entry::Case(case) => cases.push((contract.owner.as_str(), case)),
+                    Entry::Clause(_) => standings.push(Standing::of(entry)),
+                }
+            }
+        }
+        let count = |wanted| standings.iter().filter(|&&standing| standing == wanted).count();
+        let others = [
+            ("never checked", Standing::Never),
+            ("partly checked", Standing::Partly),
+            ("unchecked", Standing::Unchecked),
+            ("without a counter", Standing::Uncounted),
+            ("rightly never reached", Standing::Avoided),
+        ];
+        let mut contracts: Vec<_> = details.contracts.iter().map(Shown::of).collect();
+        contracts.sort_by_key(|shown| (shown.failing == 0, shown.gaps == 0));
+        let mut room = MOST_ENTRIES;
+        contracts.retain(|shown| {
+            room.checked_sub(shown.entries.len()).map(|left| room = left).is_some()
+        });
+        Self {
+            left_out: details.contracts.len() - contracts.len(),
+            contracts,
+            all: standings.len(),
+            checked: count(Standing::Exercised),
+            others: others
+                .map(|(words, standing)| (words, count(standing)))
+                .into_iter()
+                .filter(|&(_, count)| count > 0)
+                .collect(),
+            cases: cases.len(),
+            never_entered: cases.into_iter().filter(|(_, case)| case.entered == Some(0)).collect(),
+        }
+    }
+}
+
+impl<'a> Shown<'a> {
+    fn of(Contract { owner, entries }: &'a Contract) -> Self {
+        let has_failed = |entry: &&Entry| {
+            matches!(
+                entry,
+                Entry::Clause(Clause {
+                    is_precondition: false,
+                    checks: Checks::Counted { failed: 1.., .. },
+                    ..
+                })
+            )
+        };
+        let failing = entries.iter().filter(has_failed).count();
+        let entries: Vec<_> = entries.iter().map(|entry| (entry, Standing::of(entry))).collect();
+        let gaps = entries.iter().filter(|(_, standing)| standing.is_gap()).count();
+        Self { owner, entries, gaps, failing }
+    }
+}

@@ -1,0 +1,112 @@
+//! The page. It runs no script and loads nothing, and its policy forbids both.
+
+mod chart;
+mod clauses;
+mod sources;
+
+use super::markup::fill;
+use crate::campaign::Status;
+use crate::report::details::{Details, Note, Target};
+use crate::report::text::moment;
+use anyhow::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+const STYLE: &str = include_str!("style.css");
+const TEMPLATES: [(&str, &str); 8] = [
+    ("page.html", include_str!("page.html")),
+    ("parts.html", include_str!("parts.html")),
+    ("findings.html", include_str!("findings.html")),
+    ("notes.html", include_str!("notes.html")),
+    ("inputs.html", include_str!("inputs.html")),
+    ("clauses.html", include_str!("clauses.html")),
+    ("chart.html", include_str!("chart.html")),
+    ("sources.html", include_str!("sources.html")),
+];
+
+/// A table of targets or files ends after this many, and says so.
+const MOST_ROWS: usize = 2000;
+
+#[derive(Serialize)]
+struct TargetRow<'a> {
+    #[serde(flatten)]
+    target: &'a Target,
+    findings: usize,
+}
+
+pub fn render(details: &Details) -> Result<String> {
+    let sources = sources::Sources::of(details);
+    let rejected = details.rejections.iter().fold(0, |sum, each| each.calls.saturating_add(sum));
+    let branches = details.branches();
+    let context = context! {
+        style => Value::from_safe_string(STYLE.to_owned()),
+        style_hash => STANDARD.encode(Sha256::digest(STYLE)),
+        run => context! {
+            name => Path::new(&details.folder).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            version => details.version.as_str(),
+            ended => moment(details.ended).replace('T', " ").replace('Z', " UTC"),
+            seed => details.seed,
+            time => duration(details.seconds),
+            runs => details.runs,
+            valid_runs => details.valid_runs,
+            covered_branches => branches.covered,
+            branches => branches.total(),
+            is_remote => details.is_remote,
+            is_refereed => details.is_refereed,
+            fuzzed => details.targets.iter().filter(|target| target.status == Status::Fuzzed).count(),
+        },
+        findings => Serde(&details.findings),
+        note_count => details.notes.len(),
+        notes => Serde(notes_by_kind(details)),
+        targets => Serde(targets(details)),
+        rejections => Serde(&details.rejections),
+        rejected,
+        clauses => Serde(clauses::Clauses::of(details)),
+        chart => Serde(chart::Chart::of(&details.timeline)),
+        anchors => Serde(sources.anchors()),
+        sources => Serde(sources),
+        most_rows => MOST_ROWS,
+    };
+    fill(&TEMPLATES, context)
+}
+
+/// Rare kinds come first, so that hundreds of unchecked clauses bury nothing.
+fn notes_by_kind(details: &Details) -> Vec<(&str, Vec<&Note>)> {
+    let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for note in &details.notes {
+        by_kind.entry(note.kind.as_str()).or_default().push(note);
+    }
+    let mut kinds: Vec<_> = by_kind.into_iter().collect();
+    kinds.sort_by_key(|(_, notes)| notes.len());
+    kinds
+}
+
+/// Those with findings first, and then those that were not tested.
+fn targets(details: &Details) -> Vec<TargetRow<'_>> {
+    let findings = details.findings_by_target();
+    let row = |target| TargetRow {
+        target,
+        findings: findings.get(target.name.as_str()).map_or(0, Vec::len),
+    };
+    let mut rows: Vec<_> = details.targets.iter().map(row).collect();
+    rows.sort_by_key(|row| (Reverse(row.findings > 0), row.target.status == Status::Fuzzed));
+    rows
+}
+
+/// As `40 ms`, `4.2 s` or `1h 5m 3s`.
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.001 => "<1 ms".to_owned(),
+        ..0.9995 => format!("{:.0} ms", 1000.0 * seconds),
+        ..60.0 => format!("{} s", (10.0 * seconds).round() / 10.0),
+        _ => humantime::format_duration(Duration::from_secs(seconds as u64)).to_string(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Reads what a report is made from, and puts the report where the user wants it.
+
+use super::{DETAILS_FILE, SUMMARY_FILE, replace};
+use crate::error::setup_error;
+use anyhow::Result;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// So much of a file tells whether jmlfuzz wrote it.
+const START_BYTES: u64 = 512;
+
+/// The file with the details of the latest run, and its content.
+pub fn read_details(root: &Path) -> Result<(PathBuf, Vec<u8>)> {
+    let path = root.join(DETAILS_FILE);
+    let (cause, help) = match fs::read(&path) {
+        Ok(bytes) => return Ok((path, bytes)),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => (
+            format!("cannot read {}: {error}", path.display()),
+            "-o takes the output folder of a run; check it and its permissions",
+        ),
+        Err(_) if root.join(SUMMARY_FILE).exists() => (
+            format!("the run in {} left no {DETAILS_FILE}", root.display()),
+            "do a new `jmlfuzz run`, which goes on from the saved inputs",
+        ),
+        Err(_) => (
+            format!("no run has ended in {}", root.display()),
+            "do a `jmlfuzz run` first, or name its folder with -o",
+        ),
+    };
+    Err(setup_error(cause, help))
+}
+
+/// A file that is there is replaced only if it is empty, or if its start shows that it may be.
+pub fn write_export(dest: &Path, text: &str, may_replace: impl Fn(&str) -> bool) -> Result<()> {
+    let name = dest.display();
+    let failed = |error: io::Error| {
+        let help = "choose another file with --dest, or check its permissions and free space";
+        setup_error(format!("cannot write {name}: {error}"), help)
+    };
+    // A link keeps pointing at the report.
+    let path = dest.canonicalize().unwrap_or_else(|_| dest.to_owned());
+    if path.is_file() {
+        let mut start = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(START_BYTES).read_to_end(&mut start))
+            .map_err(failed)?;
+        if !start.is_empty() && !may_replace(&String::from_utf8_lossy(&start)) {
+            let cause = format!("{name} exists, and is no report of jmlfuzz's");
+            return Err(setup_error(cause, "remove it, or choose another file with --dest"));
+        }
+    } else if path.symlink_metadata().is_ok() || dest.as_os_str().as_encoded_bytes().ends_with(b"/")
+    {
+        let cause = format!("{name} is not a regular file");
+        return Err(setup_error(
+            cause,
+            "--dest takes the name of a file, or - for the standard output",
+        ));
+    }
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| replace(&path, text.as_bytes()))
+        .map_err(failed)
+}

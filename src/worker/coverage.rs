@@ -1,0 +1,154 @@
+//! JaCoCo's counters. The agent's `BranchCounter` is the other side.
+
+use crate::jvm::Reply;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::iter::Sum;
+use std::ops::Add;
+
+/// Stored as a pair, since there are two for each line of a program.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(from = "[u32; 2]", into = "[u32; 2]")]
+pub struct Counter {
+    pub missed: u32,
+    pub covered: u32,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Counters {
+    pub instructions: Counter,
+    pub branches: Counter,
+    pub lines: Counter,
+    pub complexity: Counter,
+    pub methods: Counter,
+    pub classes: Counter,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ClassCoverage {
+    /// With slashes, as in a class file.
+    pub name: String,
+    /// The name of its source file, if it was compiled with that.
+    pub source: Option<String>,
+    /// False if it was too large for JaCoCo's probes. All of it then counts as missed.
+    pub is_measured: bool,
+    pub counters: Counters,
+    pub methods: Vec<MethodCoverage>,
+    /// Those with code, by their numbers.
+    pub lines: BTreeMap<usize, LineCoverage>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MethodCoverage {
+    pub name: String,
+    pub descriptor: String,
+    pub line: Option<usize>,
+    pub counters: Counters,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct LineCoverage {
+    pub instructions: Counter,
+    pub branches: Counter,
+}
+
+impl ClassCoverage {
+    pub(super) fn read(reply: &mut Reply) -> Result<Self> {
+        let mut class = Self {
+            name: reply.text()?,
+            source: Some(reply.text()?).filter(|name| !name.is_empty()),
+            is_measured: reply.flag()?,
+            counters: Counters::read(reply)?,
+            methods: reply.list(MethodCoverage::read)?,
+            lines: BTreeMap::new(),
+        };
+        while reply.flag()? {
+            let number = reply.count()?;
+            let (instructions, branches) = (Counter::read(reply)?, Counter::read(reply)?);
+            class.lines.insert(number, LineCoverage { instructions, branches });
+        }
+        Ok(class)
+    }
+
+    pub fn package(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(package, _)| package)
+    }
+}
+
+impl MethodCoverage {
+    fn read(reply: &mut Reply) -> Result<Self> {
+        Ok(Self {
+            name: reply.text()?,
+            descriptor: reply.text()?,
+            line: usize::try_from(reply.integer()?).ok(),
+            counters: Counters::read(reply)?,
+        })
+    }
+}
+
+impl Counters {
+    fn read(reply: &mut Reply) -> Result<Self> {
+        Ok(Self {
+            instructions: Counter::read(reply)?,
+            branches: Counter::read(reply)?,
+            lines: Counter::read(reply)?,
+            complexity: Counter::read(reply)?,
+            methods: Counter::read(reply)?,
+            classes: Counter::read(reply)?,
+        })
+    }
+}
+
+impl Sum for Counters {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |total, next| Self {
+            instructions: total.instructions + next.instructions,
+            branches: total.branches + next.branches,
+            lines: total.lines + next.lines,
+            complexity: total.complexity + next.complexity,
+            methods: total.methods + next.methods,
+            classes: total.classes + next.classes,
+        })
+    }
+}
+
+impl Counter {
+    fn read(reply: &mut Reply) -> Result<Self> {
+        Ok(Self { missed: reply.count()? as u32, covered: reply.count()? as u32 })
+    }
+
+    pub fn total(self) -> u64 {
+        u64::from(self.missed) + u64::from(self.covered)
+    }
+}
+
+impl Add for Counter {
+    type Output = Self;
+
+    /// Saturates, since a counter may have been read from any file.
+    fn add(self, other: Self) -> Self {
+        Self {
+            missed: self.missed.saturating_add(other.missed),
+            covered: self.covered.saturating_add(other.covered),
+        }
+    }
+}
+
+impl Sum for Counter {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), Add::add)
+    }
+}
+
+impl From<[u32; 2]> for Counter {
+    fn from([missed, covered]: [u32; 2]) -> Self {
+        Self { missed, covered }
+    }
+}
+
+impl From<Counter> for [u32; 2] {
+    fn from(counter: Counter) -> Self {
+        [counter.missed, counter.covered]
+    }
+}
