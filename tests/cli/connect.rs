@@ -50,5 +50,6 @@ fn a_crash_on_a_server_is_shrunk_and_a_dead_server_is_an_error() {
         .expect(1, &["the server reports a crash", "new byte[] {7, 101}", "unchecked"]);
     assert_eq!(sandbox.saved("crashes"), [[7, 101]]);
     drop(server);
+    crate::report::assert_a_server_is_reported(&sandbox);
     sandbox.jmlfuzz(&arguments).expect(2, &["no Kelinci server answers"]);
 }

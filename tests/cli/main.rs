@@ -1,5 +1,6 @@
 //! Black-box tests of the binary, against real JVMs.
 
+mod browser;
 mod cases;
 mod commands;
 mod configuration;

@@ -8,8 +8,9 @@ use serde::Serialize;
 const TIMES: [f64; 11] =
     [0.001, 0.01, 0.1, 1.0, 10.0, 60.0, 600.0, 3600.0, 36_000.0, 432_000.0, 4_320_000.0];
 
-/// More labels would run into each other on a phone.
-const MOST_TIME_LABELS: usize = 5;
+/// On a phone, more marks would run into each other, and a later one into that for the end.
+const MOST_MARKS: usize = 4;
+const LAST_MARK: f64 = 78.0;
 
 #[derive(Serialize)]
 pub struct Chart {
@@ -46,11 +47,10 @@ impl Chart {
             samples.chunk_by(|a, b| a.features == b.features).map(|level| &level[0]).chain([last]);
         let path: Vec<_> =
             turns.map(|turn| format!("H{}V{}", x(turn.seconds), y(turn.features))).collect();
-        let times: Vec<_> = TIMES
-            .into_iter()
-            .filter(|time| (start..=last.seconds.max(start)).contains(time))
-            .collect();
-        let labelled = times.iter().step_by(times.len().div_ceil(MOST_TIME_LABELS).max(1));
+        let times: Vec<_> =
+            TIMES.into_iter().filter(|&time| time >= start && x(time) < LAST_MARK).collect();
+        let marked = times.iter().step_by(times.len().div_ceil(MOST_MARKS).max(1));
+        let labelled = marked.chain([&last.seconds]);
         let found = samples.chunk_by(|a, b| a.findings == b.findings).map(|level| &level[0]);
         let milestone = |features| {
             let sample = samples.iter().find(|sample| sample.features >= features).unwrap_or(last);

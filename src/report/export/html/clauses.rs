@@ -11,11 +11,13 @@ pub struct Clauses<'a> {
     contracts: Vec<Shown<'a>>,
     /// How many contracts there was no room for.
     left_out: usize,
+    /// The clauses that a run should get to check.
     all: usize,
     /// Those that are checked in full and gave a verdict.
     checked: usize,
-    /// The other clauses, by why they are not among those.
+    /// The rest of those, by why they are not.
     others: Vec<(&'static str, usize)>,
+    uncounted: usize,
     cases: usize,
     never_entered: Vec<(&'a str, &'a Case)>,
 }
@@ -37,7 +39,7 @@ enum Standing {
     Partly,
     Unchecked,
     Uncounted,
-    /// An `unreachable` that was not reached.
+    /// An `unreachable` that was not reached. Nothing counts the calls that kept clear of it.
     Avoided,
 }
 
@@ -77,12 +79,11 @@ impl<'a> Clauses<'a> {
             }
         }
         let count = |wanted| standings.iter().filter(|&&standing| standing == wanted).count();
+        let uncounted = count(Standing::Uncounted) + count(Standing::Avoided);
         let others = [
             ("never checked", Standing::Never),
             ("partly checked", Standing::Partly),
             ("unchecked", Standing::Unchecked),
-            ("without a counter", Standing::Uncounted),
-            ("rightly never reached", Standing::Avoided),
         ];
         let mut contracts: Vec<_> = details.contracts.iter().map(Shown::of).collect();
         contracts.sort_by_key(|shown| (shown.failing == 0, shown.gaps == 0));
@@ -93,7 +94,8 @@ impl<'a> Clauses<'a> {
         Self {
             left_out: details.contracts.len() - contracts.len(),
             contracts,
-            all: standings.len(),
+            all: standings.len() - uncounted,
+            uncounted,
             checked: count(Standing::Exercised),
             others: others
                 .map(|(words, standing)| (words, count(standing)))

@@ -15,7 +15,6 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
@@ -39,7 +38,8 @@ const MOST_ROWS: usize = 2000;
 struct TargetRow<'a> {
     #[serde(flatten)]
     target: &'a Target,
-    findings: usize,
+    /// Their ids.
+    findings: Vec<&'a str>,
 }
 
 pub fn render(details: &Details) -> Result<String> {
@@ -92,12 +92,12 @@ fn notes_by_kind(details: &Details) -> Vec<(&str, Vec<&Note>)> {
 /// Those with findings first, and then those that were not tested.
 fn targets(details: &Details) -> Vec<TargetRow<'_>> {
     let findings = details.findings_by_target();
-    let row = |target| TargetRow {
-        target,
-        findings: findings.get(target.name.as_str()).map_or(0, Vec::len),
-    };
-    let mut rows: Vec<_> = details.targets.iter().map(row).collect();
-    rows.sort_by_key(|row| (Reverse(row.findings > 0), row.target.status == Status::Fuzzed));
+    let mut rows = Vec::new();
+    for target in &details.targets {
+        let own = findings.get(target.name.as_str()).into_iter().flatten();
+        rows.push(TargetRow { target, findings: own.map(|finding| finding.id.as_str()).collect() });
+    }
+    rows.sort_by_key(|row| (row.findings.is_empty(), row.target.status == Status::Fuzzed));
     rows
 }
 

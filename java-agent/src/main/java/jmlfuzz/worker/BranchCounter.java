@@ -54,7 +54,9 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
         }
     }
 
-    /** JaCoCo's counters for each class of the program. {@code src/worker/coverage.rs} reads them. */
+    /**
+     * JaCoCo's counters for each class of the program. {@code src/worker/coverage.rs} reads them.
+     */
     Reply count(ProgramLoader loader) throws IOException {
         CoverageBuilder coverage = new CoverageBuilder();
         Analyzer analyzer = new Analyzer(EXECUTED, coverage);
