@@ -13,6 +13,8 @@ pub const BUILT_BINARY: &str = env!("CARGO_BIN_EXE_jmlfuzz");
 pub fn run_command(binary: &Path, sources: &Path, output: &Path) -> Command {
     let mut command = Command::new(binary);
     command.arg("run").arg(sources).arg("-o").arg(output).stdin(Stdio::null());
+    // No cache can be made there, so each run compiles as a first one does.
+    command.env("XDG_CACHE_HOME", "/dev/null");
     command
 }
 

@@ -38,6 +38,12 @@
       <version>0.8.16</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>3.9.11</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
@@ -56,6 +62,8 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
+          <!-- Maven's own libraries bring an annotation processor. -->
+          <proc>none</proc>
           <compilerArgs>
             <arg>-Xlint:all</arg>
             <arg>-Werror</arg>
@@ -64,9 +72,9 @@
           </compilerArgs>
         </configuration>
         <executions>
-          <!-- The Kelinci server runs on the user's Java, so it is compiled again for Java 8. -->
+          <!-- What runs on the user's Java, or in their Maven, is compiled again for Java 8. -->
           <execution>
-            <id>kelinci-server</id>
+            <id>java-8</id>
             <goals>
               <goal>compile</goal>
             </goals>
@@ -74,6 +82,7 @@
               <release>8</release>
               <includes>
                 <include>jmlfuzz/kelinci/*.java</include>
+                <include>jmlfuzz/maven/*.java</include>
                 <include>edu/cmu/sv/kelinci/*.java</include>
               </includes>
               <compilerArgs combine.children="append">

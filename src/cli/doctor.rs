@@ -2,14 +2,16 @@
 
 use super::{Exit, describe};
 use crate::jvm::{Jdk, Launcher};
-use crate::project::check_compiler;
+use crate::project::{Cache, check_compiler};
 use crate::rac::OpenJml;
 use crate::report::{print, printable};
 use anyhow::Result;
 use console::style;
 
 /// Each with what it is for, and how to get it.
-const OPTIONAL: [(&str, &str, &str); 2] = [
+const OPTIONAL: [(&str, &str, &str); 4] = [
+    ("mvn", "builds Maven projects that have no wrapper", "install Maven"),
+    ("gradle", "builds Gradle projects that have no wrapper", "install Gradle"),
     ("afl-fuzz", "drives `jmlfuzz bridge`", "install AFL++"),
     ("afl-whatsup", "sums up the folders under fuzzer-out", "install AFL++"),
 ];
@@ -25,6 +27,7 @@ pub fn run() -> Exit {
         )),
         Err(error) => print(&format!("{} {}", style("missing").red().bold(), describe(error))),
     }
+    print(&describe_cache());
     for (program, purpose, remedy) in OPTIONAL {
         print(&match which::which(program) {
             Ok(path) => format!("{} {program} at {}", style("ok     ").green(), path.display()),
@@ -43,6 +46,24 @@ pub fn run() -> Exit {
         ),
     });
     if jdk.is_ok() { Exit::Clean } else { Exit::Setup }
+}
+
+fn describe_cache() -> String {
+    let Some(folder) = Cache::usual_folder() else {
+        return format!(
+            "{} there is no cache\n  help: set XDG_CACHE_HOME",
+            style("absent ").yellow()
+        );
+    };
+    match Cache::open(&folder) {
+        Ok(_) => format!("{} cache in {}", style("ok     ").green(), folder.display()),
+        Err(error) => format!(
+            "{} {} cannot be the cache, so every run builds anew: {error}\n  \
+             help: make it a folder of your own with mode 700, or set XDG_CACHE_HOME",
+            style("absent ").yellow(),
+            folder.display()
+        ),
+    }
 }
 
 /// Finding a JDK is not enough: the agent must start on it, connect, and reach javac.

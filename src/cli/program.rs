@@ -136,7 +136,10 @@ impl Arguments {
         work: impl FnOnce(&Ready<'_>, &mut Live<'_>) -> Result<T>,
     ) -> Result<T> {
         let openjml = self.openjml()?;
-        live.status("Compiling");
+        live.status(&match &options.layout.managed {
+            Some(project) => format!("Building with {}", project.tool_name()),
+            None => "Compiling".to_owned(),
+        });
         let project = &Project::build(options)?;
         live.above(|| self.sources.enforce_strictness(project))?;
         let start =

@@ -1,7 +1,7 @@
 //! The arguments that say what to build.
 
 use crate::error::setup_error;
-use crate::project::{self, Layout, Project, parse_encoding};
+use crate::project::{self, Cache, Layout, Project, parse_encoding};
 use crate::report::print_notes;
 use anyhow::Result;
 use encoding_rs::Encoding;
@@ -13,7 +13,7 @@ const DEFAULT_MAX_CALLS: usize = 256;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Java source files, folders that hold some, or a JMLKelinci project
+    /// Java source files, folders that hold some, or a project of Maven, Gradle or JMLKelinci
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -47,6 +47,7 @@ impl Arguments {
     pub fn options(&self) -> project::Options {
         project::Options {
             layout: Layout::recognise(&self.paths, self.driver.as_deref()),
+            cache: Cache::usual_folder(),
             checks_contracts: true,
             checks_overflow: false,
             allows_side_effects: false,

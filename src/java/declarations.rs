@@ -20,7 +20,8 @@ pub struct MethodId {
 #[derive(Debug, Deserialize)]
 pub struct Class {
     pub file: FileId,
-    /// None for the class that javac wraps around a compact source file.
+    /// None for the class that javac wraps around a compact source file. Empty for one that a
+    /// processor has added.
     pub span: Option<Span>,
     pub binary_name: String,
     /// As source code names it; empty if it is anonymous.
@@ -70,7 +71,8 @@ pub struct Modifiers {
 pub struct Method {
     pub name: String,
     pub descriptor: String,
-    /// None if javac added it.
+    pub origin: Origin,
+    /// None unless it is written in a source file.
     pub span: Option<Span>,
     pub body: Option<Span>,
     /// None if the body cannot hold JML.
@@ -85,6 +87,15 @@ pub struct Method {
     pub throws: Vec<String>,
     pub javadoc: Option<String>,
     overrides: Vec<Overridden>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// Written there, or implied as a default constructor is.
+    Source,
+    /// Added to a class of the sources, as by Lombok.
+    Processor,
 }
 
 #[derive(Debug, Deserialize)]
@@ -131,6 +142,11 @@ impl Method {
 
     pub fn is_private(&self) -> bool {
         self.modifiers.has("private")
+    }
+
+    pub fn has_body(&self) -> bool {
+        let is_bodiless = self.modifiers.has("abstract") || self.modifiers.has("native");
+        self.body.is_some() || (self.origin != Origin::Source && !is_bodiless)
     }
 
     /// The names after `@throws` and `@exception` in its Javadoc.
@@ -219,7 +235,7 @@ impl Program {
 
     /// Whether a method has a body, or is an enum's and has one in each constant.
     pub fn has_code(&self, id: MethodId) -> bool {
-        self.method(id).body.is_some()
+        self.method(id).has_body()
             || (self.classes[id.class].kind == ClassKind::Enum && self.method(id).span.is_some())
     }
 
@@ -241,10 +257,11 @@ impl Program {
     pub fn enclosing(&self, class: usize) -> impl Iterator<Item = usize> {
         let inner = &self.classes[class];
         let start = inner.span.map_or(0, |span| span.start);
-        (0..=class)
-            .rev()
-            .take_while(move |&outer| self.classes[outer].file == inner.file)
-            .filter(move |&outer| self.classes[outer].span.is_none_or(|span| span.contains(start)))
+        (0..=class).rev().take_while(move |&outer| self.classes[outer].file == inner.file).filter(
+            move |&outer| {
+                outer == class || self.classes[outer].span.is_none_or(|span| span.contains(start))
+            },
+        )
     }
 
     pub fn classes_in(&self, file: FileId) -> std::ops::Range<usize> {

@@ -51,6 +51,10 @@ impl Launcher {
         Ok(launcher)
     }
 
+    pub fn jdk(&self) -> &Jdk {
+        &self.jdk
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }

@@ -46,7 +46,7 @@ impl Jdk {
         self.home.join("bin/java")
     }
 
-    fn release(&self) -> u32 {
+    pub fn release(&self) -> u32 {
         let first = self.version.split(|c: char| !c.is_ascii_digit()).next();
         first.and_then(|number| number.parse().ok()).unwrap_or(0)
     }

@@ -33,7 +33,7 @@ impl Request {
         values.iter().fold(self, |request, value| request.text(value))
     }
 
-    pub(super) fn framed(&mut self) -> &[u8] {
+    pub fn framed(&mut self) -> &[u8] {
         let length = self.0.len() as u32 - 4;
         self.0[..4].copy_from_slice(&length.to_be_bytes());
         &self.0

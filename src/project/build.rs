@@ -1,10 +1,14 @@
 //! The build: compile, read the JML, learn its types, compile the checks, instrument.
 
+use super::cache::Cache;
 use super::compiler::{Compiler, Instrumented, Job};
+use super::material::Material;
+use super::modules::Modules;
+use super::rejection::compile_failure;
 use super::targets::Targets;
-use super::{Options, Project, Stubs, callables, instrument, layout, pattern, sources};
+use super::{Options, Project, Stubs, callables, class_path, instrument, pattern, sources};
 use crate::error::setup_error;
-use crate::java::{CompileError, Program, SourceFile};
+use crate::java::{Program, SourceFile};
 use crate::jml::{Checking, Contracts, OverflowScope, Types};
 use crate::jvm::{Jdk, Launcher, Request};
 use crate::note::{Note, NoteKind};
@@ -15,27 +19,27 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const MOST_ERRORS_SHOWN: usize = 10;
-
 impl Project {
     pub fn build(options: &Options) -> Result<Self> {
-        let found = sources::find(&options.layout.sources)?;
-        let libraries = sources::class_path(&options.class_path)?;
         let launcher = Launcher::new(Jdk::find()?)?;
-        let compiler = Compiler::start(&launcher)?;
+        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder).ok());
+        let cache = cache.unwrap_or_default();
+        let Material { sources: found, libraries, dialect, modules } =
+            Material::gather(options, &launcher, &cache)?;
         let mut builder = Builder {
-            compiler,
+            compiler: Compiler::new(&launcher, &cache, &dialect),
             launcher: &launcher,
             options,
+            modules: &modules,
             libraries: &libraries,
-            notes: Vec::new(),
+            notes: modules.notes(),
         };
 
-        let jars = builder.jars("program");
+        let mut jars = builder.jars("program");
         let mut program = builder.compile(&found.java, &jars.plain)?;
         let mut contracts = builder.read_contracts(&mut program, &found.jml, &jars, 0)?;
-        let mut targets = Targets::select(&program, &contracts, options)?;
-        let checking = builder.compile_checks(&program, &mut contracts, &jars, 0)?;
+        let mut targets = Targets::select(&program, &contracts, options, &modules)?;
+        let checking = builder.compile_checks(&program, &mut contracts, &mut jars, 0)?;
         let callables = callables::setups(&program, &targets, options);
         let overflow = contracts.overflow_scopes(&program, options.checks_overflow);
         let instrumented = builder.instrument(
@@ -68,8 +72,10 @@ impl Project {
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
 
         let notes = builder.notes;
+        let is_managed = options.layout.managed.is_some();
+        let resources = if is_managed { Vec::new() } else { class_path::source_roots(&program) };
         let image = Image {
-            jvm_args: options.jvm_args.clone(),
+            jvm_args: [&dialect.jvm_args[..], &options.jvm_args].concat(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
             is_guarded: options.layout.driver.is_none() && !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
@@ -77,7 +83,7 @@ impl Project {
             sites,
             max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),
             source_classes: classes.iter().map(|class| class.name.clone()).collect(),
-            class_path: [vec![jars.invokers], libraries.clone(), sources::roots(&program)].concat(),
+            class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
             checked_jar: jars.checked,
             plain_jar: jars.plain,
             callables,
@@ -94,6 +100,7 @@ impl Project {
             notes,
             checking,
             step_sites,
+            modules,
         })
     }
 }
@@ -118,15 +125,19 @@ fn give_dictionaries(
 }
 
 struct Builder<'a> {
-    compiler: Compiler,
+    compiler: Compiler<'a>,
     launcher: &'a Launcher,
     options: &'a Options,
+    modules: &'a Modules,
     libraries: &'a [String],
     notes: Vec<Note>,
 }
 
 struct Jars {
     plain: String,
+    woven: String,
+    /// Whether any class has checks, and so is in that jar.
+    is_woven: bool,
     checked: String,
     invokers: String,
 }
@@ -136,7 +147,13 @@ impl Builder<'_> {
         let jar = |kind| {
             self.launcher.folder().join(format!("{name}-{kind}.jar")).to_string_lossy().into_owned()
         };
-        Jars { plain: jar("plain"), checked: jar("checked"), invokers: jar("invokers") }
+        Jars {
+            plain: jar("plain"),
+            woven: jar("woven"),
+            is_woven: false,
+            checked: jar("checked"),
+            invokers: jar("invokers"),
+        }
     }
 
     /// Gives the jar of the checked stubs too.
@@ -146,7 +163,7 @@ impl Builder<'_> {
         first_site: usize,
         first_counter: usize,
     ) -> Result<(Stubs, Instrumented, String)> {
-        let (found, jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
+        let (found, mut jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
         let mut program = self.compile(&found.java, &jars.plain)?;
         if !program.methods().any(|id| program.method(id).name == "main") {
             let cause =
@@ -155,7 +172,7 @@ impl Builder<'_> {
         }
         let mut contracts = self.read_contracts(&mut program, &found.jml, &jars, first_site)?;
         let checking =
-            self.compile_checks(&program, &mut contracts, &jars, first_counter as u32)?;
+            self.compile_checks(&program, &mut contracts, &mut jars, first_counter as u32)?;
         if program.methods().any(|id| contracts.is_doubted(&program, id)) {
             let cause =
                 format!("the preconditions in {} cannot be read or compiled", folder.display());
@@ -180,11 +197,21 @@ impl Builder<'_> {
             instrument::write_plan(plan, program, checking, overflow);
             callables::write_invokers(plan, program, callables, setups);
         };
-        self.compiler.instrument(&jars.checked, &jars.invokers, plan)
+        let mut compiled = vec![jars.plain.clone()];
+        compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
+        self.compiler.instrument(&compiled, (&jars.checked, &jars.invokers), plan)
     }
+
+    fn read(&self, path: &Path, notes: &mut Vec<Note>) -> Result<SourceFile> {
+        sources::read(path, self.options.encoding.or_else(|| self.modules.encoding_of(path)), notes)
+    }
+
     /// A pattern such as `Helper*` may mean a file or only the targets in it. The file is left out
-    /// unless the others need it.
+    /// unless the others need it, or a build tool has compiled it: its old classes would be used.
     fn compile(&mut self, paths: &[PathBuf], jar: &str) -> Result<Program> {
+        if self.options.layout.managed.is_some() {
+            return self.compile_files(&paths.iter().collect::<Vec<_>>(), jar);
+        }
         let all: Vec<_> = self.options.excludes.iter().collect();
         let certain: Vec<_> =
             all.iter().copied().filter(|pattern| pattern::names_files(pattern)).collect();
@@ -206,10 +233,8 @@ impl Builder<'_> {
             return Err(setup_error("--exclude leaves no source file", "narrow the pattern"));
         }
         let (class_path, mut notes) = (self.libraries, Vec::new());
-        let files = paths
-            .iter()
-            .map(|path| sources::read(path, self.options, &mut notes))
-            .collect::<Result<Vec<_>>>()?;
+        let files =
+            paths.iter().map(|path| self.read(path, &mut notes)).collect::<Result<Vec<_>>>()?;
         let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
         let compiled =
             self.compiler.compile_original(&Job { class_path, files: &files, texts }, jar)?;
@@ -217,7 +242,7 @@ impl Builder<'_> {
             self.notes.extend(notes);
             Ok(Program::new(files, compiled.classes))
         } else {
-            Err(compile_failure(&files, &compiled.errors))
+            Err(compile_failure(&files, &compiled.errors, self.options.layout.managed.as_ref()))
         }
     }
 
@@ -239,7 +264,9 @@ impl Builder<'_> {
         let class_path = &[std::slice::from_ref(&jars.plain), self.libraries].concat();
         let (mut classes, mut unread) = (Vec::new(), Vec::new());
         for path in paths.iter().filter(|path| !sources::is_excluded(path, &excludes)) {
-            program.files.push(sources::read(path, self.options, &mut self.notes)?);
+            let mut notes = Vec::new();
+            program.files.push(self.read(path, &mut notes)?);
+            self.notes.append(&mut notes);
             let (files, file) = (&program.files, program.files.len() - 1);
             let outline = self.compiler.outline(&Job {
                 class_path,
@@ -277,7 +304,7 @@ impl Builder<'_> {
         &mut self,
         program: &Program,
         contracts: &mut Contracts,
-        jars: &Jars,
+        jars: &mut Jars,
         first_counter: u32,
     ) -> Result<Checking> {
         let own = [jars.plain.clone(), self.launcher.agent_jar().to_string_lossy().into_owned()];
@@ -311,47 +338,14 @@ impl Builder<'_> {
             }
             let errors = self
                 .compiler
-                .compile_woven(&Job { class_path, files, texts: copies.texts() })?
+                .compile_woven(&Job { class_path, files, texts: copies.texts() }, &jars.woven)?
                 .errors;
             if errors.is_empty() {
+                jars.is_woven = true;
                 return Ok(checking);
             } else if !contracts.blame_copy(program, &copies, &errors) {
                 bail!("cannot compile the checks: {}", errors[0].message);
             }
         }
     }
-}
-
-fn compile_failure(files: &[SourceFile], errors: &[CompileError]) -> anyhow::Error {
-    let describe = |error: &CompileError| {
-        let Some(file) = error.file.map(|file| &files[file]) else { return error.message.clone() };
-        let (first, details) = error.message.split_once('\n').unwrap_or((&error.message, ""));
-        let text = format!(
-            "{}: error: {first}\n{}\n{details}",
-            file.at_offset(error.offset),
-            file.excerpt(error.offset)
-        );
-        text.trim_end().to_owned()
-    };
-    let mut lines: Vec<_> = errors.iter().take(MOST_ERRORS_SHOWN).map(describe).collect();
-    if errors.len() > MOST_ERRORS_SHOWN {
-        lines.push(format!("and {} more errors", errors.len() - MOST_ERRORS_SHOWN));
-    }
-    let any = |code: &str| errors.iter().any(|error| error.code.starts_with(code));
-    let help = if any("compiler.err.duplicate.class") {
-        match layout::project_among(files) {
-            Some(root) => &format!(
-                "the stubs of a JMLKelinci project clash with its program; give that folder alone: {}",
-                root.display()
-            ),
-            None => {
-                "two files declare the same class: give only one of their folders, or --exclude the other"
-            }
-        }
-    } else if any("compiler.err.doesnt.exist") || any("compiler.err.cant.resolve") {
-        "correct the sources; if they use other files or libraries, give those too, or use --classpath"
-    } else {
-        "correct the sources, or --exclude the file"
-    };
-    setup_error(format!("the sources do not compile\n{}", lines.join("\n")), help)
 }

@@ -1,11 +1,17 @@
 //! The JVM that hosts javac and ASM. The agent's `CompilerMain` is the other side.
 
-use super::StepKind;
+use super::cache::{Cache, Digest, Key};
+use super::dialect::Dialect;
+use super::{StepKind, class_path};
 use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
 use crate::jvm::{Jvm, Launcher, Request, serial_collector};
 use anyhow::{Context, Result};
+use bytes::Bytes;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 const MAIN_CLASS: &str = "jmlfuzz.compiler.CompilerMain";
 const COMPILE_ORIGINAL: u32 = 0;
@@ -67,66 +73,133 @@ pub struct Job<'a> {
     pub texts: Vec<(FileId, &'a str)>,
 }
 
-pub struct Compiler(Jvm);
+/// Its JVM is started only for a reply that the cache lacks.
+pub struct Compiler<'a> {
+    launcher: &'a Launcher,
+    cache: &'a Cache,
+    dialect: &'a Dialect,
+    /// All that every reply depends on.
+    key: Key,
+    /// What the entries of class paths hold, except for our own jars, which change.
+    digests: HashMap<String, Digest>,
+    jvm: Option<Jvm>,
+}
 
-impl Compiler {
-    pub fn start(launcher: &Launcher) -> Result<Self> {
-        let options: Vec<_> =
-            JVM_OPTIONS.into_iter().chain(serial_collector(&[])).map(str::to_owned).collect();
-        launcher.start(MAIN_CLASS, &options).map(Self)
+impl<'a> Compiler<'a> {
+    pub fn new(launcher: &'a Launcher, cache: &'a Cache, dialect: &'a Dialect) -> Self {
+        let mut key = cache.key("compiler", launcher.jdk());
+        let lombok = dialect.lombok.iter().map(Path::new);
+        for file in lombok.chain(dialect.lombok_settings.iter().map(PathBuf::as_path)) {
+            cache.add_contents(&mut key, file);
+        }
+        Self { launcher, cache, dialect, key, digests: HashMap::new(), jvm: None }
     }
 
     /// Compiles the program as it is into a jar, and lists its classes.
     pub fn compile_original(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
-        self.ask(job.request(COMPILE_ORIGINAL).text(jar))
+        self.compile(COMPILE_ORIGINAL, job, &[jar])
     }
 
     /// Lists the classes of a file that need not compile. The errors are those of its syntax.
     pub fn outline(&mut self, job: &Job<'_>) -> Result<Compiled> {
-        self.ask(&mut job.request(OUTLINE))
+        self.compile(OUTLINE, job, &[])
     }
 
     pub fn type_expressions(&mut self, job: &Job<'_>) -> Result<Compiled> {
-        self.ask(&mut job.request(TYPE_EXPRESSIONS))
+        self.compile(TYPE_EXPRESSIONS, job, &[])
     }
 
-    /// If there is no error, the classes replace their originals for instrumenting.
-    pub fn compile_woven(&mut self, job: &Job<'_>) -> Result<Compiled> {
-        self.ask(&mut job.request(COMPILE_WOVEN))
+    pub fn compile_woven(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
+        self.compile(COMPILE_WOVEN, job, &[jar])
     }
 
+    /// A class in a later jar replaces that in an earlier one.
     pub fn instrument(
         &mut self,
-        checked_jar: &str,
-        invokers_jar: &str,
+        jars: &[String],
+        (checked_jar, invokers_jar): (&str, &str),
         write_plan: impl FnOnce(&mut Request),
     ) -> Result<Instrumented> {
         let mut request = Request::new();
-        write_plan(request.integer(INSTRUMENT).text(checked_jar).text(invokers_jar));
-        self.ask(&mut request)
+        request.integer(INSTRUMENT).texts(&self.spell_all(jars));
+        write_plan(request.text(&self.spell(checked_jar)).text(&self.spell(invokers_jar)));
+        self.ask(&mut request, jars, &[checked_jar, invokers_jar])
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: &mut Request) -> Result<T> {
-        let json = self.0.ask(request)?.text()?;
-        let mut reader = serde_json::Deserializer::from_str(&json);
+    fn compile<T: DeserializeOwned>(
+        &mut self,
+        command: u32,
+        job: &Job<'_>,
+        written: &[&str],
+    ) -> Result<T> {
+        let options = match command {
+            COMPILE_ORIGINAL => self.dialect.options_for_originals(),
+            _ => self.dialect.options_for_copies(),
+        };
+        let mut request = Request::new();
+        request.integer(command).texts(&options).texts(self.dialect.lombok.as_slice());
+        request.texts(&self.spell_all(job.class_path)).count(job.texts.len());
+        for &(file, text) in &job.texts {
+            let path = std::path::absolute(job.files[file].path.with_extension("java"))?;
+            request.count(file).text(&path.to_string_lossy()).text(text);
+        }
+        for jar in written {
+            request.text(&self.spell(jar));
+        }
+        self.ask(&mut request, job.class_path, written)
+    }
+
+    /// Our own files are named from the JVM's working folder, and so alike in every run.
+    fn spell(&self, path: &str) -> String {
+        let own = Path::new(path).strip_prefix(self.launcher.folder());
+        own.map_or_else(|_| path.to_owned(), |name| format!("../{}", name.display()))
+    }
+
+    fn spell_all(&self, paths: &[String]) -> Vec<String> {
+        paths.iter().map(|path| self.spell(path)).collect()
+    }
+
+    /// The files are all that the request makes the JVM read and write.
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &mut Request,
+        read: &[String],
+        written: &[&str],
+    ) -> Result<T> {
+        let mut key = self.key.clone();
+        key.add(request.framed());
+        for entry in read {
+            key.add(self.digest_of(entry));
+        }
+        let json = if let Some([json, jars @ ..]) = self.cache.get(&key).as_deref() {
+            written.iter().zip(jars).try_for_each(|(path, jar)| fs::write(path, jar))?;
+            json.clone()
+        } else {
+            let json = Bytes::from(self.jvm()?.ask(request)?.text()?);
+            let jars = written.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
+            let parts = std::iter::once(&json[..]).chain(jars.iter().map(Vec::as_slice));
+            self.cache.put(&key, &parts.collect::<Vec<_>>());
+            json
+        };
+        let mut reader = serde_json::Deserializer::from_slice(&json);
         // An array type nests as deeply as it has dimensions, up to 255.
         reader.disable_recursion_limit();
         T::deserialize(&mut reader).context("cannot read the compiler's reply")
     }
-}
 
-impl Job<'_> {
-    fn request(&self, command: u32) -> Request {
-        let mut request = Request::new();
-        request.integer(command).texts(self.class_path).count(self.texts.len());
-        for &(file, text) in &self.texts {
-            let name = self.files[file].path.with_extension("java");
-            request
-                .count(file)
-                .text(&name.file_name().unwrap_or_default().to_string_lossy())
-                .text(text);
+    fn digest_of(&mut self, entry: &str) -> Digest {
+        let digest = || class_path::digest(Path::new(entry), self.cache);
+        if Path::new(entry).starts_with(self.launcher.folder()) {
+            return digest();
         }
-        request
+        *self.digests.entry(entry.to_owned()).or_insert_with(digest)
+    }
+
+    fn jvm(&mut self) -> Result<&mut Jvm> {
+        let options = JVM_OPTIONS.into_iter().chain(serial_collector(&[])).map(str::to_owned);
+        let start = || self.launcher.start(MAIN_CLASS, &options.collect::<Vec<_>>());
+        let jvm = self.jvm.take().map_or_else(start, Ok)?;
+        Ok(self.jvm.insert(jvm))
     }
 }
 
@@ -134,7 +207,10 @@ impl Job<'_> {
 pub fn check_compiler(launcher: &Launcher) -> Result<()> {
     let files = [SourceFile::new("Empty.java".into(), "class Empty {}")];
     let job = Job { class_path: &[], files: &files, texts: vec![(0, &files[0].text)] };
-    let errors = Compiler::start(launcher)?.compile_woven(&job)?.errors;
+    let (cache, dialect) = (Cache::default(), Dialect::default());
+    let jar = launcher.folder().join("empty.jar");
+    let mut compiler = Compiler::new(launcher, &cache, &dialect);
+    let errors = compiler.compile_woven(&job, &jar.to_string_lossy())?.errors;
     errors
         .first()
         .map_or(Ok(()), |error| Err(anyhow::anyhow!("javac does not work: {}", error.message)))

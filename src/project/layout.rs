@@ -1,6 +1,7 @@
-//! Tells plain sources from the projects of Kelinci and JMLKelinci.
+//! Tells plain sources from the projects of Maven, Gradle, Kelinci and JMLKelinci.
 
 use super::sources;
+use super::tool::Managed;
 use crate::java::SourceFile;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,8 @@ const USUAL_DRIVER: &str = "KelinciDriverMain";
 
 pub struct Layout {
     pub sources: Vec<PathBuf>,
+    /// Present if a build tool knows what those folders hold.
+    pub managed: Option<Managed>,
     /// The class whose input is bytes. Without one, every method is a target.
     pub driver: Option<String>,
     /// The `jml` folder, whose caller and stubs hold the precondition.
@@ -18,7 +21,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// A project is a folder whose `src` holds the usual driver, or one that runs `runrac`.
+    /// A project of Kelinci is a folder whose `src` holds the usual driver, or one that runs `runrac`.
     pub fn recognise(paths: &[PathBuf], driver: Option<&str>) -> Self {
         let driver = driver.map(str::to_owned);
         if let [root] = paths
@@ -27,12 +30,19 @@ impl Layout {
             let stubs = Some(root.join("jml")).filter(|folder| has_sources(folder));
             return Self {
                 sources: vec![root.join("src")],
+                managed: None,
                 driver: driver.or(Some(found)),
                 stubs,
                 home: root.clone(),
             };
         }
-        Self { sources: paths.to_vec(), driver, stubs: None, home: PathBuf::from(".") }
+        Self {
+            sources: paths.to_vec(),
+            managed: Managed::recognise(paths),
+            driver,
+            stubs: None,
+            home: PathBuf::from("."),
+        }
     }
 }
 

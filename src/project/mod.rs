@@ -1,17 +1,25 @@
 //! From the user's paths to a program that workers can run.
 
 mod build;
+mod cache;
 mod callables;
+mod class_path;
 mod compiler;
+mod dialect;
 mod driver;
 mod encoding;
 mod instrument;
 mod layout;
+mod material;
+mod modules;
 mod pattern;
 mod plan;
+mod rejection;
 mod sources;
 mod targets;
+mod tool;
 
+pub use cache::Cache;
 pub use compiler::check_compiler;
 pub use driver::DRIVER_FOLDER;
 pub use encoding::parse_encoding;
@@ -23,11 +31,15 @@ use crate::jml::{Checking, Contracts, Site};
 use crate::note::Note;
 use crate::worker::Image;
 use encoding_rs::Encoding;
+use modules::Modules;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 /// What to build, and which of it to fuzz.
 pub struct Options {
     pub layout: Layout,
+    /// The folder of the cache. Without one, everything is built anew.
+    pub cache: Option<PathBuf>,
     /// False if all JML is to be ignored.
     pub checks_contracts: bool,
     /// Whether integer overflow in code is a finding, in classes that do not say.
@@ -52,7 +64,7 @@ pub struct Project {
     /// The classes in the `jml` folder of a JMLKelinci project.
     pub stubs: Option<Stubs>,
     pub targets: Targets,
-    /// The user's class path, as absolute paths.
+    /// The user's class path and that of the build tool, as absolute paths.
     pub libraries: Vec<String>,
     pub image: Image,
     /// What is known not to be checked before anything has run.
@@ -60,6 +72,7 @@ pub struct Project {
     pub checking: Checking,
     /// The places where steps are spent, by their counters.
     pub step_sites: HashMap<usize, StepSite>,
+    modules: Modules,
 }
 
 pub struct Stubs {
@@ -68,6 +81,14 @@ pub struct Stubs {
 }
 
 impl Project {
+    /// The folder for the tests of the module that holds a class. It need not exist yet. None
+    /// outside a Maven or Gradle project.
+    #[expect(dead_code)]
+    pub fn test_folder(&self, binary_name: &str) -> Option<&Path> {
+        let class = self.program.class_index(binary_name)?;
+        self.modules.test_folder_for(&self.program.file_of(class).path)
+    }
+
     /// The conjunct that a worker names by a number. Those of the stubs follow the program's, once
     /// for each call that is steered apart.
     pub fn site(&self, number: usize) -> Option<Site> {

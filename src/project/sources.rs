@@ -1,15 +1,16 @@
-//! Finds and reads the source files and the class path.
+//! Finds and reads the source files.
 
-use super::{Options, encoding, pattern};
+use super::{encoding, pattern};
 use crate::error::setup_error;
-use crate::java::{Class, Program, SourceFile};
+use crate::java::SourceFile;
 use crate::jml::has_foreign_text_in_code;
 use crate::note::{Note, NoteKind};
 use anyhow::Result;
-use std::collections::{BTreeSet, HashSet};
+use encoding_rs::Encoding;
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 pub struct Sources {
     pub java: Vec<PathBuf>,
@@ -17,8 +18,31 @@ pub struct Sources {
     pub jml: Vec<PathBuf>,
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Everything is compiled and run on the class path, where a module declaration has no place.
+pub fn is_java(path: &Path) -> bool {
+    has_extension(path, "java") && !path.ends_with("module-info.java")
+}
+
+fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// A file itself, or those below a folder that are not hidden and can be reached.
+pub fn files_in(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_in_but(path, |_| false)
+}
+
+pub fn files_in_but(
+    path: &Path,
+    is_skipped: fn(&Path) -> bool,
+) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(move |entry| is_visible(entry) && !is_skipped(entry.path()));
+    entries.flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
 pub fn find(paths: &[PathBuf]) -> Result<Sources> {
@@ -26,9 +50,6 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
     let mut seen = HashSet::new();
     for root in paths {
         check_root(root)?;
-        let is_visible = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
         for entry in WalkDir::new(root)
             .follow_links(true)
             .sort_by_file_name()
@@ -53,8 +74,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
                 }
             };
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned();
-            // Everything is compiled and run on the class path, where a module declaration has no place.
-            let is_source = has_extension(&path, "java") && entry.file_name() != "module-info.java";
+            let is_source = is_java(&path);
             if entry.file_type().is_file() && is_source && seen.insert(path.canonicalize()?) {
                 sources.java.push(path.clone());
             }
@@ -100,14 +120,18 @@ pub fn is_excluded(path: &Path, patterns: &[&String]) -> bool {
     patterns.iter().any(|pattern| pattern::matches_path(pattern, path))
 }
 
-pub fn read(path: &Path, options: &Options, notes: &mut Vec<Note>) -> Result<SourceFile> {
+pub fn read(
+    path: &Path,
+    chosen: Option<&'static Encoding>,
+    notes: &mut Vec<Note>,
+) -> Result<SourceFile> {
     let unreadable = |error| {
         setup_error(
             format!("cannot read {}: {error}", path.display()),
             "check its permissions, or --exclude it",
         )
     };
-    let decoded = encoding::decode(&fs::read(path).map_err(unreadable)?, options.encoding);
+    let decoded = encoding::decode(&fs::read(path).map_err(unreadable)?, chosen);
     let file = SourceFile::new(path.to_owned(), &decoded.text);
     // In a comment, a wrong guess does no harm.
     if (decoded.guess.is_some() || decoded.is_malformed) && has_foreign_text_in_code(&file.text) {
@@ -125,45 +149,4 @@ pub fn read(path: &Path, options: &Options, notes: &mut Vec<Note>) -> Result<Sou
         notes.push(Note::new(NoteKind::Unchecked, Some(file.at_line(None)), message));
     }
     Ok(file)
-}
-
-/// Absolute entries, with `folder/*` standing for the jars in a folder, as it does for `java`.
-pub fn class_path(given: &[String]) -> Result<Vec<String>> {
-    let mut entries = Vec::new();
-    for entry in
-        given.iter().flat_map(std::env::split_paths).filter(|entry| !entry.as_os_str().is_empty())
-    {
-        let missing = |error| {
-            setup_error(
-                format!("cannot read the class path entry {}: {error}", entry.display()),
-                "correct --classpath",
-            )
-        };
-        let absolute = std::path::absolute(&entry).map_err(missing)?;
-        match absolute.parent().filter(|_| absolute.ends_with("*")) {
-            Some(folder) => {
-                let files =
-                    fs::read_dir(folder).map_err(missing)?.flatten().map(|file| file.path());
-                let mut jars: Vec<_> = files.filter(|file| has_extension(file, "jar")).collect();
-                jars.sort();
-                entries.extend(jars);
-            }
-            None => entries.push(absolute.canonicalize().map_err(missing)?),
-        }
-    }
-    Ok(entries.iter().map(|entry| entry.to_string_lossy().into_owned()).collect())
-}
-
-/// The folders in which the packages start. Plain `java` would find the program's resources there.
-pub fn roots(program: &Program) -> Vec<String> {
-    let root = |class: &Class| {
-        let file = std::path::absolute(&program.files[class.file].path).ok()?;
-        let packages = class.binary_name.rsplit('.').skip(1);
-        let mut folder = file.parent()?;
-        for package in packages {
-            folder = folder.parent().filter(|_| folder.ends_with(package))?;
-        }
-        Some(folder.to_string_lossy().into_owned())
-    };
-    program.classes.iter().filter_map(root).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -1,8 +1,9 @@
 //! Which methods are fuzzed, and the units that they are searched in.
 
-use super::{Options, pattern, plan};
+use super::modules::Modules;
+use super::{Options, pattern, plan, sources};
 use crate::error::setup_error;
-use crate::java::{ClassKind, Method, MethodId, Program};
+use crate::java::{ClassKind, Method, MethodId, Origin, Program, Shape};
 use crate::jml::Contracts;
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu};
@@ -48,11 +49,16 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn select(program: &Program, contracts: &Contracts, options: &Options) -> Result<Self> {
+    pub fn select(
+        program: &Program,
+        contracts: &Contracts,
+        options: &Options,
+        modules: &Modules,
+    ) -> Result<Self> {
         if let Some(driver) = &options.layout.driver {
             return Self::of_driver(program, driver, options.max_len);
         }
-        let named = chosen(program, contracts, options)?;
+        let named = chosen(program, contracts, options, modules)?;
         let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
         let callables = plan.callables.iter().rev();
         let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
@@ -64,7 +70,9 @@ impl Targets {
             all: named.into_iter().map(target).collect(),
             callables: plan.callables,
             units: plan.units,
-            is_narrowed: !options.targets.is_empty() || !options.excludes.is_empty(),
+            is_narrowed: !options.targets.is_empty()
+                || !options.excludes.is_empty()
+                || modules.is_narrowed(),
         })
     }
 
@@ -85,6 +93,7 @@ fn chosen(
     program: &Program,
     contracts: &Contracts,
     options: &Options,
+    modules: &Modules,
 ) -> Result<BTreeMap<MethodId, String>> {
     let is_candidate = |&id: &MethodId| {
         let method = program.method(id);
@@ -111,7 +120,18 @@ fn chosen(
             && contracts.speaks_of_new_objects(id.class)
             && !of_objects.any(|id| is_candidate(&id))
     };
-    let all = program.methods().filter(|id| is_candidate(id) || is_the_only_way_in(id));
+    // A setter that Lombok has added can break an invariant like any other.
+    let may_break_invariants = |&id: &MethodId| {
+        let method = program.method(id);
+        method.origin == Origin::Processor
+            && method.result.shape == Shape::Void
+            && !method.is_private()
+            && contracts.speaks_of_new_objects(id.class)
+    };
+    let all = program
+        .methods()
+        .filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id))
+        .filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
     let mut named: BTreeMap<_, _> = all.map(|id| (id, program.display_name(id))).collect();
     if named.is_empty() {
         let help = "jmlfuzz calls the methods and constructors that are not private, except `main`";
@@ -130,8 +150,13 @@ fn chosen(
     let any = |patterns: &[String], name: &str| {
         patterns.iter().any(|pattern| pattern::matches_method(pattern, name))
     };
-    named.retain(|_, name| {
-        (options.targets.is_empty() || any(&options.targets, name)) && !any(&options.excludes, name)
+    // Elsewhere, a file that is excluded is only compiled because others need it.
+    let files: Vec<_> =
+        options.excludes.iter().filter(|_| options.layout.managed.is_some()).collect();
+    named.retain(|id, name| {
+        (options.targets.is_empty() || any(&options.targets, name))
+            && !any(&options.excludes, name)
+            && !sources::is_excluded(&program.file_of(id.class).path, &files)
     });
     if named.is_empty() {
         return Err(setup_error(

@@ -75,6 +75,7 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 
 fn build(path: &Path) -> Result<Project> {
     Project::build(&Options {
+        cache: None,
         checks_overflow: false,
         allows_side_effects: false,
         max_calls: 256,

@@ -12,6 +12,7 @@ mod guard;
 mod openjml;
 mod output;
 mod programs;
+mod projects;
 mod replay;
 mod report;
 mod shown;

@@ -16,7 +16,10 @@ pub fn jdk_tool(name: &str) -> Command {
     Command::new(home.map_or_else(|| name.into(), |home| Path::new(&home).join("bin").join(name)))
 }
 
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    folder: TempDir,
+    pub cache: TempDir,
+}
 
 pub struct Run {
     pub status: i32,
@@ -28,7 +31,7 @@ pub struct Run {
 
 impl Sandbox {
     pub fn empty() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap(), cache: TempDir::new().unwrap() }
     }
 
     pub fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
@@ -46,7 +49,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
@@ -57,8 +60,9 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_jmlfuzz"));
-        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
+        command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command.env("XDG_CACHE_HOME", self.cache.path());
         command
     }
 

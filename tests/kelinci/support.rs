@@ -61,7 +61,10 @@ impl Project {
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(&self.0).stdin(Stdio::null());
+        command
+            .current_dir(&self.0)
+            .env("XDG_CACHE_HOME", self.path(".cache"))
+            .stdin(Stdio::null());
         command
     }
 

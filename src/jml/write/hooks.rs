@@ -27,7 +27,7 @@ impl Weaver<'_> {
         let Surroundings { program, contracts, .. } = self.surroundings;
         let (method, nothing) = (program.method(id), Contract::default());
         let own = contracts.by_method.get(&id);
-        if method.body.is_none() && !(method.is_constructor() && self.constructs_freely(id.class)) {
+        if !method.has_body() && !(method.is_constructor() && self.constructs_freely(id.class)) {
             return;
         }
         let body = BodyWriter::new(self.surroundings, &mut self.needs, &mut self.edits, id)

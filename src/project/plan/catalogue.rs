@@ -1,6 +1,6 @@
 //! What planning asks about the program's classes, with the indices that make it quick.
 
-use crate::java::{Class, ClassKind, Generic, MethodId, Program, Shape};
+use crate::java::{Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
 use crate::jml::Contracts;
 use crate::project::{Options, pattern};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -119,8 +119,9 @@ impl<'a> Catalogue<'a> {
     /// Whether a method may be called only to bring an object, or a class, into a state.
     pub fn may_help(&self, id: MethodId) -> bool {
         let method = self.program.method(id);
-        method.span.is_some()
-            && !["main", "toString", "hashCode", "equals"].contains(&method.name.as_str())
+        (method.span.is_some() || method.origin != Origin::Source)
+            && !["main", "toString", "hashCode", "equals", "canEqual"]
+                .contains(&method.name.as_str())
             && !self.is_excluded(id)
     }
 

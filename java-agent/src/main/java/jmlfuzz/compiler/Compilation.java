@@ -3,6 +3,7 @@ package jmlfuzz.compiler;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
+import com.sun.source.util.SourcePositions;
 import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.net.URI;
@@ -28,11 +29,15 @@ final class Compilation {
     private final DiagnosticCollector<JavaFileObject> diagnostics;
     private final Map<String, byte[]> output;
 
+    /** Null unless a processor changes the trees. */
+    private final Written written;
+
     Compilation(
             JavacTask task,
             List<Source> given,
             DiagnosticCollector<JavaFileObject> diagnostics,
-            Map<String, byte[]> output)
+            Map<String, byte[]> output,
+            boolean isProcessed)
             throws IOException {
         this.task = task;
         this.diagnostics = diagnostics;
@@ -44,6 +49,7 @@ final class Compilation {
         for (CompilationUnitTree unit : task.parse()) {
             units.add(unit);
         }
+        written = isProcessed ? new Written(trees.getSourcePositions(), units) : null;
         // Type errors after a syntax error are noise.
         if (failed()) {
             units.clear();
@@ -56,17 +62,26 @@ final class Compilation {
         return sources.get(unit.getSourceFile().toUri());
     }
 
+    SourcePositions positions() {
+        return written == null ? trees.getSourcePositions() : written;
+    }
+
+    /** Whether a processor may have added a tree. */
+    boolean isAdded(Tree tree) {
+        return written != null && !written.has(tree);
+    }
+
     /** Whether a tree stands in the source, and was not added by javac. */
     boolean isWritten(CompilationUnitTree unit, Tree tree) {
-        return trees.getSourcePositions().getEndPosition(unit, tree) >= 0;
+        return positions().getEndPosition(unit, tree) >= 0;
     }
 
     int start(CompilationUnitTree unit, Tree tree) {
-        return source(unit).byteOffset(trees.getSourcePositions().getStartPosition(unit, tree));
+        return source(unit).byteOffset(positions().getStartPosition(unit, tree));
     }
 
     int end(CompilationUnitTree unit, Tree tree) {
-        return source(unit).byteOffset(trees.getSourcePositions().getEndPosition(unit, tree));
+        return source(unit).byteOffset(positions().getEndPosition(unit, tree));
     }
 
     Json span(CompilationUnitTree unit, Tree tree) {

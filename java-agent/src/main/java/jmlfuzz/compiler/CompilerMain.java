@@ -12,7 +12,10 @@ import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 
-/** The JVM that hosts javac and ASM while a program is prepared. Each reply is JSON. */
+/**
+ * The JVM that hosts javac and ASM while a program is prepared. Each reply is JSON. It depends only
+ * on the request and the files named there, so that it can be cached.
+ */
 public final class CompilerMain {
     private static final int COMPILE_ORIGINAL = 0;
     private static final int TYPE_EXPRESSIONS = 1;
@@ -21,9 +24,6 @@ public final class CompilerMain {
     private static final int OUTLINE = 4;
 
     private final Javac javac = new Javac();
-
-    /** The classes of the program, by internal name. Woven ones replace their originals. */
-    private final Map<String, byte[]> classes = new TreeMap<>();
 
     private CompilerMain() {}
 
@@ -51,9 +51,7 @@ public final class CompilerMain {
         Compilation compilation = javac.analyze(request);
         // Generating code takes the trees apart, so they are read first.
         List<Json> declared = compilation.failed() ? List.of() : Declarations.of(compilation);
-        classes.clear();
-        keep(compilation.generate());
-        Jars.write(new File(request.text()), classes);
+        write(compilation.generate(), request.text());
         return new Json().put("errors", compilation.errors()).put("classes", declared);
     }
 
@@ -72,20 +70,22 @@ public final class CompilerMain {
 
     private Json compileWoven(Request request) throws IOException {
         Compilation compilation = javac.analyze(request);
-        Map<String, byte[]> woven = compilation.generate();
-        if (!compilation.failed()) {
-            keep(woven);
-        }
+        write(compilation.generate(), request.text());
         return new Json().put("errors", compilation.errors());
     }
 
-    private void keep(Map<String, byte[]> compiled) {
+    private static void write(Map<String, byte[]> compiled, String jar) throws IOException {
         for (Map.Entry<String, byte[]> type : compiled.entrySet()) {
-            classes.put(type.getKey(), SpawnRedirector.redirect(type.getValue()));
+            type.setValue(SpawnRedirector.redirect(type.getValue()));
         }
+        Jars.write(new File(jar), compiled);
     }
 
     private Json instrument(Request request) throws IOException {
+        Map<String, byte[]> classes = new TreeMap<>();
+        for (String jar : request.texts()) {
+            classes.putAll(Jars.read(new File(jar)));
+        }
         File checkedJar = new File(request.text());
         File invokersJar = new File(request.text());
         Instrumenter instrumenter = new Instrumenter(request, classes);

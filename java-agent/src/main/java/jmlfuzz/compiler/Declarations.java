@@ -93,7 +93,11 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
         classes.add(
                 new Json()
                         .put("file", compilation.source(unit).id)
-                        .put("span", compilation.span(unit, tree))
+                        .put(
+                                "span",
+                                compilation.isAdded(tree)
+                                        ? atEndOfOuter()
+                                        : compilation.span(unit, tree))
                         .put("binary_name", names.binaryName(type))
                         .put("name", type.getQualifiedName())
                         .put("type", names.describe(type.asType()))
@@ -106,6 +110,16 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
                         .put("methods", methods)
                         .put("asserts", asserts));
         return null;
+    }
+
+    /** A class that a processor added gets an empty span, within the class that is written. */
+    private Json atEndOfOuter() {
+        TreePath outer = getCurrentPath();
+        while (compilation.isAdded(outer.getLeaf())) {
+            outer = outer.getParentPath();
+        }
+        int brace = compilation.end(unit, outer.getLeaf()) - 1;
+        return new Json().put("start", brace).put("end", brace);
     }
 
     private void addIfWritten(Tree member, List<Json> members) {
@@ -125,8 +139,10 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
         for (TypeMirror exception : method.getThrownTypes()) {
             thrown.add(names.text(names.erase(exception)));
         }
+        boolean isGenerated = compilation.isAdded(tree) && method.getKind() == ElementKind.METHOD;
         return new Json()
                 .put("name", method.getSimpleName())
+                .put("origin", isGenerated ? "processor" : "source")
                 .put("descriptor", descriptor(method))
                 .put("span", compilation.span(unit, tree))
                 .put("body", compilation.span(unit, tree.getBody()))

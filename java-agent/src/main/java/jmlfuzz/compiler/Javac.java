@@ -7,11 +7,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.TreeMap;
+import javax.annotation.processing.Processor;
 import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -27,14 +31,21 @@ import jmlfuzz.link.Request;
 /** javac, reading from and writing to memory. */
 final class Javac {
     private static final List<String> OPTIONS =
-            List.of("-g", "-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000");
+            List.of("-g", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files =
             compiler.getStandardFileManager(null, Locale.ROOT, null);
 
-    /** Reads a class path and sources from the request, and type-checks the sources. */
+    /** Kept from one compilation to the next, since loading a processor takes long. */
+    private URLClassLoader processorLoader;
+
+    /** Reads options, processors, a class path and sources, and type-checks the sources. */
     Compilation analyze(Request request) throws IOException {
+        List<String> options = new ArrayList<>(OPTIONS);
+        options.addAll(request.texts());
+        List<Processor> processors = processors(request.texts());
+        options.addAll(processors.isEmpty() ? List.of("-proc:none") : List.of());
         List<File> classPath = new ArrayList<>();
         for (String entry : request.texts()) {
             classPath.add(new File(entry));
@@ -53,8 +64,26 @@ final class Javac {
         JavacTask task =
                 (JavacTask)
                         compiler.getTask(
-                                Writer.nullWriter(), inMemory, diagnostics, OPTIONS, null, sources);
-        return new Compilation(task, sources, diagnostics, output);
+                                Writer.nullWriter(), inMemory, diagnostics, options, null, sources);
+        if (!processors.isEmpty()) {
+            task.setProcessors(processors);
+        }
+        return new Compilation(task, sources, diagnostics, output, !processors.isEmpty());
+    }
+
+    private List<Processor> processors(List<String> path) throws IOException {
+        List<Processor> processors = new ArrayList<>();
+        if (path.isEmpty()) {
+            return processors;
+        } else if (processorLoader == null) {
+            URL[] entries = new URL[path.size()];
+            for (int i = 0; i < entries.length; i++) {
+                entries[i] = new File(path.get(i)).toURI().toURL();
+            }
+            processorLoader = new URLClassLoader(entries);
+        }
+        ServiceLoader.load(Processor.class, processorLoader).forEach(processors::add);
+        return processors;
     }
 
     private static final class InMemory extends ForwardingJavaFileManager<JavaFileManager> {

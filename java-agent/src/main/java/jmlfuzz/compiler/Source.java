@@ -11,17 +11,17 @@ final class Source extends SimpleJavaFileObject {
     private final String fileName;
     private int[] byteOffsets;
 
-    Source(int id, String fileName, String text) {
-        super(uri(id, fileName), Kind.SOURCE);
+    Source(int id, String path, String text) {
+        super(uri(path), Kind.SOURCE);
         this.id = id;
-        this.fileName = fileName;
+        fileName = path.substring(path.lastIndexOf('/') + 1);
         this.text = text;
     }
 
-    /** javac puts its last part into the class file, where debuggers and stack traces read it. */
-    private static URI uri(int id, String fileName) {
+    /** javac puts its last part into the class file, and Lombok looks for its settings above it. */
+    private static URI uri(String path) {
         try {
-            return new URI("source", null, "/" + id + "/" + fileName, null);
+            return new URI("file", null, path, null);
         } catch (URISyntaxException malformed) {
             throw new IllegalArgumentException(malformed);
         }

@@ -21,6 +21,7 @@ import com.sun.source.tree.WhileLoopTree;
 import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.TreeScanner;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -48,7 +49,7 @@ final class Statements extends TreePathScanner<Void, Void> {
         if (body == null || !compilation.isWritten(unit, body)) {
             return null;
         }
-        SourcePositions positions = compilation.trees.getSourcePositions();
+        SourcePositions positions = compilation.positions();
         int start = (int) positions.getStartPosition(unit, body);
         int end = (int) positions.getEndPosition(unit, body);
         if (compilation.source(unit).text.substring(start, end).indexOf('@') < 0) {
@@ -76,7 +77,9 @@ final class Statements extends TreePathScanner<Void, Void> {
 
     @Override
     public Void visitBlock(BlockTree tree, Void unused) {
-        block(span(tree), tree.getStatements());
+        if (compilation.isWritten(unit, tree)) {
+            block(span(tree), tree.getStatements());
+        }
         return super.visitBlock(tree, unused);
     }
 
@@ -98,6 +101,9 @@ final class Statements extends TreePathScanner<Void, Void> {
 
     @Override
     public Void visitIf(IfTree tree, Void unused) {
+        if (compilation.isAdded(tree)) {
+            return super.visitIf(tree, unused);
+        }
         branches.add(span(tree.getThenStatement()));
         if (tree.getElseStatement() != null) {
             branches.add(span(tree.getElseStatement()));
@@ -159,11 +165,24 @@ final class Statements extends TreePathScanner<Void, Void> {
     private void block(Json span, List<? extends StatementTree> statements) {
         List<Json> written = new ArrayList<>();
         for (StatementTree statement : statements) {
-            if (compilation.isWritten(unit, statement)) {
-                written.add(span(statement));
-            }
+            addWritten(statement, written);
         }
         blocks.add(new Json().put("span", span).put("statements", written));
+    }
+
+    /** Lombok wraps statements in others, as for {@code @Synchronized}. */
+    private void addWritten(StatementTree statement, List<Json> written) {
+        new TreeScanner<Void, Void>() {
+            @Override
+            public Void scan(Tree tree, Void unused) {
+                if (tree instanceof StatementTree && compilation.isWritten(unit, tree)) {
+                    written.add(span(tree));
+                } else if (compilation.isAdded(tree)) {
+                    super.scan(tree, unused);
+                }
+                return null;
+            }
+        }.scan(statement, null);
     }
 
     private Void loop(ExpressionTree condition, StatementTree body) {

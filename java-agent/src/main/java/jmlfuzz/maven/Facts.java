@@ -1,0 +1,36 @@
+package jmlfuzz.maven;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+
+/** What is told about a build. {@code src/project/tool/facts.rs} reads it. */
+final class Facts {
+    private final StringBuilder text = new StringBuilder();
+
+    /** A null value tells nothing. */
+    Facts add(String name, Object value) {
+        if (value != null) {
+            text.append(name).append('=').append(value).append('\0');
+        }
+        return this;
+    }
+
+    Facts addAll(String name, Iterable<?> values) {
+        values.forEach(value -> add(name, value));
+        return this;
+    }
+
+    /** They stay together, though modules may be built in parallel. */
+    void send() {
+        synchronized (Facts.class) {
+            try (OutputStream out = new FileOutputStream(System.getenv("JMLFUZZ_ANSWER"), true)) {
+                out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+            } catch (IOException unwritable) {
+                throw new UncheckedIOException(unwritable);
+            }
+        }
+    }
+}

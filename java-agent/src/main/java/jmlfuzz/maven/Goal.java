@@ -1,0 +1,62 @@
+package jmlfuzz.maven;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+
+/** A goal of some plugin, as Maven has configured it: each parameter is a field of that name. */
+final class Goal {
+    private final Object mojo;
+
+    Goal(Object mojo) {
+        this.mojo = mojo;
+    }
+
+    /** Null if it is not set, or this version of the plugin lacks it. */
+    Object parameter(String name) {
+        for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().equals(name)) {
+                    field.setAccessible(true);
+                    try {
+                        return field.get(mojo);
+                    } catch (IllegalAccessException refused) {
+                        throw new IllegalStateException(refused);
+                    }
+                }
+            }
+        }
+        return null;
+    }
+
+    boolean isOn(String name) {
+        return Boolean.TRUE.equals(parameter(name));
+    }
+
+    /** The elements of a parameter, or else its one value. */
+    Collection<?> values(String name) {
+        Object value = parameter(name);
+        if (value instanceof Collection) {
+            return (Collection<?>) value;
+        } else if (value instanceof Object[]) {
+            return Arrays.asList((Object[]) value);
+        }
+        return value == null ? Collections.emptyList() : Collections.singleton(value);
+    }
+
+    /** The result of a method without parameters; null if this version of the plugin lacks it. */
+    Object ask(String name) throws IllegalAccessException, InvocationTargetException {
+        for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals(name) && method.getParameterCount() == 0) {
+                    method.setAccessible(true);
+                    return method.invoke(mojo);
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,143 @@
+package jmlfuzz.maven;
+
+import java.io.File;
+import java.util.Collection;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.execution.MojoExecutionListener;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.descriptor.Parameter;
+import org.apache.maven.project.DefaultDependencyResolutionRequest;
+import org.apache.maven.project.DependencyResolutionException;
+import org.apache.maven.project.DependencyResolutionRequest;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectDependenciesResolver;
+import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.graph.Dependency;
+
+/** Tells how each module was compiled, and which files the goals before that were given. */
+public final class GoalReporter implements MojoExecutionListener {
+    /** Set by Maven. */
+    private ProjectDependenciesResolver resolver;
+
+    @Override
+    public void beforeMojoExecution(MojoExecutionEvent event) {}
+
+    @Override
+    public void afterExecutionFailure(MojoExecutionEvent event) {}
+
+    @Override
+    public void afterMojoExecutionSuccess(MojoExecutionEvent event) throws MojoExecutionException {
+        MojoExecution execution = event.getExecution();
+        Goal goal = new Goal(event.getMojo());
+        if (!execution.getArtifactId().equals("maven-compiler-plugin")) {
+            inputs(execution, goal, event.getProject()).send();
+        } else if (execution.getGoal().equals("compile") && !goal.isOn("multiReleaseOutput")) {
+            try {
+                Facts facts = folders(goal, event.getProject());
+                addOptions(facts, goal);
+                addProcessors(facts, goal, event.getProject());
+                addDependencies(facts, event.getSession(), event.getProject());
+                facts.send();
+            } catch (ReflectiveOperationException
+                    | DependencyResolutionException
+                    | DependencyResolutionRequiredException failure) {
+                throw new MojoExecutionException(failure.toString(), failure);
+            }
+        }
+    }
+
+    /** Plugins do not declare what they read, but a generator is told where its grammar is. */
+    private static Facts inputs(MojoExecution execution, Goal goal, MavenProject project) {
+        Facts facts = new Facts();
+        if (execution.getMojoDescriptor().getParameters() == null) {
+            return facts;
+        }
+        for (Parameter parameter : execution.getMojoDescriptor().getParameters()) {
+            for (Object value : goal.values(parameter.getName())) {
+                if (value instanceof File || value instanceof String) {
+                    File given = new File(value.toString());
+                    File file =
+                            given.isAbsolute()
+                                    ? given
+                                    : new File(project.getBasedir(), given.getPath());
+                    facts.add("named", file.exists() ? file : null);
+                }
+            }
+        }
+        return facts;
+    }
+
+    private static Facts folders(Goal compiler, MavenProject project) {
+        Facts facts = new Facts().add("module", project.getBasedir());
+        facts.add("build", project.getBuild().getDirectory());
+        facts.add("output", project.getBuild().getOutputDirectory());
+        facts.add("tests", project.getBuild().getTestSourceDirectory());
+        facts.addAll("sources", compiler.values("compileSourceRoots"));
+        facts.add("generated", compiler.parameter("generatedSourcesDirectory"));
+        facts.addAll("include", compiler.values("includes"));
+        facts.addAll("exclude", compiler.values("excludes"));
+        project.getResources().forEach(each -> facts.add("resources", each.getDirectory()));
+        for (String filter : project.getBuild().getFilters()) {
+            facts.add("input", project.getBasedir().toPath().resolve(filter));
+        }
+        return facts;
+    }
+
+    private static void addOptions(Facts facts, Goal compiler) {
+        facts.add("release", compiler.parameter("release"));
+        facts.add("source", compiler.parameter("source"));
+        facts.add("encoding", compiler.parameter("encoding"));
+        facts.addAll("option", compiler.values("compilerArgs"));
+        facts.add("option", compiler.parameter("compilerArgument"));
+        facts.add("option", compiler.isOn("enablePreview") ? "--enable-preview" : null);
+        facts.add("option", compiler.isOn("parameters") ? "-parameters" : null);
+    }
+
+    private static void addProcessors(Facts facts, Goal compiler, MavenProject project)
+            throws ReflectiveOperationException, DependencyResolutionRequiredException {
+        if (!"none".equals(compiler.parameter("proc"))) {
+            // Only the plugin knows how it resolves its annotationProcessorPaths.
+            Collection<?> path = (Collection<?>) compiler.ask("resolveProcessorPathEntries");
+            facts.addAll(
+                    "processor-path", path == null ? project.getCompileClasspathElements() : path);
+            facts.addAll("processor", compiler.values("annotationProcessors"));
+        }
+    }
+
+    /** Compiling has resolved none of those that are only needed at run time. */
+    private void addDependencies(Facts facts, MavenSession session, MavenProject project)
+            throws DependencyResolutionException {
+        DependencyResolutionRequest request =
+                new DefaultDependencyResolutionRequest(project, session.getRepositorySession());
+        request.setResolutionFilter(
+                (node, parents) ->
+                        node.getDependency() == null
+                                || !node.getDependency().getScope().equals("test"));
+        for (Dependency dependency : resolver.resolve(request).getResolvedDependencies()) {
+            Artifact artifact = dependency.getArtifact();
+            MavenProject sibling = sibling(session, artifact);
+            if (sibling != null) {
+                facts.add("sibling", sibling.getBasedir());
+            } else if (artifact.getExtension().equals("jar")) {
+                String name = artifact.getGroupId() + ":" + artifact.getArtifactId();
+                String classifier = artifact.getClassifier();
+                String full = classifier.isEmpty() ? name : name + ":" + classifier;
+                facts.add("library", full + "=" + artifact.getFile());
+            }
+        }
+    }
+
+    private static MavenProject sibling(MavenSession session, Artifact artifact) {
+        for (MavenProject project : session.getProjects()) {
+            if (project.getGroupId().equals(artifact.getGroupId())
+                    && project.getArtifactId().equals(artifact.getArtifactId())
+                    && project.getVersion().equals(artifact.getBaseVersion())) {
+                return project;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,178 @@
+//! The modules of a project, from the facts that its build tool wrote.
+
+use super::facts::Facts;
+use super::processors::Processors;
+use super::watch::Watch;
+use crate::project::sources::{self, has_extension};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use wildmatch::WildMatch;
+
+const OTHER_LANGUAGES: [&str; 3] = ["kt", "scala", "groovy"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub modules: Vec<Module>,
+    pub watch: Watch,
+}
+
+/// One compilation of a project's main sources.
+#[derive(Serialize, Deserialize)]
+pub struct Module {
+    pub folder: PathBuf,
+    pub test_folder: Option<PathBuf>,
+    pub source_folders: Vec<PathBuf>,
+    pub written: BTreeSet<PathBuf>,
+    /// The Java files that the build has made.
+    pub generated: BTreeSet<PathBuf>,
+    /// A source file in another language of the JVM, if there is any.
+    pub foreign: Option<PathBuf>,
+    /// Where the build has put its classes and resources.
+    pub outputs: Vec<PathBuf>,
+    /// The folders of the modules that it depends on, directly or not.
+    pub siblings: Vec<PathBuf>,
+    pub libraries: Vec<Library>,
+    /// The version of the language.
+    pub level: Option<u32>,
+    /// Whether that is the version of the JDK's classes too, as with `--release`.
+    pub is_release: bool,
+    pub encoding: Option<String>,
+    /// Arguments for javac.
+    pub options: Vec<String>,
+    pub lombok: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Library {
+    /// Without its version. Empty for a plain file.
+    pub name: String,
+    pub file: PathBuf,
+}
+
+impl Answer {
+    pub fn read(text: &str, root: &Path, scripts: Vec<PathBuf>) -> Self {
+        let facts = Facts::parse(text);
+        let mut watch = Watch::default();
+        watch.scripts.extend(facts.paths("script").chain(scripts));
+        watch.inputs.extend(facts.paths("input"));
+        let modules: Vec<_> = facts.by_module().map(|own| Module::read(&own, &mut watch)).collect();
+        let builds: Vec<_> = facts.paths("build").collect();
+        let is_made = |path: &PathBuf| builds.iter().any(|build| path.starts_with(build));
+        // Most plugins are told where the module is, and few read all of it.
+        let holds_build_file =
+            |path: &PathBuf| watch.scripts.iter().any(|script| script.starts_with(path));
+        let named = facts.paths("named").filter(|path| path.starts_with(root));
+        let named: Vec<_> = named.filter(|path| !holds_build_file(path)).collect();
+        watch.inputs.extend(named);
+        for paths in [&mut watch.inputs, &mut watch.folders] {
+            paths.retain(|path| !is_made(path));
+        }
+        Self { modules, watch }
+    }
+}
+
+impl Module {
+    /// Adds to the watch whatever these facts depend on.
+    fn read(facts: &Facts<'_>, watch: &mut Watch) -> Self {
+        let folder = facts.paths("module").next().unwrap_or_default();
+        let made: Vec<_> = facts.paths("build").chain(facts.paths("generated")).collect();
+        let is_made = |path: &PathBuf| made.iter().any(|folder| path.starts_with(folder));
+        let (made_folders, source_folders): (Vec<_>, Vec<_>) =
+            facts.paths("sources").chain(facts.paths("generated")).partition(is_made);
+        let (generated, written): (BTreeSet<_>, BTreeSet<_>) =
+            java_files(facts).into_iter().partition(is_made);
+        let (processors, main) = (Processors::of(facts), folder.join("src/main"));
+        let libraries = facts.all("library").filter_map(|library| library.split_once('='));
+        let libraries: Vec<_> = libraries
+            .map(|(name, file)| Library { name: name.into(), file: file.into() })
+            .collect();
+
+        watch.folders.extend(source_folders.iter().cloned().chain(facts.paths("resources")));
+        watch.folders.insert(main.clone());
+        watch.outputs.extend(facts.paths("output").chain(made_folders));
+        watch.needed.extend(libraries.iter().map(|library| library.file.clone()));
+        watch.needed.extend(processors.lombok.clone());
+        let is_foreign =
+            |file: &PathBuf| OTHER_LANGUAGES.iter().any(|each| has_extension(file, each));
+        let foreign = sources::files_in(&main).find(is_foreign);
+        if processors.has_others || foreign.is_some() {
+            // What is made of a source may depend on the modules before it too.
+            watch.by_name.clear();
+        } else {
+            watch.by_name.extend(written.iter().cloned());
+        }
+        let options: Vec<_> = facts.all("option").flat_map(str::split_whitespace).collect();
+        let typed = options.windows(2).find(|pair| pair[0] == "--release").map(|pair| pair[1]);
+        let release = facts.first("release").or(typed);
+        Self {
+            folder,
+            test_folder: facts.paths("tests").next(),
+            source_folders,
+            written,
+            generated,
+            foreign,
+            outputs: facts.paths("output").collect(),
+            siblings: facts.paths("sibling").collect(),
+            libraries,
+            level: release.or(facts.first("source")).and_then(level),
+            is_release: release.is_some(),
+            encoding: facts.first("encoding").map(str::to_owned),
+            options: options.into_iter().map(str::to_owned).collect(),
+            lombok: processors.lombok,
+        }
+    }
+}
+
+/// 8 for `1.8`.
+fn level(version: &str) -> Option<u32> {
+    version.trim().trim_start_matches("1.").parse().ok()
+}
+
+/// Gradle lists them, and Maven gives folders and patterns.
+fn java_files(facts: &Facts<'_>) -> BTreeSet<PathBuf> {
+    let mut files: BTreeSet<_> = facts.paths("file").collect();
+    let is_listed = !files.is_empty();
+    for folder in facts.paths("sources").filter(|_| !is_listed) {
+        files.extend(sources::files_in(&folder).filter(|file| {
+            let path = file.strip_prefix(&folder).unwrap_or(file).to_string_lossy();
+            let any = |name| facts.all(name).any(|pattern| matches_ant(pattern, &path));
+            (facts.first("include").is_none() || any("include")) && !any("exclude")
+        }));
+    }
+    files.extend(facts.paths("generated").flat_map(|folder| sources::files_in(&folder)));
+    files.retain(|file| sources::is_java(file));
+    files
+}
+
+/// In Ant's patterns, `**` stands for any folders, and so does a slash at the end.
+fn matches_ant(pattern: &str, path: &str) -> bool {
+    fn matches(pattern: &[&str], names: &[&str]) -> bool {
+        match (pattern, names) {
+            ([], _) => names.is_empty(),
+            (["**" | "", rest @ ..], _) => (0..=names.len()).any(|at| matches(rest, &names[at..])),
+            ([first, rest @ ..], [name, others @ ..]) => {
+                WildMatch::new(first).matches(name) && matches(rest, others)
+            }
+            (_, []) => false,
+        }
+    }
+    let pattern: Vec<_> = pattern.trim().split(['/', '\\']).collect();
+    matches(&pattern, &path.split('/').collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stays_within_a_name_and_two_span_folders() {
+        let path = "shop/old/Till.java";
+        for pattern in ["**/*.java", "**/old/**", "shop/", "shop/**/old/T???.java", r"shop\old\*"] {
+            assert!(matches_ant(pattern, path), "{pattern}");
+        }
+        for pattern in ["*.java", "shop/*.java", "**/old", "old/**"] {
+            assert!(!matches_ant(pattern, path), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Maven, which loads the agent's `maven` package as an extension.
+
+use super::Tool;
+use crate::jvm::Launcher;
+use crate::project::encoding;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+pub const MAVEN: Tool = Tool {
+    name: "Maven",
+    program: "mvn",
+    wrapper: "mvnw",
+    goal: "compile",
+    build_files: &["pom.xml"],
+    variables: &["MAVEN_", "M2_"],
+    root_of,
+    prepare,
+    scripts,
+    complaint,
+};
+
+/// The topmost folder whose modules, or theirs, include one.
+fn root_of(module: &Path) -> PathBuf {
+    let aggregator = |root: &'_ Path, above: &'_ Path| lists(above, root).then(|| above.to_owned());
+    let above = module.ancestors().skip(1);
+    above.fold(module.to_owned(), |root, above| aggregator(&root, above).unwrap_or(root))
+}
+
+fn lists(aggregator: &Path, module: &Path) -> bool {
+    let bytes = fs::read(aggregator.join("pom.xml")).unwrap_or_default();
+    let text = encoding::decode(&bytes, None).text;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let Ok(pom) = roxmltree::Document::parse_with_options(text.trim_start(), options) else {
+        return false;
+    };
+    let named = pom.descendants().filter(|node| node.tag_name().name() == "module");
+    let mut paths =
+        named.filter_map(|node| aggregator.join(node.text()?.trim()).canonicalize().ok());
+    paths.any(|path| path == module || (path.is_file() && path.parent() == Some(module)))
+}
+
+/// With `compile`, a module finds the classes of its siblings though none is installed.
+#[expect(clippy::unnecessary_wraps, reason = "its type is that of every tool's")]
+fn prepare(command: &mut Command, launcher: &Launcher) -> io::Result<()> {
+    let mut extension = OsString::from("-Dmaven.ext.class.path=");
+    extension.push(launcher.agent_jar());
+    // The optimising JIT would not pay off. The user's options come last, and so win.
+    let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+    options.extend(env::var_os("MAVEN_OPTS"));
+    command.args(["--batch-mode", "--quiet", "compile"]).arg(extension).env("MAVEN_OPTS", options);
+    Ok(())
+}
+
+fn scripts(root: &Path) -> Vec<PathBuf> {
+    let personal = env::home_dir().into_iter();
+    let personal =
+        personal.flat_map(|home| [".mavenrc", ".m2/toolchains.xml"].map(|name| home.join(name)));
+    personal.chain([root.join(".mvn")]).collect()
+}
+
+/// After its first pointer to a help page, Maven only advises on its own options.
+fn complaint(log: &str) -> Vec<&str> {
+    let lines = log.lines().skip_while(|line| !line.starts_with("[ERROR]"));
+    let said = lines.map(|line| line.trim_start_matches("[ERROR] ").trim_end());
+    said.take_while(|line| !line.starts_with("To see the full stack trace"))
+        .map(|line| line.split("-> [Help").next().unwrap_or(line).trim_end())
+        .filter(|line| !line.is_empty())
+        .collect()
+}

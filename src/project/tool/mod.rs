@@ -1,0 +1,201 @@
+//! Asks Maven or Gradle how a project is built, unless its last answer still holds.
+
+mod answer;
+mod facts;
+mod gradle;
+mod maven;
+mod processors;
+mod watch;
+
+pub use answer::Module;
+
+use super::cache::{Cache, Digest, Key};
+use crate::error::setup_error;
+use crate::interrupt;
+use crate::jvm::Launcher;
+use answer::Answer;
+use anyhow::{Result, bail};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, SystemTime};
+use std::{env, io, thread};
+
+const LOG_LINES_SHOWN: usize = 20;
+const TICK: Duration = Duration::from_millis(20);
+const WITHOUT_THE_TOOL: &str = "or give the source folders and --classpath instead";
+
+/// Where a folder has the files of both, the first is asked.
+const TOOLS: [&Tool; 2] = [&maven::MAVEN, &gradle::GRADLE];
+
+/// All in which the build tools differ.
+struct Tool {
+    name: &'static str,
+    program: &'static str,
+    /// A script in the project, which fetches the version that it needs.
+    wrapper: &'static str,
+    /// What the user can run to see a failure again.
+    goal: &'static str,
+    build_files: &'static [&'static str],
+    /// The starts of the names of the environment variables that it reads.
+    variables: &'static [&'static str],
+    /// The folder of the whole build that a folder belongs to.
+    root_of: fn(&Path) -> PathBuf,
+    /// Makes a command build the project and write its facts.
+    prepare: fn(&mut Command, &Launcher) -> io::Result<()>,
+    /// The files that configure a build, beyond those that it names itself.
+    scripts: fn(&Path) -> Vec<PathBuf>,
+    /// The lines of a log that say why the build failed.
+    complaint: fn(&str) -> Vec<&str>,
+}
+
+/// A project that a build tool manages.
+pub struct Managed {
+    tool: &'static Tool,
+    root: PathBuf,
+    /// The folders that the user has named: the root, or some of its modules.
+    chosen: Vec<PathBuf>,
+}
+
+impl Tool {
+    fn builds(&self, folder: &Path) -> bool {
+        self.build_files.iter().any(|name| folder.join(name).is_file())
+    }
+}
+
+/// Whether a build tool writes to a folder, going by its name.
+fn is_build_output(folder: &Path) -> bool {
+    (folder.ends_with("target") || folder.ends_with("build"))
+        && folder.parent().is_some_and(|module| TOOLS.iter().any(|tool| tool.builds(module)))
+}
+
+impl Managed {
+    /// None unless each path is a folder with a build file, and all belong to one build.
+    pub fn recognise(paths: &[PathBuf]) -> Option<Self> {
+        let chosen: Vec<_> =
+            paths.iter().map(|path| path.canonicalize().ok()).collect::<Option<_>>()?;
+        let tool = TOOLS.into_iter().find(|tool| chosen.iter().all(|each| tool.builds(each)))?;
+        let root = (tool.root_of)(chosen.first()?);
+        let is_one_build = chosen[1..].iter().all(|each| (tool.root_of)(each) == root);
+        is_one_build.then_some(Self { tool, root, chosen })
+    }
+
+    /// The nearest project that a file or folder lies in.
+    pub fn around(path: &Path) -> Option<Self> {
+        path.canonicalize().ok()?.ancestors().find_map(|folder| Self::recognise(&[folder.into()]))
+    }
+
+    pub fn tool_name(&self) -> &'static str {
+        self.tool.name
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(super) fn chooses(&self, module: &Module) -> bool {
+        self.chosen.iter().any(|folder| *folder == self.root || module.folder.starts_with(folder))
+    }
+
+    /// All modules that compile Java, each after those that it depends on.
+    pub(super) fn modules(&self, launcher: &Launcher, cache: &Cache) -> Result<Vec<Module>> {
+        // Two builds in one folder would spoil each other's files. The second finds an answer.
+        let _turn = File::open(&self.root).inspect(|folder| drop(folder.lock()));
+        let key = self.key(launcher, cache);
+        if let Some(known) = remembered(cache, &key) {
+            return Ok(known.modules);
+        }
+        let asked_at = SystemTime::now();
+        let answer =
+            Answer::read(&self.ask(launcher)?, &self.root, (self.tool.scripts)(&self.root));
+        let fingerprint = answer.watch.fingerprint(cache);
+        if !answer.watch.was_edited_since(asked_at) {
+            cache.put(&key, &[&serde_json::to_vec(&answer)?, &fingerprint]);
+        }
+        Ok(answer.modules)
+    }
+
+    fn key(&self, launcher: &Launcher, cache: &Cache) -> Key {
+        let mut key = cache.key(self.tool.name, launcher.jdk());
+        key.add_name(&self.root);
+        let mut variables: Vec<_> = env::vars_os().collect();
+        variables.sort();
+        for (name, value) in variables {
+            let name = name.to_string_lossy();
+            if self.tool.variables.iter().any(|start| name.starts_with(start)) {
+                key.add(&*name).add(value.as_encoded_bytes());
+            }
+        }
+        key
+    }
+
+    fn ask(&self, launcher: &Launcher) -> Result<String> {
+        let Tool { name, goal, .. } = self.tool;
+        let (answer, log) = (launcher.folder().join("answer"), launcher.folder().join("build.log"));
+        fs::write(&answer, "")?;
+        let (mut command, shown) = self.command()?;
+        (self.tool.prepare)(&mut command, launcher)?;
+        let output = File::create(&log)?;
+        command.current_dir(&self.root).env("JMLFUZZ_ANSWER", &answer).stdin(Stdio::null());
+        let status = self.run(command.stdout(output.try_clone()?).stderr(output))?;
+        if status.success() {
+            return Ok(String::from_utf8_lossy(&fs::read(answer)?).into_owned());
+        }
+        let log = console::strip_ansi_codes(&String::from_utf8_lossy(&fs::read(log)?)).into_owned();
+        let mut lines = (self.tool.complaint)(&log);
+        if lines.is_empty() {
+            lines = log.lines().rev().take(LOG_LINES_SHOWN).collect();
+            lines.reverse();
+        }
+        lines.truncate(LOG_LINES_SHOWN);
+        let cause = format!("{name} cannot build the project ({status})\n{}", lines.join("\n"));
+        let root = self.root.display();
+        Err(setup_error(
+            cause.trim_end(),
+            format!("make `{shown} {goal}` succeed in {root}, {WITHOUT_THE_TOOL}"),
+        ))
+    }
+
+    /// Gives the program as the user would type it too.
+    fn command(&self) -> Result<(Command, String)> {
+        let Tool { name, program, wrapper, .. } = self.tool;
+        if let Ok(script) = which::which(self.root.join(wrapper)) {
+            return Ok((Command::new(script), format!("./{wrapper}")));
+        }
+        let missing = |_| {
+            let root = self.root.display();
+            setup_error(
+                format!(
+                    "{root} is a {name} project, but `{program}` is not on PATH, \
+                     and there is no executable `{wrapper}`"
+                ),
+                format!("install {name}, {WITHOUT_THE_TOOL}"),
+            )
+        };
+        Ok((Command::new(which::which(program).map_err(missing)?), (*program).to_owned()))
+    }
+
+    fn run(&self, command: &mut Command) -> Result<ExitStatus> {
+        let name = self.tool.name;
+        let mut child = command.spawn().map_err(|error| {
+            let cause = format!("cannot start {}: {error}", command.get_program().display());
+            setup_error(cause, format!("mend it or install {name} anew, {WITHOUT_THE_TOOL}"))
+        })?;
+        loop {
+            let status = child.try_wait()?;
+            if interrupt::requested() {
+                let _ = child.kill().and_then(|()| child.wait());
+                bail!("interrupted while {name} was building the project");
+            } else if let Some(status) = status {
+                return Ok(status);
+            }
+            thread::sleep(TICK);
+        }
+    }
+}
+
+fn remembered(cache: &Cache, key: &Key) -> Option<Answer> {
+    let [answer, fingerprint] = &cache.get(key)?[..] else { return None };
+    let answer: Answer = serde_json::from_slice(answer).ok()?;
+    (Digest::try_from(&fingerprint[..]).ok()? == answer.watch.fingerprint(cache)).then_some(answer)
+}
