@@ -77,6 +77,10 @@ impl Sandbox {
         self.finish(&mut self.command(arguments))
     }
 
+    pub fn javac(&self, arguments: &[&str]) {
+        self.finish(jdk_tool("javac").args(arguments).current_dir(&self.folder)).expect(0, &[]);
+    }
+
     /// A repeatable run over everything in the folder.
     pub fn fuzz(&self, runs: u32, arguments: &[&str]) -> Run {
         let runs = runs.to_string();

@@ -27,7 +27,8 @@ impl Weaver<'_> {
         let Surroundings { program, contracts, .. } = self.surroundings;
         let (method, nothing) = (program.method(id), Contract::default());
         let own = contracts.by_method.get(&id);
-        if !method.has_body() && !(method.is_constructor() && self.constructs_freely(id.class)) {
+        let is_implied = method.is_constructor() && self.constructs_freely(id.class);
+        if !method.has_body() && !is_implied {
             return;
         }
         let body = BodyWriter::new(self.surroundings, &mut self.needs, &mut self.edits, id)

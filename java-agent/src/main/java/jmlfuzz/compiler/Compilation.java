@@ -1,6 +1,8 @@
 package jmlfuzz.compiler;
 
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.SourcePositions;
@@ -64,6 +66,11 @@ final class Compilation {
 
     SourcePositions positions() {
         return written == null ? trees.getSourcePositions() : written;
+    }
+
+    /** The one that is written, around which Lombok may have put another. */
+    BlockTree body(MethodTree method) {
+        return written == null ? method.getBody() : written.body(method);
     }
 
     /** Whether a processor may have added a tree. */

@@ -170,7 +170,7 @@ final class Statements extends TreePathScanner<Void, Void> {
         blocks.add(new Json().put("span", span).put("statements", written));
     }
 
-    /** Lombok wraps statements in others, as for {@code @Synchronized}. */
+    /** Lombok wraps statements in others, as for {@code @SneakyThrows}. */
     private void addWritten(StatementTree statement, List<Json> written) {
         new TreeScanner<Void, Void>() {
             @Override

@@ -1,6 +1,8 @@
 package jmlfuzz.compiler;
 
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreeScanner;
@@ -18,6 +20,8 @@ final class Written extends TreeScanner<Void, CompilationUnitTree> implements So
     private final SourcePositions parsed;
     private final Map<Tree, Range> ranges = new IdentityHashMap<>();
 
+    private final Map<MethodTree, BlockTree> bodies = new IdentityHashMap<>();
+
     private record Range(long start, long end) {}
 
     Written(SourcePositions parsed, List<CompilationUnitTree> units) {
@@ -34,6 +38,16 @@ final class Written extends TreeScanner<Void, CompilationUnitTree> implements So
             ranges.put(tree, new Range(start, parsed.getEndPosition(unit, tree)));
         }
         return super.scan(tree, unit);
+    }
+
+    @Override
+    public Void visitMethod(MethodTree tree, CompilationUnitTree unit) {
+        bodies.put(tree, tree.getBody());
+        return super.visitMethod(tree, unit);
+    }
+
+    BlockTree body(MethodTree method) {
+        return bodies.get(method);
     }
 
     boolean has(Tree tree) {

@@ -1,0 +1,1 @@
+This is no Java, and the build leaves it out.
