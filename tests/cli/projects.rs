@@ -74,6 +74,21 @@ fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matter
 }
 
 #[test]
+fn a_fresh_gradle_checkout_is_fuzzed_and_gradle_is_asked_once() {
+    let (shop, scripts) = (project("shop"), repository("tests/projects/shop-with-gradle"));
+    for module in [".", "money", "orders"] {
+        fs::remove_file(shop.path(module).join("pom.xml")).unwrap();
+    }
+    for script in files_under(&scripts) {
+        shop.write(script.strip_prefix(&scripts).unwrap(), fs::read(&script).unwrap());
+    }
+    let builds = count_builds(&shop, "gradlew", "gradle");
+    expect_both_bugs(&shop);
+    shop.jmlfuzz(&["list", "orders"]).expect(0, &["3 targets"]);
+    assert_eq!(builds(), 1);
+}
+
+#[test]
 fn processors_release_and_encoding_come_from_maven() {
     let legacy = project("legacy");
     let run = legacy.fuzz(5_000, &[]);

@@ -31,7 +31,7 @@ pub struct Module {
     /// Where the build has put its classes and resources.
     pub outputs: Vec<PathBuf>,
     /// The folders of the modules that it depends on, directly or not.
-    pub siblings: Vec<PathBuf>,
+    pub siblings: BTreeSet<PathBuf>,
     pub libraries: Vec<Library>,
     /// The version of the language.
     pub level: Option<u32>,
@@ -56,7 +56,10 @@ impl Answer {
         let mut watch = Watch::default();
         watch.scripts.extend(facts.paths("script").chain(scripts));
         watch.inputs.extend(facts.paths("input"));
-        let modules: Vec<_> = facts.by_module().map(|own| Module::read(&own, &mut watch)).collect();
+        let mut modules: Vec<_> =
+            facts.by_module().map(|own| Module::read(&own, &mut watch)).collect();
+        // Gradle answers in any order, and a module has more siblings than any that it depends on.
+        modules.sort_by_key(|module| module.siblings.len());
         let builds: Vec<_> = facts.paths("build").collect();
         let is_made = |path: &PathBuf| builds.iter().any(|build| path.starts_with(build));
         // Most plugins are told where the module is, and few read all of it.
