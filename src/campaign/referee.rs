@@ -38,6 +38,10 @@ impl<'a> OpenJmlReferee<'a> {
                     "leave it out, or give the folder that holds src/ and jml/",
                 ));
             }
+            None if layout.is_compiled => {
+                let cause = "--checker openjml has nothing to decide: class files hold no JML";
+                return Err(setup_error(cause, "leave it out, or give the sources"));
+            }
             None => Rac::for_sources(
                 openjml,
                 launcher,

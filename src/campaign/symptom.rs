@@ -120,6 +120,10 @@ impl Symptom {
         let detail = match (&location, class) {
             (_, SymptomClass::Linkage) => String::new(),
             (None, _) if failure.exception.is_empty() => program.display_name(called),
+            // A class file may have no lines, and then only the method tells two failures apart.
+            (None, _) if program.location_of(called).line.is_none() => {
+                format!("{} {}", failure.exception, program.display_name(called))
+            }
             _ => failure.exception.clone(),
         };
         let location = location.unwrap_or_else(|| match class {

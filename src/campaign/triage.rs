@@ -401,5 +401,5 @@ fn is_asked_for(menu: &Menu, input: &Input, failure: &Failure) -> bool {
 fn source_line(project: &Project, location: &Location) -> Option<String> {
     let file =
         project.program.files.iter().find(|file| file.at_line(location.line) == *location)?;
-    Some(file.line(location.line?).trim().to_owned())
+    Some(file.line(location.line?).trim().to_owned()).filter(|_| !file.text.is_empty())
 }

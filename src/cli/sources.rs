@@ -13,7 +13,8 @@ const DEFAULT_MAX_CALLS: usize = 256;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Java source files, folders that hold some, or a project of Maven, Gradle or JMLKelinci
+    /// Java files or folders of them; jars or class folders; or a project of Maven, Gradle or
+    /// JMLKelinci
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 

@@ -19,9 +19,12 @@ pub struct MethodId {
 
 #[derive(Debug, Deserialize)]
 pub struct Class {
+    #[serde(default)]
     pub file: FileId,
-    /// None for the class that javac wraps around a compact source file. Empty for one that a
-    /// processor has added.
+    /// Present if it was given as a class file: the path of its source, from the packages' root.
+    pub compiled_from: Option<String>,
+    /// None for a class file, and for the class that javac wraps around a compact source file.
+    /// Empty for one that a processor has added.
     pub span: Option<Span>,
     pub binary_name: String,
     /// As source code names it; empty if it is anonymous.
@@ -34,10 +37,12 @@ pub struct Class {
     /// Binary names, direct or not.
     pub supertypes: Vec<String>,
     /// Everything written in its body: fields, methods, initialisers and classes.
+    #[serde(default)]
     pub members: Vec<Span>,
     pub fields: Vec<Variable>,
     pub methods: Vec<Method>,
     /// Its Java `assert` statements.
+    #[serde(default)]
     pub asserts: Vec<Span>,
 }
 
@@ -75,6 +80,8 @@ pub struct Method {
     /// None unless it is written in a source file.
     pub span: Option<Span>,
     pub body: Option<Span>,
+    /// Where a class file says that its code starts.
+    line: Option<usize>,
     /// None if the body cannot hold JML.
     pub statements: Option<Body>,
     pub modifiers: Modifiers,
@@ -96,6 +103,7 @@ pub enum Origin {
     Source,
     /// Added to a class of the sources, as by Lombok.
     Processor,
+    ClassFile,
 }
 
 #[derive(Debug, Deserialize)]
@@ -121,6 +129,19 @@ impl Modifiers {
 }
 
 impl Class {
+    pub fn is_class_file(&self) -> bool {
+        self.compiled_from.is_some()
+    }
+
+    /// Whether another class of the same file lies within it.
+    fn surrounds(&self, inner: &Self) -> bool {
+        if self.is_class_file() {
+            let rest = inner.binary_name.strip_prefix(&self.binary_name);
+            return rest.is_some_and(|rest| rest.starts_with('$'));
+        }
+        self.span.is_none_or(|span| span.contains(inner.span.map_or(0, |span| span.start)))
+    }
+
     pub fn simple_name(&self) -> &str {
         without_package(&self.name)
     }
@@ -244,8 +265,18 @@ impl Program {
         self.enclosing(class).map(|outer| &self.classes[outer]).all(|outer| {
             matches!(outer.nesting, Nesting::TopLevel | Nesting::Member)
                 && !outer.modifiers.has("private")
-                && outer.span.is_some()
+                && (outer.span.is_some() || outer.is_class_file())
         })
+    }
+
+    /// Whether code in any package can name a class.
+    pub fn is_public(&self, class: usize) -> bool {
+        self.enclosing(class).all(|outer| self.classes[outer].modifiers.has("public"))
+    }
+
+    /// Whether code in any package can call a method.
+    pub fn is_public_api(&self, id: MethodId) -> bool {
+        self.method(id).modifiers.has("public") && self.is_public(id.class)
     }
 
     /// A method and those in the given sources that it overrides.
@@ -256,12 +287,9 @@ impl Program {
     /// A class and those around it, innermost first.
     pub fn enclosing(&self, class: usize) -> impl Iterator<Item = usize> {
         let inner = &self.classes[class];
-        let start = inner.span.map_or(0, |span| span.start);
-        (0..=class).rev().take_while(move |&outer| self.classes[outer].file == inner.file).filter(
-            move |&outer| {
-                outer == class || self.classes[outer].span.is_none_or(|span| span.contains(start))
-            },
-        )
+        let before = (0..=class).rev();
+        let of_file = before.take_while(move |&outer| self.classes[outer].file == inner.file);
+        of_file.filter(move |&outer| outer == class || self.classes[outer].surrounds(inner))
     }
 
     pub fn classes_in(&self, file: FileId) -> std::ops::Range<usize> {
@@ -283,6 +311,9 @@ impl Program {
     /// Where a method is declared; for one that javac added, where its class is.
     pub fn location_of(&self, id: MethodId) -> Location {
         let method = self.method(id);
+        if method.origin == Origin::ClassFile {
+            return self.file_of(id.class).at_line(method.line);
+        }
         let after_modifiers =
             method.modifiers.span.filter(|_| method.span.is_some()).map(|span| span.end);
         let start =

@@ -5,8 +5,11 @@ use super::compiler::{Compiler, Instrumented, Job};
 use super::material::Material;
 use super::modules::Modules;
 use super::rejection::compile_failure;
+use super::sources::Sources;
 use super::targets::Targets;
-use super::{Options, Project, Stubs, callables, class_path, instrument, pattern, sources};
+use super::{
+    Options, Project, Stubs, callables, class_files, class_path, instrument, pattern, sources,
+};
 use crate::error::setup_error;
 use crate::java::{Program, SourceFile};
 use crate::jml::{Checking, Contracts, OverflowScope, Types};
@@ -36,8 +39,7 @@ impl Project {
         };
 
         let mut jars = builder.jars("program");
-        let mut program = builder.compile(&found.java, &jars.plain)?;
-        let mut contracts = builder.read_contracts(&mut program, &found.jml, &jars, 0)?;
+        let (program, mut contracts) = builder.read_program(&found, &jars)?;
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
         let checking = builder.compile_checks(&program, &mut contracts, &mut jars, 0)?;
         let callables = callables::setups(&program, &targets, options);
@@ -72,8 +74,7 @@ impl Project {
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
 
         let notes = builder.notes;
-        let is_managed = options.layout.managed.is_some();
-        let resources = if is_managed { Vec::new() } else { class_path::source_roots(&program) };
+        let resources = class_path::resources(&options.layout, &program)?;
         let image = Image {
             jvm_args: [&dialect.jvm_args[..], &options.jvm_args].concat(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
@@ -154,6 +155,19 @@ impl Builder<'_> {
             checked: jar("checked"),
             invokers: jar("invokers"),
         }
+    }
+
+    fn read_program(&mut self, found: &Sources, jars: &Jars) -> Result<(Program, Contracts)> {
+        if self.options.layout.is_compiled {
+            let (compiler, notes) = (&mut self.compiler, &mut self.notes);
+            let program =
+                class_files::read(compiler, self.options, self.libraries, &jars.plain, notes)?;
+            let contracts = Contracts::none(&program);
+            return Ok((program, contracts));
+        }
+        let mut program = self.compile(&found.java, &jars.plain)?;
+        let contracts = self.read_contracts(&mut program, &found.jml, jars, 0)?;
+        Ok((program, contracts))
     }
 
     /// Gives the jar of the checked stubs too.

@@ -1,13 +1,14 @@
 //! The jars and class folders that a program needs.
 
+use super::Layout;
 use super::cache::{Cache, Digest, Key};
 use super::sources::{files_in, has_extension};
 use crate::error::setup_error;
 use crate::java::{Class, Program};
 use anyhow::Result;
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// Absolute entries, with `folder/*` standing for the jars in a folder, as it does for `java`.
 pub fn expand(given: &[String]) -> Result<Vec<String>> {
@@ -36,8 +37,21 @@ pub fn expand(given: &[String]) -> Result<Vec<String>> {
     Ok(entries.iter().map(|entry| entry.to_string_lossy().into_owned()).collect())
 }
 
-/// The folders in which the packages start. Plain `java` would find the program's resources there.
-pub fn source_roots(program: &Program) -> Vec<String> {
+pub fn absolute(paths: &[PathBuf]) -> io::Result<Vec<String>> {
+    paths.iter().map(|path| Ok(path.canonicalize()?.to_string_lossy().into_owned())).collect()
+}
+
+/// Where plain `java` would find the program's resources. A build tool's outputs hold its own.
+pub fn resources(layout: &Layout, program: &Program) -> io::Result<Vec<String>> {
+    match layout.managed {
+        Some(_) => Ok(Vec::new()),
+        None if layout.is_compiled => absolute(&layout.sources),
+        None => Ok(source_roots(program)),
+    }
+}
+
+/// The folders in which the packages start.
+fn source_roots(program: &Program) -> Vec<String> {
     let root = |class: &Class| {
         let file = std::path::absolute(&program.files[class.file].path).ok()?;
         let packages = class.binary_name.rsplit('.').skip(1);

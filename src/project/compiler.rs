@@ -19,6 +19,8 @@ const TYPE_EXPRESSIONS: u32 = 1;
 const COMPILE_WOVEN: u32 = 2;
 const INSTRUMENT: u32 = 3;
 const OUTLINE: u32 = 4;
+const COPY_CLASSES: u32 = 5;
+const DESCRIBE_CLASSES: u32 = 6;
 
 /// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
 const JVM_OPTIONS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xss64m"];
@@ -30,6 +32,21 @@ pub struct Compiled {
     pub classes: Vec<Class>,
     #[serde(default)]
     pub expressions: Vec<TypedExpression>,
+}
+
+#[derive(Deserialize)]
+pub struct Copied {
+    /// The newest version of Java among the classes.
+    pub release: u32,
+    pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Deserialize)]
+pub struct Unreadable {
+    pub entry: String,
+    /// None if it is the whole entry.
+    pub class: Option<String>,
+    pub reason: String,
 }
 
 #[derive(Deserialize)]
@@ -105,6 +122,28 @@ impl<'a> Compiler<'a> {
         self.compile(OUTLINE, job, &[])
     }
 
+    /// Gathers the classes of jars and folders in one jar.
+    pub fn copy_classes(&mut self, entries: &[String], jar: &str) -> Result<Copied> {
+        let mut request = Request::new();
+        request.integer(COPY_CLASSES).texts(entries).text(&self.spell(jar));
+        self.ask(&mut request, entries, &[jar])
+    }
+
+    /// Lists the classes in the first jar of a class path.
+    pub fn describe_classes(&mut self, class_path: &[String]) -> Result<Vec<Class>> {
+        // javac does not start without a source.
+        let files = [SourceFile::new("/Nothing.java".into(), "")];
+        let job = Job { class_path, files: &files, texts: vec![(0, "")] };
+        // With this option it reads the names of parameters too.
+        let mut request = self.request(DESCRIBE_CLASSES, &["-parameters".to_owned()], &job)?;
+        request.text(&self.spell(&class_path[0]));
+        Ok(self.ask::<Compiled>(&mut request, class_path, &[])?.classes)
+    }
+
+    pub fn release(&self) -> u32 {
+        self.launcher.jdk().release()
+    }
+
     pub fn type_expressions(&mut self, job: &Job<'_>) -> Result<Compiled> {
         self.compile(TYPE_EXPRESSIONS, job, &[])
     }
@@ -136,17 +175,22 @@ impl<'a> Compiler<'a> {
             COMPILE_ORIGINAL => self.dialect.options_for_originals(),
             _ => self.dialect.options_for_copies(),
         };
+        let mut request = self.request(command, &options, job)?;
+        for jar in written {
+            request.text(&self.spell(jar));
+        }
+        self.ask(&mut request, job.class_path, written)
+    }
+
+    fn request(&self, command: u32, options: &[String], job: &Job<'_>) -> Result<Request> {
         let mut request = Request::new();
-        request.integer(command).texts(&options).texts(self.dialect.lombok.as_slice());
+        request.integer(command).texts(options).texts(self.dialect.lombok.as_slice());
         request.texts(&self.spell_all(job.class_path)).count(job.texts.len());
         for &(file, text) in &job.texts {
             let path = std::path::absolute(job.files[file].path.with_extension("java"))?;
             request.count(file).text(&path.to_string_lossy()).text(text);
         }
-        for jar in written {
-            request.text(&self.spell(jar));
-        }
-        self.ask(&mut request, job.class_path, written)
+        Ok(request)
     }
 
     /// Our own files are named from the JVM's working folder, and so alike in every run.

@@ -1,4 +1,4 @@
-//! Tells plain sources from the projects of Maven, Gradle, Kelinci and JMLKelinci.
+//! Tells plain sources from compiled classes, and from the projects of Maven, Gradle, Kelinci and JMLKelinci.
 
 use super::sources;
 use super::tool::Managed;
@@ -12,6 +12,8 @@ pub struct Layout {
     pub sources: Vec<PathBuf>,
     /// Present if a build tool knows what those folders hold.
     pub managed: Option<Managed>,
+    /// Whether those paths are jars and class folders.
+    pub is_compiled: bool,
     /// The class whose input is bytes. Without one, every method is a target.
     pub driver: Option<String>,
     /// The `jml` folder, whose caller and stubs hold the precondition.
@@ -31,14 +33,18 @@ impl Layout {
             return Self {
                 sources: vec![root.join("src")],
                 managed: None,
+                is_compiled: false,
                 driver: driver.or(Some(found)),
                 stubs,
                 home: root.clone(),
             };
         }
+        let managed = Managed::recognise(paths);
+        let is_compiled = managed.is_none() && paths.iter().all(|path| holds_only_classes(path));
         Self {
             sources: paths.to_vec(),
-            managed: Managed::recognise(paths),
+            managed,
+            is_compiled: is_compiled && !paths.is_empty(),
             driver,
             stubs: None,
             home: PathBuf::from("."),
@@ -53,6 +59,14 @@ pub(super) fn project_among(files: &[SourceFile]) -> Option<&Path> {
     roots
         .filter(|root| files.iter().any(|file| file.path.starts_with(root.join("src"))))
         .find(|root| find_driver(root).is_some())
+}
+
+fn holds_only_classes(path: &Path) -> bool {
+    if !path.is_dir() {
+        return path.is_file() && sources::is_compiled(path);
+    }
+    !sources::files_in(path).any(|file| sources::is_java(&file))
+        && sources::files_in(path).any(|file| sources::has_extension(&file, "class"))
 }
 
 fn has_sources(folder: &Path) -> bool {

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::dialect::Dialect;
 use super::modules::Modules;
 use super::sources::{self, Sources};
-use super::{Options, class_path};
+use super::{Layout, Options, class_path};
 use crate::jvm::Launcher;
 use anyhow::Result;
 
@@ -18,9 +18,10 @@ pub struct Material {
 
 impl Material {
     pub fn gather(options: &Options, launcher: &Launcher, cache: &Cache) -> Result<Self> {
-        let Some(project) = &options.layout.managed else {
+        let Layout { managed, sources: paths, is_compiled, .. } = &options.layout;
+        let Some(project) = managed else {
             return Ok(Self {
-                sources: sources::find(&options.layout.sources)?,
+                sources: if *is_compiled { Sources::default() } else { sources::find(paths)? },
                 libraries: class_path::expand(&options.class_path)?,
                 dialect: Dialect::default(),
                 modules: Modules::default(),

@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod callables;
+mod class_files;
 mod class_path;
 mod compiler;
 mod dialect;
@@ -16,6 +17,7 @@ mod pattern;
 mod plan;
 mod rejection;
 mod sources;
+mod sources_jar;
 mod targets;
 mod tool;
 

@@ -12,6 +12,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
+const WHAT_TO_GIVE: &str = "give .java files, jars, or folders of sources or classes";
+
+#[derive(Default)]
 pub struct Sources {
     pub java: Vec<PathBuf>,
     /// Separate files of specifications.
@@ -25,6 +28,10 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// Everything is compiled and run on the class path, where a module declaration has no place.
 pub fn is_java(path: &Path) -> bool {
     has_extension(path, "java") && !path.ends_with("module-info.java")
+}
+
+pub fn is_compiled(path: &Path) -> bool {
+    has_extension(path, "jar") || has_extension(path, "class")
 }
 
 fn is_visible(entry: &DirEntry) -> bool {
@@ -91,7 +98,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
         let searched: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         return Err(setup_error(
             format!("no Java sources in {}", searched.join(", ")),
-            "give .java files, or folders that hold some",
+            WHAT_TO_GIVE,
         ));
     }
     Ok(sources)
@@ -100,17 +107,15 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
 fn check_root(root: &Path) -> Result<()> {
     let shown = root.display();
     match fs::metadata(root) {
-        Err(error) => Err(setup_error(
-            format!("cannot read {shown}: {error}"),
-            "give .java files, or folders that hold some",
+        Err(error) => Err(setup_error(format!("cannot read {shown}: {error}"), WHAT_TO_GIVE)),
+        Ok(found) if found.is_file() && is_compiled(root) => Err(setup_error(
+            format!("{shown} is compiled, and the other paths are not"),
+            "fuzz sources and classes in separate runs; libraries go in --classpath",
         )),
         Ok(found)
             if found.is_file() && !has_extension(root, "java") && !has_extension(root, "jml") =>
         {
-            Err(setup_error(
-                format!("{shown} is not a Java source file"),
-                "give .java files or folders; libraries go in --classpath",
-            ))
+            Err(setup_error(format!("{shown} is not a Java source file"), WHAT_TO_GIVE))
         }
         Ok(_) => Ok(()),
     }

@@ -88,6 +88,20 @@ fn is_main(method: &Method) -> bool {
     method.name == "main" && matches!(method.descriptor.as_str(), "([Ljava/lang/String;)V" | "()V")
 }
 
+/// What a library keeps to itself may rely on its callers, and no contract tells how. So it is a
+/// target only for a pattern that matches nothing public, or if nothing at all is public.
+fn keep_public_api(program: &Program, named: &mut BTreeMap<MethodId, String>, patterns: &[String]) {
+    let public = || named.iter().filter(|(id, _)| program.is_public_api(**id));
+    if public().next().is_none() {
+        return;
+    }
+    let is_inward = |each: &&String| !public().any(|(_, name)| pattern::matches_method(each, name));
+    let inward: Vec<_> = patterns.iter().filter(is_inward).collect();
+    named.retain(|&id, name| {
+        program.is_public_api(id) || inward.iter().any(|each| pattern::matches_method(each, name))
+    });
+}
+
 /// The written, non-private methods and constructors that the patterns choose.
 fn chosen(
     program: &Program,
@@ -102,7 +116,8 @@ fn chosen(
             .overridden(id)
             .flatten()
             .any(|other| program.classes[other.class].kind == ClassKind::Enum);
-        method.span.is_some()
+        let is_compiled = method.origin == Origin::ClassFile && program.is_nameable(id.class);
+        (method.span.is_some() || is_compiled)
             && program.has_code(id)
             && !method.is_private()
             && !is_main(method)
@@ -133,6 +148,9 @@ fn chosen(
         .filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id))
         .filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
     let mut named: BTreeMap<_, _> = all.map(|id| (id, program.display_name(id))).collect();
+    if options.layout.is_compiled {
+        keep_public_api(program, &mut named, &options.targets);
+    }
     if named.is_empty() {
         let help = "jmlfuzz calls the methods and constructors that are not private, except `main`";
         return Err(setup_error("the sources hold no method to fuzz", help));
@@ -151,8 +169,8 @@ fn chosen(
         patterns.iter().any(|pattern| pattern::matches_method(pattern, name))
     };
     // Elsewhere, a file that is excluded is only compiled because others need it.
-    let files: Vec<_> =
-        options.excludes.iter().filter(|_| options.layout.managed.is_some()).collect();
+    let keeps_all_files = options.layout.managed.is_some() || options.layout.is_compiled;
+    let files: Vec<_> = options.excludes.iter().filter(|_| keeps_all_files).collect();
     named.retain(|id, name| {
         (options.targets.is_empty() || any(&options.targets, name))
             && !any(&options.excludes, name)

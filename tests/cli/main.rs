@@ -9,6 +9,7 @@ mod drivers;
 mod errors;
 mod examples;
 mod guard;
+mod jars;
 mod openjml;
 mod output;
 mod programs;

@@ -15,6 +15,9 @@ const IMMUTABLE: [&str; 6] = [
     "java.nio.charset.",
 ];
 
+/// No package has this name.
+const ELSEWHERE: &str = "?";
+
 pub struct Catalogue<'a> {
     pub program: &'a Program,
     pub contracts: &'a Contracts,
@@ -147,11 +150,22 @@ impl<'a> Catalogue<'a> {
         self.program.classes[class].binary_name.rsplit_once('.').map_or("", |(package, _)| package)
     }
 
+    /// The package from which the unit of a class makes its calls.
+    pub fn calling_package(&self, class: usize) -> &'a str {
+        let program = self.program;
+        let mut targets = program.methods_of(class).filter(|id| self.chosen.contains(id));
+        // A library is used as its users can, unless a target is only open to its own package.
+        if program.classes[class].is_class_file() && targets.all(|id| program.is_public_api(id)) {
+            ELSEWHERE
+        } else {
+            self.package(class)
+        }
+    }
+
     /// Whether code in a package can name a class.
     pub fn is_visible(&self, class: usize, package: &str) -> bool {
-        let is_public = |outer: usize| self.program.classes[outer].modifiers.has("public");
         self.program.is_nameable(class)
-            && (self.package(class) == package || self.program.enclosing(class).all(is_public))
+            && (self.package(class) == package || self.program.is_public(class))
     }
 
     pub fn signature_text(&self, id: MethodId) -> String {

@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
         Self {
             catalogue,
             class,
-            package: catalogue.package(class),
+            package: catalogue.calling_package(class),
             is_for_class,
             entries: Vec::new(),
             subjects: Vec::new(),

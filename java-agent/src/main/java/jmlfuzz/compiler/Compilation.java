@@ -11,9 +11,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.Element;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
@@ -24,6 +27,9 @@ final class Compilation {
     final JavacTask task;
     final Trees trees;
     final List<CompilationUnitTree> units = new ArrayList<>();
+
+    /** The classes of a program that was given without sources. */
+    final Set<Element> precompiled = new HashSet<>();
 
     /** By URI, since javac wraps the file objects that it is given. */
     private final Map<URI, Source> sources = new HashMap<>();
@@ -62,6 +68,10 @@ final class Compilation {
 
     Source source(CompilationUnitTree unit) {
         return sources.get(unit.getSourceFile().toUri());
+    }
+
+    boolean isOfProgram(Element type) {
+        return precompiled.contains(type) || trees.getTree(type) != null;
     }
 
     SourcePositions positions() {

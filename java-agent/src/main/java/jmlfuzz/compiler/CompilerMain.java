@@ -22,6 +22,8 @@ public final class CompilerMain {
     private static final int COMPILE_WOVEN = 2;
     private static final int INSTRUMENT = 3;
     private static final int OUTLINE = 4;
+    private static final int COPY_CLASSES = 5;
+    private static final int DESCRIBE_CLASSES = 6;
 
     private final Javac javac = new Javac();
 
@@ -43,6 +45,8 @@ public final class CompilerMain {
             case COMPILE_WOVEN -> compileWoven(request);
             case INSTRUMENT -> instrument(request);
             case OUTLINE -> outline(request);
+            case COPY_CLASSES -> copyClasses(request);
+            case DESCRIBE_CLASSES -> describeClasses(request);
             default -> throw new IllegalStateException("unknown command " + command);
         };
     }
@@ -60,6 +64,23 @@ public final class CompilerMain {
         Compilation compilation = javac.analyze(request);
         List<Json> syntaxErrors = compilation.units.isEmpty() ? compilation.errors() : List.of();
         return new Json().put("errors", syntaxErrors).put("classes", Declarations.of(compilation));
+    }
+
+    private static Json copyClasses(Request request) throws IOException {
+        ClassFiles files = new ClassFiles();
+        for (String entry : request.texts()) {
+            files.add(new File(entry));
+        }
+        Jars.write(new File(request.text()), files.classes);
+        return files.report();
+    }
+
+    /** The classes are those in one of the jars on the class path. */
+    private Json describeClasses(Request request) throws IOException {
+        Compilation compilation = javac.analyze(request);
+        Map<String, byte[]> classes = Jars.read(new File(request.text()));
+        List<Json> declared = new ClassFileDeclarations(compilation, classes).all();
+        return new Json().put("errors", List.of()).put("classes", declared);
     }
 
     private Json typeExpressions(Request request) throws IOException {

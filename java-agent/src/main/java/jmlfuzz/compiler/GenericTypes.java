@@ -44,12 +44,12 @@ final class GenericTypes {
         };
     }
 
-    /** All that a class of the sources extends, in terms of its own variables. Else nothing. */
+    /** All that a class of the program extends, in terms of its own variables. Else nothing. */
     List<Json> supertypes(TypeMirror type) {
         Map<Element, Json> found = new LinkedHashMap<>();
         if (type instanceof DeclaredType declared
                 && declared.asElement().asType() == type
-                && compilation.trees.getTree(declared.asElement()) != null) {
+                && compilation.isOfProgram(declared.asElement())) {
             addSupertypes(type, found);
         }
         return new ArrayList<>(found.values());

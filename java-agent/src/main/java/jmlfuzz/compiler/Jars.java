@@ -16,7 +16,7 @@ import java.util.zip.ZipOutputStream;
 
 /** Classes are kept in jars: as files, their names would depend on the locale's encoding. */
 final class Jars {
-    private static final String CLASS = ".class";
+    static final String CLASS = ".class";
 
     /** Any will do, so long as equal classes give equal jars. */
     private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
@@ -31,11 +31,15 @@ final class Jars {
                 String name = entry.getName();
                 if (name.endsWith(CLASS)) {
                     byte[] bytes = in.getInputStream(entry).readAllBytes();
-                    classes.put(name.substring(0, name.length() - CLASS.length()), bytes);
+                    classes.put(withoutExtension(name), bytes);
                 }
             }
         }
         return classes;
+    }
+
+    static String withoutExtension(String classFile) {
+        return classFile.substring(0, classFile.length() - CLASS.length());
     }
 
     static void write(File jar, Map<String, byte[]> classes) throws IOException {

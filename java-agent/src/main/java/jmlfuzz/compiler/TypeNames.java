@@ -74,6 +74,7 @@ final class TypeNames {
         return switch (type.getKind()) {
             case ARRAY -> text(((ArrayType) type).getComponentType()) + "[]";
             case DECLARED -> classText((DeclaredType) type);
+            case ERROR -> ((DeclaredType) type).asElement().toString();
             case INTERSECTION -> text(erase(((IntersectionType) type).getBounds().get(0)));
             case TYPEVAR -> isCapture(type) ? text(erase(type)) : variableName(type);
             case WILDCARD -> wildcardText((WildcardType) type);
@@ -101,7 +102,7 @@ final class TypeNames {
         TypeMirror erased = erase(type);
         return switch (erased.getKind()) {
             case ARRAY -> "[" + descriptor(((ArrayType) erased).getComponentType());
-            case DECLARED ->
+            case DECLARED, ERROR ->
                     "L" + binaryName((TypeElement) types.asElement(erased)).replace('.', '/') + ";";
             case BOOLEAN -> "Z";
             case LONG -> "J";

@@ -1,0 +1,93 @@
+package jmlfuzz.compiler;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import jmlfuzz.instrument.SpawnRedirector;
+import jmlfuzz.link.Json;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+
+/** Gathers the classes of a program that was given as jars, class folders or class files. */
+final class ClassFiles {
+    private static final int MAGIC = 0xCAFEBABE;
+    private static final int MAJOR_VERSION_OFFSET = 6;
+
+    /** What lies between a version of Java and that of its class files. */
+    private static final int VERSION_GAP = 44;
+
+    /** By the names that they give themselves, so a folder need not be the root of the packages. */
+    final Map<String, byte[]> classes = new TreeMap<>();
+
+    private final List<Json> unreadable = new ArrayList<>();
+    private int release;
+
+    /** As on a class path, the first class of a name hides the others. */
+    void add(File entry) {
+        try {
+            boolean isJar = entry.isFile() && !isClassFile(entry.toPath());
+            for (Map.Entry<String, byte[]> file :
+                    (isJar ? Jars.read(entry) : readFiles(entry.toPath())).entrySet()) {
+                try {
+                    addClass(file.getKey(), file.getValue());
+                } catch (RuntimeException malformed) {
+                    refuse(entry, file.getKey(), "it is no valid class file");
+                }
+            }
+        } catch (IOException | UncheckedIOException failure) {
+            refuse(entry, null, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    Json report() {
+        return new Json().put("release", release).put("unreadable", unreadable);
+    }
+
+    private void addClass(String path, byte[] bytes) {
+        // Classes for other versions of Java lie in META-INF, and an archiver's notes behind a dot.
+        if (path.endsWith("-info") || path.startsWith("META-INF/") || ("/" + path).contains("/.")) {
+            return;
+        }
+        ByteBuffer header = ByteBuffer.wrap(bytes);
+        if (header.getInt() != MAGIC) {
+            throw new IllegalArgumentException();
+        }
+        int version = header.getChar(MAJOR_VERSION_OFFSET);
+        release = Math.max(release, version - VERSION_GAP);
+        if (version < Opcodes.V1_5) {
+            // The hook in initialisers loads a class as a constant, which older files may not do.
+            header.putChar(MAJOR_VERSION_OFFSET, (char) Opcodes.V1_5);
+        }
+        classes.putIfAbsent(new ClassReader(bytes).getClassName(), SpawnRedirector.redirect(bytes));
+    }
+
+    private void refuse(File entry, String name, String reason) {
+        unreadable.add(
+                new Json().put("entry", entry.getPath()).put("class", name).put("reason", reason));
+    }
+
+    private static boolean isClassFile(Path file) {
+        return file.toString().endsWith(Jars.CLASS);
+    }
+
+    private static Map<String, byte[]> readFiles(Path top) throws IOException {
+        Map<String, byte[]> files = new TreeMap<>();
+        Path root = Files.isDirectory(top) ? top : top.getParent();
+        try (Stream<Path> paths = Files.walk(top, FileVisitOption.FOLLOW_LINKS)) {
+            for (Path file : paths.filter(ClassFiles::isClassFile).toList()) {
+                String name = root.relativize(file).toString();
+                files.put(Jars.withoutExtension(name), Files.readAllBytes(file));
+            }
+        }
+        return files;
+    }
+}

@@ -1,0 +1,170 @@
+package jmlfuzz.compiler;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
+import javax.lang.model.element.Parameterizable;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.TypeParameterElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+import jmlfuzz.link.Json;
+
+/** The parts of a declaration that a source file and a class file both tell. */
+final class Signatures {
+    private final Compilation compilation;
+    private final TypeNames names;
+
+    Signatures(Compilation compilation) {
+        this.compilation = compilation;
+        names = new TypeNames(compilation);
+    }
+
+    Json type(TypeElement type) {
+        List<String> supertypeNames = new ArrayList<>();
+        for (TypeElement supertype : supertypes(type)) {
+            supertypeNames.add(names.binaryName(supertype));
+        }
+        return new Json()
+                .put("binary_name", names.binaryName(type))
+                .put("name", type.getQualifiedName())
+                .put("type", names.describe(type.asType()))
+                .put("kind", type.getKind().name().toLowerCase(Locale.ROOT))
+                .put("nesting", type.getNestingKind().name().toLowerCase(Locale.ROOT))
+                .put("supertypes", supertypeNames);
+    }
+
+    /** For a class that no other code can name, and whose members are left unsaid. */
+    Json anonymous(String binaryName) {
+        TypeElement object = compilation.task.getElements().getTypeElement("java.lang.Object");
+        return new Json()
+                .put("binary_name", binaryName)
+                .put("name", "")
+                .put("type", names.describe(object.asType()))
+                .put("kind", "class")
+                .put("nesting", "anonymous")
+                .put("supertypes", List.of())
+                .put("modifiers", new Json().put("words", List.of()));
+    }
+
+    Json method(ExecutableElement method, Set<TypeElement> supertypes) {
+        List<String> thrown = new ArrayList<>();
+        for (TypeMirror exception : method.getThrownTypes()) {
+            thrown.add(names.text(names.erase(exception)));
+        }
+        return new Json()
+                .put("name", method.getSimpleName())
+                .put("descriptor", descriptor(method))
+                .put("type_parameters", typeParameters(method))
+                .put("own_type_parameters", method.getTypeParameters().size())
+                .put("result", names.describe(method.getReturnType()))
+                .put("throws", thrown)
+                .put("overrides", overridden(method, supertypes));
+    }
+
+    Json variable(Element variable) {
+        return new Json()
+                .put("name", variable.getSimpleName())
+                .put("type", names.describe(variable.asType()))
+                .put("erased", names.text(names.erase(variable.asType())));
+    }
+
+    Json modifiers(Element element) {
+        List<String> words = new ArrayList<>();
+        for (Modifier modifier : element.getModifiers()) {
+            words.add(modifier.toString());
+        }
+        TypeMirror type =
+                element instanceof ExecutableElement method
+                        ? method.getReturnType()
+                        : element.asType();
+        List<AnnotationMirror> annotations = new ArrayList<>(element.getAnnotationMirrors());
+        annotations.addAll(type.getAnnotationMirrors());
+        for (AnnotationMirror annotation : annotations) {
+            words.add("@" + annotation.getAnnotationType().asElement().getSimpleName());
+        }
+        return new Json().put("words", words);
+    }
+
+    /** Direct or not. */
+    Set<TypeElement> supertypes(TypeElement type) {
+        Set<TypeElement> supertypes = new LinkedHashSet<>();
+        addSupertypes(type, supertypes);
+        return supertypes;
+    }
+
+    /** A constructor's checker is static, so it must declare its classes' parameters as well. */
+    private List<String> typeParameters(ExecutableElement method) {
+        List<String> declarations = new ArrayList<>();
+        Set<Object> declared = new LinkedHashSet<>();
+        Element scope = method;
+        while (scope instanceof Parameterizable generic) {
+            for (TypeParameterElement parameter : generic.getTypeParameters()) {
+                if (declared.add(parameter.getSimpleName())) {
+                    declarations.add(names.declaration(parameter));
+                }
+            }
+            boolean outerMatters =
+                    method.getKind() == ElementKind.CONSTRUCTOR
+                            && !scope.getModifiers().contains(Modifier.STATIC);
+            scope = outerMatters ? scope.getEnclosingElement() : null;
+        }
+        return declarations;
+    }
+
+    /** As in the class file, with the parameters that javac adds to member constructors. */
+    String descriptor(ExecutableElement method) {
+        StringBuilder descriptor = new StringBuilder("(");
+        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        if (method.getKind() == ElementKind.CONSTRUCTOR) {
+            if (owner.getKind() == ElementKind.ENUM) {
+                descriptor.append("Ljava/lang/String;I");
+            } else if (owner.getNestingKind() == NestingKind.MEMBER
+                    && !owner.getModifiers().contains(Modifier.STATIC)) {
+                descriptor.append(names.descriptor(owner.getEnclosingElement().asType()));
+            }
+        }
+        for (VariableElement parameter : method.getParameters()) {
+            descriptor.append(names.descriptor(parameter.asType()));
+        }
+        return descriptor.append(')').append(names.descriptor(method.getReturnType())).toString();
+    }
+
+    private List<Json> overridden(ExecutableElement method, Set<TypeElement> supertypes) {
+        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        List<Json> overridden = new ArrayList<>();
+        for (TypeElement supertype : supertypes) {
+            for (ExecutableElement other :
+                    ElementFilter.methodsIn(supertype.getEnclosedElements())) {
+                if (other.getSimpleName().equals(method.getSimpleName())
+                        && compilation.task.getElements().overrides(method, other, owner)) {
+                    overridden.add(
+                            new Json()
+                                    .put("class", names.binaryName(supertype))
+                                    .put("descriptor", descriptor(other)));
+                }
+            }
+        }
+        return overridden;
+    }
+
+    private void addSupertypes(TypeElement type, Set<TypeElement> supertypes) {
+        for (TypeMirror direct : compilation.task.getTypes().directSupertypes(type.asType())) {
+            if (direct instanceof DeclaredType declared
+                    && declared.asElement() instanceof TypeElement supertype
+                    && supertypes.add(supertype)) {
+                addSupertypes(supertype, supertypes);
+            }
+        }
+    }
+}

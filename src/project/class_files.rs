@@ -1,0 +1,88 @@
+//! A program that is given as jars and class folders.
+
+use super::compiler::{Compiler, Copied, Unreadable};
+use super::sources_jar::{self, SourcesJars};
+use super::{Options, class_path};
+use crate::error::setup_error;
+use crate::java::{Class, Location, Program, SourceFile};
+use crate::note::{Note, NoteKind};
+use anyhow::Result;
+use std::collections::BTreeSet;
+
+/// Copies the classes into a jar, and describes them.
+pub fn read(
+    compiler: &mut Compiler<'_>,
+    options: &Options,
+    libraries: &[String],
+    jar: &str,
+    notes: &mut Vec<Note>,
+) -> Result<Program> {
+    let given = &options.layout.sources;
+    let copied = compiler.copy_classes(&class_path::absolute(given)?, jar)?;
+    notes.extend(check(copied, compiler.release())?);
+    let class_path = [&[jar.to_owned()], libraries].concat();
+    let mut classes = compiler.describe_classes(&class_path)?;
+    if classes.is_empty() {
+        let shown: Vec<_> = given.iter().map(|path| path.display().to_string()).collect();
+        return Err(setup_error(
+            format!("no classes in {}", shown.join(", ")),
+            "give a jar with class files; one of sources must be unpacked first",
+        ));
+    }
+    let mut sources = SourcesJars::beside(given, options.encoding);
+    let files = give_files(&mut classes, &mut sources);
+    let mut program = Program::new(files, classes);
+    let is_documented = sources_jar::document(&mut program, compiler, &class_path)?;
+    if options.layout.driver.is_none() {
+        notes.push(Note::new(NoteKind::Unchecked, None, oracle(is_documented)));
+    }
+    Ok(program)
+}
+
+fn oracle(is_documented: bool) -> &'static str {
+    if is_documented {
+        "class files hold no JML, so only exceptions and hangs are looked for"
+    } else {
+        "class files hold neither JML nor Javadoc, so only exceptions and hangs are looked for, and \
+         a documented exception is a finding too; put NAME-sources.jar beside NAME.jar, or use \
+         --allow-exception"
+    }
+}
+
+/// Gives a note for each class that is left out.
+fn check(copied: Copied, release: u32) -> Result<Vec<Note>> {
+    if copied.release > release {
+        return Err(setup_error(
+            format!(
+                "the classes are compiled for Java {}, and the JDK is {release}",
+                copied.release
+            ),
+            format!("set JAVA_HOME to a JDK, {} or later", copied.release),
+        ));
+    }
+    let note = |Unreadable { entry, class, reason }| match class {
+        Some(class) => {
+            let location = Location { file: entry, line: None };
+            Ok(Note::new(NoteKind::Skipped, Some(location), format!("{class}.class: {reason}")))
+        }
+        None => Err(setup_error(
+            format!("cannot read {entry}: {reason}"),
+            "check that it is a whole jar or a class folder, and that you may read it",
+        )),
+    };
+    copied.unreadable.into_iter().map(note).collect()
+}
+
+/// One for each source that the classes name. Its text is empty unless a jar of sources has it.
+fn give_files(classes: &mut [Class], sources: &mut SourcesJars) -> Vec<SourceFile> {
+    let paths: BTreeSet<_> = classes.iter().filter_map(|each| each.compiled_from.clone()).collect();
+    let paths: Vec<_> = paths.into_iter().collect();
+    for class in classes {
+        class.file = paths.partition_point(|path| Some(path) < class.compiled_from.as_ref());
+    }
+    let file = |path: String| {
+        let text = sources.text_of(&path).unwrap_or_default();
+        SourceFile::new(path.into(), &text)
+    };
+    paths.into_iter().map(file).collect()
+}
