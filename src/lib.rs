@@ -10,6 +10,7 @@ mod hash;
 mod interrupt;
 mod java;
 mod jml;
+mod junit;
 mod jvm;
 mod kelinci;
 mod note;

@@ -16,6 +16,7 @@ mod triage;
 
 pub use referee::OpenJmlReferee;
 pub use remote::{Server, run_remote};
+pub use replay::Witness;
 pub use rerun::{Rerun, Rerunner};
 pub use results::{Progress, Results, Status, TargetResult};
 pub use timeline::Sample;
@@ -42,7 +43,7 @@ use triage::Triage;
 const REFRESH: Duration = Duration::from_millis(100);
 
 /// The watchdog's patience while searching. A real verdict waits for the whole timeout.
-const STALL: Duration = Duration::from_secs(2);
+pub const STALL: Duration = Duration::from_secs(2);
 
 pub struct Settings {
     pub time: Option<Duration>,

@@ -1,5 +1,6 @@
 //! Runs given inputs once each, and judges their failures as a campaign would.
 
+use super::replay::Witness;
 use super::triage::Triage;
 use super::{Event, Observer, lock};
 use crate::finding::Finding;
@@ -29,6 +30,8 @@ pub struct Rerun<'a> {
     pub valid: Vec<(&'a Unit, Input)>,
     pub invalid: usize,
     pub findings: Vec<Finding>,
+    /// One for each finding.
+    pub witnesses: Vec<(&'a Unit, Witness)>,
     pub notes: Vec<Note>,
 }
 
@@ -84,7 +87,8 @@ impl<'a> Rerunner<'a> {
             announce();
         }
         let ledger = lock(&triage.ledger);
-        Ok(Rerun { findings: ledger.findings.clone(), notes: ledger.notes().collect(), ..rerun })
+        let (findings, witnesses) = (ledger.findings.clone(), ledger.witnesses.clone());
+        Ok(Rerun { findings, witnesses, notes: ledger.notes().collect(), ..rerun })
     }
 
     /// Runs valid calls on the plain classes, for as long as a debugger holds them.

@@ -48,6 +48,8 @@ pub struct Ledger<'a> {
     /// the whole timeout and a simpler one may yet come.
     overruns: BTreeMap<Symptom, (&'a Unit, Witness)>,
     pub findings: Vec<Finding>,
+    /// One for each finding.
+    pub witnesses: Vec<(&'a Unit, Witness)>,
     notes: BTreeMap<Symptom, Note>,
 }
 
@@ -161,7 +163,7 @@ impl<'a> Triage<'a> {
     fn settle(
         &self,
         worker: &mut Worker<'_>,
-        unit: &Unit,
+        unit: &'a Unit,
         symptom: &Symptom,
         first: Witness,
         history: Option<History<'_>>,
@@ -345,7 +347,7 @@ impl<'a> Triage<'a> {
     /// Saves a finding, unless another symptom has turned out to be the same one.
     fn record(
         &self,
-        unit: &Unit,
+        unit: &'a Unit,
         symptom: &Symptom,
         kind: FindingKind,
         witness: &Witness,
@@ -385,6 +387,7 @@ impl<'a> Triage<'a> {
             values: symptom::values(self.project, &witness.failure),
         };
         ledger.findings.push(finding.clone());
+        ledger.witnesses.push((unit, witness.clone()));
         Ok(Some(finding))
     }
 }

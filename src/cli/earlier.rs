@@ -85,7 +85,7 @@ pub fn decode<'p>(project: &'p Project, file: &Saved) -> Option<(&'p Unit, Input
     let units = &project.targets.units;
     let owner = units.iter().filter(|unit| file.node.as_ref() == Some(&unit.folder));
     // Any bytes fit a driver, but those of generated calls lie one folder deeper.
-    let depth = |folder: &Path| folder.components().count();
+    let depth = |folder: &Path| folder.components().count().max(1);
     let others = units
         .iter()
         .filter(|unit| file.node.as_ref().is_none_or(|node| depth(node) == depth(&unit.folder)));

@@ -22,6 +22,10 @@ impl Exposed {
         Self(attached.modifiers.keys().copied().filter(is_exposed).collect())
     }
 
+    pub fn contains(&self, declaration: Declaration) -> bool {
+        self.0.contains(&declaration)
+    }
+
     pub fn widen(&self, program: &Program, layers: &[Layers], edits: &mut Edits) {
         for &declaration in &self.0 {
             let (class, modifiers, span) = match declaration {

@@ -56,6 +56,7 @@ pub struct Checking {
     pub shown: Vec<String>,
     /// Whether some check needs the log of writes.
     pub logs_writes: bool,
+    pub types: Types,
 }
 
 impl Contracts {
@@ -80,7 +81,8 @@ impl Contracts {
                 self.write_imports(program, &mut edits);
                 let mut copies = edits.apply(program);
                 copies.retain(|file, _| !self.abandoned.contains_key(file));
-                return (Copies(copies), Checking { shown: needs.shown, ..checking });
+                let (shown, types) = (needs.shown, types.clone());
+                return (Copies(copies), Checking { shown, types, ..checking });
             }
             for (id, problem) in needs.problems {
                 self.parts[id].problem.get_or_insert(problem);

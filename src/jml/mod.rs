@@ -27,6 +27,7 @@ mod place;
 mod points;
 mod probes;
 mod read;
+mod restate;
 mod typing;
 mod weave;
 mod write;
@@ -36,6 +37,7 @@ pub use describe::{ClauseStatus, Promise, Site};
 pub use generate::Checking;
 pub use inventory::{Counting, Owned, Written, WrittenCase, WrittenClause};
 pub use overflow::OverflowScope;
+pub use restate::{Ending, Restated, Subject, declarable, field_access};
 pub use typing::Types;
 
 use crate::java::{FileId, MethodId};

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub const COMPUTED: &str = "jmlfuzz.runtime.Computed";
 
 /// What javac said about each JML expression and variable, by its file and span.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Types(HashMap<(FileId, Span), TypedExpression>);
 
 impl Types {

@@ -17,7 +17,7 @@ pub struct Saved {
 
 /// Those of any unit and any fuzzer.
 fn input_folders(root: &Path) -> Vec<PathBuf> {
-    let entries = WalkDir::new(root).min_depth(2).max_depth(3).sort_by_file_name().into_iter();
+    let entries = WalkDir::new(root).min_depth(1).max_depth(3).sort_by_file_name().into_iter();
     let folders = entries.filter_entry(|entry| entry.file_type().is_dir()).filter_map(Result::ok);
     let folders: Vec<_> = folders.map(walkdir::DirEntry::into_path).collect();
     let of_kind = |kind| folders.iter().filter(move |folder| folder.ends_with(kind)).cloned();

@@ -1,5 +1,6 @@
 //! Writes values as Java expressions, which behave as the values that the agent makes.
 
+use super::bulk::{Bulk, string_expression};
 use super::java_names::Names;
 use super::java_text::Strings;
 use super::maker::Maker;
@@ -8,18 +9,27 @@ use super::model::{Call, Value};
 use super::scalar::to_float;
 use super::schema::{Kind, Recipe, Schema};
 use super::walk;
-use crate::java::{Primitive, char_literal, string_literal};
+use crate::java::{Primitive, char_literal};
 
 pub struct Writer<'a> {
     pub menu: &'a Menu,
     pub strings: Strings,
-    pub names: Names<'a>,
+    pub names: Names,
     /// For each call so far: its variable, or its expression.
     pub results: Vec<String>,
     /// The same, their types.
     pub types: Vec<&'a str>,
     /// The statements that must precede the one being written.
     pub preamble: Vec<String>,
+    /// Set for a test, which must compile as Java 8 and within the limits of a class file.
+    pub test: Option<Bulk>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(menu: &'a Menu, strings: Strings) -> Self {
+        let (results, types, preamble) = Default::default();
+        Self { menu, strings, names: Names::new(menu), results, types, preamble, test: None }
+    }
 }
 
 /// Where an expression stands, which decides how much it must say of its type.
@@ -120,10 +130,13 @@ impl Writer<'_> {
                 format!("{}.{}", self.names.spell(&schema.java), constants[*index as usize].name)
             }
             (Kind::String, Value::Scalars(units)) => {
-                let text = string_literal(units.iter().map(|&unit| unit as u16));
+                let text = string_expression(&units.iter().map(|&unit| unit as u16).collect::<Vec<_>>());
                 if self.strings == Strings::Fresh { format!("new String({text})") } else { text }
             }
             (Kind::Packed(primitive), Value::Scalars(all)) => {
+                if let Some(parsed) = self.test.and_then(|bulk| bulk.array(*primitive, all)) {
+                    return parsed;
+                }
                 let elements = all.iter().map(|&scalar| literal(scalar, *primitive));
                 self.array(schema, &elements.collect::<Vec<_>>(), at)
             }
@@ -209,13 +222,15 @@ impl Writer<'_> {
             [] if !is_view => String::new(),
             [pair] if maker.is_map() => {
                 let pair = self.pair(element, pair);
-                format!("{}({pair})", self.names.spell("java.util.Map.of"))
+                let factory = self.test.map_or("Map.of", |_| "Collections.singletonMap");
+                format!("{}({pair})", self.names.spell(&format!("java.util.{factory}")))
             }
             _ => {
                 // Nothing infers the type before a dot, and a lone array would be spread.
                 let is_typed = is_view || matches!(element.kind, Kind::Array(_));
                 let witness = if is_typed { format!("<{}>", element.java) } else { String::new() };
-                let factory = self.names.spell(&format!("java.util.List.{witness}of"));
+                let (class, name) = self.test.map_or(("List", "of"), |_| ("Arrays", "asList"));
+                let factory = self.names.spell(&format!("java.util.{class}.{witness}{name}"));
                 format!("{factory}({})", self.all(element, items, Position::Argument).join(", "))
             }
         };
@@ -233,7 +248,10 @@ impl Writer<'_> {
     }
 
     fn fill(&self, maker: Maker, parts: &[String]) -> String {
-        let template = self.names.spell(maker.template());
+        let template = self.names.spell(match (maker, self.test) {
+            (Maker::Entry, Some(_)) => "new java.util.AbstractMap.SimpleImmutableEntry<>({}, {})",
+            _ => maker.template(),
+        });
         let parts = parts.iter().map(String::as_str).chain([""]);
         template.split("{}").zip(parts).flat_map(<[&str; 2]>::from).collect()
     }
@@ -267,7 +285,7 @@ fn days_in_month(year: i64, month: i64) -> i64 {
     }
 }
 
-fn literal(scalar: i64, primitive: Primitive) -> String {
+pub fn literal(scalar: i64, primitive: Primitive) -> String {
     let named = |constant: &str| format!("{}.{constant}", primitive.box_name());
     match (primitive, primitive.range()) {
         (Primitive::Boolean, _) => (scalar != 0).to_string(),

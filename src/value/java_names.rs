@@ -4,6 +4,7 @@ use super::menu::{Form, Menu};
 use super::model::{Input, Value};
 use crate::java::is_reserved;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// Their classes go by simple names, as if all were imported.
 const IMPORTED: [&str; 9] = [
@@ -18,41 +19,64 @@ const IMPORTED: [&str; 9] = [
     "java.io.",
 ];
 
-pub struct Names<'a> {
-    menu: &'a Menu,
+#[derive(Clone)]
+pub struct Names {
+    class_names: Arc<BTreeSet<String>>,
     taken: BTreeSet<String>,
+    /// False for a text that gets its imports later.
+    pub(super) shortens: bool,
 }
 
-impl<'a> Names<'a> {
-    pub fn new(menu: &'a Menu) -> Self {
-        // A variable must not hide a class, or the package that one is named by.
+impl Names {
+    pub(super) fn new(menu: &Menu) -> Self {
         let classes = menu.callables.iter().map(|callable| callable.class.as_str());
         let types = menu.callables.iter().flat_map(|callable| &callable.operands);
-        let qualified = classes.chain(types.map(|schema| schema.java.as_str()));
-        let words = qualified.flat_map(|text| text.split(['<', '>', ',', ' ', '[']));
+        let mut names = Self::beside(classes.chain(types.map(|schema| schema.java.as_str())));
+        names.taken.extend(["i", "expected"].map(str::to_owned));
+        Self { class_names: Arc::clone(&menu.class_names), shortens: true, ..names }
+    }
+
+    /// A variable must not hide one of these types, or the package that it is named by.
+    pub fn beside<'t>(types: impl Iterator<Item = &'t str>) -> Self {
+        let words = types.flat_map(|text| text.split(['<', '>', ',', ' ', '[']));
         let roots = words.filter_map(|word| word.split('.').next());
-        Self { menu, taken: roots.chain(["i", "expected", "java"]).map(str::to_owned).collect() }
+        let taken = roots.chain(["java"]).map(str::to_owned).collect();
+        Self { class_names: Arc::default(), taken, shortens: false }
+    }
+
+    /// Lets a name be used again, once the block that declared it has ended.
+    pub fn release(&mut self, name: &str) {
+        self.taken.remove(name);
+    }
+
+    pub fn for_object(&mut self, ty: &str) -> String {
+        self.fresh(&lower_camel_case(simple_name(ty)))
     }
 
     /// An object is named after its class, and anything else after a parameter that takes it.
-    pub fn for_result(&mut self, input: &Input, index: usize, ty: &str) -> String {
+    pub(super) fn for_result(
+        &mut self,
+        menu: &Menu,
+        input: &Input,
+        index: usize,
+        ty: &str,
+    ) -> String {
         let mut parameters = input.calls.iter().flat_map(|call| {
-            let callable = &self.menu.callables[call.callable];
+            let callable = &menu.callables[call.callable];
             let named = call.operands.iter().zip(&callable.operand_names);
             named.filter(|(value, _)| {
                 callable.form != Form::Holder && **value == Value::Result(index)
             })
         });
-        let simple = simple_name(ty);
         if !ty.starts_with("java.") && !ty.ends_with(']') {
-            return self.fresh(&lower_camel_case(simple));
+            return self.for_object(ty);
         }
         let name = parameters.next().map_or("shared", |(_, name)| name);
         self.fresh(name)
     }
 
     pub fn fresh(&mut self, wanted: &str) -> String {
-        let hides_a_name = is_reserved(wanted) || self.menu.class_names.contains(wanted);
+        let hides_a_name = is_reserved(wanted) || self.class_names.contains(wanted);
         let stem =
             if hides_a_name { format!("the{}", capitalised(wanted)) } else { wanted.to_owned() };
         let (mut name, mut number) = (stem.clone(), 1);
@@ -64,13 +88,16 @@ impl<'a> Names<'a> {
     }
 
     /// Shortens the names of the JDK's classes in a text without literals of the input.
-    pub fn spell(&self, text: &str) -> String {
+    pub(super) fn spell(&self, text: &str) -> String {
+        if !self.shortens {
+            return text.to_owned();
+        }
         let is_name_part = |c: char| c.is_alphanumeric() || "_$.".contains(c);
         let shorten = |word: &'_ str| {
             let short = IMPORTED.iter().find_map(|package| word.strip_prefix(package));
             let is_usable = |short: &&str| {
                 let class = short.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-                class.starts_with(char::is_uppercase) && !self.menu.class_names.contains(class)
+                class.starts_with(char::is_uppercase) && !self.class_names.contains(class)
             };
             short.filter(is_usable).unwrap_or(word).to_owned()
         };
@@ -105,7 +132,7 @@ fn lower_camel_case(simple: &str) -> String {
     start.chain(simple.chars().skip(lowered)).collect()
 }
 
-fn capitalised(word: &str) -> String {
+pub fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,8 +1,7 @@
 //! Writes an input as Java statements.
 
 use super::expression::{Position, Writer};
-use super::java_names::Names;
-use super::menu::{Form, Menu};
+use super::menu::{Callable, Form, Menu};
 use super::model::{Call, Input, Value};
 
 /// The most calls that are written as one expression.
@@ -18,14 +17,7 @@ pub enum Strings {
 impl Menu {
     /// The lines of a method's body.
     pub fn to_java(&self, input: &Input, strings: Strings) -> Vec<String> {
-        let mut writer = Writer {
-            menu: self,
-            strings,
-            names: Names::new(self),
-            results: Vec::new(),
-            types: Vec::new(),
-            preamble: Vec::new(),
-        };
+        let mut writer = Writer::new(self, strings);
         if let (Form::Driver, [call]) = (self.callables[0].form, &input.calls[..]) {
             let driver = &self.callables[0];
             let bytes =
@@ -59,7 +51,7 @@ impl Menu {
     }
 
     /// Which calls are written as arguments of later ones. That must keep the order of all calls.
-    fn nested_calls(&self, input: &Input) -> Vec<bool> {
+    pub(super) fn nested_calls(&self, input: &Input) -> Vec<bool> {
         let uses = input.uses();
         let mut is_nested = vec![false; uses.len()];
         // For each call, the first of those in its expression.
@@ -90,11 +82,11 @@ impl Menu {
 
 impl Writer<'_> {
     /// Gives the name of the variable.
-    fn declare(&mut self, input: &Input, index: usize, lines: &mut Vec<String>) -> String {
+    pub(super) fn declare(&mut self, input: &Input, index: usize, lines: &mut Vec<String>) -> String {
         let call = &input.calls[index];
         let callable = &self.menu.callables[call.callable];
         let ty = callable.result.as_deref().unwrap_or(&callable.class);
-        let name = self.names.for_result(input, index, ty);
+        let name = self.names.for_result(self.menu, input, index, ty);
         if callable.form == Form::Holder {
             self.define(&callable.operands[0], &call.operands[0], &name);
         } else {
@@ -105,7 +97,7 @@ impl Writer<'_> {
         name
     }
 
-    fn statement(&mut self, call: &Call, is_last: bool) -> Vec<String> {
+    pub(super) fn statement(&mut self, call: &Call, is_last: bool) -> Vec<String> {
         let invocation = self.invocation(call);
         let mut lines = std::mem::take(&mut self.preamble);
         lines.push(format!("{invocation};"));
@@ -123,15 +115,20 @@ impl Writer<'_> {
         }
     }
 
-    fn invocation(&mut self, call: &Call) -> String {
-        let callable = &self.menu.callables[call.callable];
-        let mut operands: Vec<_> =
-            (0..call.operands.len()).map(|operand| self.operand(call, operand)).collect();
-        let receiver =
-            if callable.form.has_receiver() { operands.remove(0) } else { String::new() };
-        let (class, name) = (&callable.class, &callable.name);
-        let diamond = if callable.is_generic { "<>" } else { "" };
-        let callee = match callable.form {
+    pub(super) fn invocation(&mut self, call: &Call) -> String {
+        let operands = (0..call.operands.len()).map(|operand| self.operand(call, operand));
+        let operands = operands.collect();
+        self.menu.callables[call.callable].applied_to(operands)
+    }
+}
+
+impl Callable {
+    /// The expression that calls it with some operands.
+    pub(super) fn applied_to(&self, mut operands: Vec<String>) -> String {
+        let receiver = if self.form.has_receiver() { operands.remove(0) } else { String::new() };
+        let (class, name) = (&self.class, &self.name);
+        let diamond = if self.is_generic { "<>" } else { "" };
+        let callee = match self.form {
             Form::Holder => return operands.remove(0),
             Form::Constructor => format!("new {class}{diamond}"),
             Form::InnerConstructor => {
@@ -144,7 +141,7 @@ impl Writer<'_> {
     }
 }
 
-fn block(opening: &str, body: &[String], closing: &[&str]) -> Vec<String> {
+pub fn block(opening: &str, body: &[String], closing: &[&str]) -> Vec<String> {
     let indented = body.iter().map(|line| format!("    {line}"));
     let closing = closing.iter().map(|&line| line.to_owned());
     std::iter::once(opening.to_owned()).chain(indented).chain(closing).collect()

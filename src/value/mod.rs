@@ -2,6 +2,7 @@
 //! written as Java.
 
 mod bind;
+mod bulk;
 mod bytes;
 mod calls;
 mod codec;
@@ -20,24 +21,31 @@ mod mutate;
 mod prune;
 mod scalar;
 mod schema;
+mod script;
 mod sequence;
 mod shrink;
 mod shrink_calls;
 mod simplicity;
+mod vary;
 mod walk;
 
+pub use bulk::{Bulk, string_expression};
 pub use dictionary::{Dictionary, parse_tokens};
+pub use expression::literal;
 pub use generate::Generator;
 pub use hints::{Comparisons, Hints};
-pub use java_text::Strings;
+pub use java_names::{Names, capitalised};
+pub use java_text::{Strings, block};
 pub use maker::Maker;
 pub use menu::{Callable, FIRST_SIGNATURE, Form, Menu, Place};
 pub use model::Input;
 pub use prune::Made;
 pub use schema::{Constant, Kind, Recipe, Schema};
+pub use script::{Invocation, Operand, Operands, Script, Step};
 pub use shrink::{Oracle, shrink};
 pub use shrink_calls::trim;
-pub use simplicity::complexity;
+pub use simplicity::{Complexity, complexity};
+pub use vary::vary;
 
 #[cfg(test)]
 mod tests;

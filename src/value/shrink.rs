@@ -357,7 +357,7 @@ fn edit_values(
     edited
 }
 
-fn edit_scalars(menu: &Menu, input: &Input, edit: impl Fn(usize, Primitive, i64) -> i64) -> Input {
+pub(super) fn edit_scalars(menu: &Menu, input: &Input, edit: impl Fn(usize, Primitive, i64) -> i64) -> Input {
     let (mut edited, mut index) = (input.clone(), 0);
     walk::scalars(menu, &mut edited, |primitive, scalar| {
         let new = edit(index, primitive, *scalar);

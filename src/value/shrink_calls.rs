@@ -80,7 +80,7 @@ fn edited(input: &Input, at: usize, edit: impl FnOnce(&mut Call)) -> Input {
 }
 
 /// Leaves out the first turns of a loop that counts.
-fn skip_turns(call: &mut Call, counter: usize, turns: i64) {
+pub(super) fn skip_turns(call: &mut Call, counter: usize, turns: i64) {
     if let Value::Scalar(first) = &mut call.operands[counter] {
         *first = from_integer(*first + turns, Primitive::Int);
     }

@@ -1,6 +1,8 @@
 //! Encoded inputs, each after its length.
 
+use super::protocol::TAKE_TAPPED_CALLS;
 use super::{BatchResult, Budget, Mode, Worker};
+use crate::jvm::Request;
 use crate::value::{Input, Menu};
 use anyhow::Result;
 use std::time::Instant;
@@ -73,6 +75,13 @@ impl Batch {
 }
 
 impl Worker<'_> {
+    /// As JSON, the calls that a tapped driver has made since the last time of asking. None if the
+    /// JVM was lost.
+    pub fn take_tapped_calls(&mut self) -> Result<Option<String>> {
+        let Some(jvm) = &mut self.jvm else { return Ok(None) };
+        jvm.ask(Request::new().integer(TAKE_TAPPED_CALLS))?.text().map(Some)
+    }
+
     /// Like [`Self::run`]. A lost JVM cannot tell which of the earlier calls of its input were valid,
     /// so those are run once more.
     pub fn run_inputs(

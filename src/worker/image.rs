@@ -31,6 +31,8 @@ pub enum Variant {
     Checked,
     /// The same, recording the values in failed clauses.
     Explaining(Strings),
+    /// The same, with a driver that records its calls. Its classes are in [`Image::tapped_folder`].
+    Tapped,
     /// The program as javac compiles it, on a stack of 1 GiB. It must be given only valid calls.
     Plain,
     /// The plain program, which waits for a debugger at this port.
@@ -41,7 +43,7 @@ pub enum Variant {
 
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
-        matches!(self, Self::Checked | Self::Explaining(_))
+        matches!(self, Self::Checked | Self::Explaining(_) | Self::Tapped)
     }
 }
 
@@ -112,7 +114,8 @@ impl Image {
             .flag(variant == Variant::Explaining(Strings::Literals))
             .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
-        setup.texts(&[std::slice::from_ref(program), &self.class_path].concat());
+        let tapped = Vec::from_iter((variant == Variant::Tapped).then(|| self.tapped_folder()));
+        setup.texts(&[&tapped, std::slice::from_ref(program), &self.class_path].concat());
         // The other variants run one input each. A driver's state is its author's business.
         let runs_many = matches!(variant, Variant::Checked | Variant::CountingBranches);
         setup.flag(runs_many && !self.callables.iter().any(|callable| callable.is_driver));
@@ -132,6 +135,10 @@ impl Image {
         }
         jvm.ask(&mut setup)?;
         Ok(jvm)
+    }
+
+    pub fn tapped_folder(&self) -> String {
+        self.launcher.folder().join("tapped").to_string_lossy().into_owned()
     }
 
     /// The user's come last, and so win.

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 const RUN_BATCH: u32 = 0;
 pub const COUNT_BRANCHES: u32 = 1;
+pub const TAKE_TAPPED_CALLS: u32 = 7;
 const QUESTION: i32 = 2;
 const NO_VERDICT: i32 = -1;
 const NO_SITE: usize = i32::MAX as usize;
@@ -26,6 +27,8 @@ pub enum Mode {
     Measure = 3,
     /// Like `Judge`, with the classes loaded anew for each input.
     Afresh = 4,
+    /// Like `Measure`, for the last call of each input alone.
+    LastCall = 5,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

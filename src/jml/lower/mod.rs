@@ -31,7 +31,8 @@ use super::members::Availability;
 use super::part::{Part, PartId, Role};
 use super::typing::{COMPUTED, Types};
 use crate::java::{Primitive, Program, Shape, Span, Type, TypedExpression};
-use numeric::{Range, as_wide};
+pub use numeric::Range;
+use numeric::as_wide;
 use std::collections::{BTreeSet, HashMap};
 
 pub const FRAME: &str = "jmlfuzz.runtime.Frame";

@@ -44,7 +44,7 @@ impl Range {
         corners.collect::<Option<Vec<_>>>()?.into_iter().reduce(Self::union)
     }
 
-    fn point(value: i64) -> Self {
+    pub fn point(value: i64) -> Self {
         Self { least: value, most: value }
     }
 }

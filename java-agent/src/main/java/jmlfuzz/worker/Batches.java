@@ -31,6 +31,9 @@ final class Batches {
     /** Every input is reported, and runs in classes that are loaded for it alone. */
     private static final int AFRESH = 4;
 
+    /** Like {@link #MEASURE}, for the last call of each input alone. */
+    private static final int LAST_CALL = 5;
+
     /** State that cannot be restored is reset after so much work, some seconds' worth. */
     private static final long WORK_PER_LOADER = 1L << 31;
 
@@ -61,7 +64,9 @@ final class Batches {
     }
 
     Reply run(Request request) throws IOException {
-        int mode = request.integer();
+        int asked = request.integer();
+        runner.coversOnlyLastCall = asked == LAST_CALL;
+        int mode = asked == LAST_CALL ? MEASURE : asked;
         StaticState.blame(request.integer());
         int count = request.integer();
         int stepsPerRun = request.integer();

@@ -12,6 +12,7 @@ import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Frame;
 import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Invoker;
+import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Words;
 
@@ -35,6 +36,8 @@ final class Runner {
 
     /** Null unless the run is traced. */
     Trace trace;
+
+    boolean coversOnlyLastCall;
 
     private final CallCursor cursor;
     private final Callables callables;
@@ -99,6 +102,8 @@ final class Runner {
         invoker.read(decoder);
         if (trace != null && attempts > 0 && cursor.isLast()) {
             trace.restart();
+        } else if (coversOnlyLastCall && cursor.isLast()) {
+            Probes.discard();
         }
         if (decoder.takeOperandMissing()) {
             skip();

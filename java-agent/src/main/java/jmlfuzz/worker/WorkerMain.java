@@ -7,6 +7,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.HashSet;
+import jmlfuzz.export.Tap;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
@@ -17,6 +18,7 @@ import jmlfuzz.runtime.Startup;
 public final class WorkerMain extends Thread {
     private static final int RUN_BATCH = 0;
     private static final int COUNT_BRANCHES = 1;
+    private static final int TAKE_TAPPED_CALLS = 7;
 
     /** In the log, tells a fault of the agent from a program that ended the JVM. */
     private static final String FAULT = "jmlfuzz agent fault";
@@ -84,6 +86,7 @@ public final class WorkerMain extends Thread {
             switch (command) {
                 case RUN_BATCH -> link.send(batches.run(request));
                 case COUNT_BRANCHES -> link.send(branches.count(loader));
+                case TAKE_TAPPED_CALLS -> link.send(new Reply().text(Tap.take().toString()));
                 default -> throw new IllegalStateException("unknown command " + command);
             }
         }

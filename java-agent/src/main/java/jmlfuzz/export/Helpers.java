@@ -1,0 +1,59 @@
+package jmlfuzz.export;
+
+/**
+ * The methods that are copied into an exported test which needs them. So each is Java 8, names
+ * classes in full, stands alone, and holds no blank line.
+ */
+public final class Helpers {
+    private Helpers() {}
+
+    /** Parses an array that is too large for an initialiser. */
+    public static <T> T array(Class<T> type, String... lines) {
+        String[] numbers = String.join(" ", lines).split(" ");
+        Class<?> element = type.getComponentType();
+        Object array = java.lang.reflect.Array.newInstance(element, numbers.length);
+        for (int i = 0; i < numbers.length; i++) {
+            Object value;
+            if (element == boolean.class) {
+                value = numbers[i].equals("1");
+            } else if (element == byte.class) {
+                value = Byte.valueOf(numbers[i]);
+            } else if (element == short.class) {
+                value = Short.valueOf(numbers[i]);
+            } else if (element == char.class) {
+                value = (char) Integer.parseInt(numbers[i]);
+            } else if (element == int.class) {
+                value = Integer.valueOf(numbers[i]);
+            } else if (element == long.class) {
+                value = Long.valueOf(numbers[i]);
+            } else if (element == float.class) {
+                value = Float.valueOf(numbers[i]);
+            } else {
+                value = Double.valueOf(numbers[i]);
+            }
+            java.lang.reflect.Array.set(array, i, value);
+        }
+        return type.cast(array);
+    }
+
+    /** A map of some keys, each followed by its value. */
+    @SuppressWarnings("unchecked")
+    public static <K, V> java.util.Map<K, V> map(Object... keysAndValues) {
+        java.util.Map<K, V> map = new java.util.LinkedHashMap<>();
+        for (int i = 0; i < keysAndValues.length; i += 2) {
+            map.put((K) keysAndValues[i], (V) keysAndValues[i + 1]);
+        }
+        return map;
+    }
+
+    /** Reads a field that the contract speaks of, and that Java hides. */
+    public static Object field(Class<?> owner, Object object, String name) {
+        try {
+            java.lang.reflect.Field field = owner.getDeclaredField(name);
+            field.setAccessible(true);
+            return field.get(object);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

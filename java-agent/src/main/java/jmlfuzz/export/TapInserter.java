@@ -1,0 +1,158 @@
+package jmlfuzz.export;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.ZipFile;
+import jmlfuzz.link.Json;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Failure;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Makes a driver tell {@link Tap} of each use of the program. The added code needs no frame. */
+final class TapInserter implements Opcodes {
+    private static final String TAP = Type.getInternalName(Tap.class);
+    private static final String BEGIN =
+            "([Ljava/lang/Object;" + "Ljava/lang/String;".repeat(4) + ")V";
+
+    /** By {@link Type#getSort}, from boolean to double. */
+    private static final List<String> BOXES =
+            List.of("Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double");
+
+    private final MethodNode method;
+    private final AbstractInsnNode use;
+
+    private TapInserter(MethodNode method, AbstractInsnNode use) {
+        this.method = method;
+        this.use = use;
+    }
+
+    /** Copies the classes of a driver from a jar to a folder, tapped. */
+    static Json insert(Request request) throws IOException {
+        try (ZipFile jar = new ZipFile(request.text())) {
+            Path folder = Path.of(request.text());
+            Set<String> program = new HashSet<>(request.texts());
+            for (String name : request.texts()) {
+                String file = name.replace('.', '/') + ".class";
+                ClassNode type = new ClassNode();
+                new ClassReader(jar.getInputStream(jar.getEntry(file))).accept(type, 0);
+                type.methods.forEach(method -> tapAll(type, method, program));
+                ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+                type.accept(writer);
+                Files.createDirectories(folder.resolve(file).getParent());
+                Files.write(folder.resolve(file), writer.toByteArray());
+            }
+        } catch (MethodTooLargeException | ClassTooLargeException tooLarge) {
+            return new Json().put("is_tapped", false);
+        }
+        return new Json().put("is_tapped", true);
+    }
+
+    private static void tapAll(ClassNode type, MethodNode method, Set<String> program) {
+        for (AbstractInsnNode use : method.instructions.toArray()) {
+            TapInserter inserter = new TapInserter(method, use);
+            if (use instanceof MethodInsnNode call && isOwn(call.owner, call.name, program)) {
+                // A call through `super` is part of the driver's own object.
+                if (call.getOpcode() != INVOKESPECIAL || !call.owner.equals(type.superName)) {
+                    inserter.tapCall(call);
+                }
+            } else if (use instanceof FieldInsnNode field
+                    && isOwn(field.owner, field.name, program)) {
+                inserter.tapField(field);
+            }
+        }
+    }
+
+    private static boolean isOwn(String owner, String member, Set<String> program) {
+        return program.contains(owner.replace('/', '.')) && !member.startsWith(Failure.GENERATED);
+    }
+
+    private void tapCall(MethodInsnNode call) {
+        Type owner = Type.getObjectType(call.owner);
+        Type[] parameters = Type.getArgumentTypes(call.desc);
+        boolean isNew = call.name.equals("<init>");
+        boolean hasReceiver = !isNew && call.getOpcode() != INVOKESTATIC;
+        begin(hasReceiver, owner, parameters, "call", call.name, call.desc);
+        end(isNew ? owner : Type.getReturnType(call.desc));
+    }
+
+    private void tapField(FieldInsnNode field) {
+        int opcode = field.getOpcode();
+        Type type = Type.getType(field.desc);
+        boolean writes = opcode == PUTFIELD || opcode == PUTSTATIC;
+        // A number that the driver reads shows up in the arguments that it gives.
+        if (writes || type.getSort() == Type.OBJECT) {
+            begin(
+                    opcode == GETFIELD || opcode == PUTFIELD,
+                    Type.getObjectType(field.owner),
+                    writes ? new Type[] {type} : new Type[0],
+                    writes ? "write" : "read",
+                    field.name,
+                    field.desc);
+            end(writes ? Type.VOID_TYPE : type);
+        }
+    }
+
+    /** The operands go to new local variables, from there into an array, and back on the stack. */
+    private void begin(boolean hasReceiver, Type owner, Type[] values, String... words) {
+        Type[] types = new Type[values.length + (hasReceiver ? 1 : 0)];
+        System.arraycopy(values, 0, types, types.length - values.length, values.length);
+        if (hasReceiver) {
+            types[0] = owner;
+        }
+        InsnList code = new InsnList();
+        InsnList reload = new InsnList();
+        code.add(new LdcInsnNode(types.length));
+        code.add(new TypeInsnNode(ANEWARRAY, "java/lang/Object"));
+        for (int i = 0; i < types.length; i++) {
+            int slot = method.maxLocals + 2 * i;
+            code.insert(new VarInsnNode(types[i].getOpcode(ISTORE), slot));
+            code.add(new InsnNode(DUP));
+            code.add(new LdcInsnNode(i));
+            code.add(new VarInsnNode(types[i].getOpcode(ILOAD), slot));
+            box(types[i], code);
+            code.add(new InsnNode(AASTORE));
+            reload.add(new VarInsnNode(types[i].getOpcode(ILOAD), slot));
+        }
+        for (String word : List.of(words[0], owner.getClassName(), words[1], words[2])) {
+            code.add(new LdcInsnNode(word));
+        }
+        code.add(new MethodInsnNode(INVOKESTATIC, TAP, "begin", BEGIN, false));
+        code.add(reload);
+        method.instructions.insertBefore(use, code);
+    }
+
+    /** javac leaves a new object on the stack too. */
+    private void end(Type result) {
+        InsnList code = new InsnList();
+        code.add(new InsnNode(result.getSort() == Type.OBJECT ? DUP : ACONST_NULL));
+        code.add(new MethodInsnNode(INVOKESTATIC, TAP, "end", "(Ljava/lang/Object;)V", false));
+        method.instructions.insert(use, code);
+    }
+
+    private static void box(Type type, InsnList code) {
+        if (type.getSort() < Type.ARRAY) {
+            String box = "java/lang/" + BOXES.get(type.getSort() - Type.BOOLEAN);
+            String descriptor = "(" + type.getDescriptor() + ")L" + box + ";";
+            code.add(new MethodInsnNode(INVOKESTATIC, box, "valueOf", descriptor, false));
+        }
+    }
+}

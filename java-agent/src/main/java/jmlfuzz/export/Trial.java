@@ -1,0 +1,64 @@
+package jmlfuzz.export;
+
+import java.util.ArrayList;
+import java.util.List;
+import jmlfuzz.link.Json;
+
+/** What a test on trial calls to report on itself. {@code src/junit} writes those calls. */
+public final class Trial {
+    private static Values values;
+    private static List<Json> seen;
+    private static boolean applies;
+
+    private Trial() {}
+
+    /** A call without a result. */
+    public interface Action {
+        void run() throws Throwable;
+    }
+
+    /** An expression. */
+    public interface Reading {
+        Object read() throws Throwable;
+    }
+
+    static void start(String testPackage) {
+        values = new Values(testPackage);
+        seen = new ArrayList<>();
+        applies = true;
+    }
+
+    static Json report() {
+        return new Json().put("seen", seen).put("applies", applies);
+    }
+
+    /** Reports the value of an expression, or what it throws. */
+    public static void see(Reading reading) {
+        Object value;
+        try {
+            value = reading.read();
+        } catch (Throwable thrown) {
+            seen.add(values.ofThrown(thrown));
+            return;
+        }
+        seen.add(values.of(value));
+    }
+
+    public static void watch(Action action) {
+        see(
+                () -> {
+                    action.run();
+                    return null;
+                });
+    }
+
+    /** From here on, an object is reported by its place among those that were named. */
+    public static void name(Object object) {
+        values.name(object);
+    }
+
+    /** A failure only counts while the test says that it applies. */
+    public static void applies(boolean now) {
+        applies = now;
+    }
+}

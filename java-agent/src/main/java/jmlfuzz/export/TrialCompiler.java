@@ -1,0 +1,84 @@
+package jmlfuzz.export;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.Writer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+import jmlfuzz.link.Json;
+import jmlfuzz.link.Request;
+
+/** Compiles as many of some independent sources as javac accepts. */
+final class TrialCompiler {
+    private static final List<String> OPTIONS =
+            List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000");
+
+    private TrialCompiler() {}
+
+    /** The reply has the number of each source that was refused, and the first reason. */
+    static Json compile(Request request) throws IOException {
+        JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+        StandardJavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, null);
+        files.setLocation(
+                StandardLocation.CLASS_PATH, request.texts().stream().map(File::new).toList());
+        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        files.setLocation(StandardLocation.CLASS_OUTPUT, List.of(new File(request.text())));
+        Map<URI, Source> sources = new LinkedHashMap<>();
+        for (int left = request.integer(); left > 0; left--) {
+            Source source = new Source(request.integer(), request.text(), request.text());
+            sources.put(source.toUri(), source);
+        }
+        List<Json> refused = new ArrayList<>();
+        // After an error javac writes no class, so the others are compiled again.
+        for (int before = -1; before != refused.size() && !sources.isEmpty(); ) {
+            before = refused.size();
+            DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
+            javac.getTask(Writer.nullWriter(), files, problems, OPTIONS, null, sources.values())
+                    .call();
+            for (Diagnostic<? extends JavaFileObject> problem : problems.getDiagnostics()) {
+                boolean isError = problem.getKind() == Diagnostic.Kind.ERROR;
+                if (isError && problem.getSource() == null) {
+                    throw new IOException(problem.getMessage(Locale.ROOT));
+                }
+                Source source = isError ? sources.remove(problem.getSource().toUri()) : null;
+                if (source != null) {
+                    refused.add(
+                            new Json()
+                                    .put("number", source.number)
+                                    .put("code", problem.getCode())
+                                    .put("message", problem.getMessage(Locale.ROOT)));
+                }
+            }
+        }
+        files.close();
+        return new Json().put("refused", refused);
+    }
+
+    private static final class Source extends SimpleJavaFileObject {
+        final int number;
+        private final String text;
+
+        Source(int number, String simpleName, String text) {
+            super(URI.create("trial:///" + simpleName + ".java"), Kind.SOURCE);
+            this.number = number;
+            this.text = text;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return text;
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package jmlfuzz.export;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import jmlfuzz.link.Json;
+
+/** Describes values as {@code src/junit/seen.rs} reads them, and runs no code of the program. */
+final class Values {
+    private static final int DEEPEST = 6;
+    private static final int MOST_SCALARS = 1 << 20;
+    private static final int MOST_OBJECTS = 1000;
+
+    /** Null if every class counts as one that can be named. */
+    private final String testPackage;
+
+    private final List<Object> named = new ArrayList<>();
+    private int scalarsLeft;
+    private int objectsLeft;
+
+    Values(String testPackage) {
+        this.testPackage = testPackage;
+    }
+
+    /** Gives the number that stands for the object from here on. */
+    int name(Object object) {
+        named.add(object);
+        return named.size() - 1;
+    }
+
+    Json of(Object value) {
+        scalarsLeft = MOST_SCALARS;
+        objectsLeft = MOST_OBJECTS;
+        try {
+            return describe(value, 0);
+        } catch (RuntimeException changedMeanwhile) {
+            return kind("opaque");
+        }
+    }
+
+    Json ofThrown(Throwable thrown) {
+        Class<?> type = thrown.getClass();
+        while (!isNameable(type)) {
+            type = type.getSuperclass();
+        }
+        return kind("thrown").put("class", type.getCanonicalName());
+    }
+
+    private Json describe(Object value, int depth) {
+        if (value == null) {
+            return kind("null");
+        } else if (depth > DEEPEST || objectsLeft-- <= 0) {
+            return kind("opaque");
+        } else if (value instanceof Enum<?> constant && isNameable(constant.getDeclaringClass())) {
+            String type = constant.getDeclaringClass().getCanonicalName();
+            return kind("constant").put("class", type).put("name", constant.name());
+        }
+        Class<?> type = value.getClass();
+        if (type.isArray() && isNameable(type)) {
+            return array(value, depth);
+        }
+        Json ofJdk = type.getModule().isNamed() ? ofJdk(value, depth) : null;
+        for (int i = 0; ofJdk == null && i < named.size(); i++) {
+            if (named.get(i) == value) {
+                return kind("named").put("number", i);
+            }
+        }
+        return ofJdk == null ? kind("opaque") : ofJdk;
+    }
+
+    private Json ofJdk(Object value, int depth) {
+        if (primitive(value) != null) {
+            return kind("scalar").put("primitive", primitive(value)).put("bits", bits(value));
+        } else if (value instanceof String text) {
+            return text(kind("text"), text);
+        } else if (printsItself(value)) {
+            return text(kind("printed").put("class", value.getClass().getName()), value.toString());
+        } else if (value instanceof Optional<?> optional) {
+            return items(kind("optional"), optional.stream().toArray(), depth);
+        } else if (value instanceof Collection<?> all) {
+            String kind = all instanceof List ? "list" : all instanceof Set ? "set" : "queue";
+            return all.size() > objectsLeft ? null : items(kind(kind), all.toArray(), depth);
+        } else if (value instanceof Map<?, ?> map && map.size() <= objectsLeft) {
+            List<Object> flat = new ArrayList<>();
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                flat.add(entry.getKey());
+                flat.add(entry.getValue());
+            }
+            return items(kind("map"), flat.toArray(), depth);
+        }
+        return null;
+    }
+
+    private Json array(Object array, int depth) {
+        int length = Array.getLength(array);
+        if (length > (array instanceof Object[] ? objectsLeft : scalarsLeft)) {
+            return kind("long_array").put("length", length);
+        } else if (array instanceof Object[] objects) {
+            return items(
+                    kind("array").put("class", array.getClass().getCanonicalName()),
+                    objects,
+                    depth);
+        }
+        scalarsLeft -= length;
+        List<Long> scalars = new ArrayList<>();
+        for (int i = 0; i < length; i++) {
+            scalars.add(bits(Array.get(array, i)));
+        }
+        String primitive = array.getClass().getComponentType().getName();
+        return kind("packed").put("primitive", primitive).put("scalars", scalars);
+    }
+
+    private Json items(Json container, Object[] items, int depth) {
+        List<Json> described = new ArrayList<>();
+        for (Object item : items) {
+            described.add(describe(item, depth + 1));
+        }
+        return container.put("items", described);
+    }
+
+    private Json text(Json json, String text) {
+        scalarsLeft -= text.length();
+        return scalarsLeft < 0 ? kind("opaque") : json.put("units", text.chars().boxed().toList());
+    }
+
+    private static Json kind(String kind) {
+        return new Json().put("kind", kind);
+    }
+
+    private static String primitive(Object value) {
+        return switch (value.getClass().getName()) {
+            case "java.lang.Boolean" -> "boolean";
+            case "java.lang.Byte" -> "byte";
+            case "java.lang.Short" -> "short";
+            case "java.lang.Character" -> "char";
+            case "java.lang.Integer" -> "int";
+            case "java.lang.Long" -> "long";
+            case "java.lang.Float" -> "float";
+            case "java.lang.Double" -> "double";
+            default -> null;
+        };
+    }
+
+    private static long bits(Object boxed) {
+        if (boxed instanceof Boolean truth) {
+            return truth ? 1 : 0;
+        } else if (boxed instanceof Character character) {
+            return character;
+        }
+        Number number = (Number) boxed;
+        boolean isFloating = boxed instanceof Float || boxed instanceof Double;
+        return isFloating ? Double.doubleToLongBits(number.doubleValue()) : number.longValue();
+    }
+
+    /** Whether its text is specified, and says all of it. */
+    private static boolean printsItself(Object value) {
+        return value instanceof BigInteger
+                || value instanceof BigDecimal
+                || value instanceof TemporalAccessor
+                || value instanceof TemporalAmount
+                || value instanceof UUID
+                || value instanceof CharSequence
+                || value instanceof java.io.StringWriter
+                || value instanceof java.util.BitSet
+                || value instanceof OptionalInt
+                || value instanceof OptionalLong
+                || value instanceof OptionalDouble;
+    }
+
+    private boolean isNameable(Class<?> type) {
+        if (type.isArray()) {
+            return type.getComponentType().isPrimitive() || isNameable(type.getComponentType());
+        }
+        int modifiers = type.getModifiers();
+        boolean isNear = testPackage == null || type.getPackageName().equals(testPackage);
+        return type.getCanonicalName() != null
+                && type.getModule().isExported(type.getPackageName())
+                && (Modifier.isPublic(modifiers) || (isNear && !Modifier.isPrivate(modifiers)))
+                && (type.getDeclaringClass() == null || isNameable(type.getDeclaringClass()));
+    }
+}

@@ -1,0 +1,102 @@
+//! Gives a shrunk input values that tell more apart. Shrinking leaves zeros, ones and repeats, on
+//! which a sum agrees with a difference, and one variable with the next.
+
+use super::menu::Menu;
+use super::model::Input;
+use super::scalar::{from_float, to_float};
+use super::shrink::{Oracle, edit_scalars};
+use super::walk;
+use crate::java::Primitive;
+use anyhow::Result;
+
+/// Two is left out, since its double is its square.
+const PRIMES: [i64; 16] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59];
+const MOST_VARIED: usize = 32;
+
+/// Changes only what the oracle lets it.
+pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<Input> {
+    let mut take = |input: &mut Input, candidates: Vec<Input>| {
+        if oracle.has_patience()
+            && let Some(found) = oracle.first_failing(&candidates)?
+        {
+            *input = found;
+        }
+        anyhow::Ok(())
+    };
+    let spread = spread_out(menu, &input);
+    take(&mut input, spread)?;
+    for place in 0..MOST_VARIED {
+        let candidates = alternatives(menu, &input, place);
+        take(&mut input, candidates)?;
+    }
+    Ok(input)
+}
+
+/// The scalars that are whole numbers or characters, in the order of a walk.
+fn numbers(menu: &Menu, input: &Input) -> Vec<Option<(bool, i64)>> {
+    let mut numbers = Vec::new();
+    walk::scalars(menu, &mut input.clone(), |primitive, scalar| {
+        numbers.push(number(primitive, *scalar));
+    });
+    numbers
+}
+
+/// With whether it is a character.
+fn number(primitive: Primitive, scalar: i64) -> Option<(bool, i64)> {
+    match primitive {
+        Primitive::Boolean => None,
+        Primitive::Float | Primitive::Double => {
+            let value = to_float(scalar);
+            (value.fract() == 0.0).then_some((false, value as i64))
+        }
+        _ => Some((primitive == Primitive::Char, scalar)),
+    }
+}
+
+fn mapped(menu: &Menu, input: &Input, map: impl Fn(usize, (bool, i64)) -> Option<i64>) -> Input {
+    edit_scalars(menu, input, |index, primitive, scalar| {
+        match number(primitive, scalar).and_then(|number| map(index, number)) {
+            Some(new) if primitive.is_floating() => from_float(new as f64, primitive),
+            new => new.unwrap_or(scalar),
+        }
+    })
+}
+
+/// All small numbers at once, keeping their order: with zero among them, and without.
+fn spread_out(menu: &Menu, input: &Input) -> Vec<Input> {
+    let all = numbers(menu, input).into_iter().flatten();
+    let sizes = all.filter(|&(is_char, _)| !is_char).map(|(_, value)| value.unsigned_abs());
+    let mut small: Vec<_> = sizes.filter(|&size| size < PRIMES.len() as u64).collect();
+    small.sort_unstable();
+    small.dedup();
+    let from = |least: u64| {
+        mapped(menu, input, |_, (is_char, value)| {
+            let rank = small.binary_search(&value.unsigned_abs()).ok()?;
+            let prime = if value < 0 { -PRIMES[rank] } else { PRIMES[rank] };
+            (!is_char && value.unsigned_abs() >= least).then_some(prime)
+        })
+    };
+    vec![from(0), from(1)]
+}
+
+/// Other values for one place, if it holds a dull one: alone, and then with all that equal it.
+fn alternatives(menu: &Menu, input: &Input, place: usize) -> Vec<Input> {
+    let numbers = numbers(menu, input);
+    let Some(&Some(own @ (is_char, value))) = numbers.get(place) else { return Vec::new() };
+    let is_trivial = !is_char && value.unsigned_abs() <= 1;
+    if !is_trivial && !numbers[..place].contains(&Some(own)) {
+        return Vec::new();
+    }
+    let others: Vec<_> = if is_char {
+        (b'a'..=b'z').map(i64::from).collect()
+    } else {
+        let sign = if value < 0 { -1 } else { 1 };
+        PRIMES.iter().chain(&[2]).map(|prime| sign * prime).collect()
+    };
+    let unused = || others.iter().filter(|&&other| !numbers.contains(&Some((is_char, other))));
+    let alone = unused().map(|&new| mapped(menu, input, |at, _| (at == place).then_some(new)));
+    let together = unused()
+        .filter(|_| is_trivial)
+        .map(|&new| mapped(menu, input, |_, number| (number == own).then_some(new)));
+    alone.chain(together).collect()
+}
