@@ -59,7 +59,7 @@ fn named_input(name: &Path, output: &Path) -> Result<Saved> {
     let bytes = fs::read(&path).map_err(|error| {
         setup_error(format!("cannot read {}: {error}", path.display()), "name a single file")
     })?;
-    Ok(Saved { node: None, bytes })
+    Ok(Saved { node: None, bytes, is_of_finding: false })
 }
 
 fn saved_inputs(output: &Path) -> Result<Vec<Saved>> {

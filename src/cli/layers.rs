@@ -16,7 +16,7 @@ use std::{fs, io};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
-const LAYERED_COMMANDS: [&str; 5] = ["run", "list", "replay", "reduce", "report"];
+const LAYERED_COMMANDS: [&str; 6] = ["run", "list", "replay", "reduce", "junit", "report"];
 
 /// How alike an unknown key and a known one must be for a suggestion.
 const LEAST_LIKENESS: f64 = 0.7;

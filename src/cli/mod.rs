@@ -4,6 +4,7 @@ mod bridge;
 mod doctor;
 mod earlier;
 mod instrument;
+mod junit;
 mod layers;
 mod list;
 mod manual;
@@ -63,6 +64,8 @@ enum Command {
     /// Shrink a failing input, and save the result
     #[command(after_help = EXIT_STATUSES)]
     Reduce(Box<replay::Reduce>),
+    /// Write JUnit tests for the saved inputs and the findings
+    Junit(Box<junit::Arguments>),
     /// Write a report on the latest run: HTML, SARIF, JUnit XML or JaCoCo XML
     Report(report::Arguments),
     /// Check the JDK, and look for optional programs
@@ -106,6 +109,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
         Command::Reduce(arguments) => replay::reduce(&arguments)?,
+        Command::Junit(arguments) => junit::run(&arguments)?,
         Command::Report(arguments) => report::run(&arguments)?,
         Command::Doctor => doctor::run(),
         Command::Instrument(arguments) => instrument::run(&arguments)?,

@@ -10,7 +10,9 @@ mod types;
 mod words;
 
 pub use body::{Body, Loop, LoopKind};
-pub use declarations::{Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program};
+pub use declarations::{
+    Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program, Variable,
+};
 pub use generic::{Bindings, Generic};
 pub use literal::{char_literal, string_literal};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};

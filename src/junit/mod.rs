@@ -1,1 +1,198 @@
+//! From saved inputs to JUnit tests. Every test is compiled and run before it is written.
 
+mod assertion;
+mod capture;
+mod draft;
+mod failing;
+mod files;
+mod imports;
+mod layout;
+mod naming;
+mod observers;
+mod passing;
+mod seen;
+mod select;
+mod source;
+mod trial;
+
+pub use files::{Written, is_exported, write_suite};
+pub use source::Version;
+
+use crate::campaign::{Rerun, STALL};
+use crate::java::MethodId;
+use crate::note::{Note, NoteKind};
+use crate::project::{Project, Unit};
+use crate::value::{Input, Operands, Script, Strings};
+use crate::worker::{Variant, Worker, Workers};
+use anyhow::Result;
+use capture::Capture;
+use std::collections::BTreeMap;
+use trial::Trials;
+
+/// A driver's finding is looked for in this many of its last calls.
+const MOST_SUSPECTS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Only {
+    /// Tests of what the program does within its contracts
+    Passing,
+    /// A test for each finding
+    Failing,
+}
+
+/// What a test does today.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Passes,
+    Fails,
+    /// It fails by its time limit.
+    Hangs,
+    /// It is disabled, since it would end the JVM.
+    Exits,
+    /// It is disabled, since it would pass in spite of its finding.
+    Unseen,
+}
+
+impl Fate {
+    pub fn is_disabled(self) -> bool {
+        matches!(self, Self::Exits | Self::Unseen)
+    }
+
+    fn excuse(self) -> &'static str {
+        if self == Self::Exits {
+            "it would end the JVM"
+        } else {
+            "the fault cannot be seen from outside"
+        }
+    }
+}
+
+pub struct Test {
+    /// The top-level class that it tests.
+    class: usize,
+    method: MethodId,
+    name: String,
+    comment: Vec<String>,
+    /// Classes go by their qualified names.
+    body: Vec<String>,
+    throws: &'static str,
+    pub fate: Fate,
+}
+
+/// The tests of one top-level class.
+pub struct Suite {
+    pub class: usize,
+    pub tests: Vec<Test>,
+}
+
+pub struct Exporter<'a> {
+    pub project: &'a Project,
+    pub workers: Workers<'a>,
+    pub rerun: &'a Rerun<'a>,
+    /// The inputs of earlier findings. Those that pass by now stay, as regression tests.
+    pub once_failing: &'a [(&'a Unit, Input)],
+    pub only: Option<Only>,
+}
+
+impl<'a> Exporter<'a> {
+    pub fn suites(&self, notes: &mut Vec<Note>) -> Result<Vec<Suite>> {
+        let (project, findings) = (self.project, &self.rerun.findings);
+        let mut trials = Trials::start(project)?;
+        let driver = project.targets.units.iter().find(|unit| unit.menu.is_raw());
+        let mut capture = driver
+            .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.menu))
+            .transpose()?;
+        let (mut tests, mut others) = Default::default();
+        if self.only != Some(Only::Passing) {
+            let cases = self.failing_cases(&mut capture)?;
+            (tests, others) = failing::tests(project, &mut trials, &cases, notes)?;
+        }
+        if self.only != Some(Only::Failing) {
+            let worker = &mut self.workers.start(Variant::Checked, STALL)?;
+            let cases = self.passing_cases(worker, &mut capture, notes)?;
+            let mut passing = passing::Passing { project, worker, findings, others: &others };
+            tests.extend(passing.tests(&mut trials, &cases, notes)?);
+        }
+        tests.sort_by_key(|test: &Test| (test.fate != Fate::Passes, test.method));
+        let mut by_class = BTreeMap::<_, Vec<_>>::new();
+        for test in tests {
+            by_class.entry(test.class).or_default().push(test);
+        }
+        Ok(by_class.into_iter().map(|(class, tests)| Suite { class, tests }).collect())
+    }
+
+    fn passing_cases(
+        &self,
+        worker: &mut Worker<'_>,
+        capture: &mut Option<Capture<'_>>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<passing::Case<'a>>> {
+        let mut chosen = Vec::new();
+        for (unit, input) in self.once_failing {
+            let comment = vec!["These calls once showed a bug.".to_owned()];
+            chosen.extend(
+                select::passing(worker, &unit.menu, input)?.map(|input| (*unit, input, comment)),
+            );
+        }
+        let selected = select::select(worker, &self.rerun.valid)?;
+        chosen.extend(selected.into_iter().map(|(unit, input)| (unit, input, Vec::new())));
+        let (mut cases, mut unwritten) = (Vec::new(), 0);
+        for (unit, input, comment) in chosen {
+            let scripts = self.scripts(capture, (unit, &input), Strings::Literals, 1)?;
+            unwritten += usize::from(scripts.is_empty());
+            if let Some((class, [script, _])) = scripts.into_iter().next() {
+                let input = capture.is_none().then_some((unit, input));
+                cases.push(passing::Case { class, script, input, comment });
+            }
+        }
+        if unwritten > 0 {
+            let message = format!(
+                "{unwritten} of the chosen inputs have no test: the driver's calls for them cannot be written as Java"
+            );
+            notes.push(Note::new(NoteKind::Skipped, None, message));
+        }
+        Ok(cases)
+    }
+
+    fn failing_cases(&self, capture: &mut Option<Capture<'_>>) -> Result<Vec<failing::Case<'a>>> {
+        let mut cases = Vec::new();
+        for (finding, (unit, witness)) in self.rerun.findings.iter().zip(&self.rerun.witnesses) {
+            let scripts =
+                self.scripts(capture, (unit, &witness.input), witness.strings, MOST_SUSPECTS)?;
+            cases.push(failing::Case { finding, witness, scripts });
+        }
+        Ok(cases)
+    }
+
+    /// The ways to write an input, each with its class. A driver's may end at one of its last calls,
+    /// or else give the bytes to the driver itself.
+    fn scripts(
+        &self,
+        capture: &mut Option<Capture<'_>>,
+        (unit, input): (&Unit, &Input),
+        strings: Strings,
+        most_ends: usize,
+    ) -> Result<Vec<(usize, [Script; 2])>> {
+        const BOTH: [Operands; 2] = [Operands::Mutable, Operands::All];
+        let (program, menu, mut scripts) = (&self.project.program, &unit.menu, Vec::new());
+        if let Some(capture) = capture {
+            let uses = capture.uses(input)?;
+            for (end, method) in uses.calls(program).into_iter().take(most_ends) {
+                if let [Some(plain), Some(named)] =
+                    BOTH.map(|named| uses.script(program, end, named))
+                {
+                    scripts.push((program.top_level(method.class), [plain, named]));
+                }
+            }
+        }
+        // A driver that calls `runrac` cannot run in a test.
+        if self.project.image.gate.is_none() {
+            let is_subject = input.calls.last().is_some_and(|last| last.callable < menu.subjects);
+            let callable =
+                if is_subject { &menu.callables[0] } else { select::last_callable(menu, input) };
+            let both = BOTH.map(|named| menu.to_script(input, strings, named));
+            scripts.push((program.top_level(callable.method.class), both));
+        }
+        Ok(scripts)
+    }
+}

@@ -85,7 +85,6 @@ pub struct Stubs {
 impl Project {
     /// The folder for the tests of the module that holds a class. It need not exist yet. None
     /// outside a Maven or Gradle project.
-    #[expect(dead_code)]
     pub fn test_folder(&self, binary_name: &str) -> Option<&Path> {
         let class = self.program.class_index(binary_name)?;
         self.modules.test_folder_for(&self.program.file_of(class).path)

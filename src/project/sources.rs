@@ -81,7 +81,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
                 }
             };
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned();
-            let is_source = is_java(&path);
+            let is_source = is_java(&path) && !crate::junit::is_exported(&path);
             if entry.file_type().is_file() && is_source && seen.insert(path.canonicalize()?) {
                 sources.java.push(path.clone());
             }

@@ -3,6 +3,7 @@
 use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, Status};
 use crate::finding::Finding;
+use crate::junit::{Fate, Suite, Test, Written};
 use crate::note::{Note, NoteKind};
 use console::style;
 use std::path::Path;
@@ -136,13 +137,46 @@ pub fn print_calls(java: &[String]) {
 /// The unfit inputs are those that were not run.
 pub fn print_rerun(rerun: &Rerun<'_>, unfit: usize) {
     print_notes(rerun.notes.iter(), true);
+    print_totals(rerun, unfit, &rerun.notes, None);
+}
+
+pub fn print_suite(suite: &Suite, written: &Written) {
+    let name = |path: &Path| printable(&path.to_string_lossy());
+    for path in &written.spared {
+        print(&format!("Kept {}, which is not as jmlfuzz wrote it", name(path)));
+    }
+    print(&format!("Wrote {}: {}", name(&written.path), tests_by_fate(suite.tests.iter())));
+}
+
+pub fn print_export(rerun: &Rerun<'_>, unfit: usize, suites: &[Suite], notes: &[Note]) {
+    print_notes(notes.iter(), false);
+    let tests = tests_by_fate(suites.iter().flat_map(|suite| &suite.tests));
+    print_totals(rerun, unfit, notes, Some(tests));
+}
+
+fn tests_by_fate<'a>(tests: impl Iterator<Item = &'a Test>) -> String {
+    let word = |test: &Test| match test.fate {
+        Fate::Passes => "passing",
+        Fate::Fails | Fate::Hangs => "failing",
+        Fate::Exits | Fate::Unseen => "disabled",
+    };
+    let fates: Vec<_> = tests.map(word).collect();
+    let count = |word| (fates.iter().filter(|&&fate| fate == word).count(), word);
+    let counts =
+        ["passing", "failing", "disabled"].map(count).into_iter().filter(|(count, _)| *count > 0);
+    let counts: Vec<_> = counts.map(|(count, word)| format!("{count} {word}")).collect();
+    let detail = if fates.is_empty() { String::new() } else { format!(" ({})", counts.join(", ")) };
+    counted(fates.len(), "test") + &detail
+}
+
+fn print_totals(rerun: &Rerun<'_>, unfit: usize, notes: &[Note], tests: Option<String>) {
     let mut parts = vec![counted(rerun.valid.len(), "valid input")];
     for (count, words) in
         [(rerun.invalid, "outside the preconditions"), (unfit, "fitting no target")]
     {
         parts.extend((count > 0).then(|| style(format!("{count} {words}")).yellow().to_string()));
     }
-    parts.extend(totals(&rerun.notes, &rerun.findings));
+    parts.extend(totals(notes, &rerun.findings).chain(tests));
     print(&parts.join(", "));
     if rerun.valid.is_empty() {
         print(&style("Nothing was tested: no input is valid.").red().bold().to_string());

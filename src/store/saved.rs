@@ -9,10 +9,14 @@ use walkdir::WalkDir;
 /// Failing inputs come first, so that a finding keeps the input that it has.
 const KINDS: [&str; 3] = ["crashes", "hangs", "queue"];
 
+const FINDING_TAG: &str = ",finding:";
+
 pub struct Saved {
     /// The folder above its `queue`, `crashes` or `hangs`, within the output folder.
     pub node: Option<PathBuf>,
     pub bytes: Vec<u8>,
+    /// Whether it was saved for a finding.
+    pub is_of_finding: bool,
 }
 
 /// Those of any unit and any fuzzer.
@@ -32,7 +36,10 @@ pub fn all_saved(root: &Path) -> Result<Vec<Saved>> {
             read_inputs(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
         // AFL explains its crashes in a file among them.
         let inputs = files.into_iter().filter(|(path, _)| !path.ends_with("README.txt"));
-        saved.extend(inputs.map(|(_, bytes)| Saved { node: node.map(Path::to_owned), bytes }));
+        saved.extend(inputs.map(|(path, bytes)| {
+            let is_of_finding = path.to_string_lossy().contains(FINDING_TAG);
+            Saved { node: node.map(Path::to_owned), bytes, is_of_finding }
+        }));
     }
     Ok(saved)
 }
@@ -46,7 +53,7 @@ pub fn saved_finding(root: &Path, id: &str) -> Option<PathBuf> {
         Some(root.join(finding["input"].as_str()?))
     };
     let by_name = || {
-        let (folders, tag) = (input_folders(root), format!(",finding:{id}"));
+        let (folders, tag) = (input_folders(root), format!("{FINDING_TAG}{id}"));
         let files = folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten();
         let paths = files.filter_map(|file| Some(file.ok()?.path()));
         paths.filter(|path| path.to_string_lossy().ends_with(&tag)).max()

@@ -130,7 +130,8 @@ impl Writer<'_> {
                 format!("{}.{}", self.names.spell(&schema.java), constants[*index as usize].name)
             }
             (Kind::String, Value::Scalars(units)) => {
-                let text = string_expression(&units.iter().map(|&unit| unit as u16).collect::<Vec<_>>());
+                let text =
+                    string_expression(&units.iter().map(|&unit| unit as u16).collect::<Vec<_>>());
                 if self.strings == Strings::Fresh { format!("new String({text})") } else { text }
             }
             (Kind::Packed(primitive), Value::Scalars(all)) => {

@@ -82,7 +82,12 @@ impl Menu {
 
 impl Writer<'_> {
     /// Gives the name of the variable.
-    pub(super) fn declare(&mut self, input: &Input, index: usize, lines: &mut Vec<String>) -> String {
+    pub(super) fn declare(
+        &mut self,
+        input: &Input,
+        index: usize,
+        lines: &mut Vec<String>,
+    ) -> String {
         let call = &input.calls[index];
         let callable = &self.menu.callables[call.callable];
         let ty = callable.result.as_deref().unwrap_or(&callable.class);

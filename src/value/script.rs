@@ -33,7 +33,8 @@ pub struct Invocation {
     pub result_type: Option<String>,
     /// Where later steps expect its result.
     pub variable: Option<String>,
-    pub throws: bool,
+    /// A class that catches what it was seen to throw.
+    pub thrown: Option<Box<str>>,
     /// These are only given for a call whose effects are of interest.
     pub receiver: Option<Operand>,
     pub arguments: Vec<Operand>,
@@ -73,7 +74,8 @@ impl Menu {
         let mut input = with_single_ends(input);
         let mut elements = 0;
         walk::values(self, &mut input, |schema, value, _| {
-            elements += value.length().filter(|_| matches!(schema.kind, Kind::Packed(_))).unwrap_or(0);
+            elements +=
+                value.length().filter(|_| matches!(schema.kind, Kind::Packed(_))).unwrap_or(0);
         });
         let mut writer = Writer { test: Some(Bulk { elements }), ..Writer::new(self, strings) };
         writer.names.shortens = false;
@@ -186,7 +188,7 @@ impl Writer<'_> {
             java,
             result_type: callable.result.clone(),
             variable: None,
-            throws: call.thrown.is_some(),
+            thrown: call.thrown.clone(),
             receiver: has_receiver.then(|| arguments.remove(0)),
             arguments,
         }
@@ -237,7 +239,7 @@ impl Writer<'_> {
             java: format!("{}.main(new String[] {{{file}.getPath()}})", driver.class),
             result_type: None,
             variable: None,
-            throws: call.thrown.is_some(),
+            thrown: call.thrown.clone(),
             receiver: None,
             arguments: Vec::new(),
         };

@@ -357,7 +357,11 @@ fn edit_values(
     edited
 }
 
-pub(super) fn edit_scalars(menu: &Menu, input: &Input, edit: impl Fn(usize, Primitive, i64) -> i64) -> Input {
+pub(super) fn edit_scalars(
+    menu: &Menu,
+    input: &Input,
+    edit: impl Fn(usize, Primitive, i64) -> i64,
+) -> Input {
     let (mut edited, mut index) = (input.clone(), 0);
     walk::scalars(menu, &mut edited, |primitive, scalar| {
         let new = edit(index, primitive, *scalar);

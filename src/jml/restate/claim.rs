@@ -27,7 +27,9 @@ impl<'a> Restater<'a> {
             {
                 return Some(loops);
             }
-            ExprKind::Binary(BinaryOp::Equal, object, other) if is_null(other) => ("assertNull", &**object),
+            ExprKind::Binary(BinaryOp::Equal, object, other) if is_null(other) => {
+                ("assertNull", &**object)
+            }
             ExprKind::Binary(BinaryOp::NotEqual, object, other) if is_null(other) => {
                 ("assertNotNull", &**object)
             }
@@ -45,7 +47,8 @@ impl<'a> Restater<'a> {
 
     /// The side that speaks of the result, or else the left one, is the actual value.
     fn equality(&mut self, left: &'a Expr, right: &'a Expr) -> Option<Vec<String>> {
-        let has_result = |side: &Expr| side.descendants().any(|expr| matches!(expr.kind, ExprKind::Result));
+        let has_result =
+            |side: &Expr| side.descendants().any(|expr| matches!(expr.kind, ExprKind::Result));
         let is_reversed = has_result(right) && !has_result(left);
         let (actual, expected) = if is_reversed { (right, left) } else { (left, right) };
         let mut sides = [self.value(expected)?, self.value(actual)?];

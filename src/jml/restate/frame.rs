@@ -31,7 +31,8 @@ impl<'a> Restater<'a> {
         let only_element = element.map(|(index, _)| index).filter(|_| places.len() == 1);
         let assertion = |Place { name, ty, java }: Place<'_>| match (&ty.shape, only_element) {
             (Shape::Array { element }, Some(index)) => {
-                let java = Java::typed(&format!("{}[{index}]", java.within(PRIMARY)), PRIMARY, element);
+                let java =
+                    Java::typed(&format!("{}[{index}]", java.within(PRIMARY)), PRIMARY, element);
                 Some(same(element, &self.copy("element", element, &java, 0)?, &java))
             }
             (_, None) if element.is_some() => {
@@ -51,7 +52,9 @@ impl<'a> Restater<'a> {
         for (parameter, argument) in parameters.iter().zip(self.subject.arguments) {
             let (name, ty) = (parameter.name.as_str(), &parameter.ty);
             if argument.literal.is_none() {
-                objects.extend(program.class_of(&ty.generic).map(|class| (class, Some(&*argument.java))));
+                objects.extend(
+                    program.class_of(&ty.generic).map(|class| (class, Some(&*argument.java))),
+                );
             }
             if argument.length.is_some() {
                 places.push(Place { name, ty, java: Java::new(&argument.java, PRIMARY) });
@@ -61,8 +64,13 @@ impl<'a> Restater<'a> {
             for owner in program.with_supertypes(class) {
                 for (index, field) in program.classes[owner].fields.iter().enumerate() {
                     let java = self.field_of(owner, index, object);
-                    let java = java.filter(|java| places.iter().all(|known| known.java.text != java.text));
-                    places.extend(java.map(|java| Place { name: &field.name, ty: &field.ty, java }));
+                    let java =
+                        java.filter(|java| places.iter().all(|known| known.java.text != java.text));
+                    places.extend(java.map(|java| Place {
+                        name: &field.name,
+                        ty: &field.ty,
+                        java,
+                    }));
                 }
             }
         }

@@ -30,6 +30,16 @@ impl Program {
         self.classes[class].binary_name.rsplit_once('.').map_or("", |(package, _)| package)
     }
 
+    pub fn top_level(&self, class: usize) -> usize {
+        self.enclosing(class).last().unwrap_or(class)
+    }
+
+    /// The class of the sources that the text of a type names.
+    pub fn class_named(&self, ty: &str) -> Option<usize> {
+        let raw = ty.split('<').next().filter(|_| !ty.ends_with(']'))?;
+        self.classes.iter().position(|class| class.name == raw)
+    }
+
     /// Whether code in a package may use a member of a class.
     pub fn is_open_to(&self, class: usize, member: &Modifiers, package: &str) -> bool {
         member.has("public") || (!member.has("private") && self.package_of(class) == package)
@@ -60,14 +70,24 @@ impl<'a> Restater<'a> {
         if method.is_constructor() || method.is_static() { made } else { self.subject.receiver }
     }
 
-    pub(super) fn field_of(&self, class: usize, index: usize, object: Option<&str>) -> Option<Java> {
+    pub(super) fn field_of(
+        &self,
+        class: usize,
+        index: usize,
+        object: Option<&str>,
+    ) -> Option<Java> {
         let program = self.subject.program;
         let text = field_access(program, self.subject.package, (class, index), object)?;
         let binds = if text.ends_with(')') { UNARY } else { PRIMARY };
         Some(Java::typed(&text, binds, &program.classes[class].fields[index].ty))
     }
 
-    pub(super) fn name(&mut self, expr: &Expr, object: Option<&'a Expr>, name: &str) -> Option<Java> {
+    pub(super) fn name(
+        &mut self,
+        expr: &Expr,
+        object: Option<&'a Expr>,
+        name: &str,
+    ) -> Option<Java> {
         let (typed, program) = (self.typed(expr.span)?, self.subject.program);
         if !typed.is_value {
             return Some(Java::new(&typed.ty.generic.raw_text(), PRIMARY));
@@ -75,7 +95,8 @@ impl<'a> Restater<'a> {
             return Some(Java::new(self.this().filter(|_| object.is_none())?, PRIMARY));
         } else if typed.variable == Some(VariableKind::Parameter) {
             let parameters = &self.part.scope.signature.parameters;
-            let argument = self.subject.arguments.get(parameters.iter().position(|p| p.1 == name)?)?;
+            let argument =
+                self.subject.arguments.get(parameters.iter().position(|p| p.1 == name)?)?;
             let java = Java::typed(&argument.java, PRIMARY, &typed.ty);
             let known = argument.integer.map(|value| java.number.narrowed(Range::point(value)));
             return Some(Java { number: known.unwrap_or(java.number), ..java });
@@ -126,7 +147,8 @@ impl<'a> Restater<'a> {
             Time::ExitLookingBack => self.array_at_entry(array, deeper + 1)?,
             Time::Entry | Time::Exit => self.value(array)?,
         };
-        let text = format!("{}[{}]", elements.within(PRIMARY), self.fitted(index, Primitive::Int)?.text);
+        let text =
+            format!("{}[{}]", elements.within(PRIMARY), self.fitted(index, Primitive::Int)?.text);
         Some(Java::typed(&text, PRIMARY, &self.typed(expr.span)?.ty))
     }
 
@@ -144,14 +166,19 @@ impl<'a> Restater<'a> {
             !program.is_open_to(class, &method.modifiers, self.subject.package)
         };
         // The state of these is the same after the call as before.
-        let is_timeless = ["java.lang.String", "java.lang.Math", "java.lang.Character"].contains(&&*used.class);
+        let is_timeless =
+            ["java.lang.String", "java.lang.Math", "java.lang.Character"].contains(&&*used.class);
         if self.contracts.members.find(program, used, name, true).is_some()
             || program.find_member(used, name, true).is_some_and(is_closed)
             || (self.time == Time::ExitLookingBack && !is_timeless)
         {
             return None;
         }
-        let text = format!("{}.{name}({})", self.holder(expr, receiver)?, self.arguments(expr, arguments)?);
+        let text = format!(
+            "{}.{name}({})",
+            self.holder(expr, receiver)?,
+            self.arguments(expr, arguments)?
+        );
         let java = Java::typed(&text, PRIMARY, &typed.ty);
         Some(if is_timeless && name == "length" { java.of(LENGTH) } else { java })
     }

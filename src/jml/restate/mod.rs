@@ -120,11 +120,22 @@ impl Contracts {
         let ending = restater.ending(id, &path)?;
         let after = restater.assertions(change)?;
         let before = restater.before;
-        Some(Restated { guard: self.guard(&path, subject, &mut names.clone()), before, ending, after })
+        Some(Restated {
+            guard: self.guard(&path, subject, &mut names.clone()),
+            before,
+            ending,
+            after,
+        })
     }
 
-    fn guard(&self, path: &[&Case], subject: Subject<'_>, names: &mut Names) -> Option<Vec<String>> {
-        let contracts = subject.program.lineage(subject.method).filter_map(|id| self.by_method.get(&id));
+    fn guard(
+        &self,
+        path: &[&Case],
+        subject: Subject<'_>,
+        names: &mut Names,
+    ) -> Option<Vec<String>> {
+        let contracts =
+            subject.program.lineage(subject.method).filter_map(|id| self.by_method.get(&id));
         let cases: Vec<_> = contracts.flat_map(|contract| &contract.cases).collect();
         if matches!(cases[..], [only] if only.nested.is_empty()) {
             // The call is valid, so this one applies.

@@ -19,7 +19,7 @@ pub const INT: Range = Range { least: i32::MIN as i64, most: i32::MAX as i64 };
 #[derive(Clone)]
 pub struct Java {
     pub text: String,
-    binds: u8,
+    pub binds: u8,
     pub number: Number,
 }
 
@@ -94,7 +94,10 @@ impl Java {
             _ => java.within(binds),
         };
         let right_binds = binds + u8::from(!matches!(op, BinaryOp::And | BinaryOp::Or));
-        Self::new(&format!("{} {} {}", side(self, binds), op.symbol(), side(right, right_binds)), binds)
+        Self::new(
+            &format!("{} {} {}", side(self, binds), op.symbol(), side(right, right_binds)),
+            binds,
+        )
     }
 
     pub fn prefixed(&self, prefix: &str) -> Self {
@@ -163,7 +166,9 @@ impl Java {
     /// As one of Java's own numbers, for an operation in a type.
     fn machine(self, ty: Option<Primitive>) -> Self {
         match (self.number, ty) {
-            (Number::Big, Some(ty)) | (Number::Long(_), Some(ty @ Primitive::Int)) => self.cast_to(ty),
+            (Number::Big, Some(ty)) | (Number::Long(_), Some(ty @ Primitive::Int)) => {
+                self.cast_to(ty)
+            }
             _ => self,
         }
     }
@@ -214,14 +219,16 @@ impl<'a> Restater<'a> {
         ty: &Type,
     ) -> Option<Java> {
         let (first, second) = (self.value(left)?, self.value(right)?);
-        let is_arithmetic = op.can_overflow() || matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
+        let is_arithmetic =
+            op.can_overflow() || matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
         let numbers = [first.number, second.number];
         let are_integers = !numbers.contains(&Number::None);
         Some(match op {
             BinaryOp::Implies => first.prefixed("!").join(BinaryOp::Or, &second),
             BinaryOp::FollowsFrom => first.join(BinaryOp::Or, &second.prefixed("!")),
             BinaryOp::Equivalent | BinaryOp::Inequivalent => {
-                let op = if op == BinaryOp::Equivalent { BinaryOp::Equal } else { BinaryOp::NotEqual };
+                let op =
+                    if op == BinaryOp::Equivalent { BinaryOp::Equal } else { BinaryOp::NotEqual };
                 // A cast keeps two boxes from being compared as objects.
                 let is_boxed = self.typed(left.span)?.ty.is_reference();
                 let first = if is_boxed { first.cast_to(Primitive::Boolean) } else { first };
@@ -234,8 +241,12 @@ impl<'a> Restater<'a> {
             }
             _ if is_arithmetic && are_integers && !self.wraps => first.exactly(op, &second),
             _ => {
-                let in_type = if op.is_comparison() { Some(Primitive::Double) } else { ty.primitive() };
-                first.machine(in_type).join(op, &second.machine(in_type)).of(Number::of(ty.primitive()))
+                let in_type =
+                    if op.is_comparison() { Some(Primitive::Double) } else { ty.primitive() };
+                first
+                    .machine(in_type)
+                    .join(op, &second.machine(in_type))
+                    .of(Number::of(ty.primitive()))
             }
         })
     }
@@ -250,7 +261,8 @@ impl<'a> Restater<'a> {
             (self.value(test)?, self.value(then)?, self.value(otherwise)?);
         let number = match (then.number, otherwise.number) {
             (Number::None, _) | (_, Number::None) => {
-                (then, otherwise) = (then.machine(ty.primitive()), otherwise.machine(ty.primitive()));
+                (then, otherwise) =
+                    (then.machine(ty.primitive()), otherwise.machine(ty.primitive()));
                 Number::of(ty.unboxed())
             }
             (Number::Int(first), Number::Int(second)) => Number::Int(first.union(second)),

@@ -53,7 +53,13 @@ impl<'a> Restater<'a> {
         self.copy(stem, &self.typed(expr.span)?.ty, &value, depth)
     }
 
-    pub(super) fn copy(&mut self, stem: &str, ty: &Type, value: &Java, depth: usize) -> Option<Java> {
+    pub(super) fn copy(
+        &mut self,
+        stem: &str,
+        ty: &Type,
+        value: &Java,
+        depth: usize,
+    ) -> Option<Java> {
         let copy = match (depth, &ty.shape) {
             (0, _) => value.clone(),
             (1, _) => value.dot("clone()"),
@@ -87,7 +93,13 @@ impl<'a> Restater<'a> {
     fn cannot_change(&self, expr: &Expr) -> bool {
         let Some(typed) = self.typed(expr.span) else { return false };
         match &expr.kind {
-            ExprKind::Field(array, _) if self.typed(array.span).is_some_and(|array| matches!(array.ty.shape, Shape::Array { .. })) => true,
+            ExprKind::Field(array, _)
+                if self
+                    .typed(array.span)
+                    .is_some_and(|array| matches!(array.ty.shape, Shape::Array { .. })) =>
+            {
+                true
+            }
             ExprKind::Name(name) | ExprKind::Field(_, name) => {
                 name == "this"
                     || !typed.is_value

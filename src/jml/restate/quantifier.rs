@@ -20,7 +20,12 @@ struct Loop {
 }
 
 enum Values {
-    Interval { ty: Primitive, first: String, end: Java, includes_end: bool },
+    Interval {
+        ty: Primitive,
+        first: String,
+        end: Java,
+        includes_end: bool,
+    },
     /// An expression for a stream.
     Objects(String),
 }
@@ -119,7 +124,8 @@ impl<'a> Restater<'a> {
         if !plan.levels.first()?.outer_guards.is_empty() {
             return None;
         }
-        let mut conditions: Vec<_> = plan.ranges.iter().flat_map(|range| range.conjuncts()).collect();
+        let mut conditions: Vec<_> =
+            plan.ranges.iter().flat_map(|range| range.conjuncts()).collect();
         let mut loops = Vec::new();
         for (index, level) in plan.levels.iter().enumerate() {
             let name = self.names.fresh(&level.variable.name);
@@ -167,8 +173,12 @@ impl<'a> Restater<'a> {
                 variable.number = variable.number.narrowed(Range { least, most });
                 Values::Interval { ty, first: first.text, end, includes_end }
             }
-            Domain::Members(collection) => Values::Objects(self.value(collection)?.dot("stream()").text),
-            Domain::Booleans => Values::Objects("java.util.stream.Stream.of(false, true)".to_owned()),
+            Domain::Members(collection) => {
+                Values::Objects(self.value(collection)?.dot("stream()").text)
+            }
+            Domain::Booleans => {
+                Values::Objects("java.util.stream.Stream.of(false, true)".to_owned())
+            }
             Domain::EnumConstants => {
                 Values::Objects(format!("java.util.Arrays.stream({}.values())", declarable(ty)))
             }
@@ -186,30 +196,48 @@ impl<'a> Restater<'a> {
             choice @ (Limit::Tightest(all) | Limit::Loosest(all)) => {
                 let is_least = matches!(choice, Limit::Tightest(_)) == (side == Side::Upper);
                 let method = if is_least { "min" } else { "max" };
-                let number = if ty == Primitive::Long { Number::Long(Range::LONG) } else { Number::Int(INT) };
+                let number = if ty == Primitive::Long {
+                    Number::Long(Range::LONG)
+                } else {
+                    Number::Int(INT)
+                };
                 let all = all.iter().map(|each| self.limit(each, side, ty, 0));
                 all.collect::<Option<Vec<_>>>()?.into_iter().reduce(|first, second| {
-                    Java::new(&format!("Math.{method}({}, {})", first.text, second.text), PRIMARY).of(number)
+                    Java::new(&format!("Math.{method}({}, {})", first.text, second.text), PRIMARY)
+                        .of(number)
                 })
             }
         }
     }
 
-    fn sum(&mut self, mut offset: i64, terms: &[(bool, Limit<'a>)], side: Side, ty: Primitive) -> Option<Java> {
-        let operator = |is_subtracted| if is_subtracted { BinaryOp::Subtract } else { BinaryOp::Add };
+    fn sum(
+        &mut self,
+        mut offset: i64,
+        terms: &[(bool, Limit<'a>)],
+        side: Side,
+        ty: Primitive,
+    ) -> Option<Java> {
+        let operator =
+            |is_subtracted| if is_subtracted { BinaryOp::Subtract } else { BinaryOp::Add };
         let mut total: Option<Java> = None;
         for (is_subtracted, term) in terms {
-            if let Limit::Value(Expr { kind: ExprKind::Integer(value, Primitive::Int), .. }) = term {
+            if let Limit::Value(Expr { kind: ExprKind::Integer(value, Primitive::Int), .. }) = term
+            {
                 offset += if *is_subtracted { -value } else { *value };
                 continue;
             }
             let term = self.limit(term, side.flipped_if(*is_subtracted), ty, 0)?;
             let start = total.or_else(|| is_subtracted.then(|| Java::integer(0, Primitive::Int)));
-            total = Some(start.map_or(term.clone(), |start| start.fittingly(operator(*is_subtracted), &term)));
+            total =
+                Some(start.map_or(term.clone(), |start| {
+                    start.fittingly(operator(*is_subtracted), &term)
+                }));
         }
         Some(match total {
             Some(total) if offset == 0 => total,
-            Some(total) => total.fittingly(operator(offset < 0), &Java::integer(offset.abs(), Primitive::Int)),
+            Some(total) => {
+                total.fittingly(operator(offset < 0), &Java::integer(offset.abs(), Primitive::Int))
+            }
             None => Java::integer(offset, Primitive::Int),
         })
     }

@@ -62,5 +62,4 @@ public final class Asserts {
         }
         throw new AssertionError("nothing was thrown");
     }
-
 }

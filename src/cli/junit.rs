@@ -1,0 +1,60 @@
+//! `jmlfuzz junit`
+
+use super::Exit;
+use super::earlier::{self, decode};
+use super::program::Ready;
+use crate::campaign::Rerunner;
+use crate::junit::{Exporter, Only, Version, write_suite};
+use crate::report::{print_export, print_suite};
+use anyhow::Result;
+use std::path::PathBuf;
+
+/// Within the output folder.
+const DEFAULT_FOLDER: &str = "junit";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The source folder for the tests [default: the project's test folder, or fuzzer-out/junit]
+    #[arg(long, value_name = "DIR")]
+    dest: Option<PathBuf>,
+
+    /// The version of JUnit that the tests are for
+    #[arg(long, value_name = "VERSION", default_value = "5")]
+    junit: Version,
+
+    /// Write only one kind of test
+    #[arg(long, value_name = "KIND")]
+    only: Option<Only>,
+
+    #[command(flatten)]
+    common: earlier::Arguments,
+}
+
+pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> {
+    let files = common.files(None)?;
+    common.with_program(&files, |ready, live| {
+        let Ready { project, workers, known, .. } = *ready;
+        let inputs: Vec<_> = files.iter().filter_map(|file| decode(project, file)).collect();
+        let of_findings = files.iter().filter(|file| file.is_of_finding);
+        let once_failing =
+            &of_findings.filter_map(|file| decode(project, file)).collect::<Vec<_>>();
+        live.status("Running");
+        let rerunner = Rerunner { project, workers, timeout: common.program.timeout, store: None };
+        let mut rerun = rerunner.rerun(&inputs, live)?;
+        rerun.note_untested(project);
+        live.status("Trying tests");
+        let mut notes = rerun.notes.clone();
+        let suites = Exporter { project, workers, rerun: &rerun, once_failing, only: *only }
+            .suites(&mut notes)?;
+        live.finish();
+        notes.extend(ready.closing_note());
+        let fallback = common.outcome.output.join(DEFAULT_FOLDER);
+        for suite in &suites {
+            let own = || project.test_folder(&project.program.classes[suite.class].binary_name);
+            let root = dest.as_deref().or_else(own).unwrap_or(&fallback);
+            print_suite(suite, &write_suite(&project.program, suite, *junit, root)?);
+        }
+        print_export(&rerun, files.len() - inputs.len(), &suites, &notes);
+        Ok(common.outcome.exit(&[], &[known, &notes].concat(), !rerun.valid.is_empty()))
+    })
+}

@@ -1,0 +1,82 @@
+//! Puts test classes in their files. A checksum in the first line shows whether one was edited.
+
+use super::Suite;
+use super::source::{Version, render};
+use crate::error::setup_error;
+use crate::java::Program;
+use crate::store::replace;
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const MARK: &str = "// Written by jmlfuzz, which replaces this file until it is edited. Checksum: ";
+
+pub struct Written {
+    pub path: PathBuf,
+    /// The files that would have been chosen, had they not been the user's.
+    pub spared: Vec<PathBuf>,
+}
+
+/// Whether a file is an exported test, edited or not.
+pub fn is_exported(path: &Path) -> bool {
+    let mut start = [0; MARK.len()];
+    let is_read =
+        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    is_read && start == MARK.as_bytes()
+}
+
+/// Git may have changed the line ends.
+fn marked(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    let checksum =
+        Sha256::digest(&text).iter().take(6).fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    format!("{MARK}{checksum:012x}\n{text}")
+}
+
+fn is_unedited(path: &Path) -> bool {
+    let is_file = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+    let text = is_file.then(|| fs::read_to_string(path).ok()).flatten().unwrap_or_default();
+    text.split_once('\n').is_some_and(|(_, rest)| marked(rest) == text.replace("\r\n", "\n"))
+}
+
+/// The root is the folder of the unnamed package.
+pub fn write_suite(
+    program: &Program,
+    suite: &Suite,
+    version: Version,
+    root: &Path,
+) -> Result<Written> {
+    let class = &program.classes[suite.class];
+    let folder = root.join(program.package_of(suite.class).replace('.', "/"));
+    let name = |suffix: &str| format!("{}{suffix}", class.simple_name());
+    let path = |suffix: &str| folder.join(name(suffix) + ".java");
+    let suffixes = || {
+        ["Test", "FuzzTest"]
+            .map(str::to_owned)
+            .into_iter()
+            .chain((2..).map(|number| format!("Fuzz{number}Test")))
+    };
+    let is_taken = |suffix: &String| {
+        program.class_index(&format!("{}{suffix}", class.binary_name)).is_some()
+            || path(suffix).symlink_metadata().is_ok()
+    };
+    // An earlier export stays where it is, even once a better name is free.
+    let earlier = suffixes()
+        .take(suffixes().take_while(is_taken).count() + 2)
+        .find(|suffix| is_unedited(&path(suffix)));
+    let suffix =
+        earlier.or_else(|| suffixes().find(|suffix| !is_taken(suffix))).unwrap_or_default();
+    let spared = suffixes().take_while(|other| *other != suffix).map(|other| path(&other));
+    let written =
+        Written { path: path(&suffix), spared: spared.filter(|path| path.exists()).collect() };
+    let text = marked(&render(program, suite, &name(&suffix), version));
+    fs::create_dir_all(&folder).and_then(|()| replace(&written.path, text.as_bytes())).map_err(
+        |error| {
+            let help = "choose another folder with --dest, or check its permissions and free space";
+            setup_error(format!("cannot write {}: {error}", written.path.display()), help)
+        },
+    )?;
+    Ok(written)
+}
