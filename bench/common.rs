@@ -1,7 +1,7 @@
-//! What both benchmarks need.
+//! What all benchmarks need.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -26,4 +26,8 @@ pub fn read_summary(output: &Path) -> Result<String> {
 pub fn print_header(titles: &[&str]) {
     println!("| {} |", titles.join(" | "));
     println!("|---|{}", "--:|".repeat(titles.len() - 1));
+}
+
+pub fn in_project(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }

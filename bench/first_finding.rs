@@ -6,10 +6,10 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use crate::common::in_project;
 use crate::jdk::Jdk;
 use crate::machine::Placement;
 use crate::measurement::median;
-use crate::subject::in_project;
 use crate::{jmlfuzz, process};
 
 pub const REPETITIONS: usize = 5;

@@ -1,17 +1,17 @@
 //! The Jazzer baseline, set up for the most runs per second that it can do with coverage guidance.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::jdk::Jdk;
 use crate::machine::Placement;
+use crate::maven;
 use crate::measurement::Rate;
 use crate::process;
-use crate::subject::{Subject, in_project};
+use crate::subject::Subject;
 
 /// On one core the parallel collector was slower, and a small young generation was no faster.
 const COLLECTOR: &str = "-XX:+UseSerialGC";
@@ -32,22 +32,8 @@ pub struct Jazzer {
 }
 
 impl Jazzer {
-    /// Has Maven copy the jars that `bench/pom.xml` names into a folder under `target/`.
     pub fn fetch() -> Result<Self> {
-        let maven = which::which("mvn").context("`mvn` not found: install Maven to get Jazzer")?;
-        let jars = Path::new(env!("CARGO_TARGET_TMPDIR")).join("jazzer");
-        // The jars of an earlier version would share the class path with the new ones.
-        if jars.exists() {
-            fs::remove_dir_all(&jars)?;
-        }
-        process::stdout_of(
-            Command::new(maven)
-                .args(["--batch-mode", "--quiet", "--file"])
-                .arg(in_project("bench/pom.xml"))
-                .arg("dependency:copy-dependencies")
-                .arg(format!("-DoutputDirectory={}", jars.display())),
-        )?;
-        Ok(Self { jars })
+        Ok(Self { jars: maven::jars("bench/pom.xml", "jazzer")? })
     }
 
     pub fn measure(

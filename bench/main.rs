@@ -10,6 +10,7 @@ mod jdk;
 mod jmlfuzz;
 mod jvm_per_input;
 mod machine;
+mod maven;
 mod measurement;
 mod process;
 mod report;

@@ -29,7 +29,7 @@
         <configuration>
           <java>
             <includes>
-              <include>java/*.java</include>
+              <include>*/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -43,7 +43,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>../java-agent/checkstyle.xml</configLocation>
-          <sourceDirectories>java</sourceDirectories>
+          <sourceDirectories>java,suites</sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -1,10 +1,11 @@
 //! The example programs that are measured, and their Java harnesses.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use tempfile::TempDir;
 
+use crate::common::in_project;
 use crate::jdk::Jdk;
 use crate::process;
 
@@ -57,10 +58,6 @@ impl Subject {
     pub fn harness_class(&self) -> String {
         format!("{}Harness", self.class)
     }
-}
-
-pub fn in_project(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
 /// Compiles every subject and its harness into a new folder.

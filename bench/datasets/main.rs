@@ -1,20 +1,23 @@
 //! Scores jmlfuzz on checkouts of the Java+JML datasets, and prints Markdown.
 
 #[path = "../common.rs"]
+#[expect(dead_code, reason = "this one reads nothing in the project")]
 mod common;
+mod family;
+mod options;
 mod pool;
 mod program;
 mod report;
 mod run;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::Parser;
 use tempfile::TempDir;
 
+use crate::family::Family;
+use crate::options::Options;
 use crate::program::Program;
 use crate::run::{Runner, Summary};
 
@@ -22,45 +25,8 @@ use crate::run::{Runner, Summary};
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench datasets --")]
 struct Arguments {
-    /// A checkout of Java-JML: one folder for each verified program
-    verified: Option<PathBuf>,
-
-    /// A checkout of the mutants, or its folder that holds PROGRAM/bugN/
-    mutants: Option<PathBuf>,
-
-    /// The jmlfuzz to score
-    #[arg(long, default_value = common::BUILT_BINARY)]
-    binary: PathBuf,
-
-    /// Only the programs whose name matches, such as Time or 'Stack*/bug1?'; may be repeated
-    #[arg(long, value_name = "PATTERN")]
-    only: Vec<String>,
-
-    /// The seed of each run
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-
-    /// How long each program is fuzzed
-    #[arg(long, default_value = "5s", value_parser = humantime::parse_duration)]
-    time: Duration,
-
-    /// How many programs run at once, each with one worker
-    #[arg(short, long, default_value = "1")]
-    jobs: NonZeroUsize,
-
-    /// A new or empty folder that keeps each run's sources, log and output
-    #[arg(long, value_name = "FOLDER")]
-    keep: Option<PathBuf>,
-
-    /// Cargo adds this.
-    #[arg(long, hide = true)]
-    bench: bool,
-}
-
-/// A verified program, and those of its mutants that were asked for.
-struct Family {
-    verified: Program,
-    mutants: Vec<Program>,
+    #[command(flatten)]
+    options: Options,
 }
 
 fn main() -> Result<()> {
@@ -68,40 +34,17 @@ fn main() -> Result<()> {
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
-    let arguments = Arguments::parse();
-    let Some(verified) = &arguments.verified else {
+    let Arguments { options } = Arguments::parse();
+    let Some(families) = options.families()? else {
         eprintln!("no dataset is scored without a path: see `cargo bench --bench datasets -- -h`");
         return Ok(());
     };
-    let mutants = arguments.mutants.as_deref().map(program::mutants).transpose()?;
-    let families =
-        select(program::verified(verified)?, mutants.unwrap_or_default(), &arguments.only)?;
-
     let temporary = TempDir::new()?;
-    let folder = arguments.keep.as_deref().unwrap_or(temporary.path());
-    let runner = Runner::new(&arguments.binary, folder, arguments.seed, arguments.time)?;
-    let failures = score(&families, &runner, arguments.jobs);
+    let (binary, folder) = (options.binary()?, options.folder(&temporary)?);
+    let runner = Runner { binary, folder, seed: options.seed, time: options.time };
+    let failures = score(&families, &runner, options.jobs);
     ensure!(failures == 0, "{failures} runs failed, so the figures are incomplete");
     Ok(())
-}
-
-/// A verified program runs whenever one of its mutants does, since it tells what counts.
-fn select(verified: Vec<Program>, mutants: Vec<Program>, only: &[String]) -> Result<Vec<Family>> {
-    let mut families: Vec<_> =
-        verified.into_iter().map(|verified| Family { verified, mutants: Vec::new() }).collect();
-    for mutant in mutants.into_iter().filter(|mutant| mutant.is_selected_by(only)) {
-        let twin = families.iter_mut().find(|family| family.verified.has_the_files_of(&mutant));
-        let Some(twin) = twin else {
-            bail!(
-                "no verified program has the same Java files as {}; give the whole of Java-JML",
-                mutant.name
-            );
-        };
-        twin.mutants.push(mutant);
-    }
-    families.retain(|family| family.verified.is_selected_by(only) || !family.mutants.is_empty());
-    ensure!(!families.is_empty(), "--only matches no program; names are like Time or Time/bug3");
-    Ok(families)
 }
 
 /// Gives the number of runs that failed.

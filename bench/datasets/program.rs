@@ -32,6 +32,16 @@ impl Program {
         Ok((!files.is_empty()).then_some(Self { name, folder, files }))
     }
 
+    /// Gives a new folder, with the program's files in its `src`.
+    pub fn copy_under(&self, root: &Path) -> Result<PathBuf> {
+        let folder = root.join(&self.name);
+        fs::create_dir_all(folder.join("src"))?;
+        for file in &self.files {
+            fs::copy(self.folder.join(file), folder.join("src").join(file))?;
+        }
+        Ok(folder)
+    }
+
     /// The name without that of the bug.
     pub fn family(&self) -> &str {
         self.name.split_once('/').map_or(&self.name, |(family, _)| family)

@@ -1,12 +1,12 @@
 //! One run of jmlfuzz on one program.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::common;
@@ -43,26 +43,13 @@ impl Summary {
 }
 
 pub struct Runner {
-    binary: PathBuf,
-    folder: PathBuf,
-    seed: u64,
-    time: Duration,
+    pub binary: PathBuf,
+    pub folder: PathBuf,
+    pub seed: u64,
+    pub time: Duration,
 }
 
 impl Runner {
-    pub fn new(binary: &Path, folder: &Path, seed: u64, time: Duration) -> Result<Self> {
-        let found = which::which(binary)
-            .with_context(|| format!("--binary {} is not a program", binary.display()))?;
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        ensure!(
-            fs::read_dir(folder)?.next().is_none(),
-            "{} is not empty, and runs would start from the inputs in it; give --keep a new folder",
-            folder.display()
-        );
-        Ok(Self { binary: std::path::absolute(found)?, folder: folder.to_owned(), seed, time })
-    }
-
     pub fn verified(&self, program: &Program) -> Result<Summary> {
         let result = self.run(program, &self.folder.join("verified"), None).map(|run| run.0);
         announce(program, &result, |summary| format!("{} findings", summary.findings.len()));
@@ -91,11 +78,7 @@ impl Runner {
         group: &Path,
         twin: Option<&Summary>,
     ) -> Result<(Summary, bool)> {
-        let folder = group.join(&program.name);
-        fs::create_dir_all(folder.join("src"))?;
-        for file in &program.files {
-            fs::copy(program.folder.join(file), folder.join("src").join(file))?;
-        }
+        let folder = program.copy_under(group)?;
         let (reader, writer) = io::pipe()?;
         let mut log = File::create(folder.join("log.txt"))?;
         // The command is dropped at once: while it holds the pipe, reading would never finish.

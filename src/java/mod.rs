@@ -1,5 +1,6 @@
 //! The program under test, as javac describes it.
 
+mod access;
 mod body;
 mod declarations;
 mod generic;

@@ -101,19 +101,19 @@ impl Uses {
     }
 
     /// The uses up to some call. None if one has an operand that cannot be written.
-    pub fn script(&self, program: &Program, last: usize, named: Operands) -> Option<Script> {
-        let uses = &self.uses[..=last];
+    pub fn script(&self, program: &Program, last: usize, operands: Operands) -> Option<Script> {
+        let prefix = &self.uses[..=last];
         let names = Names::beside(program.classes.iter().map(|class| class.name.as_str()));
         let mut writer =
             Writer { program, names, steps: Vec::new(), variables: Vec::new(), types: Vec::new() };
-        for (at, each) in uses.iter().enumerate() {
+        for (at, each) in prefix.iter().enumerate() {
             let is_result = |seen: &Seen| matches!(seen, Seen::Named { number } if Some(*number) == each.result);
-            let is_used = uses[at + 1..]
+            let is_used = prefix[at + 1..]
                 .iter()
                 .flat_map(|later| &later.operands)
                 .any(|seen| seen.any(&is_result));
             let kept = match each.method(program) {
-                Some(id) => writer.call(each, id, is_used, (at == last).then_some(named))?,
+                Some(id) => writer.call(each, id, is_used, (at == last).then_some(operands))?,
                 None => writer.other_use(each, is_used)?,
             };
             if each.result.is_some() {

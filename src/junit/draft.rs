@@ -11,8 +11,17 @@ use crate::jml::declarable;
 use crate::value::{Invocation, Names, Script, Step};
 use anyhow::Result;
 
-/// Whether some methods may be called in a chain, on an operand of the last call or else its result.
-pub type Approval<'a> = &'a mut dyn FnMut(Option<usize>, &[MethodId]) -> Result<bool>;
+/// Whether some methods may be called in a chain after the last call.
+pub type Approval<'a> = &'a mut dyn FnMut(Holder, &[MethodId]) -> Result<bool>;
+
+/// What a reading starts from.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// One of the last call, counting its receiver.
+    Operand(usize),
+    Result,
+    Class,
+}
 
 #[derive(Default)]
 pub struct Draft {
@@ -125,7 +134,7 @@ impl Draft {
         let made = program.class_named(&ty).filter(|_| call.thrown.is_none());
         let variable = names.for_object(&ty);
         let readings = made.map(|class| observers.readings(class, Some(&variable)));
-        let readings = approved(readings.unwrap_or_default(), None, approves)?;
+        let readings = approved(readings.unwrap_or_default(), Holder::Result, approves)?;
         if readings.is_empty() {
             self.call(call, observers, true);
         } else {
@@ -184,7 +193,7 @@ impl Draft {
             finished.unsteady += usize::from(seen.is_none() && !matches!(role, Role::Before));
             match role {
                 Role::Call { throws, is_last } => {
-                    if runs.iter().any(|run| has_thrown(&run) != *throws)
+                    if runs.iter().any(|run| has_thrown(run) != *throws)
                         || (*throws && seen.is_none())
                     {
                         return None;
@@ -256,7 +265,7 @@ fn watched(
             if is_receiver { !observers.is_observer(call.method) } else { is_void };
         if let Some(class) = program.class_named(ty) {
             let readings = observers.readings(class, Some(&operand.java));
-            objects.push((approved(readings, Some(index), approves)?, even_unchanged));
+            objects.push((approved(readings, Holder::Operand(index), approves)?, even_unchanged));
         } else {
             let (java, declared) = (operand.java.clone(), Declared::of_reference(ty));
             watched.push(Watched {
@@ -270,7 +279,7 @@ fn watched(
     }
     if method.is_static() && !observers.is_observer(call.method) {
         let readings = observers.readings(call.method.class, None);
-        objects.push((approved(readings, Some(usize::MAX), approves)?, false));
+        objects.push((approved(readings, Holder::Class, approves)?, false));
     }
     for (readings, even_unchanged) in objects {
         for Reading { java, ty, label, calls } in readings {
@@ -292,12 +301,12 @@ fn watched(
 
 fn approved<'a>(
     readings: Vec<Reading<'a>>,
-    operand: Option<usize>,
+    holder: Holder,
     approves: Approval<'_>,
 ) -> Result<Vec<Reading<'a>>> {
     let mut kept = Vec::new();
     for reading in readings {
-        if approves(operand, &reading.calls)? {
+        if approves(holder, &reading.calls)? {
             kept.push(reading);
         }
     }

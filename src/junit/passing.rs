@@ -1,6 +1,6 @@
 //! Makes passing tests of scripts, and keeps those that pass alone and in any order.
 
-use super::draft::{Draft, Finished};
+use super::draft::{Draft, Finished, Holder};
 use super::naming::test_name;
 use super::observers::{Observers, Trust};
 use super::select::passing;
@@ -178,9 +178,14 @@ impl Passing<'_, '_> {
         let (project, findings) = (self.project, self.findings);
         let observers =
             Observers { project, package: project.program.package_of(case.class), trust };
-        Draft::new(&case.script, observers, &mut |operand, calls| {
+        Draft::new(&case.script, observers, &mut |holder, calls| {
             let checked =
                 case.input.as_ref().zip(calls.first()).and_then(|((unit, input), &first)| {
+                    let operand = match holder {
+                        Holder::Operand(index) => Some(index),
+                        Holder::Result => None,
+                        Holder::Class => return None,
+                    };
                     Some((&unit.menu, unit.menu.then_calling(input, operand, first)?))
                 });
             let is_safe =

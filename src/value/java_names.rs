@@ -21,7 +21,7 @@ const IMPORTED: [&str; 9] = [
 
 #[derive(Clone)]
 pub struct Names {
-    class_names: Arc<BTreeSet<String>>,
+    classes: Arc<BTreeSet<String>>,
     taken: BTreeSet<String>,
     /// False for a text that gets its imports later.
     pub(super) shortens: bool,
@@ -33,7 +33,7 @@ impl Names {
         let types = menu.callables.iter().flat_map(|callable| &callable.operands);
         let mut names = Self::beside(classes.chain(types.map(|schema| schema.java.as_str())));
         names.taken.extend(["i", "expected"].map(str::to_owned));
-        Self { class_names: Arc::clone(&menu.class_names), shortens: true, ..names }
+        Self { classes: Arc::clone(&menu.class_names), shortens: true, ..names }
     }
 
     /// A variable must not hide one of these types, or the package that it is named by.
@@ -41,7 +41,7 @@ impl Names {
         let words = types.flat_map(|text| text.split(['<', '>', ',', ' ', '[']));
         let roots = words.filter_map(|word| word.split('.').next());
         let taken = roots.chain(["java"]).map(str::to_owned).collect();
-        Self { class_names: Arc::default(), taken, shortens: false }
+        Self { classes: Arc::default(), taken, shortens: false }
     }
 
     /// Lets a name be used again, once the block that declared it has ended.
@@ -76,7 +76,7 @@ impl Names {
     }
 
     pub fn fresh(&mut self, wanted: &str) -> String {
-        let hides_a_name = is_reserved(wanted) || self.class_names.contains(wanted);
+        let hides_a_name = is_reserved(wanted) || self.classes.contains(wanted);
         let stem =
             if hides_a_name { format!("the{}", capitalised(wanted)) } else { wanted.to_owned() };
         let (mut name, mut number) = (stem.clone(), 1);
@@ -97,7 +97,7 @@ impl Names {
             let short = IMPORTED.iter().find_map(|package| word.strip_prefix(package));
             let is_usable = |short: &&str| {
                 let class = short.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-                class.starts_with(char::is_uppercase) && !self.class_names.contains(class)
+                class.starts_with(char::is_uppercase) && !self.classes.contains(class)
             };
             short.filter(is_usable).unwrap_or(word).to_owned()
         };

@@ -20,6 +20,7 @@ pub struct Script {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "most steps are calls")]
 pub enum Step {
     Line(String),
     Call(Invocation),

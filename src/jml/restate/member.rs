@@ -2,7 +2,7 @@
 
 use super::number::{Java, Number, PRIMARY, UNARY};
 use super::{Restater, Time};
-use crate::java::{Generic, Modifiers, Primitive, Program, Shape, Type, VariableKind};
+use crate::java::{Generic, Primitive, Program, Shape, Type, VariableKind};
 use crate::jml::ast::Expr;
 use crate::jml::lower::Range;
 
@@ -23,27 +23,6 @@ pub fn declarable(ty: &Type) -> String {
         }
     }
     if ty.generic.has_variables() { erased(&ty.generic) } else { ty.text.clone() }
-}
-
-impl Program {
-    pub fn package_of(&self, class: usize) -> &str {
-        self.classes[class].binary_name.rsplit_once('.').map_or("", |(package, _)| package)
-    }
-
-    pub fn top_level(&self, class: usize) -> usize {
-        self.enclosing(class).last().unwrap_or(class)
-    }
-
-    /// The class of the sources that the text of a type names.
-    pub fn class_named(&self, ty: &str) -> Option<usize> {
-        let raw = ty.split('<').next().filter(|_| !ty.ends_with(']'))?;
-        self.classes.iter().position(|class| class.name == raw)
-    }
-
-    /// Whether code in a package may use a member of a class.
-    pub fn is_open_to(&self, class: usize, member: &Modifiers, package: &str) -> bool {
-        member.has("public") || (!member.has("private") && self.package_of(class) == package)
-    }
 }
 
 /// Reads a field, by the test's helper `field` where Java hides it. A static one needs no object.

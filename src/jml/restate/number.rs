@@ -266,13 +266,14 @@ impl<'a> Restater<'a> {
                 Number::of(ty.unboxed())
             }
             (Number::Int(first), Number::Int(second)) => Number::Int(first.union(second)),
-            (first, second) => match first.range().zip(second.range()) {
-                Some((first, second)) => Number::Long(first.union(second)),
-                None => {
+            (first, second) => {
+                if let Some((first, second)) = first.range().zip(second.range()) {
+                    Number::Long(first.union(second))
+                } else {
                     (then, otherwise) = (then.big(), otherwise.big());
                     Number::Big
                 }
-            },
+            }
         };
         let [test, then] = [test, then].map(|java| java.within(CONDITIONAL + 1));
         Some(Java::new(&format!("{test} ? {then} : {}", otherwise.text), CONDITIONAL).of(number))

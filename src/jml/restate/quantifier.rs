@@ -79,19 +79,19 @@ impl<'a> Restater<'a> {
     }
 
     pub(super) fn quantified(&mut self, quantified: &'a Quantified, ty: &Type) -> Option<Java> {
-        let (plan, quantifier) = (self.plan(quantified)?, quantified.quantifier);
+        let plan = self.plan(quantified)?;
         let loops = self.loops(&plan)?;
         let mut value = self.value(plan.body)?;
         for (depth, each) in loops.iter().rev().enumerate() {
             self.names.release(&each.name);
-            value = match quantifier {
+            value = match quantified.quantifier {
                 Quantifier::Forall => each.apply(&each.stream(), "allMatch", &value),
                 Quantifier::Exists => each.apply(&each.stream(), "anyMatch", &value),
                 Quantifier::Count if depth == 0 => {
                     let instances = each.apply(&each.stream(), "filter", &value);
                     instances.dot("count()").of(Number::Long(INSTANCES))
                 }
-                _ => each.aggregate(quantifier, &value, ty)?,
+                other => each.aggregate(other, &value, ty)?,
             };
         }
         Some(if self.wraps && value.number != Number::None { value.cast(ty) } else { value })

@@ -146,10 +146,6 @@ impl<'a> Catalogue<'a> {
         named.chain(inherited).collect()
     }
 
-    pub fn package(&self, class: usize) -> &'a str {
-        self.program.classes[class].binary_name.rsplit_once('.').map_or("", |(package, _)| package)
-    }
-
     /// The package from which the unit of a class makes its calls.
     pub fn calling_package(&self, class: usize) -> &'a str {
         let program = self.program;
@@ -158,14 +154,14 @@ impl<'a> Catalogue<'a> {
         if program.classes[class].is_class_file() && targets.all(|id| program.is_public_api(id)) {
             ELSEWHERE
         } else {
-            self.package(class)
+            program.package_of(class)
         }
     }
 
     /// Whether code in a package can name a class.
     pub fn is_visible(&self, class: usize, package: &str) -> bool {
         self.program.is_nameable(class)
-            && (self.package(class) == package || self.program.is_public(class))
+            && (self.program.package_of(class) == package || self.program.is_public(class))
     }
 
     pub fn signature_text(&self, id: MethodId) -> String {

@@ -100,7 +100,8 @@ impl<'a> Draft<'a> {
     ) -> Result<usize, String> {
         let (catalogue, program) = (self.catalogue, self.catalogue.program);
         let (class, method) = (&program.classes[id.class], program.method(id));
-        let is_open = catalogue.package(id.class) == self.package || method.modifiers.has("public");
+        let is_open = catalogue.program.package_of(id.class) == self.package
+            || method.modifiers.has("public");
         if method.is_private() || !is_open || !catalogue.is_visible(id.class, self.package) {
             let reason =
                 "its class cannot be named from outside; it is checked when other code calls it";

@@ -87,7 +87,7 @@ impl Draft<'_> {
         if can_be_built || !self.can_name(ty) {
             return None;
         }
-        let is_near = self.catalogue.package(index) == self.package;
+        let is_near = program.package_of(index) == self.package;
         let offered = class.fields.iter().filter(|field| {
             let has = |word| field.modifiers.has(word);
             let is_visible = has("public") || (is_near && !has("private"));

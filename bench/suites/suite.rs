@@ -1,0 +1,84 @@
+//! The passing tests of one program: fuzzed, exported and judged.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::common;
+use crate::process::stdout_of;
+use crate::tools::{Share, Tests, Tools, Verdict};
+
+/// How many random orders each suite must pass in, on each version of JUnit.
+const ORDERS: u64 = 3;
+
+pub struct Exporter<'a> {
+    pub tools: &'a Tools,
+    pub binary: &'a Path,
+    pub seed: u64,
+    pub time: Duration,
+}
+
+pub struct Suite {
+    pub for_junit_4: Tests,
+    pub count: usize,
+    pub slowest: Duration,
+    pub branches_by_summary: Share,
+    pub branches_by_jacoco: Share,
+}
+
+impl Exporter<'_> {
+    /// The folder holds the program's `src` and `classes`. An error if any test does not pass.
+    pub fn suite(&self, folder: &Path) -> Result<Suite> {
+        let mut run = common::run_command(self.binary, Path::new("src"), Path::new("out"));
+        run.args(["-j", "1", "--seed", &self.seed.to_string()]);
+        run.args(["--time", &format!("{}ms", self.time.as_millis())]);
+        fs::write(folder.join("run.txt"), run.current_dir(folder).output()?.stdout)?;
+        let summary: Value = serde_json::from_str(&common::read_summary(&folder.join("out"))?)?;
+        let branches = |name| serde_json::from_value(summary["branches"][name].clone());
+
+        let ((four, count), (five, _)) = (self.export(folder, 4)?, self.export(folder, 5)?);
+        let (program, mut slowest) = (folder.join("classes"), Duration::ZERO);
+        for tests in [&four, &five] {
+            for seed in 0..ORDERS {
+                let (verdict, time) = self.tools.run(tests, &program, seed)?;
+                let version = tests.version;
+                ensure!(verdict == Verdict::Passes, "no pass on JUnit {version}, in order {seed}");
+                slowest = slowest.max(time);
+            }
+        }
+        Ok(Suite {
+            count,
+            slowest,
+            branches_by_summary: [branches("covered")?, branches("total")?],
+            branches_by_jacoco: self.tools.branches(&five, &program)?,
+            for_junit_4: four,
+        })
+    }
+
+    /// Also gives the number of tests.
+    fn export(&self, folder: &Path, version: u8) -> Result<(Tests, usize)> {
+        let sources = folder.join(format!("junit{version}"));
+        let mut export = Command::new(self.binary);
+        export.args(["junit", "-o", "out", "--only", "passing", "--junit", &version.to_string()]);
+        export.arg("--dest").arg(&sources).env("XDG_CACHE_HOME", "/dev/null");
+        fs::write(sources.with_extension("txt"), stdout_of(export.current_dir(folder))?)?;
+        let entries = WalkDir::new(&sources).into_iter().flatten();
+        let files: Vec<PathBuf> =
+            entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect();
+        let classes = folder.join(format!("junit{version}-classes"));
+        let path = self.tools.path(version, &[&folder.join("classes")])?;
+        self.tools.compile(&files, &path, &classes)?;
+        let (mut names, mut count) = (Vec::new(), 0);
+        for file in &files {
+            let name = file.strip_prefix(&sources)?.with_extension("");
+            names.push(name.to_str().context("a name is not UTF-8")?.replace('/', "."));
+            count += fs::read_to_string(file)?.matches("@Test").count();
+        }
+        Ok((Tests { version, classes, names }, count))
+    }
+}

@@ -1,0 +1,157 @@
+//! JUnit, JaCoCo and PIT, as a user would run them.
+
+use std::env::join_paths;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::jdk::Jdk;
+use crate::process::stdout_of;
+use crate::{common, maven};
+
+/// A suite that runs longer than this does not end. Sound ones take about a second.
+const LIMIT: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Passes,
+    Fails,
+    Hangs,
+}
+
+/// Compiled tests for one version of JUnit.
+pub struct Tests {
+    pub version: u8,
+    pub classes: PathBuf,
+    pub names: Vec<String>,
+}
+
+/// A part and its whole.
+pub type Share = [usize; 2];
+
+pub struct Tools {
+    jdk: Jdk,
+    jars: PathBuf,
+}
+
+impl Tools {
+    pub fn fetch() -> Result<Self> {
+        let tools =
+            Self { jdk: Jdk::find()?, jars: maven::jars("bench/suites/pom.xml", "suites")? };
+        let sources = ["ShuffledRun", "CompileEach"]
+            .map(|name| common::in_project(&format!("bench/suites/{name}.java")));
+        tools.compile(&sources, &tools.path(4, &[])?, &tools.jars)?;
+        Ok(tools)
+    }
+
+    fn jar(&self, name: &str) -> PathBuf {
+        self.jars.join(format!("{name}.jar"))
+    }
+
+    /// Some folders, and no jar but JUnit's.
+    pub fn path(&self, version: u8, folders: &[&Path]) -> Result<OsString> {
+        let junit: &[_] = if version == 4 {
+            &["junit", "hamcrest-core"]
+        } else {
+            &["junit-platform-console-standalone"]
+        };
+        let folders = folders.iter().map(|folder| folder.to_path_buf());
+        Ok(join_paths(folders.chain(junit.iter().map(|name| self.jar(name))))?)
+    }
+
+    pub fn compile(&self, sources: &[PathBuf], path: &OsString, classes: &Path) -> Result<()> {
+        stdout_of(self.jdk.javac().arg("-cp").arg(path).arg("-d").arg(classes).args(sources))?;
+        Ok(())
+    }
+
+    /// Compiles the `src` of each folder into its `classes`.
+    pub fn compile_each(&self, folders: &[PathBuf]) -> Result<()> {
+        stdout_of(self.jdk.java().arg("-cp").arg(&self.jars).arg("CompileEach").args(folders))?;
+        Ok(())
+    }
+
+    fn junit(
+        &self,
+        mut java: Command,
+        tests: &Tests,
+        program: &Path,
+        seed: u64,
+    ) -> Result<Command> {
+        java.arg("-cp").arg(self.path(tests.version, &[program, &tests.classes, &self.jars])?);
+        if tests.version == 4 {
+            java.args(["ShuffledRun", &seed.to_string()]).args(&tests.names);
+        } else {
+            java.args(["org.junit.platform.console.ConsoleLauncher", "execute"]);
+            java.args(tests.names.iter().map(|name| format!("--select-class={name}")));
+            java.args([
+                "--fail-if-no-tests",
+                "--config=junit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$Random",
+                "--config=junit.jupiter.testclass.order.default=org.junit.jupiter.api.ClassOrderer$Random",
+                &format!("--config=junit.jupiter.execution.order.random.seed={seed}"),
+            ]);
+        }
+        Ok(java)
+    }
+
+    /// Runs tests in the order that a seed gives. The time includes the start of the JVM.
+    pub fn run(&self, tests: &Tests, program: &Path, seed: u64) -> Result<(Verdict, Duration)> {
+        let mut command = self.junit(self.jdk.java(), tests, program, seed)?;
+        let started = Instant::now();
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        while started.elapsed() < LIMIT {
+            if let Some(status) = child.try_wait()? {
+                let verdict = if status.success() { Verdict::Passes } else { Verdict::Fails };
+                return Ok((verdict, started.elapsed()));
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        child.kill()?;
+        child.wait()?;
+        Ok((Verdict::Hangs, LIMIT))
+    }
+
+    /// The branches that JaCoCo sees the tests cover.
+    pub fn branches(&self, tests: &Tests, program: &Path) -> Result<Share> {
+        let [data, table] = ["exec", "csv"].map(|ending| tests.classes.with_extension(ending));
+        let (mut java, agent) = (self.jdk.java(), self.jar("org.jacoco.agent-runtime"));
+        java.arg(format!("-javaagent:{}=destfile={}", agent.display(), data.display()));
+        stdout_of(&mut self.junit(java, tests, program, 0)?)?;
+        let mut report = self.jdk.java();
+        report.arg("-jar").arg(self.jar("org.jacoco.cli-nodeps")).arg("report").arg(&data);
+        stdout_of(report.arg("--classfiles").arg(program).arg("--csv").arg(&table))?;
+        let text = fs::read_to_string(table)?;
+        let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
+        let titles = rows.next().context("JaCoCo wrote no table")?;
+        let sum = |title| -> Result<usize> {
+            let column = titles.iter().position(|each| *each == title).context(title)?;
+            rows.clone().map(|row| Ok(row[column].parse::<usize>()?)).sum()
+        };
+        let covered = sum("BRANCH_COVERED")?;
+        Ok([covered, covered + sum("BRANCH_MISSED")?])
+    }
+
+    /// The mutants that tests for JUnit 4 detect, of those that PIT makes by default.
+    pub fn pit(&self, tests: &Tests, folder: &Path) -> Result<Share> {
+        let (program, report) = (folder.join("classes"), folder.join("pit"));
+        let mut java = self.jdk.java();
+        // JUnit 5's jar holds a JUnit 4 of its own.
+        let jars = fs::read_dir(&self.jars)?.flatten().map(|entry| entry.path());
+        let jars = jars.filter(|jar| *jar != self.jar("junit-platform-console-standalone"));
+        java.arg("-cp").arg(join_paths(jars.chain([program.clone(), tests.classes.clone()]))?);
+        java.arg("org.pitest.mutationtest.commandline.MutationCoverageReport");
+        java.args(["--targetClasses=*", "--outputFormats=CSV", "--targetTests"]);
+        java.arg(tests.names.join(",")).arg("--mutableCodePaths").arg(program);
+        stdout_of(
+            java.arg("--sourceDirs").arg(folder.join("src")).arg("--reportDir").arg(&report),
+        )?;
+        let table = fs::read_to_string(report.join("mutations.csv"))?;
+        let is_detected = |row: &&str| {
+            matches!(row.split(',').nth(5), Some("KILLED" | "TIMED_OUT" | "MEMORY_ERROR"))
+        };
+        Ok([table.lines().filter(is_detected).count(), table.lines().count()])
+    }
+}

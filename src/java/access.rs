@@ -1,0 +1,24 @@
+//! Where classes lie, and what code in a package may use.
+
+use super::{Modifiers, Program};
+
+impl Program {
+    pub fn package_of(&self, class: usize) -> &str {
+        self.classes[class].binary_name.rsplit_once('.').map_or("", |(package, _)| package)
+    }
+
+    pub fn top_level(&self, class: usize) -> usize {
+        self.enclosing(class).last().unwrap_or(class)
+    }
+
+    /// The class of the sources that the text of a type names.
+    pub fn class_named(&self, ty: &str) -> Option<usize> {
+        let raw = ty.split('<').next().filter(|_| !ty.ends_with(']'))?;
+        self.classes.iter().position(|class| class.name == raw)
+    }
+
+    /// Whether code in a package may use a member of a class.
+    pub fn is_open_to(&self, class: usize, member: &Modifiers, package: &str) -> bool {
+        member.has("public") || (!member.has("private") && self.package_of(class) == package)
+    }
+}
