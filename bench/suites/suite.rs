@@ -1,17 +1,16 @@
 //! The passing tests of one program: fuzzed, exported and judged.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
-use walkdir::WalkDir;
 
 use crate::common;
 use crate::process::stdout_of;
-use crate::tools::{Share, Tests, Tools, Verdict};
+use crate::tools::{Share, Tests, Tools, Verdict, class_names, files};
 
 /// How many random orders each suite must pass in, on each version of JUnit.
 const ORDERS: u64 = 3;
@@ -67,18 +66,14 @@ impl Exporter<'_> {
         export.args(["junit", "-o", "out", "--only", "passing", "--junit", &version.to_string()]);
         export.arg("--dest").arg(&sources).env("XDG_CACHE_HOME", "/dev/null");
         fs::write(sources.with_extension("txt"), stdout_of(export.current_dir(folder))?)?;
-        let entries = WalkDir::new(&sources).into_iter().flatten();
-        let files: Vec<PathBuf> =
-            entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect();
+        let files = files(&sources);
         let classes = folder.join(format!("junit{version}-classes"));
         let path = self.tools.path(version, &[&folder.join("classes")])?;
         self.tools.compile(&files, &path, &classes)?;
-        let (mut names, mut count) = (Vec::new(), 0);
+        let mut count = 0;
         for file in &files {
-            let name = file.strip_prefix(&sources)?.with_extension("");
-            names.push(name.to_str().context("a name is not UTF-8")?.replace('/', "."));
             count += fs::read_to_string(file)?.matches("@Test").count();
         }
-        Ok((Tests { version, classes, names }, count))
+        Ok((Tests { version, classes, names: class_names(&sources)? }, count))
     }
 }

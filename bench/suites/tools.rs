@@ -140,10 +140,12 @@ impl Tools {
         let mut java = self.jdk.java();
         // JUnit 5's jar holds a JUnit 4 of its own.
         let jars = fs::read_dir(&self.jars)?.flatten().map(|entry| entry.path());
+        let jars = jars.filter(|jar| jar.extension().is_some_and(|ending| ending == "jar"));
         let jars = jars.filter(|jar| *jar != self.jar("junit-platform-console-standalone"));
         java.arg("-cp").arg(join_paths(jars.chain([program.clone(), tests.classes.clone()]))?);
         java.arg("org.pitest.mutationtest.commandline.MutationCoverageReport");
-        java.args(["--targetClasses=*", "--outputFormats=CSV", "--targetTests"]);
+        java.arg("--targetClasses").arg(class_names(&program)?.join(","));
+        java.args(["--outputFormats=CSV", "--targetTests"]);
         java.arg(tests.names.join(",")).arg("--mutableCodePaths").arg(program);
         stdout_of(
             java.arg("--sourceDirs").arg(folder.join("src")).arg("--reportDir").arg(&report),
@@ -154,4 +156,18 @@ impl Tools {
         };
         Ok([table.lines().filter(is_detected).count(), table.lines().count()])
     }
+}
+
+/// The names of the classes whose files, of source or of bytecode, lie under a folder.
+pub fn class_names(root: &Path) -> Result<Vec<String>> {
+    let name = |file: PathBuf| {
+        let path = file.strip_prefix(root)?.with_extension("");
+        Ok(path.to_str().context("a name is not UTF-8")?.replace('/', "."))
+    };
+    files(root).into_iter().map(name).collect()
+}
+
+pub fn files(root: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect()
 }
