@@ -100,6 +100,17 @@ impl Uses {
         numbered.filter_map(|(at, each)| Some((at, each.method(program)?))).collect()
     }
 
+    /// Empty if they cannot be written.
+    pub fn text(&self, program: &Program) -> String {
+        let last = self.calls(program).first().map(|&(last, _)| last);
+        let script = last.and_then(|last| self.script(program, last, Operands::Mutable));
+        let java = |step| match step {
+            Step::Line(line) => line,
+            Step::Call(call) => call.java,
+        };
+        script.into_iter().flat_map(|script| script.steps).map(java).collect()
+    }
+
     /// The uses up to some call. None if one has an operand that cannot be written.
     pub fn script(&self, program: &Program, last: usize, operands: Operands) -> Option<Script> {
         let prefix = &self.uses[..=last];

@@ -134,7 +134,12 @@ impl<'a> Exporter<'a> {
                 select::passing(worker, &unit.menu, input)?.map(|input| (*unit, input, comment)),
             );
         }
-        let selected = select::select(worker, &self.rerun.valid)?;
+        let program = &self.project.program;
+        let mut written = |input: &Input| match capture {
+            Some(capture) => Ok(capture.uses(input)?.text(program)),
+            None => Ok(String::new()),
+        };
+        let selected = select::select(worker, &self.rerun.valid, &mut written)?;
         chosen.extend(selected.into_iter().map(|(unit, input)| (unit, input, Vec::new())));
         let (mut cases, mut unwritten) = (Vec::new(), 0);
         for (unit, input, comment) in chosen {

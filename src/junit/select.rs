@@ -4,7 +4,9 @@
 use crate::interrupt;
 use crate::java::MethodId;
 use crate::project::Unit;
-use crate::value::{Callable, Complexity, Input, Menu, Oracle, complexity, shrink, vary};
+use crate::value::{
+    Callable, Complexity, Input, Menu, Oracle, complexity, shrink, vary, vary_bytes,
+};
 use crate::worker::{Batch, Budget, FailureKind, Mode, Outcome, Worker};
 use anyhow::{Result, ensure};
 use std::cmp::Reverse;
@@ -17,6 +19,9 @@ const MANY_HITS: u8 = 4;
 /// The work for simplifying one input. Not time, so that the tests are the same anywhere.
 const MOST_RUNS: usize = 20_000;
 const MOST_STEPS: u64 = 1 << 25;
+
+/// The Java for the calls that a driver makes of an input.
+pub type Written<'a> = &'a mut dyn FnMut(&Input) -> Result<String>;
 
 /// A counter stands for a branch, a spec case or a boundary.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,6 +103,7 @@ pub fn passing(worker: &mut Worker<'_>, menu: &Menu, input: &Input) -> Result<Op
 pub fn select<'a>(
     worker: &mut Worker<'_>,
     valid: &[(&'a Unit, Input)],
+    written: Written<'_>,
 ) -> Result<Vec<(&'a Unit, Input)>> {
     let mut best = BTreeMap::<Goal, Rc<Candidate<'a>>>::new();
     for (unit, input) in valid {
@@ -121,7 +127,7 @@ pub fn select<'a>(
     }
     let mut chosen = Vec::new();
     for goals in by_method.into_values() {
-        chosen.extend(cover(worker, goals)?);
+        chosen.extend(cover(worker, goals, written)?);
     }
     Ok(chosen)
 }
@@ -130,6 +136,7 @@ pub fn select<'a>(
 fn cover<'a>(
     worker: &mut Worker<'_>,
     mut goals: Vec<(Goal, Rc<Candidate<'a>>)>,
+    written: Written<'_>,
 ) -> Result<Vec<(&'a Unit, Input)>> {
     goals.sort_by_key(|(_, candidate)| Reverse(candidate.rank.clone()));
     let mut open: BTreeSet<_> = goals.iter().map(|(goal, _)| *goal).collect();
@@ -141,11 +148,13 @@ fn cover<'a>(
         let (menu, run) = (&candidate.unit.menu, &candidate.run);
         let owned: BTreeSet<_> = open.intersection(&run.goals).copied().collect();
         let mut keeper = Keeper { worker, menu, like: run, owned: &owned, runs: 0, steps: 0 };
-        let mut input = shrink(menu, run.input.clone(), &mut keeper)?;
-        if !menu.is_raw() {
-            (keeper.runs, keeper.steps) = (0, 0);
-            input = vary(menu, input, &mut keeper)?;
-        }
+        let shrunk = shrink(menu, run.input.clone(), &mut keeper)?;
+        (keeper.runs, keeper.steps) = (0, 0);
+        let input = if menu.is_raw() {
+            vary_bytes(menu, shrunk, &mut keeper, written)?
+        } else {
+            vary(menu, shrunk, &mut keeper)?
+        };
         open.retain(|goal| !owned.contains(goal));
         chosen.push((complexity(menu, &input), candidate.unit, input));
     }

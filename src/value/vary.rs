@@ -12,6 +12,10 @@ use anyhow::Result;
 /// Two is left out, since its double is its square.
 const PRIMES: [i64; 16] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59];
 const MOST_VARIED: usize = 32;
+const MOST_VARIED_BYTES: usize = 128;
+
+/// As the first byte of a floating number that was zero, this makes it two.
+const EXPONENT_OF_TWO: i64 = 0x40;
 
 /// Changes only what the oracle lets it.
 pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<Input> {
@@ -28,6 +32,37 @@ pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<I
     for place in 0..MOST_VARIED {
         let candidates = alternatives(menu, &input, place);
         take(&mut input, candidates)?;
+    }
+    Ok(input)
+}
+
+/// The same for a driver, whose bytes mean nothing until it makes calls of them. A byte changes
+/// where that changes how those are written, and adds one character at most.
+pub fn vary_bytes(
+    menu: &Menu,
+    mut input: Input,
+    oracle: &mut impl Oracle,
+    written: &mut dyn FnMut(&Input) -> Result<String>,
+) -> Result<Input> {
+    let (mut text, mut changed) = (written(&input)?, 0);
+    let bytes = numbers(menu, &input).into_iter().take(MOST_VARIED_BYTES).enumerate();
+    for (place, _) in bytes.filter(|(_, byte)| matches!(byte, Some((_, 0 | 1)))) {
+        let turn = changed % PRIMES.len();
+        let mut candidates = Vec::new();
+        for new in [PRIMES[turn], i64::from(b'a') + turn as i64, EXPONENT_OF_TWO] {
+            let candidate = mapped(menu, &input, |at, _| (at == place).then_some(new));
+            let other = written(&candidate)?;
+            if other != text && other.len() <= text.len() + 1 {
+                candidates.push((other.len(), candidate));
+            }
+        }
+        candidates.sort_by_key(|(length, _)| *length);
+        let candidates: Vec<_> = candidates.into_iter().map(|(_, candidate)| candidate).collect();
+        if !oracle.has_patience() {
+            break;
+        } else if let Some(found) = oracle.first_failing(&candidates)? {
+            (text, input, changed) = (written(&found)?, found, changed + 1);
+        }
     }
     Ok(input)
 }
