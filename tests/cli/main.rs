@@ -10,6 +10,8 @@ mod errors;
 mod examples;
 mod guard;
 mod jars;
+mod junit;
+mod junit_runner;
 mod openjml;
 mod output;
 mod programs;

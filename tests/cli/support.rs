@@ -58,6 +58,10 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_jmlfuzz"));
         command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());

@@ -1,0 +1,144 @@
+//! `jmlfuzz junit`, with its tests run on the real JUnit.
+
+use crate::junit_runner::{Verdict, Verdicts, run_tests};
+use crate::support::{Run, Sandbox, files_under, repository};
+use std::collections::BTreeSet;
+use std::fs;
+
+fn fuzz(sandbox: &Sandbox, sources: &str, runs: &str) -> Run {
+    sandbox.jmlfuzz(&["run", sources, "-j", "1", "--seed", "1", "--timeout", "1s", "--runs", runs])
+}
+
+fn export(sandbox: &Sandbox, version: &str, arguments: &[&str]) -> Run {
+    let fixed = ["junit", "--dest", "tests", "--junit", version];
+    let run = sandbox.jmlfuzz(&[&fixed, arguments].concat());
+    run.expect(0, &[]);
+    run
+}
+
+fn with_program(class: &str) -> Sandbox {
+    let source = fs::read(repository(&format!("tests/exports/{class}.java"))).unwrap();
+    Sandbox::with(&format!("src/{class}.java"), source)
+}
+
+/// Of each test with a verdict, its name up to some character.
+fn having(verdicts: &Verdicts, verdict: Verdict, end: char) -> BTreeSet<&str> {
+    let names = verdicts.iter().filter(|(_, each)| **each == verdict).map(|(name, _)| name);
+    names.map(|name| name.split(end).next().unwrap()).collect()
+}
+
+#[test]
+fn the_test_of_each_planted_bug_fails_on_it_and_passes_on_its_correct_twin() {
+    let (sandbox, mut classes) = (Sandbox::empty(), BTreeSet::new());
+    for file in files_under(&repository("examples")) {
+        let twin = file.parent().unwrap().file_name().unwrap().to_str().unwrap();
+        if twin == "buggy" || twin == "correct" {
+            let class = file.file_stem().unwrap().to_str().unwrap();
+            sandbox.write(format!("{twin}/{class}.java"), fs::read(&file).unwrap());
+            classes.insert(format!("{class}Test"));
+        }
+    }
+    fuzz(&sandbox, "buggy", "300000").expect(1, &[]);
+    // Its planted bug breaks the precondition of a private method, and changes no result.
+    let unseen = BTreeSet::from(["ScrollingTest"]);
+    let seen: BTreeSet<_> = classes.iter().map(String::as_str).collect();
+    let seen = &seen - &unseen;
+
+    export(&sandbox, "5", &["--only", "failing"]).expect(0, &["cannot be seen from outside"]);
+    for (twin, expected, never) in
+        [("buggy", Verdict::Failed, Verdict::Passed), ("correct", Verdict::Passed, Verdict::Failed)]
+    {
+        let verdicts = run_tests(&sandbox, twin, "tests", "5");
+        assert_eq!(having(&verdicts, expected, '#'), seen, "{verdicts:#?}");
+        assert_eq!(having(&verdicts, never, '#').len(), 0, "{verdicts:#?}");
+        assert_eq!(having(&verdicts, Verdict::Skipped, '#'), unseen);
+    }
+    let text = sandbox.read("tests/ScrollingTest.java");
+    let id = text.split("`jmlfuzz replay ").nth(1).unwrap().split('`').next().unwrap();
+    sandbox.jmlfuzz(&["replay", id]).expect(1, &["low <= high"]);
+    sandbox.jmlfuzz(&["replay", id, "--sources", "correct"]).expect(0, &[]);
+
+    // No passing test has taken a wrong result for right.
+    export(&sandbox, "4", &[]);
+    let verdicts = run_tests(&sandbox, "correct", "tests", "4");
+    assert_eq!(having(&verdicts, Verdict::Failed, '\n').len(), 0, "{verdicts:#?}");
+    assert!(verdicts.len() > 2 * classes.len(), "{verdicts:#?}");
+}
+
+#[test]
+fn awkward_values_are_written_exactly() {
+    let sandbox = with_program("Awkward");
+    fuzz(&sandbox, "src", "60000").expect(1, &[]);
+    let mut changed = sandbox.read("src/Awkward.java");
+    for (old, new) in [
+        ("x + 1", "1"),
+        ("x * 2", "x * -2"),
+        ("-n;", "~n;"),
+        ("c + \"!\"", "\"?!\""),
+        ("'\\\\' + \"u000a */\"", "\"\\n */\""),
+        ("i * 7", "i == 19_999 ? 139_994 : i * 7"),
+        ("i * i", "i == 19_999 ? 0 : i * i"),
+        ("throw new", "new"),
+    ] {
+        assert!(changed.contains(old), "{old}");
+        changed = changed.replace(old, new);
+    }
+    sandbox.write("changed/Awkward.java", changed);
+
+    for version in ["4", "5"] {
+        export(&sandbox, version, &[]).expect(0, &["8 tests (7 passing, 1 failing)"]);
+        let [before, after] =
+            ["src", "changed"].map(|program| run_tests(&sandbox, program, "tests", version));
+        let hostile = BTreeSet::from(["AwkwardTest#hostileMessage"]);
+        assert_eq!(having(&before, Verdict::Failed, '_'), hostile, "{before:#?}");
+        assert_eq!(having(&after, Verdict::Passed, '_'), hostile, "{after:#?}");
+        assert_eq!((before.len(), after.len()), (8, 8));
+    }
+}
+
+#[test]
+fn unsteady_values_are_left_out_and_an_edited_file_is_kept() {
+    let sandbox = with_program("Moody");
+    fuzz(&sandbox, "src", "20000").expect(1, &[]);
+    export(&sandbox, "5", &[]).expect(0, &["Moody#price() leave out values that differ"]);
+    let first = sandbox.read("tests/MoodyTest.java");
+    assert!(first.contains("moody.size);"), "{first}");
+    for unsteady in ["born", "1.50", "1,50", ", Moody.nextTicket())"] {
+        assert!(!first.contains(unsteady), "{unsteady} in:\n{first}");
+    }
+    let verdicts = run_tests(&sandbox, "src", "tests", "5");
+    let failed = BTreeSet::from(["MoodyTest#magnitude_nMin_meetsPostcondition"]);
+    assert_eq!(having(&verdicts, Verdict::Failed, '\n'), failed, "{verdicts:#?}");
+
+    let edited = format!("{first}// Mine.\n");
+    sandbox.write("tests/MoodyTest.java", &edited);
+    export(&sandbox, "5", &[]).expect(0, &["Kept tests/MoodyTest.java"]);
+    assert_eq!(sandbox.read("tests/MoodyTest.java"), edited);
+    let body = |text: &str| text.split_once("Test {").unwrap().1.to_owned();
+    assert_eq!(body(&sandbox.read("tests/MoodyFuzzTest.java")), body(&first));
+}
+
+#[test]
+fn a_queue_of_afl_becomes_the_calls_that_the_driver_makes_for_its_valid_inputs() {
+    let sandbox = Sandbox::copy_of(&repository("examples/projects/jmlkelinci"));
+    for (name, numbers) in [
+        ("queue/id:000000,orig:seed", [900, 4, 1]),
+        ("queue/id:000001,src:000000,op:flip1,+cov", [900, 41, 41]),
+        ("crashes/id:000000,sig:06,src:000000,op:havoc", [900, 2, 2]),
+    ] {
+        sandbox.write(format!("fuzzer-out/{name}"), numbers.map(i32::to_be_bytes).concat());
+    }
+    let run = export(&sandbox, "4", &["--sources", "."]);
+    run.expect(0, &["1 outside the preconditions", "2 tests (1 passing, 1 failing)"]);
+    let text = sandbox.read("tests/BillTest.java");
+    assert!(text.contains("Bill.share(0, 1, 1);") && !text.contains("Driver"), "{text}");
+
+    let buggy = sandbox.read("src/Bill.java");
+    sandbox.write("buggy/Bill.java", &buggy);
+    sandbox.write("fixed/Bill.java", buggy.replace("return", "return guests == children ? 0 :"));
+    for (program, failures) in [("buggy", 1), ("fixed", 0)] {
+        let verdicts = run_tests(&sandbox, program, "tests", "4");
+        let failed = having(&verdicts, Verdict::Failed, '\n');
+        assert_eq!((failed.len(), verdicts.len()), (failures, 2), "{verdicts:#?}");
+    }
+}
