@@ -113,6 +113,7 @@ pub fn run(
             project,
             workers,
             timeout: settings.timeout,
+            shrinks: true,
             store: Some(store),
             events: events.clone(),
             ledger: Mutex::default(),

@@ -20,7 +20,8 @@ pub struct Rerunner<'a> {
     pub project: &'a Project,
     pub workers: Workers<'a>,
     pub timeout: Duration,
-    /// With one, failing inputs are shrunk and saved there.
+    pub shrinks: bool,
+    /// Where failing inputs are saved.
     pub store: Option<&'a Store>,
 }
 
@@ -60,9 +61,10 @@ impl<'a> Rerunner<'a> {
         inputs: &[(&'a Unit, Input)],
         observer: &mut impl Observer,
     ) -> Result<Rerun<'a>> {
-        let Self { project, workers, timeout, store } = *self;
+        let Self { project, workers, timeout, shrinks, store } = *self;
         let (events, received) = mpsc::channel();
-        let triage = Triage { project, workers, timeout, store, events, ledger: Mutex::default() };
+        let triage =
+            Triage { project, workers, timeout, shrinks, store, events, ledger: Mutex::default() };
         let mut announce = || {
             for event in received.try_iter() {
                 if let Event::Found(findings) = event {

@@ -33,7 +33,9 @@ pub struct Triage<'a> {
     pub project: &'a Project,
     pub workers: Workers<'a>,
     pub timeout: Duration,
-    /// Without one, a failing input is neither shrunk nor saved.
+    /// False to show a failing input as it was given.
+    pub shrinks: bool,
+    /// Where failing inputs are saved.
     pub store: Option<&'a Store>,
     pub events: Sender<Event>,
     pub ledger: Mutex<Ledger<'a>>,
@@ -222,10 +224,8 @@ impl<'a> Triage<'a> {
         history: Option<History<'_>>,
     ) -> Result<Verdict> {
         let timeout = self.timeout;
-        let shrunk = match self.store {
-            Some(_) => replayer.shrink(worker, first.clone())?,
-            None => first.clone(),
-        };
+        let shrunk =
+            if self.shrinks { replayer.shrink(worker, first.clone())? } else { first.clone() };
         let unshrunk = (first.input != shrunk.input).then_some(&first.input);
         for input in std::iter::once(&shrunk.input).chain(unshrunk) {
             if let Some(confirmed) = replayer.confirm(input, timeout)? {

@@ -39,7 +39,8 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         let once_failing =
             &of_findings.filter_map(|file| decode(project, file)).collect::<Vec<_>>();
         live.status("Running");
-        let rerunner = Rerunner { project, workers, timeout: common.program.timeout, store: None };
+        let timeout = common.program.timeout;
+        let rerunner = Rerunner { project, workers, timeout, shrinks: true, store: None };
         let mut rerun = rerunner.rerun(&inputs, live)?;
         rerun.note_untested(project);
         live.status("Trying tests");

@@ -73,9 +73,10 @@ fn rerun(
             _ => {}
         }
         let open = || Store::open(&common.outcome.output);
-        let store = (treatment == Treatment::Shrunk).then(open).transpose()?;
+        let shrinks = treatment == Treatment::Shrunk;
+        let store = shrinks.then(open).transpose()?;
         let timeout = common.program.timeout;
-        let rerunner = Rerunner { project, workers, timeout, store: store.as_ref() };
+        let rerunner = Rerunner { project, workers, timeout, shrinks, store: store.as_ref() };
         live.status("Running");
         let mut rerun = rerunner.rerun(&inputs, live)?;
         live.finish();

@@ -2,7 +2,7 @@
 
 use super::seen::Seen;
 use crate::java::{Primitive, Program, Variable};
-use crate::value::{Invocation, Operand, Script, capitalised, literal};
+use crate::value::{Invocation, Operand, Script, Step, capitalised, literal};
 
 /// The most arguments that a name speaks of.
 const MOST_ARGUMENTS: usize = 3;
@@ -16,7 +16,7 @@ pub fn test_name(program: &Program, script: &Script, outcome: &str) -> String {
     let described = method.parameters.iter().rev().zip(last.arguments.iter().rev()).rev();
     let words: Vec<_> = described.filter_map(argument).take(MOST_ARGUMENTS).collect();
     let condition = if words.is_empty() {
-        calls.next().map(|earlier| history(program, earlier))
+        history(program, script, calls.next())
     } else {
         Some(uncapitalised(&words.join("And")))
     };
@@ -24,15 +24,20 @@ pub fn test_name(program: &Program, script: &Script, outcome: &str) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
 }
 
-fn history(program: &Program, earlier: &Invocation) -> String {
-    match program.method(earlier.method) {
-        method if method.is_constructor() => "whenNew".to_owned(),
-        method => format!("after{}", capitalised(&method.name)),
-    }
+fn history(program: &Program, script: &Script, earlier: Option<&Invocation>) -> Option<String> {
+    let method = program.method(earlier?.method);
+    let is_loop = |step: &Step| matches!(step, Step::Line(line) if line.starts_with("for ("));
+    Some(if !method.is_constructor() {
+        format!("after{}", capitalised(&method.name))
+    } else if script.steps.iter().any(is_loop) {
+        "afterManyCalls".to_owned()
+    } else {
+        "whenNew".to_owned()
+    })
 }
 
 fn argument((parameter, operand): (&Variable, &Operand)) -> Option<String> {
-    let name = capitalised(&parameter.name);
+    let name = camel_case(&parameter.name);
     Some(match (operand.literal.as_deref(), operand.length) {
         (Some("null"), _) => format!("Null{name}"),
         (Some("\"\""), _) | (_, Some(0)) => format!("Empty{name}"),

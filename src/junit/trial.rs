@@ -150,17 +150,20 @@ impl<'a> Trials<'a> {
     pub fn run_together(&mut self, probes: &[&Probe]) -> Result<Vec<Vec<Ending>>> {
         let mut endings: Vec<_> = probes.iter().map(|_| Vec::new()).collect();
         let mut order: Vec<_> = (0..probes.len()).collect();
-        for round in (0..2 + SHUFFLES).filter(|_| !probes.is_empty()) {
-            self.east.load()?;
+        for round in (0..3 + SHUFFLES).filter(|_| !probes.is_empty()) {
+            // A second turn on the same classes shows what other tests of them could upset.
+            if round != 1 {
+                self.east.load()?;
+            }
             for &index in &order {
                 let was_lost = |ending: &Ending| !matches!(ending, Ending::Reported(_));
                 if !endings[index].iter().any(was_lost) {
                     endings[index].push(self.east.run(probes[index])?);
                 }
             }
-            if round == 0 {
+            if round == 1 {
                 order.reverse();
-            } else {
+            } else if round > 1 {
                 fastrand::Rng::with_seed(round).shuffle(&mut order);
             }
         }

@@ -157,19 +157,24 @@ fn with_single_ends(input: &Input) -> Input {
     let mut input = input.clone();
     for index in (0..input.calls.len()).rev() {
         let is_last = index + 1 == input.calls.len();
-        let call = &mut input.calls[index];
+        let call = &input.calls[index];
         if call.times > 1 && (is_last || call.thrown.is_some()) {
-            let mut end = call.clone();
-            call.set_times(call.times - 1);
-            call.thrown = None;
-            match end.counter {
-                Some(counter) => skip_turns(&mut end, counter, call.times as i64),
-                None => end.set_times(1),
-            }
-            input.insert(index + 1, end);
+            split_off_last_turn(&mut input, index);
         }
     }
     input
+}
+
+pub(super) fn split_off_last_turn(input: &mut Input, index: usize) {
+    let call = &mut input.calls[index];
+    let mut end = call.clone();
+    call.set_times(call.times - 1);
+    call.thrown = None;
+    match end.counter {
+        Some(counter) => skip_turns(&mut end, counter, call.times as i64),
+        None => end.set_times(1),
+    }
+    input.insert(index + 1, end);
 }
 
 impl Writer<'_> {

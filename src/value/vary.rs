@@ -4,6 +4,7 @@
 use super::menu::Menu;
 use super::model::Input;
 use super::scalar::{from_float, to_float};
+use super::script::split_off_last_turn;
 use super::shrink::{Oracle, edit_scalars};
 use super::walk;
 use crate::java::Primitive;
@@ -12,6 +13,7 @@ use anyhow::Result;
 /// Two is left out, since its double is its square.
 const PRIMES: [i64; 16] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59];
 const MOST_VARIED: usize = 32;
+const MOST_UNROLLED: usize = 4;
 const MOST_VARIED_BYTES: usize = 128;
 
 /// As the first byte of a floating number that was zero, this makes it two.
@@ -27,6 +29,8 @@ pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<I
         }
         anyhow::Ok(())
     };
+    let unrolled = unrolled(input.clone());
+    take(&mut input, vec![unrolled])?;
     let spread = spread_out(menu, &input);
     take(&mut input, spread)?;
     for place in 0..MOST_VARIED {
@@ -36,7 +40,17 @@ pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<I
     Ok(input)
 }
 
-/// The same for a driver, whose bytes mean nothing until it makes calls of them. A byte changes
+/// Each turn of a short loop becomes a call of its own, which can then get its own values.
+fn unrolled(mut input: Input) -> Input {
+    for index in (0..input.calls.len()).rev() {
+        while (2..=MOST_UNROLLED).contains(&input.calls[index].times) {
+            split_off_last_turn(&mut input, index);
+        }
+    }
+    input
+}
+
+/// As [`vary`], for a driver, whose bytes mean nothing until it makes calls of them. A byte changes
 /// where that changes how those are written, and adds one character at most.
 pub fn vary_bytes(
     menu: &Menu,

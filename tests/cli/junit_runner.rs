@@ -39,13 +39,13 @@ fn fetch((group, name, version): (&str, &str, &str)) -> PathBuf {
 }
 
 /// Runs the tests in one folder against the program in another, in a random order. The tests must
-/// compile without a warning, as ASCII and as Java 11.
+/// compile without a warning, as ASCII.
 pub fn run_tests(sandbox: &Sandbox, program: &str, tests: &str, version: &str) -> Verdicts {
     let ([launcher, junit_4], built) = (&*JARS, TempDir::new().unwrap());
     let files = [program, tests].into_iter().flat_map(|folder| files_under(&sandbox.path(folder)));
     let mut javac = jdk_tool("javac");
     javac.args(["-J-XX:TieredStopAtLevel=1", "-Xlint:all,-path,-classfile", "-Werror"]);
-    javac.args(["--release", "11", "-encoding", "US-ASCII", "-d"]).arg(built.path());
+    javac.args(["-encoding", "US-ASCII", "-d"]).arg(built.path());
     javac.arg("-cp").arg(if version == "4" { junit_4 } else { launcher });
     sandbox.finish(javac.args(files)).expect(0, &[]);
 

@@ -60,6 +60,14 @@ fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matter
     let builds = count_builds(&shop, "mvnw", "mvn");
     expect_both_bugs(&shop);
 
+    shop.jmlfuzz(&["junit"]).expect(0, &["Wrote orders/src/test/java/shop/orders/OrderTest.java"]);
+    let mut maven = Command::new("mvn");
+    maven.args(["-B", "test", "-Dmaven.test.failure.ignore"]).current_dir(shop.path("."));
+    let tested = shop.finish(&mut maven);
+    let totals = tested.expect(0, &[]).text.lines().filter(|line| line.ends_with("Skipped: 0"));
+    let has_one_failure = |line: &str| line.contains("Failures: 1, Errors: 0");
+    assert_eq!(totals.map(has_one_failure).collect::<Vec<_>>(), [true; 2], "{}", tested.text);
+
     let mut in_module = shop.command(&["list", "."]);
     let listing = shop.finish(in_module.current_dir(shop.path("orders")));
     listing.expect(0, &["Order#add(Line)  src/main/java", "3 targets"]);
