@@ -81,7 +81,8 @@ impl Tools {
         program: &Path,
         seed: u64,
     ) -> Result<Command> {
-        java.arg("-cp").arg(self.path(tests.version, &[program, &tests.classes, &self.jars])?);
+        java.args(["-ea", "-cp"])
+            .arg(self.path(tests.version, &[program, &tests.classes, &self.jars])?);
         if tests.version == 4 {
             java.args(["ShuffledRun", &seed.to_string()]).args(&tests.names);
         } else {

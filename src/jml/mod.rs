@@ -32,7 +32,7 @@ mod typing;
 mod weave;
 mod write;
 
-pub use comments::has_foreign_text_in_code;
+pub use comments::{Layers, has_foreign_text_in_code};
 pub use describe::{ClauseStatus, Promise, Site};
 pub use generate::Checking;
 pub use inventory::{Counting, Owned, Written, WrittenCase, WrittenClause};
@@ -44,7 +44,6 @@ use crate::java::{FileId, MethodId};
 use access::Exposed;
 use attach::Attached;
 use classes::ClassContract;
-use comments::Layers;
 use contract::Contract;
 use members::Members;
 use part::Part;

@@ -2,6 +2,7 @@
 
 mod assertion;
 mod capture;
+mod checks;
 mod draft;
 mod failing;
 mod files;
@@ -23,9 +24,10 @@ use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::value::{Input, Operands, Script, Strings};
-use crate::worker::{Variant, Worker, Workers};
+use crate::worker::{Variant, Workers};
 use anyhow::Result;
 use capture::Capture;
+use checks::{Checks, last_callable};
 use std::collections::BTreeMap;
 use trial::Trials;
 
@@ -108,9 +110,10 @@ impl<'a> Exporter<'a> {
             (tests, others) = failing::tests(project, &mut trials, &cases, notes)?;
         }
         if self.only != Some(Only::Failing) {
-            let worker = &mut self.workers.start(Variant::Checked, STALL)?;
-            let cases = self.passing_cases(worker, &mut capture, notes)?;
-            let mut passing = passing::Passing { project, worker, findings, others: &others };
+            let worker = self.workers.start(Variant::Checked, STALL)?;
+            let checks = &mut Checks::new(worker, project, self.rerun, notes)?;
+            let cases = self.passing_cases(checks, &mut capture, notes)?;
+            let mut passing = passing::Passing { project, checks, findings, others: &others };
             tests.extend(passing.tests(&mut trials, &cases, notes)?);
         }
         tests.sort_by_key(|test: &Test| (test.fate != Fate::Passes, test.method));
@@ -123,23 +126,21 @@ impl<'a> Exporter<'a> {
 
     fn passing_cases(
         &self,
-        worker: &mut Worker<'_>,
+        checks: &mut Checks<'_>,
         capture: &mut Option<Capture<'_>>,
         notes: &mut Vec<Note>,
     ) -> Result<Vec<passing::Case<'a>>> {
         let mut chosen = Vec::new();
         for (unit, input) in self.once_failing {
             let comment = vec!["These calls once showed a bug.".to_owned()];
-            chosen.extend(
-                select::passing(worker, &unit.menu, input)?.map(|input| (*unit, input, comment)),
-            );
+            chosen.extend(checks.passing(&unit.menu, input)?.map(|input| (*unit, input, comment)));
         }
         let program = &self.project.program;
         let mut written = |input: &Input| match capture {
             Some(capture) => Ok(capture.uses(input)?.text(program)),
             None => Ok(String::new()),
         };
-        let selected = select::select(worker, &self.rerun.valid, &mut written)?;
+        let selected = select::select(program, checks, &self.rerun.valid, &mut written)?;
         chosen.extend(selected.into_iter().map(|(unit, input)| (unit, input, Vec::new())));
         let (mut cases, mut unwritten) = (Vec::new(), 0);
         for (unit, input, comment) in chosen {
@@ -193,8 +194,7 @@ impl<'a> Exporter<'a> {
         // A driver that calls `runrac` cannot run in a test.
         if self.project.image.gate.is_none() {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < menu.subjects);
-            let callable =
-                if is_subject { &menu.callables[0] } else { select::last_callable(menu, input) };
+            let callable = if is_subject { &menu.callables[0] } else { last_callable(menu, input) };
             let both = BOTH.map(|named| menu.to_script(input, strings, named));
             scripts.push((program.top_level(callable.method.class), both));
         }

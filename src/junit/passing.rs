@@ -1,9 +1,9 @@
 //! Makes passing tests of scripts, and keeps those that pass alone and in any order.
 
+use super::checks::Checks;
 use super::draft::{Draft, Finished, Holder};
 use super::naming::test_name;
 use super::observers::{Observers, Trust};
-use super::select::passing;
 use super::trial::{Ending, Probe, Trials};
 use super::{Fate, Test};
 use crate::finding::Finding;
@@ -11,7 +11,6 @@ use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::value::{Input, Script};
-use crate::worker::Worker;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashSet};
 
@@ -29,7 +28,7 @@ pub struct Case<'a> {
 
 pub struct Passing<'a, 'w> {
     pub project: &'a Project,
-    pub worker: &'a mut Worker<'w>,
+    pub checks: &'a mut Checks<'w>,
     pub findings: &'a [Finding],
     /// The failing tests, which may run among these.
     pub others: &'a [Probe],
@@ -192,7 +191,7 @@ impl Passing<'_, '_> {
                 |calls: &[MethodId]| calls.iter().all(|&id| needs_no_check(project, findings, id));
             Ok(match checked {
                 Some((menu, longer)) => {
-                    is_safe(&calls[1..]) && passing(self.worker, menu, &longer)?.is_some()
+                    is_safe(&calls[1..]) && self.checks.passing(menu, &longer)?.is_some()
                 }
                 None => is_safe(calls),
             })

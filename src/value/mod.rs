@@ -45,7 +45,7 @@ pub use script::{Invocation, Operand, Operands, Script, Step};
 pub use shrink::{Oracle, shrink};
 pub use shrink_calls::trim;
 pub use simplicity::{Complexity, complexity};
-pub use vary::{vary, vary_bytes};
+pub use vary::{Scale, vary, vary_bytes};
 
 #[cfg(test)]
 mod tests;

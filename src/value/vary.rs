@@ -12,6 +12,8 @@ use anyhow::Result;
 
 /// Two is left out, since its double is its square.
 const PRIMES: [i64; 16] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59];
+/// Each is about twice the one before, so that it can hold what is taken from that.
+const LARGE_PRIMES: [i64; 6] = [223, 457, 937, 1879, 3761, 7523];
 const MOST_VARIED: usize = 32;
 const MOST_UNROLLED: usize = 4;
 const MOST_VARIED_BYTES: usize = 128;
@@ -19,8 +21,20 @@ const MOST_VARIED_BYTES: usize = 128;
 /// As the first byte of a floating number that was zero, this makes it two.
 const EXPONENT_OF_TWO: i64 = 0x40;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scale {
+    Small,
+    /// Hundreds and thousands where they do, and else small numbers.
+    Large,
+}
+
 /// Changes only what the oracle lets it.
-pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<Input> {
+pub fn vary(
+    menu: &Menu,
+    mut input: Input,
+    scale: Scale,
+    oracle: &mut impl Oracle,
+) -> Result<Input> {
     let mut take = |input: &mut Input, candidates: Vec<Input>| {
         if oracle.has_patience()
             && let Some(found) = oracle.first_failing(&candidates)?
@@ -31,10 +45,11 @@ pub fn vary(menu: &Menu, mut input: Input, oracle: &mut impl Oracle) -> Result<I
     };
     let unrolled = unrolled(input.clone());
     take(&mut input, vec![unrolled])?;
-    let spread = spread_out(menu, &input);
+    let large = if scale == Scale::Large { &LARGE_PRIMES[..] } else { &[] };
+    let spread = [spread_out(menu, &input, large), spread_out(menu, &input, &PRIMES)].concat();
     take(&mut input, spread)?;
     for place in 0..MOST_VARIED {
-        let candidates = alternatives(menu, &input, place);
+        let candidates = alternatives(menu, &input, place, large);
         take(&mut input, candidates)?;
     }
     Ok(input)
@@ -112,16 +127,19 @@ fn mapped(menu: &Menu, input: &Input, map: impl Fn(usize, (bool, i64)) -> Option
 }
 
 /// All small numbers at once, keeping their order: with zero among them, and without.
-fn spread_out(menu: &Menu, input: &Input) -> Vec<Input> {
+fn spread_out(menu: &Menu, input: &Input, primes: &[i64]) -> Vec<Input> {
     let all = numbers(menu, input).into_iter().flatten();
     let sizes = all.filter(|&(is_char, _)| !is_char).map(|(_, value)| value.unsigned_abs());
     let mut small: Vec<_> = sizes.filter(|&size| size < PRIMES.len() as u64).collect();
     small.sort_unstable();
     small.dedup();
+    if small.len() > primes.len() {
+        return Vec::new();
+    }
     let from = |least: u64| {
         mapped(menu, input, |_, (is_char, value)| {
             let rank = small.binary_search(&value.unsigned_abs()).ok()?;
-            let prime = if value < 0 { -PRIMES[rank] } else { PRIMES[rank] };
+            let prime = if value < 0 { -primes[rank] } else { primes[rank] };
             (!is_char && value.unsigned_abs() >= least).then_some(prime)
         })
     };
@@ -129,7 +147,7 @@ fn spread_out(menu: &Menu, input: &Input) -> Vec<Input> {
 }
 
 /// Other values for one place, if it holds a dull one: alone, and then with all that equal it.
-fn alternatives(menu: &Menu, input: &Input, place: usize) -> Vec<Input> {
+fn alternatives(menu: &Menu, input: &Input, place: usize, large: &[i64]) -> Vec<Input> {
     let numbers = numbers(menu, input);
     let Some(&Some(own @ (is_char, value))) = numbers.get(place) else { return Vec::new() };
     let is_trivial = !is_char && value.unsigned_abs() <= 1;
@@ -140,7 +158,8 @@ fn alternatives(menu: &Menu, input: &Input, place: usize) -> Vec<Input> {
         (b'a'..=b'z').map(i64::from).collect()
     } else {
         let sign = if value < 0 { -1 } else { 1 };
-        PRIMES.iter().chain(&[2]).map(|prime| sign * prime).collect()
+        // Falling, since a dividend and a stock tend to come first.
+        large.iter().rev().chain(&PRIMES).chain(&[2]).map(|prime| sign * prime).collect()
     };
     let unused = || others.iter().filter(|&&other| !numbers.contains(&Some((is_char, other))));
     let alone = unused().map(|&new| mapped(menu, input, |at, _| (at == place).then_some(new)));

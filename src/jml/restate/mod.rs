@@ -2,6 +2,7 @@
 //! None for what a test cannot see, such as a ghost field or a private method.
 
 mod claim;
+mod definedness;
 mod frame;
 mod member;
 mod number;

@@ -1,0 +1,168 @@
+//! Runs inputs with all checks, to learn which may become passing tests and what those would reach.
+
+use crate::campaign::Rerun;
+use crate::interrupt;
+use crate::java::MethodId;
+use crate::note::{Note, NoteKind};
+use crate::project::Project;
+use crate::value::{Callable, Input, Menu};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Worker};
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+
+/// The bucket for three hits. Fewer turns of a loop leave most of its mistakes unseen.
+const MANY_HITS: u8 = 4;
+
+/// What a lost JVM counts as, and so the most work for simplifying one input.
+pub const MOST_STEPS: u64 = 1 << 25;
+
+/// A counter stands for a branch, a spec case or a boundary.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    Called(MethodId),
+    /// Leaving a loop after some turns tests more than leaving it at once, and something else.
+    Reached {
+        counter: usize,
+        throws: bool,
+        loops: bool,
+    },
+    Repeated {
+        counter: usize,
+    },
+}
+
+/// A run that was valid throughout, and broke no contract.
+pub struct Run {
+    pub input: Input,
+    /// Those of its last call.
+    pub goals: BTreeSet<Goal>,
+    /// Whether some clause could not be evaluated, or an assumption was false.
+    pub is_partly_checked: bool,
+    throws: bool,
+    undefined: Vec<usize>,
+}
+
+pub struct Checks<'w> {
+    worker: Worker<'w>,
+    /// The conjuncts that are undefined by their own mistake, and so say nothing against a result.
+    excused: BTreeSet<usize>,
+}
+
+pub fn last_callable<'m>(menu: &'m Menu, input: &Input) -> &'m Callable {
+    &menu.callables[input.calls.last().map_or(0, |call| call.callable)]
+}
+
+impl<'w> Checks<'w> {
+    pub fn new(
+        worker: Worker<'w>,
+        project: &Project,
+        rerun: &Rerun<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let mut suspects = Vec::new();
+        for (finding, (_, witness)) in rerun.findings.iter().zip(&rerun.witnesses) {
+            let Failure { kind, site, .. } = witness.failure;
+            let owner = project.contracts.owner_if_beyond_repair(&project.program, site);
+            let owner = owner.filter(|_| kind == FailureKind::ClauseUndefined);
+            suspects.extend(owner.map(|owner| (site, owner, finding)));
+        }
+        let mut checks = Self { worker, excused: suspects.iter().map(|each| each.0).collect() };
+        for (site, owner, finding) in suspects {
+            if checks.is_always_undefined(rerun, site, owner)? {
+                let name = project.program.display_name(owner);
+                let message = format!(
+                    "the passing tests of {name} rest on its other clauses: this one is undefined whatever the call does"
+                );
+                notes.push(Note::new(NoteKind::Unchecked, Some(finding.location.clone()), message));
+            } else {
+                checks.excused.remove(&site);
+            }
+        }
+        Ok(checks)
+    }
+
+    /// A clause that is defined at times may have a guard, which a wrong result has opened.
+    fn is_always_undefined(
+        &mut self,
+        rerun: &Rerun<'_>,
+        site: usize,
+        of: MethodId,
+    ) -> Result<bool> {
+        let (mut undefined, mut defined) = (false, false);
+        for (unit, input) in &rerun.valid {
+            let mut prefixes = unit.menu.prefixes(input);
+            prefixes.retain(|prefix| last_callable(&unit.menu, prefix).method == of);
+            self.find(&unit.menu, &prefixes, |run| {
+                undefined |= run.undefined.contains(&site);
+                defined |= !run.throws && !run.undefined.contains(&site);
+                None
+            })?;
+        }
+        Ok(undefined && !defined)
+    }
+
+    /// Runs inputs until one that passes the checks is taken. Gives that, and the steps spent.
+    pub fn find(
+        &mut self,
+        menu: &Menu,
+        inputs: &[Input],
+        mut take: impl FnMut(Run) -> Option<Run>,
+    ) -> Result<(Option<Run>, u64)> {
+        let (mut done, mut steps) = (0, 0);
+        while done < inputs.len() {
+            ensure!(!interrupt::requested(), "interrupted before any test was written");
+            let batch = Batch::of(menu, &inputs[done..]);
+            let result = self.worker.run(&batch, Mode::LastCall, Budget::FULL, None)?;
+            steps += if result.is_lost { MOST_STEPS } else { result.steps };
+            let outcomes = result.outcomes.iter();
+            let mut runs =
+                outcomes.filter_map(|each| self.run_of(menu, &inputs[done + each.index], each));
+            if let Some(found) = runs.find_map(&mut take) {
+                return Ok((Some(found), steps));
+            }
+            done += result.executed.max(1);
+        }
+        Ok((None, steps))
+    }
+
+    /// The input as it ran, if it is valid throughout and breaks no contract.
+    pub fn passing(&mut self, menu: &Menu, input: &Input) -> Result<Option<Input>> {
+        let (found, _) = self.find(menu, std::slice::from_ref(input), Some)?;
+        Ok(found.map(|run| run.input).filter(|ran| ran.calls.len() == input.calls.len()))
+    }
+
+    fn is_harmless(&self, failure: &Failure) -> bool {
+        match failure.kind {
+            FailureKind::ClauseCut | FailureKind::Unwatched | FailureKind::AssumptionFalse => true,
+            FailureKind::ClauseUndefined => self.excused.contains(&failure.site),
+            _ => false,
+        }
+    }
+
+    fn run_of(&self, menu: &Menu, input: &Input, outcome: &Outcome) -> Option<Run> {
+        let last = outcome.made.last().filter(|last| last.call + 1 == input.calls.len())?;
+        if !outcome.failures.iter().all(|failure| self.is_harmless(failure))
+            || last.times < input.calls[last.call].times
+            || menu.is_holder(&input.calls[last.call])
+        {
+            return None;
+        }
+        let throws = last.thrown.is_some();
+        let loops = outcome.features.iter().any(|&(_, bucket)| bucket >= MANY_HITS);
+        let mut goals = BTreeSet::from([Goal::Called(last_callable(menu, input).method)]);
+        for &(entry, bucket) in &outcome.features {
+            let counter = entry / 2;
+            goals.insert(Goal::Reached { counter, throws, loops });
+            goals.extend((bucket >= MANY_HITS).then_some(Goal::Repeated { counter }));
+        }
+        let (undefined, others): (Vec<_>, Vec<_>) =
+            outcome.failures.iter().partition(|each| each.kind == FailureKind::ClauseUndefined);
+        Some(Run {
+            input: menu.keeping(input, &outcome.made),
+            goals,
+            is_partly_checked: !others.is_empty(),
+            throws,
+            undefined: undefined.iter().map(|failure| failure.site).collect(),
+        })
+    }
+}
