@@ -114,7 +114,7 @@ pub fn assess_targets(
             "the driver never got as far as runrac, or the caller in jml/ always threw".to_owned()
         } else if calls.all > 0 {
             "its precondition could not be evaluated within the budget".to_owned()
-        } else if slots.iter().any(|slot| slot.tally.runs > 0)
+        } else if slots.iter().any(|slot| !slot.search.has_waiting_inputs())
             && project.targets.callables[callable].needs_object()
         {
             "no valid call of a constructor gave the objects that it needs".to_owned()

@@ -39,9 +39,11 @@ impl Slot<'_> {
         self.tally.effort.clamp(1, LONGEST_TURN)
     }
 
-    /// Lower goes first. A unit that keeps yielding gets up to four times the effort of a dry one.
-    fn priority(&self) -> u64 {
-        self.tally.effort + 3 * self.tally.effort_since_progress
+    /// Lower goes first. A large class is owed an input for each target, however long loading it
+    /// took. After that, a unit that keeps yielding gets up to four times the effort of a dry one.
+    fn priority(&self) -> (bool, u64) {
+        let effort = self.tally.effort + 3 * self.tally.effort_since_progress;
+        (self.tally.runs >= self.search.unit.menu.subjects as u64, effort)
     }
 
     fn is_dry(&self, units: usize) -> bool {

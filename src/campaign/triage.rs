@@ -254,17 +254,40 @@ impl<'a> Triage<'a> {
         self.judge_plain(replayer, witness)
     }
 
-    /// Runs the program without checks or budget, on a huge stack, until the timeout.
+    /// How the program fails without checks or budget. A stack overflow counts only if a huge stack
+    /// does not get the call to its end either. That may fill the heap or the time instead, but the
+    /// overflow is what the user will see.
+    fn fail_plain(&self, replayer: &Replayer<'_>, witness: &Witness) -> Result<Option<Failure>> {
+        let run = |variant, patience| {
+            let outcome = replayer.run_fresh(&witness.input, variant, patience);
+            outcome.map(|outcome| outcome.failures.into_iter().next())
+        };
+        let overflow = match run(Variant::Plain, self.timeout)? {
+            Some(failure) if failure.kind == FailureKind::StackOverflow => failure,
+            other => return Ok(other),
+        };
+        let (program, contracts) = (&self.project.program, &self.project.contracts);
+        let called = called_method(replayer.menu, &witness.input, &witness.failure);
+        let is_recursion = replayer.symptom.class == SymptomClass::StackOverflow;
+        let patience =
+            self.timeout.max(if is_recursion { TIME_TO_OVERFLOW } else { Duration::ZERO });
+        Ok(run(Variant::Deep, patience)?.map(|deep| match deep.kind {
+            FailureKind::OutOfMemory if !contracts.has_cases(program, called) => overflow,
+            FailureKind::Stalled
+                if !interrupt::requested() && !contracts.may_diverge(program, called) =>
+            {
+                overflow
+            }
+            _ => deep,
+        }))
+    }
+
     fn judge_plain(&self, replayer: &Replayer<'_>, witness: Witness) -> Result<Verdict> {
         let (program, contracts) = (&self.project.program, &self.project.contracts);
         let called = called_method(replayer.menu, &witness.input, &witness.failure);
         let _ = self.events.send(Event::Judging(replayer.symptom.location.clone()));
-        let is_recursion = replayer.symptom.class == SymptomClass::StackOverflow;
-        let patience =
-            self.timeout.max(if is_recursion { TIME_TO_OVERFLOW } else { Duration::ZERO });
-        let outcome = replayer.run_fresh(&witness.input, Variant::Plain, patience)?;
         let note = |kind, message: &str| Verdict::Note(kind, message.to_owned(), witness.clone());
-        let Some(failure) = outcome.failures.first() else {
+        let Some(failure) = self.fail_plain(replayer, &witness)? else {
             return Ok(self.merely_costly(replayer.symptom, witness));
         };
         let finding = |kind| {
@@ -336,9 +359,13 @@ impl<'a> Triage<'a> {
 
     fn describe(&self, kind: FindingKind, failure: &Failure) -> String {
         let what = symptom::describe(self.project, kind, failure);
-        match kind {
-            FindingKind::Hang => {
+        match (kind, self.project.image.heap_limit()) {
+            (FindingKind::Hang, _) => {
                 format!("{what} within {}", humantime::format_duration(self.timeout))
+            }
+            // Java's own limit grows with the machine, and the call may well fit into that.
+            (_, Some(limit)) if failure.kind == FailureKind::OutOfMemory => {
+                format!("{what} (with {limit})")
             }
             _ => what,
         }

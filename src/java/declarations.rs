@@ -1,6 +1,6 @@
 //! Classes and their members. The agent's `Declarations` writes these as JSON.
 
-use super::{Body, FileId, Location, MemberUse, SourceFile, Span, Type};
+use super::{Body, FileId, Location, MemberUse, SourceFile, Span, Type, jdk_throws};
 use serde::Deserialize;
 use std::collections::HashMap;
 
@@ -183,6 +183,12 @@ impl Method {
             Some(word.split(|c| !is_name_part(c)).next()?.trim_end_matches('.').to_owned())
         };
         named.filter_map(name).collect()
+    }
+
+    /// Those that the JDK documents for the methods that this one overrides.
+    pub fn inherited_exceptions(&self) -> impl Iterator<Item = &'static str> {
+        let overrides = self.overrides.iter();
+        overrides.flat_map(|each| jdk_throws::documented(&each.class, &self.name, &each.descriptor))
     }
 }
 

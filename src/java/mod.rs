@@ -4,6 +4,7 @@ mod access;
 mod body;
 mod declarations;
 mod generic;
+mod jdk_throws;
 mod literal;
 mod source;
 mod subtyping;

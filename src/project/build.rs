@@ -42,7 +42,7 @@ impl Project {
         let (program, mut contracts) = builder.read_program(&found, &jars)?;
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
         let checking = builder.compile_checks(&program, &mut contracts, &mut jars, 0)?;
-        let callables = callables::setups(&program, &targets, options);
+        let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contracts.overflow_scopes(&program, options.checks_overflow);
         let instrumented = builder.instrument(
             &program,

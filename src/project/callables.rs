@@ -2,17 +2,26 @@
 
 use super::{Options, Targets};
 use crate::java::Program;
+use crate::jml::Contracts;
 use crate::jvm::Request;
 use crate::value::{Callable, Form};
 use crate::worker::CallableSetup;
 use std::sync::Arc;
 
-pub fn setups(program: &Program, targets: &Targets, options: &Options) -> Vec<CallableSetup> {
+pub fn setups(
+    program: &Program,
+    contracts: &Contracts,
+    targets: &Targets,
+    options: &Options,
+) -> Vec<CallableSetup> {
     let setup = |callable: &Arc<Callable>| {
         let owner = program.classes[callable.method.class].binary_name.clone();
         let documented = program
             .lineage(callable.method)
             .flat_map(|id| program.method(id).documented_exceptions());
+        // A precondition may keep out the very calls for which the JDK allows an exception.
+        let inherited = program.method(callable.method).inherited_exceptions();
+        let inherited = inherited.filter(|_| !contracts.has_cases(program, callable.method));
         let is_driver = callable.form.takes_raw_bytes();
         let declared = program
             .method(callable.method)
@@ -20,6 +29,7 @@ pub fn setups(program: &Program, targets: &Targets, options: &Options) -> Vec<Ca
             .iter()
             .cloned()
             .chain(documented)
+            .chain(inherited.map(str::to_owned))
             .filter(|_| !is_driver);
         CallableSetup {
             signature: callable.signature,

@@ -10,6 +10,7 @@ const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
 
 /// Deeper than Java's default, since probes and checks make frames larger.
 const STACK_BYTES: u32 = 4 << 20;
+const DEFAULT_STACK_BYTES: u32 = 1 << 20;
 const HUGE_STACK_BYTES: u32 = 1 << 30;
 
 const JVM_OPTIONS: [&str; 5] = [
@@ -33,8 +34,10 @@ pub enum Variant {
     Explaining(Strings),
     /// The same, with a driver that records its calls. Its classes are in [`Image::tapped_folder`].
     Tapped,
-    /// The program as javac compiles it, on a stack of 1 GiB. It must be given only valid calls.
+    /// The program as javac compiles it, on Java's usual stack. It must be given only valid calls.
     Plain,
+    /// The same on a stack of 1 GiB.
+    Deep,
     /// The plain program, which waits for a debugger at this port.
     Debugged(u16),
     /// The plain program under JaCoCo.
@@ -104,7 +107,11 @@ impl Image {
         let layout = memory.layout;
 
         let mut setup = Request::new();
-        setup.integer(if variant == Variant::Plain { HUGE_STACK_BYTES } else { STACK_BYTES });
+        setup.integer(match variant {
+            Variant::Plain => DEFAULT_STACK_BYTES,
+            Variant::Deep => HUGE_STACK_BYTES,
+            _ => STACK_BYTES,
+        });
         setup.text(&memory.path().to_string_lossy());
         setup.count(layout.seen).count(layout.distances).count(layout.calls).count(layout.batch);
         setup.count(layout.counts);
@@ -139,6 +146,13 @@ impl Image {
 
     pub fn tapped_folder(&self) -> String {
         self.launcher.folder().join("tapped").to_string_lossy().into_owned()
+    }
+
+    /// The option that limits the heap.
+    pub fn heap_limit(&self) -> Option<String> {
+        let limits =
+            |option: &String| option.starts_with("-Xmx") || option.contains("MaxHeapSize=");
+        self.options().into_iter().rfind(limits)
     }
 
     /// The user's come last, and so win.

@@ -162,3 +162,18 @@ fn each_command_has_a_man_page() {
     assert!(page("jmlfuzz-run.1").contains(r"\-\-fail\-fast"));
     sandbox.jmlfuzz(&["man", "man1/jmlfuzz.1"]).expect(2, &["cannot write to man1/jmlfuzz.1"]);
 }
+
+#[test]
+fn a_short_run_calls_each_method_of_a_large_class_or_says_that_it_ended_first() {
+    let getters: Vec<_> = (0..60).map(|n| format!("int get{n}() {{ return {n}; }}")).collect();
+    let source = format!(
+        "class Wide {{ Wide() {{ for (int i = 0; i < 9999; i++) {{}} }} {} }}
+         class Small {{ static int id(int x) {{ return x; }} }}",
+        getters.concat()
+    );
+    let sandbox = Sandbox::with("Wide.java", source);
+    let run = sandbox.fuzz(32, &["-o", "shorter"]);
+    run.expect(0, &["get59() was not tested: the run ended before it was called"]);
+    let run = sandbox.fuzz(100, &[]);
+    assert!(run.list("targets").iter().all(|target| target["status"] == "fuzzed"), "{}", run.text);
+}

@@ -1,6 +1,7 @@
 //! Programs that are given as jars and class folders.
 
 use crate::support::{Run, Sandbox, jdk_tool};
+use serde_json::Value;
 use std::fs;
 
 const CODES: &str = r#"package lib;
@@ -88,6 +89,39 @@ fn old_classes_without_lines_or_their_libraries_are_fuzzed_as_far_as_they_can_be
 
     set_version(&sandbox, "classes/Old.class", 144);
     fuzz(&sandbox, &["classes"]).expect(2, &["compiled for Java 100", "help: set JAVA_HOME"]);
+}
+
+#[test]
+fn a_finding_is_what_plain_java_shows_and_what_the_jdk_documents_is_none() {
+    let source = "import java.util.*;
+        public class Rows implements Iterator<String> {
+            public boolean hasNext() { return false; }
+            public String next() { throw new NoSuchElementException(); }
+            public String peek() { throw new NoSuchElementException(); }
+            public static int pile(long[] row) { return pile(new long[64]) + row.length; }
+            public static void reserve(boolean isWide) { long[] row = new long[isWide ? 1 << 24 : 0]; }
+        }";
+    let sandbox = Sandbox::with("Rows.java", source);
+    sandbox.javac(&["-d", "classes", "Rows.java"]);
+    let run = sandbox.jmlfuzz(&[
+        "run",
+        "classes",
+        "-j",
+        "1",
+        "--runs",
+        "500",
+        "--seed",
+        "1",
+        "--jvm-arg=-Xmx64m",
+    ]);
+    let said =
+        |finding: &Value| format!("{} {}", finding["line"], finding["message"].as_str().unwrap());
+    let expected = [
+        "5 exception not allowed: java.util.NoSuchElementException",
+        "6 exception not allowed: java.lang.StackOverflowError",
+        "7 exception not allowed: java.lang.OutOfMemoryError: Java heap space (with -Xmx64m)",
+    ];
+    assert_eq!(run.list("findings").iter().map(said).collect::<Vec<_>>(), expected, "{}", run.text);
 }
 
 fn set_version(sandbox: &Sandbox, class_file: &str, major: u8) {
