@@ -6,7 +6,7 @@ use crate::project::Project;
 use crate::value::{Input, Made, Menu, Oracle, Strings, shrink};
 use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::Result;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Shrinking is limited by work and not by time, so that a seed gives the same result anywhere.
 const MOST_RUNS: usize = 200_000;
@@ -17,6 +17,12 @@ const MOST_STEPS_FOR_SLOW: u64 = 1 << 26;
 
 /// An input that was shrunk to just overrun the full budget ends within this, if it is only slow.
 const GENEROUS: Budget = Budget { steps_per_run: 32 * Budget::FULL.steps_per_run, ..Budget::FULL };
+
+/// The JDK counts no steps, though it may sleep or clear a gigabyte for each candidate. So the time
+/// that steps cannot account for, even on a busy machine, is limited too.
+const MOST_UNCOUNTED_TIME: Duration = Duration::from_secs(5);
+const MOST_TIME_PER_BATCH: Duration = Duration::from_millis(25);
+const MOST_NANOS_PER_STEP: u64 = 100;
 
 /// An input that costs a JVM also costs seconds, so only a few are tried.
 const MOST_LOST_WORKERS: usize = 3;
@@ -147,6 +153,7 @@ impl Replayer<'_> {
             best: witness,
             runs: 0,
             steps_left,
+            time_left: MOST_UNCOUNTED_TIME,
             lost_workers: 0,
         };
         shrink(self.menu, input, &mut oracle)?;
@@ -204,6 +211,7 @@ struct StillFails<'a, 'w> {
     best: Witness,
     runs: usize,
     steps_left: u64,
+    time_left: Duration,
     lost_workers: usize,
 }
 
@@ -212,13 +220,19 @@ impl Oracle for StillFails<'_, '_> {
         let (at_once, overhead) =
             if self.mode == Mode::Afresh { (1, STEPS_PER_LOADING) } else { (usize::MAX, 0) };
         while !candidates.is_empty() && self.has_patience() {
+            let started = Instant::now();
             let result = self.worker.run_inputs(
                 self.menu,
                 &Batch::of(self.menu, &candidates[..at_once.min(candidates.len())]),
                 self.mode,
                 Budget::FULL,
-                None,
+                Some(started + self.time_left),
             )?;
+            if !result.is_lost {
+                let counted = Duration::from_nanos((result.steps + overhead) * MOST_NANOS_PER_STEP);
+                let uncounted = started.elapsed().saturating_sub(counted + MOST_TIME_PER_BATCH);
+                self.time_left = self.time_left.saturating_sub(uncounted);
+            }
             self.runs += result.executed;
             self.steps_left = self.steps_left.saturating_sub(result.steps + overhead);
             self.lost_workers += usize::from(result.is_lost);
@@ -237,6 +251,7 @@ impl Oracle for StillFails<'_, '_> {
     fn has_patience(&self) -> bool {
         self.runs < MOST_RUNS
             && self.steps_left > 0
+            && !self.time_left.is_zero()
             && self.lost_workers < MOST_LOST_WORKERS
             && !interrupt::requested()
     }

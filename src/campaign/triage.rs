@@ -180,9 +180,7 @@ impl<'a> Triage<'a> {
                 (shrunk, true) => self.merely_costly(symptom, shrunk),
                 (shrunk, false) => self.judge_plain(&replayer, shrunk)?,
             },
-            SymptomClass::OutOfMemory => {
-                self.judge_memory(&replayer, replayer.shrink_roughly(worker, first)?)?
-            }
+            SymptomClass::OutOfMemory => self.judge_memory(&replayer, worker, first)?,
             _ => self.judge_plain(&replayer, replayer.shrink(worker, first)?)?,
         };
         let (kind, message, witness) = match verdict {
@@ -246,12 +244,23 @@ impl<'a> Triage<'a> {
     }
 
     /// Filling a heap takes long, so that is only done where it could give a finding.
-    fn judge_memory(&self, replayer: &Replayer<'_>, witness: Witness) -> Result<Verdict> {
+    fn judge_memory(
+        &self,
+        replayer: &Replayer<'_>,
+        worker: &mut Worker<'_>,
+        first: Witness,
+    ) -> Result<Verdict> {
+        let witness = replayer.shrink_roughly(worker, first.clone())?;
         let called = called_method(replayer.menu, &witness.input, &witness.failure);
         if self.project.contracts.has_cases(&self.project.program, called) {
             return Ok(Verdict::Note(NoteKind::Memory, BEYOND_CONTRACTS.to_owned(), witness));
         }
-        self.judge_plain(replayer, witness)
+        // The worker's heap holds more than a fresh one, so shrinking may have gone too far.
+        let is_shrunk = witness.input != first.input;
+        match self.judge_plain(replayer, witness)? {
+            Verdict::Note(NoteKind::Memory, ..) if is_shrunk => self.judge_plain(replayer, first),
+            verdict => Ok(verdict),
+        }
     }
 
     /// How the program fails without checks or budget. A stack overflow counts only if a huge stack

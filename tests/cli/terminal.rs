@@ -79,6 +79,29 @@ fn ctrl_c_stops_cleanly_and_still_reports() {
 }
 
 #[test]
+fn the_two_signals_that_timeout_sends_are_one_request() {
+    let sandbox = Sandbox::with("A.java", BUGGY);
+    let (mut child, lines) = start_until_found(&sandbox);
+    signal(&child, libc::SIGTERM);
+    std::thread::sleep(Duration::from_millis(2));
+    signal(&child, libc::SIGTERM);
+    assert!(lines.last().unwrap().contains("1 finding in"));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn time_spent_in_the_jdk_does_not_keep_a_finding_off_the_screen() {
+    let source = "class A { static void f(long x, long y) throws InterruptedException {
+        if ((x | y) == 0) return;
+        Thread.sleep(500);
+        if (Long.bitCount(x) + Long.bitCount(y) > 20) throw new IllegalStateException(); } }";
+    let (sandbox, started) = (Sandbox::with("A.java", source), Instant::now());
+    let run = sandbox.jmlfuzz(&["run", ".", "-j", "1", "--seed", "1", "--fail-fast"]);
+    run.expect(1, &["IllegalStateException"]);
+    assert!(started.elapsed() < Duration::from_mins(1));
+}
+
+#[test]
 fn a_closed_pipe_loses_no_summary() {
     let sandbox = Sandbox::with("A.java", BUGGY);
     let (mut child, lines) = start_until_found(&sandbox);
