@@ -203,7 +203,12 @@ impl Draft {
                     } else {
                         format!("{java};")
                     };
-                    finished.body.push(line.unwrap_or(least));
+                    // That a builder returns itself is no news on the way to the last call.
+                    let receiver = java.split('.').next().unwrap_or_default();
+                    let is_news = |line: &String| {
+                        *is_last || !line.starts_with(&format!("assertSame({receiver},"))
+                    };
+                    finished.body.push(line.filter(is_news).unwrap_or(least));
                     if *is_last {
                         finished.outcome = outcome(declared, seen).unwrap_or_default();
                     }

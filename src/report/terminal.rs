@@ -136,7 +136,7 @@ pub fn print_calls(java: &[String]) {
 
 /// The unfit inputs are those that were not run.
 pub fn print_rerun(rerun: &Rerun<'_>, unfit: usize) {
-    print_notes(rerun.notes.iter(), true);
+    print_notes(rerun.notes.iter(), false);
     print_totals(rerun, unfit, &rerun.notes, None);
 }
 

@@ -119,6 +119,16 @@ fn unsteady_values_are_left_out_and_an_edited_file_is_kept() {
 }
 
 #[test]
+fn only_a_clause_that_no_result_could_define_leaves_its_method_a_passing_test() {
+    let sandbox = with_program("Shelf");
+    fuzz(&sandbox, "src", "5000").expect(1, &["2 findings"]);
+    let run = export(&sandbox, "5", &["--only", "passing"]);
+    run.expect(0, &["Shelf#first(int[]) rest on its other clauses"]);
+    let text = sandbox.read("tests/ShelfTest.java");
+    assert!(text.contains("Shelf.first(") && !text.contains("lastIndex"), "{text}");
+}
+
+#[test]
 fn a_queue_of_afl_becomes_the_calls_that_the_driver_makes_for_its_valid_inputs() {
     let sandbox = Sandbox::copy_of(&repository("examples/projects/jmlkelinci"));
     for (name, numbers) in [
