@@ -10,6 +10,7 @@ use std::os::fd::FromRawFd;
 use std::{io, mem, ptr};
 
 /// afl-fuzz takes a binary for instrumented only if it holds this name and the NUL after it.
+/// It goes to `getenv` as it is, so that no optimisation can fold it into instructions.
 const VARIABLE: &CStr = c"__AFL_SHM_ID";
 
 /// At least [`MAP_SIZE`] bytes, which stay mapped until the process ends.

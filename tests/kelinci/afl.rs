@@ -3,14 +3,8 @@
 use crate::support::{JMLFUZZ, Project, expect};
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-
-/// Only an optimised build can lose the string that afl-fuzz looks for.
-pub fn binary() -> PathBuf {
-    std::env::var_os("JMLFUZZ_RELEASE_BINARY").map_or_else(|| JMLFUZZ.into(), PathBuf::from)
-}
 
 /// An afl-fuzz that starts from one seed, and ends by itself.
 pub fn afl_fuzz(project: &Project, seed: &str, flags: &[&str]) -> Command {
@@ -27,7 +21,7 @@ pub fn afl_fuzz(project: &Project, seed: &str, flags: &[&str]) -> Command {
 
 fn bridged(project: &Project, port: u16, seed: &str, flags: &[&str]) -> Command {
     let mut command = afl_fuzz(project, seed, flags);
-    command.arg(binary()).args(["bridge", "-p", &port.to_string()]);
+    command.arg(JMLFUZZ).args(["bridge", "-p", &port.to_string()]);
     command
 }
 

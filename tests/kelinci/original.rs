@@ -3,8 +3,8 @@
 //! `KELINCI` names a built checkout, and `JAVA8_HOME` the JDK that its instrumentor needs. Kelinci's
 //! server listens on every interface unless that checkout was changed.
 
-use crate::afl::{afl_fuzz, binary, fuzz_until};
-use crate::support::{LAUNCHER, Project, Server, expect, free_port};
+use crate::afl::{afl_fuzz, fuzz_until};
+use crate::support::{JMLFUZZ, LAUNCHER, Project, Server, expect, free_port};
 use std::path::PathBuf;
 
 fn under(variable: &str, path: &str) -> PathBuf {
@@ -24,7 +24,7 @@ fn the_bridge_drives_the_original_server() {
     let mut afl = afl_fuzz(&project, "b", &["-D"]);
     fuzz_until(
         &project,
-        afl.arg(binary()).args(["bridge", "-p", &port, "@@"]),
+        afl.arg(JMLFUZZ).args(["bridge", "-p", &port, "@@"]),
         &[("crashes", b'c')],
     );
 }

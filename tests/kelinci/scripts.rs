@@ -1,12 +1,12 @@
 //! The scripts under JMLKelinci's names.
 
-use crate::afl::binary;
-use crate::support::{Project, Server, expect};
+use crate::support::{JMLFUZZ, Project, Server, expect};
 use std::env;
+use std::path::Path;
 use std::process::Command;
 
 fn script(project: &Project, name: &str) -> Command {
-    let folder = binary().parent().unwrap().to_owned();
+    let folder = Path::new(JMLFUZZ).parent().unwrap().to_owned();
     let inherited = env::var_os("PATH").unwrap();
     let path = env::join_paths([folder].into_iter().chain(env::split_paths(&inherited))).unwrap();
     let mut command = project.command(format!("{}/shell/{name}", env!("CARGO_MANIFEST_DIR")));
