@@ -47,7 +47,6 @@ public final class Startup {
                     Checks.class,
                     Comparisons.class,
                     Computed.class,
-                    Counts.class,
                     Explanation.class,
                     Failures.class,
                     Frame.class,
