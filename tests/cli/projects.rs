@@ -60,7 +60,12 @@ fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matter
     let builds = count_builds(&shop, "mvnw", "mvn");
     expect_both_bugs(&shop);
 
-    shop.jmlfuzz(&["junit"]).expect(0, &["Wrote orders/src/test/java/shop/orders/OrderTest.java"]);
+    let files = [
+        "Wrote money/src/test/java/shop/money/MoneyTest.java",
+        "Kept orders/src/test/java/shop/orders/OrderTest.java",
+        "Wrote orders/src/test/java/shop/orders/OrderFuzzTest.java",
+    ];
+    shop.jmlfuzz(&["junit"]).expect(0, &files);
     let mut maven = Command::new("mvn");
     maven.args(["-B", "test", "-Dmaven.test.failure.ignore"]).current_dir(shop.path("."));
     let tested = shop.finish(&mut maven);
