@@ -129,6 +129,17 @@ fn only_a_clause_that_no_result_could_define_leaves_its_method_a_passing_test() 
 }
 
 #[test]
+fn each_way_out_of_a_switch_has_a_test_though_the_cases_fall_through() {
+    let sandbox = with_program("Fare");
+    fuzz(&sandbox, "src", "5000").expect(0, &[]);
+    export(&sandbox, "5", &[]).expect(0, &["3 tests (3 passing)"]);
+    let text = sandbox.read("tests/FareTest.java");
+    for cents in [125, 25, 5] {
+        assert!(text.contains(&format!("assertEquals({cents}, ")), "{cents} in:\n{text}");
+    }
+}
+
+#[test]
 fn a_queue_of_afl_becomes_the_calls_that_the_driver_makes_for_its_valid_inputs() {
     let sandbox = Sandbox::copy_of(&repository("examples/projects/jmlkelinci"));
     for (name, numbers) in [

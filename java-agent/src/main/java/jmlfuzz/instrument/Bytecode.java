@@ -12,6 +12,7 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -74,17 +75,13 @@ final class Bytecode {
         return List.of();
     }
 
-    /** The labels that a switch can jump to; none for any other instruction. */
-    static List<LabelNode> switchTargets(AbstractInsnNode instruction) {
-        List<LabelNode> targets = new ArrayList<>();
-        if (instruction instanceof LookupSwitchInsnNode lookup) {
-            targets.addAll(lookup.labels);
-            targets.add(lookup.dflt);
-        } else if (instruction instanceof TableSwitchInsnNode table) {
-            targets.addAll(table.labels);
-            targets.add(table.dflt);
+    /** The last of a label, its line numbers and its frame: code for that place goes after it. */
+    static AbstractInsnNode endOfMarks(LabelNode label) {
+        AbstractInsnNode last = label;
+        while (last.getNext() instanceof LineNumberNode || last.getNext() instanceof FrameNode) {
+            last = last.getNext();
         }
-        return targets;
+        return last;
     }
 
     /**

@@ -16,7 +16,6 @@ import jmlfuzz.runtime.Probes;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
@@ -72,12 +71,9 @@ final class ProbeInserter implements Opcodes {
     }
 
     void insert() {
-        Set<LabelNode> entered = new HashSet<>();
+        Set<LabelNode> handlers = new HashSet<>();
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
-            entered.add(block.handler);
-        }
-        for (AbstractInsnNode instruction : method.instructions) {
-            entered.addAll(Bytecode.switchTargets(instruction));
+            handlers.add(block.handler);
         }
         int firstLine = 0;
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
@@ -87,8 +83,8 @@ final class ProbeInserter implements Opcodes {
                 passed.put(number.start, line);
             } else if (instruction instanceof LabelNode label) {
                 passed.put(label, line);
-                if (entered.contains(label)) {
-                    probeAfter(label);
+                if (handlers.contains(label)) {
+                    method.instructions.insert(Bytecode.endOfMarks(label), hit());
                 }
             } else {
                 probeBefore(instruction);
@@ -98,13 +94,8 @@ final class ProbeInserter implements Opcodes {
         method.instructions.insert(list(push(entry), callStatic(Budget.class, "call", "(I)V")));
     }
 
-    private void probeAfter(LabelNode label) {
-        AbstractInsnNode last = label;
-        while (last.getNext() instanceof LineNumberNode || last.getNext() instanceof FrameNode) {
-            last = last.getNext();
-        }
-        method.instructions.insert(
-                last, list(push(counters.take(1)), callStatic(Probes.class, "hit", "(I)V")));
+    private InsnList hit() {
+        return list(push(counters.take(1)), callStatic(Probes.class, "hit", "(I)V"));
     }
 
     private void probeBefore(AbstractInsnNode instruction) {
@@ -127,6 +118,7 @@ final class ProbeInserter implements Opcodes {
                     instruction, callStatic(Checks.class, "skipsAssertion", "(Z)Z"));
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
             selection(Bytecode.switchKeys(instruction), probe);
+            SwitchEdges.insert(method.instructions, instruction, this::hit);
         } else if (opcode == NEWARRAY) {
             allocation(ELEMENT_BYTES[((IntInsnNode) instruction).operand - T_BOOLEAN], probe);
         } else if (opcode == ANEWARRAY) {
