@@ -155,6 +155,21 @@ public class Declarations {
             }
         }
     }
+
+    public static class Initialised {
+        static final Object SHARED;
+        final Object own;
+
+        static {
+            SHARED = new Object() {};
+        }
+
+        {
+            own = new Object() {};
+        }
+
+        public Initialised() {}
+    }
 }
 
 class Vault {

@@ -108,8 +108,8 @@ final class Signatures {
         List<String> declarations = new ArrayList<>();
         Set<Object> declared = new LinkedHashSet<>();
         Element scope = method;
-        while (scope instanceof Parameterizable generic) {
-            for (TypeParameterElement parameter : generic.getTypeParameters()) {
+        while (scope != null) {
+            for (TypeParameterElement parameter : ownTypeParameters(scope)) {
                 if (declared.add(parameter.getSimpleName())) {
                     declarations.add(names.declaration(parameter));
                 }
@@ -120,6 +120,16 @@ final class Signatures {
             scope = outerMatters ? scope.getEnclosingElement() : null;
         }
         return declarations;
+    }
+
+    /** To javac an initialiser is a method, but one without a type to ask. */
+    private static List<? extends TypeParameterElement> ownTypeParameters(Element scope) {
+        boolean isInitialiser =
+                scope.getKind() == ElementKind.STATIC_INIT
+                        || scope.getKind() == ElementKind.INSTANCE_INIT;
+        return scope instanceof Parameterizable generic && !isInitialiser
+                ? generic.getTypeParameters()
+                : List.of();
     }
 
     /** As in the class file, with the parameters that javac adds to member constructors. */
