@@ -22,8 +22,16 @@ import jmlfuzz.link.Request;
 
 /** Compiles as many of some independent sources as javac accepts. */
 final class TrialCompiler {
+    /** Without the last two, javac tells of one unreported exception in each round. */
     private static final List<String> OPTIONS =
-            List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000");
+            List.of(
+                    "-proc:none",
+                    "-nowarn",
+                    "-Xlint:none",
+                    "-Xmaxerrs",
+                    "100000",
+                    "-XDcompilePolicy=simple",
+                    "-XDshould-stop.ifError=FLOW");
 
     private TrialCompiler() {}
 
