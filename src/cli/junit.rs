@@ -4,9 +4,10 @@ use super::Exit;
 use super::earlier::{self, decode};
 use super::program::Ready;
 use crate::campaign::Rerunner;
-use crate::junit::{Exporter, Only, Version, write_suite};
-use crate::report::{print_export, print_suite};
+use crate::junit::{Exporter, Only, Version, version_in_use, write_suite};
+use crate::report::{print_export, print_other_junit, print_suite};
 use anyhow::Result;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// Within the output folder.
@@ -50,12 +51,19 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         live.finish();
         notes.extend(ready.closing_note());
         let fallback = common.outcome.output.join(DEFAULT_FOLDER);
+        let mut roots = BTreeSet::new();
         for suite in &suites {
             let own = || project.test_folder(&project.program.classes[suite.class].binary_name);
             let root = dest.as_deref().or_else(own).unwrap_or(&fallback);
             print_suite(suite, &write_suite(&project.program, suite, *junit, root)?);
+            roots.insert(root);
         }
         print_export(&rerun, files.len() - inputs.len(), &suites, &notes);
+        for root in roots {
+            if let Some(other) = version_in_use(root).filter(|other| other != junit) {
+                print_other_junit(root, other);
+            }
+        }
         Ok(common.outcome.exit(&[], &[known, &notes].concat(), !rerun.valid.is_empty()))
     })
 }

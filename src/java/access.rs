@@ -1,6 +1,6 @@
 //! Where classes lie, and what code in a package may use.
 
-use super::{Modifiers, Program};
+use super::{Modifiers, Program, without_type_arguments};
 
 impl Program {
     pub fn package_of(&self, class: usize) -> &str {
@@ -13,7 +13,7 @@ impl Program {
 
     /// The class of the sources that the text of a type names.
     pub fn class_named(&self, ty: &str) -> Option<usize> {
-        let raw = ty.split('<').next().filter(|_| !ty.ends_with(']'))?;
+        let raw = without_type_arguments(ty);
         self.classes.iter().position(|class| class.name == raw)
     }
 

@@ -19,4 +19,4 @@ pub use generic::{Bindings, Generic};
 pub use literal::{char_literal, string_literal};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};
 pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression, VariableKind};
-pub use words::{is_primitive_type, is_reserved};
+pub use words::{is_primitive_type, is_reserved, simple_name, without_type_arguments};

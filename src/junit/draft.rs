@@ -2,11 +2,11 @@
 //! assertions on those that repeat.
 
 use super::assertion::{Declared, assertion};
-use super::naming::{camel_case, of_value, simple_name};
+use super::naming::{camel_case, of_value};
 use super::observers::{Observers, Reading};
 use super::seen::Seen;
 use super::trial::TRIAL;
-use crate::java::MethodId;
+use crate::java::{MethodId, simple_name};
 use crate::jml::declarable;
 use crate::value::{Invocation, Names, Script, Step};
 use anyhow::Result;
@@ -140,7 +140,7 @@ impl Draft {
         } else {
             self.declare(call, &variable, observers);
             let is_new = program.method(call.method).is_constructor();
-            let class = if is_new { String::new() } else { simple_name(&ty).to_owned() };
+            let class = if is_new { String::new() } else { simple_name(&ty) };
             self.value(&variable, Declared::Other, Role::Result { class });
         }
         for Reading { java, ty, label, .. } in readings {

@@ -1,12 +1,13 @@
 //! Makes a test for each finding. Several are tried, and the first that fails today is taken.
 
 use super::draft::result_type;
-use super::naming::{camel_case, simple_name, test_name};
+use super::naming::{camel_case, test_name};
 use super::observers::{Observers, Trust};
 use super::trial::{Compiled, Ending as Tried, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;
 use crate::finding::{Finding, FindingKind};
+use crate::java::simple_name;
 use crate::jml::{Ending, Restated, Subject};
 use crate::note::{Note, NoteKind};
 use crate::project::Project;
@@ -291,7 +292,7 @@ fn allowed_exceptions(project: &Project, call: &Invocation) -> Vec<String> {
     let mut classes = project.contracts.signalled(&project.program, call.method);
     classes.extend(declared.map(|class| class.replace('$', ".")));
     classes.sort_by(|one, other| {
-        simple_name(one).cmp(simple_name(other)).then(other.len().cmp(&one.len()))
+        simple_name(one).cmp(&simple_name(other)).then(other.len().cmp(&one.len()))
     });
     classes.dedup_by(|one, other| simple_name(one) == simple_name(other));
     classes

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 const MARK: &str = "// Written by jmlfuzz, which replaces this file until it is edited. Checksum: ";
 
@@ -25,6 +26,24 @@ pub fn is_exported(path: &Path) -> bool {
     let is_read =
         path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
     is_read && start == MARK.as_bytes()
+}
+
+/// The version that all the user's own tests in a folder are for.
+pub fn version_in_use(root: &Path) -> Option<Version> {
+    let files = WalkDir::new(root).into_iter().flatten().map(DirEntry::into_path);
+    let files = files.filter(|file| {
+        file.is_file() && file.extension().is_some_and(|end| end == "java") && !is_exported(file)
+    });
+    let mut unused = vec![Version::Four, Version::Five];
+    for text in files.filter_map(|file| fs::read(file).ok()) {
+        let text = String::from_utf8_lossy(&text);
+        unused.retain(|version| !text.contains(version.telltale()));
+    }
+    match unused[..] {
+        [Version::Four] => Some(Version::Five),
+        [Version::Five] => Some(Version::Four),
+        _ => None,
+    }
 }
 
 /// Git may have changed the line ends.

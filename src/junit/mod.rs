@@ -6,6 +6,7 @@ mod checks;
 mod draft;
 mod failing;
 mod files;
+mod home;
 mod imports;
 mod layout;
 mod naming;
@@ -16,7 +17,7 @@ mod select;
 mod source;
 mod trial;
 
-pub use files::{Written, is_exported, write_suite};
+pub use files::{Written, is_exported, version_in_use, write_suite};
 pub use source::Version;
 
 use crate::campaign::{Rerun, STALL};
@@ -28,6 +29,7 @@ use crate::worker::{Variant, Workers};
 use anyhow::Result;
 use capture::Capture;
 use checks::{Checks, last_callable};
+use home::home;
 use std::collections::BTreeMap;
 use trial::Trials;
 
@@ -152,9 +154,11 @@ impl<'a> Exporter<'a> {
             }
         }
         if unwritten > 0 {
-            let message = format!(
-                "{unwritten} of the chosen inputs have no test: the driver's calls for them cannot be written as Java"
-            );
+            let reason = match capture {
+                Some(_) => "the driver's calls for them cannot be written as Java",
+                None => "no module depends on all the classes that they use",
+            };
+            let message = format!("{unwritten} of the chosen inputs have no test: {reason}");
             notes.push(Note::new(NoteKind::Skipped, None, message));
         }
         Ok(cases)
@@ -187,7 +191,7 @@ impl<'a> Exporter<'a> {
                 if let [Some(plain), Some(named)] =
                     BOTH.map(|named| uses.script(program, end, named))
                 {
-                    scripts.push((program.top_level(method.class), [plain, named]));
+                    scripts.push((method.class, [plain, named]));
                 }
             }
         }
@@ -196,8 +200,10 @@ impl<'a> Exporter<'a> {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < menu.subjects);
             let callable = if is_subject { &menu.callables[0] } else { last_callable(menu, input) };
             let both = BOTH.map(|named| menu.to_script(input, strings, named));
-            scripts.push((program.top_level(callable.method.class), both));
+            scripts.push((callable.method.class, both));
         }
-        Ok(scripts)
+        let housed =
+            |(class, both): (_, [_; 2])| Some((home(self.project, class, &both[1])?, both));
+        Ok(scripts.into_iter().filter_map(housed).collect())
     }
 }

@@ -99,11 +99,6 @@ pub fn camel_case(text: &str) -> String {
         .collect()
 }
 
-/// Without its package, its outer classes and its type arguments.
-pub fn simple_name(class: &str) -> &str {
-    class.split('<').next().and_then(|raw| raw.rsplit(['.', '$']).next()).unwrap_or(class)
-}
-
 fn uncapitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()

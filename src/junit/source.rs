@@ -23,6 +23,15 @@ pub enum Version {
 }
 
 impl Version {
+    pub fn number(self) -> u8 {
+        self.pick(4, 5)
+    }
+
+    /// What the source of a test for it holds, and that of one for the other does not.
+    pub(super) fn telltale(self) -> &'static str {
+        self.pick("org.junit.Test;", "org.junit.jupiter.")
+    }
+
     fn pick<T>(self, four: T, five: T) -> T {
         if self == Self::Four { four } else { five }
     }

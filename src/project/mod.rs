@@ -90,6 +90,12 @@ impl Project {
         self.modules.test_folder_for(&self.program.file_of(class).path)
     }
 
+    /// Whether the module of one class holds another, or depends on the module that does.
+    pub fn can_use(&self, user: usize, used: usize) -> bool {
+        let [user, used] = [user, used].map(|class| &self.program.file_of(class).path);
+        self.modules.can_use(user, used)
+    }
+
     /// The conjunct that a worker names by a number. Those of the stubs follow the program's, once
     /// for each call that is steered apart.
     pub fn site(&self, number: usize) -> Option<Site> {

@@ -116,6 +116,12 @@ impl Modules {
         Some(self.shown(self.holding(file)?.test_folder.as_ref()?))
     }
 
+    pub fn can_use(&self, user: &Path, used: &Path) -> bool {
+        self.holding(user).zip(self.holding(used)).is_none_or(|(user, used)| {
+            user.folder == used.folder || user.siblings.contains(&used.folder)
+        })
+    }
+
     pub fn notes(&self) -> Vec<Note> {
         let foreign = self.all.iter().filter_map(|module| module.foreign.as_ref()).map(|file| {
             let location = Location { file: self.shown(file).display().to_string(), line: None };

@@ -14,6 +14,7 @@ pub use listing::print_listing;
 pub use live::Live;
 pub use summary::summary_json;
 pub use terminal::{
-    print_calls, print_export, print_notes, print_rerun, print_results, print_suite,
+    print_calls, print_export, print_notes, print_other_junit, print_rerun, print_results,
+    print_suite,
 };
 pub use text::{print, printable};

@@ -3,7 +3,7 @@
 use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, Status};
 use crate::finding::Finding;
-use crate::junit::{Fate, Suite, Test, Written};
+use crate::junit::{Fate, Suite, Test, Version, Written};
 use crate::note::{Note, NoteKind};
 use console::style;
 use std::path::Path;
@@ -146,6 +146,13 @@ pub fn print_suite(suite: &Suite, written: &Written) {
         print(&format!("Kept {}, which is not as jmlfuzz wrote it", name(path)));
     }
     print(&format!("Wrote {}: {}", name(&written.path), tests_by_fate(suite.tests.iter())));
+}
+
+pub fn print_other_junit(root: &Path, version: Version) {
+    let (root, number) = (printable(&root.to_string_lossy()), version.number());
+    print(&format!(
+        "Your tests in {root} use JUnit {number}. If the build has no other, run this again with --junit {number}."
+    ));
 }
 
 pub fn print_export(rerun: &Rerun<'_>, unfit: usize, suites: &[Suite], notes: &[Note]) {

@@ -9,7 +9,7 @@ use super::model::{Call, Value};
 use super::scalar::to_float;
 use super::schema::{Kind, Recipe, Schema};
 use super::walk;
-use crate::java::{Primitive, char_literal};
+use crate::java::{Primitive, char_literal, without_type_arguments};
 
 pub struct Writer<'a> {
     pub menu: &'a Menu,
@@ -168,13 +168,7 @@ impl Writer<'_> {
         if at == Position::Element && !schema.java.contains('<') {
             return braced;
         }
-        let mut depth = 0;
-        let is_outside = |&c: &char| {
-            depth += i32::from(c == '<') - i32::from(c == '>');
-            depth == 0 && c != '>'
-        };
-        let erased: String = schema.java.chars().filter(is_outside).collect();
-        format!("new {} {braced}", self.names.spell(&erased))
+        format!("new {} {braced}", self.names.spell(&without_type_arguments(&schema.java)))
     }
 
     fn made(&mut self, recipe: &Recipe, parts: &[Value]) -> String {

@@ -2,7 +2,7 @@
 
 use super::menu::{Form, Menu};
 use super::model::{Input, Value};
-use crate::java::is_reserved;
+use crate::java::{is_reserved, simple_name};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ impl Names {
     }
 
     pub fn for_object(&mut self, ty: &str) -> String {
-        self.fresh(&lower_camel_case(simple_name(ty)))
+        self.fresh(&lower_camel_case(&simple_name(ty)))
     }
 
     /// An object is named after its class, and anything else after a parameter that takes it.
@@ -103,20 +103,6 @@ impl Names {
         };
         text.split_inclusive(|c| !is_name_part(c)).map(shorten).collect()
     }
-}
-
-/// `Entry` for `shop.Ledger<T>.Entry<K>`.
-fn simple_name(ty: &str) -> &str {
-    let (mut depth, mut start) = (0, 0);
-    for (at, c) in ty.char_indices() {
-        match c {
-            '<' => depth += 1,
-            '>' => depth -= 1,
-            '.' if depth == 0 => start = at + 1,
-            _ => {}
-        }
-    }
-    ty[start..].split('<').next().unwrap_or(ty)
 }
 
 /// `ledger` for `Ledger`, `urlParser` for `URLParser`, and `findInSorted` for `FIND_IN_SORTED`.

@@ -140,6 +140,26 @@ fn each_way_out_of_a_switch_has_a_test_though_the_cases_fall_through() {
 }
 
 #[test]
+fn an_inner_class_of_a_generic_one_is_read_by_its_own_members() {
+    let sandbox = with_program("Pile");
+    fuzz(&sandbox, "src", "5000").expect(0, &[]);
+    let run = export(&sandbox, "5", &[]);
+    assert!(!run.text.contains("left out"), "{}", run.text);
+    let text = sandbox.read("tests/PileTest.java");
+    assert!(text.contains("cursor.position);") && !text.contains("cursor.height"), "{text}");
+}
+
+#[test]
+fn tests_of_the_user_for_the_other_junit_are_pointed_out() {
+    let sandbox = with_program("Fare");
+    sandbox.write("tests/old/OwnTest.java", "import org.junit.Test;\nclass OwnTest {}\n");
+    fuzz(&sandbox, "src", "100").expect(0, &[]);
+    export(&sandbox, "5", &[]).expect(0, &["in tests use JUnit 4", "with --junit 4"]);
+    let run = export(&sandbox, "4", &[]);
+    assert!(!run.text.contains("--junit"), "{}", run.text);
+}
+
+#[test]
 fn a_queue_of_afl_becomes_the_calls_that_the_driver_makes_for_its_valid_inputs() {
     let sandbox = Sandbox::copy_of(&repository("examples/projects/jmlkelinci"));
     for (name, numbers) in [

@@ -46,12 +46,12 @@ fn places(run: &Run) -> Vec<String> {
 
 /// The shop has two bugs, and needs its resource, its library and its generated source to run.
 fn expect_both_bugs(sandbox: &Sandbox) {
-    let run = sandbox.fuzz(60_000, &[]);
+    let run = sandbox.fuzz(300_000, &[]);
     run.expect(1, &["postcondition failed", "invariant failed"]);
     assert_eq!(places(&run), [format!("{MONEY}:21"), format!("{ORDER}:12")], "{}", run.text);
     assert_eq!(run.list("notes"), [] as [serde_json::Value; 0]);
     let fuzzed = run.list("targets").iter().filter(|target| target["status"] == "fuzzed");
-    assert_eq!((fuzzed.count(), run.list("targets").len()), (5, 5), "{}", run.text);
+    assert_eq!((fuzzed.count(), run.list("targets").len()), (7, 7), "{}", run.text);
 }
 
 #[test]
@@ -64,6 +64,8 @@ fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matter
         "Wrote money/src/test/java/shop/money/MoneyTest.java",
         "Kept orders/src/test/java/shop/orders/OrderTest.java",
         "Wrote orders/src/test/java/shop/orders/OrderFuzzTest.java",
+        // Only this module has a `Fee` for the tests to call.
+        "Wrote orders/src/test/java/shop/orders/PostageTest.java",
     ];
     shop.jmlfuzz(&["junit"]).expect(0, &files);
     let mut maven = Command::new("mvn");
@@ -75,7 +77,7 @@ fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matter
 
     let mut in_module = shop.command(&["list", "."]);
     let listing = shop.finish(in_module.current_dir(shop.path("orders")));
-    listing.expect(0, &["Order#add(Line)  src/main/java", "3 targets"]);
+    listing.expect(0, &["Order#add(Line)  src/main/java", "4 targets"]);
     edit(&shop, MONEY, "cents / 100 * percent", "cents * percent / 100");
     shop.jmlfuzz(&["replay", "--exclude", "orders/"]).expect(0, &[]);
     assert_eq!(builds(), 1);
@@ -97,7 +99,7 @@ fn a_fresh_gradle_checkout_is_fuzzed_and_gradle_is_asked_once() {
     }
     let builds = count_builds(&shop, "gradlew", "gradle");
     expect_both_bugs(&shop);
-    shop.jmlfuzz(&["list", "orders"]).expect(0, &["3 targets"]);
+    shop.jmlfuzz(&["list", "orders"]).expect(0, &["4 targets"]);
     assert_eq!(builds(), 1);
 }
 

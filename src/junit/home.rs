@@ -1,0 +1,41 @@
+//! The class whose tests a script joins. From its package and its module, all that the script names
+//! must be in sight.
+
+use super::imports::words;
+use crate::project::Project;
+use crate::value::{Script, Step};
+use std::collections::BTreeSet;
+
+/// The top-level class of the one under test, or else of another that the script uses. None if no
+/// module depends on all that it uses.
+pub fn home(project: &Project, tested: usize, script: &Script) -> Option<usize> {
+    let program = &project.program;
+    let named = named_classes(project, script);
+    let homes = std::iter::once(tested).chain(named.iter().copied());
+    let homes: Vec<_> =
+        homes.filter(|&home| named.iter().all(|&class| project.can_use(home, class))).collect();
+    let is_open_to = |home: &&usize| {
+        let package = program.package_of(**home);
+        named.iter().all(|&class| program.is_public(class) || program.package_of(class) == package)
+            && script.calls().all(|call| {
+                let method = call.method;
+                program.is_open_to(method.class, &program.method(method).modifiers, package)
+            })
+    };
+    // Where no package will do, javac says why.
+    let home = homes.iter().find(is_open_to).or(homes.first())?;
+    Some(program.top_level(*home))
+}
+
+fn named_classes(project: &Project, script: &Script) -> BTreeSet<usize> {
+    let text = |step: &Step| match step {
+        Step::Line(line) => line.clone(),
+        Step::Call(call) => format!("{} {}", call.result_type.as_deref().unwrap_or(""), call.java),
+    };
+    let lines: Vec<_> = script.steps.iter().map(text).collect();
+    let names = words(&lines).flat_map(|(word, _)| {
+        word.match_indices('.').map(move |(dot, _)| &word[..dot]).chain([word])
+    });
+    let names: BTreeSet<_> = names.collect();
+    names.into_iter().filter_map(|name| project.program.class_named(name)).collect()
+}
