@@ -91,8 +91,8 @@ pub fn tests(
             test_name(&project.program, script, &outcome(case)),
             comment(finding, attempt.claim, fate),
         );
-        let (class, body, throws) = (attempt.class, attempt.body(), probe.throws);
-        tests.push(Test { class, method, name, comment, body, throws, fate });
+        let (class, body, heading) = (attempt.class, attempt.body(), probe.heading.clone());
+        tests.push(Test { class, method, name, comment, body, heading, fate });
         probes.extend((fate == Fate::Fails).then_some(probe));
     }
     Ok((tests, probes))

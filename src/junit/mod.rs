@@ -31,7 +31,7 @@ use capture::Capture;
 use checks::{Checks, last_callable};
 use home::home;
 use std::collections::BTreeMap;
-use trial::Trials;
+use trial::{Heading, Trials};
 
 /// A driver's finding is looked for in this many of its last calls.
 const MOST_SUSPECTS: usize = 8;
@@ -79,7 +79,7 @@ pub struct Test {
     comment: Vec<String>,
     /// Classes go by their qualified names.
     body: Vec<String>,
-    throws: &'static str,
+    heading: Heading,
     pub fate: Fate,
 }
 

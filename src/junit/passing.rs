@@ -79,14 +79,14 @@ impl Passing<'_, '_> {
                     if bodies.insert((case.class, body.clone())) {
                         let (name, comment) =
                             (test_name(program, &case.script, &outcome), case.comment.clone());
-                        let (class, throws) = (case.class, probe.throws);
+                        let (class, heading) = (case.class, probe.heading);
                         tests.push(Test {
                             class,
                             method,
                             name,
                             comment,
                             body,
-                            throws,
+                            heading,
                             fate: Fate::Passes,
                         });
                     }

@@ -85,7 +85,13 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
         body = block(&format!("assertTimeoutPreemptively({duration}, () -> {{"), &body, &["});"]);
     }
     lines.push(format!("{junit}.Test{limit}"));
-    let opening = format!("{}void {name}(){} {{", version.pick("public ", ""), test.throws);
+    let lints: Vec<_> = test.heading.lints.iter().map(|lint| format!("\"{lint}\"")).collect();
+    lines.extend(match &lints[..] {
+        [] => None,
+        [lint] => Some(format!("@SuppressWarnings({lint})")),
+        _ => Some(format!("@SuppressWarnings({{{}}})", lints.join(", "))),
+    });
+    let opening = format!("{}void {name}(){} {{", version.pick("public ", ""), test.heading.throws);
     [lines, block(&opening, &body, &["}"])].concat()
 }
 

@@ -8,6 +8,7 @@ use crate::project::Project;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 const MAIN_CLASS: &str = "jmlfuzz.export.TrialMain";
@@ -32,8 +33,16 @@ const SHUFFLES: u64 = 4;
 /// A body that javac has accepted.
 pub struct Probe {
     class: String,
-    /// The least clause that it needs.
+    pub heading: Heading,
+}
+
+/// What javac wants of the method around a body.
+#[derive(Clone)]
+pub struct Heading {
+    /// The least clause that will do.
     pub throws: &'static str,
+    /// Its warnings, which some builds take for errors.
+    pub lints: BTreeSet<String>,
 }
 
 /// A probe, or javac's reason for refusing it.
@@ -80,8 +89,15 @@ struct Stage<'a> {
 }
 
 #[derive(Deserialize)]
-struct Refusals {
+struct Problems {
     refused: Vec<Refusal>,
+    warned: Vec<Warning>,
+}
+
+#[derive(Deserialize)]
+struct Warning {
+    number: usize,
+    lint: String,
 }
 
 #[derive(Deserialize)]
@@ -120,9 +136,15 @@ impl<'a> Trials<'a> {
                 let text = source(package, &name, throws, &bodies[index].1);
                 request.count(index).text(&name).text(&text);
                 let class = if package.is_empty() { name } else { format!("{package}.{name}") };
-                results[index] = Ok(Probe { class, throws });
+                results[index] =
+                    Ok(Probe { class, heading: Heading { throws, lints: BTreeSet::new() } });
             }
-            let Refusals { refused } = parse(&mut self.compiler.ask(&mut request)?)?;
+            let Problems { refused, warned } = parse(&mut self.compiler.ask(&mut request)?)?;
+            for Warning { number, lint } in warned {
+                if let Ok(probe) = &mut results[number] {
+                    probe.heading.lints.insert(lint);
+                }
+            }
             for Refusal { number, code, message } in refused {
                 left.extend(code.starts_with(UNREPORTED).then_some(number));
                 results[number] = Err(message.lines().next().unwrap_or_default().to_owned());

@@ -1,6 +1,7 @@
 public class Pile<T> {
     int height;
 
+    @Deprecated
     public void add(T item) {
         height++;
     }

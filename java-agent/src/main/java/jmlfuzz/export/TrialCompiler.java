@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -26,16 +28,23 @@ final class TrialCompiler {
     private static final List<String> OPTIONS =
             List.of(
                     "-proc:none",
-                    "-nowarn",
-                    "-Xlint:none",
+                    "-Xlint:none,cast,deprecation,rawtypes,removal,static,unchecked",
                     "-Xmaxerrs",
+                    "100000",
+                    "-Xmaxwarns",
                     "100000",
                     "-XDcompilePolicy=simple",
                     "-XDshould-stop.ifError=FLOW");
 
+    /** Only the text of a warning tells the name by which it is suppressed. */
+    private static final Pattern LINT = Pattern.compile(": \\[([a-z]+)] ");
+
     private TrialCompiler() {}
 
-    /** The reply has the number of each source that was refused, and the first reason. */
+    /**
+     * The reply has the number of each source that was refused, and the first reason; and the
+     * warnings for the others.
+     */
     static Json compile(Request request) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, null);
@@ -49,18 +58,22 @@ final class TrialCompiler {
             sources.put(source.toUri(), source);
         }
         List<Json> refused = new ArrayList<>();
+        List<Json> warned = new ArrayList<>();
         // After an error javac writes no class, so the others are compiled again.
         for (int before = -1; before != refused.size() && !sources.isEmpty(); ) {
             before = refused.size();
+            warned.clear();
             DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
             javac.getTask(Writer.nullWriter(), files, problems, OPTIONS, null, sources.values())
                     .call();
             for (Diagnostic<? extends JavaFileObject> problem : problems.getDiagnostics()) {
-                boolean isError = problem.getKind() == Diagnostic.Kind.ERROR;
-                if (isError && problem.getSource() == null) {
+                if (problem.getKind() != Diagnostic.Kind.ERROR) {
+                    addWarning(problem, sources, warned);
+                    continue;
+                } else if (problem.getSource() == null) {
                     throw new IOException(problem.getMessage(Locale.ROOT));
                 }
-                Source source = isError ? sources.remove(problem.getSource().toUri()) : null;
+                Source source = sources.remove(problem.getSource().toUri());
                 if (source != null) {
                     refused.add(
                             new Json()
@@ -71,7 +84,19 @@ final class TrialCompiler {
             }
         }
         files.close();
-        return new Json().put("refused", refused);
+        return new Json().put("refused", refused).put("warned", warned);
+    }
+
+    private static void addWarning(
+            Diagnostic<? extends JavaFileObject> problem,
+            Map<URI, Source> sources,
+            List<Json> warned) {
+        Source source =
+                problem.getSource() == null ? null : sources.get(problem.getSource().toUri());
+        Matcher lint = LINT.matcher(problem.toString());
+        if (source != null && lint.find()) {
+            warned.add(new Json().put("number", source.number).put("lint", lint.group(1)));
+        }
     }
 
     private static final class Source extends SimpleJavaFileObject {
