@@ -11,10 +11,10 @@ impl Program {
         self.enclosing(class).last().unwrap_or(class)
     }
 
-    /// The class of the sources that the text of a type names.
+    /// The class of the sources that the text of a type names. An anonymous one has no name.
     pub fn class_named(&self, ty: &str) -> Option<usize> {
         let raw = without_type_arguments(ty);
-        self.classes.iter().position(|class| class.name == raw)
+        self.classes.iter().position(|class| class.name == raw && !raw.is_empty())
     }
 
     /// Whether code in a package may use a member of a class.
