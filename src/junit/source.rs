@@ -85,11 +85,11 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
         body = block(&format!("assertTimeoutPreemptively({duration}, () -> {{"), &body, &["});"]);
     }
     lines.push(format!("{junit}.Test{limit}"));
-    let lints: Vec<_> = test.heading.lints.iter().map(|lint| format!("\"{lint}\"")).collect();
-    lines.extend(match &lints[..] {
+    let quoted: Vec<_> = test.heading.lints.iter().map(|lint| format!("\"{lint}\"")).collect();
+    lines.extend(match &quoted[..] {
         [] => None,
         [lint] => Some(format!("@SuppressWarnings({lint})")),
-        _ => Some(format!("@SuppressWarnings({{{}}})", lints.join(", "))),
+        _ => Some(format!("@SuppressWarnings({{{}}})", quoted.join(", "))),
     });
     let opening = format!("{}void {name}(){} {{", version.pick("public ", ""), test.heading.throws);
     [lines, block(&opening, &body, &["}"])].concat()

@@ -91,9 +91,9 @@ impl Project {
     }
 
     /// Whether the module of one class holds another, or depends on the module that does.
-    pub fn can_use(&self, user: usize, used: usize) -> bool {
-        let [user, used] = [user, used].map(|class| &self.program.file_of(class).path);
-        self.modules.can_use(user, used)
+    pub fn can_use(&self, user: usize, other: usize) -> bool {
+        let [user, other] = [user, other].map(|class| &self.program.file_of(class).path);
+        self.modules.can_use(user, other)
     }
 
     /// The conjunct that a worker names by a number. Those of the stubs follow the program's, once

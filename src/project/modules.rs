@@ -116,9 +116,9 @@ impl Modules {
         Some(self.shown(self.holding(file)?.test_folder.as_ref()?))
     }
 
-    pub fn can_use(&self, user: &Path, used: &Path) -> bool {
-        self.holding(user).zip(self.holding(used)).is_none_or(|(user, used)| {
-            user.folder == used.folder || user.siblings.contains(&used.folder)
+    pub fn can_use(&self, user: &Path, other: &Path) -> bool {
+        self.holding(user).zip(self.holding(other)).is_none_or(|(user, other)| {
+            user.folder == other.folder || user.siblings.contains(&other.folder)
         })
     }
 
