@@ -6,6 +6,8 @@ mod campaign;
 mod cli;
 mod error;
 mod finding;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod hash;
 mod interrupt;
 mod java;

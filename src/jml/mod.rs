@@ -37,6 +37,8 @@ pub use describe::{ClauseStatus, Promise, Site};
 pub use generate::Checking;
 pub use inventory::{Counting, Owned, Written, WrittenCase, WrittenClause};
 pub use overflow::OverflowScope;
+#[cfg(any(test, fuzzing))]
+pub use parser::parse;
 pub use restate::{Ending, Restated, Subject, declarable, field_access};
 pub use typing::Types;
 

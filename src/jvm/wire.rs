@@ -41,7 +41,7 @@ impl Request {
 }
 
 #[derive(Clone)]
-pub struct Reply(pub(super) Bytes);
+pub struct Reply(pub Bytes);
 
 impl Reply {
     pub fn integer(&mut self) -> Result<i32> {

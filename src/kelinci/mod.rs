@@ -16,3 +16,5 @@ pub use instrument::instrument;
 pub use output::{LAUNCHER_CLASS, holds_server};
 pub use precondition::Precondition;
 pub use protocol::{DEFAULT_PORT, Run, Status};
+#[cfg(any(test, fuzzing))]
+pub use protocol::{Reply, parse_reply};

@@ -47,5 +47,7 @@ pub use shrink_calls::trim;
 pub use simplicity::{Complexity, complexity};
 pub use vary::{Scale, vary, vary_bytes};
 
+#[cfg(any(test, fuzzing))]
+pub mod samples;
 #[cfg(test)]
 mod tests;

@@ -1,81 +1,11 @@
 use super::model::{Call, Value};
+use super::samples::{EVERY_TYPE, MAX_CALLS, MAX_LEN, menu};
 use super::{
-    Callable, Comparisons, Constant, Dictionary, Form, Generator, Hints, Input, Kind, Maker, Menu,
-    Oracle, Place, Recipe, Schema, Strings, complexity, shrink, walk,
+    Comparisons, Dictionary, Form, Generator, Hints, Input, Menu, Oracle, Strings, complexity,
+    shrink, walk,
 };
-use crate::java::{MethodId, Primitive};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use std::sync::Arc;
-
-const MAX_LEN: usize = 40;
-const MAX_CALLS: usize = 30;
-
-/// The places of a menu here: objects of the class `A`, and arrays of `int`.
-const OBJECTS: usize = 0;
-const ARRAYS: usize = 1;
-
-fn schema(name: &str, nullable: bool) -> Schema {
-    let primitive = |name| Primitive::ALL.into_iter().find(|each| each.name() == name);
-    let recipe = |maker, parts| Recipe { maker, parts };
-    let kind = match (name, name.strip_suffix("[]")) {
-        (_, Some(element)) => primitive(element)
-            .map_or_else(|| Kind::Array(schema(element, nullable).into()), Kind::Packed),
-        ("String", _) => Kind::String,
-        ("Day", _) => Kind::Enum(["MON", "TUE", "WED"].map(Constant::new).into()),
-        ("Float", _) => Kind::Boxed(Primitive::Float),
-        ("A", _) => Kind::Object(Vec::new()),
-        ("Any", _) => Kind::Object(vec![
-            recipe(None, vec![schema("Float", false)]),
-            recipe(None, vec![schema("Day", false).naming("Day")]),
-            recipe(Some(Maker::Optional), vec![schema("A", false)]),
-            recipe(Some(Maker::ArrayList), vec![schema("A[]", false)]),
-        ]),
-        _ => return Schema::new(Kind::Primitive(primitive(name).unwrap()), name),
-    };
-    let place = [("A", OBJECTS), ("int[]", ARRAYS)].into_iter().find(|(ty, _)| *ty == name);
-    Schema { nullable, place: place.map(|(_, place)| place), ..Schema::new(kind, name) }
-}
-
-/// The first of the signatures that is a constructor must need no object.
-fn menu(signatures: &[(Form, &str)], nullable: bool) -> Menu {
-    let callable = |&(form, parameters): &(Form, &str)| {
-        let receiver = (form == Form::Instance).then(|| schema("A", false));
-        let nullable = nullable && form != Form::Holder;
-        let parameters = parameters.split(' ').map(|name| schema(name, nullable));
-        let operands: Vec<_> = receiver.into_iter().chain(parameters).collect();
-        let types: Vec<_> = operands.iter().map(|operand| operand.java.as_str()).collect();
-        Arc::new(Callable {
-            signature: crate::hash::stable_hash(&types.concat()),
-            operand_names: vec!["values".to_owned(); operands.len()],
-            result: Some(if form == Form::Holder { "int[]" } else { "A" }.to_owned()),
-            operands,
-            ..Callable::driver(MethodId { class: 0, index: 0 }, form, "A", "f")
-        })
-    };
-    let subjects = signatures.len();
-    let makers: Vec<_> =
-        (0..subjects).filter(|&each| signatures[each].0 == Form::Constructor).collect();
-    let places = vec![
-        Place { givers: makers.clone(), makers, holder: None },
-        Place { givers: vec![subjects], makers: Vec::new(), holder: Some(subjects) },
-    ];
-    let callables = signatures.iter().chain([&(Form::Holder, "int[]")]).map(callable).collect();
-    Menu {
-        is_chained: subjects > 1,
-        max_calls: MAX_CALLS,
-        ..Menu::new(callables, subjects, places, MAX_LEN)
-    }
-}
-
-const EVERY_TYPE: [(Form, &str); 6] = [
-    (Form::Instance, "boolean byte short char long"),
-    (Form::Constructor, "int String"),
-    (Form::Constructor, "A A[] Any"),
-    (Form::Instance, "float double Float Day"),
-    (Form::Instance, "int[][] String[] Day[] float[] Float[]"),
-    (Form::Static, "int[] int int[] A"),
-];
 
 /// An input after some mutations, with hints of every kind.
 fn mutated(menu: &Menu, seed: u64) -> Input {

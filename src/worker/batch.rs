@@ -13,8 +13,8 @@ pub const FULL_BYTES: usize = 256 << 10;
 #[derive(Default)]
 pub struct Batch {
     bytes: Vec<u8>,
-    /// Where each input's encoding starts.
-    starts: Vec<usize>,
+    /// Where each input's encoding starts, and how many calls it has.
+    inputs: Vec<(u32, u32)>,
     /// Tells the worker which batches are alike in the static state that they write.
     pub(super) unit: usize,
 }
@@ -42,18 +42,18 @@ impl Batch {
             return false;
         }
         self.bytes[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
-        self.starts.push(start);
+        self.inputs.push((start as u32, input.calls.len() as u32));
         self.unit = 2 * menu.callables[0].index + usize::from(menu.is_chained);
         true
     }
 
     pub fn clear(&mut self) {
         self.bytes.clear();
-        self.starts.clear();
+        self.inputs.clear();
     }
 
     pub fn len(&self) -> usize {
-        self.starts.len()
+        self.inputs.len()
     }
 
     pub fn is_full(&self) -> bool {
@@ -69,8 +69,12 @@ impl Batch {
     }
 
     pub fn encoded(&self, index: usize) -> &[u8] {
-        let end = self.starts.get(index + 1).map_or(self.bytes.len(), |next| next - 4);
-        &self.bytes[self.starts[index]..end]
+        let end = self.inputs.get(index + 1).map_or(self.bytes.len(), |next| next.0 as usize - 4);
+        &self.bytes[self.inputs[index].0 as usize..end]
+    }
+
+    pub(super) fn calls_of(&self, index: usize) -> usize {
+        self.inputs[index].1 as usize
     }
 }
 

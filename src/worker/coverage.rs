@@ -54,7 +54,7 @@ pub struct LineCoverage {
 }
 
 impl ClassCoverage {
-    pub(super) fn read(reply: &mut Reply) -> Result<Self> {
+    pub fn read(reply: &mut Reply) -> Result<Self> {
         let mut class = Self {
             name: reply.text()?,
             source: Some(reply.text()?).filter(|name| !name.is_empty()),

@@ -13,6 +13,8 @@ pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
 pub use image::{CallableSetup, Gate, Image, Variant};
 pub use memory::Feedback;
 pub use protocol::{BatchResult, Budget, Failure, FailureKind, Mode, Outcome};
+#[cfg(any(test, fuzzing))]
+pub use protocol::{Bounds, read_question, read_result};
 
 use crate::interrupt;
 use crate::jvm::{Jvm, Request};
@@ -116,7 +118,9 @@ impl Worker<'_> {
         while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
             let Some((main_class, arguments)) = protocol::read_question(&reply)? else {
                 self.jvm = Some(jvm);
-                return protocol::read_result(&mut reply, batch.len());
+                let Image { counters, sites, .. } = *self.workers.image;
+                let bounds = protocol::Bounds { entries: 2 * counters, sites };
+                return protocol::read_result(&mut reply, batch, bounds);
             };
             let referee =
                 self.workers.referee.context("the agent asked for a checker that there is not")?;

@@ -209,22 +209,43 @@ pub fn read_question(reply: &Reply) -> Result<Option<(String, Vec<String>)>> {
     Ok(Some((question.text()?, question.list(Reply::text)?)))
 }
 
-pub fn read_result(reply: &mut Reply, inputs: usize) -> Result<BatchResult> {
+/// The numbers that a worker may name.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub entries: usize,
+    pub sites: usize,
+}
+
+impl Outcome {
+    /// The program shares its JVM with the agent, so nothing that comes back is taken on trust.
+    fn is_within(&self, bounds: Bounds, calls: usize) -> bool {
+        self.features.iter().all(|&(entry, _)| entry < bounds.entries)
+            && self.distances.iter().all(|&(site, _)| site < bounds.sites)
+            && self.made.is_sorted_by(|a, b| a.call < b.call)
+            && self.made.iter().all(|made| made.call < calls)
+            && self.failures.iter().all(|failure| failure.call < calls)
+    }
+}
+
+pub fn read_result(reply: &mut Reply, batch: &Batch, bounds: Bounds) -> Result<BatchResult> {
     let mut outcomes = Vec::new();
     while reply.flag()? {
         outcomes.push(read_outcome(reply)?);
     }
-    let (executed, valid, steps) = (reply.count()?, reply.count()?, reply.word()? as u64);
+    let (executed, valid, steps) = (reply.count()?, reply.count()?, read_steps(reply)?);
+    let is_sound = |outcome: &Outcome| {
+        outcome.index < executed && outcome.is_within(bounds, batch.calls_of(outcome.index))
+    };
     let is_consistent =
-        executed <= inputs && outcomes.iter().all(|outcome| outcome.index < executed);
-    ensure!(is_consistent, "the agent reported inputs that it was not given");
+        valid <= executed && executed <= batch.len() && outcomes.iter().all(is_sound);
+    ensure!(is_consistent, "the agent reported inputs, calls or counters that there are not");
     Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false, has_state: reply.flag()? })
 }
 
 fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
     Ok(Outcome {
         index: reply.count()?,
-        steps: reply.word()? as u64,
+        steps: read_steps(reply)?,
         made: read_made(reply)?,
         features: reply
             .list(|reply| reply.word().map(|feature| ((feature >> 8) as usize, feature as u8)))?,
@@ -235,6 +256,11 @@ fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
         failures: reply.list(read_failure)?,
         comparisons: if reply.flag()? { read_comparisons(reply)? } else { Comparisons::default() },
     })
+}
+
+/// Far more than any budget, and too few to overflow a sum.
+fn read_steps(reply: &mut Reply) -> Result<u64> {
+    Ok(reply.word()?.clamp(0, 1 << 40) as u64)
 }
 
 fn split_moment(moment: usize) -> (usize, usize) {
