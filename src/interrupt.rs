@@ -1,6 +1,6 @@
-//! Ctrl-C and SIGTERM: the first asks the run to end and report, a second ends the process.
+//! Ctrl-C, SIGTERM and SIGHUP: the first asks the run to end and report, a second ends the process.
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
@@ -29,7 +29,25 @@ pub fn install() -> std::io::Result<()> {
         // SAFETY: reading the clock, an atomic and `_exit` are all allowed in a signal handler.
         unsafe { low_level::register(signal, handle) }?;
     }
+    if !is_ignored(SIGHUP) {
+        // A shell passes its hang-up on, so this one may well come twice.
+        let hang_up = move || {
+            REQUESTED_AT.fetch_min(installed.elapsed().as_millis() as u64, Ordering::Relaxed);
+        };
+        // SAFETY: as above.
+        unsafe { low_level::register(SIGHUP, hang_up) }?;
+    }
     Ok(())
+}
+
+/// As under `nohup`.
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 pub fn requested() -> bool {

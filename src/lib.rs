@@ -3,12 +3,14 @@
 //! The command line is the interface; see the README. `docs/architecture.md` explains the modules.
 
 mod campaign;
+mod child;
 mod cli;
 mod error;
 mod finding;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod hash;
+mod host;
 mod interrupt;
 mod java;
 mod jml;
@@ -21,6 +23,7 @@ mod rac;
 mod report;
 mod search;
 mod store;
+mod sync;
 mod value;
 mod worker;
 

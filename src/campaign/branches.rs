@@ -1,5 +1,6 @@
 //! The coverage figures: the corpus, replayed under JaCoCo.
 
+use crate::jvm::MOST_STARTS;
 use crate::value::{Input, Menu};
 use crate::worker::{Batch, Budget, ClassCoverage, Mode, Variant, Worker, Workers};
 use anyhow::Result;
@@ -13,10 +14,11 @@ pub fn count(
     workers: Workers<'_>,
     mut corpora: Vec<(&Menu, Vec<Input>)>,
 ) -> Result<Vec<ClassCoverage>> {
+    let mut kills = 0;
     loop {
         let mut worker = workers.start(Variant::CountingBranches, PATIENCE)?;
         // A lost JVM takes its counts along, so the replay starts again without the culprit.
-        if replay(&mut worker, &mut corpora)?
+        if replay(&mut worker, &mut corpora, &mut kills)?
             && let Some(mut classes) = worker.count_branches()?
         {
             classes.sort_by(|a, b| a.name.cmp(&b.name));
@@ -26,7 +28,11 @@ pub fn count(
 }
 
 /// Tells whether the worker survived.
-fn replay(worker: &mut Worker<'_>, corpora: &mut [(&Menu, Vec<Input>)]) -> Result<bool> {
+fn replay(
+    worker: &mut Worker<'_>,
+    corpora: &mut [(&Menu, Vec<Input>)],
+    kills: &mut u32,
+) -> Result<bool> {
     for (menu, inputs) in corpora {
         let mut done = 0;
         while done < inputs.len() {
@@ -34,7 +40,10 @@ fn replay(worker: &mut Worker<'_>, corpora: &mut [(&Menu, Vec<Input>)]) -> Resul
                 worker.run(&Batch::of(menu, &inputs[done..]), Mode::Judge, Budget::FULL, None)?;
             done += result.executed.max(1);
             if result.is_lost {
-                inputs.remove(done - 1);
+                *kills += u32::from(result.was_killed());
+                if !result.was_killed() || *kills >= MOST_STARTS {
+                    inputs.remove(done - 1);
+                }
                 return Ok(false);
             }
         }

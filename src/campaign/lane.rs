@@ -1,13 +1,16 @@
 //! One worker's share of a campaign: it takes units in turn and runs their batches.
 
-use super::schedule::Slot;
+use super::schedule::{Offer, Turn};
 use super::symptom::called_method;
-use super::{Campaign, STALL, lock};
+use super::{Campaign, STALL};
 use crate::interrupt;
+use crate::jvm::Port;
 use crate::search::{Failing, Yield};
+use crate::sync::lock;
 use crate::worker::{Batch, FailureKind, Variant, Worker};
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 use std::time::{Duration, Instant};
 
 /// Unless the run must be repeatable, a batch that takes longer than this is cut off.
@@ -20,7 +23,7 @@ const SLOW_BATCH: Duration = Duration::from_millis(20);
 const OVERRUN_PERIOD: Duration = Duration::from_secs(30);
 const OVERRUN_PERIOD_WHEN_FAILING_FAST: Duration = Duration::from_secs(1);
 
-const STATS_PERIOD: Duration = Duration::from_secs(5);
+const PAUSE_WITHOUT_WORK: Duration = Duration::from_millis(2);
 
 pub struct Lane<'c, 'a> {
     campaign: &'c Campaign<'a>,
@@ -32,20 +35,17 @@ pub struct Lane<'c, 'a> {
 }
 
 impl<'c, 'a> Lane<'c, 'a> {
-    pub fn run(campaign: &'c Campaign<'a>) -> Result<()> {
-        let worker = campaign.triage.workers.start(Variant::Checked, STALL)?;
+    pub fn run(campaign: &'c Campaign<'a>, port: Option<&'a Port>) -> Result<()> {
         let mut lane = Self {
             campaign,
-            worker,
+            worker: campaign.triage.workers.prepare(Variant::Checked, STALL, port)?,
             batch: Batch::default(),
             searched: Duration::ZERO,
             overruns_judged_at: Duration::ZERO,
         };
-        while !lane.is_over() {
-            let Some(mut slot) = lock(&campaign.pool).take() else { break };
-            let result = lane.turn(&mut slot);
-            lock(&campaign.pool).idle.push(slot);
-            result?;
+        while !lane.must_stop() && campaign.recall.replay_one(&campaign.triage, &mut lane.worker)? {
+        }
+        while !lane.is_over() && lane.take_turn()? {
             let period = if campaign.settings.fail_fast {
                 OVERRUN_PERIOD_WHEN_FAILING_FAST
             } else {
@@ -62,43 +62,78 @@ impl<'c, 'a> Lane<'c, 'a> {
         lane.settle_overruns()
     }
 
+    /// Tells whether there may be more to do.
+    fn take_turn(&mut self) -> Result<bool> {
+        let offer = lock(&self.campaign.pool).take();
+        match offer {
+            Offer::Turn(mut turn) => {
+                let result = self.turn(&mut turn);
+                lock(&self.campaign.pool).give_back(*turn);
+                result?;
+            }
+            Offer::Later => {
+                thread::sleep(PAUSE_WITHOUT_WORK);
+                // Or it would go on alone once the others' time is up.
+                self.searched = self.searched.max(lock(&self.campaign.progress).searched);
+            }
+            Offer::Done => return Ok(false),
+        }
+        Ok(true)
+    }
+
     fn settle_overruns(&mut self) -> Result<()> {
         self.overruns_judged_at = self.searched;
-        while self.campaign.triage.settle_overrun(&mut self.worker)? {}
+        let Campaign { triage, has_failed, .. } = self.campaign;
+        while !has_failed.load(Relaxed) && triage.settle_overrun(&mut self.worker)? {}
         self.campaign.sample();
         Ok(())
     }
 
-    fn is_over(&self) -> bool {
-        let Campaign { settings, triage, runs_left, has_failed, .. } = self.campaign;
+    fn must_stop(&self) -> bool {
+        let Campaign { settings, triage, has_failed, .. } = self.campaign;
         interrupt::requested()
             || has_failed.load(Relaxed)
-            || runs_left.load(Relaxed) == 0
-            || settings.time.is_some_and(|time| self.searched >= time)
             || (settings.fail_fast && triage.finding_count() > 0)
     }
 
-    fn turn(&mut self, slot: &mut Slot<'a>) -> Result<()> {
-        let end = slot.tally.effort + slot.turn_length();
-        self.worker.load(slot.search.feedback());
-        while slot.tally.effort < end && !slot.tally.is_retired && !self.is_over() {
-            self.step(slot)?;
+    fn is_over(&self) -> bool {
+        self.must_stop()
+            || self.campaign.runs_left.load(Relaxed) == 0
+            || self.campaign.settings.time.is_some_and(|time| self.searched >= time)
+    }
+
+    fn turn(&mut self, turn: &mut Turn<'a>) -> Result<()> {
+        let Campaign { settings, store, pool, .. } = self.campaign;
+        if turn.has_chores && !settings.only_replays {
+            turn.search.offer(store.import(turn.search.unit)?);
+        }
+        self.worker.wake()?;
+        turn.search.catch_up();
+        self.worker.load(turn.search.feedback());
+        let mut effort = 0;
+        while effort < turn.length && !self.is_over() {
+            let Some(spent) = self.step(turn)? else { break };
+            effort += spent;
             self.campaign.sample();
         }
-        if slot.tally.stats_written_at.is_none_or(|at| at.elapsed() >= STATS_PERIOD) {
-            self.campaign.write_stats(slot)?;
+        if turn.has_chores {
+            let runs = lock(pool).slots[turn.slot].tally.runs;
+            self.campaign.write_stats(&turn.search, runs, false)?;
         }
         Ok(())
     }
 
-    fn step(&mut self, slot: &mut Slot<'a>) -> Result<()> {
+    /// Gives the effort of one batch. None if the unit is to have no more.
+    fn step(&mut self, turn: &mut Turn<'a>) -> Result<Option<u64>> {
         let Campaign { settings, triage, runs_left, store, .. } = self.campaign;
-        let wanted = slot.search.batch_size() as u64;
+        let search = &mut turn.search;
+        let most = if settings.only_replays { search.waiting_inputs() } else { usize::MAX };
+        let wanted = search.batch_size().min(most) as u64;
         let before =
             runs_left.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(wanted)));
         let claimed = before.unwrap_or(0).min(wanted);
         if claimed == 0 {
-            return Ok(());
+            return Ok(None);
         }
         let is_repeatable = settings.runs.is_some();
         let time_left = settings.time.map(|time| time.saturating_sub(self.searched));
@@ -106,36 +141,30 @@ impl<'c, 'a> Lane<'c, 'a> {
 
         let started = Instant::now();
         let stop_at = allowed.and_then(|allowed| started.checked_add(allowed));
-        let mut gain =
-            slot.search.step(&mut self.worker, &mut self.batch, claimed as usize, stop_at)?;
+        let mut gain = search.step(&mut self.worker, &mut self.batch, claimed as usize, stop_at)?;
         runs_left.fetch_add(claimed - gain.runs, Relaxed);
-        let unit = slot.search.unit;
-        for input in &gain.kept {
-            store.save_queued(&unit.folder, &unit.menu.to_bytes(input))?;
-        }
+        let unit = search.unit;
+        gain.kept.iter().try_for_each(|input| store.save_queued(unit, input))?;
         let elapsed = started.elapsed();
         self.searched += elapsed;
         if elapsed > SLOW_BATCH && !is_repeatable {
             gain.effort = gain.effort.max(elapsed.as_nanos() as u64);
         }
-        self.count(slot, &gain);
-        triage.examine(
-            &mut self.worker,
-            unit,
-            &slot.search.kept_inputs(),
-            &self.batch,
-            gain.failing,
-        )
+        let is_retired = self.count(turn, &gain, elapsed);
+        let corpus = &turn.search.kept_inputs();
+        triage.examine(&mut self.worker, unit, corpus, &self.batch, gain.failing)?;
+        Ok((!is_retired).then_some(gain.effort))
     }
 
-    fn count(&mut self, slot: &mut Slot<'a>, gain: &Yield) {
+    /// Tells whether the unit is retired.
+    fn count(&mut self, turn: &Turn<'a>, gain: &Yield, elapsed: Duration) -> bool {
+        let menu = &turn.search.unit.menu;
         let mut progress = lock(&self.campaign.progress);
         progress.runs += gain.runs;
         progress.valid_runs += gain.valid_runs;
         progress.features += gain.new_features;
         progress.searched = progress.searched.max(self.searched);
         let mut any_call = false;
-        let menu = &slot.search.unit.menu;
         for (index, callable) in menu.called().enumerate() {
             let (invalid, valid) = self.worker.take_calls(callable.index);
             let calls = &mut progress.calls[callable.index];
@@ -143,9 +172,12 @@ impl<'c, 'a> Lane<'c, 'a> {
             calls.valid += valid;
             any_call |= calls.all > 0 && index < menu.subjects;
         }
-        let tally = &mut slot.tally;
+        drop(progress);
+
+        let tally = &mut lock(&self.campaign.pool).slots[turn.slot].tally;
         tally.runs += gain.runs;
         tally.effort += gain.effort;
+        tally.time += elapsed;
         tally.effort_since_progress =
             if gain.is_progress { 0 } else { tally.effort_since_progress + gain.effort };
         for Failing { input, failures, .. } in &gain.failing {
@@ -153,7 +185,8 @@ impl<'c, 'a> Lane<'c, 'a> {
             tally.unlinked.extend(unlinked.map(|failure| called_method(menu, input, failure)));
         }
         // Each subject has had its simplest input once none is waiting.
-        tally.is_retired =
-            !(any_call || tally.unlinked.is_empty() || slot.search.has_waiting_inputs());
+        tally.is_seeded |= !turn.search.has_waiting_inputs();
+        tally.is_retired = tally.is_seeded && !any_call && !tally.unlinked.is_empty();
+        tally.is_retired
     }
 }

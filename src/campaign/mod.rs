@@ -3,44 +3,50 @@
 mod branches;
 mod history;
 mod lane;
+mod merge;
 mod notes;
+mod recall;
 mod referee;
 mod remote;
 mod replay;
 mod rerun;
 mod results;
 mod schedule;
+mod start;
+mod supervise;
 mod symptom;
 mod timeline;
 mod triage;
 
+pub use merge::add_nodes;
 pub use referee::OpenJmlReferee;
-pub use remote::{Server, run_remote};
+pub use remote::{Address, Servers, run_remote};
 pub use replay::Witness;
 pub use rerun::{Rerun, Rerunner};
 pub use results::{Progress, Results, Status, TargetResult};
 pub use timeline::Sample;
 
 use crate::finding::Finding;
-use crate::hash::stable_hash;
+use crate::interrupt;
 use crate::java::Location;
-use crate::project::{Project, Unit};
+use crate::jvm::Port;
+use crate::project::Project;
 use crate::search::Search;
-use crate::store::{Stats, Store};
+use crate::store::{Record, Saved, Stats, Store};
+use crate::sync::lock;
 use crate::worker::{Referee, SiteCounts, Workers};
 use anyhow::Result;
 use lane::Lane;
+use recall::Recall;
 use results::Calls;
-use schedule::{Pool, Slot, Tally};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use schedule::{Pool, Until};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc;
+use std::time::Duration;
+use supervise::Supervisor;
 use timeline::Timeline;
 use triage::Triage;
-
-const REFRESH: Duration = Duration::from_millis(100);
 
 /// The watchdog's patience while searching. A real verdict waits for the whole timeout.
 pub const STALL: Duration = Duration::from_secs(2);
@@ -49,11 +55,38 @@ pub struct Settings {
     pub time: Option<Duration>,
     pub runs: Option<u64>,
     pub seed: u64,
+    /// None for the usual node.
+    pub named_node: Option<String>,
     pub workers: usize,
+    /// One for each worker, or none if they are to take free ones.
+    pub ports: Vec<Port>,
     pub fail_fast: bool,
     pub timeout: Duration,
     /// Encoded inputs to start from, for whichever unit they fit.
     pub seeds: Vec<Vec<u8>>,
+    /// Those of other nodes, each for its own unit.
+    pub gathered: Vec<Saved>,
+    /// True to make no new input, and to keep only those that are needed.
+    pub only_replays: bool,
+}
+
+impl Settings {
+    /// With no limit and no inputs, on all cores.
+    pub fn new(timeout: Duration) -> Self {
+        Self {
+            time: None,
+            runs: None,
+            seed: 0,
+            named_node: None,
+            workers: std::thread::available_parallelism().map_or(1, usize::from),
+            ports: Vec::new(),
+            fail_fast: false,
+            timeout,
+            seeds: Vec::new(),
+            gathered: Vec::new(),
+            only_replays: false,
+        }
+    }
 }
 
 /// Follows a campaign while it runs.
@@ -63,11 +96,17 @@ pub trait Observer {
     fn found(&mut self, findings: &[Finding]);
     /// An input is being run without checks, which can take the whole timeout.
     fn judging(&mut self, location: &Location);
+    /// The input of an earlier finding no longer fails.
+    fn fixed(&mut self, finding: &Record);
+    /// Something has happened to a server.
+    fn warn(&mut self, text: &str);
 }
 
 enum Event {
     Found(Vec<Finding>),
     Judging(Location),
+    Fixed(Record),
+    Warning(String),
     LaneEnded,
 }
 
@@ -76,17 +115,13 @@ struct Campaign<'a> {
     settings: &'a Settings,
     store: &'a Store,
     triage: Triage<'a>,
+    recall: Recall<'a>,
     pool: Mutex<Pool<'a>>,
     progress: Mutex<Progress>,
     timeline: Mutex<Timeline>,
     site_counts: Mutex<Vec<SiteCounts>>,
     runs_left: AtomicU64,
     has_failed: AtomicBool,
-}
-
-/// A panic in one lane ends the campaign anyway, so what it left behind will do for the others.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn run(
@@ -96,12 +131,12 @@ pub fn run(
     store: &Store,
     observer: &mut impl Observer,
 ) -> Result<Results> {
-    let slots = project
-        .targets
-        .units
-        .iter()
-        .map(|unit| first_slot(unit, settings, store))
-        .collect::<Result<_>>()?;
+    let slots = start::first_slots(&project.targets, settings, store)?;
+    let until = match (settings.time, settings.runs) {
+        _ if settings.only_replays => Until::Replayed,
+        (None, None) => Until::Dry,
+        _ => Until::Limit,
+    };
     let workers = Workers { image: &project.image, referee };
     let (events, received) = mpsc::channel();
     let calls = vec![Calls::default(); project.targets.callables.len()];
@@ -118,101 +153,71 @@ pub fn run(
             events: events.clone(),
             ledger: Mutex::default(),
         },
-        pool: Mutex::new(Pool::new(slots, settings.time.is_none() && settings.runs.is_none())),
+        recall: Recall::new(store),
+        pool: Mutex::new(Pool::new(slots, until)),
         progress: Mutex::new(Progress { calls, ..Progress::default() }),
         timeline: Mutex::default(),
         site_counts: Mutex::new(vec![SiteCounts::default(); project.image.sites]),
         runs_left: AtomicU64::new(settings.runs.unwrap_or(u64::MAX)),
         has_failed: AtomicBool::new(false),
     };
-    campaign.run_lanes(&events, &received, observer)?;
+    let supervisor = Supervisor {
+        store,
+        events: &events,
+        received: &received,
+        has_failed: &campaign.has_failed,
+    };
+    supervisor.run(
+        settings.workers,
+        |index| Lane::run(&campaign, settings.ports.get(index)),
+        || (lock(&campaign.progress).clone(), campaign.triage.finding_count()),
+        observer,
+    )?;
     campaign.results()
 }
 
-fn first_slot<'a>(unit: &'a Unit, settings: &Settings, store: &Store) -> Result<Slot<'a>> {
-    let saved = store.saved_inputs(&unit.folder)?;
-    let seeds = saved
-        .iter()
-        .chain(&settings.seeds)
-        .filter_map(|bytes| unit.menu.decode_exactly(bytes))
-        .collect();
-    // Each unit has its own stream, which adding or leaving out other units does not change.
-    let seed =
-        settings.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(stable_hash(&unit.name));
-    Ok(Slot { search: Search::new(unit, seed, seeds), tally: Tally::default() })
-}
-
-/// Reports that a lane has ended, however it did.
-struct Farewell<'a>(&'a Sender<Event>);
-
-impl Drop for Farewell<'_> {
-    fn drop(&mut self) {
-        let _ = self.0.send(Event::LaneEnded);
-    }
-}
-
-impl<'a> Campaign<'a> {
-    fn run_lanes(
-        &self,
-        events: &Sender<Event>,
-        received: &Receiver<Event>,
-        observer: &mut impl Observer,
-    ) -> Result<()> {
-        let mut running = self.settings.workers;
-        thread::scope(|scope| {
-            let lane = || {
-                let _farewell = Farewell(events);
-                Lane::run(self).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))
-            };
-            let lanes: Vec<_> = (0..running).map(|_| scope.spawn(lane)).collect();
-            while running > 0 {
-                match received.recv_timeout(REFRESH) {
-                    Ok(Event::Found(findings)) => observer.found(&findings),
-                    Ok(Event::Judging(location)) => observer.judging(&location),
-                    Ok(Event::LaneEnded) => running -= 1,
-                    Err(_) => {
-                        let progress = lock(&self.progress).clone();
-                        observer.progress(&progress, self.triage.finding_count());
-                    }
-                }
-            }
-            lanes.into_iter().try_for_each(|lane| {
-                lane.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-        })
-    }
-
+impl Campaign<'_> {
     fn sample(&self) {
         let findings = self.triage.finding_count();
         lock(&self.timeline).record(&lock(&self.progress), findings);
     }
 
-    fn write_stats(&self, slot: &mut Slot<'a>) -> Result<()> {
-        slot.tally.stats_written_at = Some(Instant::now());
+    fn write_stats(&self, search: &Search<'_>, runs: u64, is_final: bool) -> Result<()> {
         let stats = Stats {
-            name: &slot.search.unit.name,
-            runs: slot.tally.runs,
-            entries_seen: slot.search.feedback().seen.len(),
+            runs,
+            entries_seen: search.feedback().seen.len(),
             entries: 2 * self.project.image.counters,
             timeout: self.settings.timeout,
+            is_final,
         };
-        self.store.write_stats(&slot.search.unit.folder, &stats)
+        self.store.write_stats(search.unit, &stats)
     }
 
     fn results(self) -> Result<Results> {
-        let mut slots = std::mem::take(&mut lock(&self.pool).idle);
-        slots.sort_by_key(|slot| &slot.search.unit.name);
-        slots.iter_mut().try_for_each(|slot| self.write_stats(slot))?;
-        let corpora = slots
-            .iter()
-            .map(|slot| (&slot.search.unit.menu, slot.search.kept_inputs().cloned().collect()));
-        let coverage = branches::count(self.triage.workers, corpora.collect())?;
+        let mut slots = std::mem::take(&mut lock(&self.pool).slots);
+        slots.sort_by_key(|slot| &slot.unit().name);
+        let mut corpora = Vec::new();
+        for slot in &mut slots {
+            slot.idle.iter_mut().for_each(Search::catch_up);
+            let search = &slot.idle[0];
+            if self.settings.only_replays && !interrupt::requested() {
+                self.store.keep_only(search.unit, search.kept_inputs())?;
+            }
+            self.write_stats(search, slot.tally.runs, true)?;
+            corpora.push((&search.unit.menu, search.kept_inputs().cloned().collect()));
+        }
+        let kept_inputs = slots.iter().map(|slot| slot.idle[0].kept_inputs().count()).sum();
+        let coverage = branches::count(self.triage.workers, corpora)?;
 
         let progress = lock(&self.progress).clone();
         let (targets, mut notes) = results::assess_targets(self.project, &slots, &progress);
         notes.extend(results::unreached_contracts(self.project, &slots));
         let ledger = lock(&self.triage.ledger);
+        let was_cut_short =
+            interrupt::requested() || (self.settings.fail_fast && !ledger.findings.is_empty());
+        let recalled = self.recall.close(&ledger.findings, !was_cut_short)?;
         notes.extend(self.project.notes.iter().cloned().chain(ledger.notes()));
+        notes.extend(recalled.notes.into_iter().chain(self.store.notes()));
         notes.sort();
         notes.dedup();
         let mut findings = ledger.findings.clone();
@@ -222,9 +227,12 @@ impl<'a> Campaign<'a> {
             progress,
             timeline: std::mem::take(&mut lock(&self.timeline)),
             coverage,
+            kept_inputs,
             site_counts: std::mem::take(&mut lock(&self.site_counts)),
             targets,
             findings,
+            fixed: recalled.fixed,
+            nodes: vec![self.store.node().to_owned()],
             notes,
         })
     }

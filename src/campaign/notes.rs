@@ -7,6 +7,9 @@ use crate::value::{Input, Menu, Strings};
 use crate::worker::{Failure, FailureKind};
 use std::collections::HashSet;
 
+pub const KILLED: &str =
+    "a worker was killed from outside, perhaps for want of memory, and was replaced";
+
 pub fn describe(
     project: &Project,
     menu: &Menu,
@@ -72,6 +75,7 @@ pub fn describe(
             );
             with_input(NoteKind::Blocked, message)
         }
+        FailureKind::Killed => Note::new(NoteKind::Flaky, None, KILLED),
         FailureKind::AssumptionFalse => with_input(
             NoteKind::Assume,
             format!("this is assumed, and can be false: {}", clause.unwrap_or_default()),

@@ -1,10 +1,10 @@
 //! OpenJML as the workers' referee.
 
-use super::lock;
 use crate::error::setup_error;
 use crate::note::{Note, NoteKind};
 use crate::project::{Layout, Project};
 use crate::rac::{OpenJml, Rac, Verdict};
+use crate::sync::lock;
 use crate::worker::Referee;
 use anyhow::Result;
 use std::sync::Mutex;
@@ -29,8 +29,9 @@ impl<'a> OpenJmlReferee<'a> {
         per_input: bool,
     ) -> Result<(Self, Vec<Note>)> {
         let (launcher, callables) = (&project.image.launcher, &project.targets.callables);
+        let options = project.image.guard_and_user_options();
         let (rac, notes) = match &layout.stubs {
-            Some(folder) => Rac::for_project(openjml, launcher, folder, per_input)?,
+            Some(folder) => Rac::for_project(openjml, launcher, folder, options, per_input)?,
             None if layout.driver.is_some() => {
                 let cause = "--checker openjml has nothing to decide: every input is valid for a plain driver";
                 return Err(setup_error(
@@ -48,7 +49,7 @@ impl<'a> OpenJmlReferee<'a> {
                 &project.program,
                 callables,
                 &project.libraries,
-                project.image.is_guarded,
+                options,
                 per_input,
             )?,
         };

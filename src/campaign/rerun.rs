@@ -2,13 +2,14 @@
 
 use super::replay::Witness;
 use super::triage::Triage;
-use super::{Event, Observer, lock};
+use super::{Event, Observer};
 use crate::finding::Finding;
 use crate::interrupt;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::search::Failing;
 use crate::store::Store;
+use crate::sync::lock;
 use crate::value::Input;
 use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::{Result, ensure};
@@ -79,9 +80,6 @@ impl<'a> Rerunner<'a> {
         let (mut worker, mut rerun) =
             (workers.start(Variant::Checked, super::STALL)?, Rerun::default());
         for (unit, inputs) in by_unit.into_values() {
-            if let Some(store) = store {
-                store.saved_inputs(&unit.folder)?;
-            }
             rerun_unit(&triage, &mut worker, unit, &inputs, &mut rerun)?;
             announce();
         }

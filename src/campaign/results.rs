@@ -6,6 +6,7 @@ use crate::finding::Finding;
 use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Target};
+use crate::store::Record;
 use crate::worker::{ClassCoverage, Counter, SiteCounts};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -13,6 +14,11 @@ use std::time::Duration;
 
 /// A starved target's note names at most this many conjuncts.
 const MOST_BLOCKERS: usize = 4;
+
+/// The words of the notes on what never happened. Another node may have made it happen.
+pub const NEVER_ENTERED: &str = ": no input entered the spec case that needs";
+pub const NOT_TESTED: &str = " was not tested:";
+pub const NEVER_REACHED: &str = "no input led to a valid call of this method:";
 
 #[derive(Clone, Default)]
 pub struct Progress {
@@ -54,9 +60,14 @@ pub struct Results {
     pub coverage: Vec<ClassCoverage>,
     /// By the number of the conjunct.
     pub site_counts: Vec<SiteCounts>,
+    pub kept_inputs: usize,
     pub targets: Vec<TargetResult>,
     pub findings: Vec<Finding>,
+    /// The findings of earlier runs that this one has marked as fixed.
+    pub fixed: Vec<Record>,
     pub notes: Vec<Note>,
+    /// Those whose work this is.
+    pub nodes: Vec<String>,
 }
 
 impl Results {
@@ -73,7 +84,7 @@ pub fn assess_targets(
 ) -> (Vec<TargetResult>, Vec<Note>) {
     let mut slots_by_method: HashMap<MethodId, Vec<&Slot<'_>>> = HashMap::new();
     for slot in slots {
-        for callable in slot.search.unit.menu.called() {
+        for callable in slot.unit().menu.called() {
             slots_by_method.entry(callable.method).or_default().push(slot);
         }
     }
@@ -95,7 +106,7 @@ pub fn assess_targets(
                 Note::new(
                     NoteKind::Unchecked,
                     location.clone(),
-                    format!("{}: no input entered the spec case that needs {blocker}", target.name),
+                    format!("{}{NEVER_ENTERED} {blocker}", target.name),
                 )
             };
             notes.extend(blockers.iter().map(never));
@@ -114,7 +125,7 @@ pub fn assess_targets(
             "the driver never got as far as runrac, or the caller in jml/ always threw".to_owned()
         } else if calls.all > 0 {
             "its precondition could not be evaluated within the budget".to_owned()
-        } else if slots.iter().any(|slot| !slot.search.has_waiting_inputs())
+        } else if slots.iter().any(|slot| slot.tally.is_seeded)
             && project.targets.callables[callable].needs_object()
         {
             "no valid call of a constructor gave the objects that it needs".to_owned()
@@ -124,7 +135,7 @@ pub fn assess_targets(
         notes.push(Note::new(
             NoteKind::NoValidInput,
             location,
-            format!("{} was not tested: {reason}", target.name),
+            format!("{}{NOT_TESTED} {reason}", target.name),
         ));
         (Status::NoValidInput, calls)
     };
@@ -138,7 +149,8 @@ pub fn assess_targets(
 /// The conjuncts of a target's precondition that were tried and never held.
 fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<String> {
     let nearest = |site: &usize| {
-        slots.iter().filter_map(|slot| slot.search.feedback().distances.get(site)).min()
+        let searches = slots.iter().flat_map(|slot| &slot.idle);
+        searches.filter_map(|search| search.feedback().distances.get(site)).min()
     };
     let sites = project.precondition_sites(target.method);
     let never_held: BTreeSet<_> = sites
@@ -157,16 +169,16 @@ fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<Stri
 pub fn unreached_contracts(project: &Project, slots: &[Slot<'_>]) -> Vec<Note> {
     let (program, targets) = (&project.program, &project.targets);
     let reached: HashSet<_> =
-        slots.iter().flat_map(|slot| slot.search.feedback().counters_seen()).collect();
+        slots.iter().flat_map(|slot| slot.idle[0].feedback().counters_seen()).collect();
     let is_target = |id| targets.all.binary_search_by_key(&id, |target| target.method).is_ok();
     let unreached = project.checking.case_counters.iter().filter(|(id, counters)| {
         !targets.is_narrowed
+            && targets.of_other_shards.is_empty()
             && !is_target(*id)
             && !counters.clone().any(|counter| reached.contains(&(counter as usize)))
     });
     let note = |id| {
-        let message =
-            format!("no input led to a valid call of this method: {}", program.display_name(id));
+        let message = format!("{NEVER_REACHED} {}", program.display_name(id));
         Note::new(NoteKind::Unchecked, Some(program.location_of(id)), message)
     };
     unreached.map(|&(id, _)| note(id)).collect()

@@ -34,6 +34,7 @@ pub enum SymptomClass {
     Disagreement,
     Blocked,
     Assumption,
+    Killed,
 }
 
 impl SymptomClass {
@@ -46,6 +47,7 @@ impl SymptomClass {
                 | Self::Disagreement
                 | Self::Blocked
                 | Self::Assumption
+                | Self::Killed
         )
     }
 }
@@ -113,6 +115,7 @@ impl Symptom {
             FailureKind::AssumptionFalse => (SymptomClass::Assumption, in_clause()),
             FailureKind::Overflow => (SymptomClass::Violation(FindingKind::Overflow), in_code),
             FailureKind::Stalled => (SymptomClass::Overrun, None),
+            FailureKind::Killed => (SymptomClass::Killed, None),
             FailureKind::Died => (SymptomClass::Death, None),
             FailureKind::Linkage => (SymptomClass::Linkage, Some(program.location_of(called))),
             FailureKind::Unwatched => (SymptomClass::Unwatched, Some(program.location_of(called))),

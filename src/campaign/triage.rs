@@ -3,7 +3,7 @@
 use super::history::History;
 use super::replay::{Replayer, Witness, calls_until};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
-use super::{Event, lock, notes};
+use super::{Event, notes};
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
 use crate::interrupt;
@@ -12,6 +12,7 @@ use crate::note::{Note, NoteKind};
 use crate::project::{Project, StepKind, Unit};
 use crate::search::Failing;
 use crate::store::Store;
+use crate::sync::lock;
 use crate::value::{Form, Input, Made, Menu, Strings, complexity};
 use crate::worker::{Batch, Failure, FailureKind, Variant, Worker, Workers};
 use anyhow::Result;
@@ -76,6 +77,10 @@ enum Verdict {
 impl<'a> Triage<'a> {
     pub fn finding_count(&self) -> usize {
         lock(&self.ledger).findings.len()
+    }
+
+    pub fn has_found(&self, id: &str) -> bool {
+        lock(&self.ledger).findings.iter().any(|finding| finding.id == id)
     }
 
     /// Deals with the failures of one batch.
@@ -324,6 +329,7 @@ impl<'a> Triage<'a> {
                 let blocked = notes::describe(self.project, menu, input, &failure, &symptom);
                 note(NoteKind::Blocked, &blocked.message)
             }
+            FailureKind::Killed => note(NoteKind::Flaky, notes::KILLED),
             FailureKind::Died => finding(FindingKind::Exit),
             FailureKind::OutOfMemory if contracts.has_cases(program, called) => {
                 note(NoteKind::Memory, BEYOND_CONTRACTS)
@@ -366,7 +372,7 @@ impl<'a> Triage<'a> {
         Verdict::Note(kind, message.to_owned(), witness)
     }
 
-    fn describe(&self, kind: FindingKind, failure: &Failure) -> String {
+    pub fn describe(&self, kind: FindingKind, failure: &Failure) -> String {
         let what = symptom::describe(self.project, kind, failure);
         match (kind, self.project.image.heap_limit()) {
             (FindingKind::Hang, _) => {
@@ -409,10 +415,8 @@ impl<'a> Triage<'a> {
         if ledger.findings.iter().any(|known| known.id == id && known.location == location) {
             return Ok(None);
         }
-        let (is_hang, bytes) = (kind == FindingKind::Hang, unit.menu.to_bytes(&witness.input));
-        let save = |store: &Store| store.save_finding(&unit.folder, is_hang, &id, &bytes);
-        let finding = Finding {
-            input: self.store.map(save).transpose()?,
+        let mut finding = Finding {
+            input: None,
             id,
             kind,
             target,
@@ -422,6 +426,9 @@ impl<'a> Triage<'a> {
             java: unit.menu.to_java(&witness.input, witness.strings),
             values: symptom::values(self.project, &witness.failure),
         };
+        if let Some(store) = self.store {
+            store.save_finding(unit, &mut finding, &witness.input)?;
+        }
         ledger.findings.push(finding.clone());
         ledger.witnesses.push((unit, witness.clone()));
         Ok(Some(finding))

@@ -4,10 +4,8 @@ use super::program::Ready;
 use super::{outcome, program};
 use crate::error::setup_error;
 use crate::interrupt;
-use crate::project::{Project, Unit};
 use crate::report::Live;
 use crate::store::{Saved, all_saved, saved_finding};
-use crate::value::Input;
 use anyhow::Result;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -59,10 +57,10 @@ fn named_input(name: &Path, output: &Path) -> Result<Saved> {
     let bytes = fs::read(&path).map_err(|error| {
         setup_error(format!("cannot read {}: {error}", path.display()), "name a single file")
     })?;
-    Ok(Saved { node: None, bytes, is_of_finding: false })
+    Ok(Saved { unit: None, bytes, is_of_finding: false })
 }
 
-fn saved_inputs(output: &Path) -> Result<Vec<Saved>> {
+pub fn saved_inputs(output: &Path) -> Result<Vec<Saved>> {
     let saved = all_saved(output)?;
     if saved.is_empty() {
         let cause = format!("no input is saved in {}", output.display());
@@ -78,19 +76,4 @@ fn check_sources(sources: &[PathBuf], output: &Path) -> Result<()> {
         None => return Ok(()),
     };
     Err(setup_error(cause, "work in the folder where the run was started, or give --sources"))
-}
-
-/// A saved input belongs to the unit whose folder holds it, or else to any that it fits.
-pub fn decode<'p>(project: &'p Project, file: &Saved) -> Option<(&'p Unit, Input)> {
-    let units = &project.targets.units;
-    let owner = units.iter().filter(|unit| file.node.as_ref() == Some(&unit.folder));
-    // Any bytes fit a driver, but those of generated calls lie one folder deeper.
-    let depth = |folder: &Path| folder.components().count().max(1);
-    let others = units
-        .iter()
-        .filter(|unit| file.node.as_ref().is_none_or(|node| depth(node) == depth(&unit.folder)));
-    owner.chain(others).find_map(|unit| {
-        let is_whole = !unit.menu.is_raw() || file.bytes.len() <= unit.menu.max_len;
-        Some((unit, unit.menu.decode_exactly(&file.bytes).filter(|_| is_whole)?))
-    })
 }

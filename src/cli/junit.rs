@@ -1,7 +1,7 @@
 //! `jmlfuzz junit`
 
 use super::Exit;
-use super::earlier::{self, decode};
+use super::earlier;
 use super::program::Ready;
 use crate::campaign::Rerunner;
 use crate::junit::{Exporter, Only, Version, version_in_use, write_suite};
@@ -35,10 +35,11 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
     let files = common.files(None)?;
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
-        let inputs: Vec<_> = files.iter().filter_map(|file| decode(project, file)).collect();
+        let inputs: Vec<_> =
+            files.iter().filter_map(|file| file.decode(&project.targets)).collect();
         let of_findings = files.iter().filter(|file| file.is_of_finding);
         let once_failing =
-            &of_findings.filter_map(|file| decode(project, file)).collect::<Vec<_>>();
+            &of_findings.filter_map(|file| file.decode(&project.targets)).collect::<Vec<_>>();
         live.status("Running");
         let timeout = common.program.timeout;
         let rerunner = Rerunner { project, workers, timeout, shrinks: true, store: None };

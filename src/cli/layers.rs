@@ -5,7 +5,7 @@
 use super::outcome::DEFAULT_OUTPUT;
 use super::{Cli, program};
 use crate::error::setup_error;
-use crate::store::OPTIONS_FILE;
+use crate::store::{OPTIONS_FILE, check_format};
 use anyhow::{Context, Result};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
@@ -16,14 +16,15 @@ use std::{fs, io};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
-const LAYERED_COMMANDS: [&str; 6] = ["run", "list", "replay", "reduce", "junit", "report"];
+const LAYERED_COMMANDS: [&str; 8] =
+    ["run", "list", "replay", "reduce", "junit", "report", "status", "merge"];
 
 /// How alike an unknown key and a known one must be for a suggestion.
 const LEAST_LIKENESS: f64 = 0.7;
 
 pub struct Layered {
     pub words: Vec<OsString>,
-    /// The options that were typed and that decide what is built, as TOML.
+    /// The options that were typed or recorded, and that decide what is built, as TOML.
     pub record: String,
 }
 
@@ -38,7 +39,13 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
     let configured = read(Path::new(CONFIGURATION), run)?;
     let reads_a_run = option(command, "paths").is_some_and(|paths| !paths.is_positional());
     let recorded = if reads_a_run && !is_typed(&typed, "paths") {
-        read(&output(&typed, &configured).join(OPTIONS_FILE), run)?
+        let others = typed.try_get_many::<PathBuf>("folders").ok().flatten().into_iter().flatten();
+        let mut folders = std::iter::once(output(&typed, &configured)).chain(others.cloned());
+        let folder = folders.find(|folder| folder.join(OPTIONS_FILE).exists());
+        let read = |folder: PathBuf| {
+            check_format(&folder).and_then(|()| read(&folder.join(OPTIONS_FILE), run))
+        };
+        folder.map(read).transpose()?.unwrap_or_default()
     } else {
         Table::new()
     };
@@ -55,7 +62,8 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
             add(&mut words, arg, spell(arg, value).unwrap_or_default());
         }
     }
-    Ok(Layered { words, record: record(&typed).to_string() })
+    let record: Table = recorded.into_iter().chain(record(&typed)).collect();
+    Ok(Layered { words, record: record.to_string() })
 }
 
 /// None for a command that takes no options from files. Some of those start once for each input.

@@ -8,6 +8,7 @@ mod junit;
 mod layers;
 mod list;
 mod manual;
+mod merge;
 mod outcome;
 mod program;
 mod replay;
@@ -16,6 +17,7 @@ mod run;
 mod runrac;
 mod serve;
 mod sources;
+mod status;
 
 use crate::error::SetupError;
 use crate::report::printable;
@@ -68,6 +70,11 @@ enum Command {
     Junit(Box<junit::Arguments>),
     /// Write a report on the latest run: HTML, SARIF, JUnit XML or JaCoCo XML
     Report(report::Arguments),
+    /// Show how the nodes of a campaign are getting on, and what they have found
+    Status(status::Arguments),
+    /// Join the work of all nodes: one small corpus, and one summary
+    #[command(after_help = EXIT_STATUSES)]
+    Merge(Box<merge::Arguments>),
     /// Check the JDK, and look for optional programs
     Doctor,
     /// Add AFL's coverage probes and a Kelinci server to compiled classes
@@ -111,6 +118,8 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::Reduce(arguments) => replay::reduce(&arguments)?,
         Command::Junit(arguments) => junit::run(&arguments)?,
         Command::Report(arguments) => report::run(&arguments)?,
+        Command::Status(arguments) => status::run(&arguments)?,
+        Command::Merge(arguments) => merge::run(&arguments, &record)?,
         Command::Doctor => doctor::run(),
         Command::Instrument(arguments) => instrument::run(&arguments)?,
         Command::Serve(arguments) => serve::run(&arguments)?,

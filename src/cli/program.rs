@@ -7,6 +7,7 @@ use crate::note::Note;
 use crate::project::{self, Project};
 use crate::rac::OpenJml;
 use crate::report::{Live, print_notes};
+use crate::store::{Identity, default_node};
 use crate::worker::{Referee, Workers};
 use anyhow::Result;
 use clap::value_parser;
@@ -99,6 +100,11 @@ impl Ready<'_> {
     pub fn closing_note(&self) -> Option<Note> {
         self.referee?.closing_note()
     }
+
+    /// The notes that are the checker's, and not the project's.
+    pub fn late_notes(&self) -> impl Iterator<Item = Note> {
+        self.known[self.project.notes.len()..].iter().cloned().chain(self.closing_note())
+    }
 }
 
 impl Arguments {
@@ -114,6 +120,20 @@ impl Arguments {
             max_len: self.max_len.map_or(sources.max_len, |most| most as usize),
             ..sources
         }
+    }
+
+    /// Of a campaign on these sources.
+    pub fn identity(&self, node: Option<&str>) -> Identity {
+        let has_driver = self.options().layout.driver.is_some();
+        let flags = [
+            (self.checker == Checker::None).then(|| "--checker=none".to_owned()),
+            self.check_overflow.then(|| "--check-overflow".to_owned()),
+        ];
+        let allowed = self.allow_exception.iter().map(|class| format!("--allow-exception={class}"));
+        let jvm_args = self.jvm_arg.iter().map(|arg| format!("--jvm-arg={arg}"));
+        let checks: Vec<_> = flags.into_iter().flatten().chain(allowed).chain(jvm_args).collect();
+        let node = node.unwrap_or(default_node(has_driver)).to_owned();
+        Identity { node, has_driver, checks: checks.join(" ") }
     }
 
     /// A driver's limit must leave room for the inputs at hand.

@@ -1,7 +1,7 @@
 //! `jmlfuzz replay` and `jmlfuzz reduce`
 
 use super::Exit;
-use super::earlier::{self, decode};
+use super::earlier;
 use super::program::Ready;
 use crate::campaign::Rerunner;
 use crate::error::setup_error;
@@ -64,7 +64,8 @@ fn rerun(
     let files = common.files(name)?;
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
-        let inputs: Vec<_> = files.iter().filter_map(|file| decode(project, file)).collect();
+        let inputs: Vec<_> =
+            files.iter().filter_map(|file| file.decode(&project.targets)).collect();
         match (name, &inputs[..]) {
             (Some(name), []) => return Err(unfit(name)),
             (Some(_), [(unit, input)]) if treatment == Treatment::AsItIs => {
@@ -72,7 +73,7 @@ fn rerun(
             }
             _ => {}
         }
-        let open = || Store::open(&common.outcome.output);
+        let open = || Store::open(&common.outcome.output, &common.program.identity(None).node);
         let shrinks = treatment == Treatment::Shrunk;
         let store = shrinks.then(open).transpose()?;
         let timeout = common.program.timeout;

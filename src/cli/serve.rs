@@ -2,12 +2,16 @@
 
 use super::Exit;
 use crate::error::setup_error;
-use crate::jvm::{Jdk, serial_collector};
-use crate::kelinci::{DEFAULT_PORT, LAUNCHER_CLASS, holds_server};
+use crate::interrupt;
+use crate::jvm::{Jdk, OPTION_VARIABLES, serial_collector};
+use crate::kelinci::{DEFAULT_PORT, LAUNCHER_CLASS, holds_server, keep_serving};
+use crate::report::print;
 use anyhow::Result;
+use console::style;
 use std::env;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 /// Kelinci's and Java's long flags have one dash.
@@ -25,9 +29,12 @@ pub struct Arguments {
     /// What `jmlfuzz instrument` wrote, and any libraries, separated by colons
     #[arg(long, value_name = "PATHS", default_value = "bin-instr")]
     class_path: OsString,
-    /// The port to listen on; 0 takes a free one
-    #[arg(short, long, default_value_t = DEFAULT_PORT)]
-    port: u16,
+    /// The port to listen on, or a list with one for each server; 0 takes a free one
+    #[arg(short, long, value_delimiter = ',', default_values_t = [DEFAULT_PORT])]
+    port: Vec<u16>,
+    /// How many servers to start, from that port on. Of several, one that dies is started again
+    #[arg(short = 'j', value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    servers: Option<u16>,
     /// The address to listen on. Whoever reaches it can run the program [default: loopback]
     #[arg(short, long, value_name = "ADDRESS")]
     bind: Option<String>,
@@ -59,7 +66,6 @@ pub fn respell_flags(words: &mut [OsString]) {
     }
 }
 
-/// Becomes the JVM, so that signals and the exit status are the server's own.
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let class_path = &arguments.class_path;
     if !env::split_paths(class_path).any(|entry| entry.ends_with("*") || holds_server(&entry)) {
@@ -68,21 +74,52 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             "run `jmlfuzz instrument -i bin -o bin-instr`, and give its output to --class-path",
         ));
     }
-    let flags = [
-        ("-p", Some(arguments.port.to_string())),
-        ("-b", arguments.bind.clone()),
-        ("-v", arguments.verbosity.map(|level| level.to_string())),
-        ("-t", arguments.timeout.map(|milliseconds| milliseconds.to_string())),
-    ];
     let java = Jdk::find()?.java();
-    let mut command = Command::new(&java);
-    command.args(serial_collector(&arguments.jvm_arg)).args(&arguments.jvm_arg);
-    command.arg("-cp").arg(class_path).arg(LAUNCHER_CLASS);
-    for (flag, value) in flags {
-        if let Some(value) = value {
-            command.args([flag, &value]);
-        }
-    }
-    let error = command.args(&arguments.program).exec();
+    let command = |port| arguments.command(&java, port);
+    let [port] = arguments.ports()?[..] else {
+        interrupt::install()?;
+        let warn = |text: &str| print(&format!("{} {text}", style("warning:").yellow().bold()));
+        return keep_serving(&arguments.ports()?, command, warn).map(|()| Exit::Clean);
+    };
+    // It becomes the JVM, so that signals and the exit status are the server's own.
+    let error = command(port).exec();
     Err(setup_error(format!("cannot start {}: {error}", java.display()), "run `jmlfuzz doctor`"))
+}
+
+impl Arguments {
+    fn ports(&self) -> Result<Vec<u16>> {
+        let count = self.servers.map_or(self.port.len(), usize::from);
+        let ports = match self.port[..] {
+            [0] => vec![0; count],
+            [first] => (first..=u16::MAX).take(count).collect(),
+            _ => self.port.clone(),
+        };
+        if ports.len() != count {
+            let cause = format!("--port leaves {} ports for {count} servers", ports.len());
+            return Err(setup_error(cause, "give a lower first port, or a list without -j"));
+        }
+        Ok(ports)
+    }
+
+    fn command(&self, java: &Path, port: u16) -> Command {
+        let flags = [
+            ("-p", Some(port.to_string())),
+            ("-b", self.bind.clone()),
+            ("-v", self.verbosity.map(|level| level.to_string())),
+            ("-t", self.timeout.map(|milliseconds| milliseconds.to_string())),
+        ];
+        // This is the user's own JVM, as if they had typed `java`.
+        let inherited = OPTION_VARIABLES.iter().filter_map(|name| env::var(name).ok());
+        let options: Vec<_> = inherited.chain(self.jvm_arg.iter().cloned()).collect();
+        let mut command = Command::new(java);
+        command.args(serial_collector(&options)).args(&self.jvm_arg);
+        command.arg("-cp").arg(&self.class_path).arg(LAUNCHER_CLASS);
+        for (flag, value) in flags {
+            if let Some(value) = value {
+                command.args([flag, &value]);
+            }
+        }
+        command.args(&self.program);
+        command
+    }
 }

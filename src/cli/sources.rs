@@ -55,6 +55,7 @@ impl Arguments {
             tokens: Vec::new(),
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
+            shard: None,
             class_path: self.classpath.clone(),
             encoding: self.encoding,
             allowed_exceptions: Vec::new(),

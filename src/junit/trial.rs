@@ -3,8 +3,9 @@
 use super::seen::Seen;
 use crate::campaign::STALL;
 use crate::interrupt;
-use crate::jvm::{Jvm, Reply, Request};
+use crate::jvm::{Jvm, Placement, Reply, Request};
 use crate::project::Project;
+use crate::worker::Variant;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -196,8 +197,14 @@ impl<'a> Trials<'a> {
 impl Stage<'_> {
     fn load(&mut self) -> Result<&mut Jvm> {
         let (image, own) = (&self.project.image, self.options.iter().map(|&each| each.to_owned()));
-        let options: Vec<_> = own.chain(image.options()).collect();
-        let start = || image.launcher.start_in(image.home.as_deref(), MAIN_CLASS, &options);
+        let options: Vec<_> = own.chain(image.options(Variant::Checked)).collect();
+        let start = || {
+            image.launcher.start_at(
+                Placement { folder: image.home.as_deref(), ..Placement::default() },
+                MAIN_CLASS,
+                &options,
+            )
+        };
         let mut jvm = self.jvm.take().map_or_else(start, Ok)?;
         let path = [class_path(self.project), vec![folder(self.project)]].concat();
         jvm.ask(Request::new().integer(LOAD).texts(&path))?;

@@ -1,172 +1,103 @@
 //! One child JVM and its control connection.
 
-use super::{Jdk, Reply, Request, guard};
+use super::{Port, Reply, Request, guard};
 use crate::error::setup_error;
-use crate::interrupt;
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::{child, interrupt};
+use anyhow::{Result, anyhow, ensure};
 use bytes::{Buf, BytesMut};
+use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::net::TcpStream;
+use std::os::unix::fs::FileExt;
+use std::process::Child;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
-use tempfile::{NamedTempFile, TempDir};
-
-const AGENT: &[u8] =
-    include_bytes!(concat!(env!("OUT_DIR"), "/java-agent/target/jmlfuzz-agent.jar"));
+use tempfile::TempDir;
 
 /// How often a wait for the JVM is broken off to look at the watchdog.
 const TICK: Duration = Duration::from_millis(20);
 const LONGEST_START: Duration = Duration::from_mins(2);
+
+/// From the end of its connection until a dying JVM has its exit status.
+const LONGEST_DEATH: Duration = Duration::from_millis(500);
+
 const LARGEST_REPLY: usize = 1 << 30;
 const LOG_LINES_SHOWN: usize = 20;
 
-/// The start of the option with which a JVM stands still until a debugger attaches.
-pub const AWAIT_DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y";
+/// A program can get round `System.out`, and would then fill the disk.
+const MOST_LOG_BYTES: u64 = 1 << 20;
+const LOG_PERIOD: Duration = Duration::from_millis(100);
 
-/// A JDK, and a private folder that holds the agent and whatever the JVMs need.
-pub struct Launcher {
-    jdk: Jdk,
-    folder: TempDir,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("a JVM was killed from outside; if nobody did that, the machine may be short of memory")]
+pub struct Killed;
 
-impl Launcher {
-    pub fn new(jdk: Jdk) -> Result<Self> {
-        let unwritable = |error| {
-            let cause = format!(
-                "cannot write to the temporary folder {}: {error}",
-                env::temp_dir().display()
-            );
-            setup_error(cause, "make room there, or set TMPDIR to a writable folder")
-        };
-        let temporary = std::path::absolute(env::temp_dir()).map_err(unwritable)?;
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder =
-            tempfile::Builder::new().prefix("jmlfuzz-").permissions(private).tempdir_in(temporary);
-        let launcher = Self { jdk, folder: folder.map_err(unwritable)? };
-        fs::write(launcher.agent_jar(), AGENT).map_err(unwritable)?;
-        guard::write_hook(launcher.folder()).map_err(unwritable)?;
-        Ok(launcher)
-    }
-
-    pub fn jdk(&self) -> &Jdk {
-        &self.jdk
-    }
-
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
-    }
-
-    pub fn agent_jar(&self) -> PathBuf {
-        self.folder().join("agent.jar")
-    }
-
-    /// Starts a JVM in an empty folder of its own, and waits until it has connected.
-    pub fn start(&self, main_class: &str, options: &[String]) -> Result<Jvm> {
-        self.start_in(None, main_class, options)
-    }
-
-    /// The same, in another folder if one is given.
-    pub fn start_in(
-        &self,
-        folder: Option<&Path>,
-        main_class: &str,
-        options: &[String],
-    ) -> Result<Jvm> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
-            .context("cannot listen on the loopback address")?;
-        let scratch = TempDir::new_in(self.folder())?;
-        let log = NamedTempFile::new_in(self.folder())?;
-        let child = Command::new(self.jdk.java())
-            .args(["-XX:-UsePerfData", "-Djava.awt.headless=true"])
-            .args(
-                folder
-                    .is_none()
-                    .then(|| guard::scratch_options(scratch.path()))
-                    .into_iter()
-                    .flatten(),
-            )
-            .args(options)
-            .arg("-cp")
-            .arg(self.agent_jar())
-            .args([main_class, &listener.local_addr()?.port().to_string()])
-            .current_dir(folder.unwrap_or(scratch.path()))
-            .stdin(Stdio::piped())
-            .stdout(log.as_file().try_clone()?)
-            .stderr(log.as_file().try_clone()?)
-            // Ctrl-C must reach only this process, which still needs its JVMs to report.
-            .process_group(0)
-            .spawn()
-            .map_err(|error| {
-                setup_error(
-                    format!("cannot start {}: {error}", self.jdk.java().display()),
-                    "run `jmlfuzz doctor`",
-                )
-            })?;
-        let mut process = Process { child, log, _scratch: scratch };
-        let is_debugged = options.iter().any(|option| option.starts_with(AWAIT_DEBUGGER));
-        let stream = process.await_connection(&listener, is_debugged)?;
-        Ok(Jvm { stream, received: BytesMut::new(), chunk: vec![0; 1 << 16], process })
-    }
-}
-
-/// Dropping it kills the JVM. So does this process dying, which closes the JVM's standard input.
-struct Process {
+/// Dropping it kills the JVM, and so does the death of this process.
+pub(super) struct Process {
     child: Child,
-    log: NamedTempFile,
+    log: File,
     _scratch: TempDir,
 }
 
 impl Process {
-    fn await_connection(&mut self, listener: &TcpListener, is_debugged: bool) -> Result<TcpStream> {
-        let secret = secret()?;
+    pub fn new(child: Child, log: File, scratch: TempDir) -> Self {
+        Self { child, log, _scratch: scratch }
+    }
+
+    pub fn connect(mut self, port: &Port, is_debugged: bool) -> Result<Jvm> {
+        let mut door = port.door()?;
         // If the JVM is dead already, the wait below says why.
-        let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(secret.as_bytes()));
-        let mut greeting = Request::new();
-        let greeting = greeting.text(&secret).framed();
-        listener.set_nonblocking(true)?;
+        let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(door.secret.as_bytes()));
         let started = Instant::now();
         while self.child.try_wait()?.is_none() && (is_debugged || started.elapsed() < LONGEST_START)
         {
             ensure!(!(is_debugged && interrupt::requested()), "interrupted before the input ran");
-            let Ok((mut stream, _)) = listener.accept() else {
-                thread::sleep(Duration::from_millis(1));
-                continue;
-            };
-            stream.set_nonblocking(false)?;
-            stream.set_read_timeout(Some(Duration::from_secs(5)))?;
-            let mut received = vec![0; greeting.len()];
-            if stream.read_exact(&mut received).is_ok() && received == greeting {
+            if let Some(stream) = door.admit()? {
                 stream.set_nodelay(true)?;
                 stream.set_read_timeout(Some(TICK))?;
-                return Ok(stream);
+                let (received, chunk) = (BytesMut::new(), vec![0; 1 << 16]);
+                return Ok(Jvm { stream, received, chunk, log_seen_at: started, process: self });
             }
+            thread::sleep(Duration::from_millis(1));
         }
+        ensure!(!self.was_killed(), Killed);
         let cause = format!("the JVM did not start:\n{}", self.log_tail());
         let remedy = if cause.contains(guard::UNFIT_JDK) {
             "set JAVA_HOME to a JDK from 17 to 25, or pass --allow-side-effects if the program can do no harm"
         } else if is_debugged {
             "if the port is taken, choose another with --debug=PORT"
         } else {
-            "check --jvm-arg and JAVA_TOOL_OPTIONS, or run `jmlfuzz doctor`"
+            "check --jvm-arg, or run `jmlfuzz doctor`"
         };
         Err(setup_error(cause, remedy))
     }
 
+    fn was_killed(&mut self) -> bool {
+        let started = Instant::now();
+        while matches!(self.child.try_wait(), Ok(None)) && started.elapsed() < LONGEST_DEATH {
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.child.try_wait().ok().flatten().is_some_and(child::was_killed)
+    }
+
+    fn log_length(&self) -> u64 {
+        self.log.metadata().map_or(0, |log| log.len())
+    }
+
+    fn log_text(&self) -> String {
+        let length = self.log_length();
+        let mut end = vec![0; length.min(MOST_LOG_BYTES) as usize];
+        let read = self.log.read_at(&mut end, length.saturating_sub(MOST_LOG_BYTES));
+        String::from_utf8_lossy(&end[..read.unwrap_or(0)]).into_owned()
+    }
+
     fn log_tail(&self) -> String {
-        let log = fs::read(self.log.path()).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
+        let log = self.log_text();
         let lines: Vec<_> = log.lines().collect();
         let first =
             lines.iter().rposition(|line| !line.starts_with('\t') && lines.len() > LOG_LINES_SHOWN);
-        lines[first.unwrap_or(0).saturating_sub(2)..]
-            .iter()
-            .take(LOG_LINES_SHOWN)
-            .copied()
-            .collect::<Vec<_>>()
-            .join("\n")
+        let shown = lines[first.unwrap_or(0).saturating_sub(2)..].iter().take(LOG_LINES_SHOWN);
+        shown.copied().collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -177,17 +108,11 @@ impl Drop for Process {
     }
 }
 
-/// Thirty-two hexadecimal digits, by which the JVM proves to be the child that was started.
-fn secret() -> Result<String> {
-    let mut bytes = [0; 16];
-    fs::File::open("/dev/urandom")?.read_exact(&mut bytes)?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
-}
-
 pub struct Jvm {
     stream: TcpStream,
     received: BytesMut,
     chunk: Vec<u8>,
+    log_seen_at: Instant,
     process: Process,
 }
 
@@ -206,12 +131,16 @@ impl Jvm {
             if let Some(length) =
                 self.received.first_chunk().map(|&header| u32::from_be_bytes(header) as usize)
             {
-                ensure!(length <= LARGEST_REPLY, "the agent announced a reply of {length} bytes");
+                ensure!(
+                    length <= LARGEST_REPLY,
+                    "the agent announced a reply of {length} bytes, and the limit is 1 GiB"
+                );
                 if self.received.len() >= 4 + length {
                     self.received.advance(4);
                     return Ok(Some(Reply(self.received.split_to(length).freeze())));
                 }
             }
+            self.bound_log();
             match self.stream.read(&mut self.chunk) {
                 Ok(length @ 1..) => self.received.extend_from_slice(&self.chunk[..length]),
                 Err(error)
@@ -224,28 +153,31 @@ impl Jvm {
         }
     }
 
+    fn bound_log(&mut self) {
+        if self.log_seen_at.elapsed() >= LOG_PERIOD {
+            self.log_seen_at = Instant::now();
+            if self.process.log_length() > MOST_LOG_BYTES {
+                let _ = self.process.log.set_len(0);
+            }
+        }
+    }
+
     /// Like [`Self::exchange`], for a request that runs none of the program's code.
     pub fn ask(&mut self, request: &mut Request) -> Result<Reply> {
-        self.exchange(request, || true)?.ok_or_else(|| self.fault())
+        let reply = self.exchange(request, || true)?;
+        reply.ok_or_else(|| if self.was_killed() { Killed.into() } else { self.fault() })
+    }
+
+    /// For a JVM that has hung up: whether that was neither its own doing nor ours.
+    pub fn was_killed(&mut self) -> bool {
+        self.process.was_killed()
     }
 
     pub fn log_contains(&self, text: &str) -> bool {
-        fs::read(self.process.log.path())
-            .is_ok_and(|log| String::from_utf8_lossy(&log).contains(text))
+        self.process.log_text().contains(text)
     }
 
     pub fn fault(&self) -> anyhow::Error {
         anyhow!("the agent's JVM failed:\n{}", self.process.log_tail())
     }
-}
-
-/// The option for the collector that starts fastest and has the cheapest barriers. None if the
-/// user has chosen one, since the JVM refuses two.
-pub fn serial_collector(jvm_args: &[String]) -> Option<&'static str> {
-    let inherited = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"]
-        .map(|name| env::var(name).unwrap_or_default());
-    let mut options =
-        jvm_args.iter().chain(&inherited).flat_map(|options| options.split_whitespace());
-    (!options.any(|option| option.starts_with("-XX:+Use") && option.ends_with("GC")))
-        .then_some("-XX:+UseSerialGC")
 }

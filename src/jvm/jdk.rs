@@ -2,12 +2,23 @@
 
 use crate::error::setup_error;
 use anyhow::Result;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 const OLDEST_RELEASE: u32 = 17;
 const REMEDY: &str = "install a JDK, 17 or later, or set JAVA_HOME to one";
+
+pub fn jdk_refusal(what: impl Display) -> anyhow::Error {
+    setup_error(
+        format!(
+            "{what} is part of the JDK, which cannot be instrumented: the probes themselves run on \
+             it, and a JVM takes those classes from the JDK whatever the class path holds"
+        ),
+        "fuzz a class of your own that calls it, or a copy of its sources in another package",
+    )
+}
 
 #[derive(Clone, Debug)]
 pub struct Jdk {
@@ -40,6 +51,16 @@ impl Jdk {
             return Err(unfit(&format!("it is version {}", jdk.version)));
         }
         Ok(jdk)
+    }
+
+    /// Fails for its home, and for the folders there that hold its classes.
+    pub fn refuse_own(&self, path: &Path) -> Result<()> {
+        let given = path.canonicalize().unwrap_or_default();
+        let is_in = |folder| given.starts_with(self.home.join(folder));
+        if given == self.home || is_in("jmods") || is_in("lib") {
+            return Err(jdk_refusal(path.display()));
+        }
+        Ok(())
     }
 
     pub fn java(&self) -> PathBuf {

@@ -3,9 +3,18 @@
 mod child;
 mod guard;
 mod jdk;
+mod launcher;
+mod port;
+mod private;
 mod wire;
 
-pub use child::{AWAIT_DEBUGGER, Jvm, Launcher, serial_collector};
+pub use child::{Jvm, Killed};
 pub use guard::guard_options;
-pub use jdk::Jdk;
+pub use jdk::{Jdk, jdk_refusal};
+pub use launcher::{
+    AWAIT_DEBUGGER, Launcher, MOST_STARTS, OPTION_VARIABLES, Placement, despite_kills, no_room,
+    serial_collector,
+};
+pub use port::Port;
+pub use private::PrivateFolder;
 pub use wire::{Reply, Request};

@@ -43,19 +43,39 @@ enum Wait {
 impl Client {
     /// Fails if no server listens there.
     pub fn connect(host: &str, port: u16) -> Result<Self> {
+        let mut client = Self::to(host, port)?;
+        client.reach().map(|()| client)
+    }
+
+    /// Not yet connected.
+    pub fn to(host: &str, port: u16) -> Result<Self> {
         let addresses = (host, port).to_socket_addrs().map_err(|error| {
             setup_error(format!("cannot find the host {host}: {error}"), "check its name")
         })?;
-        let mut client = Self {
+        Ok(Self {
             name: format!("{host}:{port}"),
             addresses: addresses.collect(),
             stream: None,
             extended: false,
             received: Vec::new(),
             chunk: vec![0; 1 + MAP_SIZE],
-        };
-        client.stream = Some(client.open()?);
-        Ok(client)
+        })
+    }
+
+    /// Connects, unless it is connected.
+    pub fn reach(&mut self) -> Result<()> {
+        if self.stream.is_none() {
+            self.stream = Some(self.open()?);
+        }
+        Ok(())
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn is_extended(&self) -> bool {
+        self.extended
     }
 
     /// Runs one input, for as long as `keep_waiting` says; a run that is given up is a timeout.

@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use crate::error::setup_error;
-use crate::jvm::{Jdk, Launcher, Request};
+use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::path::Path;
@@ -19,7 +19,14 @@ pub struct Instrumented {
 #[serde(untagged)]
 enum Answer {
     Done(Instrumented),
-    Failed { cause: String, help: String },
+    Failed {
+        cause: String,
+        help: String,
+    },
+    Refused {
+        #[serde(rename = "is_jdk")]
+        _is_jdk: bool,
+    },
 }
 
 /// The input is a class file, a folder or a jar. If it is unfit, nothing is written.
@@ -30,12 +37,14 @@ pub fn instrument(input: &Path, output: &Path) -> Result<Instrumented> {
     })?;
     let output = Output::apart_from(&input, output)?;
     let launcher = Launcher::new(Jdk::find()?)?;
+    launcher.jdk().refuse_own(&input)?;
     let staged = launcher.folder().join("instrumented");
     let mut request = Request::new();
     request.text(&input.to_string_lossy()).text(&staged.to_string_lossy()).flag(output.is_jar());
     let json = launcher.start(MAIN_CLASS, &[])?.ask(&mut request)?.text()?;
     match serde_json::from_str(&json).context("cannot read the instrumentor's reply")? {
         Answer::Done(instrumented) => output.install(&staged).map(|()| instrumented),
+        Answer::Refused { .. } => Err(jdk_refusal(input.display())),
         Answer::Failed { cause, help } => Err(setup_error(cause, help)),
     }
 }

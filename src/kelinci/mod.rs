@@ -3,6 +3,7 @@
 mod afl_map;
 mod bridge;
 mod client;
+mod fleet;
 mod fork_server;
 mod instrument;
 mod output;
@@ -11,6 +12,7 @@ mod protocol;
 
 pub use bridge::{Bridge, Outcome};
 pub use client::Client;
+pub use fleet::keep_serving;
 pub use fork_server::ForkServer;
 pub use instrument::instrument;
 pub use output::{LAUNCHER_CLASS, holds_server};

@@ -13,7 +13,7 @@ use super::{
 use crate::error::setup_error;
 use crate::java::{Program, SourceFile};
 use crate::jml::{Checking, Contracts, OverflowScope, Types};
-use crate::jvm::{Jdk, Launcher, Request};
+use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu};
 use crate::worker::{CallableSetup, Gate, Image};
@@ -25,6 +25,7 @@ use std::sync::Arc;
 impl Project {
     pub fn build(options: &Options) -> Result<Self> {
         let launcher = Launcher::new(Jdk::find()?)?;
+        options.layout.sources.iter().try_for_each(|path| launcher.jdk().refuse_own(path))?;
         let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder).ok());
         let cache = cache.unwrap_or_default();
         let Material { sources: found, libraries, dialect, modules } =
@@ -52,7 +53,7 @@ impl Project {
         )?;
         let classes = &instrumented.classes;
         builder.notes.extend(contracts.notes(&program).into_iter().chain(targets.notes(&program)));
-        builder.notes.extend(instrument::uninstrumented_notes(&program, classes));
+        builder.notes.extend(instrument::uninstrumented_notes(&program, &instrumented));
         let mut constants = instrument::constants(&program, &contracts, classes);
         let mut step_sites = instrument::step_sites(&program, classes);
 
@@ -72,6 +73,9 @@ impl Project {
             stubs = Some(built);
         }
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
+        if let Some(shard) = options.shard {
+            targets.keep_to(shard);
+        }
 
         let notes = builder.notes;
         let resources = class_path::resources(&options.layout, &program)?;
@@ -83,7 +87,7 @@ impl Project {
             counters,
             sites,
             max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),
-            source_classes: classes.iter().map(|class| class.name.clone()).collect(),
+            source_classes: instrumented.class_names(),
             class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
             checked_jar: jars.checked,
             plain_jar: jars.plain,
@@ -213,7 +217,7 @@ impl Builder<'_> {
         };
         let mut compiled = vec![jars.plain.clone()];
         compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
-        self.compiler.instrument(&compiled, (&jars.checked, &jars.invokers), plan)
+        self.compiler.instrument((&compiled, self.libraries), (&jars.checked, &jars.invokers), plan)
     }
 
     fn read(&self, path: &Path, notes: &mut Vec<Note>) -> Result<SourceFile> {
@@ -252,7 +256,10 @@ impl Builder<'_> {
         let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
         let compiled =
             self.compiler.compile_original(&Job { class_path, files: &files, texts }, jar)?;
-        if compiled.errors.is_empty() {
+        let mut names = compiled.classes.iter().map(|class| &class.binary_name);
+        if let Some(name) = names.find(|name| name.starts_with("java.")) {
+            Err(jdk_refusal(format!("the package of {name}")))
+        } else if compiled.errors.is_empty() {
             self.notes.extend(notes);
             Ok(Program::new(files, compiled.classes))
         } else {

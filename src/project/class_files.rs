@@ -1,10 +1,11 @@
 //! A program that is given as jars and class folders.
 
-use super::compiler::{Compiler, Copied, Unreadable};
+use super::compiler::{Compiler, Copied, TooNew, Unreadable};
 use super::sources_jar::{self, SourcesJars};
 use super::{Options, class_path};
 use crate::error::setup_error;
 use crate::java::{Class, Location, Program, SourceFile};
+use crate::jvm::jdk_refusal;
 use crate::note::{Note, NoteKind};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -51,15 +52,24 @@ fn oracle(is_documented: bool) -> &'static str {
 
 /// Gives a note for each class that is left out.
 fn check(copied: Copied, release: u32) -> Result<Vec<Note>> {
-    if copied.release > release {
+    let newest = copied.too_new.iter().map(|class| class.release).max();
+    if let (0, Some(newest)) = (copied.classes, newest) {
         return Err(setup_error(
-            format!(
-                "the classes are compiled for Java {}, and the JDK is {release}",
-                copied.release
-            ),
-            format!("set JAVA_HOME to a JDK, {} or later", copied.release),
+            format!("the classes are compiled for Java {newest}, and the JDK is {release}"),
+            format!("set JAVA_HOME to a JDK, {newest} or later"),
         ));
+    } else if let (0, Some(class)) = (copied.classes, copied.of_jdk.first()) {
+        return Err(jdk_refusal(class.replace('/', ".")));
     }
+    let left_out = |class: &str, why: &str| {
+        let location = Location { file: format!("{class}.class"), line: None };
+        Ok(Note::new(NoteKind::Uninstrumented, Some(location), format!("it is left out: {why}")))
+    };
+    let too_new = copied.too_new.iter().map(|TooNew { class, release: needed }| {
+        left_out(class, &format!("it is compiled for Java {needed}, and the JDK is {release}"))
+    });
+    let of_jdk =
+        copied.of_jdk.iter().map(|class| left_out(class, "a JVM takes that package from its JDK"));
     let note = |Unreadable { entry, class, reason }| match class {
         Some(class) => {
             let location = Location { file: entry, line: None };
@@ -70,7 +80,7 @@ fn check(copied: Copied, release: u32) -> Result<Vec<Note>> {
             "check that it is a whole jar or a class folder, and that you may read it",
         )),
     };
-    copied.unreadable.into_iter().map(note).collect()
+    copied.unreadable.into_iter().map(note).chain(too_new).chain(of_jdk).collect()
 }
 
 /// One for each source that the classes name. Its text is empty unless a jar of sources has it.

@@ -4,7 +4,7 @@ use super::cache::{Cache, Digest, Key};
 use super::dialect::Dialect;
 use super::{StepKind, class_path};
 use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
-use crate::jvm::{Jvm, Launcher, Request, serial_collector};
+use crate::jvm::{Jvm, Launcher, Request, despite_kills, serial_collector};
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use serde::Deserialize;
@@ -36,9 +36,18 @@ pub struct Compiled {
 
 #[derive(Deserialize)]
 pub struct Copied {
-    /// The newest version of Java among the classes.
-    pub release: u32,
+    /// How many were copied. The following were not.
+    pub classes: usize,
+    pub of_jdk: Vec<String>,
+    pub too_new: Vec<TooNew>,
     pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Deserialize)]
+pub struct TooNew {
+    pub class: String,
+    /// The version of Java that it needs.
+    pub release: u32,
 }
 
 #[derive(Deserialize)]
@@ -53,6 +62,13 @@ pub struct Unreadable {
 pub struct Instrumented {
     pub counters: usize,
     pub classes: Vec<InstrumentedClass>,
+    pub left_alone: Vec<LeftAlone>,
+}
+
+#[derive(Deserialize)]
+pub struct LeftAlone {
+    pub name: String,
+    pub reason: String,
 }
 
 #[derive(Deserialize)]
@@ -155,14 +171,16 @@ impl<'a> Compiler<'a> {
     /// A class in a later jar replaces that in an earlier one.
     pub fn instrument(
         &mut self,
-        jars: &[String],
+        (jars, libraries): (&[String], &[String]),
         (checked_jar, invokers_jar): (&str, &str),
         write_plan: impl FnOnce(&mut Request),
     ) -> Result<Instrumented> {
         let mut request = Request::new();
         request.integer(INSTRUMENT).texts(&self.spell_all(jars));
-        write_plan(request.text(&self.spell(checked_jar)).text(&self.spell(invokers_jar)));
-        self.ask(&mut request, jars, &[checked_jar, invokers_jar])
+        write_plan(
+            request.text(&self.spell(checked_jar)).text(&self.spell(invokers_jar)).texts(libraries),
+        );
+        self.ask(&mut request, &[jars, libraries].concat(), &[checked_jar, invokers_jar])
     }
 
     fn compile<T: DeserializeOwned>(
@@ -219,7 +237,7 @@ impl<'a> Compiler<'a> {
             written.iter().zip(jars).try_for_each(|(path, jar)| fs::write(path, jar))?;
             json.clone()
         } else {
-            let json = Bytes::from(self.jvm()?.ask(request)?.text()?);
+            let json = Bytes::from(despite_kills(|| self.ask_jvm(request))?);
             let jars = written.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
             let parts = std::iter::once(&json[..]).chain(jars.iter().map(Vec::as_slice));
             self.cache.put(&key, &parts.collect::<Vec<_>>());
@@ -239,11 +257,13 @@ impl<'a> Compiler<'a> {
         *self.digests.entry(entry.to_owned()).or_insert_with(digest)
     }
 
-    fn jvm(&mut self) -> Result<&mut Jvm> {
+    fn ask_jvm(&mut self, request: &mut Request) -> Result<String> {
         let options = JVM_OPTIONS.into_iter().chain(serial_collector(&[])).map(str::to_owned);
         let start = || self.launcher.start(MAIN_CLASS, &options.collect::<Vec<_>>());
-        let jvm = self.jvm.take().map_or_else(start, Ok)?;
-        Ok(self.jvm.insert(jvm))
+        let mut jvm = self.jvm.take().map_or_else(start, Ok)?;
+        let reply = jvm.ask(request)?.text();
+        self.jvm = Some(jvm);
+        reply
     }
 }
 

@@ -6,10 +6,8 @@ use crate::error::setup_error;
 use crate::java::{MethodId, Program};
 use crate::value::{Callable, Dictionary, Form, Menu};
 use anyhow::Result;
+use std::path::PathBuf;
 use std::sync::Arc;
-
-/// As JMLKelinci's scripts name it, which gives `fuzzer-out/afl/queue`.
-pub const DRIVER_FOLDER: &str = "afl";
 
 fn entry_point(program: &Program, id: MethodId) -> Option<(MethodId, Form)> {
     let method = program.method(id);
@@ -19,6 +17,19 @@ fn entry_point(program: &Program, id: MethodId) -> Option<(MethodId, Form)> {
         _ => return None,
     };
     (method.is_static() && !method.is_private()).then_some((id, form))
+}
+
+impl Unit {
+    /// Its sync folder is the output folder itself.
+    pub fn of_driver(name: &str, driver: Arc<Callable>, max_len: usize) -> Self {
+        Self {
+            name: Self::plain_name(name),
+            folder: PathBuf::new(),
+            menu: Menu::of_one(driver, max_len),
+            dictionary: Dictionary::default(),
+            only_shares_state: false,
+        }
+    }
 }
 
 impl Targets {
@@ -46,18 +57,13 @@ impl Targets {
         let class = &program.classes[method.class];
         let callable =
             Arc::new(Callable::driver(method, form, &class.name, &program.method(method).name));
-        let unit = Unit {
-            name: Unit::plain_name(class.simple_name()),
-            folder: DRIVER_FOLDER.into(),
-            menu: Menu::of_one(Arc::clone(&callable), max_len),
-            dictionary: Dictionary::default(),
-            only_shares_state: false,
-        };
+        let unit = Unit::of_driver(class.simple_name(), Arc::clone(&callable), max_len);
         let target = Target { method, name: program.display_name(method), callable: Ok(0) };
         Ok(Self {
             all: vec![target],
             callables: vec![callable],
             units: vec![unit],
+            of_other_shards: Vec::new(),
             is_narrowed: false,
         })
     }

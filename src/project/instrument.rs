@@ -1,13 +1,13 @@
 //! What the instrumenter is told, and what is made of its report.
 
 use super::StepSite;
-use super::compiler::InstrumentedClass;
+use super::compiler::{Instrumented, InstrumentedClass, LeftAlone};
 use crate::java::Program;
 use crate::jml::{Checking, Contracts, OverflowScope};
 use crate::jvm::Request;
 use crate::note::{Note, NoteKind};
 use crate::value::Dictionary;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub fn write_plan(
     plan: &mut Request,
@@ -79,20 +79,32 @@ pub fn step_sites(program: &Program, classes: &[InstrumentedClass]) -> HashMap<u
 
 pub fn uninstrumented_notes<'a>(
     program: &'a Program,
-    classes: &'a [InstrumentedClass],
+    Instrumented { classes, left_alone, .. }: &'a Instrumented,
 ) -> impl Iterator<Item = Note> + 'a {
+    let file_of =
+        |class: &str| program.class_index(class).map(|class| program.file_of(class).at_line(None));
+    let whole = left_alone.iter().map(move |LeftAlone { name, reason }| {
+        let message = format!("{name} runs without probes and checks: {reason}");
+        Note::new(NoteKind::Uninstrumented, file_of(name), message)
+    });
     let methods = classes
         .iter()
         .flat_map(|class| class.uninstrumented.iter().map(move |method| (&class.name, method)));
-    methods.map(|(class, method)| {
+    whole.chain(methods.map(move |(class, method)| {
         let (name, location) = match program.find_method(class, &method.name, &method.descriptor) {
             Some(id) => (program.display_name(id), Some(program.location_of(id))),
-            None => (
-                format!("{class}#{}", method.name),
-                program.class_index(class).map(|class| program.file_of(class).at_line(None)),
-            ),
+            None => (format!("{class}#{}", method.name), file_of(class)),
         };
         let message = format!("{name} is too large for probes and checks, and runs without");
         Note::new(NoteKind::Uninstrumented, location, message)
-    })
+    }))
+}
+
+impl Instrumented {
+    pub fn class_names(&self) -> Vec<String> {
+        let names = self.classes.iter().map(|class| &class.name);
+        let all: BTreeSet<_> =
+            names.chain(self.left_alone.iter().map(|class| &class.name)).collect();
+        all.into_iter().cloned().collect()
+    }
 }

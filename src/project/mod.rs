@@ -16,6 +16,7 @@ mod modules;
 mod pattern;
 mod plan;
 mod rejection;
+mod shard;
 mod sources;
 mod sources_jar;
 mod targets;
@@ -23,9 +24,9 @@ mod tool;
 
 pub use cache::Cache;
 pub use compiler::check_compiler;
-pub use driver::DRIVER_FOLDER;
 pub use encoding::parse_encoding;
 pub use layout::Layout;
+pub use shard::Shard;
 pub use targets::{Target, Targets, Unit};
 
 use crate::java::{Location, MethodId, Program};
@@ -52,6 +53,7 @@ pub struct Options {
     pub tokens: Vec<Vec<u8>>,
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
+    pub shard: Option<Shard>,
     pub class_path: Vec<String>,
     pub encoding: Option<&'static Encoding>,
     pub allowed_exceptions: Vec<String>,

@@ -4,6 +4,7 @@ use super::layout;
 use super::tool::Managed;
 use crate::error::setup_error;
 use crate::java::{CompileError, SourceFile};
+use crate::jvm::jdk_refusal;
 
 const MOST_ERRORS_SHOWN: usize = 10;
 
@@ -12,6 +13,10 @@ pub fn compile_failure(
     errors: &[CompileError],
     project: Option<&Managed>,
 ) -> anyhow::Error {
+    let in_jdk = errors.iter().find(|error| error.code == "compiler.err.package.in.other.module");
+    if let Some(file) = in_jdk.and_then(|error| error.file) {
+        return jdk_refusal(format!("the package of {}", files[file].path.display()));
+    }
     let describe = |error: &CompileError| {
         let Some(file) = error.file.map(|file| &files[file]) else { return error.message.clone() };
         let (first, details) = error.message.split_once('\n').unwrap_or((&error.message, ""));

@@ -14,6 +14,9 @@ use walkdir::{DirEntry, WalkDir};
 
 const WHAT_TO_GIVE: &str = "give .java files, jars, or folders of sources or classes";
 
+/// Far above any that a person writes.
+const LARGEST_SOURCE: u64 = 16 << 20;
+
 #[derive(Default)]
 pub struct Sources {
     pub java: Vec<PathBuf>,
@@ -136,6 +139,14 @@ pub fn read(
             "check its permissions, or --exclude it",
         )
     };
+    if fs::metadata(path).map_err(unreadable)?.len() > LARGEST_SOURCE {
+        let cause = format!(
+            "{} is larger than {} MiB, the limit for a source",
+            path.display(),
+            LARGEST_SOURCE >> 20
+        );
+        return Err(setup_error(cause, "--exclude it, or compile it and give it with --classpath"));
+    }
     let decoded = encoding::decode(&fs::read(path).map_err(unreadable)?, chosen);
     let file = SourceFile::new(path.to_owned(), &decoded.text);
     // In a comment, a wrong guess does no harm.

@@ -5,6 +5,7 @@ use super::{Options, pattern, plan, sources};
 use crate::error::setup_error;
 use crate::java::{ClassKind, Method, MethodId, Origin, Program, Shape};
 use crate::jml::Contracts;
+use crate::jvm::jdk_refusal;
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu};
 use anyhow::Result;
@@ -23,7 +24,7 @@ pub struct Target {
 pub struct Unit {
     /// Plain enough for a folder or a shell.
     pub name: String,
-    /// Where its inputs are saved, within the output folder.
+    /// Its sync folder within the output folder, which has one for each node.
     pub folder: PathBuf,
     pub menu: Menu,
     pub dictionary: Dictionary,
@@ -44,6 +45,7 @@ pub struct Targets {
     pub all: Vec<Target>,
     pub callables: Vec<Arc<Callable>>,
     pub units: Vec<Unit>,
+    pub of_other_shards: Vec<Unit>,
     /// Whether the user has left some targets out.
     pub is_narrowed: bool,
 }
@@ -70,10 +72,15 @@ impl Targets {
             all: named.into_iter().map(target).collect(),
             callables: plan.callables,
             units: plan.units,
+            of_other_shards: Vec::new(),
             is_narrowed: !options.targets.is_empty()
                 || !options.excludes.is_empty()
                 || modules.is_narrowed(),
         })
+    }
+
+    pub fn every_unit(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().chain(&self.of_other_shards)
     }
 
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
@@ -157,6 +164,9 @@ fn chosen(
     }
     for wanted in &options.targets {
         if !named.values().any(|name| pattern::matches_method(wanted, name)) {
+            if ["java.", "jdk.", "sun."].iter().any(|start| wanted.starts_with(start)) {
+                return Err(jdk_refusal(format!("--target {wanted}")));
+            }
             let help = match pattern::nearest(wanted, named.values().map(String::as_str))[..] {
                 [] => "`jmlfuzz list` shows the targets; private methods and `main` are none"
                     .to_owned(),

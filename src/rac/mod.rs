@@ -61,12 +61,12 @@ impl<'a> Rac<'a> {
         openjml: &OpenJml,
         launcher: &'a Launcher,
         jml_folder: &Path,
+        options: Vec<String>,
         per_input: bool,
     ) -> Result<(Self, Vec<Note>)> {
         let mut workspace = Workspace::new(launcher)?;
         workspace.add_folder(jml_folder)?;
-        // A driver's `runrac` is not restricted.
-        Self::build(openjml, launcher, workspace, &[], Vec::new(), false, per_input)
+        Self::build(openjml, launcher, workspace, &[], Vec::new(), options, per_input)
     }
 
     /// For [`Self::judge`]. The class path holds the libraries, as absolute paths.
@@ -76,14 +76,14 @@ impl<'a> Rac<'a> {
         program: &Program,
         callables: &[Arc<Callable>],
         class_path: &[String],
-        is_guarded: bool,
+        options: Vec<String>,
         per_input: bool,
     ) -> Result<(Self, Vec<Note>)> {
         let mut workspace = Workspace::new(launcher)?;
         let callers: Vec<_> =
             callables.iter().filter_map(|callable| Caller::of(program, callable)).collect();
         workspace.add_program(program, &callers)?;
-        Self::build(openjml, launcher, workspace, class_path, callers, is_guarded, per_input)
+        Self::build(openjml, launcher, workspace, class_path, callers, options, per_input)
     }
 
     fn build(
@@ -92,14 +92,14 @@ impl<'a> Rac<'a> {
         workspace: Workspace,
         libraries: &[String],
         callers: Vec<Caller>,
-        is_guarded: bool,
+        options: Vec<String>,
         per_input: bool,
     ) -> Result<(Self, Vec<Note>)> {
         let compilation = openjml.compiler.compile(&workspace, libraries)?;
         if !compilation.succeeded {
             return Err(diagnostics::compile_failure(&compilation.output, &workspace.copies));
         }
-        let image = Image::new(&workspace, &openjml.runtime_jar, libraries, callers, is_guarded);
+        let image = Image::new(&workspace, &openjml.runtime_jar, libraries, callers, options);
         let own_launcher = openjml.jdk.clone().map(Launcher::new).transpose()?;
         let mut process = Process::start(own_launcher.as_ref().unwrap_or(launcher), &image)?;
         let refusals = process.prepare(&image, &workspace.class_names())?;

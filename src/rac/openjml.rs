@@ -33,7 +33,7 @@ impl OpenJml {
         workspace.add(name, &CANARY.replace("package jmlfuzz.rac;", ""), name)?;
 
         let compiler = probe(&installation, &workspace)?;
-        let image = Image::new(&workspace, &installation.runtime_jar, &[], Vec::new(), false);
+        let image = Image::new(&workspace, &installation.runtime_jar, &[], Vec::new(), Vec::new());
         if let Some(fault) = canary_fault(&mut Process::start(&launcher, &image)?)? {
             return Err(setup_error(
                 format!("the OpenJML in {} does not work: {fault}", installation.home.display()),

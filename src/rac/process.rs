@@ -3,7 +3,7 @@
 use super::Verdict;
 use super::caller::Caller;
 use super::workspace::{CLASSES, Workspace};
-use crate::jvm::{Jvm, Launcher, Reply, Request, guard_options, serial_collector};
+use crate::jvm::{Jvm, Launcher, Reply, Request, serial_collector};
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ pub struct Image {
     /// The folder of the compiled classes comes first.
     pub class_path: Vec<String>,
     callers: Vec<Caller>,
-    is_guarded: bool,
+    options: Vec<String>,
 }
 
 impl Image {
@@ -37,11 +37,11 @@ impl Image {
         runtime_jar: &Path,
         libraries: &[String],
         callers: Vec<Caller>,
-        is_guarded: bool,
+        options: Vec<String>,
     ) -> Self {
         let own = [&workspace.path().join(CLASSES), runtime_jar];
         let own = own.map(|path| path.to_string_lossy().into_owned());
-        Self { class_path: [&own[..], libraries].concat(), callers, is_guarded }
+        Self { class_path: [&own[..], libraries].concat(), callers, options }
     }
 }
 
@@ -67,11 +67,8 @@ pub struct Process(Jvm);
 
 impl Process {
     pub fn start(launcher: &Launcher, image: &Image) -> Result<Self> {
-        let mut options: Vec<_> =
-            serial_collector(&[]).into_iter().chain([HEAP]).map(String::from).collect();
-        if image.is_guarded {
-            options.extend(guard_options());
-        }
+        let own = serial_collector(&image.options).into_iter().chain([HEAP]).map(String::from);
+        let options: Vec<_> = own.chain(image.options.iter().cloned()).collect();
         let mut jvm = launcher.start("jmlfuzz.rac.RacMain", &options)?;
         let mut setup = Request::new();
         setup.texts(&image.class_path).count(image.callers.len());

@@ -76,6 +76,7 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 fn build(path: &Path) -> Result<Project> {
     Project::build(&Options {
         cache: None,
+        shard: None,
         checks_overflow: false,
         allows_side_effects: false,
         max_calls: 256,
@@ -94,7 +95,15 @@ fn build(path: &Path) -> Result<Project> {
 
 fn rac_for<'a>(openjml: &OpenJml, project: &'a Project) -> Result<(Rac<'a>, Vec<Note>)> {
     let (launcher, callables) = (&project.image.launcher, &project.targets.callables);
-    Rac::for_sources(openjml, launcher, &project.program, callables, &[], true, false)
+    Rac::for_sources(
+        openjml,
+        launcher,
+        &project.program,
+        callables,
+        &[],
+        crate::jvm::guard_options(),
+        false,
+    )
 }
 
 fn call(project: &Project, name: &str, operands: &[&[u8]]) -> Vec<u8> {
@@ -131,9 +140,11 @@ fn missing_runtime_jar_is_named() {
 fn project_is_rejected_only_by_entry_check_or_exception(home: &Path, openjml: &OpenJml) {
     let files = [("JMLDriver.java", DRIVER), ("Stub.java", STUB), ("Stub.class", "stale")];
     let (folder, launcher) = (folder_with(&files), Launcher::new(Jdk::find().unwrap()).unwrap());
-    let (mut rac, notes) = Rac::for_project(openjml, &launcher, folder.path(), false).unwrap();
+    let (mut rac, notes) =
+        Rac::for_project(openjml, &launcher, folder.path(), Vec::new(), false).unwrap();
     assert_eq!(notes, []);
-    let (mut per_input, _) = Rac::for_project(openjml, &launcher, folder.path(), true).unwrap();
+    let (mut per_input, _) =
+        Rac::for_project(openjml, &launcher, folder.path(), Vec::new(), true).unwrap();
     for (word, expected) in [("1", true), ("13", false), ("May", false), ("12", true)] {
         assert_eq!(rac.accepts_arguments("JMLDriver", &[word.into()]).unwrap(), expected);
         assert_eq!(per_input.accepts_arguments("JMLDriver", &[word.into()]).unwrap(), expected);
@@ -205,7 +216,7 @@ fn clauses_that_cannot_run_are_noted_by_line(_: &Path, openjml: &OpenJml) {
 fn mistake_in_a_contract_names_the_users_file(_: &Path, openjml: &OpenJml) {
     let folder = folder_with(&[("Stub.java", &STUB.replace("month >= 1", "moth >= 1"))]);
     let launcher = Launcher::new(Jdk::find().unwrap()).unwrap();
-    let cause = cause_of(Rac::for_project(openjml, &launcher, folder.path(), false));
+    let cause = cause_of(Rac::for_project(openjml, &launcher, folder.path(), Vec::new(), false));
     assert!(cause.contains(&format!("{}/Stub.java:2: error", folder.path().display())), "{cause}");
 }
 

@@ -1,10 +1,14 @@
 //! What is shown while a campaign runs: one changing line on a terminal, plain lines in a pipe.
 
+use super::status::describe_record;
 use super::terminal::describe_findings;
 use super::text::{amount, counted, print, printable, share};
-use crate::campaign::{Observer, Progress};
+use crate::campaign::{Observer, Progress, Settings};
 use crate::finding::Finding;
 use crate::java::Location;
+use crate::project::Shard;
+use crate::store::Record;
+use console::style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;
@@ -48,11 +52,16 @@ impl<'a> Live<'a> {
         self.bar.finish_and_clear();
     }
 
-    pub fn announce(&self, targets: usize, workers: usize, seed: u64) {
+    pub fn announce(&self, targets: usize, settings: &Settings, shard: Option<Shard>) {
+        let node = settings.named_node.as_ref().map(|node| format!(", as node {node}"));
+        let part = shard.map(|shard| format!(" (one shard of {})", shard.count));
         let line = format!(
-            "Fuzzing {} with {}, seed {seed}",
+            "Fuzzing {}{} with {}, seed {}{}",
             counted(targets, "target"),
-            counted(workers, "worker")
+            part.unwrap_or_default(),
+            counted(settings.workers, "worker"),
+            settings.seed,
+            node.unwrap_or_default(),
         );
         self.above(|| print(&line));
     }
@@ -88,6 +97,14 @@ impl Observer for Live<'_> {
 
     fn found(&mut self, findings: &[Finding]) {
         self.above(|| print(&describe_findings(findings, self.output)));
+    }
+
+    fn fixed(&mut self, finding: &Record) {
+        self.above(|| print(&describe_record(finding)));
+    }
+
+    fn warn(&mut self, text: &str) {
+        self.above(|| print(&format!("{} {}", style("warning:").yellow().bold(), printable(text))));
     }
 
     fn judging(&mut self, location: &Location) {

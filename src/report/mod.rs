@@ -4,6 +4,7 @@ mod details;
 mod export;
 mod listing;
 mod live;
+mod status;
 mod summary;
 mod terminal;
 mod text;
@@ -12,6 +13,7 @@ pub use details::{Circumstances, Details};
 pub use export::{Format, is_report};
 pub use listing::print_listing;
 pub use live::Live;
+pub use status::describe_status;
 pub use summary::summary_json;
 pub use terminal::{
     print_calls, print_export, print_notes, print_other_junit, print_rerun, print_results,

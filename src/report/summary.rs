@@ -3,9 +3,8 @@
 use crate::campaign::Results;
 use crate::finding::Finding;
 use crate::note::Note;
+use crate::store::{FORMAT, Record};
 use serde_json::{Value, json};
-
-const FORMAT: u32 = 1;
 
 pub fn summary_json(results: &Results) -> String {
     let branches = results.branches();
@@ -22,6 +21,8 @@ pub fn summary_json(results: &Results) -> String {
         "targets": targets.collect::<Vec<_>>(),
         "findings": results.findings.iter().map(finding).collect::<Vec<_>>(),
         "notes": results.notes.iter().map(note).collect::<Vec<_>>(),
+        "fixed": results.fixed.iter().map(fixed).collect::<Vec<_>>(),
+        "nodes": results.nodes,
     });
     format!("{summary:#}\n")
 }
@@ -41,6 +42,13 @@ fn finding(finding: &Finding) -> Value {
         "java": finding.java,
         "values": values.collect::<Vec<_>>(),
         "input": finding.input.as_ref().map(|path| path.to_string_lossy()),
+    })
+}
+
+fn fixed(Record { id, kind, target, file, line, message, java, input, .. }: &Record) -> Value {
+    json!({
+        "id": id, "kind": kind, "target": target, "file": file, "line": line,
+        "message": message, "java": java, "input": input,
     })
 }
 

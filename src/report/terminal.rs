@@ -52,7 +52,7 @@ fn statements(java: &[String]) -> impl Iterator<Item = String> {
     })
 }
 
-fn describe_note(note: &Note) -> String {
+pub fn describe_note(note: &Note) -> String {
     let kind = match note.kind {
         NoteKind::NoValidInput => style("NO VALID INPUT").red().bold(),
         kind => style(kind.name()).yellow(),
@@ -117,6 +117,7 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
         amount(progress.runs as f64),
         share(progress.valid_runs, progress.runs)
     ));
+    parts.extend((!results.fixed.is_empty()).then(|| format!("{} fixed", results.fixed.len())));
     parts.extend(totals(&results.notes, &results.findings));
     print(&format!("{} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
     if count(Status::Fuzzed) == 0 {

@@ -3,6 +3,7 @@
 use crate::value::{Hints, Input};
 use fastrand::Rng;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// How often a new entry is chosen ahead of the others. Its comparisons are still unexplored.
 const FIRST_TURNS: u64 = 24;
@@ -39,7 +40,7 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Corpus {
     /// Each covered something new. An invalid one shows the way through a driver's decoding.
-    entries: Vec<Entry>,
+    entries: Vec<Arc<Entry>>,
     /// The indices of those that hold only valid calls.
     valid: Vec<usize>,
     /// For each conjunct that has never held, the input that came nearest. Never saved.
@@ -56,7 +57,7 @@ impl Corpus {
         self.valid.iter().map(|&index| &self.entries[index].input)
     }
 
-    pub fn add(&mut self, entry: Entry, Worth { cost, is_valid, only_counts }: Worth) {
+    pub fn add(&mut self, entry: Arc<Entry>, Worth { cost, is_valid, only_counts }: Worth) {
         let cost = if is_valid && !only_counts { cost } else { PENALTY * cost };
         self.valid.extend(is_valid.then_some(self.entries.len()));
         let turns = (STEPS_FOR_FIRST_TURNS / cost).clamp(1, FIRST_TURNS);
@@ -89,9 +90,9 @@ impl Corpus {
             let index = *index;
             *turns -= 1;
             self.newcomers.retain(|&(_, turns)| turns > 0);
-            return self.entries.get(index);
+            return self.entries.get(index).map(Arc::as_ref);
         }
         let point = rng.f64() * self.weights.last()?;
-        self.entries.get(self.weights.partition_point(|&total| total <= point))
+        self.entries.get(self.weights.partition_point(|&total| total <= point)).map(Arc::as_ref)
     }
 }

@@ -1,5 +1,6 @@
 //! The search in one unit: its corpus, its near misses, and the batches made from them.
 
+mod board;
 mod corpus;
 mod pace;
 mod remote;
@@ -7,14 +8,18 @@ mod trim;
 
 pub use remote::{RemoteSearch, SeenMap};
 
+use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
+use crate::sync::lock;
 use crate::value::{Generator, Hints, Input, Made, complexity};
 use crate::worker::{Batch, BatchResult, Budget, Failure, Feedback, Mode, Outcome, Worker};
 use anyhow::Result;
+use board::{Board, News};
 use corpus::{Corpus, Entry, Worth};
 use fastrand::Rng;
 use pace::Pace;
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 /// Inputs come in families of one parent and one plan. A small batch has small families, so that
@@ -39,6 +44,10 @@ const FUTILE_FACTOR: u64 = 32;
 
 pub struct Search<'a> {
     pub unit: &'a Unit,
+    board: Arc<Mutex<Board>>,
+    /// How much of the board's news it has taken in.
+    news_known: usize,
+    seed: u64,
     rng: Rng,
     feedback: Feedback,
     corpus: Corpus,
@@ -48,6 +57,7 @@ pub struct Search<'a> {
     /// The simplest input that a short budget cut off since the last full one.
     cut_short: Option<Input>,
     batches_since_progress: u32,
+    kills_in_a_row: u32,
 }
 
 /// What one batch gave.
@@ -74,19 +84,50 @@ pub struct Failing {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(unit: &'a Unit, seed: u64, seeds: Vec<Input>) -> Self {
-        let mut search = Self {
+    pub fn new(unit: &'a Unit, seed: u64, first_inputs: Vec<Input>) -> Self {
+        Self {
             unit,
+            board: Arc::default(),
+            news_known: 0,
+            seed,
             rng: Rng::with_seed(seed),
             feedback: Feedback::default(),
             corpus: Corpus::default(),
             pace: Pace::new(unit.menu.max_len.max(unit.menu.max_calls)),
-            waiting: seeds.into(),
+            waiting: first_inputs.into(),
             cut_short: None,
             batches_since_progress: 0,
-        };
-        search.waiting.extend((0..unit.menu.subjects).map(|each| unit.menu.simplest_input(each)));
-        search
+            kills_in_a_row: 0,
+        }
+    }
+
+    /// Another search of the unit, which shares its finds with this one and makes other choices.
+    pub fn fork(&mut self) -> Self {
+        self.seed = Rng::with_seed(!self.seed).u64(..);
+        Self { board: Arc::clone(&self.board), ..Self::new(self.unit, self.seed, Vec::new()) }
+    }
+
+    /// Takes in what any search of the unit has found.
+    pub fn catch_up(&mut self) {
+        let news = lock(&self.board).since(self.news_known);
+        self.news_known += news.len();
+        for each in news {
+            match each {
+                News::Feature { entry, bucket } => {
+                    *self.feedback.seen.entry(entry).or_default() |= bucket;
+                }
+                News::Met { site } => {
+                    self.feedback.distances.insert(site, 0);
+                    self.corpus.near_misses.remove(&site);
+                }
+                News::Kept(entry, worth) => self.corpus.add(entry, worth),
+            }
+        }
+    }
+
+    /// They run next, as they are.
+    pub fn offer(&mut self, inputs: Vec<Input>) {
+        self.waiting.extend(inputs);
     }
 
     pub fn feedback(&self) -> &Feedback {
@@ -106,6 +147,10 @@ impl<'a> Search<'a> {
         !self.waiting.is_empty()
     }
 
+    pub fn waiting_inputs(&self) -> usize {
+        self.waiting.len()
+    }
+
     pub fn batch_size(&self) -> usize {
         self.pace.batch_size()
     }
@@ -123,7 +168,9 @@ impl<'a> Search<'a> {
         let unchanged = self.fill(batch, size, budget);
         let result = worker.run_inputs(&self.unit.menu, batch, Mode::Search, budget, stop_at)?;
         self.waiting.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
-        if result.is_lost && result.executed <= unchanged {
+        self.kills_in_a_row = if result.was_killed() { self.kills_in_a_row + 1 } else { 0 };
+        let gets_another_try = (1..MOST_STARTS).contains(&self.kills_in_a_row);
+        if result.is_lost && result.executed <= unchanged && !gets_another_try {
             self.waiting.remove(result.executed - 1);
         }
         let (executed, is_lost) = (result.executed, result.is_lost);
@@ -137,6 +184,7 @@ impl<'a> Search<'a> {
         let mut gain = self.digest(worker, batch, result, budget)?;
         gain.effort += batch.bytes().len() as u64;
         gain.effort *= if is_futile { FUTILE_FACTOR } else { 1 };
+        self.catch_up();
         if is_lost {
             worker.load(&self.feedback);
         }
@@ -222,20 +270,25 @@ impl<'a> Search<'a> {
         for outcome in result.outcomes {
             let input = batch.input(menu, outcome.index);
             for &(site, distance) in &outcome.distances {
-                if self.feedback.distances.insert(site, distance).is_none_or(|best| distance < best)
-                {
+                let best = self.feedback.distances.get(&site).copied();
+                if best == Some(0) {
+                    continue;
+                }
+                if best.is_none_or(|best| distance < best) {
                     self.batches_since_progress = 0;
                 }
+                self.feedback.distances.insert(site, distance);
                 if distance == 0 {
-                    gain.is_progress = true;
+                    gain.is_progress |= lock(&self.board).meet(site);
                     nearer.remove(&site);
-                    self.corpus.near_misses.remove(&site);
                 } else {
                     nearer.insert(site, input.clone());
                 }
             }
+            let new_features = lock(&self.board).claim(&outcome.features);
+            gain.new_features += new_features;
             let is_valid = menu.made_a_call(&input, &outcome.made);
-            if !outcome.features.is_empty() && (is_valid || menu.is_raw()) {
+            if new_features > 0 && (is_valid || menu.is_raw()) {
                 gain.is_progress = true;
                 let (kept, worth) =
                     self.keep(worker, &input, &outcome, is_valid, &mut gain.effort)?;
@@ -244,9 +297,7 @@ impl<'a> Search<'a> {
                 novel.push(kept);
             }
             for &(entry, bucket) in &outcome.features {
-                let buckets = self.feedback.seen.entry(entry).or_default();
-                gain.new_features += usize::from(*buckets & bucket == 0);
-                *buckets |= bucket;
+                *self.feedback.seen.entry(entry).or_default() |= bucket;
             }
             gain.failing.extend(self.failing(input, outcome, budget));
         }
@@ -258,7 +309,7 @@ impl<'a> Search<'a> {
         let mut entries =
             self.trace(worker, [novel, misses].concat(), &mut gain.effort)?.into_iter();
         for (worth, entry) in worths.into_iter().zip(entries.by_ref()) {
-            self.corpus.add(entry, worth);
+            lock(&self.board).keep(entry, worth);
         }
         for (site, entry) in sites.into_iter().zip(entries) {
             self.corpus.add_near_miss(site, entry);

@@ -30,6 +30,12 @@ impl SeenMap {
         (places, buckets)
     }
 
+    pub fn forget(&mut self, places: &[u16]) {
+        for &place in places {
+            self.0[usize::from(place)] = 0;
+        }
+    }
+
     pub fn places_seen(&self) -> usize {
         self.0.iter().filter(|&&buckets| buckets != 0).count()
     }
@@ -63,6 +69,15 @@ impl<'a> RemoteSearch<'a> {
         }
     }
 
+    /// They run next, as they are.
+    pub fn offer(&mut self, inputs: Vec<Input>) {
+        self.waiting.extend(inputs);
+    }
+
+    pub fn kept_inputs(&self) -> usize {
+        self.corpus.valid().len()
+    }
+
     pub fn next_input(&mut self) -> Input {
         self.waiting.pop_front().unwrap_or_else(|| {
             let parent = self.corpus.choose(&mut self.rng);
@@ -78,7 +93,7 @@ impl<'a> RemoteSearch<'a> {
         // The round trip costs about as much as a thousand bytes do.
         let cost = 1000 + input.bytes().count() as u64;
         self.corpus.add(
-            Entry { hints: Hints::new(self.menu, &input, Comparisons::default()), input },
+            Entry { hints: Hints::new(self.menu, &input, Comparisons::default()), input }.into(),
             Worth { cost, is_valid: true, only_counts: false },
         );
     }

@@ -1,6 +1,6 @@
 //! Reads what a report is made from, and puts the report where the user wants it.
 
-use super::{DETAILS_FILE, SUMMARY_FILE, replace};
+use super::{DETAILS_FILE, SUMMARY_FILE, check_format, replace};
 use crate::error::setup_error;
 use anyhow::Result;
 use std::fs::{self, File};
@@ -12,6 +12,7 @@ const START_BYTES: u64 = 512;
 
 /// The file with the details of the latest run, and its content.
 pub fn read_details(root: &Path) -> Result<(PathBuf, Vec<u8>)> {
+    check_format(root)?;
     let path = root.join(DETAILS_FILE);
     let (cause, help) = match fs::read(&path) {
         Ok(bytes) => return Ok((path, bytes)),

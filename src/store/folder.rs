@@ -1,98 +1,93 @@
 //! A folder of inputs, named as AFL names them.
 
-use super::staged;
+use super::file::{LARGEST_FILE, Staging, read_start, visible_entries};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-/// Larger files are no inputs of ours, and are not read.
-const LARGEST_INPUT: u64 = 64 << 20;
-
 pub struct InputFolder {
-    path: PathBuf,
-    exists: bool,
+    pub path: PathBuf,
     next_id: usize,
     /// The files by a hash of their content, so that a resumed run saves nothing twice.
     files: HashMap<u64, PathBuf>,
     pub last_saved: Option<SystemTime>,
 }
 
-/// The visible files of a folder with their contents, by name.
-pub fn read_inputs(folder: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        !is_hidden
-            && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_INPUT)
-    });
-    paths.sort();
-    paths.into_iter().map(|path| fs::read(&path).map(|content| (path, content))).collect()
+/// What may be inputs in a folder of AFL's kind, which explains its crashes in a file among them.
+pub fn input_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = visible_entries(folder)?;
+    paths.retain(|path| !path.ends_with("README.txt"));
+    Ok(paths)
 }
 
-fn content_hash(content: &[u8]) -> u64 {
+/// The visible files of a folder with their contents, by name.
+pub fn read_inputs(folder: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+    fs::read_dir(folder)?;
+    let mut paths = visible_entries(folder)?;
+    paths.retain(|path| {
+        path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE as u64)
+    });
+    paths.into_iter().map(|path| read_start(&path, LARGEST_FILE).map(|all| (path, all))).collect()
+}
+
+pub fn content_hash(content: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(content);
     hasher.finish()
 }
 
-fn id_of(path: &Path) -> Option<usize> {
-    path.file_name()?
-        .to_str()?
-        .strip_prefix("id:")?
-        .split(',')
-        .next()?
-        .parse::<u32>()
-        .ok()
-        .map(|id| id as usize)
+pub fn id_of(path: &Path) -> Option<usize> {
+    let number = path.file_name()?.to_str()?.strip_prefix("id:")?.split(',').next()?;
+    number.parse::<u32>().ok().map(|id| id as usize)
+}
+
+/// Moves a file to a folder that need not exist, unless its name is taken there.
+pub fn move_to(file: &Path, folder: &Path) -> io::Result<PathBuf> {
+    let moved = folder.join(file.file_name().unwrap_or_default());
+    if moved.symlink_metadata().is_ok() {
+        return Ok(file.to_owned());
+    }
+    fs::create_dir_all(folder)?;
+    fs::rename(file, &moved).map(|()| moved)
 }
 
 impl InputFolder {
-    /// Adds the inputs that are there to a list. The folder need not exist.
-    pub fn open(path: &Path, inputs: &mut Vec<Vec<u8>>) -> io::Result<Self> {
-        let exists = path.is_dir();
-        let mut folder = Self {
-            path: path.to_owned(),
-            exists,
-            next_id: 0,
-            files: HashMap::new(),
-            last_saved: None,
-        };
-        for (file, content) in if exists { read_inputs(path)? } else { Vec::new() } {
-            folder.next_id = folder.next_id.max(id_of(&file).map_or(0, |id| id + 1));
-            folder.files.insert(content_hash(&content), file);
-            inputs.push(content);
-        }
-        Ok(folder)
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, next_id: 0, files: HashMap::new(), last_saved: None }
+    }
+
+    /// No new file will get the id of this one.
+    pub fn reserve_id(&mut self, file: &Path) {
+        self.next_id = self.next_id.max(id_of(file).map_or(0, |id| id + 1));
+    }
+
+    pub fn adopt(&mut self, file: PathBuf, content: &[u8]) {
+        self.files.insert(content_hash(content), file);
     }
 
     pub fn len(&self) -> usize {
         self.files.len()
     }
 
-    pub fn create(&mut self) -> io::Result<()> {
-        if !self.exists {
-            fs::create_dir_all(&self.path)?;
-            self.exists = true;
-        }
-        Ok(())
+    /// Forgets the files whose hashes are not wanted, and gives them.
+    pub fn release(&mut self, is_wanted: impl Fn(u64) -> bool) -> Vec<PathBuf> {
+        self.files.extract_if(|&hash, _| !is_wanted(hash)).map(|(_, file)| file).collect()
     }
 
     /// Gives the file that holds an input, which may have been there before.
-    pub fn save(&mut self, input: &[u8], tag: &str) -> io::Result<PathBuf> {
+    pub fn save(&mut self, input: &[u8], tag: &str, staging: &Staging) -> io::Result<PathBuf> {
         let hash = content_hash(input);
         while !self.files.contains_key(&hash) {
             let path = self.path.join(format!("id:{:06},{tag}", self.next_id));
-            self.next_id += 1;
-            match staged(&path, input)?.persist_noclobber(&path) {
-                Ok(_) => self.files.insert(hash, path),
-                // Another run shares the folder.
-                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => continue,
+            match staging.stage(input)?.persist_noclobber(&path) {
+                Ok(_) => drop(self.files.insert(hash, path)),
+                // `replay` and `reduce` may save beside a run.
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {}
                 Err(failed) => return Err(failed.error),
-            };
+            }
+            self.next_id += 1;
             self.last_saved = Some(SystemTime::now());
         }
         Ok(self.files[&hash].clone())

@@ -1,22 +1,51 @@
 //! Reads what earlier runs have saved, without changing anything.
 
-use super::{SUMMARY_FILE, read_inputs};
+use super::file::{LARGEST_FILE, read_json, read_start};
+use super::folder::input_paths;
+use super::unit::{ASIDE, CRASHES, HANGS, QUEUE};
+use super::{SUMMARY_FILE, check_format};
+use crate::project::{Targets, Unit};
+use crate::value::Input;
 use anyhow::{Context, Result};
-use std::fs;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 use walkdir::WalkDir;
 
 /// Failing inputs come first, so that a finding keeps the input that it has.
-const KINDS: [&str; 3] = ["crashes", "hangs", "queue"];
+const KINDS: [&str; 4] = [CRASHES, HANGS, QUEUE, ASIDE];
 
 const FINDING_TAG: &str = ",finding:";
 
 pub struct Saved {
-    /// The folder above its `queue`, `crashes` or `hangs`, within the output folder.
-    pub node: Option<PathBuf>,
+    /// The sync folder that holds it, within the output folder. None for a file from elsewhere.
+    pub unit: Option<PathBuf>,
     pub bytes: Vec<u8>,
     /// Whether it was saved for a finding.
     pub is_of_finding: bool,
+}
+
+impl Saved {
+    /// It belongs to the unit whose folder holds it, or else to any that it fits.
+    pub fn decode<'t>(&self, targets: &'t Targets) -> Option<(&'t Unit, Input)> {
+        let owner = targets.every_unit().filter(|unit| self.unit.as_ref() == Some(&unit.folder));
+        // Any bytes fit a driver, but those of generated calls lie one folder deeper.
+        let is_drivers = self.unit.as_ref().map(|folder| folder.as_os_str().is_empty());
+        let is_alike = |unit: &&Unit| is_drivers.is_none_or(|is_raw| is_raw == unit.menu.is_raw());
+        owner.chain(targets.every_unit().filter(is_alike)).find_map(|unit| {
+            let is_whole = !unit.menu.is_raw() || self.bytes.len() <= unit.menu.max_len;
+            Some((unit, unit.menu.decode_exactly(&self.bytes).filter(|_| is_whole)?))
+        })
+    }
+}
+
+/// The path is that within the output folder.
+pub fn read_saved(root: &Path, path: &Path) -> io::Result<Saved> {
+    Ok(Saved {
+        unit: Some(path.ancestors().nth(3).unwrap_or(Path::new("")).to_owned()),
+        bytes: read_start(&root.join(path), LARGEST_FILE)?,
+        is_of_finding: path.to_string_lossy().contains(FINDING_TAG),
+    })
 }
 
 /// Those of any unit and any fuzzer.
@@ -28,29 +57,40 @@ fn input_folders(root: &Path) -> Vec<PathBuf> {
     KINDS.into_iter().flat_map(of_kind).collect()
 }
 
+/// Each input once, however many nodes have it.
 pub fn all_saved(root: &Path) -> Result<Vec<Saved>> {
-    let mut saved = Vec::new();
+    check_format(root)?;
+    let (mut saved, mut seen) = (Vec::new(), HashSet::new());
     for folder in input_folders(root) {
-        let node = folder.strip_prefix(root)?.parent();
-        let files =
-            read_inputs(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
-        // AFL explains its crashes in a file among them.
-        let inputs = files.into_iter().filter(|(path, _)| !path.ends_with("README.txt"));
-        saved.extend(inputs.map(|(path, bytes)| {
-            let is_of_finding = path.to_string_lossy().contains(FINDING_TAG);
-            Saved { node: node.map(Path::to_owned), bytes, is_of_finding }
-        }));
+        let unreadable = || format!("cannot read {}", folder.display());
+        for file in input_paths(&folder).with_context(unreadable)? {
+            if file
+                .metadata()
+                .is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE as u64)
+            {
+                let input = read_saved(root, file.strip_prefix(root)?).with_context(unreadable)?;
+                let is_new = seen.insert((input.unit.clone(), input.bytes.clone()));
+                saved.extend(is_new.then_some(input));
+            }
+        }
     }
     Ok(saved)
 }
 
-/// Findings may share a file, which has only the first id in its name. The summary knows the rest.
+/// Findings may share a file, which has only the first id in its name. The records know the rest.
 pub fn saved_finding(root: &Path, id: &str) -> Option<PathBuf> {
     let in_summary = || {
-        let summary: serde_json::Value =
-            serde_json::from_slice(&fs::read(root.join(SUMMARY_FILE)).ok()?).ok()?;
+        let summary: serde_json::Value = read_json(&root.join(SUMMARY_FILE)).ok()?;
         let finding = summary["findings"].as_array()?.iter().find(|finding| finding["id"] == id)?;
         Some(root.join(finding["input"].as_str()?))
+    };
+    let in_records = || {
+        let survey = super::Survey::of(root).ok()?;
+        survey
+            .records()
+            .iter()
+            .find(|record| record.id == id)
+            .map(|record| root.join(&record.input))
     };
     let by_name = || {
         let (folders, tag) = (input_folders(root), format!("{FINDING_TAG}{id}"));
@@ -58,5 +98,5 @@ pub fn saved_finding(root: &Path, id: &str) -> Option<PathBuf> {
         let paths = files.filter_map(|file| Some(file.ok()?.path()));
         paths.filter(|path| path.to_string_lossy().ends_with(&tag)).max()
     };
-    in_summary().or_else(by_name)
+    in_summary().or_else(in_records).or_else(by_name)
 }

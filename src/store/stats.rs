@@ -1,6 +1,7 @@
 //! `fuzzer_stats` and `plot_data`, as AFL's tools read them.
 
-use super::{Node, replace};
+use super::file::Staging;
+use super::unit::UnitFolder;
 use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -8,20 +9,29 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 const PLOT_HEADER: &str = "# relative_time, cycles_done, cur_item, corpus_count, pending_total, \
     pending_favs, map_size, saved_crashes, saved_hangs, max_depth, execs_per_sec, total_execs, edges_found\n";
 
+/// The rows of `plot_data` thin out, to some thousand in a year.
+const ROWS_PER_DOUBLING: u32 = 100;
+
 /// One unit's figures for the current run.
-pub struct Stats<'a> {
-    pub name: &'a str,
+pub struct Stats {
     pub runs: u64,
     pub entries_seen: usize,
     /// The size of the coverage map.
     pub entries: usize,
     pub timeout: Duration,
+    pub is_final: bool,
 }
 
-impl Stats<'_> {
+impl Stats {
     /// afl-whatsup runs `fuzzer_stats` as a shell script, so the unit's name must be a plain one.
     /// jmlfuzz has no queue cycles and no pending entries; those fields are 0.
-    pub(super) fn write(&self, node: &Node, started: SystemTime) -> io::Result<()> {
+    pub(super) fn write(
+        &self,
+        name: &str,
+        node: &mut UnitFolder,
+        started: SystemTime,
+        staging: &Staging,
+    ) -> io::Result<()> {
         let timestamp = |time: Option<SystemTime>| {
             time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default().as_secs()
         };
@@ -51,23 +61,30 @@ impl Stats<'_> {
             ("last_crash", &timestamp(node.crashes.last_saved)),
             ("last_hang", &timestamp(node.hangs.last_saved)),
             ("exec_timeout", &self.timeout.as_millis()),
-            ("afl_banner", &self.name),
+            ("afl_banner", &name),
         ];
         let lines = fields.map(|(name, value)| format!("{name:<17} : {value}\n"));
-        replace(&node.path.join("fuzzer_stats"), lines.concat().as_bytes())?;
+        staging.replace(&node.path.join("fuzzer_stats"), lines.concat().as_bytes())?;
 
         // AFL++ finds the fuzzers in a folder by this file.
         let setup = node.path.join("fuzzer_setup");
         if !setup.exists() {
-            replace(&setup, b"# written by jmlfuzz\n")?;
+            staging.replace(&setup, b"# written by jmlfuzz\n")?;
         }
 
+        let is_due = node.plotted_at.is_none_or(|at| elapsed >= at + at / ROWS_PER_DOUBLING);
+        if !(is_due || self.is_final) {
+            return Ok(());
+        }
+        node.plotted_at = Some(elapsed);
         let mut plot =
             OpenOptions::new().create(true).append(true).open(node.path.join("plot_data"))?;
-        let header = if plot.metadata()?.len() == 0 { PLOT_HEADER } else { "" };
+        let length = plot.metadata()?.len();
+        let header = if length == 0 { PLOT_HEADER } else { "" };
         let row = format!(
             "{header}{seconds}, 0, 0, {queued}, 0, 0, {density}, {crashes}, {hangs}, 0, {rate}, {runs}, {seen}\n"
         );
-        plot.write_all(row.as_bytes())
+        // A full disk must leave no half of a row.
+        plot.write_all(row.as_bytes()).inspect_err(|_| drop(plot.set_len(length)))
     }
 }

@@ -74,7 +74,7 @@ impl Batch {
     }
 
     pub(super) fn calls_of(&self, index: usize) -> usize {
-        self.inputs[index].1 as usize
+        self.inputs.get(index).map_or(0, |input| input.1 as usize)
     }
 }
 

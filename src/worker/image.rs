@@ -1,7 +1,7 @@
 //! A prepared program: all that is needed to start a worker.
 
 use super::memory::SharedMemory;
-use crate::jvm::{AWAIT_DEBUGGER, Jvm, Launcher, Request, serial_collector};
+use crate::jvm::{AWAIT_DEBUGGER, Jvm, Launcher, Placement, Port, Request, serial_collector};
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -13,17 +13,21 @@ const STACK_BYTES: u32 = 4 << 20;
 const DEFAULT_STACK_BYTES: u32 = 1 << 20;
 const HUGE_STACK_BYTES: u32 = 1 << 30;
 
-const JVM_OPTIONS: [&str; 5] = [
+const JVM_OPTIONS: [&str; 4] = [
     // Otherwise exceptions lose their stack traces after some thousand throws.
     "-XX:-OmitStackTraceInFastThrow",
     // Probes can push a method over the size at which the JIT gives up.
     "-XX:-DontCompileHugeMethods",
     // A fixed heap makes running out of memory mean the same on every machine.
     "-Xmx1g",
-    // A small young generation stays in the processor's cache.
-    "-Xmn16m",
     "-XX:ErrorFile=/dev/null",
 ];
+
+/// Linux takes no argument of more than 128 KiB.
+const LONGEST_CLASS_PATH: usize = 100_000;
+
+/// A small young generation stays in the processor's cache.
+const YOUNG_GENERATION: &str = "-Xmn16m";
 
 /// Which classes a worker runs, and what for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,11 @@ pub enum Variant {
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
         matches!(self, Self::Checked | Self::Explaining(_) | Self::Tapped)
+    }
+
+    /// Whether the JVM gathers something over many batches, which is lost with it.
+    pub(super) fn gathers(self) -> bool {
+        matches!(self, Self::Tapped | Self::CountingBranches | Self::Debugged(_))
     }
 }
 
@@ -96,14 +105,21 @@ impl Image {
         variant: Variant,
         memory: &SharedMemory,
         is_refereed: bool,
+        port: Option<&Port>,
     ) -> Result<Jvm> {
-        let mut options = self.options();
+        let mut options = self.options(variant);
         if let Variant::Debugged(port) = variant {
             options.push(format!("{AWAIT_DEBUGGER},address=127.0.0.1:{port}"));
         }
-        let mut jvm = self.launcher.start_in(self.home.as_deref(), MAIN_CLASS, &options)?;
         let is_checked = variant.is_checked();
         let program = if is_checked { &self.checked_jar } else { &self.plain_jar };
+        let tapped = Vec::from_iter((variant == Variant::Tapped).then(|| self.tapped_folder()));
+        let class_path = [&tapped, std::slice::from_ref(program), &self.class_path].concat();
+        let fits_a_command = class_path.iter().all(|entry| !entry.contains(':'))
+            && class_path.iter().map(String::len).sum::<usize>() < LONGEST_CLASS_PATH;
+        let on_command = if fits_a_command { &class_path[..] } else { &class_path[..1] };
+        let placement = Placement { folder: self.home.as_deref(), port, program: Some(on_command) };
+        let mut jvm = self.launcher.start_at(placement, MAIN_CLASS, &options)?;
         let layout = memory.layout;
 
         let mut setup = Request::new();
@@ -121,11 +137,11 @@ impl Image {
             .flag(variant == Variant::Explaining(Strings::Literals))
             .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
-        let tapped = Vec::from_iter((variant == Variant::Tapped).then(|| self.tapped_folder()));
-        setup.texts(&[&tapped, std::slice::from_ref(program), &self.class_path].concat());
+        setup.texts(&class_path);
         // The other variants run one input each. A driver's state is its author's business.
         let runs_many = matches!(variant, Variant::Checked | Variant::CountingBranches);
         setup.flag(runs_many && !self.callables.iter().any(|callable| callable.is_driver));
+        setup.flag(!runs_many && fits_a_command);
         setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);
         setup.flag(is_refereed).flag(self.gate.is_some());
         if let Some(gate) = &self.gate {
@@ -152,18 +168,24 @@ impl Image {
     pub fn heap_limit(&self) -> Option<String> {
         let limits =
             |option: &String| option.starts_with("-Xmx") || option.contains("MaxHeapSize=");
-        self.options().into_iter().rfind(limits)
+        self.options(Variant::Plain).into_iter().rfind(limits)
     }
 
-    /// The user's come last, and so win.
-    pub fn options(&self) -> Vec<String> {
-        let collector = serial_collector(&self.jvm_args);
+    /// The user's come last, and so win. Time and memory are judged under Java's own collector.
+    pub fn options(&self, variant: Variant) -> Vec<String> {
+        let is_tuned = !matches!(variant, Variant::Plain | Variant::Deep);
+        let tuning = std::iter::once(YOUNG_GENERATION).chain(serial_collector(&self.jvm_args));
         JVM_OPTIONS
             .into_iter()
-            .chain(collector)
+            .chain(tuning.filter(|_| is_tuned))
             .map(str::to_owned)
-            .chain(self.is_guarded.then(crate::jvm::guard_options).into_iter().flatten())
-            .chain(self.jvm_args.iter().cloned())
+            .chain(self.guard_and_user_options())
             .collect()
+    }
+
+    /// For any JVM that runs the program.
+    pub fn guard_and_user_options(&self) -> Vec<String> {
+        let guard = self.is_guarded.then(crate::jvm::guard_options).into_iter().flatten();
+        guard.chain(self.jvm_args.iter().cloned()).collect()
     }
 }

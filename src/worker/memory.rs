@@ -3,10 +3,11 @@
 use super::batch::{Batch, FULL_BYTES};
 use super::counts::SiteCounts;
 use super::image::Image;
+use crate::jvm::{PrivateFolder, no_room};
 use anyhow::{Context, Result};
 use memmap2::MmapRaw;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering};
 use tempfile::NamedTempFile;
 
@@ -48,7 +49,7 @@ pub struct Layout {
 
 pub struct SharedMemory {
     file: NamedTempFile,
-    input_file: NamedTempFile,
+    input_folder: PrivateFolder,
     map: MmapRaw,
     pub layout: Layout,
 }
@@ -66,20 +67,17 @@ impl SharedMemory {
             calls,
             batch: calls + 8 * image.callables.len(),
         };
-        let file = NamedTempFile::new_in(image.launcher.folder())?;
+        let folder = image.launcher.folder();
+        let file = NamedTempFile::new_in(folder).map_err(|error| no_room(&error))?;
         // Written out, since a sparse file on a full disk would end in SIGBUS.
         let size = layout.batch + FULL_BYTES + 4 + image.max_input_bytes;
-        std::fs::write(file.path(), vec![0; size])
-            .context("cannot create the workers' shared memory")?;
+        std::fs::write(file.path(), vec![0; size]).map_err(|error| no_room(&error))?;
         let map =
             MmapRaw::map_raw(file.as_file()).context("cannot map the workers' shared memory")?;
-        let in_memory = image
-            .home
-            .as_ref()
-            .and_then(|_| NamedTempFile::with_prefix_in("jmlfuzz-", MEMORY_BACKED).ok());
-        let input_file =
-            in_memory.map_or_else(|| NamedTempFile::new_in(image.launcher.folder()), Ok)?;
-        Ok(Self { file, input_file, map, layout })
+        let in_memory =
+            image.home.as_ref().and_then(|_| PrivateFolder::new_in(Path::new(MEMORY_BACKED)).ok());
+        let input_folder = in_memory.map_or_else(|| PrivateFolder::new_in(folder), Ok);
+        Ok(Self { file, input_folder: input_folder.map_err(|error| no_room(&error))?, map, layout })
     }
 
     pub fn path(&self) -> &Path {
@@ -87,8 +85,8 @@ impl SharedMemory {
     }
 
     /// The file in which the worker hands a driver its input.
-    pub fn input_file(&self) -> &Path {
-        self.input_file.path()
+    pub fn input_file(&self) -> PathBuf {
+        self.input_folder.path().join("input")
     }
 
     pub fn load(&mut self, feedback: &Feedback) {

@@ -17,7 +17,7 @@ pub use protocol::{BatchResult, Budget, Failure, FailureKind, Mode, Outcome};
 pub use protocol::{Bounds, read_question, read_result};
 
 use crate::interrupt;
-use crate::jvm::{Jvm, Request};
+use crate::jvm::{Jvm, Killed, MOST_STARTS, Port, Request, despite_kills};
 use anyhow::{Context, Result};
 use memory::SharedMemory;
 
@@ -47,15 +47,19 @@ pub struct Workers<'a> {
 
 impl<'a> Workers<'a> {
     pub fn start(self, variant: Variant, patience: Duration) -> Result<Worker<'a>> {
-        let mut worker = Worker {
-            workers: self,
-            variant,
-            patience,
-            memory: SharedMemory::create(self.image)?,
-            jvm: None,
-        };
-        worker.jvm = Some(worker.start_jvm()?);
-        Ok(worker)
+        let mut worker = self.prepare(variant, patience, None)?;
+        worker.wake().map(|()| worker)
+    }
+
+    /// Its JVM starts once it is needed. Without a port, each JVM gets a free one.
+    pub fn prepare(
+        self,
+        variant: Variant,
+        patience: Duration,
+        port: Option<&'a Port>,
+    ) -> Result<Worker<'a>> {
+        let memory = SharedMemory::create(self.image)?;
+        Ok(Worker { workers: self, variant, patience, port, memory, jvm: None })
     }
 }
 
@@ -64,13 +68,23 @@ pub struct Worker<'a> {
     variant: Variant,
     /// How long one input may take before the JVM is killed.
     patience: Duration,
+    port: Option<&'a Port>,
     memory: SharedMemory,
     jvm: Option<Jvm>,
 }
 
 impl Worker<'_> {
     fn start_jvm(&self) -> Result<Jvm> {
-        self.workers.image.start(self.variant, &self.memory, self.workers.referee.is_some())
+        let Workers { image, referee } = self.workers;
+        despite_kills(|| image.start(self.variant, &self.memory, referee.is_some(), self.port))
+    }
+
+    /// Starts the JVM unless it is running.
+    pub fn wake(&mut self) -> Result<()> {
+        if self.jvm.is_none() {
+            self.jvm = Some(self.start_jvm()?);
+        }
+        Ok(())
     }
 
     /// Replaces what the worker takes for already seen.
@@ -95,6 +109,23 @@ impl Worker<'_> {
 
     /// Runs a batch, or as much of it as fits the budget and ends before `stop_at`.
     pub fn run(
+        &mut self,
+        batch: &Batch,
+        mode: Mode,
+        budget: Budget,
+        stop_at: Option<Instant>,
+    ) -> Result<BatchResult> {
+        let can_repeat = matches!(mode, Mode::Judge | Mode::Afresh) && !self.variant.gathers();
+        let mut result = self.run_once(batch, mode, budget, stop_at)?;
+        for _ in 1..MOST_STARTS {
+            if can_repeat && result.was_killed() {
+                result = self.run_once(batch, mode, budget, stop_at)?;
+            }
+        }
+        Ok(result)
+    }
+
+    fn run_once(
         &mut self,
         batch: &Batch,
         mode: Mode,
@@ -136,11 +167,13 @@ impl Worker<'_> {
             FailureKind::Blocked
         } else if watchdog.gave_up {
             FailureKind::Stalled
+        } else if jvm.was_killed() {
+            FailureKind::Killed
         } else {
             FailureKind::Died
         };
         let culprit = self.memory.running().filter(|&index| index < batch.len()).unwrap_or(0);
-        Ok(BatchResult::lost(kind, culprit, self.memory.calls_started()))
+        Ok(BatchResult::lost(kind, batch, culprit, self.memory.calls_started()))
     }
 
     /// The referee's verdicts on as many inputs as there is time for. A driver asks for its own.
@@ -162,8 +195,10 @@ impl Worker<'_> {
     /// JaCoCo's counters for each class. None if the JVM was lost, and its counts with it.
     pub fn count_branches(&mut self) -> Result<Option<Vec<ClassCoverage>>> {
         let Some(jvm) = &mut self.jvm else { return Ok(None) };
-        let mut reply = jvm.ask(Request::new().integer(protocol::COUNT_BRANCHES))?;
-        reply.list(ClassCoverage::read).map(Some)
+        match jvm.ask(Request::new().integer(protocol::COUNT_BRANCHES)) {
+            Err(error) if error.is::<Killed>() => Ok(None),
+            reply => reply?.list(ClassCoverage::read).map(Some),
+        }
     }
 }
 

@@ -113,6 +113,8 @@ pub enum FailureKind {
     /// The watchdog killed the JVM.
     Stalled,
     Died,
+    /// Somebody else killed it, which says nothing about the input.
+    Killed,
 }
 
 impl FailureKind {
@@ -147,9 +149,20 @@ impl FailureKind {
 }
 
 impl BatchResult {
+    pub fn was_killed(&self) -> bool {
+        let mut failures = self.outcomes.iter().flat_map(|outcome| &outcome.failures);
+        self.is_lost && failures.any(|failure| failure.kind == FailureKind::Killed)
+    }
+
     /// Only the last call that began is known to have been made: see [`super::Worker::run_inputs`].
-    pub(super) fn lost(kind: FailureKind, culprit: usize, calls_started: usize) -> Self {
+    pub(super) fn lost(
+        kind: FailureKind,
+        batch: &Batch,
+        culprit: usize,
+        calls_started: usize,
+    ) -> Self {
         let (call, repetition) = split_moment(calls_started.saturating_sub(1));
+        let call = call.min(batch.calls_of(culprit).saturating_sub(1));
         let last =
             (calls_started > 0).then_some(Made { call, times: repetition + 1, thrown: None });
         let failure = Failure {

@@ -24,7 +24,7 @@ pub fn read_seeds(folder: &Path) -> Result<Vec<Vec<u8>>> {
 
 pub fn check_seeds(folder: Option<&Path>, seeds: &[Vec<u8>], project: &Project) -> Result<()> {
     let fits = |seed: &Vec<u8>| {
-        project.targets.units.iter().any(|unit| unit.menu.decode_exactly(seed).is_some())
+        project.targets.every_unit().any(|unit| unit.menu.decode_exactly(seed).is_some())
     };
     match folder {
         Some(folder) if !seeds.is_empty() && !seeds.iter().any(fits) => Err(setup_error(

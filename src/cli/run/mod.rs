@@ -1,17 +1,21 @@
 //! `jmlfuzz run`
 
 mod inputs;
+mod node;
 
 use super::program::{self, parse_duration};
 use super::{Exit, outcome};
-use crate::campaign::{self, Results, Server, Settings};
+use crate::campaign::{self, Address, Results, Servers, Settings};
+use crate::error::setup_error;
 use crate::interrupt;
+use crate::jvm::Port;
 use crate::note::Note;
 use crate::report::{Circumstances, Details, Live, print_results, summary_json};
-use crate::store::Store;
+use crate::store::{Identity, Store, default_node};
 use crate::value::Dictionary;
 use anyhow::Result;
 use clap::value_parser;
+use node::Role;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -40,6 +44,13 @@ pub struct Arguments {
     #[arg(short = 'j', value_name = "N", value_parser = value_parser!(u16).range(1..=i16::MAX.into()))]
     workers: Option<u16>,
 
+    /// The loopback port of the first worker; the others follow it [default: free ports]
+    #[arg(long, value_name = "PORT", value_parser = value_parser!(u16).range(1..))]
+    base_port: Option<u16>,
+
+    #[command(flatten)]
+    node: node::Arguments,
+
     /// Stop at the first finding
     #[arg(long)]
     fail_fast: bool,
@@ -53,90 +64,103 @@ pub struct Arguments {
     #[arg(short = 'x', value_name = "FILE")]
     dictionary: Vec<PathBuf>,
 
-    /// Fuzz the driver of a running Kelinci server, instead of sources
-    #[arg(long, value_name = "HOST:PORT", value_parser = parse_address)]
-    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception"])]
-    connect: Option<(String, u16)>,
+    /// Fuzz the driver of running Kelinci servers, instead of sources; a list, or repeatable
+    #[arg(long, value_name = "HOST:PORT", value_parser = parse_address, value_delimiter = ',')]
+    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception", "base_port"])]
+    connect: Vec<Address>,
 }
 
-fn parse_address(text: &str) -> Result<(String, u16), String> {
+fn parse_address(text: &str) -> Result<Address, String> {
     let parts = text
         .rsplit_once(':')
         .and_then(|(host, port)| Some((host.trim_matches(['[', ']']), port.parse().ok()?)));
     match parts {
-        Some((host, port)) if !host.is_empty() => Ok((host.to_owned(), port)),
+        Some((host, port)) if !host.is_empty() => Ok(Address { host: host.to_owned(), port }),
         _ => Err("write a host and a port, as in localhost:7007".to_owned()),
     }
 }
 
-struct Ended {
-    store: Store,
-    results: Results,
-    details: Details,
+pub struct Ended {
+    pub store: Store,
+    pub results: Results,
+    pub details: Details,
     /// The notes that have been printed.
-    already_shown: Vec<Note>,
+    pub already_shown: Vec<Note>,
+    /// What cut the run short, and leaves its results valid.
+    pub error: Option<anyhow::Error>,
 }
 
 /// The record holds the options that later commands need to build the same program.
 pub fn run(arguments: &Arguments, record: &str) -> Result<Exit> {
     interrupt::install()?;
-    let mut live = Live::new(&arguments.outcome.output);
-    let Ended { store, results, details, already_shown } = match &arguments.connect {
-        Some(address) => fuzz_server(arguments, address, &mut live)?,
-        None => fuzz_sources(arguments, record, &mut live)?,
+    let (role, mut live) = (arguments.node.role()?, Live::new(&arguments.outcome.output));
+    let ended = if arguments.connect.is_empty() {
+        fuzz_sources(arguments, &role, record, &mut live)?
+    } else {
+        fuzz_servers(arguments, &role, &mut live)?
     };
     drop(live);
-    print_results(&results, &already_shown);
-    store.write_summary(&summary_json(&results))?;
-    store.write_details(&details.to_json()?)?;
-    Ok(arguments.outcome.exit(&results.findings, &results.notes, details.is_tested()))
+    conclude(ended, &arguments.outcome)
 }
 
-fn fuzz_sources(arguments: &Arguments, record: &str, live: &mut Live<'_>) -> Result<Ended> {
-    let circumstances = arguments.circumstances();
+pub fn conclude(ended: Ended, outcome: &outcome::Arguments) -> Result<Exit> {
+    let Ended { store, results, details, already_shown, error } = ended;
+    // First, since a reader of the output that has stalled would hold the rest up.
+    let stored = store.finish(&summary_json(&results), &details.to_json()?);
+    print_results(&results, &already_shown);
+    stored.and(error.map_or(Ok(()), Err))?;
+    Ok(outcome.exit(&results.findings, &results.notes, details.is_tested()))
+}
+
+fn fuzz_sources(
+    arguments: &Arguments,
+    role: &Role,
+    record: &str,
+    live: &mut Live<'_>,
+) -> Result<Ended> {
+    let (circumstances, identity) =
+        (arguments.circumstances(), arguments.program.identity(role.node.as_deref()));
+    Store::check_claim(&arguments.outcome.output, &identity.node)?;
     let mut options = arguments.program.options();
     let layout = &options.layout;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
-    options.tokens = inputs::read_tokens(&arguments.dictionary)?;
+    (options.tokens, options.shard) = (inputs::read_tokens(&arguments.dictionary)?, role.shard);
     arguments.program.make_room(&mut options, &seeds);
+    let settings = &arguments.settings(role, seeds)?;
     arguments.program.with_program(&options, live, |ready, live| {
         let project = ready.project;
-        inputs::check_seeds(arguments.seeds.as_deref(), &seeds, project)?;
-        let store = Store::open(&arguments.outcome.output)?;
+        inputs::check_seeds(arguments.seeds.as_deref(), &settings.seeds, project)?;
+        let store = arguments.claim(&identity, role, settings)?;
         store.write_options(record)?;
-        let settings = arguments.settings(project.targets.units.len(), seeds);
-        live.announce(project.targets.all.len(), settings.workers, settings.seed);
-        let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
-        let warnings = &ready.known[project.notes.len()..];
-        results.notes.extend(warnings.iter().cloned().chain(ready.closing_note()));
+        live.announce(project.targets.all.len(), settings, role.shard);
+        let mut results = campaign::run(project, ready.workers.referee, settings, &store, live)?;
+        results.notes.extend(ready.late_notes());
         let is_refereed = ready.workers.referee.is_some();
         let details = Details::of(
             &results,
             &Circumstances { project: Some(project), is_refereed, ..circumstances },
         );
-        Ok(Ended { store, results, details, already_shown: ready.known.to_vec() })
+        Ok(Ended { store, results, details, already_shown: ready.known.to_vec(), error: None })
     })
 }
 
-fn fuzz_server(
-    arguments: &Arguments,
-    (host, port): &(String, u16),
-    live: &mut Live<'_>,
-) -> Result<Ended> {
+fn fuzz_servers(arguments: &Arguments, role: &Role, live: &mut Live<'_>) -> Result<Ended> {
     let circumstances = arguments.circumstances();
     let seeds = arguments.seeds(Some(Path::new(".")))?;
-    let dictionary = Dictionary::of_tokens(&inputs::read_tokens(&arguments.dictionary)?);
-    let server = Server {
-        host: host.clone(),
-        port: *port,
+    let servers = Servers {
+        addresses: arguments.connect.clone(),
         max_len: arguments.program.max_bytes(&seeds),
-        dictionary,
+        dictionary: Dictionary::of_tokens(&inputs::read_tokens(&arguments.dictionary)?),
     };
-    let (store, settings) = (Store::open(&arguments.outcome.output)?, arguments.settings(1, seeds));
-    live.announce(1, settings.workers, settings.seed);
-    let results = campaign::run_remote(&server, &settings, &store, live)?;
+    let settings =
+        Settings { workers: servers.addresses.len(), ..arguments.settings(role, seeds)? };
+    let node = role.node.as_deref().unwrap_or(default_node(true)).to_owned();
+    let identity = Identity { node, has_driver: true, checks: "--connect".to_owned() };
+    let store = arguments.claim(&identity, role, &settings)?;
+    live.announce(1, &settings, role.shard);
+    let (results, error) = campaign::run_remote(&servers, &settings, &store, live)?;
     let details = Details::of(&results, &circumstances);
-    Ok(Ended { store, results, details, already_shown: Vec::new() })
+    Ok(Ended { store, results, details, already_shown: Vec::new(), error })
 }
 
 impl Arguments {
@@ -152,17 +176,36 @@ impl Arguments {
         self.seeds.clone().or(usual).map_or(Ok(Vec::new()), |folder| inputs::read_seeds(&folder))
     }
 
-    fn settings(&self, units: usize, seeds: Vec<Vec<u8>>) -> Settings {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Settings {
+    fn claim(&self, identity: &Identity, role: &Role, settings: &Settings) -> Result<Store> {
+        let store = Store::claim(&self.outcome.output, identity)?;
+        let shard = role.shard.map(|shard| (shard.index, shard.count));
+        store.publish(|status| (status.shard, status.workers) = (shard, settings.workers))?;
+        Ok(store)
+    }
+
+    fn settings(&self, role: &Role, seeds: Vec<Vec<u8>>) -> Result<Settings> {
+        let usual = Settings::new(self.program.timeout);
+        let workers = self.workers.map_or(usual.workers, usize::from);
+        Ok(Settings {
             time: self.time,
             runs: self.runs,
             seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
-            // A unit is searched by one worker at a time.
-            workers: self.workers.map_or_else(cores, usize::from).min(units),
+            named_node: role.node.clone(),
+            workers,
+            ports: self.base_port.map_or(Ok(Vec::new()), |first| ports(first, workers))?,
             fail_fast: self.fail_fast,
-            timeout: self.program.timeout,
             seeds,
-        }
+            ..usual
+        })
     }
+}
+
+/// They are held for the whole run, so that a worker which is started again finds its own free.
+fn ports(first: u16, workers: usize) -> Result<Vec<Port>> {
+    let numbers = first..=u16::MAX;
+    if numbers.len() < workers {
+        let cause = format!("{workers} ports from {first} would go beyond {}", u16::MAX);
+        return Err(setup_error(cause, "choose a lower --base-port"));
+    }
+    numbers.take(workers).map(Port::open).collect()
 }

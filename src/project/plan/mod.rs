@@ -20,9 +20,6 @@ use settle::Settled;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-/// Within a unit's folder, AFL's tools look for one folder per fuzzer.
-const NODE: &str = "main";
-
 #[derive(Default)]
 pub struct Plan {
     /// By their indices.
@@ -136,7 +133,7 @@ impl Planner<'_> {
         menu.class_names = Arc::clone(&self.class_names);
         let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
         self.plan.units.push(Unit {
-            folder: [&name, NODE].iter().collect(),
+            folder: name.clone().into(),
             name,
             menu,
             dictionary: Dictionary::default(),

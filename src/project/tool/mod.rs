@@ -137,7 +137,8 @@ impl Managed {
         (self.tool.prepare)(&mut command, launcher)?;
         let output = File::create(&log)?;
         command.current_dir(&self.root).env("JMLFUZZ_ANSWER", &answer).stdin(Stdio::null());
-        let status = self.run(command.stdout(output.try_clone()?).stderr(output))?;
+        command.stdout(output.try_clone()?).stderr(output);
+        let status = self.run(command)?;
         if status.success() {
             return Ok(String::from_utf8_lossy(&fs::read(answer)?).into_owned());
         }
@@ -175,10 +176,11 @@ impl Managed {
         Ok((Command::new(which::which(program).map_err(missing)?), (*program).to_owned()))
     }
 
-    fn run(&self, command: &mut Command) -> Result<ExitStatus> {
+    fn run(&self, command: Command) -> Result<ExitStatus> {
         let name = self.tool.name;
-        let mut child = command.spawn().map_err(|error| {
-            let cause = format!("cannot start {}: {error}", command.get_program().display());
+        let program = command.get_program().to_owned();
+        let mut child = crate::child::spawn(command).map_err(|error| {
+            let cause = format!("cannot start {}: {error}", program.display());
             setup_error(cause, format!("mend it or install {name} anew, {WITHOUT_THE_TOOL}"))
         })?;
         loop {

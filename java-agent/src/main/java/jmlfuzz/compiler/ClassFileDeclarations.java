@@ -13,6 +13,7 @@ import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
+import jmlfuzz.instrument.ClassVersions;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -66,7 +67,7 @@ final class ClassFileDeclarations {
 
     private ClassNode read(String name, int options) {
         ClassNode file = new ClassNode();
-        new ClassReader(files.get(name)).accept(file, options);
+        ClassVersions.outline(files.get(name)).accept(file, options);
         return file;
     }
 

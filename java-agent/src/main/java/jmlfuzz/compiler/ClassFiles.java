@@ -12,24 +12,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import jmlfuzz.instrument.ClassVersions;
+import jmlfuzz.instrument.JdkClasses;
 import jmlfuzz.instrument.SpawnRedirector;
 import jmlfuzz.link.Json;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
 /** Gathers the classes of a program that was given as jars, class folders or class files. */
 final class ClassFiles {
     private static final int MAGIC = 0xCAFEBABE;
-    private static final int MAJOR_VERSION_OFFSET = 6;
-
-    /** What lies between a version of Java and that of its class files. */
-    private static final int VERSION_GAP = 44;
 
     /** By the names that they give themselves, so a folder need not be the root of the packages. */
     final Map<String, byte[]> classes = new TreeMap<>();
 
     private final List<Json> unreadable = new ArrayList<>();
-    private int release;
+    private final List<String> ofJdk = new ArrayList<>();
+
+    /** Those that this JDK cannot load. */
+    private final List<Json> tooNew = new ArrayList<>();
 
     /** As on a class path, the first class of a name hides the others. */
     void add(File entry) {
@@ -49,7 +49,11 @@ final class ClassFiles {
     }
 
     Json report() {
-        return new Json().put("release", release).put("unreadable", unreadable);
+        return new Json()
+                .put("classes", classes.size())
+                .put("of_jdk", ofJdk)
+                .put("too_new", tooNew)
+                .put("unreadable", unreadable);
     }
 
     private void addClass(String path, byte[] bytes) {
@@ -61,13 +65,20 @@ final class ClassFiles {
         if (header.getInt() != MAGIC) {
             throw new IllegalArgumentException();
         }
-        int version = header.getChar(MAJOR_VERSION_OFFSET);
-        release = Math.max(release, version - VERSION_GAP);
-        if (version < Opcodes.V1_5) {
-            // The hook in initialisers loads a class as a constant, which older files may not do.
-            header.putChar(MAJOR_VERSION_OFFSET, (char) Opcodes.V1_5);
+        String name = ClassVersions.outline(bytes).getClassName();
+        int release = ClassVersions.release(bytes);
+        if (JdkClasses.contains(name)) {
+            ofJdk.add(name);
+        } else if (release > Runtime.version().feature()) {
+            tooNew.add(new Json().put("class", name).put("release", release));
+        } else {
+            if (header.getChar(ClassVersions.MAJOR_VERSION_OFFSET) < Opcodes.V1_5) {
+                // The hook in initialisers loads a class as a constant, which older files may not
+                // do.
+                header.putChar(ClassVersions.MAJOR_VERSION_OFFSET, (char) Opcodes.V1_5);
+            }
+            classes.putIfAbsent(name, SpawnRedirector.redirect(bytes));
         }
-        classes.putIfAbsent(new ClassReader(bytes).getClassName(), SpawnRedirector.redirect(bytes));
     }
 
     private void refuse(File entry, String name, String reason) {

@@ -109,9 +109,10 @@ public final class CompilerMain {
         }
         File checkedJar = new File(request.text());
         File invokersJar = new File(request.text());
+        List<String> libraries = request.texts();
         Instrumenter instrumenter = new Instrumenter(request, classes);
         Jars.write(invokersJar, instrumenter.invokers());
-        Jars.write(checkedJar, instrumenter.instrumentAll());
+        Jars.write(checkedJar, instrumenter.instrumentAll(libraries));
         return instrumenter.report();
     }
 }

@@ -1,5 +1,6 @@
 package jmlfuzz.instrument;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +41,7 @@ public final class Instrumenter {
     private final Map<String, OverflowChecks> overflowChecks = new HashMap<>();
     private final List<InvokerClass> invokers = new ArrayList<>();
     private final List<Json> reports = new ArrayList<>();
+    private final List<Json> classesLeftAlone = new ArrayList<>();
 
     public Instrumenter(Request plan, Map<String, byte[]> classes) {
         this.classes = classes;
@@ -71,16 +73,33 @@ public final class Instrumenter {
         return generated;
     }
 
-    public Map<String, byte[]> instrumentAll() {
-        Map<String, byte[]> instrumented = new TreeMap<>();
-        for (String name : classes.keySet()) {
-            instrumented.put(name, instrument(name));
+    /** The libraries are what the verifier needs to know of the types that the classes use. */
+    public Map<String, byte[]> instrumentAll(List<String> libraries) throws IOException {
+        Map<String, byte[]> instrumented = new TreeMap<>(classes);
+        for (Map.Entry<String, byte[]> type : instrumented.entrySet()) {
+            if (ClassVersions.isTooNew(type.getValue())) {
+                leaveAlone(type.getKey(), "it is compiled for a newer Java than jmlfuzz knows");
+                continue;
+            }
+            try {
+                type.setValue(instrument(type.getKey()));
+            } catch (RuntimeException unfit) {
+                leaveAlone(type.getKey(), "its code cannot be rewritten (" + unfit + ")");
+            }
+        }
+        for (String name : Refusals.undo(instrumented, classes, libraries)) {
+            leaveAlone(name, "the JVM's verifier refuses it with them, which is jmlfuzz's fault");
         }
         return instrumented;
     }
 
     public Json report() {
-        return new Json().put("counters", counters.count()).put("classes", reports);
+        Json report = new Json().put("counters", counters.count()).put("classes", reports);
+        return report.put("left_alone", classesLeftAlone);
+    }
+
+    private void leaveAlone(String name, String reason) {
+        classesLeftAlone.add(new Json().put("name", name.replace('/', '.')).put("reason", reason));
     }
 
     private byte[] instrument(String name) {
@@ -183,7 +202,7 @@ public final class Instrumenter {
 
     private ClassNode read(String name, int options) {
         ClassNode type = new ClassNode();
-        new ClassReader(classes.get(name)).accept(type, options);
+        ClassVersions.outline(classes.get(name)).accept(type, options);
         return type;
     }
 

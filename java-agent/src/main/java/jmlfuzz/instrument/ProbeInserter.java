@@ -98,6 +98,13 @@ final class ProbeInserter implements Opcodes {
         return list(push(counters.take(1)), callStatic(Probes.class, "hit", "(I)V"));
     }
 
+    /** In a loop that ends with a switch, javac lets that jump straight back. */
+    private InsnList edge(LabelNode target) {
+        InsnList probe = hit();
+        stepIfBackwards(target, probe);
+        return probe;
+    }
+
     private void probeBefore(AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         InsnList probe = new InsnList();
@@ -118,7 +125,7 @@ final class ProbeInserter implements Opcodes {
                     instruction, callStatic(Checks.class, "skipsAssertion", "(Z)Z"));
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
             selection(Bytecode.switchKeys(instruction), probe);
-            SwitchEdges.insert(method.instructions, instruction, this::hit);
+            SwitchEdges.insert(method.instructions, instruction, this::edge);
         } else if (opcode == NEWARRAY) {
             allocation(ELEMENT_BYTES[((IntInsnNode) instruction).operand - T_BOOLEAN], probe);
         } else if (opcode == ANEWARRAY) {
@@ -149,11 +156,15 @@ final class ProbeInserter implements Opcodes {
             case GOTO, JSR -> {}
             default -> branch("order", "(III)V", 3, probe);
         }
-        if (passed.containsKey(jump.label)) {
-            if (!loops.containsKey(jump.label)) {
-                loops.put(jump.label, counters.takeStepSite("loop", passed.get(jump.label)));
+        stepIfBackwards(jump.label, probe);
+    }
+
+    private void stepIfBackwards(LabelNode target, InsnList probe) {
+        if (passed.containsKey(target)) {
+            if (!loops.containsKey(target)) {
+                loops.put(target, counters.takeStepSite("loop", passed.get(target)));
             }
-            probe.add(list(push(loops.get(jump.label)), callStatic(Budget.class, "loop", "(I)V")));
+            probe.add(list(push(loops.get(target)), callStatic(Budget.class, "loop", "(I)V")));
         }
     }
 

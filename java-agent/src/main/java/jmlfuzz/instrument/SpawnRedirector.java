@@ -15,6 +15,9 @@ public final class SpawnRedirector extends ClassVisitor {
     }
 
     public static byte[] redirect(byte[] classFile) {
+        if (ClassVersions.isTooNew(classFile)) {
+            return classFile;
+        }
         ClassReader reader = new ClassReader(classFile);
         ClassWriter writer = new ClassWriter(reader, 0);
         reader.accept(new SpawnRedirector(writer), 0);

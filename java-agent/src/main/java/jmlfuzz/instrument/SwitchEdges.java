@@ -5,7 +5,7 @@ import static jmlfuzz.instrument.Bytecode.list;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -23,12 +23,13 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 final class SwitchEdges {
     private SwitchEdges() {}
 
-    static void insert(InsnList code, AbstractInsnNode selection, Supplier<InsnList> probes) {
+    static void insert(
+            InsnList code, AbstractInsnNode selection, Function<LabelNode, InsnList> probes) {
         Map<LabelNode, LabelNode> detours = new HashMap<>();
         UnaryOperator<LabelNode> redirect =
                 label ->
                         detours.computeIfAbsent(
-                                label, target -> detour(code, target, probes.get()));
+                                label, target -> detour(code, target, probes.apply(target)));
         if (selection instanceof LookupSwitchInsnNode lookup) {
             lookup.labels.replaceAll(redirect);
             lookup.dflt = redirect.apply(lookup.dflt);

@@ -16,6 +16,11 @@ public final class ClassNames {
         this.loader = loader;
     }
 
+    /** The agent has the same loader as the core of the JDK, but no module. */
+    static boolean isOfJdk(Class<?> type) {
+        return type.getClassLoader() == null && type.getModule().isNamed();
+    }
+
     /** Throws a LinkageError if the class cannot be loaded or initialised. */
     public static Class<?> initialise(String name, ClassLoader loader) {
         try {

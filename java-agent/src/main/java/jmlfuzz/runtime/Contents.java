@@ -17,7 +17,7 @@ final class Contents {
 
     static boolean isContainer(Object object) {
         return object != null
-                && object.getClass().getClassLoader() == null
+                && ClassNames.isOfJdk(object.getClass())
                 && (object instanceof Collection
                         || object instanceof Map
                         || object instanceof AtomicReference
@@ -126,7 +126,6 @@ final class Contents {
     private static boolean isSame(Object one, Object other) {
         boolean isValue =
                 one instanceof String || one instanceof Number || one instanceof Character;
-        return one == other
-                || (isValue && one.getClass().getClassLoader() == null && one.equals(other));
+        return one == other || (isValue && ClassNames.isOfJdk(one.getClass()) && one.equals(other));
     }
 }

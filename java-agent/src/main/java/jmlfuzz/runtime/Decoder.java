@@ -156,7 +156,7 @@ public final class Decoder {
         Object[] elements;
         if (value instanceof Object[] array) {
             elements = array;
-        } else if (value == null || value.getClass().getClassLoader() != null) {
+        } else if (value == null || !ClassNames.isOfJdk(value.getClass())) {
             return value == null;
         } else if (value instanceof Collection<?> collection) {
             elements = collection.toArray();

@@ -74,7 +74,7 @@ final class Display {
     }
 
     private static boolean isFromJdk(Object value) {
-        return value.getClass().getClassLoader() == null;
+        return ClassNames.isOfJdk(value.getClass());
     }
 
     private static void quote(StringBuilder text, String content, char quote) {

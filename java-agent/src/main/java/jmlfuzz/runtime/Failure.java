@@ -31,6 +31,9 @@ public final class Failure {
 
     private static final int LONGEST_MESSAGE = 300;
 
+    /** A chain of causes may be a circle. */
+    private static final int MOST_CAUSES = 8;
+
     public final int kind;
 
     /** The conjunct, or for {@link #OUT_OF_STEPS} the counter. */
@@ -72,10 +75,24 @@ public final class Failure {
         } else if (thrown instanceof OutOfMemoryError) {
             failure = at(OUT_OF_MEMORY, trace, 0);
         } else {
-            failure = at(thrown instanceof LinkageError ? LINKAGE : EXCEPTION, trace, 0);
+            failure = at(comesFromLinking(thrown) ? LINKAGE : EXCEPTION, trace, 0);
         }
         failure.thrown = thrown;
         return failure;
+    }
+
+    /**
+     * A class that cannot be loaded here is no bug, even once the program has wrapped the error.
+     */
+    private static boolean comesFromLinking(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++) {
+            if (cause instanceof LinkageError) {
+                return true;
+            }
+            cause = cause.getCause();
+        }
+        return false;
     }
 
     Failure locate(StackTraceElement[] trace, int skipped) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import jmlfuzz.instrument.ClassVersions;
 import jmlfuzz.link.Reply;
 import jmlfuzz.runtime.Startup;
 import org.jacoco.core.analysis.Analyzer;
@@ -62,7 +63,10 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
         Analyzer analyzer = new Analyzer(EXECUTED, coverage);
         synchronized (BranchCounter.class) {
             for (String name : Startup.sourceClasses) {
-                analyzer.analyzeClass(loader.read(name), name);
+                byte[] classFile = loader.read(name);
+                if (!ClassVersions.isTooNew(classFile)) {
+                    analyzer.analyzeClass(classFile, name);
+                }
             }
         }
         Reply reply = new Reply().integer(coverage.getClasses().size());

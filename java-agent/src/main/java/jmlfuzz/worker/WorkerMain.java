@@ -65,13 +65,14 @@ public final class WorkerMain extends Thread {
         Startup.sourceClasses = new HashSet<>(setup.texts());
         boolean checked = setup.flag();
         BranchCounter branches = setup.flag() ? new BranchCounter() : null;
-        ProgramLoader loader = new ProgramLoader(setup.texts(), branches, setup.flag());
+        ProgramLoader loader =
+                new ProgramLoader(setup.texts(), branches, setup.flag(), setup.flag());
         setContextClassLoader(loader);
         Startup.inputFile = setup.text();
         Startup.admitsEverything = setup.flag();
         Startup.referee = setup.flag() ? new RemoteReferee(link) : null;
         if (setup.flag()) {
-            Gate.install(new ProgramLoader(setup.texts(), null, false), setup.integer());
+            Gate.install(new ProgramLoader(setup.texts(), null, false, false), setup.integer());
         }
         Batches batches = new Batches(new Runner(new Callables(setup, loader), checked));
         Startup.finish();

@@ -3,6 +3,8 @@ package jmlfuzz.kelinci.instrument;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import jmlfuzz.instrument.ClassVersions;
+import jmlfuzz.instrument.JdkClasses;
 import jmlfuzz.kelinci.SetupException;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
@@ -21,9 +23,18 @@ final class ClassProbes {
 
     private ClassProbes() {}
 
-    /** Adds a warning for whatever has no room for probes. */
+    /** Adds a warning for whatever gets no probes. */
     static byte[] instrument(String file, byte[] bytes, List<String> warnings)
             throws SetupException {
+        if (JdkClasses.contains(read(file, bytes).name)) {
+            warnings.add(file + " gets no probes: a JVM takes that package from its JDK");
+            return bytes;
+        } else if (ClassVersions.isTooNew(bytes)) {
+            warnings.add(
+                    file
+                            + " is uninstrumented: it is compiled for a newer Java than jmlfuzz knows");
+            return bytes;
+        }
         Set<String> tooLarge = new HashSet<>();
         while (true) {
             ClassNode type = read(file, bytes);
@@ -50,9 +61,8 @@ final class ClassProbes {
     }
 
     static ClassNode read(String file, byte[] bytes) throws SetupException {
-        String reason = "it is damaged, or is no class file";
         try {
-            ClassReader reader = new ClassReader(bytes);
+            ClassReader reader = ClassVersions.outline(bytes);
             if (reader.readInt(0) == MAGIC) {
                 ClassNode type = new ClassNode();
                 reader.accept(type, 0);
@@ -60,12 +70,9 @@ final class ClassProbes {
             }
         } catch (RuntimeException malformed) {
             // ASM has no exception of its own for this.
-            if (String.valueOf(malformed.getMessage()).startsWith("Unsupported")) {
-                reason += " that jmlfuzz knows (" + malformed.getMessage() + ")";
-            }
         }
         throw new SetupException(
-                "cannot read " + file + ": " + reason, "compile it again, for Java 25 or earlier");
+                "cannot read " + file + ": it is damaged, or is no class file", "compile it again");
     }
 
     private static byte[] unchanged(String file, byte[] bytes, List<String> warnings) {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import jmlfuzz.instrument.JdkClasses;
 import jmlfuzz.kelinci.SetupException;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
@@ -58,9 +59,11 @@ public final class InstrumentMain {
         entries.keySet().removeIf(SERVER.asMatchPredicate().or(SIGNATURE.asMatchPredicate()));
         List<String> warnings = new ArrayList<>();
         int classes = 0;
+        int ofJdk = 0;
         for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
             String name = entry.getKey();
             if (name.endsWith(".class") && !name.endsWith("module-info.class")) {
+                ofJdk += JdkClasses.contains(ClassProbes.read(name, entry.getValue()).name) ? 1 : 0;
                 entry.setValue(ClassProbes.instrument(name, entry.getValue(), warnings));
                 classes++;
             }
@@ -68,6 +71,8 @@ public final class InstrumentMain {
         if (classes == 0) {
             throw new SetupException(
                     input + " holds no class file", "compile with javac, and give -i its output");
+        } else if (ofJdk == classes) {
+            return new Json().put("is_jdk", true);
         }
         File agent = new File(System.getProperty("java.class.path"));
         entries.putAll(Archives.readJar(agent, SERVER.asMatchPredicate()));

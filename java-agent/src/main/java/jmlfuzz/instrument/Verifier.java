@@ -1,0 +1,39 @@
+package jmlfuzz.instrument;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.List;
+import java.util.Map;
+
+/** Asks the JVM's own verifier about classes. They are linked, and none of their code runs. */
+final class Verifier extends URLClassLoader {
+    private final Map<String, byte[]> classes;
+
+    Verifier(Map<String, byte[]> classes, List<String> libraries) throws IOException {
+        super(new URL[0], Verifier.class.getClassLoader());
+        this.classes = classes;
+        for (String library : libraries) {
+            addURL(new File(library).toURI().toURL());
+        }
+    }
+
+    boolean refuses(String internalName) {
+        try {
+            // Reflection on its members makes the JVM link a class.
+            loadClass(internalName.replace('/', '.')).getDeclaredConstructors();
+            return false;
+        } catch (VerifyError | ClassFormatError refusal) {
+            return true;
+        } catch (ClassNotFoundException | LinkageError | SecurityException incomplete) {
+            return false;
+        }
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = classes.get(name.replace('.', '/'));
+        return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
+    }
+}

@@ -1,0 +1,74 @@
+//! `jmlfuzz merge`
+
+use super::Exit;
+use super::earlier;
+use super::run::{Ended, conclude};
+use crate::campaign::{self, Settings};
+use crate::error::setup_error;
+use crate::interrupt;
+use crate::report::{Circumstances, Details, print, printable};
+use crate::store::{MERGED_NODE, Store, Survey, all_saved};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Other output folders, whose nodes join those of -o; they are only read
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+
+    #[command(flatten)]
+    common: earlier::Arguments,
+}
+
+/// The record holds the options that later commands need to build the same program.
+pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Exit> {
+    let (output, started) = (&common.outcome.output, SystemTime::now());
+    Store::check_claim(output, MERGED_NODE)?;
+    let (mut gathered, mut survey) = (all_saved(output)?, Survey::of(output)?);
+    let mut read = vec![output.canonicalize().ok()];
+    for folder in folders {
+        let saved = earlier::saved_inputs(folder)?;
+        if !read.contains(&folder.canonicalize().ok()) {
+            read.push(folder.canonicalize().ok());
+            gathered.extend(saved);
+            let Survey { nodes, notes } = Survey::of(folder)?;
+            survey.nodes.extend(nodes);
+            survey.notes.extend(notes);
+        }
+    }
+    if gathered.is_empty() {
+        let cause = format!("no input is saved in {}", output.display());
+        return Err(setup_error(cause, "do a `jmlfuzz run` first, or name the folders to merge"));
+    }
+    survey.nodes.retain(|node| node.name != MERGED_NODE);
+
+    let files = gathered.len();
+    let settings =
+        Settings { gathered, only_replays: true, ..Settings::new(common.program.timeout) };
+    let ended = common.with_program(&settings.gathered, |ready, live| {
+        let project = ready.project;
+        let store = Store::claim(output, &common.program.identity(Some(MERGED_NODE)))?;
+        store.write_options(record)?;
+        live.status("Merging");
+        let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
+        ensure!(!interrupt::requested(), "interrupted before every input had run");
+        let kept = results.kept_inputs;
+        results.notes.extend(ready.late_notes().chain(survey.notes));
+        campaign::add_nodes(&mut results, &survey.nodes);
+        let has_driver = project.targets.units.iter().any(|unit| unit.menu.is_raw());
+        let queue = output.join(if has_driver { "" } else { "*" }).join(MERGED_NODE).join("queue");
+        let (queue, nodes) = (printable(&queue.to_string_lossy()), results.nodes.join(", "));
+        live.above(|| print(&format!("Kept {kept} of {files} inputs in {queue}, from {nodes}")));
+        let circumstances = Circumstances {
+            project: Some(project),
+            is_refereed: ready.workers.referee.is_some(),
+            started,
+            fail_on: &common.outcome.fail_on,
+        };
+        let details = Details::of(&results, &circumstances);
+        Ok(Ended { store, results, details, already_shown: ready.known.to_vec(), error: None })
+    })?;
+    conclude(ended, &common.outcome)
+}

@@ -1,0 +1,145 @@
+//! Starts child JVMs, alike on every machine.
+
+use super::child::{Jvm, Killed, Process};
+use super::{Jdk, Port, PrivateFolder, guard};
+use crate::error::setup_error;
+use anyhow::Result;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, io};
+use tempfile::TempDir;
+
+const AGENT: &[u8] =
+    include_bytes!(concat!(env!("OUT_DIR"), "/java-agent/target/jmlfuzz-agent.jar"));
+
+/// A JVM takes options from these. `--jvm-arg` is the one way in, and is recorded for replays.
+pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+
+const OPTIONS: [&str; 4] =
+    ["-XX:-UsePerfData", "-Djava.awt.headless=true", "-Duser.language=en", "-Duser.country=US"];
+
+/// How often a JVM that was killed from outside is started in all.
+pub const MOST_STARTS: u32 = 5;
+
+/// The start of the option with which a JVM stands still until a debugger attaches.
+pub const AWAIT_DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y";
+
+/// A JDK, and a private folder that holds the agent and whatever the JVMs need.
+pub struct Launcher {
+    jdk: Jdk,
+    folder: PrivateFolder,
+}
+
+/// By default a JVM has the agent alone, an empty folder of its own, and a free port.
+#[derive(Clone, Copy, Default)]
+pub struct Placement<'a> {
+    pub folder: Option<&'a Path>,
+    pub port: Option<&'a Port>,
+    /// The JVM's class path. If there is one, the agent is on the boot class path instead.
+    pub program: Option<&'a [String]>,
+}
+
+pub fn no_room(error: &io::Error) -> anyhow::Error {
+    setup_error(
+        format!("cannot write to the temporary folder {}: {error}", env::temp_dir().display()),
+        "make room there, or set TMPDIR to a writable folder",
+    )
+}
+
+/// Does something again when a JVM that it needed was killed from outside.
+pub fn despite_kills<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    for _ in 1..MOST_STARTS {
+        match work() {
+            Err(error) if error.is::<Killed>() => {}
+            result => return result,
+        }
+    }
+    work()
+}
+
+impl Launcher {
+    pub fn new(jdk: Jdk) -> Result<Self> {
+        let create = || {
+            let folder = PrivateFolder::new_in(&std::path::absolute(env::temp_dir())?)?;
+            let launcher = Self { jdk, folder };
+            fs::write(launcher.agent_jar(), AGENT)?;
+            guard::write_hook(launcher.folder()).map(|()| launcher)
+        };
+        create().map_err(|error| no_room(&error))
+    }
+
+    pub fn jdk(&self) -> &Jdk {
+        &self.jdk
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn agent_jar(&self) -> PathBuf {
+        self.folder().join("agent.jar")
+    }
+
+    /// Starts a JVM, and waits until it has connected.
+    pub fn start(&self, main_class: &str, options: &[String]) -> Result<Jvm> {
+        self.start_at(Placement::default(), main_class, options)
+    }
+
+    pub fn start_at(
+        &self,
+        placement: Placement<'_>,
+        main_class: &str,
+        options: &[String],
+    ) -> Result<Jvm> {
+        let mut free = None;
+        let port = match placement.port {
+            Some(port) => port,
+            None => free.insert(Port::open(0)?),
+        };
+        let (scratch, log) = self.scratch_and_log().map_err(|error| no_room(&error))?;
+        let mut command = Command::new(self.jdk.java());
+        command.args(OPTIONS);
+        if placement.folder.is_none() {
+            command.args(guard::scratch_options(scratch.path()));
+        }
+        command.args(options);
+        if let Some(program) = placement.program {
+            let mut boot = OsString::from("-Xbootclasspath/a:");
+            boot.push(self.agent_jar());
+            command.arg(boot).arg("-cp").arg(program.join(":"));
+        } else {
+            command.arg("-cp").arg(self.agent_jar());
+        }
+        command.args([main_class, &port.number()?.to_string()]);
+        for name in OPTION_VARIABLES {
+            command.env_remove(name);
+        }
+        command.current_dir(placement.folder.unwrap_or(scratch.path()));
+        command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+        // Ctrl-C must reach only this process, which still needs its JVMs to report.
+        command.process_group(0);
+        let child = crate::child::spawn(command).map_err(|error| {
+            let cause = format!("cannot start {}: {error}", self.jdk.java().display());
+            setup_error(cause, "run `jmlfuzz doctor`")
+        })?;
+        let is_debugged = options.iter().any(|option| option.starts_with(AWAIT_DEBUGGER));
+        Process::new(child, log, scratch).connect(port, is_debugged)
+    }
+
+    /// The log has no name, and is appended to so that it can be emptied at any time.
+    fn scratch_and_log(&self) -> io::Result<(TempDir, File)> {
+        let log = tempfile::Builder::new().append(true).tempfile_in(self.folder())?;
+        Ok((TempDir::new_in(self.folder())?, log.into_file()))
+    }
+}
+
+/// The option for the collector that starts fastest and has the cheapest barriers. None if some of
+/// these options has chosen one, since the JVM refuses two.
+pub fn serial_collector(jvm_args: &[String]) -> Option<&'static str> {
+    let mut options = jvm_args.iter().flat_map(|options| options.split_whitespace());
+    (!options.any(|option| option.starts_with("-XX:+Use") && option.ends_with("GC")))
+        .then_some("-XX:+UseSerialGC")
+}

@@ -1,0 +1,58 @@
+//! What the searches of one unit tell each other. Each worker has a search of its own, so no lock
+//! is held while inputs are made or run.
+
+use super::corpus::{Entry, Worth};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub enum News {
+    Feature {
+        entry: usize,
+        bucket: u8,
+    },
+    /// This conjunct has held.
+    Met {
+        site: usize,
+    },
+    Kept(Arc<Entry>, Worth),
+}
+
+#[derive(Default)]
+pub struct Board {
+    seen: BTreeMap<usize, u8>,
+    met: BTreeSet<usize>,
+    news: Vec<News>,
+}
+
+impl Board {
+    /// Gives how many of the features no search had reached. So of two workers that find the same
+    /// thing, only one saves it.
+    pub fn claim(&mut self, features: &[(usize, u8)]) -> usize {
+        let before = self.news.len();
+        for &(entry, bucket) in features {
+            let buckets = self.seen.entry(entry).or_default();
+            if *buckets & bucket == 0 {
+                *buckets |= bucket;
+                self.news.push(News::Feature { entry, bucket });
+            }
+        }
+        self.news.len() - before
+    }
+
+    /// Tells whether the conjunct had never held.
+    pub fn meet(&mut self, site: usize) -> bool {
+        let is_new = self.met.insert(site);
+        self.news.extend(is_new.then_some(News::Met { site }));
+        is_new
+    }
+
+    pub fn keep(&mut self, entry: Entry, worth: Worth) {
+        self.news.push(News::Kept(Arc::new(entry), worth));
+    }
+
+    /// What has come after so much news.
+    pub fn since(&self, known: usize) -> Vec<News> {
+        self.news[known..].to_vec()
+    }
+}

@@ -1,0 +1,84 @@
+//! Whole files: written out of sight and renamed into place, and read only up to a limit.
+
+use serde::de::DeserializeOwned;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// Larger files are none of ours, and are not read.
+pub const LARGEST_FILE: usize = 64 << 20;
+
+const STAGED_PREFIX: &str = ".jmlfuzz-staged-";
+
+/// A folder in which files wait until they are whole. It must share their file system.
+#[derive(Clone)]
+pub struct Staging(pub PathBuf);
+
+impl Staging {
+    pub fn stage(&self, content: &[u8]) -> io::Result<NamedTempFile> {
+        // Less the umask, as for any ordinary file.
+        let mut file = tempfile::Builder::new()
+            .prefix(STAGED_PREFIX)
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(&self.0)?;
+        file.as_file_mut().write_all(content)?;
+        Ok(file)
+    }
+
+    pub fn replace(&self, path: &Path, content: &[u8]) -> io::Result<()> {
+        Ok(self.stage(content)?.persist(path).map(drop)?)
+    }
+
+    /// The same, for what must also outlast a loss of power.
+    pub fn replace_durably(&self, path: &Path, content: &[u8]) -> io::Result<()> {
+        let file = self.stage(content)?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
+    }
+
+    /// Removes what a killed run left half-written. No other run may be using the folder.
+    pub fn sweep(&self) {
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            if entry.file_name().as_encoded_bytes().starts_with(STAGED_PREFIX.as_bytes()) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    Staging(path.parent().unwrap_or(Path::new(".")).to_owned()).replace(path, content)
+}
+
+/// The first bytes of a regular file. A named pipe is an error, and not a wait without end.
+pub fn read_start(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+    let file: File = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    if !file.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut content = Vec::new();
+    file.take(most_bytes as u64).read_to_end(&mut content)?;
+    Ok(content)
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
+    Ok(serde_json::from_slice(&read_start(path, LARGEST_FILE)?)?)
+}
+
+/// The entries of a folder that are not hidden, by name. One that is not there has none.
+pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            return Ok(Vec::new());
+        }
+        entries => entries?,
+    };
+    let mut names = entries.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.sort();
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
+}
