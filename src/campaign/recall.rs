@@ -52,7 +52,8 @@ impl<'a> Recall<'a> {
         };
         // A used JVM is quicker, but only a fresh one is believed when the input passes.
         let may_fail = replay(triage, worker, &record, unit, &input)? || {
-            let mut fresh = triage.workers.start(Variant::Explaining(Strings::Fresh), STALL)?;
+            let mut fresh =
+                triage.workers.start(Variant::ExplainingApart(Strings::Fresh), STALL)?;
             replay(triage, &mut fresh, &record, unit, &input)?
         };
         let is_unread = |note: &Note| {

@@ -180,7 +180,10 @@ impl Replayer<'_> {
         strings: Strings,
         patience: Duration,
     ) -> Result<Option<Witness>> {
-        let outcome = self.run_fresh(input, Variant::Explaining(strings), patience)?;
+        let mut outcome = self.run_fresh(input, Variant::Explaining(strings), patience)?;
+        if outcome.failures.iter().any(|failure| failure.kind == FailureKind::Linkage) {
+            outcome = self.run_fresh(input, Variant::ExplainingApart(strings), patience)?;
+        }
         let is_wanted = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
         let witness = Witness::find(self.menu, input, &outcome, &is_wanted);
         Ok(witness.map(|witness| Witness { strings, ..witness }))

@@ -5,7 +5,7 @@ use super::{outcome, program};
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::report::Live;
-use crate::store::{Saved, all_saved, saved_finding};
+use crate::store::{Saved, all_saved, refuse_huge, saved_finding};
 use anyhow::Result;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -54,13 +54,14 @@ fn named_input(name: &Path, output: &Path) -> Result<Saved> {
         let cause = format!("{name} is neither a file nor the id of a finding in {output}");
         setup_error(cause, "summary.json lists the ids; -o names another output folder")
     })?;
+    refuse_huge(&path)?;
     let bytes = fs::read(&path).map_err(|error| {
         setup_error(format!("cannot read {}: {error}", path.display()), "name a single file")
     })?;
     Ok(Saved { unit: None, bytes, is_of_finding: false })
 }
 
-pub fn saved_inputs(output: &Path) -> Result<Vec<Saved>> {
+fn saved_inputs(output: &Path) -> Result<Vec<Saved>> {
     let saved = all_saved(output)?;
     if saved.is_empty() {
         let cause = format!("no input is saved in {}", output.display());

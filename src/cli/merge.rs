@@ -9,7 +9,7 @@ use crate::interrupt;
 use crate::report::{Circumstances, Details, print, printable};
 use crate::store::{MERGED_NODE, Store, Survey, all_saved};
 use anyhow::{Result, ensure};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 #[derive(clap::Args)]
@@ -29,18 +29,19 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Ex
     let (mut gathered, mut survey) = (all_saved(output)?, Survey::of(output)?);
     let mut read = vec![output.canonicalize().ok()];
     for folder in folders {
-        let saved = earlier::saved_inputs(folder)?;
         if !read.contains(&folder.canonicalize().ok()) {
             read.push(folder.canonicalize().ok());
+            let (saved, Survey { nodes, notes }) = (all_saved(folder)?, Survey::of(folder)?);
+            if saved.is_empty() && nodes.is_empty() {
+                return Err(nothing_in(folder));
+            }
             gathered.extend(saved);
-            let Survey { nodes, notes } = Survey::of(folder)?;
             survey.nodes.extend(nodes);
             survey.notes.extend(notes);
         }
     }
-    if gathered.is_empty() {
-        let cause = format!("no input is saved in {}", output.display());
-        return Err(setup_error(cause, "do a `jmlfuzz run` first, or name the folders to merge"));
+    if gathered.is_empty() && survey.nodes.is_empty() {
+        return Err(nothing_in(output));
     }
     survey.nodes.retain(|node| node.name != MERGED_NODE);
 
@@ -71,4 +72,9 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Ex
         Ok(Ended { store, results, details, already_shown: ready.known.to_vec(), error: None })
     })?;
     conclude(ended, &common.outcome)
+}
+
+fn nothing_in(folder: &Path) -> anyhow::Error {
+    let cause = format!("no input is saved in {}", folder.display());
+    setup_error(cause, "do a `jmlfuzz run` first, or name the output folders to merge")
 }

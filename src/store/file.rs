@@ -1,5 +1,6 @@
 //! Whole files: written out of sight and renamed into place, and read only up to a limit.
 
+use crate::error::setup_error;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
@@ -61,6 +62,16 @@ pub fn read_start(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     file.take(most_bytes as u64).read_to_end(&mut content)?;
     Ok(content)
+}
+
+/// For an input that the user has named, and so would miss.
+pub fn refuse_huge(path: &Path) -> anyhow::Result<()> {
+    if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE as u64) {
+        let (name, most) = (path.display(), LARGEST_FILE >> 20);
+        let cause = format!("{name} is larger than {most} MiB, the limit for an input");
+        return Err(setup_error(cause, "leave it out, or cut it short"));
+    }
+    Ok(())
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> io::Result<T> {

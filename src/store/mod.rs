@@ -15,7 +15,7 @@ mod survey;
 mod unit;
 
 pub use export::{read_details, write_export};
-pub use file::replace;
+pub use file::{refuse_huge, replace};
 pub use folder::read_inputs;
 pub use format::{FORMAT, check_format};
 pub use node::{MERGED_NODE, NodeStatus, default_node, now, parse_node_name};

@@ -36,6 +36,9 @@ pub enum Variant {
     Checked,
     /// The same, recording the values in failed clauses.
     Explaining(Strings),
+    /// The same, apart from the system loader, in which the agent's class files can be found. A
+    /// loader of the program's that defines all it finds would get a dead copy of the agent.
+    ExplainingApart(Strings),
     /// The same, with a driver that records its calls. Its classes are in [`Image::tapped_folder`].
     Tapped,
     /// The program as javac compiles it, on Java's usual stack. It must be given only valid calls.
@@ -50,7 +53,19 @@ pub enum Variant {
 
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
-        matches!(self, Self::Checked | Self::Explaining(_) | Self::Tapped)
+        matches!(self, Self::Checked | Self::Tapped) || self.explains().is_some()
+    }
+
+    fn explains(self) -> Option<Strings> {
+        match self {
+            Self::Explaining(strings) | Self::ExplainingApart(strings) => Some(strings),
+            _ => None,
+        }
+    }
+
+    /// Whether the system loader loads the program, as under plain Java. Verdicts are made so.
+    fn uses_system_loader(self) -> bool {
+        matches!(self, Self::Explaining(_) | Self::Plain | Self::Deep | Self::Debugged(_))
     }
 
     /// Whether the JVM gathers something over many batches, which is lost with it.
@@ -133,15 +148,15 @@ impl Image {
         setup.count(layout.counts);
         setup
             .count(self.counters)
-            .flag(matches!(variant, Variant::Explaining(_)))
-            .flag(variant == Variant::Explaining(Strings::Literals))
+            .flag(variant.explains().is_some())
+            .flag(variant.explains() == Some(Strings::Literals))
             .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         setup.texts(&class_path);
         // The other variants run one input each. A driver's state is its author's business.
         let runs_many = matches!(variant, Variant::Checked | Variant::CountingBranches);
         setup.flag(runs_many && !self.callables.iter().any(|callable| callable.is_driver));
-        setup.flag(!runs_many && fits_a_command);
+        setup.flag(variant.uses_system_loader() && fits_a_command);
         setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);
         setup.flag(is_refereed).flag(self.gate.is_some());
         if let Some(gate) = &self.gate {

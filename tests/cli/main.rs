@@ -1,5 +1,6 @@
 //! Black-box tests of the binary, against real JVMs.
 
+mod background;
 mod browser;
 mod cases;
 mod commands;
@@ -12,12 +13,17 @@ mod guard;
 mod jars;
 mod junit;
 mod junit_runner;
+mod nodes;
 mod openjml;
 mod output;
 mod programs;
 mod projects;
 mod replay;
 mod report;
+mod resume;
 mod shown;
 mod support;
+mod surroundings;
+mod survival;
 mod terminal;
+mod workers;

@@ -139,9 +139,19 @@ fn a_missing_build_tool_is_named() {
     }
 }
 
-/// With an option that no JVM accepts, only a build that starts none succeeds.
+/// With too little address space for a JVM, only a build that starts none succeeds.
 fn is_cached(sandbox: &Sandbox, arguments: &[&str]) -> bool {
-    sandbox.finish(sandbox.command(arguments).env("JAVA_TOOL_OPTIONS", "-Xnonsense")).status == 0
+    let (mut command, most) = (sandbox.command(arguments), 512 << 20);
+    let limit = move || {
+        // SAFETY: the pointer is to a value that outlives the call.
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: most, rlim_max: most })
+        };
+        Ok(())
+    };
+    // SAFETY: between `fork` and `exec` it only makes one system call.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, limit) };
+    sandbox.finish(&mut command).status == 0
 }
 
 #[test]

@@ -110,24 +110,3 @@ fn a_closed_pipe_loses_no_summary() {
     assert_eq!(child.wait().unwrap().code(), Some(1));
     assert_eq!(sandbox.summary()["findings"][0]["kind"], "exception");
 }
-
-#[test]
-#[cfg(target_os = "linux")]
-fn no_jvm_outlives_a_killed_run() {
-    let sandbox = Sandbox::with("A.java", BUGGY);
-    let (mut child, _lines) = start_until_found(&sandbox);
-    let workers = || {
-        let folders = std::fs::read_dir("/proc")
-            .unwrap()
-            .filter_map(|process| process.ok()?.path().join("cwd").read_link().ok());
-        folders.filter(|folder| folder.starts_with(sandbox.path("tmp"))).count()
-    };
-    assert!(workers() > 0);
-    signal(&child, libc::SIGKILL);
-    child.wait().unwrap();
-    let killed = Instant::now();
-    while workers() > 0 {
-        assert!(killed.elapsed() < Duration::from_mins(1));
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}

@@ -65,6 +65,18 @@ public class Unruly {
         return sum;
     }
 
+    public static void switchJumpsBack(byte n) {
+        int state = n;
+        while (true) {
+            switch (state) { // finds hang
+                case 5:
+                    break;
+                default:
+                    return;
+            }
+        }
+    }
+
     //@ requires 0 <= n && n <= 200000;
     public static long deepButFinite(int n) {
         return n == 0 ? 0 : n + deepButFinite(n - 1); // notes slow

@@ -2,7 +2,7 @@
 
 use crate::error::setup_error;
 use crate::project::Project;
-use crate::store::read_inputs;
+use crate::store::{read_inputs, refuse_huge};
 use crate::value::parse_tokens;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -17,6 +17,11 @@ fn contents(folder: &Path) -> io::Result<Vec<Vec<u8>>> {
 }
 
 pub fn read_seeds(folder: &Path) -> Result<Vec<Vec<u8>>> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .try_for_each(|file| refuse_huge(&file.path()))?;
     contents(folder).map_err(|error| {
         setup_error(format!("cannot read {}: {error}", folder.display()), SEED_HELP)
     })
