@@ -40,7 +40,7 @@ fn bind(command: &mut Command) {
     unsafe { std::os::unix::process::CommandExt::pre_exec(command, die_with_parent) };
 }
 
-/// Elsewhere, the agent still halts when its standard input closes.
+/// Elsewhere, the agent's `ParentWatch` does it.
 #[cfg(not(target_os = "linux"))]
 fn bind(_: &mut Command) {}
 

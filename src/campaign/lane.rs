@@ -5,9 +5,9 @@ use super::symptom::called_method;
 use super::{Campaign, STALL};
 use crate::interrupt;
 use crate::jvm::Port;
-use crate::search::{Failing, Yield};
+use crate::search::Yield;
 use crate::sync::lock;
-use crate::worker::{Batch, FailureKind, Variant, Worker};
+use crate::worker::{Batch, Variant, Worker};
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -146,7 +146,10 @@ impl<'c, 'a> Lane<'c, 'a> {
         let unit = search.unit;
         gain.kept.iter().try_for_each(|input| store.save_queued(unit, input))?;
         let elapsed = started.elapsed();
-        self.searched += elapsed;
+        // Finding out that a class never initialises must not use up the others' time.
+        if !(self.learns_of_unusable_methods(turn.slot, &gain) && elapsed >= STALL) {
+            self.searched += elapsed;
+        }
         if elapsed > SLOW_BATCH && !is_repeatable {
             gain.effort = gain.effort.max(elapsed.as_nanos() as u64);
         }
@@ -154,6 +157,19 @@ impl<'c, 'a> Lane<'c, 'a> {
         let corpus = &turn.search.kept_inputs();
         triage.examine(&mut self.worker, unit, corpus, &self.batch, gain.failing)?;
         Ok((!is_retired).then_some(gain.effort))
+    }
+
+    fn learns_of_unusable_methods(&self, slot: usize, gain: &Yield) -> bool {
+        if gain.failing.is_empty() {
+            return false;
+        }
+        let slot = &mut lock(&self.campaign.pool).slots[slot];
+        let (menu, known) = (&slot.unit().menu, slot.tally.unlinked.len());
+        for failing in &gain.failing {
+            let called = |failure| called_method(menu, &failing.input, failure);
+            slot.tally.unlinked.extend(failing.unusable().map(called));
+        }
+        slot.tally.unlinked.len() > known
     }
 
     /// Tells whether the unit is retired.
@@ -180,10 +196,6 @@ impl<'c, 'a> Lane<'c, 'a> {
         tally.time += elapsed;
         tally.effort_since_progress =
             if gain.is_progress { 0 } else { tally.effort_since_progress + gain.effort };
-        for Failing { input, failures, .. } in &gain.failing {
-            let unlinked = failures.iter().filter(|failure| failure.kind == FailureKind::Linkage);
-            tally.unlinked.extend(unlinked.map(|failure| called_method(menu, input, failure)));
-        }
         // Each subject has had its simplest input once none is waiting.
         tally.is_seeded |= !turn.search.has_waiting_inputs();
         tally.is_retired = tally.is_seeded && !any_call && !tally.unlinked.is_empty();

@@ -86,3 +86,20 @@ pub fn describe(
         }
     }
 }
+
+/// For a failure that came before any call had begun.
+pub fn lost_early(project: &Project, menu: &Menu, input: &Input, failure: &Failure) -> Note {
+    let called = called_method(menu, input, failure);
+    let (name, location) =
+        (project.program.display_name(called), project.program.location_of(called));
+    let (kind, what) = match failure.kind {
+        FailureKind::Died => (NoteKind::Skipped, "ends the JVM"),
+        FailureKind::Stalled => (NoteKind::Skipped, "does not end"),
+        _ => (NoteKind::Slow, "takes too much time or memory"),
+    };
+    Note::new(
+        kind,
+        Some(location),
+        format!("{name}: a class's initialiser or the precondition {what}"),
+    )
+}

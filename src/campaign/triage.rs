@@ -110,8 +110,7 @@ impl<'a> Triage<'a> {
                         found.extend(self.settle(worker, unit, &symptom, witness, history)?);
                     }
                 } else {
-                    let message = "the JVM was lost before a call began, in a precondition or a class's initialiser";
-                    let note = Note::new(NoteKind::Slow, Some(symptom.location.clone()), message);
+                    let note = notes::lost_early(self.project, &unit.menu, &input, failure);
                     lock(&self.ledger).notes.entry(symptom).or_insert(note);
                 }
             }

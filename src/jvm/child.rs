@@ -47,7 +47,7 @@ impl Process {
     pub fn connect(mut self, port: &Port, is_debugged: bool) -> Result<Jvm> {
         let mut door = port.door()?;
         // If the JVM is dead already, the wait below says why.
-        let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(door.secret.as_bytes()));
+        let _ = self.child.stdin.take().map(|mut stdin| stdin.write_all(door.secret.as_bytes()));
         let started = Instant::now();
         while self.child.try_wait()?.is_none() && (is_debugged || started.elapsed() < LONGEST_START)
         {

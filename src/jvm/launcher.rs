@@ -101,7 +101,7 @@ impl Launcher {
         };
         let (scratch, log) = self.scratch_and_log().map_err(|error| no_room(&error))?;
         let mut command = Command::new(self.jdk.java());
-        command.args(OPTIONS);
+        command.args(OPTIONS).arg(format!("-Djmlfuzz.parent={}", std::process::id()));
         if placement.folder.is_none() {
             command.args(guard::scratch_options(scratch.path()));
         }

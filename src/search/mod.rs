@@ -12,7 +12,9 @@ use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
 use crate::sync::lock;
 use crate::value::{Generator, Hints, Input, Made, complexity};
-use crate::worker::{Batch, BatchResult, Budget, Failure, Feedback, Mode, Outcome, Worker};
+use crate::worker::{
+    Batch, BatchResult, Budget, Failure, FailureKind, Feedback, Mode, Outcome, Worker,
+};
 use anyhow::Result;
 use board::{Board, News};
 use corpus::{Corpus, Entry, Worth};
@@ -30,6 +32,9 @@ const LEAST_FAMILIES: usize = 128;
 /// Effort is counted in steps, about a nanosecond each. These stand for the work around them.
 const EFFORT_PER_RUN: u64 = 50;
 const EFFORT_PER_BATCH: u64 = 30_000;
+
+/// A unit pays for the JVMs that it wears out.
+const EFFORT_PER_JVM: u64 = 300_000_000;
 
 /// After this many batches without progress, a near miss gives way to its best neighbour, even a
 /// worse one, so that the search can cross a plateau. More rarely once valid inputs are at hand.
@@ -81,6 +86,16 @@ pub struct Failing {
     pub input: Input,
     pub made: Vec<Made>,
     pub failures: Vec<Failure>,
+}
+
+impl Failing {
+    /// Those of a call whose class could not be loaded, or never finished its initialiser.
+    pub fn unusable(&self) -> impl Iterator<Item = &Failure> {
+        self.failures.iter().filter(|failure| {
+            failure.kind == FailureKind::Linkage
+                || (failure.kind.is_fatal() && self.made.is_empty())
+        })
+    }
 }
 
 impl<'a> Search<'a> {
@@ -257,7 +272,8 @@ impl<'a> Search<'a> {
         budget: Budget,
     ) -> Result<Yield> {
         let (runs, valid_runs) = (result.executed as u64, result.valid as u64);
-        let effort = result.steps + EFFORT_PER_RUN * runs + EFFORT_PER_BATCH;
+        let wear = if result.is_worn_out { EFFORT_PER_JVM } else { 0 };
+        let effort = result.steps + EFFORT_PER_RUN * runs + EFFORT_PER_BATCH + wear;
         let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
         let mut nearer = BTreeMap::new();
         let (mut novel, mut worths) = (Vec::new(), Vec::new());

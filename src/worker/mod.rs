@@ -29,6 +29,9 @@ const AGENT_FAULT: &str = "jmlfuzz agent fault";
 /// After this long on one input the agent is asked to give it up, which saves a restart.
 const ABANDON_AFTER: Duration = Duration::from_secs(1);
 
+/// Before an input's first call, its classes may be building their tables.
+const TIME_TO_INITIALISE: Duration = Duration::from_secs(10);
+
 /// Another checker, whose word on validity counts instead of the embedded one's.
 pub trait Referee: Sync {
     /// For the first of some encoded inputs, at least one: how many of its calls are valid before
@@ -59,7 +62,15 @@ impl<'a> Workers<'a> {
         port: Option<&'a Port>,
     ) -> Result<Worker<'a>> {
         let memory = SharedMemory::create(self.image)?;
-        Ok(Worker { workers: self, variant, patience, port, memory, jvm: None })
+        Ok(Worker {
+            workers: self,
+            variant,
+            patience,
+            port,
+            memory,
+            jvm: None,
+            time_to_initialise: TIME_TO_INITIALISE,
+        })
     }
 }
 
@@ -71,6 +82,8 @@ pub struct Worker<'a> {
     port: Option<&'a Port>,
     memory: SharedMemory,
     jvm: Option<Jvm>,
+    /// Nothing, once that has been waited for in vain.
+    time_to_initialise: Duration,
 }
 
 impl Worker<'_> {
@@ -141,6 +154,7 @@ impl Worker<'_> {
         let mut watchdog = Watchdog {
             memory: &self.memory,
             patience: self.patience,
+            time_to_initialise: self.time_to_initialise,
             stop_at,
             watched: None,
             gave_up: false,
@@ -148,10 +162,11 @@ impl Worker<'_> {
         let mut request = protocol::run_request(mode, batch, budget, verdicts.as_deref());
         while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
             let Some((main_class, arguments)) = protocol::read_question(&reply)? else {
-                self.jvm = Some(jvm);
                 let Image { counters, sites, .. } = *self.workers.image;
                 let bounds = protocol::Bounds { entries: 2 * counters, sites };
-                return protocol::read_result(&mut reply, batch, bounds);
+                let result = protocol::read_result(&mut reply, batch, bounds)?;
+                self.jvm = (!result.is_worn_out || self.variant.gathers()).then_some(jvm);
+                return Ok(result);
             };
             let referee =
                 self.workers.referee.context("the agent asked for a checker that there is not")?;
@@ -172,6 +187,9 @@ impl Worker<'_> {
         } else {
             FailureKind::Died
         };
+        if kind == FailureKind::Stalled && self.memory.calls_started() == 0 {
+            self.time_to_initialise = Duration::ZERO;
+        }
         let culprit = self.memory.running().filter(|&index| index < batch.len()).unwrap_or(0);
         Ok(BatchResult::lost(kind, batch, culprit, self.memory.calls_started()))
     }
@@ -209,9 +227,10 @@ fn must_stop(stop_at: Option<Instant>) -> bool {
 struct Watchdog<'a> {
     memory: &'a SharedMemory,
     patience: Duration,
+    time_to_initialise: Duration,
     stop_at: Option<Instant>,
-    /// The input last seen running, and since when.
-    watched: Option<(Option<usize>, Instant)>,
+    /// The input last seen running, whether a call of it had begun, and since when.
+    watched: Option<((Option<usize>, bool), Instant)>,
     gave_up: bool,
 }
 
@@ -223,9 +242,9 @@ impl Watchdog<'_> {
     }
     fn keeps_waiting(&mut self) -> bool {
         let (now, running) = (Instant::now(), self.memory.running());
-        let since =
-            self.watched.filter(|&(index, _)| index == running).map_or(now, |(_, since)| since);
-        self.watched = Some((running, since));
+        let stage = (running, self.memory.calls_started() > 0);
+        let since = self.watched.filter(|&(seen, _)| seen == stage).map_or(now, |(_, since)| since);
+        self.watched = Some((stage, since));
         if must_stop(self.stop_at) {
             self.memory.request_stop();
         }
@@ -234,7 +253,9 @@ impl Watchdog<'_> {
             self.memory.request_abandon(index);
         }
         let has_no_verdict = interrupt::requested() || self.memory.is_blocked();
-        self.gave_up = waited >= self.patience || (has_no_verdict && waited >= ABANDON_AFTER);
+        let patience =
+            if stage.1 { self.patience } else { self.patience.max(self.time_to_initialise) };
+        self.gave_up = waited >= patience || (has_no_verdict && waited >= ABANDON_AFTER);
         !self.gave_up
     }
 }

@@ -52,6 +52,8 @@ pub struct BatchResult {
     pub is_lost: bool,
     /// Whether the unit writes static state, or may do so unseen.
     pub has_state: bool,
+    /// Whether the threads that the program has left call for a new JVM.
+    pub is_worn_out: bool,
 }
 
 /// What one input did.
@@ -142,6 +144,11 @@ impl FailureKind {
         matches!(self, Self::OutOfSteps | Self::Stalled)
     }
 
+    /// Whether it is the end of the JVM, by the program's doing.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::Stalled | Self::Died)
+    }
+
     /// Whether a larger budget might have avoided it.
     pub fn is_exhaustion(self) -> bool {
         matches!(self, Self::OutOfSteps | Self::ClauseCut)
@@ -190,6 +197,7 @@ impl BatchResult {
             outcomes: vec![outcome],
             is_lost: true,
             has_state: false,
+            is_worn_out: false,
         }
     }
 }
@@ -252,7 +260,8 @@ pub fn read_result(reply: &mut Reply, batch: &Batch, bounds: Bounds) -> Result<B
     let is_consistent =
         valid <= executed && executed <= batch.len() && outcomes.iter().all(is_sound);
     ensure!(is_consistent, "the agent reported inputs, calls or counters that there are not");
-    Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false, has_state: reply.flag()? })
+    let (has_state, is_worn_out) = (reply.flag()?, reply.flag()?);
+    Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false, has_state, is_worn_out })
 }
 
 fn read_outcome(reply: &mut Reply) -> Result<Outcome> {

@@ -63,3 +63,12 @@ fn workers_share_the_runs_exactly() {
     assert_eq!(run.expect(0, &[]).summary["runs"], 3_000_001);
     assert_eq!(run.list("targets")[0]["calls"], 3_000_001);
 }
+
+#[test]
+fn threads_that_the_program_leaves_behind_do_not_pile_up() {
+    let source = "class Litter { static void drop(int n) {
+        assert Thread.activeCount() < 1200;
+        new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); }).start(); } }";
+    let run = Sandbox::with("Litter.java", source).fuzz(3000, &[]);
+    assert!(run.expect(0, &["3.0k runs"]).list("notes").is_empty(), "{}", run.text);
+}

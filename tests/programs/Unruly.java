@@ -1,3 +1,5 @@
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +27,22 @@ public class Unruly {
         }
     }
 
+    static class Quitter {
+        static {
+            System.exit(1);
+        }
+
+        static void greet() {} // notes skipped
+    }
+
+    static class Sleeper {
+        static {
+            java.util.concurrent.locks.LockSupport.parkNanos(2_500_000_000L);
+        }
+
+        static void wake() {}
+    }
+
     static class Tables {
         static final int[] SQUARES = new int[3_000_000];
 
@@ -42,7 +60,7 @@ public class Unruly {
     public static int talksAndListens(String text) throws IOException {
         System.out.println(text);
         System.err.printf("%s%n", text);
-        return 1 / (System.in.read() + 2);
+        return 1 / (System.in.read() + 2) / new FileInputStream(FileDescriptor.in).read();
     }
 
     public static void exits(int n) {

@@ -4,7 +4,6 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,14 +23,10 @@ public final class Link {
         out = socket.getOutputStream();
     }
 
-    /**
-     * Connects, and proves to be the expected child with the secret on standard input. The JVM ends
-     * when standard input does, so it cannot outlive its parent.
-     */
+    /** Connects, and proves to be the expected child with the secret on standard input. */
     public static Link connect(String port) throws IOException {
-        InputStream parent = System.in;
-        byte[] secret = parent.readNBytes(SECRET_LENGTH);
-        new ParentWatch(parent).start();
+        byte[] secret = System.in.readNBytes(SECRET_LENGTH);
+        new ParentWatch().start();
 
         Socket socket = new Socket(Proxy.NO_PROXY);
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
@@ -55,25 +50,5 @@ public final class Link {
 
     public void send(Reply reply) throws IOException {
         reply.writeTo(out);
-    }
-
-    private static final class ParentWatch extends Thread {
-        private final InputStream parent;
-
-        ParentWatch(InputStream parent) {
-            super("jmlfuzz-parent-watch");
-            this.parent = parent;
-            setDaemon(true);
-        }
-
-        @Override
-        public void run() {
-            try {
-                parent.transferTo(OutputStream.nullOutputStream());
-            } catch (IOException broken) {
-                // A broken pipe says the same as its end.
-            }
-            Runtime.getRuntime().halt(0);
-        }
     }
 }

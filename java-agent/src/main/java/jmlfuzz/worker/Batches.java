@@ -49,7 +49,10 @@ final class Batches {
     /** The same for decoding and admitting one more call of a sequence. */
     private static final int STEPS_PER_CALL = 16;
 
+    private static final int RUNS_PER_LOOK_AT_THREADS = 64;
+
     private final Runner runner;
+    private final Leftovers leftovers;
     private final Words features = new Words();
     private final Map<Long, Integer> timesReported = new HashMap<>();
     private long work;
@@ -59,7 +62,8 @@ final class Batches {
     /** The steps of looking for written state. They must not keep a batch to one input. */
     private long overhead;
 
-    Batches(Runner runner) {
+    Batches(Runner runner, Leftovers leftovers) {
+        this.leftovers = leftovers;
         this.runner = runner;
     }
 
@@ -89,6 +93,9 @@ final class Batches {
                 runner.reload();
             }
             runOne(index++, mode, stepsPerRun, reply);
+            if (index % RUNS_PER_LOOK_AT_THREADS == 0 && leftovers.areGrowing()) {
+                break;
+            }
         }
         if (StaticState.exists()) {
             // Not counted as work: every unit would seem slow for a table that it never reads.
@@ -98,7 +105,8 @@ final class Batches {
         Thread.interrupted();
         workOfLoader += work + (long) WORK_PER_RUN * index;
         reply.flag(false).integer(index).integer(validRuns).word(work + overhead);
-        return reply.flag(StaticState.isWritten() || StaticState.isPartial());
+        reply.flag(StaticState.isWritten() || StaticState.isPartial());
+        return reply.flag(leftovers.haveWornOutTheJvm());
     }
 
     private void runOne(int index, int mode, int steps, Reply reply) {

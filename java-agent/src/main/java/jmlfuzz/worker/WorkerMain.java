@@ -7,6 +7,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.HashSet;
+import java.util.List;
 import jmlfuzz.export.Tap;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
@@ -65,8 +66,9 @@ public final class WorkerMain extends Thread {
         Startup.sourceClasses = new HashSet<>(setup.texts());
         boolean checked = setup.flag();
         BranchCounter branches = setup.flag() ? new BranchCounter() : null;
-        ProgramLoader loader =
-                new ProgramLoader(setup.texts(), branches, setup.flag(), setup.flag());
+        List<String> classPath = setup.texts();
+        boolean watchesState = setup.flag();
+        ProgramLoader loader = new ProgramLoader(classPath, branches, watchesState, setup.flag());
         setContextClassLoader(loader);
         Startup.inputFile = setup.text();
         Startup.admitsEverything = setup.flag();
@@ -74,7 +76,8 @@ public final class WorkerMain extends Thread {
         if (setup.flag()) {
             Gate.install(new ProgramLoader(setup.texts(), null, false, false), setup.integer());
         }
-        Batches batches = new Batches(new Runner(new Callables(setup, loader), checked));
+        Runner runner = new Runner(new Callables(setup, loader), checked);
+        Batches batches = new Batches(runner, new Leftovers(watchesState));
         Startup.finish();
 
         System.setIn(InputStream.nullInputStream());
