@@ -55,24 +55,26 @@ fn figure(json: &str, name: &str) -> Result<f64> {
 }
 
 fn workers() -> Result<()> {
-    print_header(&["Program", "One worker", "Two workers", "Ratio"]);
-    let many = generated::project(200)?;
+    print_header(&["Program", "Seconds", "One worker", "Two workers", "Ratio"]);
+    let (few, many) = (generated::project(20)?, generated::project(200)?);
     let programs = [
-        ("`leap-year`, one unit", in_project("examples/leap-year/correct")),
-        ("`binary-search`, one unit", in_project("examples/binary-search/correct")),
-        ("200 methods, 110 units", many.path().to_owned()),
+        ("`leap-year`, one unit", in_project("examples/leap-year/correct"), 10, &SEEDS[..]),
+        ("`binary-search`, one unit", in_project("examples/binary-search/correct"), 10, &SEEDS),
+        ("20 methods, 11 units", few.path().to_owned(), 20, &SEEDS),
+        ("200 methods, 110 units", many.path().to_owned(), 90, &SEEDS[..1]),
     ];
-    for (name, sources) in programs {
+    for (name, sources, seconds, seeds) in programs {
         let mut rates = [Vec::new(), Vec::new()];
-        for (seed, workers) in SEEDS.into_iter().flat_map(|seed| [(seed, 1), (seed, 2)]) {
+        for (seed, workers) in seeds.iter().flat_map(|seed| [(seed, 1), (seed, 2)]) {
             let output = TempDir::new()?;
-            let options = [format!("-j{workers}"), format!("--seed={seed}"), "--time=20s".into()];
+            let options =
+                [format!("-j{workers}"), format!("--seed={seed}"), format!("--time={seconds}s")];
             finish(start(&sources, output.path(), &options)?)?;
             let summary = read_summary(output.path())?;
             rates[workers - 1].push(figure(&summary, "runs")? / figure(&summary, "seconds")? / 1e6);
         }
         let [one, two] = rates.map(median);
-        println!("| {name} | {one:.2}M | {two:.2}M | {:.2} |", two / one);
+        println!("| {name} | {seconds} | {one:.2}M | {two:.2}M | {:.2} |", two / one);
     }
     Ok(())
 }
@@ -84,7 +86,7 @@ fn size() -> Result<()> {
         let (project, mut times, mut peak) = (generated::project(methods)?, Vec::new(), 0);
         for seed in SEEDS {
             let (output, started) = (TempDir::new()?, Instant::now());
-            let options = [format!("--seed={seed}"), "--time=20s".into()];
+            let options = [format!("--seed={seed}"), "--time=10s".into()];
             let mut child = start(project.path(), output.path(), &options)?;
             let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
             lines.find(|line| line.as_ref().is_ok_and(|line| line.starts_with("Fuzzing")));

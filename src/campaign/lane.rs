@@ -4,7 +4,6 @@ use super::schedule::{Offer, Turn};
 use super::symptom::called_method;
 use super::{Campaign, STALL};
 use crate::interrupt;
-use crate::jvm::Port;
 use crate::search::Yield;
 use crate::sync::lock;
 use crate::worker::{Batch, Variant, Worker};
@@ -27,6 +26,7 @@ const PAUSE_WITHOUT_WORK: Duration = Duration::from_millis(2);
 
 pub struct Lane<'c, 'a> {
     campaign: &'c Campaign<'a>,
+    number: usize,
     worker: Worker<'a>,
     batch: Batch,
     /// The time spent searching; shrinking and confirming come on top.
@@ -35,9 +35,11 @@ pub struct Lane<'c, 'a> {
 }
 
 impl<'c, 'a> Lane<'c, 'a> {
-    pub fn run(campaign: &'c Campaign<'a>, port: Option<&'a Port>) -> Result<()> {
+    pub fn run(campaign: &'c Campaign<'a>, number: usize) -> Result<()> {
+        let port = campaign.settings.ports.get(number);
         let mut lane = Self {
             campaign,
+            number,
             worker: campaign.triage.workers.prepare(Variant::Checked, STALL, port)?,
             batch: Batch::default(),
             searched: Duration::ZERO,
@@ -64,7 +66,7 @@ impl<'c, 'a> Lane<'c, 'a> {
 
     /// Tells whether there may be more to do.
     fn take_turn(&mut self) -> Result<bool> {
-        let offer = lock(&self.campaign.pool).take();
+        let offer = lock(&self.campaign.pool).take(self.number);
         match offer {
             Offer::Turn(mut turn) => {
                 let result = self.turn(&mut turn);

@@ -154,7 +154,7 @@ pub fn run(
             ledger: Mutex::default(),
         },
         recall: Recall::new(store),
-        pool: Mutex::new(Pool::new(slots, until)),
+        pool: Mutex::new(Pool::new(slots, settings.workers, until)),
         progress: Mutex::new(Progress { calls, ..Progress::default() }),
         timeline: Mutex::default(),
         site_counts: Mutex::new(vec![SiteCounts::default(); project.image.sites]),
@@ -169,7 +169,7 @@ pub fn run(
     };
     supervisor.run(
         settings.workers,
-        |index| Lane::run(&campaign, settings.ports.get(index)),
+        |index| Lane::run(&campaign, index),
         || (lock(&campaign.progress).clone(), campaign.triage.finding_count()),
         observer,
     )?;

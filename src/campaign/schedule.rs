@@ -41,6 +41,8 @@ pub struct Slot<'a> {
     /// Those that no worker holds.
     pub idle: Vec<Search<'a>>,
     held: u32,
+    /// The worker whose JVM has compiled its code.
+    home: usize,
     pub tally: Tally,
     chores_done_at: Option<Instant>,
 }
@@ -62,7 +64,7 @@ pub struct Tally {
 impl<'a> Slot<'a> {
     pub fn new(mut search: Search<'a>) -> Self {
         let (stem, tally) = (search.fork(), Tally::default());
-        Self { stem, idle: vec![search], held: 0, tally, chores_done_at: None }
+        Self { stem, idle: vec![search], held: 0, home: 0, tally, chores_done_at: None }
     }
 
     pub fn unit(&self) -> &'a Unit {
@@ -76,11 +78,14 @@ impl<'a> Slot<'a> {
     /// Lower goes first. A large class is owed an input for each target, however long loading it
     /// took. After that, a unit that keeps yielding gets up to four times the effort of a dry one,
     /// and sixteen times that of one which has long been dry.
-    fn priority(&self) -> (bool, u64) {
+    /// Another worker's unit must be well behind, since a JIT takes long to catch up.
+    fn priority(&self, worker: usize) -> (bool, u64) {
         let Tally { runs, effort, effort_since_progress: idle, .. } = self.tally;
         let stale = idle.saturating_sub((4 * (effort - idle)).max(QUIET_EFFORT));
         let promised = u64::from(self.held) * LONGEST_TURN;
-        (runs >= self.unit().menu.subjects as u64, effort + promised + 3 * idle + 12 * stale)
+        let had = effort + promised + 3 * idle + 12 * stale;
+        let handicap = if worker == self.home { 0 } else { had / 2 + 3 * LONGEST_TURN };
+        (runs >= self.unit().menu.subjects as u64, had + handicap)
     }
 
     fn is_dry(&self, units: usize) -> bool {
@@ -120,11 +125,16 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(slots: Vec<Slot<'a>>, until: Until) -> Self {
+    /// Neighbours share code, and so a worker.
+    pub fn new(mut slots: Vec<Slot<'a>>, workers: usize, until: Until) -> Self {
+        let units = slots.len();
+        for (index, slot) in slots.iter_mut().enumerate() {
+            slot.home = index * workers / units;
+        }
         Self { slots, until }
     }
 
-    pub fn take(&mut self) -> Offer<'a> {
+    pub fn take(&mut self, worker: usize) -> Offer<'a> {
         let (units, until) = (self.slots.len(), self.until);
         let is_worthwhile = |slot: &Slot<'_>| match until {
             _ if slot.tally.is_retired || !slot.has_room() => false,
@@ -133,11 +143,14 @@ impl<'a> Pool<'a> {
             Until::Replayed => slot.has_waiting_inputs(),
         };
         let worthwhile = self.slots.iter().enumerate().filter(|(_, slot)| is_worthwhile(slot));
-        let Some((index, _)) = worthwhile.min_by_key(|(_, slot)| slot.priority()) else {
+        let Some((index, _)) = worthwhile.min_by_key(|(_, slot)| slot.priority(worker)) else {
             let is_busy = self.slots.iter().any(|slot| slot.held > 0);
             return if is_busy { Offer::Later } else { Offer::Done };
         };
         let slot = &mut self.slots[index];
+        if slot.held == 0 {
+            slot.home = worker;
+        }
         slot.held += 1;
         slot.idle.sort_by_key(Search::has_waiting_inputs);
         let period = CHORES_PERIOD + CHORES_PERIOD_PER_UNIT * units as u32;
