@@ -96,7 +96,9 @@ impl<'a> Triage<'a> {
         for Failing { index, input, made, failures } in failing {
             for failure in &failures {
                 let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
-                if symptom.class.is_only_a_note() {
+                if symptom.class == SymptomClass::Killed && interrupt::requested() {
+                    // A scheduler ends a job by signalling all its processes.
+                } else if symptom.class.is_only_a_note() {
                     let note = || self.mere_note(&unit.menu, &input, &made, failure, &symptom);
                     lock(&self.ledger).notes.entry(symptom.clone()).or_insert_with(note);
                 } else if !is_asked_for(&unit.menu, &input, failure) {

@@ -103,3 +103,20 @@ fn a_wrong_start_names_its_cause() {
         expect(project.jmlfuzz(&["serve", "-p", &port]).args(arguments), 2, cause);
     }
 }
+
+#[test]
+fn a_loader_without_a_parent_still_reaches_the_map_and_the_exit() {
+    let project = Project::new();
+    let host = "import java.net.*; public class Host { public static void main(String[] args) throws Exception {
+        URL[] home = {Host.class.getProtectionDomain().getCodeSource().getLocation()};
+        try (URLClassLoader loader = new URLClassLoader(home, null)) {
+            loader.loadClass(\"Guest\").getMethod(\"run\", long.class).invoke(null, new java.io.File(args[0]).length()); } } }";
+    project.write("Host.java", host);
+    let guest = "public class Guest { public static void run(long n) { if (n > 1) { if (n > 2) System.exit(1); } } }";
+    project.write("Guest.java", guest);
+    expect(project.jdk("javac").args(["-d", "bin", "Host.java", "Guest.java"]), 0, "");
+    expect(&mut project.instrument("bin", "bin-instr"), 0, "");
+    let server = Server::start(&mut project.jmlfuzz(&["serve", "-p", "0", "Host", "@@"]));
+    assert_eq!(server.run("abc").0, CRASH);
+    assert!(server.run("a") == server.run("b") && server.run("a") != server.run("ab"));
+}

@@ -1,14 +1,22 @@
 package jmlfuzz.kelinci;
 
+import java.util.function.IntBinaryOperator;
+
 /** What instrumented code calls. */
 public final class Hooks {
     /** The run that the program's own threads count for. Null where no server has started one. */
     static volatile Run latest;
 
+    private static final IntBinaryOperator HOME = Home.find();
+
     private Hooks() {}
 
     /** At the start of a basic block. */
     public static void block(int id) {
+        if (HOME != null) {
+            HOME.applyAsInt(Home.BLOCK, id);
+            return;
+        }
         Run own = ownRun();
         if (own == null) {
             // Blocks, not edges: those would depend on how the threads interleave.
@@ -24,6 +32,10 @@ public final class Hooks {
 
     /** At the start of a method, and before a jump backwards. */
     public static void checkpoint() {
+        if (HOME != null) {
+            HOME.applyAsInt(Home.CHECKPOINT, 0);
+            return;
+        }
         Run run = currentRun();
         if (run != null && run.stopping && run.initialisers == 0) {
             throw new Stop();
@@ -41,6 +53,10 @@ public final class Hooks {
 
     /** Stands for {@code System.exit}. */
     public static void exit(int status) {
+        if (HOME != null) {
+            HOME.applyAsInt(Home.EXIT, status);
+            return;
+        }
         Run run = currentRun();
         if (run == null) {
             System.exit(status);
@@ -55,7 +71,11 @@ public final class Hooks {
         exit(status);
     }
 
-    private static void addInitialisers(int change) {
+    static void addInitialisers(int change) {
+        if (HOME != null) {
+            HOME.applyAsInt(Home.INITIALISERS, change);
+            return;
+        }
         Run own = ownRun();
         if (own != null) {
             own.initialisers += change;
