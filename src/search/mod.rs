@@ -2,6 +2,7 @@
 
 mod board;
 mod corpus;
+mod digest;
 mod pace;
 mod remote;
 mod trim;
@@ -11,16 +12,14 @@ pub use remote::{RemoteSearch, SeenMap};
 use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
 use crate::sync::lock;
-use crate::value::{Generator, Hints, Input, Made, complexity};
-use crate::worker::{
-    Batch, BatchResult, Budget, Failure, FailureKind, Feedback, Mode, Outcome, Worker,
-};
+use crate::value::{Generator, Input, Made};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Worker};
 use anyhow::Result;
 use board::{Board, News};
-use corpus::{Corpus, Entry, Worth};
+use corpus::Corpus;
 use fastrand::Rng;
 use pace::Pace;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -29,12 +28,8 @@ use std::time::Instant;
 const MOST_SIBLINGS: usize = 24;
 const LEAST_FAMILIES: usize = 128;
 
-/// Effort is counted in steps, about a nanosecond each. These stand for the work around them.
-const EFFORT_PER_RUN: u64 = 50;
+/// Effort is counted in steps, about a nanosecond each. This stands for the work around them.
 const EFFORT_PER_BATCH: u64 = 30_000;
-
-/// A unit pays for the JVMs that it wears out.
-const EFFORT_PER_JVM: u64 = 300_000_000;
 
 /// After this many batches without progress, a near miss gives way to its best neighbour, even a
 /// worse one, so that the search can cross a plateau. More rarely once valid inputs are at hand.
@@ -262,140 +257,5 @@ impl<'a> Search<'a> {
             }
         }
         unchanged
-    }
-
-    fn digest(
-        &mut self,
-        worker: &mut Worker<'_>,
-        batch: &Batch,
-        result: BatchResult,
-        budget: Budget,
-    ) -> Result<Yield> {
-        let (runs, valid_runs) = (result.executed as u64, result.valid as u64);
-        let wear = if result.is_worn_out { EFFORT_PER_JVM } else { 0 };
-        let effort = result.steps + EFFORT_PER_RUN * runs + EFFORT_PER_BATCH + wear;
-        let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
-        let mut nearer = BTreeMap::new();
-        let (mut novel, mut worths) = (Vec::new(), Vec::new());
-        let menu = &self.unit.menu;
-        let is_trimming =
-            menu.is_chained && result.outcomes.iter().any(|each| !each.features.is_empty());
-        if is_trimming {
-            worker.load(&self.feedback);
-        }
-        for outcome in result.outcomes {
-            let input = batch.input(menu, outcome.index);
-            for &(site, distance) in &outcome.distances {
-                let best = self.feedback.distances.get(&site).copied();
-                if best == Some(0) {
-                    continue;
-                }
-                if best.is_none_or(|best| distance < best) {
-                    self.batches_since_progress = 0;
-                }
-                self.feedback.distances.insert(site, distance);
-                if distance == 0 {
-                    gain.is_progress |= lock(&self.board).meet(site);
-                    nearer.remove(&site);
-                } else {
-                    nearer.insert(site, input.clone());
-                }
-            }
-            let new_features = lock(&self.board).claim(&outcome.features);
-            gain.new_features += new_features;
-            let is_valid = menu.made_a_call(&input, &outcome.made);
-            if new_features > 0 && (is_valid || menu.is_raw()) {
-                gain.is_progress = true;
-                let (kept, worth) =
-                    self.keep(worker, &input, &outcome, is_valid, &mut gain.effort)?;
-                worths.push(worth);
-                gain.kept.extend(is_valid.then(|| kept.clone()));
-                novel.push(kept);
-            }
-            for &(entry, bucket) in &outcome.features {
-                *self.feedback.seen.entry(entry).or_default() |= bucket;
-            }
-            gain.failing.extend(self.failing(input, outcome, budget));
-        }
-        if is_trimming {
-            worker.load(&self.feedback);
-        }
-
-        let (sites, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();
-        let mut entries =
-            self.trace(worker, [novel, misses].concat(), &mut gain.effort)?.into_iter();
-        for (worth, entry) in worths.into_iter().zip(entries.by_ref()) {
-            lock(&self.board).keep(entry, worth);
-        }
-        for (site, entry) in sites.into_iter().zip(entries) {
-            self.corpus.add_near_miss(site, entry);
-        }
-        Ok(gain)
-    }
-
-    /// What the corpus gets for an input that has covered something new.
-    fn keep(
-        &self,
-        worker: &mut Worker<'_>,
-        input: &Input,
-        outcome: &Outcome,
-        is_valid: bool,
-        effort: &mut u64,
-    ) -> Result<(Input, Worth)> {
-        let menu = &self.unit.menu;
-        let mut kept = if is_valid { menu.keeping(input, &outcome.made) } else { input.clone() };
-        let mut steps = outcome.steps;
-        let is_known = |(entry, _): &(usize, u8)| self.feedback.seen.contains_key(entry);
-        let only_counts = menu.is_chained && outcome.features.iter().all(is_known);
-        if menu.is_chained {
-            let trimmed = trim::trimmed(worker, menu, kept, outcome, only_counts)?;
-            *effort += trimmed.effort;
-            (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
-        }
-        for call in &mut kept.calls {
-            call.thrown = None;
-        }
-        let cost = EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64;
-        Ok((kept, Worth { cost, is_valid, only_counts }))
-    }
-
-    /// Running out of a short budget says nothing, but the simplest such input gets a full one.
-    fn failing(&mut self, input: Input, outcome: Outcome, budget: Budget) -> Option<Failing> {
-        let Outcome { index, made, mut failures, .. } = outcome;
-        if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.is_exhaustion()) {
-            failures.retain(|failure| !failure.kind.is_exhaustion());
-            let menu = &self.unit.menu;
-            if self
-                .cut_short
-                .as_ref()
-                .is_none_or(|other| complexity(menu, &input) < complexity(menu, other))
-            {
-                self.cut_short = Some(input.clone());
-            }
-        }
-        (!failures.is_empty()).then_some(Failing { index, input, made, failures })
-    }
-
-    /// Runs inputs once more, to learn what they compare.
-    fn trace(
-        &self,
-        worker: &mut Worker<'_>,
-        inputs: Vec<Input>,
-        effort: &mut u64,
-    ) -> Result<Vec<Entry>> {
-        let menu = &self.unit.menu;
-        let mut compared = Vec::new();
-        while compared.len() < inputs.len() {
-            let done = compared.len();
-            let result =
-                worker.run(&Batch::of(menu, &inputs[done..]), Mode::Trace, Budget::FULL, None)?;
-            *effort += result.steps + EFFORT_PER_BATCH;
-            compared.resize_with(done + result.executed.max(1), Default::default);
-            for outcome in result.outcomes {
-                compared[done + outcome.index] = outcome.comparisons;
-            }
-        }
-        let entry = |(input, compared)| Entry { hints: Hints::new(menu, &input, compared), input };
-        Ok(inputs.into_iter().zip(compared).map(entry).collect())
     }
 }

@@ -57,7 +57,9 @@ impl Store {
     ) -> io::Result<()> {
         let node = self.root.join(unit).join(&self.node.name);
         for kind in [CRASHES, HANGS, ASIDE, QUEUE] {
-            for file in input_paths(&node.join(kind))?.iter().filter(|file| id_of(file).is_some()) {
+            // It need not be a unit's folder at all, nor one that this user may read.
+            let files = input_paths(&node.join(kind)).unwrap_or_default();
+            for file in files.iter().filter(|file| id_of(file).is_some()) {
                 let Ok(bytes) = read_start(file, LARGEST_FILE) else { continue };
                 let saved = Saved { unit: Some(unit.to_owned()), bytes, is_of_finding: false };
                 if let Some(fitting) = saved.decode(targets) {
