@@ -10,7 +10,7 @@ use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Summary {
     seed: u64,
     targets: Vec<SavedTarget>,

@@ -30,8 +30,7 @@ pub struct Recalled {
 
 impl<'a> Recall<'a> {
     pub fn new(store: &'a Store) -> Self {
-        let mut open = store.records();
-        open.retain(|record| record.state == Fate::Open);
+        let mut open = store.open_records();
         open.reverse();
         Self { store, waiting: Mutex::new(open), outcome: Mutex::default() }
     }

@@ -17,8 +17,8 @@ pub fn first_slots<'a>(
 ) -> Result<Vec<Slot<'a>>> {
     // What fits no target of a narrowed run may well fit the others.
     let sorts = !targets.is_narrowed;
-    let has_driver = targets.units.iter().any(|unit| unit.menu.is_raw());
-    let orphans = if sorts && !has_driver { store.adopt_orphans(targets)? } else { Vec::new() };
+    let orphans =
+        if sorts && !targets.has_driver() { store.adopt_orphans(targets)? } else { Vec::new() };
     let gathered = settings.gathered.iter().filter_map(|saved| saved.decode(targets));
     let mut by_unit: HashMap<_, Vec<Input>> = HashMap::new();
     for (unit, input) in orphans.into_iter().chain(gathered) {

@@ -2,9 +2,8 @@
 
 use super::Exit;
 use crate::kelinci::instrument;
-use crate::report::{print, printable};
+use crate::report::{print, print_warning};
 use anyhow::Result;
-use console::style;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -20,7 +19,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let instrumented = instrument(&arguments.input, &arguments.output)?;
     for warning in &instrumented.warnings {
-        print(&format!("{} {}", style("warning:").yellow().bold(), printable(warning)));
+        print_warning(warning);
     }
     let noun = if instrumented.classes == 1 { "class" } else { "classes" };
     let output = arguments.output.display();

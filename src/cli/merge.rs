@@ -49,8 +49,8 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Ex
     let settings =
         Settings { gathered, only_replays: true, ..Settings::new(common.program.timeout) };
     let ended = common.with_program(&settings.gathered, |ready, live| {
-        let project = ready.project;
-        let store = Store::claim(output, &common.program.identity(Some(MERGED_NODE)))?;
+        let (project, has_driver) = (ready.project, ready.project.targets.has_driver());
+        let store = Store::claim(output, &common.program.identity(Some(MERGED_NODE), has_driver))?;
         store.write_options(record)?;
         live.status("Merging");
         let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
@@ -58,7 +58,6 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Ex
         let kept = results.kept_inputs;
         results.notes.extend(ready.late_notes().chain(survey.notes));
         campaign::add_nodes(&mut results, &survey.nodes);
-        let has_driver = project.targets.units.iter().any(|unit| unit.menu.is_raw());
         let queue = output.join(if has_driver { "" } else { "*" }).join(MERGED_NODE).join("queue");
         let (queue, nodes) = (printable(&queue.to_string_lossy()), results.nodes.join(", "));
         live.above(|| print(&format!("Kept {kept} of {files} inputs in {queue}, from {nodes}")));

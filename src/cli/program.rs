@@ -123,8 +123,7 @@ impl Arguments {
     }
 
     /// Of a campaign on these sources.
-    pub fn identity(&self, node: Option<&str>) -> Identity {
-        let has_driver = self.options().layout.driver.is_some();
+    pub fn identity(&self, node: Option<&str>, has_driver: bool) -> Identity {
         let flags = [
             (self.checker == Checker::None).then(|| "--checker=none".to_owned()),
             self.check_overflow.then(|| "--check-overflow".to_owned()),

@@ -6,7 +6,7 @@ use super::program::Ready;
 use crate::campaign::Rerunner;
 use crate::error::setup_error;
 use crate::report::{print, print_calls, print_rerun};
-use crate::store::Store;
+use crate::store::{Store, default_node};
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -73,7 +73,8 @@ fn rerun(
             }
             _ => {}
         }
-        let open = || Store::open(&common.outcome.output, &common.program.identity(None).node);
+        let open =
+            || Store::open(&common.outcome.output, default_node(project.targets.has_driver()));
         let shrinks = treatment == Treatment::Shrunk;
         let store = shrinks.then(open).transpose()?;
         let timeout = common.program.timeout;

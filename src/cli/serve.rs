@@ -5,9 +5,8 @@ use crate::error::setup_error;
 use crate::interrupt;
 use crate::jvm::{Jdk, OPTION_VARIABLES, serial_collector};
 use crate::kelinci::{DEFAULT_PORT, LAUNCHER_CLASS, holds_server, keep_serving};
-use crate::report::print;
+use crate::report::print_warning;
 use anyhow::Result;
-use console::style;
 use std::env;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -76,10 +75,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let java = Jdk::find()?.java();
     let command = |port| arguments.command(&java, port);
-    let [port] = arguments.ports()?[..] else {
+    let ports = arguments.ports()?;
+    let [port] = ports[..] else {
         interrupt::install()?;
-        let warn = |text: &str| print(&format!("{} {text}", style("warning:").yellow().bold()));
-        return keep_serving(&arguments.ports()?, command, warn).map(|()| Exit::Clean);
+        return keep_serving(&ports, command, print_warning).map(|()| Exit::Clean);
     };
     // It becomes the JVM, so that signals and the exit status are the server's own.
     let error = command(port).exec();

@@ -79,6 +79,10 @@ impl Targets {
         })
     }
 
+    pub fn has_driver(&self) -> bool {
+        self.units.iter().any(|unit| unit.menu.is_raw())
+    }
+
     pub fn every_unit(&self) -> impl Iterator<Item = &Unit> {
         self.units.iter().chain(&self.of_other_shards)
     }

@@ -2,13 +2,12 @@
 
 use super::status::describe_record;
 use super::terminal::describe_findings;
-use super::text::{amount, counted, print, printable, share};
+use super::text::{amount, counted, print, print_warning, printable, share};
 use crate::campaign::{Observer, Progress, Settings};
 use crate::finding::Finding;
 use crate::java::Location;
 use crate::project::Shard;
 use crate::store::Record;
-use console::style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;
@@ -104,7 +103,7 @@ impl Observer for Live<'_> {
     }
 
     fn warn(&mut self, text: &str) {
-        self.above(|| print(&format!("{} {}", style("warning:").yellow().bold(), printable(text))));
+        self.above(|| print_warning(text));
     }
 
     fn judging(&mut self, location: &Location) {

@@ -19,4 +19,4 @@ pub use terminal::{
     print_calls, print_export, print_notes, print_other_junit, print_rerun, print_results,
     print_suite,
 };
-pub use text::{print, printable};
+pub use text::{print, print_warning, printable};

@@ -8,6 +8,10 @@ pub fn print(text: &str) {
     let _ = writeln!(std::io::stdout().lock(), "{text}");
 }
 
+pub fn print_warning(text: &str) {
+    print(&format!("{} {}", console::style("warning:").yellow().bold(), printable(text)));
+}
+
 /// Text from a program or an input, with nothing left in it that a terminal would obey.
 pub fn printable(text: &str) -> String {
     let mut safe = String::new();

@@ -14,7 +14,6 @@ pub const LARGEST_FILE: usize = 64 << 20;
 const STAGED_PREFIX: &str = ".jmlfuzz-staged-";
 
 /// A folder in which files wait until they are whole. It must share their file system.
-#[derive(Clone)]
 pub struct Staging(pub PathBuf);
 
 impl Staging {
@@ -62,6 +61,10 @@ pub fn read_start(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     file.take(most_bytes as u64).read_to_end(&mut content)?;
     Ok(content)
+}
+
+pub fn may_be_input(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE as u64)
 }
 
 /// For an input that the user has named, and so would miss.

@@ -1,6 +1,6 @@
 //! A folder of inputs, named as AFL names them.
 
-use super::file::{LARGEST_FILE, Staging, read_start, visible_entries};
+use super::file::{LARGEST_FILE, Staging, may_be_input, read_start, visible_entries};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
@@ -26,9 +26,7 @@ pub fn input_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
 pub fn read_inputs(folder: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     fs::read_dir(folder)?;
     let mut paths = visible_entries(folder)?;
-    paths.retain(|path| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE as u64)
-    });
+    paths.retain(|path| may_be_input(path));
     paths.into_iter().map(|path| read_start(&path, LARGEST_FILE).map(|all| (path, all))).collect()
 }
 

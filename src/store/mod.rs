@@ -151,9 +151,11 @@ impl Store {
         record.map_or(Ok(()), |record| self.write_record(record))
     }
 
-    /// The findings of this node's earlier runs.
-    pub fn records(&self) -> Vec<Record> {
-        self.node.records(&mut lock(&self.passed_over))
+    /// The findings of this node's earlier runs that are still open.
+    pub fn open_records(&self) -> Vec<Record> {
+        let mut records = self.node.records(&mut lock(&self.passed_over));
+        records.retain(|record| record.state == Fate::Open);
+        records
     }
 
     /// Whether a finding was made under the options of this run.

@@ -1,6 +1,6 @@
 //! Reads what earlier runs have saved, without changing anything.
 
-use super::file::{LARGEST_FILE, read_json, read_start};
+use super::file::{LARGEST_FILE, may_be_input, read_json, read_start};
 use super::folder::input_paths;
 use super::unit::{ASIDE, CRASHES, HANGS, QUEUE};
 use super::{SUMMARY_FILE, check_format};
@@ -64,10 +64,7 @@ pub fn all_saved(root: &Path) -> Result<Vec<Saved>> {
     for folder in input_folders(root) {
         let unreadable = || format!("cannot read {}", folder.display());
         for file in input_paths(&folder).with_context(unreadable)? {
-            if file
-                .metadata()
-                .is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE as u64)
-            {
+            if may_be_input(&file) {
                 let input = read_saved(root, file.strip_prefix(root)?).with_context(unreadable)?;
                 let is_new = seen.insert((input.unit.clone(), input.bytes.clone()));
                 saved.extend(is_new.then_some(input));

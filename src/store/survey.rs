@@ -36,7 +36,6 @@ pub struct Node {
     pub summary: Value,
 }
 
-#[derive(Default)]
 pub struct Survey {
     pub nodes: Vec<Node>,
     pub notes: Vec<Note>,

@@ -13,7 +13,7 @@ use crate::kelinci::Client;
 use crate::note::{Note, NoteKind};
 use crate::project::Unit;
 use crate::search::{RemoteSearch, SeenMap};
-use crate::store::{Fate, Record, Stats, Store};
+use crate::store::{Record, Stats, Store};
 use crate::sync::lock;
 use crate::value::{Callable, Dictionary, Form, Input, Strings};
 use anyhow::Result;
@@ -112,8 +112,8 @@ pub fn run_remote(
 
 impl<'a> State<'a> {
     fn new(search: RemoteSearch<'a>, servers_up: usize, store: &Store) -> Self {
-        let mut earlier = store.records();
-        earlier.retain(|record| record.state == Fate::Open && store.checks_as(record));
+        let mut earlier = store.open_records();
+        earlier.retain(|record| store.checks_as(record));
         Self {
             search,
             passing: SeenMap::default(),

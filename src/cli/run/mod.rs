@@ -118,11 +118,11 @@ fn fuzz_sources(
     record: &str,
     live: &mut Live<'_>,
 ) -> Result<Ended> {
-    let (circumstances, identity) =
-        (arguments.circumstances(), arguments.program.identity(role.node.as_deref()));
-    Store::check_claim(&arguments.outcome.output, &identity.node)?;
+    let circumstances = arguments.circumstances();
     let mut options = arguments.program.options();
     let layout = &options.layout;
+    let identity = arguments.program.identity(role.node.as_deref(), layout.driver.is_some());
+    Store::check_claim(&arguments.outcome.output, &identity.node)?;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
     (options.tokens, options.shard) = (inputs::read_tokens(&arguments.dictionary)?, role.shard);
     arguments.program.make_room(&mut options, &seeds);
