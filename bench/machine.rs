@@ -79,12 +79,6 @@ pub fn cpu_model() -> String {
     proc_field("/proc/cpuinfo", "model name").unwrap_or_else(|| "unknown".to_owned())
 }
 
-/// The most memory that a live process has had resident, its children not counted.
-pub fn peak_resident_kib(pid: u32) -> Option<u32> {
-    let peak = proc_field(&format!("/proc/{pid}/status"), "VmHWM")?;
-    peak.strip_suffix(" kB")?.parse().ok()
-}
-
 fn proc_field(path: &str, name: &str) -> Option<String> {
     fs::read_to_string(path)
         .ok()?

@@ -1,49 +1,77 @@
 //! The figures that the benchmark collects.
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use std::fmt;
 
-#[derive(Clone, Copy)]
-pub struct Rate {
-    pub runs_per_second: f64,
-    pub valid_runs_per_second: f64,
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+/// From `summary.json`, or from a harness's tally.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Tally {
+    runs: f64,
+    valid_runs: f64,
+    pub seconds: f64,
 }
 
-impl Rate {
-    /// Reads `runs`, `valid_runs` and `seconds` from `summary.json` or from a harness's tally.
-    pub fn from_json(text: &str) -> Result<Self> {
-        let json: Value = serde_json::from_str(text)?;
-        let number =
-            |key: &str| json[key].as_f64().with_context(|| format!("no number `{key}` in {text}"));
-        let seconds = number("seconds")?;
-        ensure!(seconds > 0.0, "no time was spent fuzzing: {text}");
-        Ok(Self {
-            runs_per_second: number("runs")? / seconds,
-            valid_runs_per_second: number("valid_runs")? / seconds,
-        })
+impl Tally {
+    pub fn printed_in(output: &str) -> Result<Self> {
+        let line = output.lines().rfind(|line| line.starts_with("{\"runs\""));
+        Ok(serde_json::from_str(line.with_context(|| format!("no tally in:\n{output}"))?)?)
     }
 
-    pub fn median(rates: &[Self]) -> Self {
-        Self {
-            runs_per_second: median(rates.iter().map(|rate| rate.runs_per_second)),
-            valid_runs_per_second: median(rates.iter().map(|rate| rate.valid_runs_per_second)),
-        }
+    pub fn runs_per_second(self) -> f64 {
+        self.runs / self.seconds
+    }
+
+    pub fn valid_runs_per_second(self) -> f64 {
+        self.valid_runs / self.seconds
     }
 }
 
-/// How the three ways of testing did on one example.
-pub struct Comparison {
-    pub example: &'static str,
-    pub jmlfuzz: Rate,
-    pub jazzer: Rate,
-    pub jvm_per_input: Rate,
-    /// Of jmlfuzz's Rust process, over all seeds.
-    pub peak_kib: Option<u32>,
+/// The samples of one figure, over the seeds. An infinite one is a bug that was not found.
+pub struct Spread(Vec<f64>);
+
+impl FromIterator<f64> for Spread {
+    fn from_iter<I: IntoIterator<Item = f64>>(samples: I) -> Self {
+        let mut sorted = Vec::from_iter(samples);
+        sorted.sort_by(f64::total_cmp);
+        Self(sorted)
+    }
 }
 
-/// The middle one of an odd number of samples.
-pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
-    let mut sorted: Vec<f64> = samples.into_iter().collect();
-    sorted.sort_by(f64::total_cmp);
-    sorted[sorted.len() / 2]
+impl Spread {
+    pub fn median(&self) -> f64 {
+        self.0[self.0.len() / 2]
+    }
+
+    /// The median and the range.
+    pub fn show(&self, number: fn(f64) -> String) -> String {
+        let [median, least, most] =
+            [self.median(), self.0[0], self.0[self.0.len() - 1]].map(number);
+        if least == most { median } else { format!("{median} ({least}–{most})") }
+    }
+}
+
+impl fmt::Display for Spread {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.show(figure))
+    }
+}
+
+pub fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = ratios.len() as f64;
+    (ratios.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// About three significant digits: the noise between runs swamps any more.
+pub fn figure(value: f64) -> String {
+    match value {
+        f64::INFINITY => "never".to_owned(),
+        1e6.. => format!("{}M", figure(value / 1e6)),
+        1e3.. => format!("{}k", figure(value / 1e3)),
+        100.0.. => format!("{value:.0}"),
+        10.0.. => format!("{value:.1}"),
+        0.1.. => format!("{value:.2}"),
+        _ => format!("{value:.3}"),
+    }
 }

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Builds nothing: it names the Jazzer that `cargo bench` fetches, and lints the harnesses. -->
+<!-- Builds nothing: it names the peers and parsers that `cargo bench` fetches, and lints the Java. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -13,6 +13,38 @@
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>
+    </dependency>
+    <dependency>
+      <groupId>edu.berkeley.cs.jqf</groupId>
+      <artifactId>jqf-fuzz</artifactId>
+      <version>2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>0.8.16</version>
+      <classifier>runtime</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.cli</artifactId>
+      <version>0.8.16</version>
+      <classifier>nodeps</classifier>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
   </dependencies>
 
@@ -43,7 +75,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>../java-agent/checkstyle.xml</configLocation>
-          <sourceDirectories>java,suites</sourceDirectories>
+          <sourceDirectories>java,parsers,suites</sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -1,76 +1,92 @@
-//! The example programs that are measured, and their Java harnesses.
+//! The programs that are measured. Each has a harness for the peers in `bench/java`.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use tempfile::TempDir;
-
 use crate::common::in_project;
-use crate::jdk::Jdk;
-use crate::process;
 
-/// One method of a correct example.
+#[derive(Clone, Copy)]
 pub struct Subject {
-    /// The name of its folder under `examples/`.
-    pub example: &'static str,
+    pub name: &'static str,
+    /// Its harness has this name with `Harness` after it.
     pub class: &'static str,
-    pub method: &'static str,
-    /// The bytes that its harness needs for the largest input that jmlfuzz would make.
-    pub max_input_bytes: usize,
-    /// An input that meets the precondition, in the harness's encoding.
-    pub valid_input: &'static [u8],
+    pub kind: Kind,
 }
 
-/// The default of jmlfuzz's `--max-len`.
-const MAX_ELEMENTS: usize = 1024;
-const INT_BYTES: usize = size_of::<i32>();
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// The `correct` or the `buggy` version of an example.
+    Example(&'static str),
+    /// An acceptance case with a bug that is hard to reach.
+    Case,
+    /// A library behind a driver: its jar's name is the subject's, and this is its package.
+    Parser(&'static str),
+}
 
-pub const SUBJECTS: [Subject; 3] = [
+const EXAMPLES: [(&str, &str); 8] = [
+    ("leap-year", "LeapYear"),
+    ("parking-fee", "ParkingFee"),
+    ("scrolling", "Scrolling"),
+    ("binary-search", "BinarySearch"),
+    ("sorted-merge", "SortedMerge"),
+    ("matrix-transpose", "Matrix"),
+    ("word-count", "WordCount"),
+    ("account", "Account"),
+];
+
+const CASES: [(&str, &str); 12] = [
+    ("boundary-at-computed-threshold", "Shipping"),
+    ("calendar-date", "Billing"),
+    ("computed-constant", "Checkout"),
+    ("eight-step-protocol", "Link"),
+    ("luhn-checksum", "Cards"),
+    ("magic-int-and-long", "Frame"),
+    ("narrow-double-window", "Tuner"),
+    ("permutation", "Seating"),
+    ("strictly-sorted-array", "Index"),
+    ("string-chain", "Router"),
+    ("sum-equals-argument", "Budget"),
+    ("symmetric-matrix", "Roads"),
+];
+
+pub const PARSERS: [Subject; 3] = [
+    Subject { name: "gson", class: "Gson", kind: Kind::Parser("com.google.gson") },
+    Subject { name: "jsoup", class: "Jsoup", kind: Kind::Parser("org.jsoup") },
     Subject {
-        example: "leap-year",
-        class: "LeapYear",
-        method: "isLeap",
-        max_input_bytes: INT_BYTES,
-        valid_input: &2000_i32.to_be_bytes(),
-    },
-    Subject {
-        example: "binary-search",
-        class: "BinarySearch",
-        method: "indexOf",
-        max_input_bytes: (1 + MAX_ELEMENTS) * INT_BYTES,
-        // The key 5, then the array {3, 5}.
-        valid_input: &[0, 0, 0, 5, 0, 0, 0, 3, 0, 0, 0, 5],
-    },
-    Subject {
-        example: "word-count",
-        class: "WordCount",
-        method: "count",
-        max_input_bytes: MAX_ELEMENTS,
-        valid_input: b"three short words",
+        name: "commons-compress",
+        class: "Compress",
+        kind: Kind::Parser("org.apache.commons.compress"),
     },
 ];
 
-impl Subject {
-    pub fn folder(&self) -> PathBuf {
-        in_project("examples").join(self.example).join("correct")
-    }
-
-    pub fn harness_class(&self) -> String {
-        format!("{}Harness", self.class)
-    }
+pub fn contracts() -> [Subject; 8] {
+    EXAMPLES.map(|(name, class)| Subject { name, class, kind: Kind::Example("correct") })
 }
 
-/// Compiles every subject and its harness into a new folder.
-pub fn compile_with_harnesses(jdk: &Jdk) -> Result<TempDir> {
-    let classes = TempDir::new()?;
-    let harnesses = in_project("bench/java");
-    let mut javac = jdk.javac();
-    javac.args(["-Xlint:all", "-Werror", "-d"]).arg(classes.path());
-    javac.arg(harnesses.join("Tally.java"));
-    for subject in &SUBJECTS {
-        javac.arg(subject.folder().join(format!("{}.java", subject.class)));
-        javac.arg(harnesses.join(format!("{}.java", subject.harness_class())));
+pub fn planted_bugs() -> Vec<Subject> {
+    let examples = contracts().map(|correct| Subject { kind: Kind::Example("buggy"), ..correct });
+    let cases = CASES.map(|(name, class)| Subject { name, class, kind: Kind::Case });
+    [&examples[..], &cases].concat()
+}
+
+impl Subject {
+    pub fn source(&self) -> PathBuf {
+        in_project(&match self.kind {
+            Kind::Example(version) => format!("examples/{}/{version}/{}", self.name, self.class),
+            Kind::Case => format!("tests/cases/search/{}/{}", self.name, self.class),
+            Kind::Parser(_) => format!("bench/parsers/{}", self.driver()),
+        })
+        .with_extension("java")
     }
-    process::stdout_of(&mut javac)?;
-    Ok(classes)
+
+    pub fn driver(&self) -> String {
+        format!("{}Driver", self.class)
+    }
+
+    pub fn harness(&self) -> String {
+        format!("{}Harness", self.class)
+    }
+
+    pub fn is_parser(&self) -> bool {
+        matches!(self.kind, Kind::Parser(_))
+    }
 }

@@ -1,38 +1,22 @@
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
+import edu.berkeley.cs.jqf.fuzz.Fuzz;
 
-/**
- * Checks the contract of {@code LeapYear.isLeap}, under Jazzer or for one input on standard input.
- */
-public final class LeapYearHarness {
-    private LeapYearHarness() {}
-
-    public static void main(String[] args) throws IOException {
-        if (!check(System.in.readAllBytes())) {
-            throw new IllegalArgumentException("the input does not meet the precondition");
-        }
-    }
-
+/** The contract of {@code LeapYear}. */
+public final class LeapYearHarness extends Harness {
     public static void fuzzerTestOneInput(byte[] input) {
-        Tally.count(check(input));
+        Bytes bytes = new Bytes(input);
+        Tally.count(check(bytes.nextInt()));
     }
 
-    public static void fuzzerTearDown() {
-        Tally.print();
+    @Fuzz
+    public void zest(int year) {
+        admit(check(year));
     }
 
-    /** Returns whether the input was valid, and throws if the postcondition is false. */
-    private static boolean check(byte[] input) {
-        // Padding a short input, and not refusing it, wastes no run.
-        int year = ByteBuffer.wrap(Arrays.copyOf(input, Integer.BYTES)).getInt();
-        if (year < 1583) {
+    private static boolean check(int year) {
+        if (!(year >= 1583)) {
             return false;
         }
-        boolean expected = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        if (LeapYear.isLeap(year) != expected) {
-            throw new AssertionError("postcondition failed");
-        }
+        ensure(LeapYear.isLeap(year) == (year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)));
         return true;
     }
 }

@@ -1,23 +1,20 @@
 /** Counts a harness's runs, and times them from the first one so that JVM start-up is left out. */
 final class Tally {
-    private static long startNanos;
+    private static final long START_NANOS = System.nanoTime();
     private static long runs;
     private static long validRuns;
 
     private Tally() {}
 
     static void count(boolean valid) {
-        if (runs++ == 0) {
-            startNanos = System.nanoTime();
-        }
-        if (valid) {
-            validRuns++;
-        }
+        runs++;
+        validRuns += valid ? 1 : 0;
     }
 
     /** Prints the figures under the names that they have in jmlfuzz's summary.json. */
     static void print() {
-        double seconds = (System.nanoTime() - startNanos) / 1e9;
+        double seconds = (System.nanoTime() - START_NANOS) / 1e9;
+        System.out.println();
         System.out.println(
                 "{\"runs\":%s,\"valid_runs\":%s,\"seconds\":%s}"
                         .formatted(runs, validRuns, seconds));

@@ -4,6 +4,8 @@
 mod common;
 #[path = "../datasets/family.rs"]
 mod family;
+#[path = "../jacoco.rs"]
+mod jacoco;
 #[path = "../jdk.rs"]
 #[expect(dead_code, reason = "only the comparison prints the JDK's version")]
 mod jdk;

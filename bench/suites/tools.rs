@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use crate::jdk::Jdk;
 use crate::process::stdout_of;
-use crate::{common, maven};
+use crate::{common, jacoco, maven};
 
 /// A suite that runs longer than this does not end. Sound ones take about a second.
 const LIMIT: Duration = Duration::from_secs(20);
@@ -117,22 +117,7 @@ impl Tools {
 
     /// The branches that JaCoCo sees the tests cover.
     pub fn branches(&self, tests: &Tests, program: &Path) -> Result<Share> {
-        let [data, table] = ["exec", "csv"].map(|ending| tests.classes.with_extension(ending));
-        let (mut java, agent) = (self.jdk.java(), self.jar("org.jacoco.agent-runtime"));
-        java.arg(format!("-javaagent:{}=destfile={}", agent.display(), data.display()));
-        stdout_of(&mut self.junit(java, tests, program, 0)?)?;
-        let mut report = self.jdk.java();
-        report.arg("-jar").arg(self.jar("org.jacoco.cli-nodeps")).arg("report").arg(&data);
-        stdout_of(report.arg("--classfiles").arg(program).arg("--csv").arg(&table))?;
-        let text = fs::read_to_string(table)?;
-        let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
-        let titles = rows.next().context("JaCoCo wrote no table")?;
-        let sum = |title| -> Result<usize> {
-            let column = titles.iter().position(|each| *each == title).context(title)?;
-            rows.clone().map(|row| Ok(row[column].parse::<usize>()?)).sum()
-        };
-        let covered = sum("BRANCH_COVERED")?;
-        Ok([covered, covered + sum("BRANCH_MISSED")?])
+        jacoco::branches(&self.jdk, &self.jars, program, |java| self.junit(java, tests, program, 0))
     }
 
     /// The mutants that tests for JUnit 4 detect, of those that PIT makes by default.

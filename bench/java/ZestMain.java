@@ -1,0 +1,30 @@
+import edu.berkeley.cs.jqf.fuzz.ei.ZestGuidance;
+import edu.berkeley.cs.jqf.fuzz.junit.GuidedFuzzing;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Random;
+
+/**
+ * Runs Zest: HARNESS SECONDS SEED OUTPUT [SEED_FILE...]. Zest's own driver takes no time or seed.
+ */
+public final class ZestMain {
+    /** As Jazzer's for a finding. */
+    private static final int FOUND = 77;
+
+    private ZestMain() {}
+
+    public static void main(String[] args) throws IOException, ClassNotFoundException {
+        File[] seeds = new File[args.length - 4];
+        for (int i = 0; i < seeds.length; i++) {
+            seeds[i] = new File(args[4 + i]);
+        }
+        Duration time = Duration.ofSeconds(Long.parseLong(args[1]));
+        Random random = new Random(Long.parseLong(args[2]));
+        ZestGuidance guidance =
+                new ZestGuidance(args[0], time, null, new File(args[3]), seeds, random);
+        boolean passed = GuidedFuzzing.run(args[0], "zest", guidance, null).wasSuccessful();
+        Tally.print();
+        System.exit(passed ? 0 : FOUND);
+    }
+}

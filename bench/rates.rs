@@ -1,0 +1,94 @@
+//! Runs, valid runs and branches in a fixed time.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::measurement::{Spread, Tally, figure, geometric_mean};
+use crate::report::Table;
+use crate::rig::Rig;
+use crate::subject::Subject;
+use crate::tool::{Tool, Trial};
+use crate::{Options, common, jacoco, process};
+
+struct Sample {
+    tally: Tally,
+    branches: usize,
+}
+
+pub fn compare(rig: &Rig, options: &Options, subjects: &[Subject], seconds: u32) -> Result<()> {
+    let table = Table::measure(rig, options, subjects, seconds, sample)?;
+    for (title, rate) in [
+        ("Runs per second", Tally::runs_per_second as fn(Tally) -> f64),
+        ("Valid runs per second", Tally::valid_runs_per_second),
+    ] {
+        let spread = |samples: &[Sample]| -> Spread {
+            samples.iter().map(|sample| rate(sample.tally)).collect()
+        };
+        table.print(title, |samples| spread(samples).to_string());
+        let lead = |tool: usize| {
+            let median = |samples: &[Sample]| spread(samples).median();
+            figure(geometric_mean(table.rows().map(|row| median(&row[0]) / median(&row[tool]))))
+        };
+        let leads: Vec<_> = (0..options.tools.len()).map(lead).collect();
+        println!("| The first's lead, geometric mean | {} |", leads.join(" | "));
+        if subjects.iter().all(Subject::is_parser) {
+            break;
+        }
+    }
+    table.print("Branches", |samples| {
+        let spread: Spread = samples.iter().map(|sample| sample.branches as f64).collect();
+        spread.show(|count| count.to_string())
+    });
+    Ok(())
+}
+
+fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
+    let Trial { subject, classes, folder, .. } = trial;
+    let printed = process::stdout_of(&mut tool.command(rig, trial)?)?;
+    let summary = tool.is_ours().then(|| common::read_summary(&folder.join("out"))).transpose()?;
+    let tally = match &summary {
+        Some(summary) => serde_json::from_str(summary)?,
+        None => Tally::printed_in(&printed)?,
+    };
+    let branches = if let Some(summary) = summary.filter(|_| !subject.is_parser()) {
+        let covered = serde_json::from_str::<Value>(&summary)?["branches"]["covered"].as_u64();
+        covered.context("the summary has no branches")? as usize
+    } else {
+        let program = if subject.is_parser() { rig.jar(subject.name) } else { classes.to_owned() };
+        let program = without_versions(&program)?;
+        jacoco::branches(&rig.jdk, &rig.jars, program.path(), |java| {
+            replay(rig, tool, trial, java)
+        })?[0]
+    };
+    Ok(Sample { tally, branches })
+}
+
+/// A copy of a folder or a jar. JaCoCo refuses the second versions of classes that a jar may hold.
+fn without_versions(program: &Path) -> Result<TempDir> {
+    let copy = TempDir::new()?;
+    if program.is_dir() {
+        for file in std::fs::read_dir(program)?.flatten() {
+            std::fs::copy(file.path(), copy.path().join(file.file_name()))?;
+        }
+    } else {
+        zip::ZipArchive::new(std::fs::File::open(program)?)?.extract(&copy)?;
+        std::fs::remove_dir_all(copy.path().join("META-INF"))?;
+    }
+    Ok(copy)
+}
+
+fn replay(rig: &Rig, tool: &Tool, trial: Trial<'_>, mut java: Command) -> Result<Command> {
+    let harness = trial.subject.harness();
+    java.arg("-cp").arg(rig.class_path(trial.classes, true)?);
+    if *tool == Tool::Zest && !trial.subject.is_parser() {
+        java.args(["edu.berkeley.cs.jqf.fuzz.repro.ReproDriver", &harness, "zest"]);
+    } else {
+        java.args([&format!("-Dharness={harness}"), "Replay", "0"]);
+    }
+    java.args(tool.corpus(trial.folder)?);
+    Ok(java)
+}

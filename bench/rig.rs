@@ -1,0 +1,88 @@
+//! What all measurements share: the JDK, the jars, the compiled harnesses and the core.
+
+use std::env::join_paths;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use crate::common::in_project;
+use crate::jdk::Jdk;
+use crate::machine::Placement;
+use crate::subject::{self, PARSERS, Subject};
+use crate::{maven, process};
+
+const SANITIZERS: &str = "com/code_intelligence/jazzer/sanitizers/";
+
+pub struct Rig {
+    pub jdk: Jdk,
+    pub placement: Placement,
+    pub binary: PathBuf,
+    pub jars: PathBuf,
+    /// The names of those classes of Jazzer's.
+    pub sanitizers: Vec<String>,
+    harnesses: TempDir,
+}
+
+impl Rig {
+    pub fn new(binary: &Path) -> Result<Self> {
+        let jars = maven::jars("bench/pom.xml", "compare")?;
+        let jazzer = zip::ZipArchive::new(File::open(jars.join("jazzer.jar"))?)?;
+        let classes = jazzer.file_names().flatten().map(String::from);
+        let sanitizers = classes.filter(|name| name.starts_with(SANITIZERS) && !name.contains('$'));
+        let rig = Self {
+            jdk: Jdk::find()?,
+            placement: Placement::one_core_if_possible()?,
+            binary: std::path::absolute(which::which(binary)?)?,
+            sanitizers: sanitizers
+                .filter_map(|name| Some(name.strip_suffix(".class")?.replace('/', ".")))
+                .collect(),
+            jars,
+            harnesses: TempDir::new()?,
+        };
+        // A subject's own folder comes first on a class path, and so picks its version.
+        let subjects = subject::planted_bugs().into_iter().chain(PARSERS);
+        let harnesses = fs::read_dir(in_project("bench/java"))?.flatten().map(|file| file.path());
+        let mut javac = rig.jdk.javac();
+        javac.arg("-cp").arg(rig.class_path(&rig.jars, true)?).arg("-d").arg(rig.harnesses.path());
+        process::stdout_of(javac.args(harnesses).args(subjects.map(|each| each.source())))?;
+        Ok(rig)
+    }
+
+    pub fn jar(&self, name: &str) -> PathBuf {
+        self.jars.join(format!("{name}.jar"))
+    }
+
+    /// What the parsers need, and no tool instruments.
+    pub fn parser_libraries(&self) -> [PathBuf; 3] {
+        ["commons-io", "commons-codec", "commons-lang3"].map(|name| self.jar(name))
+    }
+
+    /// Compiles a subject alone.
+    pub fn javac(&self, subject: &Subject, classes: &Path) -> Command {
+        let mut javac = self.jdk.javac();
+        if subject.is_parser() {
+            javac.arg("-cp").arg(self.jar(subject.name));
+        }
+        javac.arg("-d").arg(classes).arg(subject.source());
+        self.placement.apply_to(&mut javac);
+        javac
+    }
+
+    /// Zest needs many jars, which would slow the start of the others.
+    pub fn class_path(&self, classes: &Path, has_all_jars: bool) -> Result<OsString> {
+        let mut path = vec![classes.to_owned(), self.harnesses.path().to_owned()];
+        if has_all_jars {
+            let jars = fs::read_dir(&self.jars)?.flatten();
+            path.extend(jars.map(|jar| jar.path()));
+        } else {
+            path.extend(["jazzer", "jazzer-api"].map(|name| self.jar(name)));
+            path.extend(PARSERS.map(|parser| self.jar(parser.name)));
+            path.extend(self.parser_libraries());
+        }
+        Ok(join_paths(path)?)
+    }
+}

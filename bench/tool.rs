@@ -1,0 +1,160 @@
+//! The fuzzers, and the command that runs each on a subject.
+
+use std::env::join_paths;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::common::{self, in_project};
+use crate::rig::Rig;
+use crate::subject::{Kind, Subject};
+
+/// As for jmlfuzz's drivers. It holds the longest array that jmlfuzz makes, too.
+const MOST_BYTES: usize = 4096;
+
+/// Zest needs a seed to make bytes of any length, so every tool gets this one for the parsers.
+const PARSER_SEEDS: &str = "in_dir";
+
+/// On one core the parallel collector was slower, and a small young generation was no faster.
+const COLLECTOR: &str = "-XX:+UseSerialGC";
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Tool {
+    Jmlfuzz,
+    /// With one technique switched off.
+    Without(String),
+    /// With edge coverage only, for the most runs: tracing a comparison is a call into native code.
+    Jazzer,
+    /// With comparisons traced, and for contracts with their value profile, for the best search.
+    JazzerTracing,
+    Zest,
+}
+
+/// One run of a tool.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub subject: &'a Subject,
+    /// The subject, compiled.
+    pub classes: &'a Path,
+    /// An empty folder for the run's output.
+    pub folder: &'a Path,
+    pub seed: u32,
+    pub seconds: u32,
+}
+
+impl Tool {
+    pub fn parse(name: &str) -> Result<Self, String> {
+        match (name, name.strip_prefix("without-")) {
+            (_, Some(technique)) => Ok(Self::Without(technique.to_owned())),
+            ("jmlfuzz", _) => Ok(Self::Jmlfuzz),
+            ("jazzer", _) => Ok(Self::Jazzer),
+            ("jazzer-tracing", _) => Ok(Self::JazzerTracing),
+            ("zest", _) => Ok(Self::Zest),
+            _ => Err("use jmlfuzz, jazzer, jazzer-tracing, zest or without-TECHNIQUE".to_owned()),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Jmlfuzz => "jmlfuzz".to_owned(),
+            Self::Without(technique) => format!("Without {technique}"),
+            Self::Jazzer => "Jazzer".to_owned(),
+            Self::JazzerTracing => "Jazzer, tracing".to_owned(),
+            Self::Zest => "Zest".to_owned(),
+        }
+    }
+
+    pub fn is_ours(&self) -> bool {
+        matches!(self, Self::Jmlfuzz | Self::Without(_))
+    }
+
+    /// It ends at its first finding, or when the time is up.
+    pub fn command(&self, rig: &Rig, trial: Trial<'_>) -> Result<Command> {
+        let mut command = match self {
+            Self::Jmlfuzz | Self::Without(_) => jmlfuzz(rig, trial)?,
+            Self::Jazzer | Self::JazzerTracing => jazzer(rig, trial, *self != Self::Jazzer)?,
+            Self::Zest => zest(rig, trial)?,
+        };
+        if let Self::Without(technique) = self {
+            command.env("JMLFUZZ_WITHOUT", technique);
+        }
+        // Jazzer writes a crash file and a reproducer to its working directory.
+        command.current_dir(trial.folder);
+        rig.placement.apply_to(&mut command);
+        Ok(command)
+    }
+
+    /// The inputs that a run has kept, if they are a harness's.
+    pub fn corpus(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let inputs = folder.join(if self.is_ours() { "out/afl/queue" } else { "corpus" });
+        let entries = fs::read_dir(inputs)?.flatten().map(|entry| entry.path());
+        Ok(entries.filter(|path| path.is_file()).collect())
+    }
+}
+
+fn jmlfuzz(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
+    let Trial { subject, classes, folder, seed, seconds } = trial;
+    let path = if subject.is_parser() { classes.to_owned() } else { subject.source() };
+    let mut command = common::run_command(&rig.binary, &path, &folder.join("out"));
+    if subject.is_parser() {
+        command.arg(rig.jar(subject.name)).args(["--driver", &subject.driver()]);
+        command.arg("--classpath").arg(join_paths(rig.parser_libraries())?);
+        command.arg("-i").arg(in_project(PARSER_SEEDS));
+    } else {
+        command.arg("--fail-fast");
+    }
+    command.args(["-j", "1", "--seed", &seed.to_string(), "--time", &format!("{seconds}s")]);
+    Ok(command)
+}
+
+fn jazzer(rig: &Rig, trial: Trial<'_>, traces: bool) -> Result<Command> {
+    let Trial { subject, classes, folder, seed, seconds } = trial;
+    let corpus = folder.join("corpus");
+    fs::create_dir(&corpus)?;
+    let mut java = rig.jdk.java();
+    java.args([COLLECTOR, "-Xmx1g", "-cp"]).arg(rig.class_path(classes, false)?);
+    java.arg("com.code_intelligence.jazzer.Jazzer");
+    java.arg(format!("--target_class={}", subject.harness()));
+    // Sanitizers look for faults that no contract speaks of. Comparisons of strings are hooks too.
+    if traces {
+        java.arg(format!("--disabled_hooks={}", rig.sanitizers.join(":")));
+        java.args((!subject.is_parser()).then_some("-use_value_profile=1"));
+    } else {
+        java.args(["--trace=cov", "--custom_hook_excludes=**"]);
+    }
+    // The harness stays instrumented, so that its precondition guides.
+    java.arg(match subject.kind {
+        Kind::Parser(package) => format!("--instrumentation_includes={package}.**"),
+        _ => "--instrumentation_excludes=Tally:Bytes".to_owned(),
+    });
+    // libFuzzer overruns its time by up to a second; the tally holds the true one.
+    java.args([format!("-max_len={MOST_BYTES}"), format!("-max_total_time={seconds}")]);
+    java.arg(format!("-seed={seed}")).arg(corpus);
+    java.args(subject.is_parser().then(|| in_project(PARSER_SEEDS)));
+    Ok(java)
+}
+
+fn zest(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
+    let Trial { subject, classes, folder, seed, seconds } = trial;
+    let instrumented = match subject.kind {
+        Kind::Parser(package) => package.replace('.', "/"),
+        _ => format!("{},Harness", subject.class),
+    };
+    let mut agent = OsString::from("-javaagent:");
+    agent.push(rig.jar("jqf-instrument"));
+    let mut java = rig.jdk.java();
+    java.args([COLLECTOR, "-Xmx1g"]).arg(agent);
+    // Zest's stream of choices has no end unless it is told so, and a parser reads to the end.
+    java.args(subject.is_parser().then_some("-Djqf.ei.GENERATE_EOF_WHEN_OUT=true"));
+    // Every class name starts with the empty text, and what is included wins.
+    java.args(["-Djanala.excludes=,none", &format!("-Djanala.includes={instrumented}")]);
+    java.args(["-DuseFastNonCollidingCoverageInstrumentation=true", "-Djqf.ei.QUIET_MODE=true"]);
+    java.args(["-Djqf.ei.EXIT_ON_CRASH=true", &format!("-Djqf.ei.MAX_INPUT_SIZE={MOST_BYTES}")]);
+    java.arg("-cp").arg(rig.class_path(classes, true)?);
+    java.args(["ZestMain", &subject.harness(), &seconds.to_string(), &seed.to_string()]);
+    java.arg(folder).args(subject.is_parser().then(|| in_project(PARSER_SEEDS).join("seed")));
+    Ok(java)
+}
