@@ -7,6 +7,7 @@ mod child;
 mod cli;
 mod error;
 mod finding;
+mod formula;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod hash;
@@ -22,8 +23,10 @@ mod project;
 mod rac;
 mod report;
 mod search;
+mod solver;
 mod store;
 mod sync;
+mod technique;
 mod value;
 mod worker;
 

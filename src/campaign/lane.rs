@@ -111,6 +111,7 @@ impl<'c, 'a> Lane<'c, 'a> {
         }
         self.worker.wake()?;
         turn.search.catch_up();
+        self.solve(turn);
         self.worker.load(turn.search.feedback());
         let mut effort = 0;
         while effort < turn.length && !self.is_over() {
@@ -123,6 +124,26 @@ impl<'c, 'a> Lane<'c, 'a> {
             self.campaign.write_stats(&turn.search, runs, false)?;
         }
         Ok(())
+    }
+
+    /// Asks Z3 about one spec case that the search has not entered, if it is time for that.
+    fn solve(&mut self, turn: &mut Turn<'a>) {
+        let Campaign { solving, pool, progress, .. } = self.campaign;
+        if !turn.search.has_near_misses() {
+            return;
+        }
+        let effort = lock(pool).slots[turn.slot].tally.effort;
+        let (started, time_left) = (Instant::now(), self.time_left());
+        let Some(spent) = solving.attempt(&mut turn.search, effort, time_left) else { return };
+        self.searched += started.elapsed();
+        let mut progress = lock(progress);
+        progress.searched = progress.searched.max(self.searched);
+        drop(progress);
+        lock(pool).slots[turn.slot].tally.effort += spent;
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.campaign.settings.time.map(|time| time.saturating_sub(self.searched))
     }
 
     /// Gives the effort of one batch. None if the unit is to have no more.
@@ -138,8 +159,8 @@ impl<'c, 'a> Lane<'c, 'a> {
             return Ok(None);
         }
         let is_repeatable = settings.runs.is_some();
-        let time_left = settings.time.map(|time| time.saturating_sub(self.searched));
-        let allowed = time_left.into_iter().chain((!is_repeatable).then_some(LONGEST_BATCH)).min();
+        let allowed =
+            self.time_left().into_iter().chain((!is_repeatable).then_some(LONGEST_BATCH)).min();
 
         let started = Instant::now();
         let stop_at = allowed.and_then(|allowed| started.checked_add(allowed));
@@ -192,6 +213,7 @@ impl<'c, 'a> Lane<'c, 'a> {
         }
         drop(progress);
 
+        self.campaign.solving.earn(gain.effort);
         let tally = &mut lock(&self.campaign.pool).slots[turn.slot].tally;
         tally.runs += gain.runs;
         tally.effort += gain.effort;

@@ -12,6 +12,7 @@ mod replay;
 mod rerun;
 mod results;
 mod schedule;
+mod solving;
 mod start;
 mod supervise;
 mod symptom;
@@ -40,6 +41,7 @@ use lane::Lane;
 use recall::Recall;
 use results::Calls;
 use schedule::{Pool, Until};
+use solving::Solving;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc;
@@ -61,6 +63,8 @@ pub struct Settings {
     /// One for each worker, or none if they are to take free ones.
     pub ports: Vec<Port>,
     pub fail_fast: bool,
+    /// Whether Z3 is asked, if it is installed.
+    pub uses_solver: bool,
     pub timeout: Duration,
     /// Encoded inputs to start from, for whichever unit they fit.
     pub seeds: Vec<Vec<u8>>,
@@ -81,6 +85,7 @@ impl Settings {
             workers: std::thread::available_parallelism().map_or(1, usize::from),
             ports: Vec::new(),
             fail_fast: false,
+            uses_solver: false,
             timeout,
             seeds: Vec::new(),
             gathered: Vec::new(),
@@ -116,6 +121,7 @@ struct Campaign<'a> {
     store: &'a Store,
     triage: Triage<'a>,
     recall: Recall<'a>,
+    solving: Solving,
     pool: Mutex<Pool<'a>>,
     progress: Mutex<Progress>,
     timeline: Mutex<Timeline>,
@@ -154,6 +160,7 @@ pub fn run(
             ledger: Mutex::default(),
         },
         recall: Recall::new(store),
+        solving: Solving::new(settings),
         pool: Mutex::new(Pool::new(slots, settings.workers, until)),
         progress: Mutex::new(Progress { calls, ..Progress::default() }),
         timeline: Mutex::default(),
@@ -210,7 +217,8 @@ impl Campaign<'_> {
         let coverage = branches::count(self.triage.workers, corpora)?;
 
         let progress = lock(&self.progress).clone();
-        let (targets, mut notes) = results::assess_targets(self.project, &slots, &progress);
+        let (targets, mut notes) =
+            results::assess_targets(self.project, &slots, &progress, &self.solving);
         notes.extend(results::unreached_contracts(self.project, &slots));
         let ledger = lock(&self.triage.ledger);
         let was_cut_short =

@@ -1,6 +1,7 @@
 //! What a campaign has to report.
 
 use super::schedule::Slot;
+use super::solving::Solving;
 use super::timeline::Timeline;
 use crate::finding::Finding;
 use crate::java::MethodId;
@@ -81,6 +82,7 @@ pub fn assess_targets(
     project: &Project,
     slots: &[Slot<'_>],
     progress: &Progress,
+    solving: &Solving,
 ) -> (Vec<TargetResult>, Vec<Note>) {
     let mut slots_by_method: HashMap<MethodId, Vec<&Slot<'_>>> = HashMap::new();
     for slot in slots {
@@ -102,11 +104,12 @@ pub fn assess_targets(
         let location = Some(project.program.location_of(target.method));
         let blockers = blockers(project, target, slots);
         if calls.valid > 0 {
-            let never = |blocker| {
+            let never = |(site, blocker): &(usize, String)| {
+                let remark = solving.remark(project, slots, target.method, &[*site]);
                 Note::new(
                     NoteKind::Unchecked,
                     location.clone(),
-                    format!("{}{NEVER_ENTERED} {blocker}", target.name),
+                    format!("{}{NEVER_ENTERED} {blocker}{remark}", target.name),
                 )
             };
             notes.extend(blockers.iter().map(never));
@@ -118,9 +121,9 @@ pub fn assess_targets(
             return (Status::Skipped, calls);
         }
         let reason = if !blockers.is_empty() {
-            let named =
-                blockers.iter().take(MOST_BLOCKERS).cloned().collect::<Vec<_>>().join(", or ");
-            format!("none of {} calls got past {named}", calls.all)
+            let (sites, named): (Vec<_>, Vec<_>) = blockers.into_iter().take(MOST_BLOCKERS).unzip();
+            let remark = solving.remark(project, slots, target.method, &sites);
+            format!("none of {} calls got past {}{remark}", calls.all, named.join(", or "))
         } else if calls.all > 0 && project.stubs.is_some() {
             "the driver never got as far as runrac, or the caller in jml/ always threw".to_owned()
         } else if calls.all > 0 {
@@ -147,7 +150,7 @@ pub fn assess_targets(
 }
 
 /// The conjuncts of a target's precondition that were tried and never held.
-fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<String> {
+fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<(usize, String)> {
     let nearest = |site: &usize| {
         let searches = slots.iter().flat_map(|slot| &slot.idle);
         searches.filter_map(|search| search.feedback().distances.get(site)).min()
@@ -157,10 +160,9 @@ fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<Stri
         .into_iter()
         .filter(|site| nearest(site).is_some_and(|&distance| distance > 0))
         .collect();
-    let described = never_held.into_iter().filter_map(|site| project.site(site));
-    let mut blockers: Vec<_> =
-        described.map(|site| format!("`{}` ({})", site.text, site.location)).collect();
-    blockers.dedup();
+    let described = |site| Some((site, project.site(site)?.quoted()));
+    let mut blockers: Vec<_> = never_held.into_iter().filter_map(described).collect();
+    blockers.dedup_by(|(_, a), (_, b)| a == b);
     blockers
 }
 

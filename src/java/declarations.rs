@@ -1,6 +1,6 @@
 //! Classes and their members. The agent's `Declarations` writes these as JSON.
 
-use super::{Body, FileId, Location, MemberUse, SourceFile, Span, Type, jdk_throws};
+use super::{Body, FileId, Location, MemberUse, SourceFile, Span, Syntax, Type, jdk_throws};
 use serde::Deserialize;
 use std::collections::HashMap;
 
@@ -84,6 +84,8 @@ pub struct Method {
     line: Option<usize>,
     /// None if the body cannot hold JML.
     pub statements: Option<Body>,
+    /// None unless it is short, and may be pure.
+    pub syntax: Option<Syntax>,
     pub modifiers: Modifiers,
     /// Declarations such as `E extends Number`; for a constructor, those of its class too.
     pub type_parameters: Vec<String>,

@@ -8,6 +8,7 @@ mod jdk_throws;
 mod literal;
 mod source;
 mod subtyping;
+mod syntax;
 mod types;
 mod words;
 
@@ -18,5 +19,6 @@ pub use declarations::{
 pub use generic::{Bindings, Generic};
 pub use literal::{char_literal, string_literal};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};
+pub use syntax::Syntax;
 pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression, VariableKind};
 pub use words::{is_primitive_type, is_reserved, simple_name, without_type_arguments};

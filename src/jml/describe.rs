@@ -56,6 +56,12 @@ pub struct Site {
     pub text: String,
 }
 
+impl Site {
+    pub fn quoted(&self) -> String {
+        format!("`{}` ({})", self.text, self.location)
+    }
+}
+
 pub struct ClauseStatus {
     pub location: Location,
     pub text: String,

@@ -58,6 +58,40 @@ pub struct Plan<'e> {
     pub body: &'e Expr,
 }
 
+impl<'e> Plan<'e> {
+    /// The conjuncts of the ranges that an instance must still pass. One like `0 <= i` need not be
+    /// tested if it alone gives an end of its loop.
+    pub fn conditions(&self, type_of: TypeOf<'_>) -> Vec<&'e Expr> {
+        let conjuncts = self.ranges.iter().flat_map(|range| range.conjuncts());
+        let is_an_end = |guard| self.levels.iter().any(|level| level.ends_by(guard, type_of));
+        conjuncts.filter(|guard| !is_an_end(guard)).collect()
+    }
+}
+
+impl Level<'_> {
+    fn ends_by(&self, guard: &Expr, type_of: TypeOf<'_>) -> bool {
+        let (Domain::Interval(lower, upper), ExprKind::Binary(op, left, right)) =
+            (&self.domain, &guard.kind)
+        else {
+            return false;
+        };
+        let (small, large) = match op {
+            BinaryOp::Less | BinaryOp::AtMost => (left, right),
+            BinaryOp::Greater | BinaryOp::AtLeast => (right, left),
+            _ => return false,
+        };
+        let is_end = |own: &Expr, other: &Expr, limit: &Option<Limit<'_>>| {
+            let Some(Limit::Tightest(limits)) = limit else { return false };
+            let [Limit::Sum(_, terms)] = &limits[..] else { return false };
+            let is_integer = type_of(other.span).and_then(|typed| typed.ty.unboxed()?.range());
+            own.as_local() == Some(self.variable)
+                && is_integer.is_some()
+                && matches!(terms[..], [(false, Limit::Value(value))] if std::ptr::eq(value, other))
+        };
+        is_end(small, large, upper) || is_end(large, small, lower)
+    }
+}
+
 pub type TypeOf<'a> = &'a dyn Fn(Span) -> Option<&'a TypedExpression>;
 
 /// Gives the variable that has no finite domain, if there is one.

@@ -12,6 +12,7 @@ mod contract;
 mod describe;
 mod domain;
 mod families;
+mod formulas;
 mod generate;
 mod groups;
 mod header;

@@ -6,16 +6,17 @@ use super::material::Material;
 use super::modules::Modules;
 use super::rejection::compile_failure;
 use super::sources::Sources;
-use super::targets::Targets;
+use super::targets::{Targets, Unit};
 use super::{
     Options, Project, Stubs, callables, class_files, class_path, instrument, pattern, sources,
 };
 use crate::error::setup_error;
+use crate::formula::Functions;
 use crate::java::{Program, SourceFile};
 use crate::jml::{Checking, Contracts, OverflowScope, Types};
 use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Menu};
+use crate::value::{Callable, Dictionary, Menu, Rules};
 use crate::worker::{CallableSetup, Gate, Image};
 use anyhow::{Result, bail};
 use std::collections::BTreeSet;
@@ -73,6 +74,7 @@ impl Project {
             stubs = Some(built);
         }
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
+        give_rules(&mut targets, &program, &contracts, &checking.types);
         if let Some(shard) = options.shard {
             targets.keep_to(shard);
         }
@@ -126,6 +128,19 @@ fn give_dictionaries(
         for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
             unit.dictionary.merge(dictionary);
         }
+    }
+}
+
+fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts, types: &Types) {
+    let mut functions = Functions::new(program);
+    let rules = targets.callables.iter().map(|callable| {
+        let precondition =
+            contracts.precondition(program, types, &mut functions, callable.method)?;
+        Some(Arc::new(Rules::new(precondition, &callable.operands)))
+    });
+    let rules: Vec<_> = rules.collect();
+    for Unit { menu, .. } in targets.units.iter_mut().filter(|unit| !unit.menu.is_raw()) {
+        menu.rules = menu.called().map(|callable| rules[callable.index].clone()).collect();
     }
 }
 

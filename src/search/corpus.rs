@@ -1,9 +1,10 @@
 //! The inputs worth mutating, and the choice among them.
 
-use crate::value::{Hints, Input};
+use crate::technique::Technique;
+use crate::value::{Comparisons, Hints, Input, Menu, Template};
 use fastrand::Rng;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
 
 /// How often a new entry is chosen ahead of the others. Its comparisons are still unexplored.
 const FIRST_TURNS: u64 = 24;
@@ -35,6 +36,25 @@ pub struct Worth {
 pub struct Entry {
     pub input: Input,
     pub hints: Hints,
+    /// Those that its run hit.
+    pub counters: Vec<u32>,
+    /// The sites of the comparisons whose operands differed in its run, and maybe always do.
+    pub unequal: Vec<i32>,
+    /// Made when it is first needed.
+    pub template: OnceLock<Template>,
+}
+
+impl Entry {
+    pub fn new(menu: &Menu, input: Input, compared: Comparisons) -> Self {
+        let unequal = compared.unequal.iter().filter(|gap| gap.distance > 0).map(|gap| gap.site);
+        Self {
+            unequal: unequal.collect(),
+            hints: Hints::new(menu, &input, compared),
+            input,
+            counters: Vec::new(),
+            template: OnceLock::new(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -45,8 +65,13 @@ pub struct Corpus {
     valid: Vec<usize>,
     /// For each conjunct that has never held, the input that came nearest. Never saved.
     pub near_misses: BTreeMap<usize, Entry>,
+    costs: Vec<u64>,
+    /// For each counter, the sum of the speeds of the entries that hit it.
+    holders: HashMap<u32, f64>,
     /// The running total of the entries' weights.
     weights: Vec<f64>,
+    /// How many entries there were when all were last weighed.
+    weighed: usize,
     /// New entries, with the turns that each has left.
     newcomers: Vec<(usize, u64)>,
     eager_choices: u32,
@@ -62,9 +87,29 @@ impl Corpus {
         self.valid.extend(is_valid.then_some(self.entries.len()));
         let turns = (STEPS_FOR_FIRST_TURNS / cost).clamp(1, FIRST_TURNS);
         self.newcomers.extend((!only_counts).then_some((self.entries.len(), turns)));
+        for &counter in &entry.counters {
+            *self.holders.entry(counter).or_default() += 1.0 / cost as f64;
+        }
         self.entries.push(entry);
-        // Every entry gets about the same time, so a cheap one gets more runs.
-        self.weights.push(self.weights.last().unwrap_or(&0.0) + 1.0 / cost as f64);
+        self.costs.push(cost);
+        if self.entries.len() > self.weighed + self.weighed / 8 {
+            self.weighed = self.entries.len();
+            self.weights.clear();
+        }
+        for index in self.weights.len()..self.entries.len() {
+            self.weights.push(self.weights.last().unwrap_or(&0.0) + self.weight(index));
+        }
+    }
+
+    /// Each counter is owed the same time, which goes to the entries that hit it, and most to the
+    /// fast ones. So the only way to a rare branch gets much, and a slow way to common ones little.
+    /// A quarter of the time is spread evenly, for what no counter shows.
+    fn weight(&self, index: usize) -> f64 {
+        let speed = 1.0 / self.costs[index] as f64;
+        let shares =
+            self.entries[index].counters.iter().map(|counter| speed / self.holders[counter]);
+        let owed = if Technique::Rarity.is_on() { shares.sum() } else { 0.0 };
+        speed * (3.0 * owed / self.holders.len().max(1) as f64 + 1.0 / self.weighed as f64)
     }
 
     pub fn add_near_miss(&mut self, site: usize, entry: Entry) {
@@ -73,8 +118,8 @@ impl Corpus {
         }
     }
 
-    pub fn any_input(&self, rng: &mut Rng) -> Option<&Input> {
-        rng.choice(&self.entries).map(|entry| &entry.input)
+    pub fn any_entry(&self, rng: &mut Rng) -> Option<&Arc<Entry>> {
+        rng.choice(&self.entries)
     }
 
     pub fn choose(&mut self, rng: &mut Rng) -> Option<&Entry> {
@@ -92,6 +137,11 @@ impl Corpus {
             self.newcomers.retain(|&(_, turns)| turns > 0);
             return self.entries.get(index).map(Arc::as_ref);
         }
+        self.choose_entry(rng)
+    }
+
+    /// By weight alone.
+    pub fn choose_entry(&self, rng: &mut Rng) -> Option<&Entry> {
         let point = rng.f64() * self.weights.last()?;
         self.entries.get(self.weights.partition_point(|&total| total <= point)).map(Arc::as_ref)
     }

@@ -3,13 +3,13 @@
 use super::corpus::{Entry, Worth};
 use super::{EFFORT_PER_BATCH, Failing, Search, Yield, trim};
 use crate::sync::lock;
-use crate::value::{Hints, Input, complexity};
+use crate::value::{Gap, Input, complexity};
 use crate::worker::{Batch, BatchResult, Budget, Mode, Outcome, Worker};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 /// In steps, for the work around a run.
-const EFFORT_PER_RUN: u64 = 50;
+const EFFORT_PER_RUN: u64 = 40;
 
 /// A unit pays for the JVMs that it wears out.
 const EFFORT_PER_JVM: u64 = 300_000_000;
@@ -110,6 +110,23 @@ impl Search<'_> {
         Ok((kept, Worth { cost, is_valid, only_counts }))
     }
 
+    /// Takes the input that came nearest to the goal. One on the boundary of a contract joins the
+    /// corpus, since no counter tells it from the others.
+    pub(super) fn climb(
+        &mut self,
+        worker: &mut Worker<'_>,
+        nearest: Option<(Input, Gap)>,
+        effort: &mut u64,
+    ) -> Result<()> {
+        let Some(input) = self.goals.advance(&self.unit.menu, nearest) else { return Ok(()) };
+        let before = *effort;
+        for entry in self.trace(worker, vec![input], effort)? {
+            let cost = EFFORT_PER_RUN + (*effort - before).saturating_sub(EFFORT_PER_BATCH);
+            self.corpus.add(entry.into(), Worth { cost, is_valid: false, only_counts: false });
+        }
+        Ok(())
+    }
+
     /// Running out of a short budget says nothing, but the simplest such input gets a full one.
     fn failing(&mut self, input: Input, outcome: Outcome, budget: Budget) -> Option<Failing> {
         let Outcome { index, made, mut failures, .. } = outcome;
@@ -128,7 +145,7 @@ impl Search<'_> {
     }
 
     /// Runs inputs once more, to learn what they compare.
-    fn trace(
+    pub(super) fn trace(
         &self,
         worker: &mut Worker<'_>,
         inputs: Vec<Input>,
@@ -143,10 +160,13 @@ impl Search<'_> {
             *effort += result.steps + EFFORT_PER_BATCH;
             compared.resize_with(done + result.executed.max(1), Default::default);
             for outcome in result.outcomes {
-                compared[done + outcome.index] = outcome.comparisons;
+                compared[done + outcome.index] = (outcome.comparisons, outcome.features);
             }
         }
-        let entry = |(input, compared)| Entry { hints: Hints::new(menu, &input, compared), input };
+        let entry = |(input, (compared, features)): (_, (_, Vec<(usize, u8)>))| Entry {
+            counters: features.iter().map(|&(entry, _)| entry as u32 / 2).collect(),
+            ..Entry::new(menu, input, compared)
+        };
         Ok(inputs.into_iter().zip(compared).map(entry).collect())
     }
 }

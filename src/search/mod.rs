@@ -3,6 +3,8 @@
 mod board;
 mod corpus;
 mod digest;
+mod fill;
+mod goals;
 mod pace;
 mod remote;
 mod trim;
@@ -12,21 +14,17 @@ pub use remote::{RemoteSearch, SeenMap};
 use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
 use crate::sync::lock;
-use crate::value::{Generator, Input, Made};
+use crate::value::{Input, Made};
 use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Worker};
 use anyhow::Result;
 use board::{Board, News};
 use corpus::Corpus;
 use fastrand::Rng;
-use pace::Pace;
+use goals::Goals;
+use pace::{Pace, Style};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
-
-/// Inputs come in families of one parent and one plan. A small batch has small families, so that
-/// it is no less varied.
-const MOST_SIBLINGS: usize = 24;
-const LEAST_FAMILIES: usize = 128;
 
 /// Effort is counted in steps, about a nanosecond each. This stands for the work around them.
 const EFFORT_PER_BATCH: u64 = 30_000;
@@ -35,9 +33,6 @@ const EFFORT_PER_BATCH: u64 = 30_000;
 /// worse one, so that the search can cross a plateau. More rarely once valid inputs are at hand.
 const DRIFT_WHEN_STARVED: u32 = 3;
 const DRIFT_WHEN_FED: u32 = 48;
-
-/// One family of sequences in this many gets the calls of a second parent.
-const MATING_ODDS: u32 = 16;
 
 /// Chaining static methods gets this much less time while their state has only been read.
 const FUTILE_FACTOR: u64 = 32;
@@ -51,6 +46,7 @@ pub struct Search<'a> {
     rng: Rng,
     feedback: Feedback,
     corpus: Corpus,
+    goals: Goals,
     pace: Pace,
     /// Inputs to run as they are, before any mutation.
     waiting: VecDeque<Input>,
@@ -103,7 +99,8 @@ impl<'a> Search<'a> {
             rng: Rng::with_seed(seed),
             feedback: Feedback::default(),
             corpus: Corpus::default(),
-            pace: Pace::new(unit.menu.max_len.max(unit.menu.max_calls)),
+            goals: Goals::default(),
+            pace: Pace::new(&unit.menu),
             waiting: first_inputs.into(),
             cut_short: None,
             batches_since_progress: 0,
@@ -130,7 +127,10 @@ impl<'a> Search<'a> {
                     self.feedback.distances.insert(site, 0);
                     self.corpus.near_misses.remove(&site);
                 }
-                News::Kept(entry, worth) => self.corpus.add(entry, worth),
+                News::Kept(entry, worth) => {
+                    self.goals.add(&entry);
+                    self.corpus.add(entry, worth);
+                }
             }
         }
     }
@@ -138,6 +138,7 @@ impl<'a> Search<'a> {
     /// They run next, as they are.
     pub fn offer(&mut self, inputs: Vec<Input>) {
         self.waiting.extend(inputs);
+        self.choose_style();
     }
 
     pub fn feedback(&self) -> &Feedback {
@@ -151,6 +152,11 @@ impl<'a> Search<'a> {
     /// Whether some conjunct has been tried and has never held.
     pub fn has_near_misses(&self) -> bool {
         !self.corpus.near_misses.is_empty()
+    }
+
+    /// Each such conjunct, with the input that came nearest.
+    pub fn near_misses(&self) -> impl Iterator<Item = (usize, &Input)> {
+        self.corpus.near_misses.iter().map(|(&site, entry)| (site, &entry.input))
     }
 
     pub fn has_waiting_inputs(&self) -> bool {
@@ -175,7 +181,7 @@ impl<'a> Search<'a> {
     ) -> Result<Yield> {
         self.drift(worker);
         let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
-        let unchanged = self.fill(batch, size, budget);
+        let (unchanged, making) = self.fill(batch, size, budget);
         let result = worker.run_inputs(&self.unit.menu, batch, Mode::Search, budget, stop_at)?;
         self.waiting.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
         self.kills_in_a_row = if result.was_killed() { self.kills_in_a_row + 1 } else { 0 };
@@ -191,16 +197,30 @@ impl<'a> Search<'a> {
             .any(|failure| failure.kind.is_exhaustion());
         let is_costly = is_exhausted || Pace::is_costly(result.steps, executed);
         let is_futile = self.unit.only_shares_state && !result.has_state;
+        let nearest = result.nearest.map(|(at, gap)| (batch.input(&self.unit.menu, at), gap));
         let mut gain = self.digest(worker, batch, result, budget)?;
-        gain.effort += batch.bytes().len() as u64;
+        if batch.goal.is_some() {
+            self.climb(worker, nearest, &mut gain.effort)?;
+        }
+        gain.effort += making;
         gain.effort *= if is_futile { FUTILE_FACTOR } else { 1 };
         self.catch_up();
         if is_lost {
             worker.load(&self.feedback);
         }
-        self.batches_since_progress += 1;
+        self.batches_since_progress += u32::from(self.pace.style() == Style::Reshaping);
         self.pace.record(batch.len(), &gain, is_costly);
+        self.choose_style();
         Ok(gain)
+    }
+
+    fn choose_style(&mut self) {
+        let is_free = self.waiting.is_empty() && self.corpus.valid().len() > 0;
+        self.pace.choose_style(|style| match style {
+            Style::Reshaping => true,
+            Style::Patching => is_free,
+            Style::Climbing => is_free && self.goals.has_any(),
+        });
     }
 
     fn drift(&mut self, worker: &mut Worker<'_>) {
@@ -215,47 +235,5 @@ impl<'a> Search<'a> {
                 worker.forget_distance(site);
             }
         }
-    }
-
-    /// Gives how many of the inputs came from those waiting.
-    fn fill(&mut self, batch: &mut Batch, size: usize, budget: Budget) -> usize {
-        let menu = &self.unit.menu;
-        batch.clear();
-        if budget == Budget::FULL {
-            self.waiting.extend(self.cut_short.take());
-        }
-        while batch.len() < size && !batch.is_full() {
-            let Some(input) = self.waiting.get(batch.len()) else { break };
-            if !batch.push(menu, input) {
-                self.waiting.remove(batch.len());
-            }
-        }
-        let unchanged = batch.len();
-        let mut generator =
-            Generator::new(menu, &self.unit.dictionary, &mut self.rng, self.pace.reach());
-        let siblings = (size / LEAST_FAMILIES).clamp(1, MOST_SIBLINGS);
-        let mut child = Input::default();
-        while batch.len() < size && !batch.is_full() {
-            let wants_mate = menu.is_chained && generator.rng.u32(..MATING_ODDS) == 0;
-            let mate = wants_mate.then(|| self.corpus.any_input(generator.rng).cloned()).flatten();
-            let (mate, parent) = (mate.as_ref(), self.corpus.choose(generator.rng));
-            let plan = generator.rng.u64(..);
-            for _ in 0..siblings.min(size - batch.len()) {
-                generator.follow_plan(plan);
-                if let Some(parent) = parent {
-                    child.clone_from(&parent.input);
-                    if let Some(mate) = mate {
-                        generator.cross(&mut child, mate);
-                    }
-                    generator.mutate(&mut child, &parent.hints);
-                } else {
-                    child = generator.input();
-                }
-                if batch.push(menu, &child) && batch.is_full() {
-                    break;
-                }
-            }
-        }
-        unchanged
     }
 }

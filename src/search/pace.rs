@@ -1,6 +1,9 @@
-//! How large the next batch is, how many steps its runs get, and how long its inputs may grow.
+//! How the next batch is made, how large it is, how many steps its runs get, and how long its inputs
+//! may grow.
 
 use super::Yield;
+use crate::technique::Technique;
+use crate::value::Menu;
 use crate::worker::Budget;
 
 const SMALLEST_BATCH: usize = 16;
@@ -17,8 +20,36 @@ const FIRST_REACH: usize = 8;
 /// The reach doubles after this many batches without progress.
 const BATCHES_PER_DOUBLING: u32 = 8;
 
-pub struct Pace {
+/// A climb takes one step with each batch.
+const LARGEST_CLIMBING_BATCH: usize = 256;
+
+/// Reshaping alone finds what is shallow, so the other styles count as having had this much effort.
+const HEAD_START: u64 = 3_000_000;
+
+/// A way to make the inputs of a batch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Any change, to the values of an input.
+    Reshaping,
+    /// Scalars overwritten in an encoded input, which takes a tenth of the time.
+    Patching,
+    /// Changes to the input that has come nearest to a goal.
+    Climbing,
+}
+
+/// What one style has had.
+#[derive(Clone, Copy)]
+struct Account {
+    style: Style,
+    share: u64,
+    /// Divided by its share.
+    effort: u64,
     batch_size: usize,
+}
+
+pub struct Pace {
+    accounts: Vec<Account>,
+    current: usize,
     short_batches_left: u32,
     short_effort_left: u64,
     reach: usize,
@@ -27,9 +58,26 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(max_len: usize) -> Self {
+    pub fn new(menu: &Menu) -> Self {
+        let max_len = menu.max_len.max(menu.max_calls);
+        // A driver's bytes are cheap to change anyway, and a sequence is mostly about its calls.
+        let patching = if menu.is_raw() {
+            0
+        } else if menu.is_chained {
+            2
+        } else {
+            8
+        };
+        let shares = [
+            (Style::Reshaping, 6, 0),
+            (Style::Patching, patching * u64::from(Technique::Patching.is_on()), HEAD_START),
+            (Style::Climbing, u64::from(Technique::Climbing.is_on()), HEAD_START / 8),
+        ];
+        let account =
+            |(style, share, effort)| Account { style, share, effort, batch_size: SMALLEST_BATCH };
         Self {
-            batch_size: SMALLEST_BATCH,
+            accounts: shares.into_iter().filter(|&(_, share, _)| share > 0).map(account).collect(),
+            current: 0,
             short_batches_left: 0,
             short_effort_left: 0,
             reach: FIRST_REACH.min(max_len),
@@ -39,7 +87,23 @@ impl Pace {
     }
 
     pub fn batch_size(&self) -> usize {
-        self.batch_size
+        self.accounts[self.current].batch_size
+    }
+
+    pub fn style(&self) -> Style {
+        self.accounts[self.current].style
+    }
+
+    /// The one that is furthest behind its share. One that cannot be used saves nothing up.
+    pub fn choose_style(&mut self, is_usable: impl Fn(Style) -> bool) {
+        let usable =
+            self.accounts.iter().enumerate().filter(|(_, account)| is_usable(account.style));
+        self.current =
+            usable.min_by_key(|(_, account)| account.effort).map_or(0, |(index, _)| index);
+        let least = self.accounts[self.current].effort;
+        for account in &mut self.accounts {
+            account.effort = account.effort.max(least);
+        }
     }
 
     pub fn budget(&self) -> Budget {
@@ -57,14 +121,18 @@ impl Pace {
 
     pub fn record(&mut self, sent: usize, gain: &Yield, is_costly: bool) {
         let (executed, is_progress) = (gain.runs as usize, gain.is_progress);
+        let account = &mut self.accounts[self.current];
+        account.effort += gain.effort / account.share;
         let size = match (executed < sent, is_progress) {
             // Whatever did not fit the budget was made in vain.
             (true, _) => executed + executed / 2,
             // What was just learnt should be used soon.
-            (false, true) => self.batch_size,
-            (false, false) => 2 * self.batch_size,
+            (false, true) => account.batch_size,
+            (false, false) => 2 * account.batch_size,
         };
-        self.batch_size = size.clamp(SMALLEST_BATCH, LARGEST_BATCH);
+        let is_climbing = account.style == Style::Climbing;
+        let largest = if is_climbing { LARGEST_CLIMBING_BATCH } else { LARGEST_BATCH };
+        account.batch_size = size.clamp(SMALLEST_BATCH, largest);
 
         if self.budget() == SHORT {
             self.short_batches_left = self.short_batches_left.saturating_sub(1);
@@ -73,7 +141,11 @@ impl Pace {
             (self.short_batches_left, self.short_effort_left) = (SHORT_BATCHES, gain.effort);
         }
 
-        self.idle_batches = if is_progress { 0 } else { self.idle_batches + 1 };
+        self.idle_batches = if is_progress {
+            0
+        } else {
+            self.idle_batches + u32::from(self.style() == Style::Reshaping)
+        };
         if self.idle_batches == BATCHES_PER_DOUBLING {
             self.idle_batches = 0;
             self.reach = (2 * self.reach).min(self.max_len);

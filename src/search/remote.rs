@@ -1,7 +1,7 @@
 //! The search in a program that a Kelinci server runs. All that comes back is AFL's hashed map.
 
 use super::corpus::{Corpus, Entry, Worth};
-use crate::value::{Comparisons, Dictionary, Generator, Hints, Input, Menu};
+use crate::value::{Comparisons, Dictionary, Generator, Input, Menu};
 use fastrand::Rng;
 use std::collections::VecDeque;
 
@@ -93,7 +93,7 @@ impl<'a> RemoteSearch<'a> {
         // The round trip costs about as much as a thousand bytes do.
         let cost = 1000 + input.bytes().count() as u64;
         self.corpus.add(
-            Entry { hints: Hints::new(self.menu, &input, Comparisons::default()), input }.into(),
+            Entry::new(self.menu, input, Comparisons::default()).into(),
             Worth { cost, is_valid: true, only_counts: false },
         );
     }

@@ -2,8 +2,8 @@
 
 use super::generate::Generator;
 use super::havoc;
-use super::hints::Hints;
-use super::model::{Input, Value};
+use super::hints::{Hint, Hints, Pair};
+use super::model::Input;
 use super::scalar::from_integer;
 use crate::java::Primitive;
 
@@ -68,7 +68,7 @@ impl Field {
 
 impl Generator<'_> {
     /// A row of numbers of one width.
-    pub(super) fn fresh_bytes(&mut self) -> Vec<u8> {
+    pub fn fresh_bytes(&mut self) -> Vec<u8> {
         let (field, mut bytes) = (self.field(), Vec::new());
         let count = 1 + self.below(self.reach + 1);
         self.append_numbers(&mut bytes, field, count);
@@ -76,29 +76,44 @@ impl Generator<'_> {
         bytes
     }
 
-    pub(super) fn mutate_bytes(&mut self, input: &mut Input, hints: &Hints) {
-        let mut bytes = std::mem::take(&mut self.scratch);
-        bytes.clear();
-        bytes.extend(input.bytes());
+    pub(super) fn mutate_raw(&mut self, input: &mut Input, hints: &Hints) {
+        let mut bytes = input.bytes().collect();
+        self.mutate_bytes(&mut bytes, hints, &[]);
+        *input = Input::of_bytes(&bytes);
+    }
+
+    /// The mate is another input to take pieces from.
+    pub fn mutate_bytes(&mut self, bytes: &mut Vec<u8>, hints: &Hints, mate: &[u8]) {
         for _ in 0..[1, 1, 1, 1, 2, 2, 3, 6][self.kind(8)] {
             match self.kind(16) {
-                0..=4 if self.follow_hint_in_bytes(&mut bytes, hints) => {}
-                0..=7 if !bytes.is_empty() => self.change_number(&mut bytes, hints),
-                0..=8 => {
+                0..=3 if self.follow_hint_in_bytes(bytes, hints) => {}
+                0..=5 if !bytes.is_empty() => self.change_number(bytes, hints),
+                0..=6 => {
                     let (field, most) = (self.field(), if self.one_in(4) { self.reach } else { 2 });
                     let count = 1 + self.below(most);
-                    self.append_numbers(&mut bytes, field, count);
+                    self.append_numbers(bytes, field, count);
                 }
-                9 => self.insert_word(&mut bytes),
-                _ => havoc::mutate(&mut bytes, self.menu.max_len, self.rng.u64(..)),
+                7 | 8 => self.insert_word(bytes),
+                9..=11 if !mate.is_empty() => self.splice(bytes, mate),
+                _ => havoc::mutate(bytes, self.menu.max_len, self.rng.u64(..)),
             }
             bytes.truncate(self.menu.max_len);
         }
-        if let Some(Value::Scalars(scalars)) = input.calls[0].operands.first_mut() {
-            scalars.clear();
-            scalars.extend(bytes.iter().map(|&byte| i64::from(byte as i8)));
-        }
-        self.scratch = bytes;
+    }
+
+    /// Puts in a piece of the mate: between two bytes, over some, or in place of the rest.
+    fn splice(&mut self, bytes: &mut Vec<u8>, mate: &[u8]) {
+        let (at, from) = (self.below(bytes.len() + 1), self.below(mate.len()));
+        let piece = &mate[from..=from + self.below(mate.len() - from)];
+        let (replaced, piece) = match self.kind(6) {
+            0 => (at..bytes.len(), &mate[from..]),
+            1 => (at..at, mate),
+            2 => (at..(at + piece.len()).min(bytes.len()), piece),
+            // In a binary format, a field has one offset in all inputs.
+            3 => (from.min(bytes.len())..(from + piece.len()).min(bytes.len()), piece),
+            _ => (at..at, piece),
+        };
+        bytes.splice(replaced, piece.iter().copied());
     }
 
     fn field(&mut self) -> Field {
@@ -143,28 +158,28 @@ impl Generator<'_> {
 
     /// Tells whether there was a hint to follow.
     fn follow_hint_in_bytes(&mut self, bytes: &mut Vec<u8>, hints: &Hints) -> bool {
-        let compared = &hints.compared;
-        let chosen = self
-            .below(compared.integers.len() + compared.floats.len() + 2 * compared.strings.len());
-        if let Some(&pair) = compared.integers.get(chosen) {
-            let (found, wanted) = self.either_way(pair);
-            let wanted = wanted.wrapping_add(self.wobble());
-            self.follow_integers_in_bytes(bytes, found, wanted);
-        } else if let Some(&pair) = compared.floats.get(chosen - compared.integers.len()) {
-            let (found, wanted) = self.either_way(pair);
-            let _ = self.replace(bytes, &found.to_be_bytes(), &wanted.to_be_bytes())
-                || self.replace(
-                    bytes,
-                    &(found as f32).to_be_bytes(),
-                    &(wanted as f32).to_be_bytes(),
-                );
-        } else if let Some((first, second)) = self.pick(&compared.strings) {
-            let (found, wanted) = self.either_way((first, second));
-            let (found, wanted) =
-                (String::from_utf16_lossy(found), String::from_utf16_lossy(wanted));
-            self.replace(bytes, found.as_bytes(), wanted.as_bytes());
-        } else {
-            return false;
+        match self.hint(hints) {
+            Some(Hint::Numbers(Pair::Integers(found, wanted))) => {
+                let wanted = wanted.wrapping_add(self.wobble());
+                self.follow_integers_in_bytes(bytes, found, wanted);
+            }
+            Some(Hint::Numbers(Pair::Floats(found, wanted))) => {
+                let narrow = |value: f64| (value as f32).to_be_bytes();
+                let _ = self.replace(bytes, &found.to_be_bytes(), &wanted.to_be_bytes())
+                    || self.replace(bytes, &narrow(found), &narrow(wanted));
+            }
+            Some(Hint::Strings(found, wanted)) => {
+                let [found, wanted] = [found, wanted].map(|units| {
+                    String::from_utf16_lossy(&Vec::from_iter(units.iter().map(|&unit| unit as u16)))
+                });
+                self.replace(bytes, found.as_bytes(), wanted.as_bytes());
+            }
+            Some(Hint::Arrays(found, wanted)) => {
+                let [found, wanted] =
+                    [found, wanted].map(|all| Vec::from_iter(all.iter().map(|&each| each as u8)));
+                self.replace(bytes, &found, &wanted);
+            }
+            None => return false,
         }
         true
     }

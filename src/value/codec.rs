@@ -35,16 +35,20 @@ pub fn naming_head(runtime_name: &str) -> Vec<u8> {
     [&[TAG_NAMED], &(runtime_name.len() as u16).to_le_bytes()[..], runtime_name.as_bytes()].concat()
 }
 
+/// Where a scalar lies in an input, and in its encoding.
+pub(super) struct Located {
+    pub call: usize,
+    /// Its operand, and its index in each array around it.
+    pub path: Vec<usize>,
+    pub offset: usize,
+    pub primitive: Primitive,
+}
+
 impl Menu {
     pub fn encode(&self, input: &Input, out: &mut Vec<u8>) {
         for call in &input.calls {
             let callable = &self.callables[call.callable];
-            if call.times > 1 {
-                self.encode_repeat(call, out);
-            } else if callable.form == Form::Holder {
-                out.extend_from_slice(&HELD_VALUE.to_le_bytes());
-            }
-            out.extend_from_slice(&callable.signature.to_le_bytes());
+            self.encode_head(call, out);
             let tag = out.len();
             for (schema, value) in callable.operands.iter().zip(&call.operands) {
                 encode_value(schema, value, out);
@@ -53,6 +57,17 @@ impl Menu {
                 out[tag] = TAG_FILE;
             }
         }
+    }
+
+    #[inline]
+    fn encode_head(&self, call: &Call, out: &mut Vec<u8>) {
+        let callable = &self.callables[call.callable];
+        if call.times > 1 {
+            self.encode_repeat(call, out);
+        } else if callable.form == Form::Holder {
+            out.extend_from_slice(&HELD_VALUE.to_le_bytes());
+        }
+        out.extend_from_slice(&callable.signature.to_le_bytes());
     }
 
     fn encode_repeat(&self, call: &Call, out: &mut Vec<u8>) {
@@ -76,6 +91,29 @@ impl Menu {
         Some(bytes.len() as u32)
     }
 
+    /// The start of a driver's input in a batch, which its bytes follow.
+    pub fn encode_raw_head(&self, length: usize, out: &mut Vec<u8>) {
+        let callable = &self.callables[0];
+        out.extend_from_slice(&callable.signature.to_le_bytes());
+        out.push(if callable.form == Form::Driver { TAG_FILE } else { TAG_VALUE });
+        out.extend_from_slice(&(length as u32).to_le_bytes());
+    }
+
+    /// The numbers, characters and booleans of an input, except those in a recipe.
+    pub(super) fn locate_scalars(&self, input: &Input) -> Vec<Located> {
+        let (mut bytes, mut located) = (Vec::new(), Vec::new());
+        for (index, call) in input.calls.iter().enumerate() {
+            self.encode_head(call, &mut bytes);
+            let operands = self.callables[call.callable].operands.iter().zip(&call.operands);
+            for (operand, (schema, value)) in operands.enumerate() {
+                locate(schema, value, &mut bytes, &[operand], &mut |path, offset, primitive| {
+                    located.push(Located { call: index, path, offset, primitive });
+                });
+            }
+        }
+        located
+    }
+
     /// The content of an input's file. A driver's holds just its bytes.
     pub fn to_bytes(&self, input: &Input) -> Vec<u8> {
         if self.is_raw() {
@@ -84,6 +122,34 @@ impl Menu {
         let mut bytes = Vec::new();
         self.encode(input, &mut bytes);
         bytes
+    }
+}
+
+/// Encodes a value, and visits its scalars with their paths and offsets.
+fn locate(
+    schema: &Schema,
+    value: &Value,
+    out: &mut Vec<u8>,
+    path: &[usize],
+    visit: &mut impl FnMut(Vec<usize>, usize, Primitive),
+) {
+    let inside = |index| [path, &[index]].concat();
+    if let (Kind::Array(element), Value::Items(items)) = (&schema.kind, value) {
+        encode_start(schema, items.len() as u32, out);
+        for (index, item) in items.iter().enumerate() {
+            locate(element, item, out, &inside(index), visit);
+        }
+        return;
+    }
+    encode_value(schema, value, out);
+    let Some(primitive) = schema.primitive() else { return };
+    let from_end = |count: usize| out.len() - count * primitive.bytes();
+    match value {
+        Value::Scalar(_) => visit(path.to_vec(), from_end(1), primitive),
+        Value::Scalars(all) => {
+            (0..all.len()).for_each(|at| visit(inside(at), from_end(all.len() - at), primitive));
+        }
+        _ => {}
     }
 }
 
@@ -143,16 +209,24 @@ fn encode_start(schema: &Schema, length_or_hash: u32, out: &mut Vec<u8>) {
 
 #[inline]
 fn encode_scalars(primitive: Primitive, scalars: &[i64], out: &mut Vec<u8>) {
-    let scalars = scalars.iter().copied();
     match primitive {
-        Primitive::Boolean | Primitive::Byte => out.extend(scalars.map(|scalar| scalar as u8)),
+        Primitive::Boolean | Primitive::Byte => append(scalars, out, |scalar| [scalar as u8]),
         Primitive::Short | Primitive::Char => {
-            out.extend(scalars.flat_map(|scalar| (scalar as u16).to_le_bytes()));
+            append(scalars, out, |scalar| (scalar as u16).to_le_bytes())
         }
-        Primitive::Int => out.extend(scalars.flat_map(|scalar| (scalar as i32).to_le_bytes())),
-        Primitive::Float => {
-            out.extend(scalars.flat_map(|scalar| (to_float(scalar) as f32).to_le_bytes()));
-        }
-        Primitive::Long | Primitive::Double => out.extend(scalars.flat_map(i64::to_le_bytes)),
+        Primitive::Int => append(scalars, out, |scalar| (scalar as i32).to_le_bytes()),
+        Primitive::Float => append(scalars, out, |scalar| (to_float(scalar) as f32).to_le_bytes()),
+        Primitive::Long | Primitive::Double => append(scalars, out, i64::to_le_bytes),
+    }
+}
+
+#[inline]
+fn append<const SIZE: usize>(
+    scalars: &[i64],
+    out: &mut Vec<u8>,
+    bytes: impl Fn(i64) -> [u8; SIZE],
+) {
+    for &scalar in scalars {
+        out.extend_from_slice(&bytes(scalar));
     }
 }

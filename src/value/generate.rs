@@ -1,6 +1,7 @@
 //! Makes values from nothing.
 
 use super::dictionary::Dictionary;
+use super::evaluate::Context;
 use super::menu::{Menu, Place};
 use super::model::{Call, Input, UNBOUND, Value};
 use super::scalar::{from_float, from_integer, neighbour};
@@ -71,8 +72,9 @@ pub struct Generator<'a> {
     pub(super) spots: Vec<(usize, usize, usize)>,
     /// Picks among kinds of change, where `rng` picks places and amounts.
     kinds: Rng,
-    /// A driver's input while it is changed.
-    pub(super) scratch: Vec<u8>,
+    pub(super) context: Context,
+    /// The work of its repairs, in instances of quantifiers.
+    pub turns_evaluated: usize,
 }
 
 impl<'a> Generator<'a> {
@@ -86,7 +88,8 @@ impl<'a> Generator<'a> {
             call_reach: reach,
             is_unsettled: false,
             spots: Vec::new(),
-            scratch: Vec::new(),
+            context: Context::default(),
+            turns_evaluated: 0,
         }
     }
 

@@ -6,16 +6,57 @@ use super::model::{Input, Value};
 use super::scalar::{from_float, from_integer, neighbour, to_float};
 use super::walk;
 use crate::java::Primitive;
+use crate::technique::Technique;
 
 /// How many of an input's own values are kept for copying to its other places.
 const MOST_PEERS: usize = 48;
+
+/// A corpus has thousands of entries, and a parser's run as many comparisons.
+const MOST_PAIRS: usize = 128;
 
 /// The pairs of operands that a run compared.
 #[derive(Clone, Debug, Default)]
 pub struct Comparisons {
     pub integers: Vec<(i64, i64)>,
     pub floats: Vec<(f64, f64)>,
-    pub strings: Vec<(Vec<u16>, Vec<u16>)>,
+    /// Arrays of characters too.
+    pub strings: Vec<(Vec<i64>, Vec<i64>)>,
+    pub arrays: Vec<(Vec<i64>, Vec<i64>)>,
+    /// For each comparison that is not known to be ever equal, its nearest operands.
+    pub unequal: Vec<Gap>,
+}
+
+/// How far apart the operands of a comparison were.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    /// In code, the counter of equal operands. Negative in a specification.
+    pub site: i32,
+    /// 0 if they were equal.
+    pub distance: u64,
+    pub operands: Pair,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Pair {
+    Integers(i64, i64),
+    Floats(f64, f64),
+}
+
+impl Comparisons {
+    pub fn only(pair: Pair) -> Self {
+        match pair {
+            Pair::Integers(a, b) => Self { integers: vec![(a, b)], ..Self::default() },
+            Pair::Floats(a, b) => Self { floats: vec![(a, b)], ..Self::default() },
+        }
+    }
+}
+
+/// A hint to follow.
+#[derive(Clone, Copy)]
+pub(super) enum Hint<'h> {
+    Numbers(Pair),
+    Strings(&'h [i64], &'h [i64]),
+    Arrays(&'h [i64], &'h [i64]),
 }
 
 /// What guides the mutation of one input.
@@ -32,8 +73,20 @@ pub struct Hints {
 
 impl Hints {
     pub fn new(menu: &Menu, input: &Input, mut compared: Comparisons) -> Self {
+        if !Technique::Hints.is_on() {
+            compared = Comparisons::default();
+        }
         compared.integers.sort_unstable();
         compared.integers.dedup();
+        compared.unequal.retain(|gap| gap.site >= 0);
+        for pairs in [&mut compared.strings, &mut compared.arrays] {
+            pairs.retain(|(first, second)| first != second);
+            pairs.sort_unstable();
+            pairs.dedup();
+        }
+        keep_some(&mut compared.integers);
+        keep_some(&mut compared.floats);
+        keep_some(&mut compared.unequal);
         let mut hints = Self { compared, ..Self::default() };
         let mut input = input.clone();
         let mut sharable = 0;
@@ -56,6 +109,16 @@ impl Hints {
     }
 }
 
+/// Keeps an even sample.
+fn keep_some<T>(pairs: &mut Vec<T>) {
+    let (count, mut index) = (pairs.len(), 0);
+    pairs.retain(|_| {
+        index += 1;
+        index * MOST_PAIRS % count < MOST_PAIRS
+    });
+    pairs.shrink_to_fit();
+}
+
 /// Keeps both ends, which hold the lengths and the operands after a long array.
 fn thin_out<T>(peers: &mut Vec<T>) {
     if peers.len() > MOST_PEERS {
@@ -67,25 +130,46 @@ fn thin_out<T>(peers: &mut Vec<T>) {
 impl Generator<'_> {
     /// Tells whether there was a hint to follow.
     pub(super) fn follow_hint(&mut self, input: &mut Input, hints: &Hints) -> bool {
-        let Comparisons { integers, floats, strings } = &hints.compared;
-        let chosen = self.below(integers.len() + floats.len() + 4 * strings.len());
-        if let Some(&pair) = integers.get(chosen) {
-            let (found, wanted) = self.either_way(pair);
-            self.follow_integers(input, found, wanted, hints);
-        } else if let Some(&pair) = floats.get(chosen - integers.len()) {
-            let (found, wanted) = self.either_way(pair);
-            self.follow_floats(input, found, wanted);
-        } else if let Some((first, second)) = self.pick(strings) {
-            let (found, wanted) = self.either_way((first, second));
-            self.follow_strings(input, found, wanted);
-        } else {
-            return false;
+        match self.hint(hints) {
+            Some(Hint::Numbers(Pair::Integers(found, wanted))) => {
+                self.follow_integers(input, found, wanted, hints);
+            }
+            Some(Hint::Numbers(Pair::Floats(found, wanted))) => {
+                self.follow_floats(input, found, wanted);
+            }
+            Some(Hint::Strings(found, wanted) | Hint::Arrays(found, wanted)) => {
+                self.follow_sequences(input, found, wanted);
+            }
+            None => return false,
         }
         true
     }
 
-    pub(super) fn either_way<T>(&mut self, (first, second): (T, T)) -> (T, T) {
-        if self.rng.bool() { (first, second) } else { (second, first) }
+    /// What may have come from the input is first, and what to put there second.
+    pub(super) fn hint<'h>(&mut self, hints: &'h Hints) -> Option<Hint<'h>> {
+        let Comparisons { integers, floats, strings, arrays, unequal } = &hints.compared;
+        let sequences = strings.len() + arrays.len();
+        let chosen = self.below(integers.len() + floats.len() + 4 * sequences);
+        let hint = if let Some(gap) = self.pick(unequal).filter(|_| self.one_in(3)) {
+            Hint::Numbers(gap.operands)
+        } else if let Some(&(a, b)) = integers.get(chosen) {
+            Hint::Numbers(Pair::Integers(a, b))
+        } else if let Some(&(a, b)) = floats.get(chosen - integers.len()) {
+            Hint::Numbers(Pair::Floats(a, b))
+        } else {
+            let chosen = self.below(sequences);
+            match strings.get(chosen) {
+                Some((a, b)) => Hint::Strings(a, b),
+                None => arrays.get(chosen - strings.len()).map(|(a, b)| Hint::Arrays(a, b))?,
+            }
+        };
+        Some(match hint {
+            _ if self.rng.bool() => hint,
+            Hint::Numbers(Pair::Integers(a, b)) => Hint::Numbers(Pair::Integers(b, a)),
+            Hint::Numbers(Pair::Floats(a, b)) => Hint::Numbers(Pair::Floats(b, a)),
+            Hint::Strings(a, b) => Hint::Strings(b, a),
+            Hint::Arrays(a, b) => Hint::Arrays(b, a),
+        })
     }
 
     fn follow_integers(&mut self, input: &mut Input, found: i64, wanted: i64, hints: &Hints) {
@@ -198,14 +282,15 @@ impl Generator<'_> {
         count > 0
     }
 
-    fn follow_strings(&mut self, input: &mut Input, found: &[u16], wanted: &[u16]) {
-        let widen = |units: &[u16]| units.iter().map(|&unit| i64::from(unit)).collect::<Vec<_>>();
-        let (found, wanted, max_len) = (widen(found), widen(wanted), self.menu.max_len);
+    fn follow_sequences(&mut self, input: &mut Input, found: &[i64], wanted: &[i64]) {
+        let max_len = self.menu.max_len;
         walk::values(self.menu, input, |schema, value, _| {
-            let (Some(Primitive::Char), Value::Scalars(text)) = (schema.primitive(), value) else {
+            let range = schema.primitive().and_then(Primitive::range);
+            let (Some((least, most)), Value::Scalars(text)) = (range, value) else { return };
+            if !wanted.iter().all(|element| (least..=most).contains(element)) {
                 return;
-            };
-            let at = (0..=text.len()).rfind(|&at| text[at..].starts_with(&found));
+            }
+            let at = (0..=text.len()).rfind(|&at| text[at..].starts_with(found));
             if let Some(at) = at.filter(|_| !self.one_in(3)) {
                 // Kept beside the new text, the old one serves `contains`, `startsWith` and `endsWith`.
                 let replaced = [

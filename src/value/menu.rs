@@ -1,6 +1,7 @@
 //! What the inputs of one unit can call.
 
 use super::model::Call;
+use super::rules::Rules;
 use super::schema::Schema;
 use crate::java::MethodId;
 use std::collections::BTreeSet;
@@ -112,6 +113,8 @@ pub struct Menu {
     pub class_names: Arc<BTreeSet<String>>,
     /// Those that change the static state which the subjects may read.
     pub static_helpers: Vec<usize>,
+    /// For each callable, what is known of its precondition. Empty if nothing is, of any.
+    pub rules: Vec<Option<Arc<Rules>>>,
     /// For each callable, those that can be called on its result.
     pub(super) methods_on: Vec<Vec<usize>>,
 }
@@ -145,6 +148,7 @@ impl Menu {
             max_calls: 1,
             class_names: Arc::default(),
             static_helpers: Vec::new(),
+            rules: Vec::new(),
             methods_on,
         }
     }
@@ -157,6 +161,10 @@ impl Menu {
     /// Its callables, without the holders at their end.
     pub fn called(&self) -> impl Iterator<Item = &Callable> {
         self.callables.iter().map(Arc::as_ref).filter(|callable| callable.form != Form::Holder)
+    }
+
+    pub fn rules_of(&self, call: &Call) -> Option<&Rules> {
+        self.rules.get(call.callable)?.as_deref()
     }
 
     pub fn is_holder(&self, call: &Call) -> bool {

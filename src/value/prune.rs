@@ -42,6 +42,11 @@ impl Menu {
         self.without(&input, |index| !is_kept[index], Orphans::Dropped)
     }
 
+    /// Without the calls that lack an object, unless an earlier result will do.
+    pub fn mended(&self, input: &Input) -> Input {
+        self.without(input, |_| false, Orphans::Adopted)
+    }
+
     /// Values that are held for nobody go too.
     pub fn without(
         &self,

@@ -84,6 +84,10 @@ impl Schema {
         }
     }
 
+    pub fn is_primitive(&self) -> bool {
+        matches!(self.kind, Kind::Primitive(_))
+    }
+
     pub(super) fn clamp(&self, scalar: i64) -> i64 {
         self.range.map_or(scalar, |(least, most)| scalar.clamp(least, most))
     }

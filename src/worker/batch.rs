@@ -3,7 +3,7 @@
 use super::protocol::TAKE_TAPPED_CALLS;
 use super::{BatchResult, Budget, Mode, Worker};
 use crate::jvm::Request;
-use crate::value::{Input, Menu};
+use crate::value::{Family, Input, Menu};
 use anyhow::Result;
 use std::time::Instant;
 
@@ -17,6 +17,10 @@ pub struct Batch {
     inputs: Vec<(u32, u32)>,
     /// Tells the worker which batches are alike in the static state that they write.
     pub(super) unit: usize,
+    /// Whether its inputs are mostly one call each.
+    pub(super) are_alone: bool,
+    /// The comparison whose nearest operands are wanted.
+    pub goal: Option<i32>,
 }
 
 impl Batch {
@@ -43,11 +47,52 @@ impl Batch {
         }
         self.bytes[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
         self.inputs.push((start as u32, input.calls.len() as u32));
-        self.unit = 2 * menu.callables[0].index + usize::from(menu.is_chained);
+        self.belong_to(menu);
         true
     }
 
+    /// For a driver.
+    pub fn push_bytes(&mut self, menu: &Menu, bytes: &[u8]) {
+        let start = self.bytes.len() + 4;
+        self.bytes.extend_from_slice(&[0; 4]);
+        menu.encode_raw_head(bytes.len(), &mut self.bytes);
+        self.bytes.extend_from_slice(bytes);
+        let length = (self.bytes.len() - start) as u32;
+        self.bytes[start - 4..start].copy_from_slice(&length.to_le_bytes());
+        self.inputs.push((start as u32, 1));
+        self.belong_to(menu);
+    }
+
+    /// Adds at most so many of a family, whose inputs have that many calls.
+    pub fn push_family(&mut self, menu: &Menu, family: &Family, calls: usize, most: usize) {
+        let (start, stride) = (self.bytes.len(), 4 + family.base.len());
+        let count = family.words.len().min(most).min((FULL_BYTES - start).div_ceil(stride));
+        self.bytes.extend_from_slice(&(family.base.len() as u32).to_le_bytes());
+        self.bytes.extend_from_slice(&family.base);
+        // A few long copies take less time than many short ones.
+        while let missing @ 1.. = start + count * stride - self.bytes.len() {
+            self.bytes.extend_from_within(start..self.bytes.len().min(start + missing));
+        }
+        let copies = self.bytes[start..].chunks_exact_mut(stride).zip(&family.words);
+        let spots = copies.map(|(copy, &word)| (&mut copy[4 + family.offset..], word));
+        match family.size {
+            1 => spots.for_each(overwrite::<1>),
+            2 => spots.for_each(overwrite::<2>),
+            4 => spots.for_each(overwrite::<4>),
+            _ => spots.for_each(overwrite::<8>),
+        }
+        let starts = (0..count).map(|index| (start + index * stride + 4) as u32);
+        self.inputs.extend(starts.map(|start| (start, calls as u32)));
+        self.belong_to(menu);
+    }
+
+    fn belong_to(&mut self, menu: &Menu) {
+        self.unit = 2 * menu.callables[0].index + usize::from(menu.is_chained);
+        self.are_alone = !menu.is_chained;
+    }
+
     pub fn clear(&mut self) {
+        self.goal = None;
         self.bytes.clear();
         self.inputs.clear();
     }
@@ -76,6 +121,10 @@ impl Batch {
     pub(super) fn calls_of(&self, index: usize) -> usize {
         self.inputs.get(index).map_or(0, |input| input.1 as usize)
     }
+}
+
+fn overwrite<const SIZE: usize>((bytes, word): (&mut [u8], u64)) {
+    bytes[..SIZE].copy_from_slice(&word.to_le_bytes()[..SIZE]);
 }
 
 impl Worker<'_> {

@@ -29,6 +29,12 @@ const LONGEST_CLASS_PATH: usize = 100_000;
 /// A small young generation stays in the processor's cache.
 const YOUNG_GENERATION: &str = "-Xmn16m";
 
+/// What few runs do must not swell the compiled code of every probe.
+const INLINING: [&str; 2] = [
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=dontinline,jmlfuzz.runtime.Comparisons::show*",
+];
+
 /// Which classes a worker runs, and what for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
@@ -189,7 +195,8 @@ impl Image {
     /// The user's come last, and so win. Time and memory are judged under Java's own collector.
     pub fn options(&self, variant: Variant) -> Vec<String> {
         let is_tuned = !matches!(variant, Variant::Plain | Variant::Deep);
-        let tuning = std::iter::once(YOUNG_GENERATION).chain(serial_collector(&self.jvm_args));
+        let tuning =
+            INLINING.into_iter().chain([YOUNG_GENERATION]).chain(serial_collector(&self.jvm_args));
         JVM_OPTIONS
             .into_iter()
             .chain(tuning.filter(|_| is_tuned))

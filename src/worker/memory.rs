@@ -13,10 +13,12 @@ use tempfile::NamedTempFile;
 
 /// The words of the header, which are read and written while a batch runs.
 const RUNNING: usize = 0;
-const STOP: usize = 4;
-const ABANDON: usize = 8;
-const CALLS_STARTED: usize = 12;
+const CALLS_STARTED: usize = 4;
+const STOP: usize = 8;
+const ABANDON: usize = 12;
 const BLOCKED: usize = 16;
+/// Changes with the feedback, of which the agent keeps a copy.
+const FEEDBACK_VERSION: usize = 20;
 const HEADER_BYTES: usize = 64;
 
 /// Where the system has this folder, its files never touch a disk.
@@ -32,6 +34,10 @@ pub struct Feedback {
 }
 
 impl Feedback {
+    pub fn has_hit(&self, counter: usize) -> bool {
+        self.seen.range(2 * counter..2 * counter + 2).next().is_some()
+    }
+
     pub fn counters_seen(&self) -> impl Iterator<Item = usize> {
         self.seen.keys().map(|entry| entry / 2)
     }
@@ -65,7 +71,7 @@ impl SharedMemory {
             distances,
             counts,
             calls,
-            batch: calls + 8 * image.callables.len(),
+            batch: calls + 16 * image.callables.len(),
         };
         let folder = image.launcher.folder();
         let file = NamedTempFile::new_in(folder).map_err(|error| no_room(&error))?;
@@ -91,6 +97,7 @@ impl SharedMemory {
 
     pub fn load(&mut self, feedback: &Feedback) {
         let Layout { seen, distances, counts, .. } = self.layout;
+        self.word(FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
         let map = self.part(seen, distances - seen);
         map.fill(0);
         for (&entry, &buckets) in &feedback.seen {
@@ -105,15 +112,16 @@ impl SharedMemory {
     }
 
     pub fn set_distance(&mut self, site: usize, distance: u64) {
+        self.word(FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
         let distance = i64::try_from(distance).unwrap_or(i64::MAX);
         self.part(self.layout.distances + 8 * site, 8).copy_from_slice(&distance.to_le_bytes());
     }
 
     pub fn take_calls(&mut self, callable: usize) -> (u64, u64) {
-        let mut counts = [0; 8];
-        self.part(self.layout.calls + 8 * callable, 8).swap_with_slice(&mut counts);
-        let both = u64::from_le_bytes(counts);
-        (both & u64::from(u32::MAX), both >> 32)
+        let mut counts = [0; 16];
+        self.part(self.layout.calls + 16 * callable, 16).swap_with_slice(&mut counts);
+        let both = u128::from_le_bytes(counts);
+        (both as u64, (both >> 64) as u64)
     }
 
     pub fn site_counts(&mut self) -> Vec<SiteCounts> {

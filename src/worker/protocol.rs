@@ -2,7 +2,7 @@
 
 use super::Batch;
 use crate::jvm::{Reply, Request};
-use crate::value::{Comparisons, Made};
+use crate::value::{Comparisons, Gap, Made, Pair};
 use anyhow::{Context, Result, ensure};
 
 const RUN_BATCH: u32 = 0;
@@ -21,7 +21,7 @@ pub enum Mode {
     Search = 0,
     /// Every input is reported, and the feedback is left alone.
     Judge = 1,
-    /// The same, with the operands that each input compared.
+    /// The same, with the operands that each input compared, and all its features.
     Trace = 2,
     /// The same, with what each input would add to the feedback.
     Measure = 3,
@@ -54,6 +54,8 @@ pub struct BatchResult {
     pub has_state: bool,
     /// Whether the threads that the program has left call for a new JVM.
     pub is_worn_out: bool,
+    /// The input that came nearest to the goal of the batch.
+    pub nearest: Option<(usize, Gap)>,
 }
 
 /// What one input did.
@@ -198,6 +200,7 @@ impl BatchResult {
             is_lost: true,
             has_state: false,
             is_worn_out: false,
+            nearest: None,
         }
     }
 }
@@ -212,7 +215,12 @@ pub fn run_request(
     let mut request = Request::new();
     request.integer(RUN_BATCH).integer(mode as u32).count(batch.unit);
     request.count(verdicts.map_or(batch.len(), <[_]>::len));
-    request.integer(budget.steps_per_run).integer(budget.steps_per_batch).flag(verdicts.is_some());
+    request.integer(budget.steps_per_run).integer(budget.steps_per_batch);
+    request.count(batch.bytes().len()).flag(batch.are_alone).flag(batch.goal.is_some());
+    if let Some(site) = batch.goal {
+        request.integer(site as u32);
+    }
+    request.flag(verdicts.is_some());
     for verdict in verdicts.unwrap_or_default() {
         let valid_calls = verdict.map(|calls| i32::try_from(calls).unwrap_or(i32::MAX));
         request.integer(valid_calls.unwrap_or(NO_VERDICT) as u32);
@@ -261,7 +269,10 @@ pub fn read_result(reply: &mut Reply, batch: &Batch, bounds: Bounds) -> Result<B
         valid <= executed && executed <= batch.len() && outcomes.iter().all(is_sound);
     ensure!(is_consistent, "the agent reported inputs, calls or counters that there are not");
     let (has_state, is_worn_out) = (reply.flag()?, reply.flag()?);
-    Ok(BatchResult { executed, valid, steps, outcomes, is_lost: false, has_state, is_worn_out })
+    let nearest = if reply.flag()? { Some((reply.count()?, read_gap(reply)?)) } else { None };
+    let nearest = nearest.filter(|&(index, _)| index < executed);
+    let is_lost = false;
+    Ok(BatchResult { executed, valid, steps, outcomes, is_lost, has_state, is_worn_out, nearest })
 }
 
 fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
@@ -325,8 +336,18 @@ fn read_comparisons(reply: &mut Reply) -> Result<Comparisons> {
     Ok(Comparisons {
         integers: pairs(reply, Reply::word)?,
         floats: pairs(reply, |reply| Ok(f64::from_bits(reply.word()? as u64)))?,
-        strings: pairs(reply, |reply| reply.list(|reply| Ok(reply.integer()? as u16)))?,
+        strings: pairs(reply, |reply| reply.list(Reply::word))?,
+        arrays: pairs(reply, |reply| reply.list(Reply::word))?,
+        unequal: reply.list(read_gap)?,
     })
+}
+
+fn read_gap(reply: &mut Reply) -> Result<Gap> {
+    let (site, distance) = (reply.integer()?, reply.word()? as u64);
+    let (are_floating, a, b) = (reply.flag()?, reply.word()?, reply.word()?);
+    let [first, second] = [a, b].map(|bits| f64::from_bits(bits as u64));
+    let operands = if are_floating { Pair::Floats(first, second) } else { Pair::Integers(a, b) };
+    Ok(Gap { site, distance, operands })
 }
 
 fn pairs<T>(reply: &mut Reply, item: impl Fn(&mut Reply) -> Result<T>) -> Result<Vec<(T, T)>> {

@@ -55,6 +55,10 @@ pub struct Arguments {
     #[arg(long)]
     fail_fast: bool,
 
+    /// Do not ask Z3 for inputs that meet a precondition [default: ask, if z3 is on PATH]
+    #[arg(long)]
+    no_solver: bool,
+
     /// A folder of inputs to start from [default: for a driver, its in_dir if there is one]
     #[expect(clippy::doc_markdown, reason = "this is the help text")]
     #[arg(short = 'i', value_name = "DIR")]
@@ -194,6 +198,7 @@ impl Arguments {
             workers,
             ports: self.base_port.map_or(Ok(Vec::new()), |first| ports(first, workers))?,
             fail_fast: self.fail_fast,
+            uses_solver: !self.no_solver,
             seeds,
             ..usual
         })

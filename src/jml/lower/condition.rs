@@ -36,7 +36,8 @@ impl<'a> Lowering<'a> {
         left: &'a Expr,
         right: &'a Expr,
     ) -> Lowered<Comparison> {
-        let (symbol, site) = (op.symbol(), right.span.start);
+        // The sites of the program's own comparisons are not negative.
+        let (symbol, site) = (op.symbol(), format!("~{}", right.span.start));
         let by_identity = !op.is_order()
             && self.type_of(left)?.is_reference()
             && self.type_of(right)?.is_reference();

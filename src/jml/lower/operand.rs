@@ -127,7 +127,7 @@ impl<'a> Lowering<'a> {
                 }
                 (_, [other]) if self.type_of(&arguments[0])?.shape == Shape::String => {
                     let text = prefix.trim_end_matches('.');
-                    emit!(self, "{COMPARISONS}.strings({text}, {other}, {});", expr.span.end);
+                    emit!(self, "{COMPARISONS}.objects({text}, {other}, {});", expr.span.end);
                 }
                 _ => {}
             }

@@ -24,6 +24,8 @@ impl<'a> Lowering<'a> {
         mut each: impl FnMut(&mut Self, &'a Expr, &str) -> Lowered<()>,
     ) -> Lowered<()> {
         let plan = self.plan(quantified)?;
+        let (types, file) = (self.surroundings.types, self.part.scope.file);
+        let conditions = plan.conditions(&|span| types.get(file, span));
         let (undefined, label) = (self.variable("boolean", "false"), self.fresh());
         let note_undefined = format!("{undefined} = true;");
         emit!(self, "{label}: {{");
@@ -31,7 +33,7 @@ impl<'a> Lowering<'a> {
         let loops = Loops { when_undefined: &note_undefined, margin: 0 };
         let shown = self.for_each(&plan.levels, &loops, &mut |lowering| {
             lowering.attempt(&note_undefined, |lowering| {
-                for range in &plan.ranges {
+                for range in &conditions {
                     let holds = lowering.condition(range)?;
                     emit!(lowering, "if (!{holds}) continue;");
                 }

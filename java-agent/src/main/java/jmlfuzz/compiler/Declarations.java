@@ -118,6 +118,7 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
                 .put("span", compilation.span(unit, tree))
                 .put("body", compilation.span(unit, compilation.body(tree)))
                 .put("statements", Statements.of(compilation, path, compilation.body(tree)))
+                .put("syntax", Syntax.ofPure(compilation, path))
                 .put("modifiers", modifiers(method, tree.getModifiers()))
                 .put("parameters", parameters)
                 .put("javadoc", compilation.trees.getDocComment(path));

@@ -6,12 +6,10 @@ import static jmlfuzz.instrument.Bytecode.push;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Checks;
-import jmlfuzz.runtime.Comparisons;
 import jmlfuzz.runtime.Probes;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -22,7 +20,6 @@ import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -35,23 +32,9 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  */
 final class ProbeInserter implements Opcodes {
     private static final String TWO_OBJECTS = "(Ljava/lang/Object;Ljava/lang/Object;I)V";
-    private static final int MOST_TRACED_KEYS = 256;
 
     /** By the operand of {@code newarray}, from boolean to long. */
     private static final int[] ELEMENT_BYTES = {1, 2, 4, 8, 1, 2, 4, 8};
-
-    private static final Set<String> STRING_COMPARISONS =
-            Set.of(
-                    "equals",
-                    "equalsIgnoreCase",
-                    "contentEquals",
-                    "compareTo",
-                    "compareToIgnoreCase",
-                    "startsWith",
-                    "endsWith",
-                    "contains",
-                    "indexOf",
-                    "lastIndexOf");
 
     private static final Set<String> EXITS =
             Set.of("java/lang/System.exit", "java/lang/Runtime.exit", "java/lang/Runtime.halt");
@@ -124,7 +107,7 @@ final class ProbeInserter implements Opcodes {
             method.instructions.insert(
                     instruction, callStatic(Checks.class, "skipsAssertion", "(Z)Z"));
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
-            selection(Bytecode.switchKeys(instruction), probe);
+            probe.add(ComparisonProbes.beforeSwitch(instruction));
             SwitchEdges.insert(method.instructions, instruction, this::edge);
         } else if (opcode == NEWARRAY) {
             allocation(ELEMENT_BYTES[((IntInsnNode) instruction).operand - T_BOOLEAN], probe);
@@ -133,7 +116,8 @@ final class ProbeInserter implements Opcodes {
         } else if (instruction instanceof MultiANewArrayInsnNode array) {
             allocationOfRows(array, probe);
         } else if (opcode >= LCMP && opcode <= DCMPG) {
-            method.instructions.insertBefore(instruction, threeWayComparison(opcode));
+            method.instructions.insertBefore(
+                    instruction, ComparisonProbes.insteadOf(instruction, counters.count()));
             method.instructions.remove(instruction);
             return;
         }
@@ -173,27 +157,10 @@ final class ProbeInserter implements Opcodes {
     }
 
     private void call(MethodInsnNode call, InsnList probe) {
-        boolean onString = call.owner.equals("java/lang/String") || call.name.equals("equals");
-        boolean twoOperands =
-                call.getOpcode() == INVOKESTATIC
-                        ? call.desc.equals("(Ljava/lang/Object;Ljava/lang/Object;)Z")
-                        : call.desc.startsWith("(L")
-                                && call.desc.indexOf(';') + 1 == call.desc.indexOf(')');
-        if (onString && twoOperands && STRING_COMPARISONS.contains(call.name)) {
-            probe.add(list(new InsnNode(DUP2), push(counters.count())));
-            probe.add(callStatic(Comparisons.class, "strings", TWO_OBJECTS));
-        } else if (EXITS.contains(call.owner + "." + call.name)) {
+        probe.add(ComparisonProbes.beforeCall(call, counters.count()));
+        if (EXITS.contains(call.owner + "." + call.name)) {
             probe.add(callStatic(Budget.class, "exit", "()V"));
         }
-    }
-
-    private static void selection(List<Integer> keys, InsnList probe) {
-        StringBuilder packed = new StringBuilder();
-        for (int key : keys.subList(0, Math.min(keys.size(), MOST_TRACED_KEYS))) {
-            packed.append((char) (key >> 16)).append((char) key);
-        }
-        probe.add(list(new InsnNode(DUP), new LdcInsnNode(packed.toString())));
-        probe.add(callStatic(Comparisons.class, "selection", "(ILjava/lang/String;)V"));
     }
 
     private void allocation(int elementBytes, InsnList probe) {
@@ -213,19 +180,5 @@ final class ProbeInserter implements Opcodes {
         int site = counters.takeStepSite("allocation", line);
         probe.add(list(new InsnNode(DUP2), push(elementBytes), push(site)));
         probe.add(callStatic(Budget.class, "allocateRows", "(IIII)V"));
-    }
-
-    /** Two wide operands cannot be copied on the stack, so a call replaces the instruction. */
-    private InsnList threeWayComparison(int opcode) {
-        AbstractInsnNode site = push(counters.count());
-        if (opcode == LCMP) {
-            return list(site, callStatic(Comparisons.class, "compareLongs", "(JJI)I"));
-        }
-        return list(
-                push(opcode == FCMPL || opcode == DCMPL ? -1 : 1),
-                site,
-                opcode <= FCMPG
-                        ? callStatic(Comparisons.class, "compareFloats", "(FFII)I")
-                        : callStatic(Comparisons.class, "compareDoubles", "(DDII)I"));
     }
 }

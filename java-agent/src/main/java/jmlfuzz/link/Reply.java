@@ -29,15 +29,6 @@ public final class Reply {
         return this;
     }
 
-    /** A string as its UTF-16 code units, which keeps lone surrogates. */
-    public Reply codeUnits(String value) {
-        integer(value.length());
-        for (int i = 0; i < value.length(); i++) {
-            integer(value.charAt(i));
-        }
-        return this;
-    }
-
     void writeTo(OutputStream out) throws IOException {
         bytes.putInt(0, bytes.position() - Integer.BYTES);
         out.write(bytes.array(), 0, bytes.position());

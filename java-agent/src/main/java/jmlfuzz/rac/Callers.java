@@ -2,8 +2,6 @@ package jmlfuzz.rac;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import jmlfuzz.link.Request;
@@ -32,8 +30,7 @@ final class Callers {
     }
 
     int judge(byte[] input) {
-        Decoder decoder =
-                new Decoder(ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN), loader);
+        Decoder decoder = new Decoder(input, loader);
         try {
             return judgeCalls(decoder, input.length);
         } catch (ReflectiveOperationException | RuntimeException | Error undecodableOrUnloadable) {

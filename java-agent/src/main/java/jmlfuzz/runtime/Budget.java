@@ -25,11 +25,12 @@ public final class Budget {
     private static long programLeft;
     private static long specificationLeft;
 
-    /** After the budget is gone, the steps left for watching which loops still turn. */
-    private static int watchLeft;
+    private static int allowed;
+
+    /** After the budget is gone, the steps spent on watching which loops still turn. */
+    private static int watched;
 
     private static final Map<Integer, Integer> TURNS_WATCHED = new HashMap<>();
-    private static int watchLength;
 
     /** Set when the run must unwind. */
     static boolean aborted;
@@ -46,8 +47,8 @@ public final class Budget {
         spent = 0;
         programLeft = steps;
         specificationLeft = (long) SPECIFICATION_FACTOR * steps;
-        watchLength = steps / 32;
-        watchLeft = watchLength;
+        allowed = steps;
+        watched = 0;
         aborted = false;
         outgrewHeap = false;
         specificationCut = false;
@@ -196,14 +197,14 @@ public final class Budget {
 
     /** The last step is mostly in an inner loop; the culprit is the outermost that still turns. */
     private static void watch(int counter, boolean isLoop) {
-        if (watchLeft == watchLength) {
+        if (watched == 0) {
             TURNS_WATCHED.clear();
         }
         left = 0;
         if (isLoop) {
             TURNS_WATCHED.put(counter, TURNS_WATCHED.getOrDefault(counter, 0) + 1);
         }
-        if (--watchLeft > 0 && !Shared.abandonRequested()) {
+        if (++watched < allowed / 32 && !Shared.abandonRequested()) {
             return;
         }
         int culprit = counter;

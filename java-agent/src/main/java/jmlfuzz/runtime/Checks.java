@@ -167,6 +167,11 @@ public final class Checks {
         return Thread.currentThread() == FUZZ_THREAD;
     }
 
+    /** Whether the precondition of the fuzzer's own call is being evaluated. */
+    static boolean isAdmitting() {
+        return admitting || Gate.evaluating;
+    }
+
     static boolean initialising() {
         return initialisers > 0;
     }

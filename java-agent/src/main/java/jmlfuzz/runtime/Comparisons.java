@@ -1,71 +1,68 @@
 package jmlfuzz.runtime;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-
-/** The operands that a run compared. Only traced runs log them; the others pay for one test. */
+/**
+ * Shows the operands of comparisons to an observer. Most runs have none, and pay for one test. A
+ * site is the counter of equal operands in the program's code, and negative in a specification.
+ */
 public final class Comparisons {
-    /** A loop must not crowd out the comparisons after it. */
-    private static final int MOST_PER_SITE = 6;
+    /** Separates the cases of a switch on a string. */
+    public static final String BETWEEN_CASES = "\uffff";
 
-    private static final int MOST_PAIRS = 192;
-    private static final int LONGEST_STRING = 256;
-
-    /** Pairs of operands, flattened. Floating-point ones are the bits of doubles. */
-    public static final Words INTEGERS = new Words();
-
-    public static final Words FLOATS = new Words();
-    public static final List<String> STRINGS = new ArrayList<>();
-
-    private static final byte[] LOGGED_AT_SITE = new byte[4096];
-    private static Thread tracing;
+    private static Observer observer;
 
     private Comparisons() {}
 
-    public static void startTracing() {
-        INTEGERS.clear();
-        FLOATS.clear();
-        STRINGS.clear();
-        Arrays.fill(LOGGED_AT_SITE, (byte) 0);
-        tracing = Thread.currentThread();
+    /** Only the fuzzer's thread is observed. */
+    public interface Observer {
+        /** Floating-point operands are the bits of doubles. */
+        void numbers(long a, long b, boolean areFloating, int site);
+
+        /** Operands whose equality is no counter of its own. */
+        default void others(Object a, Object b, int site) {}
     }
 
-    public static void stopTracing() {
-        tracing = null;
+    /** Null for none. */
+    public static void observe(Observer next) {
+        observer = next;
     }
 
     public static void integers(long a, long b, int site) {
-        if (tracing != null) {
-            logIntegers(a, b, site);
+        if (observer != null) {
+            showNumbers(a, b, false, site);
         }
     }
 
     public static void floats(double a, double b, int site) {
-        if (tracing != null && admits(site, FLOATS.size())) {
-            FLOATS.add(Double.doubleToRawLongBits(a));
-            FLOATS.add(Double.doubleToRawLongBits(b));
+        if (observer != null) {
+            showNumbers(Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
         }
     }
 
-    public static void strings(Object a, Object b, int site) {
-        if (tracing != null
-                && a instanceof String first
-                && b instanceof String second
-                && Math.max(first.length(), second.length()) <= LONGEST_STRING
-                && admits(site, STRINGS.size())) {
-            STRINGS.add(first);
-            STRINGS.add(second);
+    /** Strings, arrays and boxes are of use. */
+    public static void objects(Object a, Object b, int site) {
+        if (observer != null) {
+            showOthers(a, b, site);
+        }
+    }
+
+    /** Before {@code Integer.compare} and its like. */
+    public static void arguments(int a, int b, int site) {
+        if (observer != null) {
+            showOthers(a, b, site);
         }
     }
 
     /** Before a switch. Its keys come as one string constant, two chars each. */
     public static void selection(int value, String keys) {
-        if (tracing == Thread.currentThread()) {
-            for (int i = 0; i < keys.length() && INTEGERS.size() < 2 * MOST_PAIRS; i += 2) {
-                int key = keys.charAt(i) << 16 | keys.charAt(i + 1);
-                logIntegers(value, key, keys.hashCode() + i);
-            }
+        if (observer != null) {
+            showKeys(value, keys);
+        }
+    }
+
+    /** Before a switch on a string takes its hash, which no mutation can aim at. */
+    public static void selection(String value, String cases) {
+        if (observer != null) {
+            showCases(value, cases);
         }
     }
 
@@ -73,6 +70,22 @@ public final class Comparisons {
     public static int compareLongs(long a, long b, int site) {
         integers(a, b, site);
         return Long.compare(a, b);
+    }
+
+    /** Stands for {@code Long.compare}. */
+    public static int longArguments(long a, long b, int site) {
+        if (observer != null) {
+            showOthers(a, b, site);
+        }
+        return Long.compare(a, b);
+    }
+
+    /** Stands for {@code Double.compare}. */
+    public static int doubleArguments(double a, double b, int site) {
+        if (observer != null) {
+            showOthers(a, b, site);
+        }
+        return Double.compare(a, b);
     }
 
     /** Stands for {@code dcmpl} and {@code dcmpg}, which differ in their answer to NaN. */
@@ -86,23 +99,31 @@ public final class Comparisons {
         return compareDoubles(a, b, unordered, site);
     }
 
-    private static void logIntegers(long a, long b, int site) {
+    private static void showNumbers(long a, long b, boolean areFloating, int site) {
         // Booleans and the results of three-way comparisons say nothing about the input.
-        boolean flagLike = -1 <= a && a <= 1 && b == 0;
-        if (!flagLike && admits(site, INTEGERS.size())) {
-            INTEGERS.add(a);
-            INTEGERS.add(b);
+        boolean isFlag = !areFloating && -1 <= a && a <= 1 && b == 0 && site >= 0;
+        if (!isFlag && Checks.onFuzzThread()) {
+            observer.numbers(a, b, areFloating, site);
         }
     }
 
-    private static boolean admits(int site, int operandsLogged) {
-        int slot = site & (LOGGED_AT_SITE.length - 1);
-        if (tracing != Thread.currentThread()
-                || operandsLogged >= 2 * MOST_PAIRS
-                || LOGGED_AT_SITE[slot] == MOST_PER_SITE) {
-            return false;
+    private static void showOthers(Object a, Object b, int site) {
+        if (Checks.onFuzzThread()) {
+            observer.others(a, b, site);
         }
-        LOGGED_AT_SITE[slot]++;
-        return true;
+    }
+
+    private static void showKeys(int value, String keys) {
+        for (int i = 0; i < keys.length() && observer instanceof Trace; i += 2) {
+            showOthers(value, keys.charAt(i) << 16 | keys.charAt(i + 1), keys.hashCode() + i);
+        }
+    }
+
+    private static void showCases(String value, String cases) {
+        if (observer instanceof Trace) {
+            for (String each : cases.split(BETWEEN_CASES)) {
+                showOthers(value, each, each.hashCode());
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 package jmlfuzz.runtime;
 
 /**
- * Counts what the search does with each conjunct. The counts lie in the shared memory, so a JVM
- * that dies loses none. {@code src/worker/counts.rs} reads them.
+ * Counts what the search does with each conjunct. The counts lie in the shared memory, so they
+ * outlive a JVM. {@code src/worker/counts.rs} reads them.
  */
 public final class Counts {
     private static final int JUDGED = 0;

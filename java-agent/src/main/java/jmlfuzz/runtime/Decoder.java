@@ -2,6 +2,7 @@ package jmlfuzz.runtime;
 
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -29,14 +30,18 @@ public final class Decoder {
 
     private static final boolean INTERNING = Startup.interning;
 
-    private final ByteBuffer bytes;
+    /**
+     * Not the shared memory itself: the JIT can keep nothing in a register across a read of that.
+     */
+    private final byte[] bytes;
+
     private ClassNames classes;
     private int position;
     private Object[] results = new Object[8];
     private boolean operandMissing;
     private InputFile inputFile;
 
-    public Decoder(ByteBuffer bytes, ClassLoader loader) {
+    public Decoder(byte[] bytes, ClassLoader loader) {
         this.bytes = bytes;
         use(loader);
     }
@@ -70,7 +75,7 @@ public final class Decoder {
     }
 
     void increment(int offset) {
-        bytes.putInt(offset, bytes.getInt(offset) + 1);
+        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(offset, intAt(offset) + 1);
     }
 
     public boolean readBoolean() {
@@ -78,23 +83,23 @@ public final class Decoder {
     }
 
     public byte readByte() {
-        return bytes.get(advance(Byte.BYTES));
+        return bytes[advance(Byte.BYTES)];
     }
 
     public short readShort() {
-        return bytes.getShort(advance(Short.BYTES));
+        return (short) readChar();
     }
 
     public char readChar() {
-        return bytes.getChar(advance(Character.BYTES));
+        return charAt(advance(Character.BYTES));
     }
 
     public int readInt() {
-        return bytes.getInt(advance(Integer.BYTES));
+        return intAt(advance(Integer.BYTES));
     }
 
     public long readLong() {
-        return bytes.getLong(advance(Long.BYTES));
+        return Integer.toUnsignedLong(readInt()) | (long) readInt() << Integer.SIZE;
     }
 
     public float readFloat() {
@@ -126,7 +131,8 @@ public final class Decoder {
             case TAG_FILE -> writeInputFile(readInt());
             case TAG_NAMED -> {
                 int length = readChar();
-                yield readValue(classes.find(bytes.slice(advance(length), length)));
+                yield readValue(
+                        classes.find(ByteBuffer.wrap(bytes, advance(length), length).slice()));
             }
             case TAG_MADE -> readMade();
             case TAG_BOOLEAN -> readBoolean();
@@ -178,8 +184,7 @@ public final class Decoder {
         Object[] parts = new Object[readByte()];
         for (int i = 0; i < parts.length; i++) {
             // A bare array is the elements of a collection.
-            parts[i] =
-                    readReference(bytes.get(position) == TAG_VALUE ? Object[].class : Object.class);
+            parts[i] = readReference(bytes[position] == TAG_VALUE ? Object[].class : Object.class);
         }
         try {
             return operandMissing ? null : Recipes.make(maker, parts);
@@ -209,7 +214,7 @@ public final class Decoder {
             int[] ints = new int[length];
             int start = advance(length * Integer.BYTES);
             for (int i = 0; i < length; i++) {
-                ints[i] = bytes.getInt(start + i * Integer.BYTES);
+                ints[i] = intAt(start + i * Integer.BYTES);
             }
             return ints;
         } else if (element == long.class) {
@@ -225,9 +230,7 @@ public final class Decoder {
             }
             return doubles;
         } else if (element == byte.class) {
-            byte[] octets = new byte[length];
-            bytes.get(advance(length), octets);
-            return octets;
+            return Arrays.copyOfRange(bytes, advance(length), position);
         } else if (element == char.class) {
             return readChars(length);
         }
@@ -250,9 +253,18 @@ public final class Decoder {
         char[] chars = new char[length];
         int start = advance(length * Character.BYTES);
         for (int i = 0; i < length; i++) {
-            chars[i] = bytes.getChar(start + i * Character.BYTES);
+            chars[i] = charAt(start + i * Character.BYTES);
         }
         return chars;
+    }
+
+    /** A {@code VarHandle} would be as fast, but takes long to link in a new JVM. */
+    public int intAt(int offset) {
+        return bytes[offset + 3] << 24 | (bytes[offset + 2] & 0xff) << 16 | charAt(offset);
+    }
+
+    private char charAt(int offset) {
+        return (char) (bytes[offset + 1] << 8 | bytes[offset] & 0xff);
     }
 
     private int advance(int size) {

@@ -19,13 +19,21 @@ public final class Distance {
     private Distance() {}
 
     public static long between(long a, long b, int site) {
-        Comparisons.integers(a, b, site + FAILED_SITES);
+        Comparisons.integers(a, b, site - FAILED_SITES);
+        return between(a, b);
+    }
+
+    public static long between(double a, double b, int site) {
+        Comparisons.floats(a, b, site - FAILED_SITES);
+        return between(a, b);
+    }
+
+    static long between(long a, long b) {
         long gap = a > b ? a - b : b - a;
         return of(gap < 0 ? 0x1p64 + gap : gap);
     }
 
-    public static long between(double a, double b, int site) {
-        Comparisons.floats(a, b, site + FAILED_SITES);
+    static long between(double a, double b) {
         double gap = Math.abs(a - b);
         return of(Double.isNaN(gap) ? Double.POSITIVE_INFINITY : gap);
     }

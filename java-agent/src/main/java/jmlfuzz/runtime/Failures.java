@@ -18,6 +18,7 @@ public final class Failures {
         if (!OF_RUN.isEmpty()) {
             OF_RUN.clear();
         }
+        call = 0;
         firstFailedCall = Integer.MAX_VALUE;
         validityUnknown = false;
         falseAssumption = Failure.NO_SITE;

@@ -3,7 +3,6 @@ package jmlfuzz.runtime;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 
@@ -24,7 +23,7 @@ final class InputFile {
     }
 
     /** Gives the arguments for the driver's {@code main}. */
-    String[] write(ByteBuffer source, int offset, int newLength) {
+    String[] write(byte[] source, int offset, int newLength) {
         try {
             if (content == null || newLength > content.capacity()) {
                 // An interrupt that the program left behind would close the channel.

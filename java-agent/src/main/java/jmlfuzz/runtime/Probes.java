@@ -1,5 +1,7 @@
 package jmlfuzz.runtime;
 
+import java.util.Arrays;
+
 /** Coverage counters. Each logs its first hit, so that a run costs only what it touched. */
 public final class Probes {
     private static final int[] HITS = new int[Startup.counters];
@@ -11,6 +13,16 @@ public final class Probes {
 
     /** False while a specification is evaluated or a class initialises. */
     static boolean recording;
+
+    private static final int[] BUCKETS = new int[129];
+
+    static {
+        int bucket = 1;
+        for (int least : new int[] {0, 2, 3, 4, 8, 16, 32, 128}) {
+            Arrays.fill(BUCKETS, least, BUCKETS.length, bucket);
+            bucket <<= 1;
+        }
+    }
 
     private Probes() {}
 
@@ -30,7 +42,7 @@ public final class Probes {
      * Before a jump on order: three counters, since equal operands tell {@code <} from {@code <=}.
      */
     public static void order(int a, int b, int counter) {
-        Comparisons.integers(a, b, counter);
+        Comparisons.integers(a, b, counter + 1);
         hit(counter + 1 + Integer.compare(a, b));
     }
 
@@ -57,21 +69,46 @@ public final class Probes {
             int bucket = bucket(HITS[counter]);
             HITS[counter] = 0;
             int entry = 2 * counter + (troubled ? 1 : 0);
-            if (Shared.markSeen(entry, bucket)) {
-                features.add((long) entry << 8 | bucket);
+            if ((Shared.seen(entry) & bucket) == 0) {
+                mark(features, entry, bucket);
             }
         }
         touched = 0;
     }
 
+    /** Ends a run, and adds all that it reached, as if it got through. */
+    public static void collectAll(Words features) {
+        for (int i = Math.min(touched, TOUCHED.length) - 1; i >= 0; i--) {
+            features.add(feature(2 * TOUCHED[i], bucket(HITS[TOUCHED[i]])));
+        }
+        discard();
+    }
+
+    /** Undoes what {@link #collectNew} has marked as seen. */
+    public static void unmark(Words features) {
+        for (int i = 0; i < features.size(); i++) {
+            int entry = (int) (features.get(i) >> Byte.SIZE);
+            Shared.setSeen(entry, Shared.seen(entry) & ~(int) features.get(i));
+        }
+    }
+
+    static boolean wasEverHit(int counter) {
+        return counter >= HITS.length
+                || (Shared.seen(2 * counter) | Shared.seen(2 * counter + 1)) != 0;
+    }
+
+    private static void mark(Words features, int entry, int bucket) {
+        Shared.setSeen(entry, Shared.seen(entry) | bucket);
+        features.add(feature(entry, bucket));
+    }
+
+    private static long feature(int entry, int bucket) {
+        return (long) entry << Byte.SIZE | bucket;
+    }
+
     /** AFL's classes of hit counts, one bit each: 1, 2, 3, 4-7, 8-15, 16-31, 32-127, more. */
     static int bucket(int hits) {
-        if (hits <= 3) {
-            return 1 << Math.max(hits - 1, 0);
-        }
-        if (hits < 32) {
-            return Integer.highestOneBit(hits) << 1;
-        }
-        return hits < 128 ? 64 : 128;
+        // A table, since the processor cannot predict these counts.
+        return BUCKETS[Math.min(hits & Integer.MAX_VALUE, BUCKETS.length - 1)];
     }
 }

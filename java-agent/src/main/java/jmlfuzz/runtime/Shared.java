@@ -2,20 +2,36 @@ package jmlfuzz.runtime;
 
 import java.nio.ByteBuffer;
 
-/** The memory shared with the Rust process. {@code src/worker/memory.rs} lays it out. */
+/**
+ * The memory shared with the Rust process. {@code src/worker/memory.rs} lays it out. Each access is
+ * a barrier to the JIT, so a run reads copies on the heap, and writes here only what is new.
+ */
 public final class Shared {
     private static final int RUNNING = 0;
-    private static final int STOP = 4;
-    private static final int ABANDON = 8;
-    private static final int CALLS_STARTED = 12;
+    private static final int CALLS_STARTED = 4;
+    private static final int STOP = 8;
+    private static final int ABANDON = 12;
     private static final int BLOCKED = 16;
+    private static final int FEEDBACK_VERSION = 20;
 
-    public static final ByteBuffer MEMORY = Startup.memory;
-    public static final int BATCH = Startup.batchOffset;
-    private static final int SEEN = Startup.seenOffset;
-    private static final int DISTANCES = Startup.distancesOffset;
-    private static final int CALLS = Startup.callsOffset;
-    private static final int COUNTS = Startup.countsOffset;
+    private static final ByteBuffer MEMORY = Startup.memory;
+    private static final int SEEN_AT = Startup.seenOffset;
+    private static final int DISTANCES_AT = Startup.distancesOffset;
+    private static final int COUNTS_AT = Startup.countsOffset;
+    private static final int BATCH_AT = Startup.batchOffset;
+
+    public static final byte[] BATCH = new byte[MEMORY.capacity() - BATCH_AT];
+    private static final byte[] SEEN = new byte[DISTANCES_AT - SEEN_AT];
+    private static final long[] DISTANCES = new long[(COUNTS_AT - DISTANCES_AT) / Long.BYTES];
+    private static int feedbackVersion = -1;
+
+    /** Counts are added to the memory after their batch. */
+    private static final int[] PENDING = new int[(BATCH_AT - COUNTS_AT) / Long.BYTES];
+
+    private static final Words PENDING_COUNTS = new Words();
+
+    /** The counts of calls follow those of the conjuncts. */
+    private static final int FIRST_CALL_COUNT = (Startup.callsOffset - COUNTS_AT) / Long.BYTES;
 
     static {
         // Mapping this memory is a worker's last side effect, and no input can be read before it.
@@ -24,10 +40,29 @@ public final class Shared {
 
     private Shared() {}
 
+    public static void startBatch(int length) {
+        MEMORY.get(BATCH_AT, BATCH, 0, length);
+        if (feedbackVersion != MEMORY.getInt(FEEDBACK_VERSION)) {
+            feedbackVersion = MEMORY.getInt(FEEDBACK_VERSION);
+            MEMORY.get(SEEN_AT, SEEN);
+            ByteBuffer distances = MEMORY.slice(DISTANCES_AT, COUNTS_AT - DISTANCES_AT);
+            distances.order(MEMORY.order()).asLongBuffer().get(DISTANCES);
+        }
+    }
+
+    public static void endBatch() {
+        for (int i = 0; i < PENDING_COUNTS.size(); i++) {
+            int count = (int) PENDING_COUNTS.get(i);
+            add(count, Integer.toUnsignedLong(PENDING[count] - 1));
+            PENDING[count] = 0;
+        }
+        PENDING_COUNTS.clear();
+    }
+
     /** Names the input about to run, so that a dead or stuck JVM has a culprit. */
     public static void publishRunning(int index) {
-        MEMORY.putInt(RUNNING, index);
-        publishCallsStarted(0);
+        // The upper half is the number of calls started.
+        MEMORY.putLong(RUNNING, index);
     }
 
     /** A call counts once its precondition has held. */
@@ -49,32 +84,44 @@ public final class Shared {
         return MEMORY.getInt(ABANDON) == MEMORY.getInt(RUNNING);
     }
 
-    /** Marks a hit-count bucket as seen, and tells whether it is new. */
-    static boolean markSeen(int entry, int bucket) {
-        int seen = MEMORY.get(SEEN + entry);
-        if ((seen & bucket) != 0) {
-            return false;
-        }
-        MEMORY.put(SEEN + entry, (byte) (seen | bucket));
-        return true;
+    /** The buckets of hit counts that an entry of the map has had. */
+    static int seen(int entry) {
+        return SEEN[entry];
+    }
+
+    static void setSeen(int entry, int buckets) {
+        SEEN[entry] = (byte) buckets;
+        MEMORY.put(SEEN_AT + entry, (byte) buckets);
     }
 
     /** Records how near a conjunct came to being true, and tells whether that is a new best. */
     static boolean improvesDistance(int site, long distance) {
-        if (distance >= MEMORY.getLong(DISTANCES + 8 * site)) {
+        if (distance >= DISTANCES[site]) {
             return false;
         }
-        MEMORY.putLong(DISTANCES + 8 * site, distance);
+        DISTANCES[site] = distance;
+        MEMORY.putLong(DISTANCES_AT + Long.BYTES * site, distance);
         return true;
     }
 
     static void increment(int count) {
-        int at = COUNTS + 8 * count;
-        MEMORY.putLong(at, MEMORY.getLong(at) + 1);
+        if (PENDING[count]++ == 0) {
+            countFirst(count);
+        }
     }
 
     public static void countCall(int callable, boolean valid) {
-        int at = CALLS + 8 * callable + (valid ? 4 : 0);
-        MEMORY.putInt(at, MEMORY.getInt(at) + 1);
+        increment(FIRST_CALL_COUNT + 2 * callable + (valid ? 1 : 0));
+    }
+
+    /** At once, so that a JVM which dies in this batch does not make it look like never. */
+    private static void countFirst(int count) {
+        PENDING_COUNTS.add(count);
+        add(count, 1);
+    }
+
+    private static void add(int count, long times) {
+        int at = COUNTS_AT + Long.BYTES * count;
+        MEMORY.putLong(at, MEMORY.getLong(at) + times);
     }
 }

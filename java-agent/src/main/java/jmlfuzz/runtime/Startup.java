@@ -45,7 +45,6 @@ public final class Startup {
                     Abort.class,
                     Budget.class,
                     Checks.class,
-                    Comparisons.class,
                     Computed.class,
                     Explanation.class,
                     Failures.class,

@@ -3,18 +3,25 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Approach;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.Comparisons;
+import jmlfuzz.runtime.Decoder;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Gap;
+import jmlfuzz.runtime.Gate;
+import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.SideEffects;
-import jmlfuzz.runtime.Startup;
+import jmlfuzz.runtime.Trace;
 import jmlfuzz.runtime.Words;
 
 /** Runs the batch in shared memory. {@code src/worker/protocol.rs} reads the reply. */
@@ -55,6 +62,10 @@ final class Batches {
     private final Leftovers leftovers;
     private final Words features = new Words();
     private final Map<Long, Integer> timesReported = new HashMap<>();
+
+    /** Null unless this batch is after one comparison. */
+    private Approach approach;
+
     private long work;
     private int validRuns;
     private long workOfLoader;
@@ -75,6 +86,9 @@ final class Batches {
         int count = request.integer();
         int stepsPerRun = request.integer();
         int stepsPerBatch = request.integer();
+        Shared.startBatch(request.integer());
+        boolean areAlone = request.flag();
+        approach = request.flag() ? new Approach(request.integer()) : null;
         boolean hasVerdicts = request.flag();
 
         Reply reply = new Reply();
@@ -85,18 +99,27 @@ final class Batches {
         work = 0;
         overhead = 0;
         validRuns = 0;
-        runner.decoder.seek(Shared.BATCH);
+        runner.decoder.seek(0);
+        Comparisons.observe(approach);
+        boolean mayHurry =
+                areAlone && mode == SEARCH && approach == null && !hasVerdicts && !Gate.isPresent();
         int index = 0;
         while (index < count && work < stepsPerBatch && (index == 0 || !Shared.stopRequested())) {
             runner.refereedCalls = hasVerdicts ? request.integer() : Runner.NO_VERDICT;
             if (mode == AFRESH) {
                 runner.reload();
             }
-            runOne(index++, mode, stepsPerRun, reply);
+            int next = mayHurry ? hurry(index, count, stepsPerRun, stepsPerBatch, reply) : index;
+            if (next == index) {
+                runOne(next++, mode, stepsPerRun, reply);
+            }
+            index = next;
             if (index % RUNS_PER_LOOK_AT_THREADS == 0 && leftovers.areGrowing()) {
                 break;
             }
         }
+        Comparisons.observe(null);
+        Shared.endBatch();
         if (StaticState.exists()) {
             // Not counted as work: every unit would seem slow for a table that it never reads.
             unobserved(StaticState::restoreAll);
@@ -106,7 +129,43 @@ final class Batches {
         workOfLoader += work + (long) WORK_PER_RUN * index;
         reply.flag(false).integer(index).integer(validRuns).word(work + overhead);
         reply.flag(StaticState.isWritten() || StaticState.isPartial());
-        return reply.flag(leftovers.haveWornOutTheJvm());
+        reply.flag(leftovers.haveWornOutTheJvm()).flag(approach != null && approach.hasArrived());
+        if (approach != null && approach.hasArrived()) {
+            reply.integer(approach.nearestRun());
+            write(reply, approach.nearest());
+        }
+        return reply;
+    }
+
+    /**
+     * Runs some inputs that are one call of one method. A small method takes less time than the
+     * general way to it. Gives the index of the next input.
+     */
+    private int hurry(int first, int count, int steps, long stepsPerBatch, Reply reply) {
+        Decoder decoder = runner.decoder;
+        int start = decoder.position();
+        int signature = decoder.intAt(start + Integer.BYTES);
+        Callable callable = runner.ready(signature);
+        if (callable == null) {
+            return first;
+        }
+        Invoker invoker = callable.invoker();
+        int last =
+                Math.min(count, (first / RUNS_PER_LOOK_AT_THREADS + 1) * RUNS_PER_LOOK_AT_THREADS);
+        int index = first;
+        for (; index < last && work < stepsPerBatch && !Shared.stopRequested(); index++) {
+            int end = start + Integer.BYTES + decoder.intAt(start);
+            decoder.seek(start + 2 * Integer.BYTES);
+            Shared.publishRunning(index);
+            if (decoder.intAt(start + Integer.BYTES) != signature
+                    || !runner.runAlone(callable, invoker, end, steps)) {
+                break;
+            }
+            conclude(index, SEARCH, reply);
+            start = end;
+        }
+        decoder.seek(start);
+        return index;
     }
 
     private void runOne(int index, int mode, int steps, Reply reply) {
@@ -115,16 +174,24 @@ final class Batches {
         int end = runner.decoder.position() + length;
         if (mode == TRACE) {
             runner.trace = new Trace();
+            Comparisons.observe(runner.trace);
         }
         runner.run(end, steps, mode == SEARCH);
-        SideEffects.endRun();
         runner.decoder.seek(end);
+        conclude(index, mode, reply);
+    }
+
+    private void conclude(int index, int mode, Reply reply) {
+        SideEffects.endRun();
         long spent =
                 Budget.spent()
                         + (long) STEPS_PER_THROW * runner.thrown.size()
                         + (long) STEPS_PER_CALL * Math.max(runner.made.size() - 1, 0);
         work += spent;
         validRuns += runner.valid ? 1 : 0;
+        if (approach != null) {
+            approach.endRun(index, runner.made.size() > 0 && !Budget.wasSpared(), spent);
+        }
 
         features.clear();
         if ((mode == SEARCH || mode == MEASURE) && !Budget.wasSpared()) {
@@ -133,11 +200,13 @@ final class Batches {
                     !runner.thrown.isEmpty()
                             || runner.made.size() == 0
                             || !Failures.OF_RUN.isEmpty());
+        } else if (mode == TRACE) {
+            Probes.collectAll(features);
         } else {
             Probes.discard();
         }
         if (mode == MEASURE) {
-            unmarkFeatures();
+            Probes.unmark(features);
         }
         boolean newFailure = !Failures.OF_RUN.isEmpty() && mode == SEARCH && anyNewFailure();
         if (newFailure
@@ -163,13 +232,6 @@ final class Batches {
         return steps;
     }
 
-    private void unmarkFeatures() {
-        for (int i = 0; i < features.size(); i++) {
-            int at = Startup.seenOffset + (int) (features.get(i) >> 8);
-            Shared.MEMORY.put(at, (byte) (Shared.MEMORY.get(at) & ~features.get(i)));
-        }
-    }
-
     private boolean anyNewFailure() {
         boolean any = false;
         for (Failure failure : Failures.OF_RUN) {
@@ -186,7 +248,7 @@ final class Batches {
     private void report(Reply reply) {
         Trace trace = runner.trace;
         if (trace != null) {
-            trace.stop();
+            Comparisons.observe(null);
             runner.trace = null;
         }
         write(reply, runner.made);
@@ -206,9 +268,18 @@ final class Batches {
         if (trace != null) {
             write(reply, trace.integers);
             write(reply, trace.floats);
-            reply.integer(trace.strings.size());
-            for (String operand : trace.strings) {
-                reply.codeUnits(operand);
+            for (List<long[]> operands : List.of(trace.strings, trace.arrays)) {
+                reply.integer(operands.size());
+                for (long[] operand : operands) {
+                    reply.integer(operand.length);
+                    for (long element : operand) {
+                        reply.word(element);
+                    }
+                }
+            }
+            reply.integer(trace.unequal.size());
+            for (Gap gap : trace.unequal.values()) {
+                write(reply, gap);
             }
         }
     }
@@ -234,6 +305,11 @@ final class Batches {
         for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
             reply.integer(value.getKey()).text(value.getValue());
         }
+    }
+
+    private static void write(Reply reply, Gap gap) {
+        reply.integer(gap.site()).word(gap.distance());
+        reply.flag(gap.isFloating()).word(gap.a()).word(gap.b());
     }
 
     private static void write(Reply reply, Words words) {

@@ -42,6 +42,10 @@ final class Callable {
         invoker = null;
     }
 
+    boolean isReady() {
+        return invoker != null;
+    }
+
     /** Throws a LinkageError if the class cannot be loaded or initialised. */
     Invoker invoker() {
         if (invoker == null) {

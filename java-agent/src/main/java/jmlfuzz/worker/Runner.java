@@ -14,11 +14,15 @@ import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.Trace;
 import jmlfuzz.runtime.Words;
 
 /** Runs one input: each of its calls whose precondition holds. */
 final class Runner {
     static final int NO_VERDICT = -1;
+
+    /** The result of a call that has none. */
+    private static final Object THREW = new Object();
 
     /** How many calls of the next input another checker has found valid. */
     int refereedCalls = NO_VERDICT;
@@ -50,7 +54,7 @@ final class Runner {
     Runner(Callables callables, boolean checked) {
         this.callables = callables;
         this.checked = checked;
-        decoder = new Decoder(Shared.MEMORY, callables.loader());
+        decoder = new Decoder(Shared.BATCH, callables.loader());
         cursor = new CallCursor(decoder);
     }
 
@@ -61,25 +65,72 @@ final class Runner {
         Thread.currentThread().setContextClassLoader(callables.loader());
     }
 
-    /** Runs the calls from the decoder's position up to an end. */
-    void run(int end, int steps, boolean isSearch) {
+    /** The callable of a signature, once it has been called. Null for anything else. */
+    Callable ready(int signature) {
+        Callable callable = callables.get(signature);
+        return callable != null && callable.isReady() ? callable : null;
+    }
+
+    /**
+     * A search's run of one call, from its operands on, without the work of a sequence. Tells
+     * whether the call was the whole input; if not, nothing has run.
+     */
+    boolean runAlone(Callable callable, Invoker invoker, int end, int steps) {
+        start(steps, true);
+        try {
+            invoker.read(decoder);
+            if (decoder.takeOperandMissing() || decoder.position() != end) {
+                return false;
+            }
+            callAlone(callable, invoker);
+        } catch (LinkageError unusable) {
+            giveUp(unusable, 0);
+        }
+        return true;
+    }
+
+    private void callAlone(Callable callable, Invoker invoker) {
+        Checks.startAdmission();
+        Frame frame = invoker.enter();
+        boolean admitted = frame == null || frame.validity() != Frame.NO;
+        Shared.countCall(callable.index, admitted);
+        if (admitted) {
+            made.add(0);
+            valid = callable.isTarget;
+            Shared.publishCallsStarted(1);
+            call(callable, invoker, frame, 0);
+        } else {
+            Checks.endCall();
+        }
+    }
+
+    private void giveUp(LinkageError unusable, int moment) {
+        // The operands may have been read only in part.
+        decoder.takeOperandMissing();
+        Failures.add(Failure.of(unusable));
+        thrown.add(new Thrown(moment, unusable));
+    }
+
+    private void start(int steps, boolean isSearch) {
         Checks.startRun(steps, isSearch);
-        searching = isSearch;
         made.clear();
         if (!thrown.isEmpty()) {
             thrown.clear();
         }
         valid = false;
+    }
+
+    /** Runs the calls from the decoder's position up to an end. */
+    void run(int end, int steps, boolean isSearch) {
+        start(steps, isSearch);
+        searching = isSearch;
         cursor.start(end);
         for (attempts = 0; cursor.next(); attempts++) {
             Failures.startCall(cursor.moment());
             try {
                 step();
             } catch (LinkageError unusable) {
-                // The operands may have been read only in part.
-                decoder.takeOperandMissing();
-                Failures.add(Failure.of(unusable));
-                thrown.add(new Thrown(cursor.moment(), unusable));
+                giveUp(unusable, cursor.moment());
                 return;
             }
             // Each call has at least half the budget, so many cheap calls are never taken for a
@@ -101,7 +152,7 @@ final class Runner {
         Invoker invoker = callable.invoker();
         invoker.read(decoder);
         if (trace != null && attempts > 0 && cursor.isLast()) {
-            trace.restart();
+            trace.makeRoom();
         } else if (coversOnlyLastCall && cursor.isLast()) {
             Probes.discard();
         }
@@ -126,7 +177,8 @@ final class Runner {
         count(callable, admitted);
         if (admitted) {
             Shared.publishCallsStarted(cursor.moment() + 1);
-            call(callable, invoker, frame);
+            Object result = call(callable, invoker, frame, cursor.moment());
+            cursor.finish(result == THREW ? null : result, result != THREW);
         } else {
             skip();
         }
@@ -142,7 +194,7 @@ final class Runner {
     private void callDriver(Callable driver, Invoker invoker) {
         Checks.startAdmission();
         Shared.publishCallsStarted(1);
-        call(driver, invoker, null);
+        call(driver, invoker, null, 0);
         boolean failedOnItsWay = false;
         if (!Gate.hasPassed()) {
             // What the driver throws before that only says that it cannot decode the input.
@@ -173,18 +225,18 @@ final class Runner {
         }
     }
 
-    private void call(Callable callable, Invoker invoker, Frame frame) {
+    private Object call(Callable callable, Invoker invoker, Frame frame, int moment) {
         Checks.startCall(frame);
         try {
             Object result = invoker.call();
             if (frame != null && frame.isOpen()) {
                 invoker.returned(frame);
             }
-            cursor.finish(result, true);
+            return result;
         } catch (Throwable throwable) {
-            thrown.add(new Thrown(cursor.moment(), throwable));
-            cursor.finish(null, false);
+            thrown.add(new Thrown(moment, throwable));
             judge(throwable, callable, invoker, frame);
+            return THREW;
         } finally {
             Checks.endCall();
         }

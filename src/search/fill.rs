@@ -1,0 +1,155 @@
+//! Makes the inputs of a batch.
+
+use super::Search;
+use super::corpus::Entry;
+use super::pace::Style;
+use crate::technique::Technique;
+use crate::value::{Family, Generator, Input, Menu, Template};
+use crate::worker::{Batch, Budget};
+
+/// Inputs come in families of one parent and one plan. A small batch has small families, so that
+/// it is no less varied.
+const MOST_SIBLINGS: usize = 24;
+const LEAST_FAMILIES: usize = 128;
+
+/// One family of sequences in this many gets the calls of a second parent.
+const MATING_ODDS: u32 = 16;
+
+/// One family in this many is left as it is. A repair only reaches some of the valid inputs, and
+/// the checker has the last word on which those are.
+const UNREPAIRED_ODDS: u32 = 8;
+
+/// In steps: for changing and encoding an input's values, for patching one, and for an instance
+/// of a quantifier in a repair.
+const EFFORT_PER_RESHAPED: u64 = 100;
+const EFFORT_PER_PATCHED: u64 = 2;
+const EFFORT_PER_TURN: u64 = 40;
+
+/// Patching gives up on a batch after this many entries with nothing to patch.
+const MOST_BLANKS: usize = 16;
+
+impl Search<'_> {
+    /// Gives how many of the inputs came from those waiting, and the effort of making the others.
+    pub(super) fn fill(&mut self, batch: &mut Batch, size: usize, budget: Budget) -> (usize, u64) {
+        let menu = &self.unit.menu;
+        batch.clear();
+        if budget == Budget::FULL {
+            self.waiting.extend(self.cut_short.take());
+        }
+        while batch.len() < size && !batch.is_full() {
+            let Some(input) = self.waiting.get(batch.len()) else { break };
+            if !batch.push(menu, input) {
+                self.waiting.remove(batch.len());
+            }
+        }
+        let unchanged = batch.len();
+        let generator =
+            Generator::new(menu, &self.unit.dictionary, &mut self.rng, self.pace.reach());
+        let mut filler =
+            Filler { menu, generator, batch, size, child: Input::default(), effort: 0 };
+        let mut blanks = if self.pace.style() == Style::Patching { 0 } else { MOST_BLANKS };
+        let mut family = Family::default();
+        while blanks < MOST_BLANKS && filler.room() > 0 {
+            let parent = self.corpus.choose_entry(filler.generator.rng);
+            blanks += usize::from(!parent.is_some_and(|parent| filler.patch(parent, &mut family)));
+        }
+        let is_climbing = self.pace.style() == Style::Climbing;
+        let climb =
+            is_climbing.then(|| self.goals.climb(&self.feedback, filler.generator.rng)).flatten();
+        filler.batch.goal = climb.map(|(site, _)| site);
+        let (splices, repairs) = (Technique::Splicing.is_on(), Technique::Repair.is_on());
+        while filler.room() > 0 {
+            let rng = &mut *filler.generator.rng;
+            let wants_mate = menu.is_raw() || (menu.is_chained && rng.u32(..MATING_ODDS) == 0);
+            let mate =
+                (wants_mate && splices).then(|| self.corpus.any_entry(rng).cloned()).flatten();
+            let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
+            let parent = climb.map(|(_, entry)| entry).or_else(|| self.corpus.choose(rng));
+            let mate = mate.as_ref().map(|mate| &mate.input);
+            if menu.is_raw() {
+                filler.change_bytes(parent, mate);
+            } else {
+                filler.reshape(parent, mate, is_repaired);
+            }
+        }
+        let evaluating = EFFORT_PER_TURN * filler.generator.turns_evaluated as u64;
+        (unchanged, filler.effort + evaluating)
+    }
+}
+
+struct Filler<'f> {
+    menu: &'f Menu,
+    generator: Generator<'f>,
+    batch: &'f mut Batch,
+    size: usize,
+    /// Kept for its buffers.
+    child: Input,
+    effort: u64,
+}
+
+impl Filler<'_> {
+    fn room(&self) -> usize {
+        if self.batch.is_full() { 0 } else { self.size - self.batch.len() }
+    }
+
+    /// Makes each sibling of a family under one plan.
+    fn family(&mut self, mut add_sibling: impl FnMut(&mut Self)) {
+        let (plan, before) = (self.generator.rng.u64(..), self.batch.bytes().len());
+        for _ in 0..(self.size / LEAST_FAMILIES).clamp(1, MOST_SIBLINGS) {
+            if self.room() > 0 {
+                self.generator.follow_plan(plan);
+                add_sibling(self);
+                self.effort += EFFORT_PER_RESHAPED;
+            }
+        }
+        self.effort += (self.batch.bytes().len() - before) as u64;
+    }
+
+    fn reshape(&mut self, parent: Option<&Entry>, mate: Option<&Input>, is_repaired: bool) {
+        self.family(|Self { menu, generator, batch, child, .. }| {
+            if let Some(parent) = parent {
+                child.clone_from(&parent.input);
+                if let Some(mate) = mate {
+                    generator.cross(child, mate);
+                }
+                generator.mutate(child, &parent.hints);
+            } else {
+                *child = generator.input();
+            }
+            if is_repaired {
+                generator.repair(child);
+            }
+            batch.push(menu, child);
+        });
+    }
+
+    fn change_bytes(&mut self, parent: Option<&Entry>, mate: Option<&Input>) {
+        let [original, mate] = [parent.map(|parent| &parent.input), mate]
+            .map(|input| input.map_or_else(Vec::new, |input| input.bytes().collect()));
+        let mut bytes = Vec::new();
+        self.family(|Self { menu, generator, batch, .. }| {
+            if let Some(parent) = parent {
+                bytes.clone_from(&original);
+                generator.mutate_bytes(&mut bytes, &parent.hints, &mate);
+            } else {
+                bytes = generator.fresh_bytes();
+            }
+            batch.push_bytes(menu, &bytes);
+        });
+    }
+
+    /// Tells whether the parent has anything to patch.
+    fn patch(&mut self, parent: &Entry, family: &mut Family) -> bool {
+        let template = parent.template.get_or_init(|| {
+            let template = Template::new(self.menu, &parent.input, self.generator.rng);
+            self.generator.turns_evaluated += template.turns_evaluated;
+            template
+        });
+        let has_spots = self.generator.patch(template, &parent.hints, family);
+        if has_spots {
+            self.batch.push_family(self.menu, family, parent.input.calls.len(), self.room());
+            self.effort += EFFORT_PER_RESHAPED + EFFORT_PER_PATCHED * family.words.len() as u64;
+        }
+        has_spots
+    }
+}

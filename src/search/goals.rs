@@ -1,0 +1,99 @@
+//! Comparisons whose operands have never been equal, and the climb that closes the gap of one. That
+//! reaches a computed condition, the boundary of a branch, and the edge of a postcondition.
+
+use super::corpus::Entry;
+use crate::value::{Comparisons, Gap, Input, Menu};
+use crate::worker::Feedback;
+use fastrand::Rng;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+/// A climb ends after so many batches that came no nearer: few at first, and more with each try.
+const FIRST_PATIENCE: u32 = 3;
+const MOST_PATIENCE: u32 = 48;
+
+/// A climb starts from one of the latest entries that made its comparison.
+const MOST_STARTS: usize = 8;
+
+#[derive(Default)]
+pub struct Goals {
+    by_site: HashMap<i32, Goal>,
+    /// The sites of those that are not known to be reached, in their turn.
+    queue: VecDeque<i32>,
+    current: Option<Climb>,
+}
+
+#[derive(Default)]
+struct Goal {
+    starts: VecDeque<Arc<Entry>>,
+    tries: u32,
+}
+
+struct Climb {
+    site: i32,
+    best: Arc<Entry>,
+    distance: u64,
+    patience: u32,
+    idle_batches: u32,
+}
+
+impl Goals {
+    pub fn add(&mut self, entry: &Arc<Entry>) {
+        for &site in &entry.unequal {
+            let goal = self.by_site.entry(site).or_insert_with(|| {
+                self.queue.push_front(site);
+                Goal::default()
+            });
+            goal.starts.truncate(MOST_STARTS - 1);
+            goal.starts.push_front(Arc::clone(entry));
+        }
+    }
+
+    pub fn has_any(&self) -> bool {
+        self.current.is_some() || !self.queue.is_empty()
+    }
+
+    /// The site to climb toward, and the input to go on from.
+    pub fn climb(&mut self, feedback: &Feedback, rng: &mut Rng) -> Option<(i32, &Entry)> {
+        let is_reached =
+            |site| usize::try_from(site).is_ok_and(|counter| feedback.has_hit(counter));
+        self.current.take_if(|climb| is_reached(climb.site));
+        while self.current.is_none() {
+            let site = self.queue.pop_front()?;
+            let goal = self.by_site.get_mut(&site).filter(|_| !is_reached(site));
+            self.current = goal.map(|goal| {
+                goal.tries += 1;
+                Climb {
+                    site,
+                    best: Arc::clone(&goal.starts[rng.usize(..goal.starts.len())]),
+                    distance: u64::MAX,
+                    patience: FIRST_PATIENCE.saturating_mul(goal.tries).min(MOST_PATIENCE),
+                    idle_batches: 0,
+                }
+            });
+        }
+        self.current.as_ref().map(|climb| (climb.site, &*climb.best))
+    }
+
+    /// Takes the nearest input of a batch. Gives it back if it has reached a specification's goal.
+    pub fn advance(&mut self, menu: &Menu, nearest: Option<(Input, Gap)>) -> Option<Input> {
+        let mut climb = self.current.take()?;
+        climb.idle_batches += 1;
+        // One that is only as near may be a way across a plateau.
+        if let Some((input, gap)) = nearest.filter(|(_, gap)| gap.distance <= climb.distance) {
+            if gap.distance == 0 {
+                return (climb.site < 0).then_some(input);
+            } else if gap.distance < climb.distance {
+                climb.idle_batches = 0;
+            }
+            climb.distance = gap.distance;
+            climb.best = Entry::new(menu, input, Comparisons::only(gap.operands)).into();
+        }
+        if climb.idle_batches < climb.patience {
+            self.current = Some(climb);
+        } else {
+            self.queue.push_back(climb.site);
+        }
+        None
+    }
+}

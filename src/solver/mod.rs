@@ -1,0 +1,177 @@
+//! Asks Z3 for arguments that meet a spec case, or for the reason that there are none.
+
+mod arguments;
+mod inline;
+mod numbers;
+mod script;
+mod translate;
+mod z3;
+
+pub use arguments::{Model, apply};
+pub use z3::{Allowance, Z3};
+
+use crate::formula::Conjunct;
+use crate::value::Schema;
+use anyhow::Result;
+use script::{TRUE, Truth};
+use std::fmt::Write;
+use translate::Translator;
+use z3::Answer;
+
+/// How far arrays, quantifiers and loops are unrolled: a little first, for short scripts and inputs.
+const REACHES: [usize; 3] = [8, 40, 130];
+const MOST_MODELS: usize = 6;
+
+pub enum Verdict {
+    /// Each differs from the others.
+    Models(Vec<Model>),
+    Refuted(Refutation),
+    Undecided,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refutation {
+    /// The sites of conjuncts that cannot hold together. Each is needed, if there was time to see.
+    pub conflict: Vec<usize>,
+    /// None if it holds whatever the sizes.
+    pub bounds: Option<Bounds>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// The length of an array or a string.
+    pub longest: usize,
+    /// The turns of a quantifier or a loop, and a computed index.
+    pub reach: usize,
+}
+
+/// A spec case within some bounds.
+struct Problem {
+    script: String,
+    variables: Vec<String>,
+    /// Each with its site. One holds of any arguments that are beyond the bounds.
+    conjuncts: Vec<(usize, Truth)>,
+    is_within_bounds: Truth,
+    bounds: Bounds,
+}
+
+impl Problem {
+    /// None if it would be too long.
+    fn new(case: &[Conjunct], schemas: &[Schema], bounds: Bounds) -> Option<Self> {
+        let mut translator = Translator::new(schemas, bounds.reach);
+        let (mut conjuncts, mut are_exact) = (Vec::new(), TRUE);
+        for Conjunct { site, term } in case {
+            let (holds, is_exact) = translator.conjunct(term);
+            conjuncts.push((*site, translator.script.implies(&is_exact, &holds)));
+            are_exact = translator.script.and(&are_exact, &is_exact);
+        }
+        let Translator { mut script, arguments, .. } = translator;
+        let are_short = arguments.are_short(&mut script, bounds.longest);
+        let is_within_bounds = script.and(&are_exact, &are_short);
+        let is_usable = !script.is_too_long();
+        is_usable.then(|| Self {
+            script: script.text + &assertions(&arguments.facts),
+            variables: arguments.variables.into_keys().collect(),
+            conjuncts,
+            is_within_bounds,
+            bounds,
+        })
+    }
+
+    fn asserting(&self, conjuncts: &[(usize, Truth)], is_bounded: bool) -> String {
+        let bounds = is_bounded.then_some(&self.is_within_bounds);
+        self.script.clone() + &assertions(conjuncts.iter().map(|(_, holds)| holds).chain(bounds))
+    }
+}
+
+fn assertions<'t>(truths: impl IntoIterator<Item = &'t Truth>) -> String {
+    truths.into_iter().fold(String::new(), |mut text, truth| {
+        let _ = writeln!(text, "(assert {truth})");
+        text
+    })
+}
+
+/// The search for the models of one spec case.
+pub struct Solver<'a> {
+    pub z3: &'a Z3,
+    pub allowance: Allowance,
+    /// Another one gives other models, and may be luckier.
+    pub seed: u32,
+}
+
+impl Solver<'_> {
+    /// The schemas are those of the parameters. No array may be longer than `max_len`.
+    pub fn solve(
+        &mut self,
+        case: &[Conjunct],
+        schemas: &[Schema],
+        max_len: usize,
+    ) -> Result<Verdict> {
+        let mut refuted = None;
+        for reach in REACHES {
+            let is_last = reach == REACHES[REACHES.len() - 1];
+            let bounds =
+                Bounds { longest: if is_last { max_len } else { reach.min(max_len) }, reach };
+            let Some(problem) = Problem::new(case, schemas, bounds) else { break };
+            match self.models(&problem)? {
+                Some(models) if models.is_empty() => {}
+                models => return Ok(models.map_or(Verdict::Undecided, Verdict::Models)),
+            }
+            if problem.is_within_bounds == TRUE
+                || self.refutes(&problem, &problem.conjuncts, false)?
+            {
+                return self.refutation(&problem, false);
+            }
+            refuted = Some(problem);
+        }
+        refuted.map_or(Ok(Verdict::Undecided), |problem| self.refutation(&problem, true))
+    }
+
+    /// None if Z3 cannot tell whether there are any.
+    fn models(&mut self, problem: &Problem) -> Result<Option<Vec<Model>>> {
+        let variables: Vec<_> = problem.variables.iter().map(String::as_str).collect();
+        let (mut script, mut models) = (problem.asserting(&problem.conjuncts, true), Vec::new());
+        while models.len() < MOST_MODELS {
+            let seed = self.seed.wrapping_mul(MOST_MODELS as u32).wrapping_add(models.len() as u32);
+            let model = match self.z3.check(&script, &variables, seed, &mut self.allowance)? {
+                Answer::Satisfiable(model) => model,
+                Answer::Unknown if models.is_empty() => return Ok(None),
+                _ => break,
+            };
+            script += "(assert (or false";
+            for (name, (bits, width)) in &model {
+                write!(script, " (distinct {name} (_ bv{bits} {width}))")?;
+            }
+            script += "))\n";
+            models.push(model);
+        }
+        Ok(Some(models))
+    }
+
+    fn refutes(
+        &mut self,
+        problem: &Problem,
+        conjuncts: &[(usize, Truth)],
+        is_bounded: bool,
+    ) -> Result<bool> {
+        let script = problem.asserting(conjuncts, is_bounded);
+        Ok(matches!(self.z3.check(&script, &[], 0, &mut self.allowance)?, Answer::Unsatisfiable))
+    }
+
+    /// Leaves out each conjunct without which the rest still cannot hold.
+    fn refutation(&mut self, problem: &Problem, is_bounded: bool) -> Result<Verdict> {
+        let mut needed = problem.conjuncts.clone();
+        for index in (0..needed.len()).rev() {
+            let mut others = needed.clone();
+            others.remove(index);
+            if !others.is_empty() && self.refutes(problem, &others, is_bounded)? {
+                needed = others;
+            }
+        }
+        let conflict = needed.into_iter().map(|(site, _)| site).collect();
+        Ok(Verdict::Refuted(Refutation { conflict, bounds: is_bounded.then_some(problem.bounds) }))
+    }
+}
+
+#[cfg(test)]
+mod tests;

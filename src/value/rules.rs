@@ -1,0 +1,168 @@
+//! A callable's precondition, and what it asks of whole arrays.
+
+use super::evaluate::{Context, Evaluator};
+use super::model::{Call, Value};
+use super::scalar::{compare, from_integer};
+use super::schema::Schema;
+use crate::formula::{Conjunct, Precondition, Term};
+use crate::java::Primitive;
+use std::collections::BTreeSet;
+
+#[derive(Debug)]
+pub struct Rules {
+    pub precondition: Precondition,
+    /// For each case, how to mend its conjuncts.
+    pub(super) remedies: Vec<Vec<Remedy>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Remedy {
+    Arrange(Arrangement),
+    Enforce(Term),
+}
+
+/// Mending these one comparison at a time would flatten an array, or never end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Arrangement {
+    pub parameter: usize,
+    order: Order,
+    is_strict: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Order {
+    Rising,
+    Falling,
+    Any,
+}
+
+impl Rules {
+    pub fn new(precondition: Precondition, operands: &[Schema]) -> Self {
+        let schemas = &operands[operands.len() - precondition.parameters..];
+        let remedy = |Conjunct { term, .. }: &Conjunct| {
+            let arrangement = Arrangement::of(term, schemas, precondition.bound_variables);
+            // What a method computes cannot be undone, and the checker finds it out faster.
+            let calls = term.any(&mut |inner| matches!(inner, Term::Call(..)));
+            arrangement
+                .map(Remedy::Arrange)
+                .or_else(|| (!calls).then(|| Remedy::Enforce(term.clone())))
+        };
+        let remedies =
+            precondition.cases.iter().map(|case| case.iter().filter_map(remedy).collect());
+        Self { remedies: remedies.collect(), precondition }
+    }
+
+    /// Where the arguments start among the operands of a call.
+    pub fn first_argument(&self, call: &Call) -> usize {
+        call.operands.len() - self.precondition.parameters
+    }
+
+    /// False if the checker is sure to reject the call.
+    pub(super) fn may_admit(
+        &self,
+        operands: &[Schema],
+        call: &Call,
+        context: &mut Context,
+    ) -> bool {
+        let first = self.first_argument(call);
+        context.bound.resize(self.precondition.bound_variables, 0);
+        let mut evaluator = Evaluator::new(&operands[first..], &call.operands[first..], context);
+        self.precondition.cases.iter().any(|case| evaluator.may_hold(case))
+    }
+}
+
+impl Arrangement {
+    /// By what a conjunct says of some samples, and so however it is written.
+    fn of(term: &Term, schemas: &[Schema], bound_variables: usize) -> Option<Self> {
+        let mut mentioned = BTreeSet::new();
+        term.any(&mut |inner| {
+            mentioned.extend(if let Term::Parameter(index) = inner { Some(*index) } else { None });
+            false
+        });
+        let parameter = mentioned.pop_first().filter(|_| mentioned.is_empty())?;
+        let primitive = schemas[parameter].primitive()?;
+        let holds = |sample: [i64; 4]| {
+            let mut arguments = vec![Value::Null; schemas.len()];
+            arguments[parameter] =
+                Value::Scalars(sample.map(|each| from_integer(each, primitive)).into());
+            let context = &mut Context { bound: vec![0; bound_variables], fuel: 256 };
+            Evaluator::new(schemas, &arguments, context).boolean(term).ok()
+        };
+        let all_are = |wanted, samples: &[[i64; 4]]| {
+            samples.iter().all(|&sample| holds(sample) == Some(wanted))
+        };
+        let (order, tie) = if all_are(true, &[[1, 2, 3, 4], [2, 5, 7, 19]])
+            && all_are(false, &[[2, 1, 3, 4], [1, 3, 2, 4], [1, 2, 4, 3]])
+        {
+            (Order::Rising, [1, 2, 2, 4])
+        } else if all_are(true, &[[4, 3, 2, 1], [19, 7, 5, 2]])
+            && all_are(false, &[[3, 4, 2, 1], [4, 2, 3, 1], [4, 3, 1, 2]])
+        {
+            (Order::Falling, [4, 2, 2, 1])
+        } else if all_are(true, &[[1, 2, 3, 4], [7, 2, 19, 5]])
+            && all_are(false, &[[1, 1, 3, 4], [1, 2, 3, 1], [1, 2, 3, 3]])
+        {
+            (Order::Any, [1, 1, 3, 4])
+        } else {
+            return None;
+        };
+        Some(Self { parameter, order, is_strict: !holds(tie)? })
+    }
+
+    /// Tells whether anything changed.
+    pub fn impose(self, schema: &Schema, array: &mut Value) -> bool {
+        let (Some(primitive), Value::Scalars(scalars)) = (schema.primitive(), array) else {
+            return false;
+        };
+        if self.order == Order::Any {
+            return !primitive.is_floating() && make_distinct(scalars, primitive);
+        }
+        let order = |&a: &i64, &b: &i64| match self.order {
+            Order::Falling => compare(b, a, primitive),
+            _ => compare(a, b, primitive),
+        };
+        if scalars.is_sorted_by(|a, b| {
+            if self.is_strict { order(a, b).is_lt() } else { order(a, b).is_le() }
+        }) {
+            return false;
+        }
+        scalars.sort_unstable_by(|&a, &b| compare(a, b, primitive));
+        if let Some((_, most)) = primitive.range().filter(|_| self.is_strict) {
+            spread(scalars, most);
+        }
+        if self.order == Order::Falling {
+            scalars.reverse();
+        }
+        true
+    }
+}
+
+/// Parts the equal elements of a sorted array.
+fn spread(scalars: &mut [i64], most: i64) {
+    let mut least = i64::MIN;
+    for (after, scalar) in (0..scalars.len() as i64).rev().zip(scalars) {
+        *scalar = (*scalar).max(least).min(most - after);
+        least = scalar.saturating_add(1);
+    }
+}
+
+/// A repeated element becomes the least free number from the minimum on, so a permutation stays one.
+fn make_distinct(scalars: &mut [i64], primitive: Primitive) -> bool {
+    let mut sorted = scalars.to_vec();
+    sorted.sort_unstable();
+    sorted.dedup();
+    if sorted.len() == scalars.len() {
+        return false;
+    }
+    let least = if (0..scalars.len() as i64).contains(&sorted[0]) { 0 } else { sorted[0] };
+    let candidates = (0..).map(|step| least.wrapping_add(step));
+    let mut free = candidates.filter(|candidate| sorted.binary_search(candidate).is_err());
+    let mut is_taken = vec![false; sorted.len()];
+    for scalar in scalars {
+        let rank = sorted.partition_point(|other| other < scalar);
+        if std::mem::replace(&mut is_taken[rank], true) {
+            *scalar = from_integer(free.next().unwrap_or(least), primitive);
+        }
+    }
+    true
+}
