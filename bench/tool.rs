@@ -21,6 +21,9 @@ const PARSER_SEEDS: &str = "in_dir";
 /// On one core the parallel collector was slower, and a small young generation was no faster.
 const COLLECTOR: &str = "-XX:+UseSerialGC";
 
+/// jmlfuzz runs a large program with these, and they speed Jazzer up too.
+const PARSER_INLINING: [&str; 2] = ["-XX:FreqInlineSize=50", "-XX:MaxInlineLevel=4"];
+
 #[derive(Clone, PartialEq, Eq)]
 pub enum Tool {
     Jmlfuzz,
@@ -115,6 +118,7 @@ fn jazzer(rig: &Rig, trial: Trial<'_>, traces: bool) -> Result<Command> {
     let corpus = folder.join("corpus");
     fs::create_dir(&corpus)?;
     let mut java = rig.jdk.java();
+    java.args(PARSER_INLINING.iter().filter(|_| subject.is_parser()));
     java.args([COLLECTOR, "-Xmx1g", "-cp"]).arg(rig.class_path(classes, false)?);
     java.arg("com.code_intelligence.jazzer.Jazzer");
     java.arg(format!("--target_class={}", subject.harness()));

@@ -11,6 +11,7 @@ pub enum Technique {
     Climbing,
     Rarity,
     Splicing,
+    Trimming,
 }
 
 static SWITCHED_OFF: LazyLock<String> =

@@ -132,9 +132,9 @@ impl<'c, 'a> Lane<'c, 'a> {
         if !turn.search.has_near_misses() {
             return;
         }
-        let effort = lock(pool).slots[turn.slot].tally.effort;
+        let tally = lock(pool).slots[turn.slot].tally.clone();
         let (started, time_left) = (Instant::now(), self.time_left());
-        let Some(spent) = solving.attempt(&mut turn.search, effort, time_left) else { return };
+        let Some(spent) = solving.attempt(&mut turn.search, &tally, time_left) else { return };
         self.searched += started.elapsed();
         let mut progress = lock(progress);
         progress.searched = progress.searched.max(self.searched);

@@ -1,7 +1,7 @@
 //! When Z3 is asked about a spec case that the search has not entered, and what came of it.
 
 use super::Settings;
-use super::schedule::Slot;
+use super::schedule::{Slot, Tally};
 use crate::formula::Conjunct;
 use crate::java::MethodId;
 use crate::project::Project;
@@ -15,11 +15,14 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// The search meets most preconditions in less time than Z3 takes to start.
-const EFFORT_BEFORE_ASKING: u64 = 30_000_000;
+const EFFORT_BEFORE_ASKING: u64 = 20_000_000;
+
+/// The effort of the first runs is that of loading classes.
+const RUNS_BEFORE_ASKING: u64 = 4096;
 
 /// In Z3's own units: some seconds' worth. Each further attempt gets twice as much.
-const FIRST_WORK: u64 = 12_000_000;
-const EFFORT_PER_WORK: u64 = 200;
+const FIRST_WORK: u64 = 8_000_000;
+const EFFORT_PER_WORK: u64 = 300;
 
 /// The clock stops an attempt that takes this many times as long as its work should.
 const SLOWNESS: u32 = 4;
@@ -79,11 +82,13 @@ impl Solving {
     pub fn attempt(
         &self,
         search: &mut Search<'_>,
-        effort: u64,
+        &Tally { effort, runs, .. }: &Tally,
         time_left: Option<Duration>,
     ) -> Option<u64> {
         let has_credit = self.credit.as_ref().is_none_or(|credit| credit.load(Relaxed) > 0);
-        let z3 = self.z3.as_ref().filter(|_| has_credit && effort >= EFFORT_BEFORE_ASKING)?;
+        let z3 = self.z3.as_ref().filter(|_| {
+            has_credit && effort >= EFFORT_BEFORE_ASKING && runs >= RUNS_BEFORE_ASKING
+        })?;
         let menu = &search.unit.menu;
         let (blocked, attempts) = self.claim(menu, search, effort)?;
         let work = FIRST_WORK << attempts.min(8);

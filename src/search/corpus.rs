@@ -24,17 +24,22 @@ const FRESH_ODDS: u32 = 24;
 /// otherwise take most of the turns.
 const PENALTY: u64 = 8;
 
+/// Of the time, for an entry that no counter needs: a bug need not show in coverage.
+const LEAST_SHARE: f64 = 0.05;
+
 /// What decides how often an entry is chosen.
 #[derive(Clone, Copy)]
 pub struct Worth {
     pub cost: u64,
     pub is_valid: bool,
-    /// Whether it is a sequence that only reached known places a new number of times.
+    /// Whether it is a sequence or a driver's input that only reached known places a new number of times.
     pub only_counts: bool,
 }
 
 pub struct Entry {
     pub input: Input,
+    /// Empty unless it is a driver's.
+    pub bytes: Vec<u8>,
     pub hints: Hints,
     /// Those that its run hit.
     pub counters: Vec<u32>,
@@ -50,6 +55,7 @@ impl Entry {
         Self {
             unequal: unequal.collect(),
             hints: Hints::new(menu, &input, compared),
+            bytes: if menu.is_raw() { input.bytes().collect() } else { Vec::new() },
             input,
             counters: Vec::new(),
             template: OnceLock::new(),
@@ -101,15 +107,14 @@ impl Corpus {
         }
     }
 
-    /// Each counter is owed the same time, which goes to the entries that hit it, and most to the
-    /// fast ones. So the only way to a rare branch gets much, and a slow way to common ones little.
-    /// A quarter of the time is spread evenly, for what no counter shows.
+    /// Each counter is shared among the entries that hit it, and the fast ones get most. So the
+    /// only way to a rare branch has a whole share, and a slow way to common ones next to none. More
+    /// than a whole one would let a long new stretch of code take all the time.
     fn weight(&self, index: usize) -> f64 {
         let speed = 1.0 / self.costs[index] as f64;
-        let shares =
-            self.entries[index].counters.iter().map(|counter| speed / self.holders[counter]);
-        let owed = if Technique::Rarity.is_on() { shares.sum() } else { 0.0 };
-        speed * (3.0 * owed / self.holders.len().max(1) as f64 + 1.0 / self.weighed as f64)
+        let counters = self.entries[index].counters.iter();
+        let shares: f64 = counters.map(|counter| speed / self.holders[counter]).sum();
+        speed * (LEAST_SHARE + if Technique::Rarity.is_on() { shares.min(1.0) } else { 0.0 })
     }
 
     pub fn add_near_miss(&mut self, site: usize, entry: Entry) {

@@ -3,6 +3,7 @@
 use super::corpus::{Entry, Worth};
 use super::{EFFORT_PER_BATCH, Failing, Search, Yield, trim};
 use crate::sync::lock;
+use crate::technique::Technique;
 use crate::value::{Gap, Input, complexity};
 use crate::worker::{Batch, BatchResult, Budget, Mode, Outcome, Worker};
 use anyhow::Result;
@@ -21,6 +22,7 @@ impl Search<'_> {
         batch: &Batch,
         result: BatchResult,
         budget: Budget,
+        unchanged: usize,
     ) -> Result<Yield> {
         let (runs, valid_runs) = (result.executed as u64, result.valid as u64);
         let wear = if result.is_worn_out { EFFORT_PER_JVM } else { 0 };
@@ -29,8 +31,12 @@ impl Search<'_> {
         let mut nearer = BTreeMap::new();
         let (mut novel, mut worths) = (Vec::new(), Vec::new());
         let menu = &self.unit.menu;
-        let is_trimming =
-            menu.is_chained && result.outcomes.iter().any(|each| !each.features.is_empty());
+        // A driver's seeds are kept as they were given.
+        let trims = |outcome: &Outcome| {
+            let is_own = menu.is_raw() && outcome.index >= unchanged && Technique::Trimming.is_on();
+            (menu.is_chained || is_own) && !outcome.features.is_empty()
+        };
+        let is_trimming = result.outcomes.iter().any(trims);
         if is_trimming {
             worker.load(&self.feedback);
         }
@@ -57,6 +63,7 @@ impl Search<'_> {
             let is_valid = menu.made_a_call(&input, &outcome.made);
             if new_features > 0 && (is_valid || menu.is_raw()) {
                 gain.is_progress = true;
+                let worker = trims(&outcome).then_some(&mut *worker);
                 let (kept, worth) =
                     self.keep(worker, &input, &outcome, is_valid, &mut gain.effort)?;
                 worths.push(worth);
@@ -84,10 +91,10 @@ impl Search<'_> {
         Ok(gain)
     }
 
-    /// What the corpus gets for an input that has covered something new.
+    /// What the corpus gets for an input that has covered something new. With a worker, it is trimmed.
     fn keep(
         &self,
-        worker: &mut Worker<'_>,
+        worker: Option<&mut Worker<'_>>,
         input: &Input,
         outcome: &Outcome,
         is_valid: bool,
@@ -97,8 +104,8 @@ impl Search<'_> {
         let mut kept = if is_valid { menu.keeping(input, &outcome.made) } else { input.clone() };
         let mut steps = outcome.steps;
         let is_known = |(entry, _): &(usize, u8)| self.feedback.seen.contains_key(entry);
-        let only_counts = menu.is_chained && outcome.features.iter().all(is_known);
-        if menu.is_chained {
+        let only_counts = outcome.features.iter().all(is_known);
+        if let Some(worker) = worker.filter(|_| is_valid) {
             let trimmed = trim::trimmed(worker, menu, kept, outcome, only_counts)?;
             *effort += trimmed.effort;
             (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
@@ -107,7 +114,14 @@ impl Search<'_> {
             call.thrown = None;
         }
         let cost = EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64;
-        Ok((kept, Worth { cost, is_valid, only_counts }))
+        Ok((
+            kept,
+            Worth {
+                cost,
+                is_valid,
+                only_counts: only_counts && (menu.is_chained || menu.is_raw()),
+            },
+        ))
     }
 
     /// Takes the input that came nearest to the goal. One on the boundary of a contract joins the

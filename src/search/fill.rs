@@ -65,11 +65,10 @@ impl Search<'_> {
                 (wants_mate && splices).then(|| self.corpus.any_entry(rng).cloned()).flatten();
             let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
             let parent = climb.map(|(_, entry)| entry).or_else(|| self.corpus.choose(rng));
-            let mate = mate.as_ref().map(|mate| &mate.input);
             if menu.is_raw() {
-                filler.change_bytes(parent, mate);
+                filler.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
             } else {
-                filler.reshape(parent, mate, is_repaired);
+                filler.reshape(parent, mate.as_ref().map(|mate| &mate.input), is_repaired);
             }
         }
         let evaluating = EFFORT_PER_TURN * filler.generator.turns_evaluated as u64;
@@ -123,14 +122,12 @@ impl Filler<'_> {
         });
     }
 
-    fn change_bytes(&mut self, parent: Option<&Entry>, mate: Option<&Input>) {
-        let [original, mate] = [parent.map(|parent| &parent.input), mate]
-            .map(|input| input.map_or_else(Vec::new, |input| input.bytes().collect()));
+    fn change_bytes(&mut self, parent: Option<&Entry>, mate: &[u8]) {
         let mut bytes = Vec::new();
         self.family(|Self { menu, generator, batch, .. }| {
             if let Some(parent) = parent {
-                bytes.clone_from(&original);
-                generator.mutate_bytes(&mut bytes, &parent.hints, &mate);
+                bytes.clone_from(&parent.bytes);
+                generator.mutate_bytes(&mut bytes, &parent.hints, mate);
             } else {
                 bytes = generator.fresh_bytes();
             }

@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
         let is_costly = is_exhausted || Pace::is_costly(result.steps, executed);
         let is_futile = self.unit.only_shares_state && !result.has_state;
         let nearest = result.nearest.map(|(at, gap)| (batch.input(&self.unit.menu, at), gap));
-        let mut gain = self.digest(worker, batch, result, budget)?;
+        let mut gain = self.digest(worker, batch, result, budget, unchanged)?;
         if batch.goal.is_some() {
             self.climb(worker, nearest, &mut gain.effort)?;
         }

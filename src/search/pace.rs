@@ -23,8 +23,8 @@ const BATCHES_PER_DOUBLING: u32 = 8;
 /// A climb takes one step with each batch.
 const LARGEST_CLIMBING_BATCH: usize = 256;
 
-/// Reshaping alone finds what is shallow, so the other styles count as having had this much effort.
-const HEAD_START: u64 = 3_000_000;
+/// Reshaping alone finds what is shallow, so the other styles count as having had this much.
+const HEAD_START: u64 = 1_000_000;
 
 /// A way to make the inputs of a batch.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,18 +60,17 @@ pub struct Pace {
 impl Pace {
     pub fn new(menu: &Menu) -> Self {
         let max_len = menu.max_len.max(menu.max_calls);
-        // A driver's bytes are cheap to change anyway, and a sequence is mostly about its calls.
-        let patching = if menu.is_raw() {
-            0
-        } else if menu.is_chained {
-            2
-        } else {
-            8
+        // A driver's bytes are cheap to change anyway, and a parser has thousands of goals that no
+        // input reaches. A sequence is mostly about its calls.
+        let (patching, climbing) = match (menu.is_raw(), menu.is_chained) {
+            (true, _) => (0, 1),
+            (_, true) => (4, 2),
+            _ => (18, 3),
         };
         let shares = [
-            (Style::Reshaping, 6, 0),
+            (Style::Reshaping, 12, 0),
             (Style::Patching, patching * u64::from(Technique::Patching.is_on()), HEAD_START),
-            (Style::Climbing, u64::from(Technique::Climbing.is_on()), HEAD_START / 8),
+            (Style::Climbing, climbing * u64::from(Technique::Climbing.is_on()), HEAD_START / 4),
         ];
         let account =
             |(style, share, effort)| Account { style, share, effort, batch_size: SMALLEST_BATCH };

@@ -1,4 +1,4 @@
-//! Cuts a new sequence down to the calls that made it new. Idle ones would slow all its offspring,
+//! Cuts a new input down to the calls or the bytes that made it new. Idle ones would slow all its offspring,
 //! and draw most of their changes.
 
 use crate::value::{Input, Menu, Oracle, trim};
@@ -13,6 +13,8 @@ const MOST_EFFORT_FOR_COUNTS: u64 = 200_000;
 /// times the steps of the whole.
 const LEEWAY: u64 = 4;
 const LEAST_STEPS: u64 = 1 << 12;
+
+const MOST_PIECES: usize = 16;
 
 pub struct Trimmed {
     pub input: Input,
@@ -34,8 +36,28 @@ pub fn trimmed(
     let budget = Budget { steps_per_run: allowed as u32, ..Budget::FULL };
     let mut oracle =
         StillCovers { worker, menu, features, budget, steps: None, effort: 0, most_effort };
-    let input = trim(menu, input, &mut oracle)?;
+    let input = if menu.is_raw() {
+        trim_bytes(&input, &mut oracle)?
+    } else {
+        trim(menu, input, &mut oracle)?
+    };
     Ok(Trimmed { input, steps: oracle.steps, effort: oracle.effort })
+}
+
+/// Drops each half that is not needed, then each quarter, and so on.
+fn trim_bytes(input: &Input, oracle: &mut impl Oracle) -> Result<Input> {
+    let mut bytes: Vec<_> = input.bytes().collect();
+    let mut size = bytes.len();
+    while size > 1 && size * MOST_PIECES > bytes.len() {
+        size = size.div_ceil(2);
+        for start in (0..bytes.len()).step_by(size).rev() {
+            let rest = [&bytes[..start], bytes.get(start + size..).unwrap_or_default()].concat();
+            if oracle.has_patience() && oracle.first_failing(&[Input::of_bytes(&rest)])?.is_some() {
+                bytes = rest;
+            }
+        }
+    }
+    Ok(Input::of_bytes(&bytes))
 }
 
 struct StillCovers<'a, 'w> {

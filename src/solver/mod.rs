@@ -22,6 +22,9 @@ use z3::Answer;
 const REACHES: [usize; 3] = [8, 40, 130];
 const MOST_MODELS: usize = 6;
 
+/// The first model waits for the others, so they get little work: under a second's worth.
+const WORK_FOR_MORE_MODELS: u64 = 1_500_000;
+
 pub enum Verdict {
     /// Each differs from the others.
     Models(Vec<Model>),
@@ -131,6 +134,7 @@ impl Solver<'_> {
     fn models(&mut self, problem: &Problem) -> Result<Option<Vec<Model>>> {
         let variables: Vec<_> = problem.variables.iter().map(String::as_str).collect();
         let (mut script, mut models) = (problem.asserting(&problem.conjuncts, true), Vec::new());
+        let mut withheld = 0;
         while models.len() < MOST_MODELS {
             let seed = self.seed.wrapping_mul(MOST_MODELS as u32).wrapping_add(models.len() as u32);
             let model = match self.z3.check(&script, &variables, seed, &mut self.allowance)? {
@@ -144,7 +148,10 @@ impl Solver<'_> {
             }
             script += "))\n";
             models.push(model);
+            let spare = self.allowance.work.saturating_sub(WORK_FOR_MORE_MODELS);
+            (withheld, self.allowance.work) = (withheld + spare, self.allowance.work - spare);
         }
+        self.allowance.work += withheld;
         Ok(Some(models))
     }
 

@@ -21,6 +21,8 @@ const FIELDS: [Field; 10] = [
     Field::little(Primitive::Long),
 ];
 
+const USUAL_GROWTH: usize = 8;
+
 /// A way to hold an integer in bytes.
 #[derive(Clone, Copy)]
 struct Field {
@@ -70,7 +72,8 @@ impl Generator<'_> {
     /// A row of numbers of one width.
     pub fn fresh_bytes(&mut self) -> Vec<u8> {
         let (field, mut bytes) = (self.field(), Vec::new());
-        let count = 1 + self.below(self.reach + 1);
+        let doublings = self.rng.u32(..).trailing_zeros().min(20);
+        let count = 1 + self.below(self.reach.min(USUAL_GROWTH << doublings) + 1);
         self.append_numbers(&mut bytes, field, count);
         bytes.truncate(self.menu.max_len);
         bytes
@@ -84,25 +87,30 @@ impl Generator<'_> {
 
     /// The mate is another input to take pieces from.
     pub fn mutate_bytes(&mut self, bytes: &mut Vec<u8>, hints: &Hints, mate: &[u8]) {
+        // Long inputs are slow, so each doubling of the growth is half as likely.
+        let doublings = self.rng.u32(..).trailing_zeros().min(20);
+        let longest = (bytes.len() + (USUAL_GROWTH << doublings)).min(self.menu.max_len);
         for _ in 0..[1, 1, 1, 1, 2, 2, 3, 6][self.kind(8)] {
             match self.kind(16) {
                 0..=3 if self.follow_hint_in_bytes(bytes, hints) => {}
                 0..=5 if !bytes.is_empty() => self.change_number(bytes, hints),
                 0..=6 => {
-                    let (field, most) = (self.field(), if self.one_in(4) { self.reach } else { 2 });
+                    let field = self.field();
+                    let room = longest.saturating_sub(bytes.len()) / field.size();
+                    let most = if self.one_in(4) { room } else { 2 };
                     let count = 1 + self.below(most);
                     self.append_numbers(bytes, field, count);
                 }
                 7 | 8 => self.insert_word(bytes),
-                9..=11 if !mate.is_empty() => self.splice(bytes, mate),
-                _ => havoc::mutate(bytes, self.menu.max_len, self.rng.u64(..)),
+                9..=11 if !mate.is_empty() => self.splice(bytes, mate, longest),
+                _ => havoc::mutate(bytes, longest.max(bytes.len()), self.rng.u64(..)),
             }
             bytes.truncate(self.menu.max_len);
         }
     }
 
     /// Puts in a piece of the mate: between two bytes, over some, or in place of the rest.
-    fn splice(&mut self, bytes: &mut Vec<u8>, mate: &[u8]) {
+    fn splice(&mut self, bytes: &mut Vec<u8>, mate: &[u8], longest: usize) {
         let (at, from) = (self.below(bytes.len() + 1), self.below(mate.len()));
         let piece = &mate[from..=from + self.below(mate.len() - from)];
         let (replaced, piece) = match self.kind(6) {
@@ -113,7 +121,8 @@ impl Generator<'_> {
             3 => (from.min(bytes.len())..(from + piece.len()).min(bytes.len()), piece),
             _ => (at..at, piece),
         };
-        bytes.splice(replaced, piece.iter().copied());
+        let room = longest.saturating_sub(bytes.len()) + replaced.len();
+        bytes.splice(replaced, piece.iter().copied().take(room));
     }
 
     fn field(&mut self) -> Field {

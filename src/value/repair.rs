@@ -74,8 +74,9 @@ impl Repair<'_, '_> {
                         self.has_changed |=
                             arrangement.impose(&self.schemas[index], &mut self.arguments[index]);
                     }
+                    Remedy::Enforce(_, Some(quick)) if quick.is_met(self.arguments) => {}
                     // What cannot be evaluated is left to the checker.
-                    Remedy::Enforce(term) => self.enforce(term, true).unwrap_or_default(),
+                    Remedy::Enforce(term, _) => self.enforce(term, true).unwrap_or_default(),
                 }
             }
             if !self.has_changed || remedies.len() == 1 {

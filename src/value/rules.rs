@@ -4,9 +4,10 @@ use super::evaluate::{Context, Evaluator};
 use super::model::{Call, Value};
 use super::scalar::{compare, from_integer};
 use super::schema::Schema;
-use crate::formula::{Conjunct, Precondition, Term};
+use crate::formula::{Conjunct, Fold, Precondition, Relation, Term};
 use crate::java::Primitive;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 #[derive(Debug)]
 pub struct Rules {
@@ -18,7 +19,15 @@ pub struct Rules {
 #[derive(Debug)]
 pub(super) enum Remedy {
     Arrange(Arrangement),
-    Enforce(Term),
+    /// With a quick way to tell that nothing needs mending, if there is one.
+    Enforce(Term, Option<Confinement>),
+}
+
+/// All that a conjunct asks is that some elements of an array lie in a range.
+#[derive(Debug)]
+pub(super) struct Confinement {
+    parameter: usize,
+    range: RangeInclusive<i128>,
 }
 
 /// Mending these one comparison at a time would flatten an array, or never end.
@@ -43,9 +52,9 @@ impl Rules {
             let arrangement = Arrangement::of(term, schemas, precondition.bound_variables);
             // What a method computes cannot be undone, and the checker finds it out faster.
             let calls = term.any(&mut |inner| matches!(inner, Term::Call(..)));
-            arrangement
-                .map(Remedy::Arrange)
-                .or_else(|| (!calls).then(|| Remedy::Enforce(term.clone())))
+            arrangement.map(Remedy::Arrange).or_else(|| {
+                (!calls).then(|| Remedy::Enforce(term.clone(), Confinement::of(term, schemas)))
+            })
         };
         let remedies =
             precondition.cases.iter().map(|case| case.iter().filter_map(remedy).collect());
@@ -68,6 +77,46 @@ impl Rules {
         context.bound.resize(self.precondition.bound_variables, 0);
         let mut evaluator = Evaluator::new(&operands[first..], &call.operands[first..], context);
         self.precondition.cases.iter().any(|case| evaluator.may_hold(case))
+    }
+}
+
+impl Confinement {
+    fn of(term: &Term, schemas: &[Schema]) -> Option<Self> {
+        let Term::Quantified(all) = term else { return None };
+        let limits = if let Term::All(limits) = &all.body {
+            limits
+        } else {
+            std::slice::from_ref(&all.body)
+        };
+        let (mut parameter, mut least, mut most) = (None, i128::MIN, i128::MAX);
+        for limit in limits {
+            let Term::Compare(relation, left, right) = limit else { return None };
+            let (relation, array, constant) = match (&**left, &**right) {
+                (Term::Element(array, _), &Term::Integer(constant)) => (*relation, array, constant),
+                (&Term::Integer(constant), Term::Element(array, _)) => {
+                    (relation.mirrored(), array, constant)
+                }
+                _ => return None,
+            };
+            let Term::Parameter(index) = **array else { return None };
+            schemas[index]
+                .primitive()?
+                .range()
+                .filter(|_| *parameter.get_or_insert(index) == index)?;
+            match relation {
+                Relation::Less => most = most.min(constant - 1),
+                Relation::AtMost => most = most.min(constant),
+                Relation::Greater => least = least.max(constant + 1),
+                Relation::AtLeast => least = least.max(constant),
+                Relation::Equal | Relation::NotEqual => return None,
+            }
+        }
+        Some(Self { parameter: parameter.filter(|_| all.fold == Fold::All)?, range: least..=most })
+    }
+
+    pub fn is_met(&self, arguments: &[Value]) -> bool {
+        let is_inside = |&scalar: &i64| self.range.contains(&scalar.into());
+        matches!(&arguments[self.parameter], Value::Scalars(all) if all.iter().all(is_inside))
     }
 }
 

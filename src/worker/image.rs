@@ -35,6 +35,12 @@ const INLINING: [&str; 2] = [
     "-XX:CompileCommand=dontinline,jmlfuzz.runtime.Comparisons::show*",
 ];
 
+/// With its usual inlining, the JIT takes minutes of a core for a parser with probes. Checks need
+/// that inlining, so this is for a large program with few of them.
+const MODEST_INLINING: [&str; 2] = ["-XX:FreqInlineSize=50", "-XX:MaxInlineLevel=4"];
+const MANY_COUNTERS: usize = 2000;
+const COUNTERS_PER_FEW_CHECKS: usize = 10;
+
 /// Which classes a worker runs, and what for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
@@ -195,8 +201,9 @@ impl Image {
     /// The user's come last, and so win. Time and memory are judged under Java's own collector.
     pub fn options(&self, variant: Variant) -> Vec<String> {
         let is_tuned = !matches!(variant, Variant::Plain | Variant::Deep);
-        let tuning =
-            INLINING.into_iter().chain([YOUNG_GENERATION]).chain(serial_collector(&self.jvm_args));
+        let is_large = self.counters > MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * self.sites);
+        let tuning = INLINING.into_iter().chain(MODEST_INLINING.into_iter().filter(|_| is_large));
+        let tuning = tuning.chain([YOUNG_GENERATION]).chain(serial_collector(&self.jvm_args));
         JVM_OPTIONS
             .into_iter()
             .chain(tuning.filter(|_| is_tuned))

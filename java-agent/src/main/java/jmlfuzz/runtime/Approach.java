@@ -1,8 +1,8 @@
 package jmlfuzz.runtime;
 
 /** Finds the run of a batch that brings the operands of one comparison nearest to each other. */
-public final class Approach implements Comparisons.Observer {
-    private final int goal;
+public final class Approach {
+    final int goal;
     private Gap ofRun;
     private Gap nearest;
     private int nearestRun;
@@ -12,12 +12,11 @@ public final class Approach implements Comparisons.Observer {
         goal = site;
     }
 
-    @Override
-    public void numbers(long a, long b, boolean areFloating, int site) {
-        if (site == goal && Gap.matters(site)) {
+    void numbers(long a, long b, boolean areFloating) {
+        if (Gap.matters(goal)) {
             long distance = Gap.distance(a, b, areFloating);
             if (ofRun == null || distance < ofRun.distance()) {
-                ofRun = new Gap(site, distance, areFloating, a, b);
+                ofRun = new Gap(goal, distance, areFloating, a, b);
             }
         }
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The operands that one run compared. Each list holds pairs, flattened. */
-public final class Trace implements Comparisons.Observer {
+public final class Trace {
     /** A loop must not crowd out the comparisons after it. */
     private static final int MOST_PER_SITE = 6;
 
@@ -35,8 +35,7 @@ public final class Trace implements Comparisons.Observer {
         sequences = 0;
     }
 
-    @Override
-    public void numbers(long a, long b, boolean areFloating, int site) {
+    void numbers(long a, long b, boolean areFloating, int site) {
         log(a, b, areFloating, site);
         if (Gap.matters(site) && (site < 0 || !Probes.wasEverHit(site))) {
             long distance = Gap.distance(a, b, areFloating);
@@ -47,8 +46,8 @@ public final class Trace implements Comparisons.Observer {
         }
     }
 
-    @Override
-    public void others(Object a, Object b, int site) {
+    /** For operands whose equality has no counter of its own. */
+    void others(Object a, Object b, int site) {
         if (a instanceof String first && b instanceof String second) {
             if (Math.max(first.length(), second.length()) <= LONGEST_SEQUENCE) {
                 logSequences(strings, first.toCharArray(), second.toCharArray(), site);

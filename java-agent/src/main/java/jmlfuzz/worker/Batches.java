@@ -100,7 +100,9 @@ final class Batches {
         overhead = 0;
         validRuns = 0;
         runner.decoder.seek(0);
-        Comparisons.observe(approach);
+        if (approach != null) {
+            Comparisons.observe(approach);
+        }
         boolean mayHurry =
                 areAlone && mode == SEARCH && approach == null && !hasVerdicts && !Gate.isPresent();
         int index = 0;
@@ -118,7 +120,7 @@ final class Batches {
                 break;
             }
         }
-        Comparisons.observe(null);
+        Comparisons.stopObserving();
         Shared.endBatch();
         if (StaticState.exists()) {
             // Not counted as work: every unit would seem slow for a table that it never reads.
@@ -248,7 +250,7 @@ final class Batches {
     private void report(Reply reply) {
         Trace trace = runner.trace;
         if (trace != null) {
-            Comparisons.observe(null);
+            Comparisons.stopObserving();
             runner.trace = null;
         }
         write(reply, runner.made);
