@@ -25,7 +25,7 @@ const FRESH_ODDS: u32 = 24;
 const PENALTY: u64 = 8;
 
 /// Of the time, for an entry that no counter needs: a bug need not show in coverage.
-const LEAST_SHARE: f64 = 0.05;
+const LEAST_SHARE: f64 = 0.03;
 
 /// What decides how often an entry is chosen.
 #[derive(Clone, Copy)]

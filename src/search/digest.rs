@@ -31,9 +31,9 @@ impl Search<'_> {
         let mut nearer = BTreeMap::new();
         let (mut novel, mut worths) = (Vec::new(), Vec::new());
         let menu = &self.unit.menu;
-        // A driver's seeds are kept as they were given.
+        // Seeds are kept as they were given, unless they are sequences.
         let trims = |outcome: &Outcome| {
-            let is_own = menu.is_raw() && outcome.index >= unchanged && Technique::Trimming.is_on();
+            let is_own = outcome.index >= unchanged && Technique::Trimming.is_on();
             (menu.is_chained || is_own) && !outcome.features.is_empty()
         };
         let is_trimming = result.outcomes.iter().any(trims);

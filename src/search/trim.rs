@@ -1,4 +1,4 @@
-//! Cuts a new input down to the calls or the bytes that made it new. Idle ones would slow all its offspring,
+//! Cuts a new input down to the calls, elements or bytes that made it new. Idle ones would slow all its offspring,
 //! and draw most of their changes.
 
 use crate::value::{Input, Menu, Oracle, trim};

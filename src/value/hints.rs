@@ -178,6 +178,15 @@ impl Generator<'_> {
         if hints.has_sequences && self.one_in(2) && self.resize_from(input, found, wanted) {
             return;
         }
+        if hints.has_sequences && self.one_in(6) {
+            // The operand may have been read from decimal digits: characters, or numbers.
+            let zero = if self.rng.bool() { b'0' } else { 0 };
+            let [found, wanted] = [found, wanted].map(|number| {
+                let digit = |unit: u8| if unit == b'-' { unit } else { unit - b'0' + zero };
+                number.to_string().bytes().map(|unit| i64::from(digit(unit))).collect::<Vec<_>>()
+            });
+            return self.follow_sequences(input, &found, &wanted);
+        }
         if self.one_in(8) {
             // Moving all together keeps their order and their differences.
             let step = wanted.wrapping_sub(found);

@@ -153,7 +153,7 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
         Ok(())
     }
 
-    fn remove_elements(&mut self) -> Result<()> {
+    pub(super) fn remove_elements(&mut self) -> Result<()> {
         let mut place = 0;
         while let Some(&(length, depth)) =
             self.outline().get(place).filter(|_| self.oracle.has_patience())

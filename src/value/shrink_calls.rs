@@ -10,11 +10,15 @@ use super::walk;
 use crate::java::Primitive;
 use anyhow::Result;
 
-/// Only leaves calls out, and keeps their values.
+/// Only leaves out calls, or for a lone call the elements of its arrays and strings.
 pub fn trim(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input> {
     let mut shrinker = Shrinker::new(menu, input, oracle);
-    shrinker.drop_calls()?;
-    shrinker.repeat_less()?;
+    if menu.is_chained {
+        shrinker.drop_calls()?;
+        shrinker.repeat_less()?;
+    } else {
+        shrinker.remove_elements()?;
+    }
     Ok(shrinker.best)
 }
 

@@ -160,7 +160,12 @@ impl<'a> Lowering<'a> {
             (end(lower, Side::Lower, range.least)?, end(upper, Side::Upper, range.most)?);
         let current = self.fresh();
         // The first test stops a counter that has wrapped past the greatest long.
-        let within = format!("{first} <= {current} && {current} <= {last}");
+        let wraps = if range.most == i64::MAX {
+            format!("{first} <= {current} && ")
+        } else {
+            String::new()
+        };
+        let within = format!("{wraps}{current} <= {last}");
         emit!(self, "{defined} = true; for (long {current} = {first}; {within}; {current}++) {{");
         Ok(current)
     }

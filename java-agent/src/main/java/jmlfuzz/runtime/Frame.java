@@ -154,6 +154,11 @@ public final class Frame {
             steer(site, 0);
             return applies;
         }
+        return refuse(site, result);
+    }
+
+    /** Apart, so that what is left is small enough for the JIT to put into each checker. */
+    private int refuse(int site, long result) {
         if (wasCut(site, result)) {
             return byFuzzer && result != UNKNOWN ? NO : MAYBE;
         }
@@ -213,6 +218,11 @@ public final class Frame {
         if (result == 0 && !Budget.specificationCut) {
             return depth < 0 || Counts.judged(site, true);
         }
+        judgeUnmet(applies, site, result, afterUnchecked);
+        return false;
+    }
+
+    private void judgeUnmet(int applies, int site, long result, boolean afterUnchecked) {
         if (depth < 0) {
             probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
         } else if (!wasCut(site, result == UNDEFINED && afterUnchecked ? CUT : result)) {
@@ -223,7 +233,6 @@ public final class Frame {
                     site,
                     "");
         }
-        return false;
     }
 
     /** A result or a field is null, and must not be. */

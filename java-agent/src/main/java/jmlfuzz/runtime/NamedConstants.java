@@ -15,46 +15,58 @@ final class NamedConstants {
                 }
             };
 
-    private final List<Named> constants = new ArrayList<>();
+    /** Looking a class up takes as long as a small method does, and mostly gives the last again. */
+    private static NamedConstants latest;
+
+    private final Class<?> type;
+    private final Named[] constants;
 
     private record Named(int hash, Object value) {}
 
     private NamedConstants(Class<?> type) {
         // Without this, an enum whose initialiser throws would only give null below.
         ClassNames.initialise(type.getName(), type.getClassLoader());
+        this.type = type;
+        List<Named> found = new ArrayList<>();
         if (type.isEnum()) {
             for (Object constant : type.getEnumConstants()) {
-                constants.add(new Named(((Enum<?>) constant).name().hashCode(), constant));
+                found.add(new Named(((Enum<?>) constant).name().hashCode(), constant));
             }
         } else {
             for (Field field : type.getDeclaredFields()) {
-                addIfStatic(field);
+                addIfStatic(field, found);
             }
         }
+        constants = found.toArray(new Named[0]);
     }
 
     /** Throws a LinkageError if the class cannot be initialised. */
     static NamedConstants of(Class<?> type) {
-        return BY_CLASS.get(type);
+        NamedConstants known = latest;
+        if (known == null || known.type != type) {
+            known = BY_CLASS.get(type);
+            latest = known;
+        }
+        return known;
     }
 
     /** Null if the field holds null. */
     Object get(int hash) {
-        for (int i = 0; i < constants.size(); i++) {
-            if (constants.get(i).hash == hash) {
-                return constants.get(i).value;
+        for (Named constant : constants) {
+            if (constant.hash == hash) {
+                return constant.value;
             }
         }
         throw new IllegalStateException("no constant has the hash " + hash);
     }
 
-    private void addIfStatic(Field field) {
+    private static void addIfStatic(Field field, List<Named> found) {
         int modifiers = field.getModifiers();
         if (Modifier.isStatic(modifiers)
                 && !Modifier.isPrivate(modifiers)
                 && field.trySetAccessible()) {
             try {
-                constants.add(new Named(field.getName().hashCode(), field.get(null)));
+                found.add(new Named(field.getName().hashCode(), field.get(null)));
             } catch (IllegalAccessException impossible) {
                 throw new IllegalStateException(impossible);
             }
