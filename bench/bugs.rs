@@ -64,8 +64,11 @@ fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
     Ok(Sample { whole: *whole, search })
 }
 
-/// The exit status, and each line of the output with its seconds since a start.
-fn timed_lines(mut command: Command, start: Instant) -> Result<(Option<i32>, Vec<(f64, String)>)> {
+/// With its seconds since a start.
+type TimedLine = (f64, String);
+
+/// The exit status, and the output.
+fn timed_lines(mut command: Command, start: Instant) -> Result<(Option<i32>, Vec<TimedLine>)> {
     let (reader, writer) = io::pipe()?;
     let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
     // The command holds the pipe's writing end, and reading would never finish while it does.

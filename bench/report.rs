@@ -53,7 +53,9 @@ impl<'a, Sample> Table<'a, Sample> {
     pub fn print(&self, title: &str, cell: impl Fn(&[Sample]) -> String) {
         println!("\n{title} ({}):\n", self.method);
         let titles: Vec<_> = self.tools.iter().map(Tool::title).collect();
-        print_header(&Vec::from_iter([""].into_iter().chain(titles.iter().map(String::as_str))));
+        print_header(
+            &[""].into_iter().chain(titles.iter().map(String::as_str)).collect::<Vec<_>>(),
+        );
         for (name, row) in &self.rows {
             let cells: Vec<_> = row.iter().map(|samples| cell(samples)).collect();
             println!("| `{name}` | {} |", cells.join(" | "));

@@ -2,6 +2,7 @@
 //! counts, and the notes that no saved input shows, come from their summaries.
 
 use super::results::{Calls, NEVER_ENTERED, NEVER_REACHED, NOT_TESTED, Results, Status};
+use super::solving::REMARK;
 use crate::java::Location;
 use crate::note::{Note, NoteKind};
 use crate::store::{Fate, Life, Node};
@@ -87,7 +88,13 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
     let statuses: HashMap<_, _> =
         results.targets.iter().map(|target| (&*target.name, target.status)).collect();
     results.notes.retain_mut(|note| {
-        let Some((name, _)) = note.message.split_once(NOT_TESTED) else { return true };
+        let Some((name, _)) = note.message.split_once(NOT_TESTED) else {
+            // Only the nodes have asked Z3.
+            let own = without_remark(&note.message).to_owned();
+            let known = saved().find(|saved| without_remark(&saved.message) == own);
+            note.message = known.map_or(own, |known| known.message.clone());
+            return true;
+        };
         let (is_untested, start) =
             (statuses.get(name) == Some(&Status::NoValidInput), format!("{name}{NOT_TESTED}"));
         let known = saved().find(|saved| saved.message.starts_with(&start));
@@ -100,16 +107,32 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
     let still_holds = |note: &&SavedNote| match note.message.split_once(NEVER_ENTERED) {
         Some((name, _)) => summaries.iter().all(|summary| {
             let has_target = summary.targets.iter().any(|target| target.name == name);
-            !has_target || summary.notes.iter().any(|own| own.message == note.message)
+            !has_target
+                || summary
+                    .notes
+                    .iter()
+                    .any(|own| without_remark(&own.message) == without_remark(&note.message))
         }),
         None => !note.message.contains(NOT_TESTED) && !note.message.starts_with(NEVER_REACHED),
     };
     let gist = |note: &Note| {
-        (note.kind, note.location.clone(), note.message.lines().next().map(str::to_owned))
+        (
+            note.kind,
+            note.location.clone(),
+            without_remark(&note.message).lines().next().map(str::to_owned),
+        )
     };
     let mut known: BTreeSet<_> = results.notes.iter().map(gist).collect();
     let notes = saved().filter(still_holds).filter_map(SavedNote::to_note);
     results.notes.extend(notes.filter(|note| known.insert(gist(note))));
+}
+
+/// What Z3 has said about a spec case may differ from node to node.
+fn without_remark(message: &str) -> &str {
+    message
+        .split_once(REMARK)
+        .filter(|_| message.contains(NEVER_ENTERED))
+        .map_or(message, |(rest, _)| rest)
 }
 
 /// What the merged result lacks.

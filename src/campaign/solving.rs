@@ -27,6 +27,9 @@ const EFFORT_PER_WORK: u64 = 300;
 /// The clock stops an attempt that takes this many times as long as its work should.
 const SLOWNESS: u32 = 4;
 
+/// What starts each remark in a note.
+pub const REMARK: &str = "; Z3 ";
+
 /// A spec case, by its method and its index.
 type Key = (MethodId, usize);
 
@@ -177,14 +180,15 @@ impl Solving {
             for (number, _) in cases {
                 let remark = match records.get(&(method, number)).map(|record| &record.outcome) {
                     Some(outcome) => describe(project, outcome),
-                    None if self.z3.is_some() => "the run ended before Z3 was asked".to_owned(),
+                    None if self.z3.is_some() => "had no turn before the run ended".to_owned(),
                     None if self.is_wanted => {
-                        "Z3 could help: install it, so that `z3` is on PATH".to_owned()
+                        "could help: install it, so that `z3` is on PATH".to_owned()
                     }
-                    None => "Z3 could help, and was not asked".to_owned(),
+                    None => "could help, and was not asked".to_owned(),
                 };
-                remarks
-                    .extend(Some(format!("; {remark}")).filter(|remark| !remarks.contains(remark)));
+                remarks.extend(
+                    Some(format!("{REMARK}{remark}")).filter(|remark| !remarks.contains(remark)),
+                );
             }
         }
         remarks.concat()
@@ -205,14 +209,19 @@ fn cases_with(
 
 fn describe(project: &Project, outcome: &Outcome) -> String {
     match outcome {
-        Outcome::Undecided => "Z3 found no answer in the time that it had".to_owned(),
+        Outcome::Undecided => "found no answer in the time that it had".to_owned(),
         Outcome::Solved => {
-            "Z3's models were no help, since it sees only part of the precondition".to_owned()
+            "gave models that were no help, since it sees only part of the precondition".to_owned()
         }
-        Outcome::Failed(cause) => format!("Z3 failed: {cause}"),
+        Outcome::Failed(cause) => format!("failed: {cause}"),
         Outcome::Refuted(Refutation { conflict, bounds }) => {
             let clauses: Vec<_> =
                 conflict.iter().filter_map(|&site| Some(project.site(site)?.quoted())).collect();
+            let has_alternatives = conflict
+                .iter()
+                .filter_map(|&site| project.site(site))
+                .any(|site| site.has_alternatives);
+            let subject = if has_alternatives { "one spec case" } else { "it" };
             let reason = match &clauses[..] {
                 [only] => format!("{only} is never true"),
                 _ => format!("{} conflict", clauses.join(" and ")),
@@ -223,7 +232,7 @@ fn describe(project: &Project, outcome: &Outcome) -> String {
                      and computed indices below that)"
                 )
             });
-            format!("Z3 proves it unsatisfiable{}: {reason}", limits.unwrap_or_default())
+            format!("proves {subject} unsatisfiable{}: {reason}", limits.unwrap_or_default())
         }
     }
 }

@@ -75,6 +75,12 @@ impl Level<'_> {
         else {
             return false;
         };
+        // An end beyond the range of a long is moved to its edge, and so lets one value in.
+        if type_of(self.variable.span)
+            .is_none_or(|typed| typed.ty.primitive() == Some(Primitive::Long))
+        {
+            return false;
+        }
         let (small, large) = match op {
             BinaryOp::Less | BinaryOp::AtMost => (left, right),
             BinaryOp::Greater | BinaryOp::AtLeast => (right, left),

@@ -263,11 +263,11 @@ impl<'a> Translator<'a, '_, '_> {
             let Some(limit) = limit else { return Some(extreme) };
             Some(self.limit(at, limit, side)?.apply(tighter(side), extreme))
         };
-        let (first, last) = (end(lower, Side::Lower, least)?, end(upper, Side::Upper, most)?);
+        let (from, to) = (end(lower, Side::Lower, least)?, end(upper, Side::Upper, most)?);
         let variable = self.result.bound_variables;
         self.result.bound_variables += 1;
         self.variables.insert(level.variable.span, Term::Bound(variable));
-        Some((variable, first, last))
+        Some((variable, from, to))
     }
 
     fn limit(&mut self, at: At<'a>, limit: &Limit<'_>, side: Side) -> Option<Term> {

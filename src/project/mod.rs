@@ -119,6 +119,29 @@ impl Project {
     }
 }
 
+#[cfg(test)]
+impl Project {
+    pub fn for_test(path: &Path) -> anyhow::Result<Self> {
+        Self::build(&Options {
+            cache: None,
+            shard: None,
+            checks_overflow: false,
+            allows_side_effects: false,
+            max_calls: 256,
+            layout: Layout::recognise(&[path.to_owned()], None),
+            checks_contracts: true,
+            tokens: Vec::new(),
+            targets: Vec::new(),
+            excludes: Vec::new(),
+            class_path: Vec::new(),
+            encoding: None,
+            allowed_exceptions: Vec::new(),
+            jvm_args: Vec::new(),
+            max_len: 16,
+        })
+    }
+}
+
 pub struct StepSite {
     pub kind: StepKind,
     pub location: Location,

@@ -6,7 +6,7 @@ use super::installation::Installation;
 use super::*;
 use crate::error::SetupError;
 use crate::jvm::Jdk;
-use crate::project::{Layout, Options, Project};
+use crate::project::Project;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::{env, fs, thread};
@@ -71,26 +71,6 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
         fs::write(folder.path().join(name), text).unwrap();
     }
     folder
-}
-
-fn build(path: &Path) -> Result<Project> {
-    Project::build(&Options {
-        cache: None,
-        shard: None,
-        checks_overflow: false,
-        allows_side_effects: false,
-        max_calls: 256,
-        layout: Layout::recognise(&[path.to_owned()], None),
-        checks_contracts: true,
-        tokens: Vec::new(),
-        targets: Vec::new(),
-        excludes: Vec::new(),
-        class_path: Vec::new(),
-        encoding: None,
-        allowed_exceptions: Vec::new(),
-        jvm_args: Vec::new(),
-        max_len: 16,
-    })
 }
 
 fn rac_for<'a>(openjml: &OpenJml, project: &'a Project) -> Result<(Rac<'a>, Vec<Note>)> {
@@ -163,7 +143,7 @@ fn project_is_rejected_only_by_entry_check_or_exception(home: &Path, openjml: &O
 
 fn sources_are_judged_without_making_the_last_call(_: &Path, openjml: &OpenJml) {
     let folder = folder_with(&[("Tank.java", TANK)]);
-    let project = build(folder.path()).unwrap();
+    let project = Project::for_test(folder.path()).unwrap();
     let (mut rac, notes) = rac_for(openjml, &project).unwrap();
     assert_eq!(notes, []);
     let one = |name, value| call(&project, name, &[&int(value)]);
@@ -197,7 +177,7 @@ fn sources_are_judged_without_making_the_last_call(_: &Path, openjml: &OpenJml) 
 
 fn clauses_that_cannot_run_are_noted_by_line(_: &Path, openjml: &OpenJml) {
     let folder = folder_with(&[("Quantified.java", QUANTIFIED)]);
-    let project = build(folder.path()).unwrap();
+    let project = Project::for_test(folder.path()).unwrap();
     let (mut rac, notes) = rac_for(openjml, &project).unwrap();
     for (line, words) in [(2, "takes it for false"), (6, "VerifyError")] {
         let place = Some(project.program.files[0].at_line(Some(line)));

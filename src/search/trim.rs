@@ -76,6 +76,7 @@ impl Oracle for StillCovers<'_, '_> {
         let result = self.worker.run(&batch, Mode::Measure, self.budget, None)?;
         self.effort +=
             if result.is_lost { MOST_EFFORT } else { result.steps + super::EFFORT_PER_BATCH };
+        self.effort += batch.bytes().len() as u64;
         let covering = result
             .outcomes
             .iter()

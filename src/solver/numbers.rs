@@ -123,7 +123,7 @@ impl Script {
             Integer::Known(value) => Integer::Known(wrapped(*value, target)),
             _ if target == Primitive::Char => self.unsigned(&value.sized(bits), bits),
             _ if value.bits() <= bits => value.clone(),
-            _ => self.integer(bits, format_args!("{}", value.sized(bits))),
+            Integer::Named(..) => self.integer(bits, format_args!("{}", value.sized(bits))),
         }
     }
 
@@ -154,7 +154,7 @@ impl Script {
             }
             Integer::Known(value) => self.float_constant(value as f64, ty),
 
-            _ => self.round(&value.sized(value.bits()), ty),
+            Integer::Named(..) => self.round(&value.sized(value.bits()), ty),
         }
     }
 

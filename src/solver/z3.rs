@@ -4,11 +4,13 @@ use super::arguments::Model;
 use crate::{child, interrupt};
 use anyhow::{Context, Result, bail};
 use std::io::{Read, Seek, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const MOST_MEGABYTES: u32 = 1024;
+const OUT_OF_MEMORY: i32 = 101;
 const PAUSE: Duration = Duration::from_millis(1);
 
 /// What starting Z3 and reading a short script is worth, in its own units of work.
@@ -19,7 +21,7 @@ pub struct Z3(PathBuf);
 pub enum Answer {
     Satisfiable(Model),
     Unsatisfiable,
-    /// Its work or its time ran out.
+    /// Its work, its memory or its time ran out.
     Unknown,
 }
 
@@ -68,6 +70,13 @@ impl Z3 {
                 return Ok(Answer::Unknown);
             }
             std::thread::sleep(PAUSE);
+        }
+        let status = child.wait()?;
+        if let Some(signal) = status.signal() {
+            bail!("it ended by signal {signal}");
+        } else if status.code() == Some(OUT_OF_MEMORY) {
+            allowance.work = 0;
+            return Ok(Answer::Unknown);
         }
         let mut printed = Vec::new();
         output.rewind()?;

@@ -179,13 +179,15 @@ impl Generator<'_> {
             }
             Some(Hint::Strings(found, wanted)) => {
                 let [found, wanted] = [found, wanted].map(|units| {
-                    String::from_utf16_lossy(&Vec::from_iter(units.iter().map(|&unit| unit as u16)))
+                    String::from_utf16_lossy(
+                        &units.iter().map(|&unit| unit as u16).collect::<Vec<_>>(),
+                    )
                 });
                 self.replace(bytes, found.as_bytes(), wanted.as_bytes());
             }
             Some(Hint::Arrays(found, wanted)) => {
-                let [found, wanted] =
-                    [found, wanted].map(|all| Vec::from_iter(all.iter().map(|&each| each as u8)));
+                let [found, wanted] = [found, wanted]
+                    .map(|all| all.iter().map(|&each| each as u8).collect::<Vec<_>>());
                 self.replace(bytes, &found, &wanted);
             }
             None => return false,

@@ -212,7 +212,7 @@ fn encode_scalars(primitive: Primitive, scalars: &[i64], out: &mut Vec<u8>) {
     match primitive {
         Primitive::Boolean | Primitive::Byte => append(scalars, out, |scalar| [scalar as u8]),
         Primitive::Short | Primitive::Char => {
-            append(scalars, out, |scalar| (scalar as u16).to_le_bytes())
+            append(scalars, out, |scalar| (scalar as u16).to_le_bytes());
         }
         Primitive::Int => append(scalars, out, |scalar| (scalar as i32).to_le_bytes()),
         Primitive::Float => append(scalars, out, |scalar| (to_float(scalar) as f32).to_le_bytes()),

@@ -212,17 +212,16 @@ impl<'v, 'c> Evaluator<'v, 'c> {
             let instance =
                 self.boolean(guard).and_then(|counts| counts.then(|| self.datum(body)).transpose());
             match (instance, *fold) {
-                (Err(Stop::Unknown), _) => return Err(Stop::Unknown),
                 // Another instance may still decide it.
                 (Err(Stop::Undefined), _) => result = Err(Stop::Undefined),
                 (Ok(Some(next)), Fold::With(operator, _)) => {
-                    result = applied(operator, result?, next)
+                    result = applied(operator, result?, next);
                 }
                 (Ok(Some(Datum::Boolean(holds))), _) if holds == (*fold == Fold::Any) => {
                     return Ok(Datum::Boolean(holds));
                 }
                 (Ok(Some(Datum::Boolean(_)) | None), _) => {}
-                (Ok(Some(_)), _) => return Err(Stop::Unknown),
+                (Ok(Some(_)) | Err(Stop::Unknown), _) => return Err(Stop::Unknown),
             }
         }
         result

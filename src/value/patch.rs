@@ -87,7 +87,7 @@ fn scalar_at<'c>(call: &'c mut Call, path: &[usize]) -> Option<&'c mut i64> {
             (Value::Scalar(scalar), []) => return Some(scalar),
             (Value::Scalars(scalars), &[index]) => return scalars.get_mut(index),
             (Value::Items(items), [index, rest @ ..]) => {
-                (value, inner) = (&mut items[*index], rest)
+                (value, inner) = (&mut items[*index], rest);
             }
             _ => return None,
         }

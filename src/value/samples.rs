@@ -64,6 +64,15 @@ pub fn menu(signatures: &[(Form, &str)], nullable: bool) -> Menu {
     }
 }
 
+#[cfg(test)]
+pub fn may_admit(menu: &Menu, input: &super::Input) -> bool {
+    let context = &mut super::evaluate::Context { fuel: 1 << 20, ..Default::default() };
+    input.calls.iter().all(|call| {
+        let operands = &menu.callables[call.callable].operands;
+        menu.rules_of(call).is_none_or(|rules| rules.may_admit(operands, call, context))
+    })
+}
+
 pub const EVERY_TYPE: [(Form, &str); 6] = [
     (Form::Instance, "boolean byte short char long"),
     (Form::Constructor, "int String"),

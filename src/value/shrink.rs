@@ -159,7 +159,13 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
             self.outline().get(place).filter(|_| self.oracle.has_patience())
         {
             let length = length.unwrap_or(0);
-            let sizes = std::iter::successors(Some(length), |&size| (size > 1).then_some(size / 2));
+            // Bytes often hold fields of four or two, which halving may step over.
+            let smaller = |&size: &usize| match size {
+                0 | 1 => None,
+                3 | 4 => Some(2),
+                _ => Some((size / 2).max(4)),
+            };
+            let sizes = std::iter::successors(Some(length), smaller);
             let runs = sizes
                 .filter(|&size| size > 0)
                 .flat_map(|size| (0..length / size).rev().map(move |n| n * size..(n + 1) * size));

@@ -1,9 +1,10 @@
 use super::model::{Call, Value};
 use super::samples::{EVERY_TYPE, MAX_CALLS, MAX_LEN, menu};
 use super::{
-    Comparisons, Dictionary, Form, Generator, Hints, Input, Menu, Oracle, Strings, complexity,
-    shrink, walk,
+    Comparisons, Dictionary, Family, Form, Generator, Hints, Input, Menu, Oracle, Strings,
+    Template, complexity, shrink, walk,
 };
+use crate::worker::Batch;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -20,6 +21,8 @@ fn mutated(menu: &Menu, seed: u64) -> Input {
         integers: vec![(0, 30), (1, i64::MIN), (2, 500)],
         floats: vec![(0.0, f64::NAN)],
         strings: vec![(vec![], vec![97; 30])],
+        arrays: vec![(vec![0], vec![-1, 1 << 40])],
+        unequal: Vec::new(),
     };
     let mut input = generator.input();
     for _ in 0..seed % 40 {
@@ -144,4 +147,33 @@ proptest! {
         let java = menu.to_java(&shrunk, Strings::Literals).concat();
         prop_assert!(["A.f(new int[] {0, 101}, 1);", "A.f(new int[] {101, 102}, 0);"].contains(&java.as_str()), "{java}");
     }
+}
+
+#[test]
+fn a_patched_input_differs_from_its_parent_only_in_scalars() {
+    let (menu, dictionary) = (menu(&EVERY_TYPE, true), Dictionary::default());
+    let outline = |input: &Input| {
+        let mut input = input.clone();
+        walk::scalars(&menu, &mut input, |_, scalar| *scalar = 0);
+        input
+    };
+    let (mut rng, mut changed) = (fastrand::Rng::with_seed(1), 0);
+    for parent in (0..200).map(|seed| menu.decode(&menu.to_bytes(&mutated(&menu, seed)))) {
+        let (template, mut family) = (Template::new(&menu, &parent, &mut rng), Family::default());
+        let mut batch = Batch::default();
+        if Generator::new(&menu, &dictionary, &mut rng, MAX_LEN).patch(
+            &template,
+            &Hints::default(),
+            &mut family,
+        ) {
+            batch.push_family(&menu, &family, parent.calls.len(), 7);
+        }
+        for index in 0..batch.len() {
+            let child = batch.input(&menu, index);
+            assert_eq!(menu.to_bytes(&child), batch.encoded(index));
+            assert_eq!(outline(&child), outline(&parent));
+            changed += usize::from(child != parent);
+        }
+    }
+    assert!(changed > 500, "{changed}");
 }

@@ -30,12 +30,13 @@ pub fn set_up(case: &Path) -> Sandbox {
     sandbox
 }
 
-fn check(case: &Path) {
+fn check(case: &Path, options: &[&str]) {
     let expected: Value =
         serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
     let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
     let sandbox = set_up(case);
     let mut arguments = listed("args");
+    arguments.extend(options.iter().map(|&option| option.into()));
     if expected["stop_at_first"] == true {
         arguments.push("--fail-fast".into());
     }
@@ -82,11 +83,15 @@ fn check(case: &Path) {
 }
 
 fn check_all(group: &str) {
+    check_all_with(group, &[]);
+}
+
+fn check_all_with(group: &str, options: &[&str]) {
     let files = files_under(&repository("tests/cases").join(group));
     let cases: Vec<_> = files.iter().filter(|file| file.ends_with("expected.json")).collect();
     assert!(!cases.is_empty());
     for expected in cases {
-        check(expected.parent().unwrap());
+        check(expected.parent().unwrap(), options);
     }
 }
 
@@ -113,4 +118,14 @@ fn contracts_on_objects_give_the_right_findings() {
 #[test]
 fn unruly_programs_do_no_harm() {
     check_all("unruly");
+}
+
+#[test]
+fn search_alone_finds_what_is_well_hidden() {
+    check_all_with("search", &["--no-solver"]);
+}
+
+#[test]
+fn z3_meets_the_preconditions_that_search_cannot() {
+    check_all("solver");
 }

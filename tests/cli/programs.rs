@@ -75,7 +75,7 @@ fn subtypes_are_held_to_what_they_inherit() {
 
 #[test]
 fn frames_forbid_only_changes_to_what_was_there() {
-    check("Frames", 100_000);
+    check("Frames", 300_000);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn an_input_that_is_only_large_is_no_hang() {
 
 #[test]
 fn search_meets_narrow_preconditions_and_magic_values() {
-    check("Needles", 3_000_000);
+    check("Needles", 1_500_000);
 }
 
 #[test]
@@ -213,4 +213,9 @@ fn structured_arguments_are_well_typed_and_printed_as_they_were_run() {
         "header(new ByteArrayInputStream(new byte[] {42}), new BufferedReader(new StringReader(\"\")));",
     ];
     assert_eq!(briefly(&check("Structures", 600_000), "Structures"), expected);
+}
+
+#[test]
+fn compared_operands_of_every_kind_are_reached() {
+    check("Compared", 3_000_000);
 }

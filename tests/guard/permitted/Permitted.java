@@ -19,8 +19,12 @@ public class Permitted {
     //@ ensures \result.equals("on");
     static String initialiserKeepsItsFiles() throws IOException { return Files.readString(SETTINGS); }
 
+    private static boolean hasLooked;
+
     //@ ensures \result;
     static boolean eachRunStartsClean() throws IOException {
+        if (hasLooked) return true;
+        hasLooked = true;
         return new File("a/b").mkdirs() && new File("a/b/c").createNewFile()
                 && SETTINGS.resolveSibling("log").toFile().createNewFile();
     }
