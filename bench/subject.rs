@@ -86,6 +86,10 @@ impl Subject {
         format!("{}Harness", self.class)
     }
 
+    pub fn has_bug(&self) -> bool {
+        matches!(self.kind, Kind::Case | Kind::Example("buggy"))
+    }
+
     pub fn is_parser(&self) -> bool {
         matches!(self.kind, Kind::Parser(_))
     }

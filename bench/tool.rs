@@ -113,18 +113,24 @@ fn jmlfuzz(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
     Ok(command)
 }
 
+fn java_for(rig: &Rig, subject: &Subject) -> Command {
+    let mut java = rig.jdk.java();
+    java.args([COLLECTOR, "-Xmx1g"]).args(subject.has_bug().then_some("-Drace=true"));
+    java.args(PARSER_INLINING.iter().filter(|_| subject.is_parser()));
+    java
+}
+
 fn jazzer(rig: &Rig, trial: Trial<'_>, traces: bool) -> Result<Command> {
     let Trial { subject, classes, folder, seed, seconds } = trial;
     let corpus = folder.join("corpus");
     fs::create_dir(&corpus)?;
-    let mut java = rig.jdk.java();
-    java.args(PARSER_INLINING.iter().filter(|_| subject.is_parser()));
-    java.args([COLLECTOR, "-Xmx1g", "-cp"]).arg(rig.class_path(classes, false)?);
+    let mut java = java_for(rig, subject);
+    java.arg("-cp").arg(rig.class_path(classes, false)?);
     java.arg("com.code_intelligence.jazzer.Jazzer");
     java.arg(format!("--target_class={}", subject.harness()));
     // Sanitizers look for faults that no contract speaks of. Comparisons of strings are hooks too.
+    java.arg(format!("--disabled_hooks={}", rig.sanitizers.join(":")));
     if traces {
-        java.arg(format!("--disabled_hooks={}", rig.sanitizers.join(":")));
         java.args((!subject.is_parser()).then_some("-use_value_profile=1"));
     } else {
         java.args(["--trace=cov", "--custom_hook_excludes=**"]);
@@ -149,8 +155,8 @@ fn zest(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
     };
     let mut agent = OsString::from("-javaagent:");
     agent.push(rig.jar("jqf-instrument"));
-    let mut java = rig.jdk.java();
-    java.args([COLLECTOR, "-Xmx1g"]).arg(agent);
+    let mut java = java_for(rig, subject);
+    java.arg(agent);
     // Zest's stream of choices has no end unless it is told so, and a parser reads to the end.
     java.args(subject.is_parser().then_some("-Djqf.ei.GENERATE_EOF_WHEN_OUT=true"));
     // Every class name starts with the empty text, and what is included wins.

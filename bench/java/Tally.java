@@ -1,6 +1,11 @@
 /** Counts a harness's runs, and times them from the first one so that JVM start-up is left out. */
 final class Tally {
     private static final long START_NANOS = System.nanoTime();
+
+    /** In a race to a bug: the tool's report of it must not count as search. */
+    private static final boolean TIMES_EACH_RUN = Boolean.getBoolean("race");
+
+    private static long latestNanos = START_NANOS;
     private static long runs;
     private static long validRuns;
 
@@ -9,11 +14,14 @@ final class Tally {
     static void count(boolean valid) {
         runs++;
         validRuns += valid ? 1 : 0;
+        if (TIMES_EACH_RUN) {
+            latestNanos = System.nanoTime();
+        }
     }
 
     /** Prints the figures under the names that they have in jmlfuzz's summary.json. */
     static void print() {
-        double seconds = (System.nanoTime() - START_NANOS) / 1e9;
+        double seconds = ((TIMES_EACH_RUN ? latestNanos : System.nanoTime()) - START_NANOS) / 1e9;
         System.out.println();
         System.out.println(
                 "{\"runs\":%s,\"valid_runs\":%s,\"seconds\":%s}"
