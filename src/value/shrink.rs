@@ -162,6 +162,7 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
             // Bytes often hold fields of four or two, which halving may step over.
             let smaller = |&size: &usize| match size {
                 0 | 1 => None,
+                2 => Some(1),
                 3 | 4 => Some(2),
                 _ => Some((size / 2).max(4)),
             };
