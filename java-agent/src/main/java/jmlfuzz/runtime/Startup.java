@@ -45,6 +45,7 @@ public final class Startup {
                     Abort.class,
                     Budget.class,
                     Checks.class,
+                    Comparisons.class,
                     Computed.class,
                     Explanation.class,
                     Failures.class,
