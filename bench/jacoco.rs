@@ -10,6 +10,9 @@ use tempfile::TempDir;
 use crate::jdk::Jdk;
 use crate::process::stdout_of;
 
+/// These JVMs end before the optimising compiler would pay.
+const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
+
 /// The branches of a program's classes that a run covers, and all of them. The run is a `java`
 /// command to which `complete` adds its arguments.
 pub fn branches(
@@ -21,10 +24,18 @@ pub fn branches(
     let folder = TempDir::new()?;
     let [data, table] = ["jacoco.exec", "jacoco.csv"].map(|name| folder.path().join(name));
     let (mut java, agent) = (jdk.java(), jars.join("org.jacoco.agent-runtime.jar"));
-    java.arg(format!("-javaagent:{}=destfile={}", agent.display(), data.display()));
+    java.arg(QUICK_START).arg(format!(
+        "-javaagent:{}=destfile={}",
+        agent.display(),
+        data.display()
+    ));
     stdout_of(&mut complete(java)?)?;
     let mut report = jdk.java();
-    report.arg("-jar").arg(jars.join("org.jacoco.cli-nodeps.jar")).arg("report").arg(&data);
+    report
+        .args([QUICK_START, "-jar"])
+        .arg(jars.join("org.jacoco.cli-nodeps.jar"))
+        .arg("report")
+        .arg(&data);
     stdout_of(report.arg("--classfiles").arg(program).arg("--csv").arg(&table))?;
     let text = fs::read_to_string(table)?;
     let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());

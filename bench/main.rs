@@ -25,7 +25,7 @@ use crate::rig::Rig;
 use crate::subject::Subject;
 use crate::tool::Tool;
 
-const CONTRACT_SECONDS: u32 = 5;
+const CONTRACT_SECONDS: u32 = 10;
 const PARSER_SECONDS: u32 = 60;
 
 #[derive(Parser)]

@@ -31,7 +31,8 @@ pub fn compare(rig: &Rig, options: &Options, subjects: &[Subject], seconds: u32)
         table.print(title, |samples| spread(samples).to_string());
         let lead = |tool: usize| {
             let median = |samples: &[Sample]| spread(samples).median();
-            figure(geometric_mean(table.rows().map(|row| median(&row[0]) / median(&row[tool]))))
+            let lead = geometric_mean(table.rows().map(|row| median(&row[0]) / median(&row[tool])));
+            if lead.is_finite() { figure(lead) } else { "∞".to_owned() }
         };
         let leads: Vec<_> = (0..options.tools.len()).map(lead).collect();
         println!("| The first's lead, geometric mean | {} |", leads.join(" | "));

@@ -21,8 +21,16 @@ const PARSER_SEEDS: &str = "in_dir";
 /// On one core the parallel collector was slower, and a small young generation was no faster.
 const COLLECTOR: &str = "-XX:+UseSerialGC";
 
+/// jmlfuzz runs every program with this.
+const JIT: &str = "-XX:Tier4BackEdgeThreshold=2000000";
+
 /// jmlfuzz runs a large program with these, and they speed Jazzer up too.
-const PARSER_INLINING: [&str; 2] = ["-XX:FreqInlineSize=50", "-XX:MaxInlineLevel=4"];
+const PARSER_JIT: [&str; 4] = [
+    "-XX:FreqInlineSize=50",
+    "-XX:MaxInlineLevel=4",
+    "-XX:PerMethodTrapLimit=0",
+    "-XX:PerBytecodeTrapLimit=0",
+];
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Tool {
@@ -115,8 +123,8 @@ fn jmlfuzz(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
 
 fn java_for(rig: &Rig, subject: &Subject) -> Command {
     let mut java = rig.jdk.java();
-    java.args([COLLECTOR, "-Xmx1g"]).args(subject.has_bug().then_some("-Drace=true"));
-    java.args(PARSER_INLINING.iter().filter(|_| subject.is_parser()));
+    java.args([COLLECTOR, JIT, "-Xmx1g"]).args(subject.has_bug().then_some("-Drace=true"));
+    java.args(PARSER_JIT.iter().filter(|_| subject.is_parser()));
     java
 }
 

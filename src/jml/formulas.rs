@@ -1,7 +1,7 @@
 //! Turns preconditions into formulas. `lower` gives the same clauses their real meaning.
 
 use super::Contracts;
-use super::ast::{BinaryOp, Expr, ExprKind, Quantified, Quantifier, UnaryOp};
+use super::ast::{BinaryOp, Expr, ExprKind, Quantified, Quantifier};
 use super::contract::Case;
 use super::domain::{self, Domain, Level, Limit, Side};
 use super::parser::string_content;
@@ -125,15 +125,7 @@ impl<'a> Translator<'a, '_, '_> {
             ExprKind::Call { receiver, name, arguments } => {
                 self.call(at, typed, receiver.as_deref(), name, arguments)?
             }
-            ExprKind::Unary(op, operand) => {
-                let symbol = match op {
-                    UnaryOp::Not => "!",
-                    UnaryOp::Negate => "-",
-                    UnaryOp::Plus => "+",
-                    UnaryOp::Complement => "~",
-                };
-                self.value(at, operand).unary(symbol, at.wraps)
-            }
+            ExprKind::Unary(op, operand) => self.value(at, operand).unary(op.symbol(), at.wraps),
             ExprKind::Binary(op, left, right) => self.binary(at, *op, left, right)?,
             ExprKind::Conditional(test, then, otherwise) => {
                 let [then, otherwise] =

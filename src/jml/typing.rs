@@ -1,6 +1,6 @@
 //! Asks javac for the types in specifications, through Java that is compiled and never run.
 
-use super::ast::{BinaryOp, Expr, ExprKind, Local, Problem, Quantifier, UnaryOp};
+use super::ast::{BinaryOp, Expr, ExprKind, Local, Problem, Quantifier};
 use super::part::{Part, Role};
 use super::weave::{Code, Mark};
 use crate::java::{FileId, Primitive, Span, TypedExpression, char_literal};
@@ -204,15 +204,7 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
         ExprKind::ArrayOf(ty, elements) => {
             write_list(code, &format!("new {} {{", ty.nearest_java()), elements, "}");
         }
-        ExprKind::Unary(op, operand) => {
-            let symbol = match op {
-                UnaryOp::Not => "!",
-                UnaryOp::Negate => "-",
-                UnaryOp::Plus => "+",
-                UnaryOp::Complement => "~",
-            };
-            pieces(&[(symbol, operand)], "");
-        }
+        ExprKind::Unary(op, operand) => pieces(&[(op.symbol(), operand)], ""),
         ExprKind::Binary(op, left, right) => {
             let symbol = if is_java_operator(*op) { op.symbol() } else { "&&" };
             pieces(&[("", left), (&format!(" {symbol} "), right)], "");

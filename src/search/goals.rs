@@ -12,6 +12,10 @@ use std::sync::Arc;
 const FIRST_PATIENCE: u32 = 3;
 const MOST_PATIENCE: u32 = 48;
 
+/// A goal that has withstood so many climbs is likely out of reach, and costs more of the share.
+const TRIES_PER_SURCHARGE: u32 = 16;
+const MOST_SURCHARGE: u32 = 4;
+
 /// A climb starts from one of the latest entries that made its comparison.
 const MOST_STARTS: usize = 8;
 
@@ -51,6 +55,12 @@ impl Goals {
 
     pub fn has_any(&self) -> bool {
         self.current.is_some() || !self.queue.is_empty()
+    }
+
+    /// What the effort of the current climb is multiplied by.
+    pub fn surcharge(&self) -> u64 {
+        let tries = self.current.as_ref().map_or(0, |climb| self.by_site[&climb.site].tries);
+        (1 + tries / TRIES_PER_SURCHARGE).min(MOST_SURCHARGE).into()
     }
 
     /// The site to climb toward, and the input to go on from.

@@ -199,6 +199,7 @@ impl<'a> Search<'a> {
         let is_futile = self.unit.only_shares_state && !result.has_state;
         let nearest = result.nearest.map(|(at, gap)| (batch.input(&self.unit.menu, at), gap));
         let mut gain = self.digest(worker, batch, result, budget, unchanged)?;
+        let surcharge = batch.goal.map_or(1, |_| self.goals.surcharge());
         if batch.goal.is_some() {
             self.climb(worker, nearest, &mut gain.effort)?;
         }
@@ -209,7 +210,7 @@ impl<'a> Search<'a> {
             worker.load(&self.feedback);
         }
         self.batches_since_progress += u32::from(self.pace.style() == Style::Reshaping);
-        self.pace.record(batch.len(), &gain, is_costly);
+        self.pace.record(batch.len(), &gain, surcharge, is_costly);
         self.choose_style();
         Ok(gain)
     }

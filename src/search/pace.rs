@@ -118,10 +118,10 @@ impl Pace {
         steps > executed as u64 * u64::from(SHORT.steps_per_run)
     }
 
-    pub fn record(&mut self, sent: usize, gain: &Yield, is_costly: bool) {
+    pub fn record(&mut self, sent: usize, gain: &Yield, surcharge: u64, is_costly: bool) {
         let (executed, is_progress) = (gain.runs as usize, gain.is_progress);
         let account = &mut self.accounts[self.current];
-        account.effort += gain.effort / account.share;
+        account.effort += surcharge * gain.effort / account.share;
         let size = match (executed < sent, is_progress) {
             // Whatever did not fit the budget was made in vain.
             (true, _) => executed + executed / 2,

@@ -83,9 +83,9 @@ impl<'a> RemoteSearch<'a> {
             let parent = self.corpus.choose(&mut self.rng);
             let mut generator = Generator::new(self.menu, self.dictionary, &mut self.rng, REACH);
             let Some(parent) = parent else { return generator.input() };
-            let mut child = parent.input.clone();
-            generator.mutate(&mut child, &parent.hints);
-            child
+            let mut bytes = parent.bytes.clone();
+            generator.mutate_bytes(&mut bytes, &parent.hints, &[]);
+            Input::of_bytes(&bytes)
         })
     }
 

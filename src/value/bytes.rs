@@ -3,7 +3,6 @@
 use super::generate::Generator;
 use super::havoc;
 use super::hints::{Hint, Hints, Pair};
-use super::model::Input;
 use super::scalar::from_integer;
 use crate::java::Primitive;
 
@@ -77,12 +76,6 @@ impl Generator<'_> {
         self.append_numbers(&mut bytes, field, count);
         bytes.truncate(self.menu.max_len);
         bytes
-    }
-
-    pub(super) fn mutate_raw(&mut self, input: &mut Input, hints: &Hints) {
-        let mut bytes = input.bytes().collect();
-        self.mutate_bytes(&mut bytes, hints, &[]);
-        *input = Input::of_bytes(&bytes);
     }
 
     /// The mate is another input to take pieces from.

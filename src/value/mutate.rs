@@ -11,9 +11,6 @@ use crate::java::Primitive;
 impl Generator<'_> {
     /// The stack of changes is short: each further one is likely to break a precondition.
     pub fn mutate(&mut self, input: &mut Input, hints: &Hints) {
-        if self.menu.is_raw() {
-            return self.mutate_raw(input, hints);
-        }
         let changes = [1, 1, 1, 1, 2, 2, 3, 5][self.kind(8)];
         for _ in 0..changes {
             match self.kind(32) {

@@ -29,15 +29,23 @@ const LONGEST_CLASS_PATH: usize = 100_000;
 /// A small young generation stays in the processor's cache.
 const YOUNG_GENERATION: &str = "-Xmn16m";
 
-/// What few runs do must not swell the compiled code of every probe.
-const INLINING: [&str; 2] = [
+const JIT: [&str; 3] = [
+    // Calls are many and short, so compiling a loop for the call that is in it is mostly wasted.
+    "-XX:Tier4BackEdgeThreshold=2000000",
     "-XX:CompileCommand=quiet",
+    // What few runs do must not swell the compiled code of every probe.
     "-XX:CompileCommand=dontinline,jmlfuzz.runtime.Comparisons::show*",
 ];
 
-/// With its usual inlining, the JIT takes minutes of a core for a parser with probes. Checks need
-/// that inlining, so this is for a large program with few of them.
-const MODEST_INLINING: [&str; 2] = ["-XX:FreqInlineSize=50", "-XX:MaxInlineLevel=4"];
+/// As it comes, the JIT takes minutes of a core for a parser with probes. It inlines them all, and
+/// bets that a branch which was never taken never will be, which a fuzzer keeps proving wrong.
+/// Checks need both, so this is for a large program with few of them.
+const MODEST_JIT: [&str; 4] = [
+    "-XX:FreqInlineSize=50",
+    "-XX:MaxInlineLevel=4",
+    "-XX:PerMethodTrapLimit=0",
+    "-XX:PerBytecodeTrapLimit=0",
+];
 const MANY_COUNTERS: usize = 2000;
 const COUNTERS_PER_FEW_CHECKS: usize = 10;
 
@@ -202,7 +210,7 @@ impl Image {
     pub fn options(&self, variant: Variant) -> Vec<String> {
         let is_tuned = !matches!(variant, Variant::Plain | Variant::Deep);
         let is_large = self.counters > MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * self.sites);
-        let tuning = INLINING.into_iter().chain(MODEST_INLINING.into_iter().filter(|_| is_large));
+        let tuning = JIT.into_iter().chain(MODEST_JIT.into_iter().filter(|_| is_large));
         let tuning = tuning.chain([YOUNG_GENERATION]).chain(serial_collector(&self.jvm_args));
         JVM_OPTIONS
             .into_iter()
