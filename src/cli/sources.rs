@@ -60,6 +60,7 @@ impl Arguments {
             encoding: self.encoding,
             allowed_exceptions: Vec::new(),
             jvm_args: Vec::new(),
+            search_time: None,
             max_len: DEFAULT_MAX_LEN,
             max_calls: DEFAULT_MAX_CALLS,
         }

@@ -86,6 +86,7 @@ impl Project {
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
             is_guarded: options.layout.driver.is_none() && !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
+            search_time: options.search_time,
             counters,
             sites,
             max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),

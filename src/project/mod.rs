@@ -37,6 +37,7 @@ use encoding_rs::Encoding;
 use modules::Modules;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// What to build, and which of it to fuzz.
 pub struct Options {
@@ -58,6 +59,8 @@ pub struct Options {
     pub encoding: Option<&'static Encoding>,
     pub allowed_exceptions: Vec<String>,
     pub jvm_args: Vec<String>,
+    /// How long the search is to last, if that is known.
+    pub search_time: Option<Duration>,
     pub max_len: usize,
     pub max_calls: usize,
 }
@@ -137,6 +140,7 @@ impl Project {
             encoding: None,
             allowed_exceptions: Vec::new(),
             jvm_args: Vec::new(),
+            search_time: None,
             max_len: 16,
         })
     }

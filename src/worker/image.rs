@@ -1,10 +1,12 @@
 //! A prepared program: all that is needed to start a worker.
 
 use super::memory::SharedMemory;
-use crate::jvm::{AWAIT_DEBUGGER, Jvm, Launcher, Placement, Port, Request, serial_collector};
+use super::tuning;
+use crate::jvm::{AWAIT_DEBUGGER, Jvm, Launcher, Placement, Port, Request};
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::PathBuf;
+use std::time::Duration;
 
 const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
 
@@ -25,29 +27,6 @@ const JVM_OPTIONS: [&str; 4] = [
 
 /// Linux takes no argument of more than 128 KiB.
 const LONGEST_CLASS_PATH: usize = 100_000;
-
-/// A small young generation stays in the processor's cache.
-const YOUNG_GENERATION: &str = "-Xmn16m";
-
-const JIT: [&str; 3] = [
-    // Calls are many and short, so compiling a loop for the call that is in it is mostly wasted.
-    "-XX:Tier4BackEdgeThreshold=2000000",
-    "-XX:CompileCommand=quiet",
-    // What few runs do must not swell the compiled code of every probe.
-    "-XX:CompileCommand=dontinline,jmlfuzz.runtime.Comparisons::show*",
-];
-
-/// As it comes, the JIT takes minutes of a core for a parser with probes. It inlines them all, and
-/// bets that a branch which was never taken never will be, which a fuzzer keeps proving wrong.
-/// Checks need both, so this is for a large program with few of them.
-const MODEST_JIT: [&str; 4] = [
-    "-XX:FreqInlineSize=50",
-    "-XX:MaxInlineLevel=4",
-    "-XX:PerMethodTrapLimit=0",
-    "-XX:PerBytecodeTrapLimit=0",
-];
-const MANY_COUNTERS: usize = 2000;
-const COUNTERS_PER_FEW_CHECKS: usize = 10;
 
 /// Which classes a worker runs, and what for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +102,8 @@ pub struct Image {
     pub checks_contracts: bool,
     pub gate: Option<Gate>,
     pub jvm_args: Vec<String>,
+    /// How long the search is to last, if that is known.
+    pub search_time: Option<Duration>,
     pub counters: usize,
     pub sites: usize,
     pub max_input_bytes: usize,
@@ -206,18 +187,10 @@ impl Image {
         self.options(Variant::Plain).into_iter().rfind(limits)
     }
 
-    /// The user's come last, and so win. Time and memory are judged under Java's own collector.
+    /// The user's come last, and so win.
     pub fn options(&self, variant: Variant) -> Vec<String> {
-        let is_tuned = !matches!(variant, Variant::Plain | Variant::Deep);
-        let is_large = self.counters > MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * self.sites);
-        let tuning = JIT.into_iter().chain(MODEST_JIT.into_iter().filter(|_| is_large));
-        let tuning = tuning.chain([YOUNG_GENERATION]).chain(serial_collector(&self.jvm_args));
-        JVM_OPTIONS
-            .into_iter()
-            .chain(tuning.filter(|_| is_tuned))
-            .map(str::to_owned)
-            .chain(self.guard_and_user_options())
-            .collect()
+        let own = JVM_OPTIONS.into_iter().chain(tuning::options(self, variant));
+        own.map(str::to_owned).chain(self.guard_and_user_options()).collect()
     }
 
     /// For any JVM that runs the program.

@@ -6,6 +6,7 @@ mod coverage;
 mod image;
 mod memory;
 mod protocol;
+mod tuning;
 
 pub use batch::Batch;
 pub use counts::SiteCounts;
