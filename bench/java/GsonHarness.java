@@ -11,6 +11,6 @@ public final class GsonHarness extends Harness {
 
     @Fuzz
     public void zest(InputStream input) throws IOException {
-        fuzzerTestOneInput(input.readAllBytes());
+        fuzzerTestOneInput(bytesOf(input));
     }
 }

@@ -1,4 +1,7 @@
 import edu.berkeley.cs.jqf.fuzz.JQF;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.junit.Assume;
@@ -19,6 +22,15 @@ public abstract class Harness {
     static void admit(boolean valid) {
         Tally.count(valid);
         Assume.assumeTrue(valid);
+    }
+
+    /** {@code readAllBytes} reads once more after the end, which Zest refuses. */
+    static byte[] bytesOf(InputStream input) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (int next = input.read(); next >= 0; next = input.read()) {
+            bytes.write(next);
+        }
+        return bytes.toByteArray();
     }
 
     static void ensure(boolean holds) {

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Random;
+import org.junit.runner.Result;
 
 /**
  * Runs Zest: HARNESS SECONDS SEED OUTPUT [SEED_FILE...]. Zest's own driver takes no time or seed.
@@ -23,8 +24,9 @@ public final class ZestMain {
         Random random = new Random(Long.parseLong(args[2]));
         ZestGuidance guidance =
                 new ZestGuidance(args[0], time, null, new File(args[3]), seeds, random);
-        boolean passed = GuidedFuzzing.run(args[0], "zest", guidance, null).wasSuccessful();
+        Result result = GuidedFuzzing.run(args[0], "zest", guidance, null);
         Tally.print();
-        System.exit(passed ? 0 : FOUND);
+        result.getFailures().forEach(failure -> System.out.println(failure.getTrace()));
+        System.exit(result.wasSuccessful() ? 0 : FOUND);
     }
 }
