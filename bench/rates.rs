@@ -61,7 +61,7 @@ fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
     } else {
         let program = if subject.is_parser() { rig.jar(subject.name) } else { classes.to_owned() };
         let program = without_versions(&program)?;
-        jacoco::branches(&rig.jdk, &rig.jars, program.path(), |java| {
+        jacoco::branches(&rig.jdk, rig.jars.path(), program.path(), |java| {
             replay(rig, tool, trial, java)
         })?[0]
     };

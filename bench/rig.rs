@@ -21,7 +21,7 @@ pub struct Rig {
     pub jdk: Jdk,
     pub placement: Placement,
     pub binary: PathBuf,
-    pub jars: PathBuf,
+    pub jars: TempDir,
     /// The names of those classes of Jazzer's.
     pub sanitizers: Vec<String>,
     harnesses: TempDir,
@@ -29,8 +29,8 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(binary: &Path) -> Result<Self> {
-        let jars = maven::jars("bench/pom.xml", "compare")?;
-        let jazzer = zip::ZipArchive::new(File::open(jars.join("jazzer.jar"))?)?;
+        let jars = maven::jars("bench/pom.xml")?;
+        let jazzer = zip::ZipArchive::new(File::open(jars.path().join("jazzer.jar"))?)?;
         let classes = jazzer.file_names().flatten().map(String::from);
         let sanitizers = classes.filter(|name| name.starts_with(SANITIZERS) && !name.contains('$'));
         let rig = Self {
@@ -47,13 +47,17 @@ impl Rig {
         let subjects = subject::planted_bugs().into_iter().chain(PARSERS);
         let harnesses = fs::read_dir(in_project("bench/java"))?.flatten().map(|file| file.path());
         let mut javac = rig.jdk.javac();
-        javac.arg("-cp").arg(rig.class_path(&rig.jars, true)?).arg("-d").arg(rig.harnesses.path());
+        javac
+            .arg("-cp")
+            .arg(rig.class_path(rig.jars.path(), true)?)
+            .arg("-d")
+            .arg(rig.harnesses.path());
         process::stdout_of(javac.args(harnesses).args(subjects.map(|each| each.source())))?;
         Ok(rig)
     }
 
     pub fn jar(&self, name: &str) -> PathBuf {
-        self.jars.join(format!("{name}.jar"))
+        self.jars.path().join(format!("{name}.jar"))
     }
 
     /// What the parsers need, and no tool instruments.

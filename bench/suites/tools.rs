@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use tempfile::TempDir;
 
 use crate::jdk::Jdk;
 use crate::process::stdout_of;
@@ -35,21 +36,20 @@ pub type Share = [usize; 2];
 
 pub struct Tools {
     jdk: Jdk,
-    jars: PathBuf,
+    jars: TempDir,
 }
 
 impl Tools {
     pub fn fetch() -> Result<Self> {
-        let tools =
-            Self { jdk: Jdk::find()?, jars: maven::jars("bench/suites/pom.xml", "suites")? };
+        let tools = Self { jdk: Jdk::find()?, jars: maven::jars("bench/suites/pom.xml")? };
         let sources = ["ShuffledRun", "CompileEach"]
             .map(|name| common::in_project(&format!("bench/suites/{name}.java")));
-        tools.compile(&sources, &tools.path(4, &[])?, &tools.jars)?;
+        tools.compile(&sources, &tools.path(4, &[])?, tools.jars.path())?;
         Ok(tools)
     }
 
     fn jar(&self, name: &str) -> PathBuf {
-        self.jars.join(format!("{name}.jar"))
+        self.jars.path().join(format!("{name}.jar"))
     }
 
     /// Some folders, and no jar but JUnit's.
@@ -70,7 +70,9 @@ impl Tools {
 
     /// Compiles the `src` of each folder into its `classes`.
     pub fn compile_each(&self, folders: &[PathBuf]) -> Result<()> {
-        stdout_of(self.jdk.java().arg("-cp").arg(&self.jars).arg("CompileEach").args(folders))?;
+        stdout_of(
+            self.jdk.java().arg("-cp").arg(self.jars.path()).arg("CompileEach").args(folders),
+        )?;
         Ok(())
     }
 
@@ -82,7 +84,7 @@ impl Tools {
         seed: u64,
     ) -> Result<Command> {
         java.args(["-ea", "-cp"])
-            .arg(self.path(tests.version, &[program, &tests.classes, &self.jars])?);
+            .arg(self.path(tests.version, &[program, &tests.classes, self.jars.path()])?);
         if tests.version == 4 {
             java.args(["ShuffledRun", &seed.to_string()]).args(&tests.names);
         } else {
@@ -117,7 +119,9 @@ impl Tools {
 
     /// The branches that JaCoCo sees the tests cover.
     pub fn branches(&self, tests: &Tests, program: &Path) -> Result<Share> {
-        jacoco::branches(&self.jdk, &self.jars, program, |java| self.junit(java, tests, program, 0))
+        jacoco::branches(&self.jdk, self.jars.path(), program, |java| {
+            self.junit(java, tests, program, 0)
+        })
     }
 
     /// The mutants that tests for JUnit 4 detect, of those that PIT makes by default.

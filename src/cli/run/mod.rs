@@ -129,7 +129,8 @@ fn fuzz_sources(
     Store::check_claim(&arguments.outcome.output, &identity.node)?;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
     (options.tokens, options.shard) = (inputs::read_tokens(&arguments.dictionary)?, role.shard);
-    options.search_time = arguments.time;
+    // A run of a small method takes about a microsecond.
+    options.search_time = arguments.time.or(arguments.runs.map(Duration::from_micros));
     arguments.program.make_room(&mut options, &seeds);
     let settings = &arguments.settings(role, seeds)?;
     arguments.program.with_program(&options, live, |ready, live| {
