@@ -107,7 +107,10 @@ impl Solving {
             Ok(Verdict::Models(models)) => {
                 let seeded = models.iter().map(|model| {
                     let mut input = blocked.input.clone();
-                    solver::apply(model, schemas, &mut input.calls[blocked.call].operands[first..]);
+                    // Only some of them may have a receiver that could be made.
+                    for own in input.calls.iter_mut().filter(|own| own.callable == call.callable) {
+                        solver::apply(model, schemas, &mut own.operands[first..]);
+                    }
                     menu.mended(&input)
                 });
                 search.offer(seeded.filter(|input| !input.calls.is_empty()).collect());
