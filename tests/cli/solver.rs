@@ -32,6 +32,16 @@ fn note_on<'r>(run: &'r Run, method: &str) -> &'r str {
 }
 
 #[test]
+fn a_model_reaches_the_call_whose_receiver_could_be_made() {
+    let source = fs::read(repository("tests/programs/Solvable.java")).unwrap();
+    // With this seed, a model for the last call alone is of no help.
+    let options = ["--target", "Solvable#use", "--seed", "3", "--runs", "1000000"];
+    let run = Sandbox::with("Solvable.java", source)
+        .jmlfuzz(&[&["run", ".", "-j", "1"], &options[..]].concat());
+    assert_eq!(run.expect(0, &[]).list("notes").len(), 0, "{}", run.text);
+}
+
+#[test]
 fn models_reach_methods_of_every_kind() {
     let run = fuzz("Solvable");
     assert_eq!(run.expect(0, &[]).list("notes").len(), 0, "{}", run.text);
