@@ -3,7 +3,7 @@
 use crate::technique::Technique;
 use crate::value::{Comparisons, Hints, Input, Menu, Template};
 use fastrand::Rng;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 /// How often a new entry is chosen ahead of the others. Its comparisons are still unexplored.
@@ -73,7 +73,7 @@ pub struct Corpus {
     pub near_misses: BTreeMap<usize, Entry>,
     costs: Vec<u64>,
     /// For each counter, the sum of the speeds of the entries that hit it.
-    holders: Vec<f64>,
+    holders: HashMap<u32, f64>,
     /// The running total of the entries' weights.
     weights: Vec<f64>,
     /// How many entries there were when all were last weighed.
@@ -94,8 +94,7 @@ impl Corpus {
         let turns = (STEPS_FOR_FIRST_TURNS / cost).clamp(1, FIRST_TURNS);
         self.newcomers.extend((!only_counts).then_some((self.entries.len(), turns)));
         for &counter in &entry.counters {
-            self.holders.resize(self.holders.len().max(counter as usize + 1), 0.0);
-            self.holders[counter as usize] += 1.0 / cost as f64;
+            *self.holders.entry(counter).or_default() += 1.0 / cost as f64;
         }
         self.entries.push(entry);
         self.costs.push(cost);
@@ -114,7 +113,7 @@ impl Corpus {
     fn weight(&self, index: usize) -> f64 {
         let speed = 1.0 / self.costs[index] as f64;
         let counters = self.entries[index].counters.iter();
-        let shares: f64 = counters.map(|&counter| speed / self.holders[counter as usize]).sum();
+        let shares: f64 = counters.map(|counter| speed / self.holders[counter]).sum();
         speed * (LEAST_SHARE + if Technique::Rarity.is_on() { shares.min(1.0) } else { 0.0 })
     }
 
