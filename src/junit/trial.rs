@@ -3,7 +3,7 @@
 use super::seen::Seen;
 use crate::campaign::STALL;
 use crate::interrupt;
-use crate::jvm::{Jvm, Placement, Reply, Request};
+use crate::jvm::{Jvm, Placement, QUICK_JIT, Reply, Request};
 use crate::project::Project;
 use crate::worker::Variant;
 use anyhow::{Result, ensure};
@@ -111,7 +111,7 @@ struct Refusal {
 impl<'a> Trials<'a> {
     pub fn start(project: &'a Project) -> Result<Self> {
         std::fs::create_dir_all(folder(project))?;
-        let options = ["-XX:TieredStopAtLevel=1".to_owned(), "-Xss16m".to_owned()];
+        let options = [QUICK_JIT.to_owned(), "-Xss16m".to_owned()];
         let compiler = project.image.launcher.start(MAIN_CLASS, &options)?;
         let stage = |options| Stage { project, options, jvm: None };
         Ok(Self { project, compiler, compiled: 0, west: stage(&WEST), east: stage(&EAST) })

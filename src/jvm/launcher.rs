@@ -136,6 +136,9 @@ impl Launcher {
     }
 }
 
+/// For a JVM that ends before the optimising compiler would pay.
+pub const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
+
 /// The option for the collector that starts fastest and has the cheapest barriers. None if some of
 /// these options has chosen one, since the JVM refuses two.
 pub fn serial_collector(jvm_args: &[String]) -> Option<&'static str> {

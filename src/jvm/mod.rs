@@ -12,8 +12,8 @@ pub use child::{Jvm, Killed};
 pub use guard::guard_options;
 pub use jdk::{Jdk, jdk_refusal};
 pub use launcher::{
-    AWAIT_DEBUGGER, Launcher, MOST_STARTS, OPTION_VARIABLES, Placement, despite_kills, no_room,
-    serial_collector,
+    AWAIT_DEBUGGER, Launcher, MOST_STARTS, OPTION_VARIABLES, Placement, QUICK_JIT, despite_kills,
+    no_room, serial_collector,
 };
 pub use port::Port;
 pub use private::PrivateFolder;

@@ -4,7 +4,7 @@ use super::cache::{Cache, Digest, Key};
 use super::dialect::Dialect;
 use super::{StepKind, class_path};
 use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
-use crate::jvm::{Jvm, Launcher, Request, despite_kills, serial_collector};
+use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use serde::Deserialize;
@@ -23,7 +23,7 @@ const COPY_CLASSES: u32 = 5;
 const DESCRIBE_CLASSES: u32 = 6;
 
 /// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
-const JVM_OPTIONS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xss64m"];
+const JVM_OPTIONS: [&str; 2] = [QUICK_JIT, "-Xss64m"];
 
 #[derive(Deserialize)]
 pub struct Compiled {

@@ -1,7 +1,7 @@
 //! JVM options that only change the speed. The JIT takes its time from the search, on the same cores.
 
 use super::image::{Image, Variant};
-use crate::jvm::serial_collector;
+use crate::jvm::{QUICK_JIT, serial_collector};
 use std::time::Duration;
 
 const ALWAYS: [&str; 4] = [
@@ -23,9 +23,6 @@ const MODEST_JIT: [&str; 4] = [
     "-XX:PerBytecodeTrapLimit=0",
 ];
 
-/// For a JVM that runs each of its inputs once.
-const QUICK_JIT: [&str; 1] = ["-XX:TieredStopAtLevel=1"];
-
 /// Only checks gain much from the full JIT, so it never pays for a large program with few of them.
 const MANY_COUNTERS: usize = 2000;
 const COUNTERS_PER_FEW_CHECKS: usize = 10;
@@ -42,7 +39,8 @@ pub fn options(image: &Image, variant: Variant) -> Vec<&'static str> {
         Variant::Plain | Variant::Deep => return Vec::new(),
         Variant::Checked if full_jit_pays(image) => &[],
         Variant::Checked => &MODEST_JIT,
-        _ => &QUICK_JIT,
+        // These run each of their inputs once.
+        _ => &[QUICK_JIT],
     };
     ALWAYS.iter().chain(jit).copied().chain(serial_collector(&image.jvm_args)).collect()
 }

@@ -1,7 +1,7 @@
 //! Maven, which loads the agent's `maven` package as an extension.
 
 use super::Tool;
-use crate::jvm::Launcher;
+use crate::jvm::{Launcher, QUICK_JIT};
 use crate::project::encoding;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,7 @@ fn prepare(command: &mut Command, launcher: &Launcher) -> io::Result<()> {
     let mut extension = OsString::from("-Dmaven.ext.class.path=");
     extension.push(launcher.agent_jar());
     // The optimising JIT would not pay off. The user's options come last, and so win.
-    let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+    let mut options = OsString::from(format!("{QUICK_JIT} "));
     options.extend(env::var_os("MAVEN_OPTS"));
     command.args(["--batch-mode", "--quiet", "compile"]).arg(extension).env("MAVEN_OPTS", options);
     Ok(())
