@@ -4,6 +4,7 @@ mod bugs;
 mod common;
 mod jacoco;
 mod jdk;
+mod leaks;
 mod limits;
 mod machine;
 mod maven;
@@ -31,7 +32,7 @@ const PARSER_SECONDS: u32 = 60;
 #[derive(Parser)]
 struct Options {
     /// What to measure
-    #[arg(default_values = ["contracts", "bugs", "parsers", "limits"])]
+    #[arg(default_values = ["contracts", "bugs", "leaks", "parsers", "limits"])]
     parts: Vec<Part>,
 
     /// The tools to compare with the first; without-TECHNIQUE is jmlfuzz with that switched off
@@ -68,6 +69,7 @@ struct Options {
 enum Part {
     Contracts,
     Bugs,
+    Leaks,
     Parsers,
     Limits,
 }
@@ -92,6 +94,7 @@ fn main() -> Result<()> {
         Part::Contracts => rates::compare(&rig, &options, &subject::contracts(), CONTRACT_SECONDS),
         Part::Parsers => rates::compare(&rig, &options, &subject::PARSERS, PARSER_SECONDS),
         Part::Bugs => bugs::compare(&rig, &options),
+        Part::Leaks => leaks::compare(&rig, &options),
         Part::Limits => limits::measure(&rig, &options),
     })
 }

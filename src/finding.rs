@@ -20,6 +20,7 @@ pub enum FindingKind {
     Overflow,
     Hang,
     Exit,
+    Relation,
 }
 
 impl FindingKind {
@@ -40,6 +41,7 @@ impl FindingKind {
             Self::Undefined => "undefined",
             Self::Hang => "hang",
             Self::Exit => "exit",
+            Self::Relation => "relation",
         }
     }
 }
@@ -54,6 +56,8 @@ pub struct Finding {
     pub source_line: Option<String>,
     /// The statements that show it.
     pub java: Vec<String>,
+    /// For a pair, the statements of each side.
+    pub sides: Option<[Vec<String>; 2]>,
     /// The sub-expressions of the failed clause, with their values.
     pub values: Vec<(String, String)>,
     /// The saved input, relative to the output folder. A replay of one input saves none.

@@ -12,6 +12,7 @@ pub enum Technique {
     Rarity,
     Splicing,
     Trimming,
+    Deriving,
 }
 
 static SWITCHED_OFF: LazyLock<String> =

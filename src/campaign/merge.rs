@@ -1,6 +1,7 @@
 //! One result for many nodes. Replaying their inputs gives the findings and the coverage; the
 //! counts, and the notes that no saved input shows, come from their summaries.
 
+use super::relations::{NO_PAIR, Relation};
 use super::results::{Calls, NEVER_ENTERED, NEVER_REACHED, NOT_TESTED, Results, Status};
 use super::solving::REMARK;
 use crate::java::Location;
@@ -16,6 +17,16 @@ struct Summary {
     seed: u64,
     targets: Vec<SavedTarget>,
     notes: Vec<SavedNote>,
+    #[serde(default)]
+    relations: Vec<SavedRelation>,
+}
+
+#[derive(Deserialize)]
+struct SavedRelation {
+    file: String,
+    clause: String,
+    line: Option<usize>,
+    pairs: u64,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +68,7 @@ pub fn add_nodes(results: &mut Results, nodes: &[Node]) {
     }
     add_calls(results, &summaries);
     add_notes(results, &summaries);
+    add_pairs(results, &summaries);
     let gaps: Vec<_> = gaps(results, nodes).collect();
     results.notes.extend(gaps);
     results.notes.sort();
@@ -79,6 +91,22 @@ fn add_calls(results: &mut Results, summaries: &[Summary]) {
             target.calls = calls;
             target.status = if is_skipped { Status::Skipped } else { target.status };
         }
+    }
+}
+
+fn add_pairs(results: &mut Results, summaries: &[Summary]) {
+    for Relation { location, clause, pairs } in &mut results.relations {
+        let saved = summaries.iter().flat_map(|summary| &summary.relations).filter(|saved| {
+            (&saved.file, saved.line, &saved.clause) == (&location.file, location.line, clause)
+        });
+        *pairs = saved.map(|saved| saved.pairs).fold(0, u64::saturating_add).max(*pairs);
+        let is_outdated = |note: &Note| {
+            *pairs > 0
+                && note.location.as_ref() == Some(location)
+                && note.message.starts_with(NO_PAIR)
+                && note.message.ends_with(&*clause)
+        };
+        results.notes.retain(|note| !is_outdated(note));
     }
 }
 
@@ -113,7 +141,10 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
                     .iter()
                     .any(|own| without_remark(&own.message) == without_remark(&note.message))
         }),
-        None => !note.message.contains(NOT_TESTED) && !note.message.starts_with(NEVER_REACHED),
+        None => {
+            !note.message.contains(NOT_TESTED)
+                && ![NEVER_REACHED, NO_PAIR].iter().any(|start| note.message.starts_with(start))
+        }
     };
     let gist = |note: &Note| {
         (

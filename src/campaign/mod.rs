@@ -7,6 +7,7 @@ mod merge;
 mod notes;
 mod recall;
 mod referee;
+mod relations;
 mod remote;
 mod replay;
 mod rerun;
@@ -21,6 +22,7 @@ mod triage;
 
 pub use merge::add_nodes;
 pub use referee::OpenJmlReferee;
+pub use relations::Relation;
 pub use remote::{Address, Servers, run_remote};
 pub use replay::Witness;
 pub use rerun::{Rerun, Rerunner};
@@ -220,6 +222,8 @@ impl Campaign<'_> {
         let (targets, mut notes) =
             results::assess_targets(self.project, &slots, &progress, &self.solving);
         notes.extend(results::unreached_contracts(self.project, &slots));
+        let site_counts = std::mem::take(&mut *lock(&self.site_counts));
+        let relations = relations::assess(self.project, &site_counts, &mut notes);
         let ledger = lock(&self.triage.ledger);
         let was_cut_short =
             interrupt::requested() || (self.settings.fail_fast && !ledger.findings.is_empty());
@@ -236,7 +240,8 @@ impl Campaign<'_> {
             timeline: std::mem::take(&mut lock(&self.timeline)),
             coverage,
             kept_inputs,
-            site_counts: std::mem::take(&mut lock(&self.site_counts)),
+            site_counts,
+            relations,
             targets,
             findings,
             fixed: recalled.fixed,

@@ -1,5 +1,6 @@
 //! What a campaign has to report.
 
+use super::relations::Relation;
 use super::schedule::Slot;
 use super::solving::Solving;
 use super::timeline::Timeline;
@@ -63,6 +64,7 @@ pub struct Results {
     pub site_counts: Vec<SiteCounts>,
     pub kept_inputs: usize,
     pub targets: Vec<TargetResult>,
+    pub relations: Vec<Relation>,
     pub findings: Vec<Finding>,
     /// The findings of earlier runs that this one has marked as fixed.
     pub fixed: Vec<Record>,

@@ -83,6 +83,7 @@ impl Symptom {
                     Some(Promise::Assertion) => FindingKind::Assertion,
                     Some(Promise::LoopInvariant) => FindingKind::LoopInvariant,
                     Some(Promise::Variant) => FindingKind::Variant,
+                    Some(Promise::Relation) => FindingKind::Relation,
                     Some(Promise::Frame) => FindingKind::Frame,
                     Some(Promise::Precondition | Promise::Postcondition) | None => {
                         FindingKind::Postcondition
@@ -156,6 +157,7 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
     };
     let what = match kind {
         FindingKind::Postcondition => format!("postcondition failed: {clause}"),
+        FindingKind::Relation => format!("relation failed: {clause}"),
         FindingKind::Signals => format!("signals clause failed: {clause}"),
         FindingKind::Invariant => format!("invariant failed: {clause}"),
         FindingKind::Constraint => format!("constraint failed: {clause}"),

@@ -8,6 +8,7 @@ use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
 use crate::interrupt;
 use crate::java::Location;
+use crate::jml::Promise;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, StepKind, Unit};
 use crate::search::Failing;
@@ -236,6 +237,12 @@ impl<'a> Triage<'a> {
                 return Ok(Verdict::Finding(kind, confirmed));
             }
         }
+        if self.is_of_pair(&first.failure) {
+            let what = self.describe(kind, &shrunk.failure);
+            let message =
+                format!("the same calls give different results, so this is no finding: {what}");
+            return Ok(Verdict::Note(NoteKind::Flaky, message, shrunk));
+        }
         if let Some(history) = history
             && let Some(confirmed) =
                 replayer.confirm_with_history(worker, &first.input, history, timeout)?
@@ -247,6 +254,12 @@ impl<'a> Triage<'a> {
             self.describe(kind, &shrunk.failure)
         );
         Ok(Verdict::Note(NoteKind::Flaky, message, shrunk))
+    }
+
+    /// Whether a clause about two calls has failed.
+    fn is_of_pair(&self, failure: &Failure) -> bool {
+        matches!(failure.kind, FailureKind::ClauseFalse | FailureKind::ClauseUndefined)
+            && self.project.site(failure.site).is_some_and(|site| site.promise == Promise::Relation)
     }
 
     /// Filling a heap takes long, so that is only done where it could give a finding.
@@ -425,6 +438,8 @@ impl<'a> Triage<'a> {
             source_line: source_line(self.project, &location),
             location,
             java: unit.menu.to_java(&witness.input, witness.strings),
+            sides: (witness.input.sides().filter(|_| self.is_of_pair(&witness.failure)))
+                .map(|sides| sides.map(|side| unit.menu.to_java(&side, witness.strings))),
             values: symptom::values(self.project, &witness.failure),
         };
         if let Some(store) = self.store {

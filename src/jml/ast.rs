@@ -20,6 +20,8 @@ pub enum ExprKind {
     Local(Arc<Local>),
     Result,
     Old(Box<Expr>),
+    /// Its operand in the second call of a pair.
+    Other(Box<Expr>),
     Field(Box<Expr>, String),
     Index(Box<Expr>, Box<Expr>),
     Call {
@@ -267,6 +269,7 @@ impl Expr {
             | ExprKind::Turns
             | ExprKind::Unsupported(_) => Vec::new(),
             ExprKind::Old(operand)
+            | ExprKind::Other(operand)
             | ExprKind::Field(operand, _)
             | ExprKind::Unary(_, operand)
             | ExprKind::Cast(_, operand)

@@ -32,6 +32,14 @@ pub enum ClauseKind {
     SignalsOnly(Vec<TypeName>),
     /// None for `\everything`.
     Assignable(Option<Expr>),
+    Relates {
+        claim: Expr,
+        given: Option<Expr>,
+    },
+    Determines {
+        outputs: Vec<Expr>,
+        inputs: Vec<Expr>,
+    },
     Unchecked(Problem, Consequence),
 }
 

@@ -5,6 +5,7 @@ use super::clauses::{ClauseKind, Consequence, SpecCase};
 use super::keywords::Behavior;
 use super::part::{PartId, PartMaker, Role};
 use super::points::Point;
+use super::two_run::TwoRun;
 use crate::java::{FileId, Span};
 use std::ops::Range;
 
@@ -23,6 +24,7 @@ pub struct Case {
     pub signals: Vec<(PartId, Vec<PartId>)>,
     pub signals_only: Vec<PartId>,
     pub assignable: Vec<PartId>,
+    pub two_runs: Vec<TwoRun>,
     pub nested: Vec<Case>,
 }
 
@@ -42,6 +44,8 @@ pub struct Contract {
 pub struct Desugarer<'a> {
     pub maker: PartMaker<'a>,
     pub contract: Contract,
+    /// The type of `this`. None if the class has no name outside itself.
+    pub receiver: Option<&'a str>,
 }
 
 impl Desugarer<'_> {
@@ -88,6 +92,12 @@ impl Desugarer<'_> {
                 }
                 ClauseKind::Assignable(locations) => {
                     case.assignable.push(self.maker.part(Role::Assignable, span, locations));
+                }
+                ClauseKind::Relates { claim, given } => {
+                    case.two_runs.extend(self.relates(span, &claim, given.as_ref()));
+                }
+                ClauseKind::Determines { outputs, inputs } => {
+                    case.two_runs.extend(self.determines(span, outputs, inputs));
                 }
                 ClauseKind::Unchecked(problem, consequence) => {
                     self.unchecked(&mut case, span, problem, consequence);

@@ -25,6 +25,7 @@ pub enum Promise {
     LoopInvariant,
     Variant,
     Frame,
+    Relation,
 }
 
 impl Promise {
@@ -39,6 +40,7 @@ impl Promise {
             Role::LoopInvariant => Self::LoopInvariant,
             Role::Variant => Self::Variant,
             Role::Assignable | Role::LoopFrame | Role::Pure => Self::Frame,
+            _ if role.is_two_run() => Self::Relation,
             _ if role.is_precondition() => Self::Precondition,
             _ => Self::Postcondition,
         }
@@ -87,6 +89,9 @@ impl Contracts {
             (Role::NonNullResult, _) => "\\result != null".to_owned(),
             (Role::MustThrow, _) => {
                 format!("{} demands an exception, but the call returned", quote(part.clause))
+            }
+            (Role::SameInput | Role::SameOutput, Some(expr)) => {
+                format!("{} is the same in both calls", quote(expr.span))
             }
             (Role::Old(_) | Role::Assignable | Role::LoopFrame | Role::Set(_), _) | (_, None) => {
                 quote(part.clause)
@@ -231,7 +236,8 @@ impl Contracts {
                 && (!only_preconditions || part.role.is_precondition())
         });
         let in_contracts = parts.filter_map(|part| {
-            let span = part.expr.as_ref().map_or(part.clause, |expr| expr.span);
+            let conjunct = part.expr.as_ref().filter(|_| !part.role.is_two_run());
+            let span = conjunct.map_or(part.clause, |expr| expr.span);
             Some(self.note(
                 program,
                 part.scope.file,

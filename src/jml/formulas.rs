@@ -26,22 +26,29 @@ impl Contracts {
         functions: &mut Functions<'_>,
         id: MethodId,
     ) -> Option<Precondition> {
-        let mut translator = Translator {
-            contracts: self,
-            program,
-            types,
-            functions,
-            variables: HashMap::new(),
-            result: Precondition {
-                parameters: program.method(id).parameters.len(),
-                ..Precondition::default()
-            },
-        };
+        let parameters = program.method(id).parameters.len();
+        let mut translator = Translator::new(self, program, types, functions, parameters);
         let contracts = program.lineage(id).filter_map(|owner| self.by_method.get(&owner));
         for case in contracts.flat_map(|contract| &contract.cases) {
             translator.add_case(case, Vec::new());
         }
         Some(translator.result).filter(|known| known.cases.iter().any(|case| !case.is_empty()))
+    }
+
+    /// What one of a method's two-run clauses asks of a pair, as if one call took the arguments of
+    /// both.
+    pub fn given(
+        &self,
+        program: &Program,
+        types: &Types,
+        functions: &mut Functions<'_>,
+        (id, clause): (MethodId, usize),
+    ) -> Option<Precondition> {
+        let parameters = 2 * program.method(id).parameters.len();
+        let mut translator = Translator::new(self, program, types, functions, parameters);
+        let entry = self.two_runs_of(program, id)[clause].given.clone();
+        translator.add_case(&Case { entry, ..Case::default() }, Vec::new());
+        Some(translator.result).filter(|known| !known.cases[0].is_empty())
     }
 }
 
@@ -60,19 +67,32 @@ struct Translator<'a, 'f, 'p> {
 struct At<'a> {
     part: &'a Part,
     wraps: bool,
+    /// Whether all of it is read in the second call of a pair.
+    is_mirrored: bool,
 }
 
-impl<'a> Translator<'a, '_, '_> {
+impl<'a, 'f, 'p> Translator<'a, 'f, 'p> {
+    fn new(
+        contracts: &'a Contracts,
+        program: &'a Program,
+        types: &'a Types,
+        functions: &'f mut Functions<'p>,
+        parameters: usize,
+    ) -> Self {
+        let result = Precondition { parameters, ..Precondition::default() };
+        Self { contracts, program, types, functions, variables: HashMap::new(), result }
+    }
+
     fn add_case(&mut self, case: &Case, mut conjuncts: Vec<Conjunct>) {
         for &id in &case.entry {
             let part = &self.contracts.parts[id];
             let wraps = self.contracts.wraps(self.program, part.scope.class, part.scope.method);
-            let at = At { part, wraps };
+            let at = At { part, wraps, is_mirrored: false };
             let expr = part.expr.as_ref().filter(|_| part.problem.is_none());
             if let Role::Old(local) = &part.role {
                 self.define(at, local.span, expr);
             } else if let Some(term) =
-                expr.map(|expr| self.term(at, expr)).filter(|term| !term.is_opaque())
+                expr.map(|expr| self.condition(at, expr)).filter(|term| !term.is_opaque())
             {
                 conjuncts.push(Conjunct { site: self.contracts.first_site + id, term });
             }
@@ -81,6 +101,16 @@ impl<'a> Translator<'a, '_, '_> {
             self.add_case(nested, conjuncts.clone());
         }
         self.result.cases.extend(case.nested.is_empty().then_some(conjuncts));
+    }
+
+    fn condition(&mut self, at: At<'a>, expr: &Expr) -> Term {
+        if !matches!(at.part.role, Role::SameInput) {
+            return self.term(at, expr);
+        }
+        match [at, At { is_mirrored: true, ..at }].map(|at| self.value(at, expr)) {
+            [first, second] if first.ty.is_some() => first.binary("==", second, at.wraps),
+            _ => Term::Unknown,
+        }
     }
 
     fn define(&mut self, at: At<'a>, variable: Span, value: Option<&Expr>) {
@@ -115,12 +145,14 @@ impl<'a> Translator<'a, '_, '_> {
             ExprKind::Integer(value, _) => Term::Integer((*value).into()),
             ExprKind::Literal(text) => constant_term(text.trim_end_matches(['f', 'd']), ty?)?,
             ExprKind::Name(name) if typed.variable == Some(VariableKind::Parameter) => {
-                let mut parameters = at.part.scope.signature.parameters.iter();
-                Term::Parameter(parameters.position(|(_, own)| own == name)?)
+                let parameters = &at.part.scope.signature.parameters;
+                let is_other = at.is_mirrored || at.part.is_in_other(expr.span);
+                let first = if is_other { parameters.len() } else { 0 };
+                Term::Parameter(first + parameters.iter().position(|(_, own)| own == name)?)
             }
             ExprKind::Field(array, _) if self.is_array(at, array) => self.term(at, array).length(),
             ExprKind::Local(local) => self.variables.get(&local.span)?.clone(),
-            ExprKind::Old(operand) => self.term(at, operand),
+            ExprKind::Old(operand) | ExprKind::Other(operand) => self.term(at, operand),
             ExprKind::Index(array, index) => self.term(at, array).element(self.term(at, index)),
             ExprKind::Call { receiver, name, arguments } => {
                 self.call(at, typed, receiver.as_deref(), name, arguments)?

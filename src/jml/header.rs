@@ -13,7 +13,12 @@ pub struct Signature {
     /// Each with its type first.
     pub parameters: Vec<(String, String)>,
     pub result: Option<String>,
+    /// For a clause about two calls: the receiver and the parameters of the second.
+    pub of_other: Option<Vec<(String, String)>>,
 }
+
+/// The second call's receiver, and the end of the names of its arguments and its result.
+pub const OTHER: &str = "$other";
 
 /// When a generated method runs, which decides what it can see.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +40,16 @@ impl Signature {
             own_type_parameters: method.own_type_parameters,
             parameters: parameters.collect(),
             result: Some(method.result.text.clone()).filter(|result| result != "void"),
+            of_other: None,
         }
+    }
+
+    /// With a second call in scope, on a receiver of this type.
+    pub fn paired(&self, receiver: &str) -> Self {
+        let receiver = (!self.is_static).then(|| (receiver.to_owned(), OTHER.to_owned()));
+        let others =
+            self.parameters.iter().map(|(ty, name)| (ty.clone(), format!("{name}{OTHER}")));
+        Self { of_other: Some(receiver.into_iter().chain(others).collect()), ..self.clone() }
     }
 
     /// For JML that speaks of a class or its objects.
@@ -68,7 +82,11 @@ impl Header<'_> {
             Moment::Throw => Some(("java.lang.Throwable", "$thrown")),
             Moment::Entry | Moment::Midway => None,
         };
-        self.signature.parameters.iter().map(|(ty, name)| (&**ty, &**name)).chain(outcome)
+        let Signature { parameters, of_other, .. } = self.signature;
+        let other_outcome =
+            outcome.filter(|_| of_other.is_some()).map(|(ty, _)| (ty, "$result$other"));
+        let operands = parameters.iter().chain(of_other.iter().flatten());
+        operands.map(|(ty, name)| (&**ty, &**name)).chain(outcome).chain(other_outcome)
     }
 
     /// All from the visibility to the closing parenthesis.

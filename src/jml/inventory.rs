@@ -186,8 +186,9 @@ impl Survey<'_> {
         let abandoned = contracts.abandoned.get(&program.classes[first.scope.class].file);
         let problem =
             || ids.iter().find_map(|&id| Some(&contracts.parts[id].problem.as_ref()?.message));
-        let checked: Vec<_> =
-            ids.iter().filter(|&&id| abandoned.is_none() && contracts.is_checked(id)).collect();
+        let judges =
+            |id: PartId| contracts.is_checked(id) && !contracts.parts[id].role.selects_pairs();
+        let checked: Vec<_> = ids.iter().filter(|&&id| abandoned.is_none() && judges(id)).collect();
         let leads_its_frame = || self.frames.contains(&ids[0]);
         let counting = match first.role {
             _ if checked.is_empty() => Counting::Unchecked,

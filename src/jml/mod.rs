@@ -29,6 +29,7 @@ mod points;
 mod probes;
 mod read;
 mod restate;
+mod two_run;
 mod typing;
 mod weave;
 mod write;
@@ -41,6 +42,7 @@ pub use overflow::OverflowScope;
 #[cfg(any(test, fuzzing))]
 pub use parser::parse;
 pub use restate::{Ending, Restated, Subject, declarable, field_access};
+pub use two_run::TwoRunClause;
 pub use typing::Types;
 
 use crate::java::{FileId, MethodId};

@@ -38,6 +38,14 @@ pub enum Role {
     Signals(Option<Arc<Local>>),
     /// Whether the exception has one of these types.
     Thrown(Vec<TypeName>),
+    /// A conjunct of `\given`.
+    Given,
+    /// A conjunct of `relates`.
+    Relates,
+    /// An operand of `\by`, which must be alike before two calls.
+    SameInput,
+    /// An operand of `determines`, which must be alike after them.
+    SameOutput,
     /// An `exceptional_behavior` case, which fails by returning.
     MustThrow,
     /// Has no expression if everything is.
@@ -72,6 +80,16 @@ impl Role {
         matches!(self, Self::Requires | Self::Old(_) | Self::NonNullParameter(_))
     }
 
+    /// Whether it belongs to a clause about two calls.
+    pub fn is_two_run(&self) -> bool {
+        self.selects_pairs() || matches!(self, Self::Relates | Self::SameOutput)
+    }
+
+    /// Whether it decides which pairs of calls are compared.
+    pub fn selects_pairs(&self) -> bool {
+        matches!(self, Self::Given | Self::SameInput)
+    }
+
     /// Whether it is one of JML's defaults, and stands nowhere in the source.
     pub fn is_implicit(&self) -> bool {
         matches!(self, Self::NonNullParameter(_) | Self::NonNullResult | Self::NonNullField(_))
@@ -82,6 +100,8 @@ impl Role {
             Self::Requires | Self::Old(_) | Self::NonNullParameter(_) | Self::Assignable => {
                 Moment::Entry
             }
+            Self::Given | Self::SameInput => Moment::Entry,
+            Self::Relates | Self::SameOutput => Moment::Return,
             Self::Signals(_) | Self::Thrown(_) => Moment::Throw,
             Self::Ensures | Self::MustThrow | Self::NonNullResult => Moment::Return,
             _ => Moment::Midway,
@@ -105,6 +125,15 @@ impl Part {
     pub fn has_past(&self) -> bool {
         self.is_in_code()
             || matches!(self.role, Role::Ensures | Role::Signals(_) | Role::Constraint)
+            || matches!(self.role, Role::Relates | Role::SameOutput)
+    }
+
+    /// Whether a place lies inside an `\other`.
+    pub fn is_in_other(&self, place: Span) -> bool {
+        self.role.is_two_run()
+            && self.descendants().any(|expr| {
+                matches!(&expr.kind, ExprKind::Other(operand) if operand.span.contains(place.start) && place.end <= operand.span.end)
+            })
     }
 
     /// Gives it a problem, unless it has one.

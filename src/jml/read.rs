@@ -190,10 +190,11 @@ impl Contracts {
             method: Some(id),
             signature: Arc::new(Signature::of(method)),
         };
+        let receiver = program.is_nameable(id.class).then_some(&*class.ty.text);
         let mut desugarer =
-            Desugarer { maker: PartMaker { scope, parts: &mut self.parts }, contract };
+            Desugarer { maker: PartMaker { scope, parts: &mut self.parts }, contract, receiver };
         desugarer.add_cases(cases);
-        let Desugarer { mut maker, mut contract } = desugarer;
+        let Desugarer { mut maker, mut contract, .. } = desugarer;
 
         let scopes = [Declaration::Method(id), Declaration::Class(id.class)];
         let mut modifiers =

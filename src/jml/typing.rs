@@ -78,6 +78,15 @@ fn locals(part: &Part) -> BTreeMap<Span, &Arc<Local>> {
 pub fn first_unsupported(part: &Part) -> Option<Problem> {
     let in_expression = part.descendants().find_map(|expr| match &expr.kind {
         ExprKind::Unsupported(reason) => Some(Problem::unsupported(expr.span.start, reason)),
+        ExprKind::Other(_) if !matches!(part.role, Role::Relates | Role::Given) => {
+            Some(Problem::mistake(expr.span.start, "`\\other` only has a meaning in `relates`"))
+        }
+        ExprKind::Other(_) if part.is_in_other(expr.span) => {
+            Some(Problem::mistake(expr.span.start, "there is no third call for this `\\other`"))
+        }
+        ExprKind::Fresh(_) if part.role.is_two_run() => {
+            Some(Problem::unsupported(expr.span.start, "`\\fresh` of two calls is not supported"))
+        }
         ExprKind::Cast(ty, _)
         | ExprKind::InstanceOf(_, ty)
         | ExprKind::New(ty, _)
@@ -122,7 +131,9 @@ pub fn write_statements(code: &mut Code, part: &Part) {
             code.marked(Mark::Expression(expr.span), |code| write_unparenthesized(code, expr));
             code.push(";");
         }
-        (ExprKind::Locations(_), _) => write_declaration(code, "java.lang.Object", expr),
+        (ExprKind::Locations(_), _) | (_, Role::SameInput | Role::SameOutput) => {
+            write_declaration(code, "java.lang.Object", expr);
+        }
         (_, Role::Old(local)) => write_declaration(code, local.ty.nearest_java(), expr),
         (_, Role::Variant) => write_declaration(code, "long", expr),
         _ => write_declaration(code, "boolean", expr),
@@ -179,6 +190,7 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
         ExprKind::Local(local) => pieces(&[], &local.java_name()),
         ExprKind::Result => pieces(&[], "$result"),
         ExprKind::Old(operand)
+        | ExprKind::Other(operand)
         | ExprKind::Let(_, _, operand)
         | ExprKind::Arithmetic { operand, .. } => {
             pieces(&[("(", operand)], ")");

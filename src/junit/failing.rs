@@ -174,6 +174,11 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
                 rest,
             }
         };
+        if let Some((setup, before, rest)) =
+            own.and_then(|site| related(project, *class, named, site))
+        {
+            all.push(Attempt { expects_return: true, before, ..attempt(Claim::Own, setup, rest) });
+        }
         let others = project
             .contracts
             .promises(program, call.method)
@@ -216,7 +221,15 @@ fn split<'s>(
     script: &'s Script,
 ) -> Option<(Vec<String>, &'s Invocation)> {
     let (Step::Call(last), earlier) = script.steps.split_last()? else { return None };
-    let lines = earlier.iter().flat_map(|step| match step {
+    Some((statements(project, class, earlier), last))
+}
+
+fn statements<'s>(
+    project: &Project,
+    class: usize,
+    steps: impl IntoIterator<Item = &'s Step>,
+) -> Vec<String> {
+    let lines = steps.into_iter().flat_map(|step| match step {
         Step::Line(line) => vec![line.clone()],
         Step::Call(call @ Invocation { variable: Some(variable), .. }) => {
             vec![format!(
@@ -227,7 +240,7 @@ fn split<'s>(
         }
         Step::Call(call) => catching(&[format!("{};", call.java)], &thrown(call), "expected"),
     });
-    Some((lines.collect(), last))
+    lines.collect()
 }
 
 fn observers(project: &Project, class: usize) -> Observers<'_> {
@@ -246,24 +259,10 @@ fn restated(
     let (program, ty) = (&project.program, result_type(call, observers(project, class)));
     let is_new = program.method(call.method).is_constructor();
     let result = if is_new { names.for_object(&ty) } else { names.fresh("result") };
-    let subject = Subject {
-        program,
-        types: &project.checking.types,
-        method: call.method,
-        receiver: call.receiver.as_ref().map(|receiver| receiver.java.as_str()),
-        arguments: &call.arguments,
-        result: &result,
-        package: program.package_of(class),
-    };
+    let subject = subject(project, class, call, &result);
     let restated = project.contracts.restate(site, change, subject, &mut names)?;
     let (java, after) = (&call.java, &restated.after);
-    let mut words =
-        after.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let statement = if words.any(|word| word == result) {
-        [format!("{ty} {result} = {java};")]
-    } else {
-        [format!("{java};")]
-    };
+    let statement = [calling(call, (&ty, &result), after)];
     let rest = match &restated.ending {
         Ending::Returns => [&statement[..], after].concat(),
         Ending::Either => [&*catching(&statement, &thrown(call), "expected"), after].concat(),
@@ -278,6 +277,53 @@ fn restated(
         }
     };
     Some((setup, restated, rest))
+}
+
+/// For a clause about two calls: the set-up, what it keeps from before them, and both with the
+/// assertion.
+fn related(
+    project: &Project,
+    class: usize,
+    script: &Script,
+    site: usize,
+) -> Option<(Vec<String>, Vec<String>, Vec<String>)> {
+    let mut last = script.calls().rev();
+    let (second, first, mut names) = (last.next()?, last.next()?, script.names.clone());
+    let results = [names.fresh("result"), names.fresh("otherResult")];
+    let calls = [(first, &results[0]), (second, &results[1])];
+    let subjects = calls.map(|(call, result)| subject(project, class, call, result));
+    let restated = project.contracts.restate_for_pair(site, subjects, &mut names)?;
+    let is_compared = |step: &&Step| matches!(step, Step::Call(call) if calls.iter().any(|(own, _)| std::ptr::eq(call, *own)));
+    let setup = statements(project, class, script.steps.iter().filter(|step| !is_compared(step)));
+    let ty = result_type(first, observers(project, class));
+    let both = calls.map(|(call, result)| calling(call, (&ty, result), &restated.after));
+    Some((setup, restated.before, [&both[..], &restated.after].concat()))
+}
+
+fn subject<'a>(
+    project: &'a Project,
+    class: usize,
+    call: &'a Invocation,
+    result: &'a str,
+) -> Subject<'a> {
+    Subject {
+        program: &project.program,
+        types: &project.checking.types,
+        method: call.method,
+        receiver: call.receiver.as_ref().map(|receiver| receiver.java.as_str()),
+        arguments: &call.arguments,
+        result,
+        package: project.program.package_of(class),
+    }
+}
+
+/// The statement keeps the result if the lines after it use that.
+fn calling(call: &Invocation, (ty, result): (&str, &str), after: &[String]) -> String {
+    let mut words =
+        after.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let kept =
+        if words.any(|word| word == result) { format!("{ty} {result} = ") } else { String::new() };
+    format!("{kept}{};", call.java)
 }
 
 fn thrown(call: &Invocation) -> Vec<String> {

@@ -143,6 +143,20 @@ fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts, t
     for Unit { menu, .. } in targets.units.iter_mut().filter(|unit| !unit.menu.is_raw()) {
         menu.rules = menu.called().map(|callable| rules[callable.index].clone()).collect();
     }
+    // Only now is it known which clauses compile.
+    targets.units.retain_mut(|Unit { menu, .. }| {
+        let (subject, Some(pairing)) = (&menu.callables[0], &mut menu.pairing) else { return true };
+        let clause = contracts.two_run_clauses(program, subject.method).swap_remove(pairing.clause);
+        let given =
+            contracts.given(program, types, &mut functions, (subject.method, pairing.clause));
+        pairing.site = clause.site;
+        pairing.given = given.map(|given| {
+            let arguments = &subject.operands[subject.form.has_receiver().into()..];
+            let both = [arguments, arguments].concat();
+            (Arc::new(Rules::new(given, &both)), both)
+        });
+        clause.is_checked
+    });
 }
 
 struct Builder<'a> {

@@ -64,6 +64,7 @@ impl Targets {
             callables: vec![callable],
             units: vec![unit],
             of_other_shards: Vec::new(),
+            with_static_inputs: std::collections::BTreeSet::new(),
             is_narrowed: false,
         })
     }

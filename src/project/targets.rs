@@ -3,13 +3,13 @@
 use super::modules::Modules;
 use super::{Options, pattern, plan, sources};
 use crate::error::setup_error;
-use crate::java::{ClassKind, Method, MethodId, Origin, Program, Shape};
+use crate::java::{ClassKind, Location, Method, MethodId, Origin, Program, Shape};
 use crate::jml::Contracts;
 use crate::jvm::jdk_refusal;
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu};
 use anyhow::Result;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -48,6 +48,8 @@ pub struct Targets {
     pub of_other_shards: Vec<Unit>,
     /// Whether the user has left some targets out.
     pub is_narrowed: bool,
+    /// The `determines` clauses whose methods may read static state.
+    pub with_static_inputs: BTreeSet<Location>,
 }
 
 impl Targets {
@@ -73,6 +75,7 @@ impl Targets {
             callables: plan.callables,
             units: plan.units,
             of_other_shards: Vec::new(),
+            with_static_inputs: plan.with_static_inputs,
             is_narrowed: !options.targets.is_empty()
                 || !options.excludes.is_empty()
                 || modules.is_narrowed(),

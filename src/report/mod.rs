@@ -1,5 +1,6 @@
 //! What people and programs get to read.
 
+mod columns;
 mod details;
 mod export;
 mod listing;

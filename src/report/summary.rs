@@ -1,6 +1,6 @@
 //! `summary.json`. Fields may be added; none may be removed or change its meaning.
 
-use crate::campaign::Results;
+use crate::campaign::{Relation, Results};
 use crate::finding::Finding;
 use crate::note::Note;
 use crate::store::{FORMAT, Record};
@@ -19,12 +19,17 @@ pub fn summary_json(results: &Results) -> String {
         "valid_runs": results.progress.valid_runs,
         "branches": { "covered": branches.covered, "total": branches.total() },
         "targets": targets.collect::<Vec<_>>(),
+        "relations": results.relations.iter().map(relation).collect::<Vec<_>>(),
         "findings": results.findings.iter().map(finding).collect::<Vec<_>>(),
         "notes": results.notes.iter().map(note).collect::<Vec<_>>(),
         "fixed": results.fixed.iter().map(fixed).collect::<Vec<_>>(),
         "nodes": results.nodes,
     });
     format!("{summary:#}\n")
+}
+
+fn relation(Relation { location, clause, pairs }: &Relation) -> Value {
+    json!({ "file": location.file, "line": location.line, "clause": clause, "pairs": pairs })
 }
 
 fn finding(finding: &Finding) -> Value {
@@ -40,6 +45,7 @@ fn finding(finding: &Finding) -> Value {
         "line": finding.location.line,
         "message": finding.message,
         "java": finding.java,
+        "sides": finding.sides,
         "values": values.collect::<Vec<_>>(),
         "input": finding.input.as_ref().map(|path| path.to_string_lossy()),
     })

@@ -1,5 +1,6 @@
 //! Findings, notes and the closing line.
 
+use super::columns::side_by_side;
 use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, Status};
 use crate::finding::Finding;
@@ -35,7 +36,10 @@ pub fn describe_findings(findings: &[Finding], output: &Path) -> String {
                 lines.push(format!("    {lead} {}", printable(&valued(expression, value))));
             }
         }
-        lines.extend(statements(&group[0].java));
+        match group.iter().find_map(|finding| finding.sides.as_ref()) {
+            Some(sides) => lines.extend(side_by_side(sides)),
+            None => lines.extend(statements(&group[0].java)),
+        }
         let ids: Vec<_> = group.iter().map(|finding| finding.id.as_str()).collect();
         let file = group[0].input.as_ref().map(|input| output.join(input));
         let place = file.map(|file| format!(", saved as {}", file.display()));
@@ -117,6 +121,10 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
         amount(progress.runs as f64),
         share(progress.valid_runs, progress.runs)
     ));
+    if !results.relations.is_empty() {
+        let pairs: u64 = results.relations.iter().map(|relation| relation.pairs).sum();
+        parts.push(format!("{} pairs compared", amount(pairs as f64)));
+    }
     parts.extend((!results.fixed.is_empty()).then(|| format!("{} fixed", results.fixed.len())));
     parts.extend(totals(&results.notes, &results.findings));
     print(&format!("{} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));

@@ -4,7 +4,7 @@ use super::Search;
 use super::corpus::Entry;
 use super::pace::Style;
 use crate::technique::Technique;
-use crate::value::{Family, Generator, Input, Menu, Template};
+use crate::value::{Family, Generator, Hints, Input, Menu, Pairing, Sides, Template};
 use crate::worker::{Batch, Budget};
 
 /// Inputs come in families of one parent and one plan. A small batch has small families, so that
@@ -64,8 +64,15 @@ impl Search<'_> {
             let mate =
                 (wants_mate && splices).then(|| self.corpus.any_entry(rng).cloned()).flatten();
             let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
+            let stranger = (menu.pairing.is_some() && !Technique::Deriving.is_on())
+                .then(|| self.corpus.choose(rng).map(|entry| entry.input.clone()));
             let parent = climb.map(|(_, entry)| entry).or_else(|| self.corpus.choose(rng));
-            if menu.is_raw() {
+            if let Some(pairing) = &menu.pairing {
+                match stranger {
+                    None => filler.derive(pairing, parent, repairs),
+                    Some(stranger) => filler.pair_by_chance(pairing, parent, stranger.as_ref()),
+                }
+            } else if menu.is_raw() {
                 filler.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
             } else {
                 filler.reshape(parent, mate.as_ref().map(|mate| &mate.input), is_repaired);
@@ -120,6 +127,40 @@ impl Filler<'_> {
             }
             batch.push(menu, child);
         });
+    }
+
+    fn derive(&mut self, pairing: &Pairing, parent: Option<&Entry>, repairs: bool) {
+        let sides = self.sides_of(parent.map(|parent| &parent.input));
+        let (none, repairs) =
+            (Hints::default(), repairs && self.generator.rng.u32(..UNREPAIRED_ODDS) > 0);
+        let hints = parent.map_or(&none, |parent| &parent.hints);
+        self.family(|Self { menu, generator, batch, effort, .. }| {
+            let pair = generator.derive(pairing, sides.clone(), hints, repairs);
+            *effort += EFFORT_PER_RESHAPED * pair.calls.len() as u64;
+            batch.push(menu, &pair);
+        });
+    }
+
+    /// What deriving is measured against: each side is a mutation of a parent of its own.
+    fn pair_by_chance(&mut self, pairing: &Pairing, parent: Option<&Entry>, other: Option<&Input>) {
+        let ([first, _], [_, second]) =
+            (self.sides_of(parent.map(|it| &it.input)), self.sides_of(other));
+        self.family(|Self { menu, generator, batch, .. }| {
+            let mut sides = [first.clone(), second.clone()];
+            sides.iter_mut().for_each(|side| generator.change_side(side, &Hints::default(), true));
+            batch.push(
+                menu,
+                &if generator.rng.u32(..8) == 0 { sides[0].clone() } else { pairing.join(sides) },
+            );
+        });
+    }
+
+    fn sides_of(&mut self, input: Option<&Input>) -> Sides {
+        input.and_then(Input::sides).unwrap_or_else(|| {
+            let mut side = input.cloned().unwrap_or_else(|| self.generator.input());
+            self.generator.make_side(&mut side);
+            [side.clone(), side]
+        })
     }
 
     fn change_bytes(&mut self, parent: Option<&Entry>, mate: &[u8]) {

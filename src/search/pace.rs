@@ -64,6 +64,8 @@ impl Pace {
         // input reaches. A sequence is mostly about its calls.
         let (patching, climbing) = match (menu.is_raw(), menu.is_chained) {
             (true, _) => (0, 1),
+            // Patching would change one side of a pair alone.
+            _ if menu.pairing.is_some() => (0, 2),
             (_, true) => (4, 2),
             _ => (18, 3),
         };

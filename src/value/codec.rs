@@ -2,7 +2,8 @@
 //! agent's `CallCursor` and `Decoder` read it, and so does `decode.rs`.
 
 use super::menu::{Form, Menu};
-use super::model::{Call, Input, Value};
+use super::model::{Call, Input, Role, Value};
+use super::pairing::Pairing;
 use super::scalar::to_float;
 use super::schema::{Kind, Schema};
 use crate::java::Primitive;
@@ -10,6 +11,10 @@ use crate::java::Primitive;
 /// These stand in the place of a signature.
 pub const HELD_VALUE: u32 = 0;
 pub const REPEAT: u32 = 1;
+
+/// A repetition of no times is a mark. This one stands before the set-up of a pair's second side.
+/// Any other stands before the two calls, and names their clause.
+pub const SECOND_SETUP: u32 = 0;
 
 /// An array or an enum constant of the declared type.
 const TAG_VALUE: u8 = 0;
@@ -46,7 +51,32 @@ pub(super) struct Located {
 
 impl Menu {
     pub fn encode(&self, input: &Input, out: &mut Vec<u8>) {
-        for call in &input.calls {
+        match &self.pairing {
+            Some(pairing) if input.is_pair() => self.encode_pair(pairing, input, out),
+            _ => self.encode_calls(&input.calls, out),
+        }
+    }
+
+    fn encode_pair(&self, pairing: &Pairing, input: &Input, out: &mut Vec<u8>) {
+        let is_trivial = pairing.is_free.contains(&true) && input.is_doubled();
+        for calls in input.calls.chunk_by(|one, next| one.role == next.role) {
+            let mark = match calls[0].role {
+                Role::Plain => None,
+                Role::SecondSetup => Some(SECOND_SETUP),
+                Role::Compared => Some(2 * (pairing.clause as u32 + 1) + u32::from(is_trivial)),
+            };
+            if let Some(mark) = mark {
+                out.extend(
+                    REPEAT.to_le_bytes().into_iter().chain([0, 0]).chain(mark.to_le_bytes()),
+                );
+            }
+            self.encode_calls(calls, out);
+        }
+    }
+
+    #[inline]
+    fn encode_calls(&self, calls: &[Call], out: &mut Vec<u8>) {
+        for call in calls {
             let callable = &self.callables[call.callable];
             self.encode_head(call, out);
             let tag = out.len();

@@ -1,8 +1,8 @@
 //! Reads any bytes as some input.
 
-use super::codec::{HELD_VALUE, REPEAT, TAG_MADE, TAG_NULL, TAG_RESULT};
+use super::codec::{HELD_VALUE, REPEAT, SECOND_SETUP, TAG_MADE, TAG_NULL, TAG_RESULT};
 use super::menu::{Form, Menu};
-use super::model::{Call, Input, UNBOUND, Value};
+use super::model::{Call, Input, Role, UNBOUND, Value};
 use super::scalar::{from_float, from_integer};
 use super::schema::{Kind, Recipe, Schema};
 use crate::java::Primitive;
@@ -13,7 +13,7 @@ impl Menu {
     pub fn decode(&self, bytes: &[u8]) -> Input {
         let rest = &bytes[..bytes.len().min(self.max_bytes())];
         let (mut reader, mut room) =
-            (Reader { menu: self, rest, calls: Vec::new() }, self.max_calls);
+            (Reader { menu: self, rest, calls: Vec::new(), role: Role::Plain }, self.room());
         while !reader.rest.is_empty() && room > 0 {
             let call = reader.call(room);
             if !call.operands.iter().any(|operand| operand.any(&mut is_unbound)) {
@@ -21,7 +21,9 @@ impl Menu {
                 reader.calls.push(call);
             }
         }
-        if reader.calls.is_empty() { self.simplest_input(0) } else { Input { calls: reader.calls } }
+        let mut input = Input { calls: reader.calls };
+        self.unpair_if_broken(&mut input);
+        if input.calls.is_empty() { self.simplest_input(0) } else { input }
     }
 
     /// The input that a file holds, if it fits.
@@ -41,10 +43,24 @@ struct Reader<'a> {
     menu: &'a Menu,
     rest: &'a [u8],
     calls: Vec<Call>,
+    /// That of the calls from here on.
+    role: Role,
 }
 
 impl Reader<'_> {
+    fn marks(&mut self) {
+        let is_mark = |rest: &[u8]| {
+            rest.strip_prefix(&REPEAT.to_le_bytes()).is_some_and(|times| times.starts_with(&[0, 0]))
+        };
+        while self.menu.pairing.is_some() && is_mark(self.rest) {
+            self.skip(6);
+            self.role =
+                if self.word() == SECOND_SETUP { Role::SecondSetup } else { Role::Compared };
+        }
+    }
+
     fn call(&mut self, room: usize) -> Call {
+        self.marks();
         let (mut signature, mut times, mut counter_offset) = (self.word(), 1, 0);
         let is_held = signature == HELD_VALUE;
         if signature == REPEAT {
@@ -59,7 +75,8 @@ impl Reader<'_> {
         });
         let callable = named.unwrap_or(signature as usize % self.menu.subjects);
         let operands = callables[callable].operands.iter().map(|schema| self.value(schema));
-        let mut call = Call { times, ..Call::new(callable, operands.collect()) };
+        let operands = operands.collect();
+        let mut call = Call { times, role: self.role, ..Call::new(callable, operands) };
         if times > 1 {
             call.counter = (0..call.operands.len())
                 .find(|&operand| self.menu.counter_offset(&call, operand) == Some(counter_offset));

@@ -71,7 +71,7 @@ pub struct Generator<'a> {
     /// Kept for its buffer.
     pub(super) spots: Vec<(usize, usize, usize)>,
     /// Picks among kinds of change, where `rng` picks places and amounts.
-    kinds: Rng,
+    pub(super) kinds: Rng,
     pub(super) context: Context,
     /// The work of its repairs, in instances of quantifiers.
     pub turns_evaluated: usize,

@@ -1,6 +1,7 @@
 //! What the inputs of one unit can call.
 
 use super::model::Call;
+use super::pairing::Pairing;
 use super::rules::Rules;
 use super::schema::Schema;
 use crate::java::MethodId;
@@ -115,6 +116,8 @@ pub struct Menu {
     pub static_helpers: Vec<usize>,
     /// For each callable, what is known of its precondition. Empty if nothing is, of any.
     pub rules: Vec<Option<Arc<Rules>>>,
+    /// Set if the unit is for a clause about two calls of its only subject.
+    pub pairing: Option<Pairing>,
     /// For each callable, those that can be called on its result.
     pub(super) methods_on: Vec<Vec<usize>>,
 }
@@ -149,6 +152,7 @@ impl Menu {
             class_names: Arc::default(),
             static_helpers: Vec::new(),
             rules: Vec::new(),
+            pairing: None,
             methods_on,
         }
     }

@@ -22,6 +22,15 @@ pub struct Call {
     pub counter: Option<usize>,
     /// A class that catches what it was seen to throw. This is no part of the encoding.
     pub thrown: Option<Box<str>>,
+    pub role: Role,
+}
+
+/// In a pair, the first side's set-up is followed by the second's, and then by the two calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    SecondSetup,
+    Compared,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -74,6 +83,15 @@ impl Value {
             || matches!(self, Self::Items(inner) | Self::Made(_, inner) if inner.iter().any(|value| value.any(test)))
     }
 
+    pub fn visit_uses(&self, visit: &mut impl FnMut(usize)) {
+        self.any(&mut |value| {
+            if let Self::Result(call) = value {
+                visit(*call);
+            }
+            false
+        });
+    }
+
     fn renumber(&mut self, new_index: &impl Fn(usize) -> usize) {
         match self {
             Self::Result(call) if *call != UNBOUND => *call = new_index(*call),
@@ -93,7 +111,7 @@ pub fn simplest_scalar(primitive: Primitive) -> i64 {
 
 impl Call {
     pub fn new(callable: usize, operands: Vec<Value>) -> Self {
-        Self { callable, operands, times: 1, counter: None, thrown: None }
+        Self { callable, operands, times: 1, counter: None, thrown: None, role: Role::Plain }
     }
 
     pub fn set_times(&mut self, times: usize) {
@@ -104,12 +122,7 @@ impl Call {
     /// Visits the earlier calls whose results it uses, in the order of their use.
     pub fn visit_uses(&self, mut visit: impl FnMut(usize)) {
         for operand in &self.operands {
-            operand.any(&mut |value| {
-                if let Value::Result(call) = value {
-                    visit(*call);
-                }
-                false
-            });
+            operand.visit_uses(&mut visit);
         }
     }
 
@@ -171,6 +184,7 @@ impl Input {
         self.calls.extend_from_slice(&other.calls);
         for call in &mut self.calls[offset..] {
             call.renumber(|index| index + offset);
+            call.role = Role::Plain;
         }
     }
 
@@ -201,6 +215,7 @@ impl Clone for Call {
 
     fn clone_from(&mut self, source: &Self) {
         (self.callable, self.times, self.counter) = (source.callable, source.times, source.counter);
+        self.role = source.role;
         self.operands.clone_from(&source.operands);
         if self.thrown.is_some() || source.thrown.is_some() {
             self.thrown.clone_from(&source.thrown);

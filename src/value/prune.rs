@@ -70,6 +70,7 @@ impl Menu {
         while let Some(idle) = self.idle_holder(&pruned) {
             pruned.remove(idle);
         }
+        self.unpair_if_broken(&mut pruned);
         pruned
     }
 

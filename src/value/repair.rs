@@ -4,7 +4,7 @@
 use super::evaluate::{Context, Datum, Evaluated, Evaluator, Stop};
 use super::generate::Generator;
 use super::model::{Input, Value};
-use super::rules::Remedy;
+use super::rules::{Remedy, Rules};
 use super::scalar::{from_float, neighbour};
 use super::schema::{Kind, Schema};
 use crate::formula::{Fold, Operator, Quantified, Relation, Term};
@@ -44,6 +44,29 @@ impl Generator<'_> {
         if self.is_unsettled {
             self.bind(input);
         }
+    }
+
+    /// For rules of one case. New objects are left unbound.
+    pub(super) fn repair_arguments(
+        &mut self,
+        rules: &Rules,
+        schemas: &[Schema],
+        arguments: &mut [Value],
+    ) {
+        let mut context = std::mem::take(&mut self.context);
+        context.fuel = FUEL;
+        context.bound.resize(rules.precondition.bound_variables, 0);
+        Repair {
+            generator: self,
+            schemas,
+            arguments,
+            context: &mut context,
+            pass: 0,
+            has_changed: false,
+        }
+        .case(&rules.remedies[0]);
+        self.turns_evaluated += FUEL - context.fuel;
+        self.context = context;
     }
 }
 

@@ -85,7 +85,10 @@ impl Menu {
         }
         let (uses, mut is_nested) = (input.uses(), self.nested_calls(&input));
         // The objects that the last call may change must be at hand afterwards.
-        input.calls.last().inspect(|last| last.visit_uses(|earlier| is_nested[earlier] = false));
+        let first_of_interest = input.calls.len().saturating_sub(1 + usize::from(input.is_pair()));
+        for last in &input.calls[first_of_interest..] {
+            last.visit_uses(|earlier| is_nested[earlier] = false);
+        }
         let mut steps = Vec::new();
         for (index, call) in input.calls.iter().enumerate() {
             let callable = &self.callables[call.callable];
@@ -98,7 +101,7 @@ impl Menu {
                 lines = writer.statement(call, false);
                 String::new()
             } else {
-                let is_last = index + 1 == input.calls.len();
+                let is_last = index >= first_of_interest;
                 let mut invocation = writer.single_call(call, is_last.then_some(named));
                 let ty = callable.result.as_deref().filter(|_| uses[index] > 0);
                 invocation.variable = ty.map(|ty| writer.names.for_result(self, &input, index, ty));
@@ -115,8 +118,11 @@ impl Menu {
         Script { steps, names: writer.names }
     }
 
-    /// The input cut off after each call, and after each repetition of one.
+    /// The input cut off after each call, and after each repetition of one. A pair is two inputs.
     pub fn prefixes(&self, input: &Input) -> Vec<Input> {
+        if let Some(sides) = input.sides() {
+            return sides.iter().flat_map(|side| self.prefixes(side)).collect();
+        }
         let ends = input.calls.iter().enumerate().filter(|(_, call)| !self.is_holder(call));
         let cuts = ends.flat_map(|(index, call)| (1..=call.times).map(move |times| (index, times)));
         let cut = |(index, times): (usize, usize)| {

@@ -33,6 +33,7 @@ pub fn shrink(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Inp
             shrinker.simplify_values()?;
         }
         if shrinker.complexity == before {
+            shrinker.narrow_gaps()?;
             return Ok(shrinker.best);
         }
     }
@@ -55,6 +56,10 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
         while self.oracle.has_patience() {
             let simpler = candidates
                 .by_ref()
+                .map(|mut candidate| {
+                    self.menu.unpair_if_broken(&mut candidate);
+                    candidate
+                })
                 .filter(|candidate| complexity(self.menu, candidate) < self.complexity);
             let group: Vec<_> = simpler.take(AT_ONCE).collect();
             if group.is_empty() {
@@ -70,6 +75,8 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
 
     fn simplify_values(&mut self) -> Result<()> {
         let before = self.complexity.clone();
+        self.shorten_both_sides()?;
+        self.simplify_both_sides()?;
         self.simplify_calls()?;
         self.replace_values()?;
         self.remove_elements()?;
@@ -351,7 +358,7 @@ impl Sequence {
     }
 }
 
-fn edit_values(
+pub(super) fn edit_values(
     menu: &Menu,
     input: &Input,
     mut edit: impl FnMut(usize, &mut Value, usize),

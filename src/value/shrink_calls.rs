@@ -13,6 +13,7 @@ use anyhow::Result;
 /// Only leaves out calls, or for a lone call the elements of its arrays and strings.
 pub fn trim(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input> {
     let mut shrinker = Shrinker::new(menu, input, oracle);
+    shrinker.shorten_both_sides()?;
     if menu.is_chained {
         shrinker.drop_calls()?;
         shrinker.repeat_less()?;

@@ -3,16 +3,19 @@
 use super::menu::Menu;
 use super::model::{Input, Value};
 use super::scalar::{from_float, from_integer, to_float};
+use super::shrink_pair::{make_same_calls, scalars_of};
 use super::walk;
 use crate::java::Primitive;
 
 /// Orders inputs: fewer calls, in fewer statements, then fewer elements, then plainer values, then
-/// plainer ones first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// plainer ones first. The sides of a pair are best made by the same calls, and differ in few places.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Complexity {
     calls: usize,
+    is_uneven: bool,
     statements: usize,
     elements: usize,
+    differences: usize,
     total_rank: u128,
     ranks: Vec<u128>,
 }
@@ -21,7 +24,13 @@ pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
     if menu.is_raw() {
         // As for big-endian numbers, an earlier byte outweighs all later ones.
         let ranks: Vec<_> = input.bytes().map(u128::from).collect();
-        return Complexity { calls: 1, statements: 1, elements: ranks.len(), total_rank: 0, ranks };
+        return Complexity {
+            calls: 1,
+            statements: 1,
+            elements: ranks.len(),
+            ranks,
+            ..Complexity::default()
+        };
     }
     let (mut elements, mut ranks) = (0, Vec::new());
     walk::values(menu, &mut input.clone(), |schema, value, _| {
@@ -39,12 +48,18 @@ pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
         }
     });
     elements += input.calls.iter().filter(|call| call.counter.is_some()).count();
+    let (calls, statements, total_rank) =
+        (input.total_calls(), input.calls.len(), ranks.iter().sum());
+    let whole =
+        Complexity { calls, statements, elements, total_rank, ranks, ..Complexity::default() };
+    let Some(sides) = input.sides() else { return whole };
+    let [first, second] = sides.each_ref().map(|side| scalars_of(menu, side));
+    let unequal = first.iter().zip(&second).filter(|(one, other)| one != other).count();
     Complexity {
-        calls: input.total_calls(),
-        statements: input.calls.len(),
-        elements,
-        total_rank: ranks.iter().sum(),
-        ranks,
+        calls: 2 * sides[0].total_calls().max(sides[1].total_calls()),
+        is_uneven: !make_same_calls(&sides),
+        differences: unequal + first.len().abs_diff(second.len()),
+        ..whole
     }
 }
 

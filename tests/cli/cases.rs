@@ -126,6 +126,11 @@ fn search_alone_finds_what_is_well_hidden() {
 }
 
 #[test]
+fn two_run_clauses_give_the_right_findings() {
+    check_all("relations");
+}
+
+#[test]
 fn z3_meets_the_preconditions_that_search_cannot() {
     check_all("solver");
 }

@@ -18,6 +18,7 @@ mod openjml;
 mod output;
 mod programs;
 mod projects;
+mod relations;
 mod replay;
 mod report;
 mod resume;

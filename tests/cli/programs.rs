@@ -216,6 +216,13 @@ fn structured_arguments_are_well_typed_and_printed_as_they_were_run() {
 }
 
 #[test]
+fn pairs_of_calls_are_judged_by_their_clauses_and_shrunk_together() {
+    let found = briefly(&check("Relations", 600_000), "Relations");
+    assert_eq!(found[0], "Tariff.postage(5000, true); Tariff.postage(5001, true);");
+    assert_eq!(found[2], "Tariff.strictly(0); Tariff.strictly(0);");
+}
+
+#[test]
 fn compared_operands_of_every_kind_are_reached() {
     check("Compared", 3_000_000);
 }

@@ -83,6 +83,7 @@ impl Remote<'_> {
     fn record(&self, kind: FindingKind, message: &str, input: &Input) -> Result<()> {
         let java = self.java(input);
         let mut finding = Finding {
+            sides: None,
             input: None,
             id: format!("{:06x}", stable_hash(&java.concat()) >> 8),
             kind,

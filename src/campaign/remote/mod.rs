@@ -174,6 +174,7 @@ impl Remote<'_> {
         let calls = Calls { all: state.progress.runs, valid: state.progress.runs };
         let status = if calls.all > 0 { Status::Fuzzed } else { Status::NoValidInput };
         let results = Results {
+            relations: Vec::new(),
             seed: self.settings.seed,
             progress: state.progress.clone(),
             timeline: std::mem::take(&mut state.timeline),

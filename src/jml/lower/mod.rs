@@ -20,6 +20,7 @@ mod member;
 mod numeric;
 mod old;
 mod operand;
+mod other;
 mod quantifier;
 
 use super::Contracts;
@@ -101,6 +102,8 @@ pub struct Lowering<'a> {
     part: &'a Part,
     names: usize,
     wraps: bool,
+    /// Whether the whole expression is being read in the second call of a pair.
+    is_mirrored: bool,
 
     code: String,
     saves: Vec<Save>,
@@ -184,6 +187,7 @@ impl<'a> Lowering<'a> {
             part,
             names: 0,
             wraps: contracts.wraps(surroundings.program, scope.class, scope.method),
+            is_mirrored: false,
             code: String::new(),
             saves: Vec::new(),
             on_undefined: String::new(),
@@ -209,7 +213,8 @@ impl<'a> Lowering<'a> {
 
     fn result(&mut self, expr: &'a Expr) -> Lowered<String> {
         match &self.part.role {
-            Role::Requires => return self.distance(expr, true),
+            Role::Requires | Role::Given => return self.distance(expr, true),
+            Role::SameInput | Role::SameOutput => return self.difference(expr),
             Role::Old(local) => self.declare_old(local, expr)?,
             Role::Assignable | Role::LoopFrame => self.locations(expr)?,
             Role::Definition => self.definition(expr)?,
@@ -321,7 +326,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn shown(&mut self, span: Span) -> usize {
-        self.needs.shown.push(self.surroundings.contracts.layers[self.part.scope.file].quote(span));
+        let text = self.surroundings.contracts.layers[self.part.scope.file].quote(span);
+        self.needs.shown.push(if self.is_other(span) { format!("\\other({text})") } else { text });
         self.needs.shown.len() - 1
     }
 
@@ -392,7 +398,10 @@ impl<'a> Lowering<'a> {
             ExprKind::Literal(text) => {
                 Ok(Val::new(format!("({text})"), Repr::of(self.type_of(expr)?)))
             }
-            ExprKind::Result => Ok(Val::new("$result", Repr::of(self.type_of(expr)?))),
+            ExprKind::Result => {
+                Ok(Val::new(self.of_its_call(expr, "$result"), Repr::of(self.type_of(expr)?)))
+            }
+            ExprKind::Other(operand) => self.value(operand),
             ExprKind::Name(name) => self.field(expr, None, name),
             ExprKind::Field(object, name) => self.field(expr, Some(object), name),
             ExprKind::Local(local) => self.local(expr, local),

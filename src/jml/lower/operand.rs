@@ -58,6 +58,9 @@ impl<'a> Lowering<'a> {
         if typed.variable == Some(VariableKind::Local) && self.time == Time::Entry {
             return Err(not_known_here(expr, name));
         }
+        if let Some(operand) = self.operand_of_other(expr, name)? {
+            return Ok(Val::new(operand, Repr::of(&typed.ty)));
+        }
         let prefix = self.qualifier(expr, object)?;
         let is_length = match object {
             Some(array) => matches!(self.type_of(array)?.shape, Shape::Array { .. }),
@@ -70,6 +73,9 @@ impl<'a> Lowering<'a> {
 
     /// What comes before the name of a member, with its dot.
     pub(super) fn qualifier(&mut self, member: &Expr, object: Option<&'a Expr>) -> Lowered<String> {
+        if let Some(receiver) = self.receiver_of_other(member, object)? {
+            return Ok(receiver);
+        }
         let Some(object) = object else { return Ok(String::new()) };
         let is_self = matches!(&object.kind, ExprKind::Name(name) | ExprKind::Field(_, name) if name == "this" || name == "super");
         if is_self || !self.typed(object.span)?.is_value {
@@ -191,6 +197,10 @@ impl<'a> Lowering<'a> {
         if !matches!(argument.kind, ExprKind::Lambda(..) | ExprKind::MethodReference(..)) {
             return Ok(self.converted(argument, parameter)?.code);
         }
+        if self.is_other(argument.span) {
+            let message = "a lambda in the second call of a pair is not supported";
+            return Err(Problem::unsupported(argument.span.start, message));
+        }
         for inner in argument.descendants() {
             if !self.means_the_same_in_java(inner) {
                 let message = "in a lambda, JML's operators, variables and unbounded arithmetic are not supported";
@@ -213,6 +223,7 @@ impl<'a> Lowering<'a> {
                 self.locals.get(&local.span).is_some_and(|val| val.code == local.java_name())
             }
             ExprKind::Old(_)
+            | ExprKind::Other(_)
             | ExprKind::Quantified(_)
             | ExprKind::Let(..)
             | ExprKind::Fresh(_)

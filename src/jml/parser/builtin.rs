@@ -17,6 +17,7 @@ impl Parser<'_> {
             "\\not_modified" => return Ok(Some(ExprKind::Unmodified(self.arguments()?))),
             "\\type" => return self.type_literal().map(Some),
             "\\old" | "\\pre" => ExprKind::Old,
+            "\\other" => ExprKind::Other,
             "\\invariant_for" => ExprKind::InvariantFor,
             "\\java_math" => |operand| ExprKind::Arithmetic { wraps: true, operand },
             "\\bigint_math" => |operand| ExprKind::Arithmetic { wraps: false, operand },

@@ -71,7 +71,9 @@ impl Parser<'_> {
                 _ => vec![unchecked(consequence)],
             },
             MethodClause::Assignable => vec![ClauseKind::Assignable(self.locations(keyword)?)],
-            MethodClause::Expressions | MethodClause::Relates | MethodClause::Determines => {
+            MethodClause::Relates => vec![self.relates()?],
+            MethodClause::Determines => vec![self.determines()?],
+            MethodClause::Expressions => {
                 self.operand_lists()?;
                 vec![unchecked(consequence)]
             }
@@ -138,8 +140,8 @@ impl Parser<'_> {
 
     /// Expressions or locations, with the separators that various clauses put between them.
     fn operand_lists(&mut self) -> Parsed<()> {
-        const SEPARATORS: [&str; 8] =
-            [",", ":", "\\by", "\\given", "\\declassifies", "\\new_objects", "\\measured_by", "if"];
+        const SEPARATORS: [&str; 6] =
+            [",", ":", "\\declassifies", "\\new_objects", "\\measured_by", "if"];
         loop {
             self.expression()?;
 

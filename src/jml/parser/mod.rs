@@ -9,6 +9,7 @@ mod expression;
 mod item;
 mod literal;
 mod primary;
+mod two_run;
 mod types;
 
 pub use literal::string_content;

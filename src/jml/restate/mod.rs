@@ -7,6 +7,7 @@ mod frame;
 mod member;
 mod number;
 mod old;
+mod other;
 mod quantifier;
 
 pub use member::{declarable, field_access};
@@ -64,6 +65,8 @@ enum Time {
 struct Restater<'a> {
     contracts: &'a Contracts,
     subject: Subject<'a>,
+    /// The call of a pair that is not being spoken of, and whether that is the first.
+    other: Option<(Subject<'a>, bool)>,
     part: &'a Part,
     names: &'a mut Names,
     time: Time,
@@ -187,7 +190,7 @@ impl<'a> Restater<'a> {
     ) -> Self {
         let wraps = contracts.wraps(subject.program, part.scope.class, part.scope.method);
         let (locals, saved, before) = Default::default();
-        Self { contracts, subject, part, names, time, wraps, locals, saved, before }
+        Self { contracts, subject, other: None, part, names, time, wraps, locals, saved, before }
     }
 
     fn ending(&mut self, id: PartId, path: &[&Case]) -> Option<Ending> {
@@ -247,7 +250,9 @@ impl<'a> Restater<'a> {
     }
 
     fn value(&mut self, expr: &'a Expr) -> Option<Java> {
-        if self.time == Time::ExitLookingBack && !old::varies(expr) {
+        if matches!(self.other, Some((_, false))) && self.part.is_in_other(expr.span) {
+            return self.in_second_call(expr);
+        } else if self.time == Time::ExitLookingBack && !old::varies(expr) {
             return self.at_entry(expr, 0);
         }
         let ty = &self.typed(expr.span)?.ty;
@@ -259,6 +264,7 @@ impl<'a> Restater<'a> {
             ExprKind::Field(object, name) => self.name(expr, Some(object), name),
             ExprKind::Local(local) => self.local(local),
             ExprKind::Old(operand) => self.old(operand),
+            ExprKind::Other(operand) => self.value(operand),
             ExprKind::Index(array, index) => self.element(expr, array, index, 0),
             ExprKind::Call { receiver, name, arguments } => {
                 self.call(expr, receiver.as_deref(), name, arguments)

@@ -1,5 +1,6 @@
 //! Writes `pre`, `post` and `signals` for the spec cases of a method.
 
+use super::pairs::PAIRS;
 use super::parts::PartWriter;
 use super::{FRAME_PARAMETER, PARAMETERS, Weaver};
 use crate::java::MethodId;
@@ -122,6 +123,10 @@ impl CaseWriter<'_> {
             self.pre += &format!("{applies} = {};", any.unwrap_or_default());
         }
         self.pre += &format!("$f.setState($at + {slot}, {applies});");
+        for clause in &case.two_runs {
+            let site = self.parts.site(clause.claims[0]);
+            self.pre += &format!("{PAIRS}.entered({site}, {applies});");
+        }
 
         let on_return: String =
             case.ensures.iter().map(|clause| self.parts.clause(clause, &applies)).collect();

@@ -74,6 +74,7 @@ impl Weaver<'_> {
             header(Moment::Throw, "threw", "void", &[FRAME_PARAMETER]),
             if_valid(&class.threw),
         ));
+        self.write_pair_hooks(id, number);
         self.checking.methods.push(id);
     }
 

@@ -14,6 +14,7 @@ mod body;
 mod cases;
 mod hooks;
 mod members;
+mod pairs;
 mod parts;
 mod promises;
 
@@ -61,6 +62,7 @@ impl<'a> Weaver<'a> {
         }
         for (&id, contract) in contracts.by_method.iter().filter(|(id, _)| is_kept(id.class)) {
             self.write_cases(id, contract);
+            self.write_two_runs(id, contract);
         }
         for class in (0..program.classes.len()).filter(|&class| is_kept(class)) {
             self.write_dispatchers(class);

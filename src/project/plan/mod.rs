@@ -11,9 +11,9 @@ mod settle;
 use super::Options;
 use super::targets::Unit;
 use crate::hash::stable_hash;
-use crate::java::{ClassKind, MethodId, Program};
+use crate::java::{ClassKind, Location, MethodId, Program};
 use crate::jml::Contracts;
-use crate::value::{Callable, Dictionary, FIRST_SIGNATURE, Form, Menu};
+use crate::value::{Callable, Dictionary, FIRST_SIGNATURE, Form, Menu, Pairing};
 use catalogue::Catalogue;
 use draft::Draft;
 use settle::Settled;
@@ -27,6 +27,8 @@ pub struct Plan {
     pub units: Vec<Unit>,
     /// Why a target is no subject of its class's unit.
     pub obstacles: BTreeMap<MethodId, String>,
+    /// The `determines` clauses whose methods may read static state.
+    pub with_static_inputs: BTreeSet<Location>,
 }
 
 pub fn plan(
@@ -47,6 +49,9 @@ pub fn plan(
     };
     for class in 0..program.classes.len() {
         planner.plan_class(class);
+    }
+    for &id in &catalogue.chosen {
+        planner.plan_pairs(id);
     }
     planner.plan
 }
@@ -100,6 +105,26 @@ impl Planner<'_> {
         }
     }
 
+    /// Each two-run clause has a unit. No static helper is in it, since both calls would share
+    /// what that does.
+    fn plan_pairs(&mut self, id: MethodId) {
+        let Catalogue { program, contracts, .. } = *self.catalogue;
+        let method = program.method(id);
+        for (index, clause) in contracts.two_run_clauses(program, id).into_iter().enumerate() {
+            let mut draft = Draft::new(self.catalogue, id.class, !method.is_static());
+            let settled = draft.add_subject(id).ok().map(|()| draft.settle());
+            let Some(settled) = settled.filter(|settled| settled.subjects == 1) else { return };
+            let name = format!("{}.{}.pairs", program.classes[id.class].simple_name(), method.name);
+            let identity = format!("{} pairs {index}", self.catalogue.signature_text(id));
+            if clause.frees_all_state && !self.catalogue.state_holders(id.class).is_empty() {
+                self.plan.with_static_inputs.insert(clause.location);
+            }
+            let pairing =
+                Pairing { clause: index, site: clause.site, is_free: clause.is_free, given: None };
+            self.add_unit(&name, &identity, settled, false).menu.pairing = Some(pairing);
+        }
+    }
+
     /// Gives a method of plain values a unit of its own. Tells whether it is one.
     fn plan_alone(&mut self, id: MethodId) -> bool {
         let program = self.catalogue.program;
@@ -122,7 +147,13 @@ impl Planner<'_> {
         is_plain
     }
 
-    fn add_unit(&mut self, name: &str, identity: &str, settled: Settled, only_shares_state: bool) {
+    fn add_unit(
+        &mut self,
+        name: &str,
+        identity: &str,
+        settled: Settled,
+        only_shares_state: bool,
+    ) -> &mut Unit {
         let callables = settled.callables.into_iter();
         let callables = callables.map(|(identity, callable)| self.register(identity, callable));
         let mut menu =
@@ -132,6 +163,7 @@ impl Planner<'_> {
         menu.max_calls = self.options.max_calls;
         menu.class_names = Arc::clone(&self.class_names);
         let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
+        let index = self.plan.units.len();
         self.plan.units.push(Unit {
             folder: name.clone().into(),
             name,
@@ -139,6 +171,7 @@ impl Planner<'_> {
             dictionary: Dictionary::default(),
             only_shares_state,
         });
+        &mut self.plan.units[index]
     }
 
     /// Gives a callable the index and the signature that it has in every unit.

@@ -59,6 +59,7 @@ fn finding(finding: crate::finding::Finding) -> Finding {
         message: finding.message,
         source_line: finding.source_line,
         java: finding.java,
+        sides: finding.sides,
         values: finding.values,
         input: finding.input.map(|path| path.display().to_string()),
     }

@@ -71,6 +71,9 @@ pub struct Finding {
     pub message: String,
     pub source_line: Option<String>,
     pub java: Vec<String>,
+    /// For a pair, the statements of each side.
+    #[serde(default)]
+    pub sides: Option<[Vec<String>; 2]>,
     pub values: Vec<(String, String)>,
     pub input: Option<String>,
 }

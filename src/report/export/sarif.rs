@@ -49,6 +49,7 @@ fn rule(kind: &str) -> Value {
         "constraint" => "A history constraint is false",
         "precondition" => "A method is called outside its precondition",
         "assertion" => "An assertion fails",
+        "relation" => "Two calls break a relates or determines clause",
         "loop-invariant" => "A loop invariant is false",
         "variant" => "A loop's variant is negative or does not fall",
         "frame" => "A location outside the frame changes",

@@ -1,5 +1,6 @@
 package jmlfuzz.instrument;
 
+import java.util.Objects;
 import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -16,6 +17,11 @@ final class Checkers {
     final MethodNode enter;
     final MethodNode returned;
     final MethodNode threw;
+
+    /** These two are null unless the method has a clause about two calls. */
+    final MethodNode given;
+
+    final MethodNode relate;
     private final boolean inInterface;
 
     Checkers(ClassNode type, int number) {
@@ -24,6 +30,8 @@ final class Checkers {
         enter = find(type, "enter" + number);
         returned = find(type, "returned" + number);
         threw = find(type, "threw" + number);
+        given = findIfAny(type, "given" + number);
+        relate = findIfAny(type, "relate" + number);
     }
 
     /** The declared parameters, without those that javac adds to a constructor. */
@@ -42,12 +50,16 @@ final class Checkers {
     }
 
     private static MethodNode find(ClassNode type, String suffix) {
+        return Objects.requireNonNull(findIfAny(type, suffix), "a checker is missing");
+    }
+
+    private static MethodNode findIfAny(ClassNode type, String suffix) {
         String name = Failure.GENERATED + suffix;
         for (MethodNode method : type.methods) {
             if (method.name.equals(name)) {
                 return method;
             }
         }
-        throw new IllegalStateException("no " + name + " in " + type.name);
+        return null;
     }
 }

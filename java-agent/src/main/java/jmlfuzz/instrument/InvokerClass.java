@@ -12,6 +12,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Generates the {@link Invoker} of one method or constructor, in the package of its class. */
@@ -67,6 +68,10 @@ final class InvokerClass implements Opcodes {
         generateCall((type.access & ACC_INTERFACE) != 0);
         if (checkers != null) {
             generateChecks(checkers);
+        }
+        if (checkers != null && checkers.given != null) {
+            generatePairCheck("given", checkers.call(checkers.given), false);
+            generatePairCheck("relate", checkers.call(checkers.relate), hasResult());
         }
         return writer.toByteArray();
     }
@@ -137,6 +142,29 @@ final class InvokerClass implements Opcodes {
         threw.loadArg(1);
         checkers.call(checkers.threw).accept(threw);
         end(threw);
+    }
+
+    private void generatePairCheck(String stage, MethodInsnNode checker, boolean withResults) {
+        GeneratorAdapter code = begin(stage, Type.VOID_TYPE, FRAME, Type.INT_TYPE, INVOKER);
+        int firstArgument = hasReceiver ? 1 : 0;
+        loadOperands(code, 0, firstArgument);
+        code.loadArgs(0, 2);
+        loadOperands(code, firstArgument, operands.size());
+        for (int i = 0; i < operands.size(); i++) {
+            loadFromSecond(code, field(i), operands.get(i));
+        }
+        if (withResults) {
+            loadResult(code);
+            loadFromSecond(code, RESULT, result);
+        }
+        checker.accept(code);
+        end(code);
+    }
+
+    private void loadFromSecond(GeneratorAdapter code, String field, Type type) {
+        code.loadArg(2);
+        code.checkCast(self);
+        code.getField(self, field, type);
     }
 
     private void loadForExit(GeneratorAdapter code, Checkers checkers, MethodNode checker) {

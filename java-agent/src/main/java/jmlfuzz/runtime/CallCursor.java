@@ -10,6 +10,9 @@ public final class CallCursor {
     /** A moment is the index of a call, with the repetition in so many bits below it. */
     private static final int REPETITION_BITS = 16;
 
+    /** A repetition of no times is a mark. This one only matters to the Rust process. */
+    private static final int SECOND_SETUP = 0;
+
     private final Decoder decoder;
     private int end;
     private int index;
@@ -21,6 +24,9 @@ public final class CallCursor {
     /** Where the int lies that counts up with the repetitions; 0 if none does. */
     private int counterAt;
 
+    /** What stands before the current call: see {@link #startsPair}. */
+    private int mark;
+
     public CallCursor(Decoder decoder) {
         this.decoder = decoder;
     }
@@ -30,6 +36,7 @@ public final class CallCursor {
         end = inputEnd;
         index = -1;
         repetitionsLeft = 0;
+        mark = SECOND_SETUP;
     }
 
     /** Moves to the operands of the next call. Tells whether there is one. */
@@ -43,18 +50,38 @@ public final class CallCursor {
         index++;
         repetition = 0;
         signature = decoder.readInt();
-        if (signature == REPEAT) {
-            startRepeating();
+        while (signature == REPEAT) {
+            readPrefix();
         }
         return true;
     }
 
-    private void startRepeating() {
-        repetitionsLeft = decoder.readChar() - 1;
-        int counterOffset = decoder.readInt();
-        counterAt = counterOffset == 0 ? 0 : decoder.position() + counterOffset;
+    private void readPrefix() {
+        int times = decoder.readChar();
+        int word = decoder.readInt();
+        if (times == 0) {
+            mark = word;
+        } else {
+            repetitionsLeft = times - 1;
+            counterAt = word == 0 ? 0 : decoder.position() + word;
+        }
         signature = decoder.readInt();
         operandsAt = decoder.position();
+    }
+
+    /** Whether this call and the next, which is the last, are to be compared. */
+    public boolean startsPair() {
+        return mark != SECOND_SETUP;
+    }
+
+    /** For a pair: the place of its clause among the two-run clauses of the method. */
+    public int clause() {
+        return (mark >> 1) - 1;
+    }
+
+    /** For a pair: whether it tells nothing, since its sides are the same though they need not be. */
+    public boolean isTrivial() {
+        return (mark & 1) != 0;
     }
 
     /** The operands are read again, since each turn of a loop makes its own arrays. */

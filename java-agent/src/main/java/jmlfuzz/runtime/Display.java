@@ -1,6 +1,7 @@
 package jmlfuzz.runtime;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalAmount;
 import java.util.Collection;
@@ -56,6 +57,14 @@ final class Display {
             text.append("Optional.empty()");
         } else if (value instanceof Optional<?> optional && depth < DEEPEST) {
             append(text.append("Optional.of("), optional.get(), depth + 1);
+            text.append(')');
+        } else if (value instanceof Record && !isFromJdk(value) && depth < DEEPEST) {
+            String separator = "";
+            text.append(value.getClass().getSimpleName()).append('(');
+            for (Field field : Fields.of(value.getClass())) {
+                append(text.append(separator), Fields.read(field, value), depth + 1);
+                separator = ", ";
+            }
             text.append(')');
         } else {
             text.append("an instance of ").append(value.getClass().getTypeName());

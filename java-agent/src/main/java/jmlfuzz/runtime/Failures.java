@@ -44,6 +44,12 @@ public final class Failures {
         firstFailedCall = Math.min(firstFailedCall, call);
     }
 
+    /** The second call of a pair shares no object with the first, and owes nothing to its faults. */
+    public static void startIndependentCall(int index) {
+        firstFailedCall = firstFailedCall == call ? Integer.MAX_VALUE : firstFailedCall;
+        call = index;
+    }
+
     static void breakAssumption(int site) {
         if (!has(Failure.ASSUMPTION_FALSE, site)) {
             add(new Failure(Failure.ASSUMPTION_FALSE, site));

@@ -20,4 +20,10 @@ public abstract class Invoker {
 
     /** Checks an exception that the method could not see, as one from {@code super(...)}. */
     public void threw(Frame frame, Throwable thrown) {}
+
+    /** Evaluates what a two-run clause asks of this call and a second, before either is made. */
+    public void given(Frame frame, int clause, Invoker second) {}
+
+    /** Judges the two once both have returned. */
+    public void relate(Frame frame, int clause, Invoker second) {}
 }

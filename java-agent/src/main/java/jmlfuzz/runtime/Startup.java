@@ -51,6 +51,7 @@ public final class Startup {
                     Failures.class,
                     Frame.class,
                     Gate.class,
+                    Pairs.class,
                     Probes.class,
                     Shared.class,
                     Snapshots.class,

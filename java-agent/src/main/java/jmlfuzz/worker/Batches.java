@@ -21,6 +21,7 @@ import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.SideEffects;
+import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.Trace;
 import jmlfuzz.runtime.Words;
 
@@ -178,7 +179,11 @@ final class Batches {
             runner.trace = new Trace();
             Comparisons.observe(runner.trace);
         }
-        runner.run(end, steps, mode == SEARCH);
+        if (Startup.explaining) {
+            Steadiness.run(runner, end, steps);
+        } else {
+            runner.run(end, steps, mode == SEARCH);
+        }
         runner.decoder.seek(end);
         conclude(index, mode, reply);
     }
@@ -196,10 +201,13 @@ final class Batches {
         }
 
         features.clear();
-        if ((mode == SEARCH || mode == MEASURE) && !Budget.wasSpared()) {
+        // A pair shares the entries of troubled runs, so that no single call hides it.
+        boolean isIdlePair = runner.pair != null && !runner.pair.wasCompared;
+        if ((mode == SEARCH || mode == MEASURE) && !Budget.wasSpared() && !isIdlePair) {
             Probes.collectNew(
                     features,
-                    !runner.thrown.isEmpty()
+                    runner.pair != null
+                            || !runner.thrown.isEmpty()
                             || runner.made.size() == 0
                             || !Failures.OF_RUN.isEmpty());
         } else if (mode == TRACE) {

@@ -25,6 +25,7 @@ final class Callable {
 
     private ClassLoader loader;
     private Invoker invoker;
+    private Invoker second;
 
     Callable(int index, Request setup, ClassLoader loader) {
         this.index = index;
@@ -40,6 +41,7 @@ final class Callable {
     void use(ClassLoader newLoader) {
         loader = newLoader;
         invoker = null;
+        second = null;
     }
 
     boolean isReady() {
@@ -49,15 +51,27 @@ final class Callable {
     /** Throws a LinkageError if the class cannot be loaded or initialised. */
     Invoker invoker() {
         if (invoker == null) {
-            ClassNames.initialise(owner, loader);
-            Class<?> type = ClassNames.initialise(invokerClass, loader);
-            try {
-                invoker = (Invoker) type.getConstructor().newInstance();
-            } catch (ReflectiveOperationException unusable) {
-                throw new ExceptionInInitializerError(unusable);
-            }
+            invoker = newInvoker();
         }
         return invoker;
+    }
+
+    /** One more, which holds the operands of the second call of a pair. */
+    Invoker second() {
+        if (second == null) {
+            second = newInvoker();
+        }
+        return second;
+    }
+
+    private Invoker newInvoker() {
+        ClassNames.initialise(owner, loader);
+        Class<?> type = ClassNames.initialise(invokerClass, loader);
+        try {
+            return (Invoker) type.getConstructor().newInstance();
+        } catch (ReflectiveOperationException unusable) {
+            throw new ExceptionInInitializerError(unusable);
+        }
     }
 
     /** The rule for an exception about which no spec case says anything. */

@@ -21,8 +21,8 @@ import jmlfuzz.runtime.Words;
 final class Runner {
     static final int NO_VERDICT = -1;
 
-    /** The result of a call that has none. */
-    private static final Object THREW = new Object();
+    /** The result of a call that threw, or was not made. */
+    static final Object NO_RESULT = new Object();
 
     /** How many calls of the next input another checker has found valid. */
     int refereedCalls = NO_VERDICT;
@@ -43,9 +43,13 @@ final class Runner {
 
     boolean coversOnlyLastCall;
 
+    /** Null unless the input is a pair. */
+    PairOfCalls pair;
+
     private final CallCursor cursor;
     private final Callables callables;
     private final boolean checked;
+    private final PairOfCalls pairOfCalls;
     private boolean searching;
     private int attempts;
 
@@ -56,6 +60,7 @@ final class Runner {
         this.checked = checked;
         decoder = new Decoder(Shared.BATCH, callables.loader());
         cursor = new CallCursor(decoder);
+        pairOfCalls = new PairOfCalls(this, cursor);
     }
 
     /** Loads the program and its libraries anew, which resets all their static state. */
@@ -118,6 +123,9 @@ final class Runner {
             thrown.clear();
         }
         valid = false;
+        if (pair != null) {
+            pair = null;
+        }
     }
 
     /** Runs the calls from the decoder's position up to an end. */
@@ -156,32 +164,36 @@ final class Runner {
         } else if (coversOnlyLastCall && cursor.isLast()) {
             Probes.discard();
         }
-        if (decoder.takeOperandMissing()) {
+        if (cursor.startsPair() && checked) {
+            pair = pairOfCalls;
+            pair.run(callable, attempts);
+        } else if (decoder.takeOperandMissing()) {
             skip();
         } else if (Gate.isPresent()) {
             callDriver(callable, invoker);
         } else {
-            callIfValid(callable, invoker);
+            Object result = callIfValid(callable, invoker, cursor.moment(), attempts);
+            cursor.finish(result == NO_RESULT ? null : result, result != NO_RESULT);
         }
     }
 
-    private void callIfValid(Callable callable, Invoker invoker) {
+    /** The attempt is the place of the call among all that its input has tried. */
+    Object callIfValid(Callable callable, Invoker invoker, int moment, int attempt) {
         Checks.startAdmission();
         Frame frame = checked ? invoker.enter() : null;
         boolean admitted = frame == null || frame.validity() != Frame.NO;
         if (refereedCalls != NO_VERDICT) {
             boolean embedded = admitted;
-            admitted = attempts < refereedCalls;
+            admitted = attempt < refereedCalls;
             Failures.compareCheckers(embedded, admitted, embedded ? 0 : frame.nearestSite());
         }
-        count(callable, admitted);
-        if (admitted) {
-            Shared.publishCallsStarted(cursor.moment() + 1);
-            Object result = call(callable, invoker, frame, cursor.moment());
-            cursor.finish(result == THREW ? null : result, result != THREW);
-        } else {
-            skip();
+        count(callable, admitted, moment);
+        if (!admitted) {
+            Checks.endCall();
+            return NO_RESULT;
         }
+        Shared.publishCallsStarted(moment + 1);
+        return call(callable, invoker, frame, moment);
     }
 
     /** Even a call that is not made may have run an initialiser, whose contracts go unchecked. */
@@ -209,18 +221,18 @@ final class Runner {
                 }
             }
         }
-        count(driver, Gate.hasPassed());
+        count(driver, Gate.hasPassed(), 0);
         if (failedOnItsWay) {
             made.add(0);
         }
     }
 
-    private void count(Callable callable, boolean isValid) {
+    void count(Callable callable, boolean isValid, int moment) {
         if (searching) {
             Shared.countCall(callable.index, isValid);
         }
         if (isValid) {
-            made.add(cursor.moment());
+            made.add(moment);
             valid |= callable.isTarget;
         }
     }
@@ -236,7 +248,7 @@ final class Runner {
         } catch (Throwable throwable) {
             thrown.add(new Thrown(moment, throwable));
             judge(throwable, callable, invoker, frame);
-            return THREW;
+            return NO_RESULT;
         } finally {
             Checks.endCall();
         }

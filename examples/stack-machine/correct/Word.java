@@ -1,0 +1,2 @@
+/** A number with its security label. */
+public record Word(int value, boolean secret) {}

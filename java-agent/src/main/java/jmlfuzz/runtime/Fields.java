@@ -1,0 +1,34 @@
+package jmlfuzz.runtime;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the state of an object without running any of its code. */
+final class Fields {
+    private Fields() {}
+
+    /** The instance fields that the program has declared in a class and in those above it. */
+    static List<Field> of(Class<?> type) {
+        List<Field> fields = new ArrayList<>();
+        for (Class<?> owner = type; !ClassNames.isOfJdk(owner); owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())
+                        && !field.getName().startsWith(Failure.GENERATED)) {
+                    fields.add(field);
+                }
+            }
+        }
+        return fields;
+    }
+
+    static Object read(Field field, Object object) {
+        try {
+            field.setAccessible(true);
+            return field.get(object);
+        } catch (IllegalAccessException closed) {
+            throw Computed.UNKNOWN;
+        }
+    }
+}

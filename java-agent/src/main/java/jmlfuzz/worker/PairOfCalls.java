@@ -1,0 +1,90 @@
+package jmlfuzz.worker;
+
+import jmlfuzz.runtime.CallCursor;
+import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Frame;
+import jmlfuzz.runtime.Invoker;
+import jmlfuzz.runtime.Pairs;
+
+/** Makes the last two calls of an input, if a two-run clause speaks of them, and compares them. */
+final class PairOfCalls {
+    /** Whether both calls returned, and the pair was not a trivial one. */
+    boolean wasCompared;
+
+    /** How the clause failed. Null if it did not. */
+    Failure failure;
+
+    /** Whether the second call is made before the first. */
+    boolean isReversed;
+
+    final Object[] results = new Object[2];
+
+    private final Invoker[] sides = new Invoker[2];
+    private final int[] moments = new int[2];
+    private final Runner runner;
+    private final CallCursor cursor;
+
+    PairOfCalls(Runner runner, CallCursor cursor) {
+        this.runner = runner;
+        this.cursor = cursor;
+    }
+
+    /** The operands of the first call have been read. */
+    void run(Callable callable, int firstAttempt) {
+        wasCompared = false;
+        failure = null;
+        sides[0] = callable.invoker();
+        moments[0] = cursor.moment();
+        cursor.next();
+        sides[1] = callable.second();
+        moments[1] = cursor.moment();
+        sides[1].read(runner.decoder);
+
+        int clause = cursor.clause();
+        boolean isTrivial = cursor.isTrivial();
+        boolean haveReturned =
+                !runner.decoder.takeOperandMissing()
+                        && areValid(callable)
+                        && Pairs.qualify(sides[0], sides[1], clause, isTrivial)
+                        && callBoth(callable, firstAttempt);
+        if (haveReturned) {
+            failure = Pairs.relate(sides[0], sides[1], clause, isTrivial);
+            wasCompared = !isTrivial;
+        }
+        runner.valid = haveReturned;
+        Checks.endCall();
+    }
+
+    /** Each is admitted again when it is made, since only one call has a frame at a time. */
+    private boolean areValid(Callable callable) {
+        Pairs.start();
+        boolean areValid = isValid(sides[0]) && isValid(sides[1]);
+        Pairs.stopAdmitting();
+        if (!areValid) {
+            runner.count(callable, false, moments[0]);
+        }
+        return areValid;
+    }
+
+    private static boolean isValid(Invoker side) {
+        Checks.startAdmission();
+        Frame frame = side.enter();
+        Checks.endCall();
+        return frame != null && frame.validity() != Frame.NO;
+    }
+
+    private boolean callBoth(Callable callable, int firstAttempt) {
+        for (int turn = 0; turn < sides.length; turn++) {
+            int side = isReversed ? 1 - turn : turn;
+            Failures.startIndependentCall(moments[turn]);
+            results[side] =
+                    runner.callIfValid(callable, sides[side], moments[turn], firstAttempt + side);
+            if (results[side] == Runner.NO_RESULT || Checks.aborted(null)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,156 @@
+//! Makes pairs. Independent inputs hardly ever meet a `\given`, so one side comes from the other.
+
+use super::generate::Generator;
+use super::hints::Hints;
+use super::menu::Form;
+use super::model::{Input, Value};
+use super::pairing::{Pairing, Sides};
+
+impl Generator<'_> {
+    /// A pair, or now and then a single call: those find the paths that later pairs start from.
+    pub fn derive(
+        &mut self,
+        pairing: &Pairing,
+        mut sides: Sides,
+        hints: &Hints,
+        repairs: bool,
+    ) -> Input {
+        if self.rng.bool() {
+            sides.reverse();
+        }
+        let [first, second] = &mut sides;
+        match self.kind(16) {
+            0 | 1 => {
+                self.change_side(first, hints, repairs);
+                return std::mem::take(first);
+            }
+            2 => {
+                self.change_side(first, hints, repairs);
+                second.clone_from(first);
+            }
+            3..=7 => {
+                self.change_side(first, hints, repairs);
+                second.clone_from(first);
+                self.change_within(pairing, second, hints, repairs);
+            }
+            8..=12 if first != second => {
+                // The same choices mostly make the same change, and so keep the difference.
+                let choices = (self.rng.clone(), self.kinds.clone());
+                self.change_side(first, hints, repairs);
+                (*self.rng, self.kinds) = choices;
+                self.change_side(second, hints, repairs);
+            }
+            _ => self.change_within(pairing, second, hints, repairs),
+        }
+        if repairs {
+            self.repair_given(pairing, &mut sides);
+        }
+        pairing.join(sides)
+    }
+
+    /// Changes any part of an input, and makes it one that ends with the subject.
+    pub fn change_side(&mut self, side: &mut Input, hints: &Hints, repairs: bool) {
+        self.mutate(side, hints);
+        self.make_side(side);
+        if repairs {
+            self.repair(side);
+        }
+    }
+
+    /// Drops the calls that the last one of the subject does not need.
+    pub fn make_side(&mut self, input: &mut Input) {
+        match input.calls.iter().rposition(|call| call.callable == 0) {
+            Some(last) => input.calls.truncate(last + 1),
+            None => {
+                input.calls.push(self.call(0));
+                self.bind(input);
+            }
+        }
+        let Some(last) = input.calls.last_mut().filter(|last| last.callable == 0) else { return };
+        last.set_times(1);
+        if input.calls.len() > 1 {
+            // An earlier call of a static subject is linked by whatever it shares, and mostly idle.
+            let is_static = self.menu.callables[0].form == Form::Static;
+            let (uses, mut is_kept) = (input.uses(), vec![true; input.calls.len()]);
+            for (index, call) in input.calls.iter().enumerate() {
+                is_kept[index] = !is_static || call.callable != 0 || uses[index] > 0;
+            }
+            input.keep_linked(&is_kept);
+            input.keep_linked(&input.linked_to(|_| true));
+        }
+    }
+
+    /// Mostly changes one value among those that may differ.
+    fn change_within(&mut self, pairing: &Pairing, side: &mut Input, hints: &Hints, repairs: bool) {
+        if self.kind(4) == 0 || side.calls.last().is_none_or(|last| last.callable != 0) {
+            return self.change_side(side, hints, repairs);
+        }
+        let (is_fixed, last) =
+            (side.linked_to(|index| !pairing.is_free[index]), side.calls.len() - 1);
+        let mut spots = Vec::new();
+        for (index, call) in side.calls.iter().enumerate().filter(|&(index, _)| !is_fixed[index]) {
+            let is_open = |&operand: &usize| {
+                (index < last || pairing.is_free[operand])
+                    && !matches!(call.operands[operand], Value::Result(_))
+            };
+            spots.extend((0..call.operands.len()).filter(is_open).map(|operand| (index, operand)));
+        }
+        for _ in 0..[1, 1, 1, 2][self.kind(4)] {
+            let Some(&(index, operand)) = self.pick(&spots) else { break };
+            let call = &mut side.calls[index];
+            let schema = &self.menu.callables[call.callable].operands[operand];
+            self.change_value(schema, &mut call.operands[operand], hints);
+        }
+        if self.is_unsettled {
+            self.bind(side);
+        }
+        if repairs {
+            self.repair(side);
+        }
+    }
+
+    fn repair_given(&mut self, pairing: &Pairing, sides: &mut Sides) {
+        let Some((rules, schemas)) = &pairing.given else { return };
+        let [Some(first), Some(second)] =
+            sides.each_mut().map(|side| side.calls.last_mut().filter(|last| last.callable == 0))
+        else {
+            return;
+        };
+        let (count, receivers) = (schemas.len() / 2, first.operands.len() - schemas.len() / 2);
+        let mut both: Vec<_> =
+            first.operands.drain(receivers..).chain(second.operands.drain(receivers..)).collect();
+        self.repair_arguments(rules, schemas, &mut both);
+        second.operands.extend(both.drain(count..));
+        first.operands.extend(both);
+        if self.is_unsettled {
+            sides.iter_mut().for_each(|side| self.bind(side));
+        }
+    }
+}
+
+impl Pairing {
+    /// The second side takes what may not differ from the first. Where that is not enough for a
+    /// pair, the first runs alone.
+    pub fn join(&self, mut sides: Sides) -> Input {
+        let [Some(first), Some(second)] = sides
+            .each_mut()
+            .map(|side| side.calls.last_mut().filter(|last| (last.callable, last.times) == (0, 1)))
+        else {
+            return std::mem::take(&mut sides[0]);
+        };
+        let operands = first.operands.iter().zip(&mut second.operands).zip(&self.is_free);
+        let mut has_objects = false;
+        for ((own, other), _) in operands.filter(|(_, is_free)| !**is_free) {
+            if own.any(&mut |value| matches!(value, Value::Result(_))) {
+                has_objects = true;
+            } else {
+                other.clone_from(own);
+            }
+        }
+        if !has_objects || self.admits(&sides) {
+            Input::of_sides(sides)
+        } else {
+            std::mem::take(&mut sides[0])
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A pair is one input that ends with two calls of a method. Each call has a set-up of its own, and
+//! so is the end of a side: an input that could run alone.
+
+use super::menu::Menu;
+use super::model::{Call, Input, Role, UNBOUND, Value};
+use super::rules::Rules;
+use super::schema::Schema;
+use std::sync::Arc;
+
+pub type Sides = [Input; 2];
+
+/// What a unit knows of its two-run clause.
+#[derive(Clone, Debug)]
+pub struct Pairing {
+    /// Its place among those of the method.
+    pub clause: usize,
+    /// The conjunct that has a verdict for each pair.
+    pub site: usize,
+    /// For each operand, whether it may differ between the two calls.
+    pub is_free: Vec<bool>,
+    /// What is known of its `\given`, with the arguments of both calls in a row.
+    pub given: Option<(Arc<Rules>, Vec<Schema>)>,
+}
+
+impl Input {
+    pub fn is_pair(&self) -> bool {
+        let is_compared = |call: &Call| call.role == Role::Compared;
+        self.calls.last_chunk::<2>().is_some_and(|last| last.iter().all(is_compared))
+    }
+
+    /// Neither side is empty.
+    pub fn of_sides([mut first, mut second]: Sides) -> Self {
+        let offset = first.calls.len() - 1;
+        for call in &mut second.calls {
+            call.renumber(|index| index + offset);
+            call.role = Role::SecondSetup;
+        }
+        let compared = [first.calls.pop(), second.calls.pop()].into_iter().flatten();
+        first.calls.append(&mut second.calls);
+        first.calls.extend(compared.map(|call| Call { role: Role::Compared, ..call }));
+        first
+    }
+
+    /// None unless it is a pair whose sides share nothing.
+    pub fn sides(&self) -> Option<Sides> {
+        let (setup, [first, second]) = self.calls.split_last_chunk().filter(|_| self.is_pair())?;
+        let start = setup.iter().take_while(|call| call.role == Role::Plain).count();
+        let side = |range: std::ops::Range<usize>, last: &Call| {
+            let mut calls: Vec<_> = setup[range.clone()].iter().chain([last]).cloned().collect();
+            let mut is_closed = true;
+            for call in &mut calls {
+                call.visit_uses(|used| is_closed &= range.contains(&used));
+                call.renumber(|used| used.wrapping_sub(range.start));
+                call.role = Role::Plain;
+            }
+            is_closed.then_some(Self { calls })
+        };
+        let is_in_order = setup[start..].iter().all(|call| call.role == Role::SecondSetup);
+        Some([side(0..start, first)?, side(start..setup.len(), second).filter(|_| is_in_order)?])
+    }
+
+    /// For a pair: whether its sides are the same.
+    pub(super) fn is_doubled(&self) -> bool {
+        let Some((setup, [first, second])) = self.calls.split_last_chunk() else { return false };
+        let start = setup.iter().take_while(|call| call.role == Role::Plain).count();
+        let are_twins = |(one, other): (&Call, &Call)| {
+            (one.callable, one.times, one.counter) == (other.callable, other.times, other.counter)
+                && are_same(&one.operands, &other.operands, start)
+        };
+        2 * start == setup.len()
+            && [(first, second)].into_iter().chain(setup.iter().zip(&setup[start..])).all(are_twins)
+    }
+
+    /// For each call, whether shared objects link it to some operands of the last one.
+    pub(super) fn linked_to(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut is_linked = vec![false; self.calls.len()];
+        let Some((last, setup)) = self.calls.split_last() else { return is_linked };
+        for (_, operand) in last.operands.iter().enumerate().filter(|&(index, _)| is_chosen(index))
+        {
+            operand.visit_uses(&mut |used| is_linked[used] = true);
+        }
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for (index, call) in setup.iter().enumerate().rev() {
+                let mut touches = is_linked[index];
+                call.visit_uses(|used| touches |= is_linked[used]);
+                if touches {
+                    call.visit_uses(|used| {
+                        has_grown |= !std::mem::replace(&mut is_linked[used], true)
+                    });
+                    has_grown |= !std::mem::replace(&mut is_linked[index], true);
+                }
+            }
+        }
+        is_linked
+    }
+
+    /// Keeps the last call, and those of the others that are marked. No kept one uses another.
+    pub(super) fn keep_linked(&mut self, is_linked: &[bool]) {
+        let last = self.calls.len() - 1;
+        if is_linked[..last].iter().all(|&is_kept| is_kept) {
+            return;
+        }
+        let mut moved = vec![UNBOUND; is_linked.len()];
+        for (index, mut call) in std::mem::take(&mut self.calls).into_iter().enumerate() {
+            if is_linked[index] || index == last {
+                call.renumber(|used| moved[used]);
+                moved[index] = self.calls.len();
+                self.calls.push(call);
+            }
+        }
+    }
+}
+
+/// The second values refer to calls that come so many later.
+fn are_same(first: &[Value], second: &[Value], offset: usize) -> bool {
+    first.len() == second.len()
+        && first.iter().zip(second).all(|both| match both {
+            (Value::Result(one), Value::Result(other)) => one + offset == *other,
+            (Value::Items(one), Value::Items(other)) => are_same(one, other, offset),
+            (Value::Made(recipe, one), Value::Made(other_recipe, other)) => {
+                recipe == other_recipe && are_same(one, other, offset)
+            }
+            (one, other) => one == other,
+        })
+}
+
+impl Pairing {
+    /// Whether the operands that may not differ are built the same way on both sides.
+    pub(super) fn admits(&self, sides: &Sides) -> bool {
+        let fixed_part = |side: &Input| {
+            let (is_linked, mut part) =
+                (side.linked_to(|index| !self.is_free[index]), side.clone());
+            let operands = part.calls.last_mut().into_iter().flat_map(|last| &mut last.operands);
+            for (operand, _) in operands.zip(&self.is_free).filter(|(_, is_free)| **is_free) {
+                *operand = Value::Null;
+            }
+            part.keep_linked(&is_linked);
+            for call in &mut part.calls {
+                call.thrown = None;
+            }
+            part
+        };
+        !self.is_free.contains(&false) || fixed_part(&sides[0]) == fixed_part(&sides[1])
+    }
+}
+
+impl Menu {
+    /// After any edit: what is no longer a pair that the clause speaks of is just its calls.
+    pub(super) fn unpair_if_broken(&self, input: &mut Input) {
+        let Some(pairing) = &self.pairing else { return };
+        let ends_with_subject = |side: &Input| {
+            side.calls.last().is_some_and(|last| (last.callable, last.times) == (0, 1))
+        };
+        let sides = input.sides().filter(|sides| sides.iter().all(ends_with_subject));
+        if !sides.is_some_and(|sides| pairing.admits(&sides)) {
+            for call in &mut input.calls {
+                call.role = Role::Plain;
+            }
+        }
+    }
+
+    /// The most calls that an input may hold. Each side of a pair has the usual room.
+    pub(super) fn room(&self) -> usize {
+        let sides = if self.pairing.is_some() { 2 } else { 1 };
+        (sides * self.max_calls).min(i16::MAX as usize)
+    }
+}
