@@ -2,6 +2,7 @@
 
 mod bugs;
 mod common;
+mod grammar;
 mod jacoco;
 mod jdk;
 mod leaks;
@@ -9,6 +10,7 @@ mod limits;
 mod machine;
 mod maven;
 mod measurement;
+mod patterns;
 mod process;
 mod rates;
 mod report;
@@ -32,7 +34,7 @@ const PARSER_SECONDS: u32 = 60;
 #[derive(Parser)]
 struct Options {
     /// What to measure
-    #[arg(default_values = ["contracts", "bugs", "leaks", "parsers", "limits"])]
+    #[arg(default_values = ["contracts", "bugs", "leaks", "parsers", "patterns", "grammar", "limits"])]
     parts: Vec<Part>,
 
     /// The tools to compare with the first; without-TECHNIQUE is jmlfuzz with that switched off
@@ -71,6 +73,8 @@ enum Part {
     Bugs,
     Leaks,
     Parsers,
+    Patterns,
+    Grammar,
     Limits,
 }
 
@@ -95,6 +99,8 @@ fn main() -> Result<()> {
         Part::Parsers => rates::compare(&rig, &options, &subject::PARSERS, PARSER_SECONDS),
         Part::Bugs => bugs::compare(&rig, &options),
         Part::Leaks => leaks::compare(&rig, &options),
+        Part::Patterns => patterns::measure(&rig),
+        Part::Grammar => grammar::compare(&rig, &options),
         Part::Limits => limits::measure(&rig, &options),
     })
 }

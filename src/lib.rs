@@ -5,11 +5,14 @@
 mod campaign;
 mod child;
 mod cli;
+mod command;
 mod error;
+mod explain;
 mod finding;
 mod formula;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod grammar;
 mod hash;
 mod host;
 mod interrupt;

@@ -1,6 +1,8 @@
 //! A campaign: many units over many workers, until a limit is reached or nothing new comes.
 
 mod branches;
+mod command;
+mod explaining;
 mod history;
 mod lane;
 mod merge;
@@ -20,6 +22,7 @@ mod symptom;
 mod timeline;
 mod triage;
 
+pub use command::Subject;
 pub use merge::add_nodes;
 pub use referee::OpenJmlReferee;
 pub use relations::Relation;
@@ -247,6 +250,7 @@ impl Campaign<'_> {
             fixed: recalled.fixed,
             nodes: vec![self.store.node().to_owned()],
             notes,
+            is_of_command: false,
         })
     }
 }

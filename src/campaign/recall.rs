@@ -44,6 +44,14 @@ impl<'a> Recall<'a> {
         }
         let saved = read_saved(self.store.root(), record.input.as_ref());
         let Some((unit, input)) = saved.ok().and_then(|saved| saved.decode(targets)) else {
+            if targets.has_pattern {
+                self.note(
+                    NoteKind::Unchecked,
+                    &record,
+                    "lies outside --pattern, and was not replayed",
+                );
+                return Ok(true);
+            }
             let why = "cannot be replayed, since its input is gone or no longer fits the sources";
             self.note(NoteKind::Skipped, &record, why);
             let state = if targets.is_narrowed { Fate::Open } else { Fate::Unfit };

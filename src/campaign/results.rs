@@ -54,6 +54,7 @@ pub struct TargetResult {
     pub calls: Calls,
 }
 
+#[derive(Default)]
 pub struct Results {
     pub seed: u64,
     pub progress: Progress,
@@ -71,6 +72,8 @@ pub struct Results {
     pub notes: Vec<Note>,
     /// Those whose work this is.
     pub nodes: Vec<String>,
+    /// A command has neither methods nor branches.
+    pub is_of_command: bool,
 }
 
 impl Results {

@@ -16,7 +16,7 @@ pub fn first_slots<'a>(
     store: &Store,
 ) -> Result<Vec<Slot<'a>>> {
     // What fits no target of a narrowed run may well fit the others.
-    let sorts = !targets.is_narrowed;
+    let sorts = !targets.is_narrowed && !targets.has_pattern;
     let orphans =
         if sorts && !targets.has_driver() { store.adopt_orphans(targets)? } else { Vec::new() };
     let gathered = settings.gathered.iter().filter_map(|saved| saved.decode(targets));
@@ -27,7 +27,7 @@ pub fn first_slots<'a>(
     let slot = |unit: &'a Unit| {
         let mut inputs = store.resume(unit, sorts)?;
         inputs.extend(by_unit.remove(&unit.name).unwrap_or_default());
-        inputs.extend(settings.seeds.iter().filter_map(|bytes| unit.menu.decode_exactly(bytes)));
+        inputs.extend(settings.seeds.iter().filter_map(|bytes| unit.menu.read_seed(bytes)));
         if settings.only_replays {
             // Of the inputs that cover something, the first is kept.
             inputs.sort_by_cached_key(|input| shortest_first(unit.menu.to_bytes(input)));

@@ -2,10 +2,12 @@
 
 use super::program::Ready;
 use super::{outcome, program};
+use crate::campaign::Subject;
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::report::Live;
 use crate::store::{Saved, all_saved, refuse_huge, saved_finding};
+use crate::value::Input;
 use anyhow::Result;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,13 +39,37 @@ impl Arguments {
         files: &[Saved],
         work: impl FnOnce(&Ready<'_>, &mut Live<'_>) -> Result<T>,
     ) -> Result<T> {
+        if self.program.command.is_given() {
+            let help = "replay, reduce, explain, status and report work for a command";
+            return Err(setup_error(
+                "this needs Java sources, and the run is of a --command",
+                help,
+            ));
+        }
         interrupt::install()?;
-        let (output, mut options) = (&self.outcome.output, self.program.options());
-        let contents: Vec<_> = files.iter().map(|file| file.bytes.clone()).collect();
-        self.program.make_room(&mut options, &contents);
+        let (output, mut options) = (&self.outcome.output, self.program.options()?);
+        self.program.make_room(&mut options, &contents(files));
         check_sources(&options.layout.sources, output)?;
         self.program.with_program(&options, &mut Live::new(output), work)
     }
+
+    /// The command that the files are for, and those of them that are in its grammar.
+    pub fn subject(&self, files: &[Saved]) -> Result<(Subject, Vec<Input>)> {
+        interrupt::install()?;
+        let max_len = self.program.max_bytes(&contents(files));
+        let subject = self.program.subject(&self.program.grammars()?, max_len, false)?;
+        let inputs = files.iter().filter_map(|file| subject.unit.menu.read_seed(&file.bytes));
+        let inputs: Vec<_> = inputs.collect();
+        if inputs.is_empty() && !files.is_empty() {
+            let help = "`jmlfuzz grammar match` tells where a file leaves it";
+            return Err(setup_error("no input at hand is in the command's grammar", help));
+        }
+        Ok((subject, inputs))
+    }
+}
+
+fn contents(files: &[Saved]) -> Vec<Vec<u8>> {
+    files.iter().map(|file| file.bytes.clone()).collect()
 }
 
 fn named_input(name: &Path, output: &Path) -> Result<Saved> {

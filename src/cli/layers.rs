@@ -16,8 +16,8 @@ use std::{fs, io};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
-const LAYERED_COMMANDS: [&str; 8] =
-    ["run", "list", "replay", "reduce", "junit", "report", "status", "merge"];
+const LAYERED_COMMANDS: [&str; 9] =
+    ["run", "list", "replay", "reduce", "explain", "junit", "report", "status", "merge"];
 
 /// How alike an unknown key and a known one must be for a suggestion.
 const LEAST_LIKENESS: f64 = 0.7;

@@ -1,8 +1,11 @@
 //! The command line: arguments in, calls out, and an exit status.
 
 mod bridge;
+mod command;
 mod doctor;
 mod earlier;
+mod explain;
+mod grammar;
 mod instrument;
 mod junit;
 mod layers;
@@ -10,6 +13,7 @@ mod list;
 mod manual;
 mod merge;
 mod outcome;
+mod patterns;
 mod program;
 mod replay;
 mod report;
@@ -66,6 +70,8 @@ enum Command {
     /// Shrink a failing input, and save the result
     #[command(after_help = EXIT_STATUSES)]
     Reduce(Box<replay::Reduce>),
+    /// Show what in a failing input matters
+    Explain(Box<explain::Arguments>),
     /// Write JUnit tests for the saved inputs and the findings
     Junit(Box<junit::Arguments>),
     /// Write a report on the latest run: HTML, SARIF, JUnit XML or JaCoCo XML
@@ -75,6 +81,9 @@ enum Command {
     /// Join the work of all nodes: one small corpus, and one summary
     #[command(after_help = EXIT_STATUSES)]
     Merge(Box<merge::Arguments>),
+    /// Narrow a grammar by patterns, generate its inputs, or recognise them
+    #[command(subcommand)]
+    Grammar(grammar::Action),
     /// Check the JDK, and look for optional programs
     Doctor,
     /// Add AFL's coverage probes and a Kelinci server to compiled classes
@@ -116,6 +125,8 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
         Command::Reduce(arguments) => replay::reduce(&arguments)?,
+        Command::Explain(arguments) => explain::run(&arguments)?,
+        Command::Grammar(action) => grammar::run(&action)?,
         Command::Junit(arguments) => junit::run(&arguments)?,
         Command::Report(arguments) => report::run(&arguments)?,
         Command::Status(arguments) => status::run(&arguments)?,

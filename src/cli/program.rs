@@ -1,29 +1,40 @@
 //! The arguments that say what to build and how to check it, for each command that runs inputs.
 
-use super::sources;
-use crate::campaign::OpenJmlReferee;
+use super::{command, sources};
+use crate::campaign::{OpenJmlReferee, Subject};
 use crate::error::setup_error;
+use crate::grammar::Grammar;
 use crate::note::Note;
-use crate::project::{self, Project};
+use crate::project::{self, GrammarFor, Project};
 use crate::rac::OpenJml;
 use crate::report::{Live, print_notes};
 use crate::store::{Identity, default_node};
 use crate::worker::{Referee, Workers};
 use anyhow::Result;
 use clap::value_parser;
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-const DRIVER_BYTES: usize = 4096;
+pub const DRIVER_BYTES: usize = 4096;
 
 /// AFL's own limit.
-const LONGEST_INPUT: usize = 1 << 20;
+pub const LONGEST_INPUT: usize = 1 << 20;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
     pub sources: sources::Arguments,
+
+    /// Give only the sentences of this grammar to a String or byte[] parameter, a driver or a command;
+    /// repeatable
+    #[arg(long, value_name = "[PARAMETER=]FILE")]
+    grammar: Vec<String>,
+
+    #[command(flatten)]
+    pub command: command::Arguments,
 
     /// An argument for the JVMs that run the program; repeatable
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
@@ -108,9 +119,10 @@ impl Ready<'_> {
 }
 
 impl Arguments {
-    pub fn options(&self) -> project::Options {
+    pub fn options(&self) -> Result<project::Options> {
         let sources = self.sources.options();
-        project::Options {
+        Ok(project::Options {
+            grammars: self.grammars()?,
             checks_overflow: self.check_overflow,
             allows_side_effects: self.allow_side_effects,
             max_calls: self.max_calls.map_or(sources.max_calls, usize::from),
@@ -119,7 +131,44 @@ impl Arguments {
             jvm_args: self.jvm_arg.clone(),
             max_len: self.max_len.map_or(sources.max_len, |most| most as usize),
             ..sources
+        })
+    }
+
+    /// Those from one file are one, so that their trees can be mixed.
+    pub fn grammars(&self) -> Result<Vec<GrammarFor>> {
+        let (mut by_file, mut given) = (HashMap::new(), Vec::new());
+        for text in &self.grammar {
+            let parts = text.split_once('=').filter(|_| !Path::new(text).exists());
+            let file = parts.map_or(text.as_str(), |(_, file)| file);
+            if !by_file.contains_key(file) {
+                by_file.insert(file, Arc::new(Grammar::read(Path::new(file))?));
+            }
+            let parameter = parts.map(|(parameter, _)| parameter.to_owned());
+            given.push(GrammarFor { parameter, grammar: Arc::clone(&by_file[file]) });
         }
+        Ok(given)
+    }
+
+    /// For `--command`.
+    pub fn subject(
+        &self,
+        grammars: &[GrammarFor],
+        max_len: usize,
+        has_pattern: bool,
+    ) -> Result<Subject> {
+        let [GrammarFor { parameter: None, grammar }] = grammars else {
+            return Err(setup_error(
+                "a command has one input, and no parameters",
+                "write --grammar FILE, once",
+            ));
+        };
+        grammar.check_length(max_len)?;
+        Ok(Subject::new(
+            self.command.command(self.timeout)?,
+            Arc::clone(grammar),
+            max_len,
+            has_pattern,
+        ))
     }
 
     /// Of a campaign on these sources.

@@ -5,8 +5,8 @@ use super::earlier;
 use super::program::Ready;
 use crate::campaign::Rerunner;
 use crate::error::setup_error;
-use crate::report::{print, print_calls, print_rerun};
-use crate::store::{Store, default_node};
+use crate::report::{Live, print, print_calls, print_rerun};
+use crate::store::{Saved, Store, default_node};
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,13 @@ pub struct Replay {
     input: Option<PathBuf>,
 
     /// Then run it without checks, once a Java debugger has attached to this port of 127.0.0.1
-    #[arg(long, value_name = "PORT", requires = "input", require_equals = true)]
+    #[arg(
+        long,
+        value_name = "PORT",
+        requires = "input",
+        conflicts_with = "command",
+        require_equals = true
+    )]
     #[arg(num_args = 0..=1, default_missing_value = "5005")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     debug: Option<u16>,
@@ -62,6 +68,9 @@ fn rerun(
     debug: Option<u16>,
 ) -> Result<Exit> {
     let files = common.files(name)?;
+    if common.program.command.is_given() {
+        return rerun_command(common, &files, treatment);
+    }
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
         let inputs: Vec<_> =
@@ -96,9 +105,21 @@ fn rerun(
     })
 }
 
+fn rerun_command(
+    common: &earlier::Arguments,
+    files: &[Saved],
+    treatment: Treatment,
+) -> Result<Exit> {
+    let (output, (subject, inputs)) = (&common.outcome.output, common.subject(files)?);
+    let store = (treatment == Treatment::Shrunk).then(|| Store::open(output, default_node(true)));
+    let rerun = subject.rerun(&inputs, store.transpose()?.as_ref(), &mut Live::new(output))?;
+    print_rerun(&rerun, files.len() - inputs.len());
+    Ok(common.outcome.exit(&rerun.findings, &rerun.notes, !rerun.valid.is_empty()))
+}
+
 fn unfit(name: &Path) -> anyhow::Error {
     setup_error(
         format!("{} fits no target of the sources as they are now", name.display()),
-        "a method that it calls may have changed; a driver's input needs --driver, and a long one --max-len",
+        "a method that it calls may have changed, or a grammar; a driver's input needs --driver, and a long one --max-len",
     )
 }

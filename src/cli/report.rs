@@ -2,11 +2,9 @@
 
 use super::Exit;
 use super::outcome::DEFAULT_OUTPUT;
-use crate::error::setup_error;
-use crate::report::{Details, Format, is_report, print, printable};
-use crate::store::{read_details, write_export};
+use crate::report::{Details, Format, is_report, print, print_bytes, printable};
+use crate::store::{read_details, read_explanation, write_export};
 use anyhow::Result;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -27,24 +25,15 @@ pub struct Arguments {
 
 pub fn run(Arguments { output, format, dest }: &Arguments) -> Result<Exit> {
     let (path, bytes) = read_details(output)?;
-    let report = format.render(&Details::parse(&bytes, &path)?)?;
+    let mut details = Details::parse(&bytes, &path)?;
+    details.add_explanations(|id| read_explanation(output, id));
+    let report = format.render(&details)?;
     let dest = dest.clone().unwrap_or_else(|| output.join(format.file_name()));
     if dest == Path::new("-") {
-        write_to_standard_output(&report)?;
+        print_bytes(report.as_bytes())?;
     } else {
         write_export(&dest, &report, is_report)?;
         print(&format!("Wrote {}", printable(&dest.to_string_lossy())));
     }
     Ok(Exit::Clean)
-}
-
-/// A reader may stop early, but a full disk must not pass for a whole report.
-fn write_to_standard_output(report: &str) -> Result<()> {
-    match io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(setup_error(
-            format!("cannot write to the standard output: {error}"),
-            "check where it leads, or name a file with --dest",
-        )),
-        _ => Ok(()),
-    }
 }

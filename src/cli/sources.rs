@@ -53,6 +53,8 @@ impl Arguments {
             checks_overflow: false,
             allows_side_effects: false,
             tokens: Vec::new(),
+            grammars: Vec::new(),
+            has_pattern: false,
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
             shard: None,

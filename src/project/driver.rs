@@ -6,6 +6,7 @@ use crate::error::setup_error;
 use crate::java::{MethodId, Program};
 use crate::value::{Callable, Dictionary, Form, Menu};
 use anyhow::Result;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -64,8 +65,9 @@ impl Targets {
             callables: vec![callable],
             units: vec![unit],
             of_other_shards: Vec::new(),
-            with_static_inputs: std::collections::BTreeSet::new(),
+            with_static_inputs: BTreeSet::new(),
             is_narrowed: false,
+            has_pattern: false,
         })
     }
 }

@@ -9,6 +9,7 @@ mod compiler;
 mod dialect;
 mod driver;
 mod encoding;
+mod grammars;
 mod instrument;
 mod layout;
 mod material;
@@ -25,6 +26,7 @@ mod tool;
 pub use cache::Cache;
 pub use compiler::check_compiler;
 pub use encoding::parse_encoding;
+pub use grammars::GrammarFor;
 pub use layout::Layout;
 pub use shard::Shard;
 pub use targets::{Target, Targets, Unit};
@@ -52,6 +54,9 @@ pub struct Options {
     pub allows_side_effects: bool,
     /// For the mutator, beside the program's own constants.
     pub tokens: Vec<Vec<u8>>,
+    pub grammars: Vec<GrammarFor>,
+    /// Whether those have been narrowed by `--pattern`.
+    pub has_pattern: bool,
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
     pub shard: Option<Shard>,
@@ -134,6 +139,8 @@ impl Project {
             layout: Layout::recognise(&[path.to_owned()], None),
             checks_contracts: true,
             tokens: Vec::new(),
+            grammars: Vec::new(),
+            has_pattern: false,
             targets: Vec::new(),
             excludes: Vec::new(),
             class_path: Vec::new(),

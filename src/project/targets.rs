@@ -48,6 +48,8 @@ pub struct Targets {
     pub of_other_shards: Vec<Unit>,
     /// Whether the user has left some targets out.
     pub is_narrowed: bool,
+    /// The same for some inputs of a grammar.
+    pub has_pattern: bool,
     /// The `determines` clauses whose methods may read static state.
     pub with_static_inputs: BTreeSet<Location>,
 }
@@ -75,6 +77,7 @@ impl Targets {
             callables: plan.callables,
             units: plan.units,
             of_other_shards: Vec::new(),
+            has_pattern: false,
             with_static_inputs: plan.with_static_inputs,
             is_narrowed: !options.targets.is_empty()
                 || !options.excludes.is_empty()

@@ -2,6 +2,7 @@
 
 mod columns;
 mod details;
+mod explanation;
 mod export;
 mod listing;
 mod live;
@@ -17,7 +18,7 @@ pub use live::Live;
 pub use status::describe_status;
 pub use summary::summary_json;
 pub use terminal::{
-    print_calls, print_export, print_notes, print_other_junit, print_rerun, print_results,
-    print_suite,
+    print_calls, print_explanation, print_export, print_notes, print_other_junit, print_rerun,
+    print_results, print_suite,
 };
-pub use text::{print, print_warning, printable};
+pub use text::{print, print_bytes, print_warning, printable};

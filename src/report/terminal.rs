@@ -1,8 +1,10 @@
 //! Findings, notes and the closing line.
 
 use super::columns::side_by_side;
+use super::explanation::describe_explanation;
 use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, Status};
+use crate::explain::Explanation;
 use crate::finding::Finding;
 use crate::junit::{Fate, Suite, Test, Version, Written};
 use crate::note::{Note, NoteKind};
@@ -116,6 +118,7 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
     }
     let (progress, branches) = (&results.progress, results.branches());
     parts.push(format!("{}/{} branches", branches.covered, branches.total()));
+    parts.retain(|_| !results.is_of_command);
     parts.push(format!(
         "{} runs ({} valid)",
         amount(progress.runs as f64),
@@ -137,6 +140,14 @@ fn totals(notes: &[Note], findings: &[Finding]) -> impl Iterator<Item = String> 
     let found = style(counted(findings.len(), "finding")).bold();
     let found = if findings.is_empty() { found } else { found.red() };
     (!notes.is_empty()).then(|| counted(notes.len(), "note")).into_iter().chain([found.to_string()])
+}
+
+pub fn print_explanation(explanation: &Explanation) {
+    print(&style(format!("What matters in {}, as sampled:", explanation.id)).bold().to_string());
+    for line in describe_explanation(explanation) {
+        print(&format!("    {}", printable(&line)));
+    }
+    print("");
 }
 
 pub fn print_calls(java: &[String]) {

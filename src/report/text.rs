@@ -1,11 +1,24 @@
 //! Small pieces of text, and the one way to the standard output.
 
-use std::io::Write;
+use crate::error::setup_error;
+use std::io::{self, Write};
 use std::time::{Duration, UNIX_EPOCH};
 
 /// Prints a line. A reader that has gone away, as `head` does, is no reason to stop the run.
 pub fn print(text: &str) {
-    let _ = writeln!(std::io::stdout().lock(), "{text}");
+    let _ = writeln!(io::stdout().lock(), "{text}");
+}
+
+/// Tells whether anyone still reads. A full disk must not pass for a whole output.
+pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<bool> {
+    let mut output = io::stdout().lock();
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(setup_error(
+            format!("cannot write to the standard output: {error}"),
+            "check where it leads",
+        )),
+        written => Ok(written.is_ok()),
+    }
 }
 
 pub fn print_warning(text: &str) {

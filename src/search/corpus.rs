@@ -32,7 +32,7 @@ const LEAST_SHARE: f64 = 0.03;
 pub struct Worth {
     pub cost: u64,
     pub is_valid: bool,
-    /// Whether it is a sequence or a driver's input that only reached known places a new number of times.
+    /// Whether it is a sequence or a parser's input that only reached known places a new number of times.
     pub only_counts: bool,
 }
 
@@ -55,7 +55,7 @@ impl Entry {
         Self {
             unequal: unequal.collect(),
             hints: Hints::new(menu, &input, compared),
-            bytes: if menu.is_raw() { input.bytes().collect() } else { Vec::new() },
+            bytes: if menu.takes_any_bytes() { input.bytes().collect() } else { Vec::new() },
             input,
             counters: Vec::new(),
             template: OnceLock::new(),

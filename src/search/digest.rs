@@ -119,7 +119,7 @@ impl Search<'_> {
             Worth {
                 cost,
                 is_valid,
-                only_counts: only_counts && (menu.is_chained || menu.is_raw()),
+                only_counts: only_counts && (menu.is_chained || menu.is_raw() || menu.has_grammar),
             },
         ))
     }

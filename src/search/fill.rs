@@ -25,6 +25,9 @@ const EFFORT_PER_RESHAPED: u64 = 100;
 const EFFORT_PER_PATCHED: u64 = 2;
 const EFFORT_PER_TURN: u64 = 40;
 
+/// The same for a byte of text that is put into a sentence.
+const EFFORT_PER_PARSED_BYTE: u64 = 2000;
+
 /// Patching gives up on a batch after this many entries with nothing to patch.
 const MOST_BLANKS: usize = 16;
 
@@ -59,8 +62,14 @@ impl Search<'_> {
         filler.batch.goal = climb.map(|(site, _)| site);
         let (splices, repairs) = (Technique::Splicing.is_on(), Technique::Repair.is_on());
         while filler.room() > 0 {
+            if menu.has_grammar
+                && let Some(mate) = self.corpus.any_entry(filler.generator.rng)
+            {
+                filler.generator.mate_sentences_with(&mate.input);
+            }
             let rng = &mut *filler.generator.rng;
-            let wants_mate = menu.is_raw() || (menu.is_chained && rng.u32(..MATING_ODDS) == 0);
+            let wants_mate =
+                menu.takes_any_bytes() || (menu.is_chained && rng.u32(..MATING_ODDS) == 0);
             let mate =
                 (wants_mate && splices).then(|| self.corpus.any_entry(rng).cloned()).flatten();
             let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
@@ -72,14 +81,15 @@ impl Search<'_> {
                     None => filler.derive(pairing, parent, repairs),
                     Some(stranger) => filler.pair_by_chance(pairing, parent, stranger.as_ref()),
                 }
-            } else if menu.is_raw() {
+            } else if menu.takes_any_bytes() {
                 filler.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
             } else {
                 filler.reshape(parent, mate.as_ref().map(|mate| &mate.input), is_repaired);
             }
         }
         let evaluating = EFFORT_PER_TURN * filler.generator.turns_evaluated as u64;
-        (unchanged, filler.effort + evaluating)
+        let parsing = EFFORT_PER_PARSED_BYTE * filler.generator.bytes_parsed as u64;
+        (unchanged, filler.effort + evaluating + parsing)
     }
 }
 

@@ -62,7 +62,7 @@ impl Pace {
         let max_len = menu.max_len.max(menu.max_calls);
         // A driver's bytes are cheap to change anyway, and a parser has thousands of goals that no
         // input reaches. A sequence is mostly about its calls.
-        let (patching, climbing) = match (menu.is_raw(), menu.is_chained) {
+        let (patching, climbing) = match (menu.is_raw() || menu.has_grammar, menu.is_chained) {
             (true, _) => (0, 1),
             // Patching would change one side of a pair alone.
             _ if menu.pairing.is_some() => (0, 2),

@@ -36,7 +36,7 @@ pub fn trimmed(
     let budget = Budget { steps_per_run: allowed as u32, ..Budget::FULL };
     let mut oracle =
         StillCovers { worker, menu, features, budget, steps: None, effort: 0, most_effort };
-    let input = if menu.is_raw() {
+    let input = if menu.takes_any_bytes() {
         trim_bytes(&input, &mut oracle)?
     } else {
         trim(menu, input, &mut oracle)?

@@ -1,5 +1,6 @@
 //! Everything under the output folder. Files are renamed into place, and no input is ever deleted.
 
+mod explanations;
 mod export;
 mod file;
 mod folder;
@@ -14,6 +15,7 @@ mod stats;
 mod survey;
 mod unit;
 
+pub use explanations::read_explanation;
 pub use export::{read_details, write_export};
 pub use file::{refuse_huge, replace};
 pub use folder::read_inputs;

@@ -5,7 +5,7 @@ use super::folder::input_paths;
 use super::unit::{ASIDE, CRASHES, HANGS, QUEUE};
 use super::{SUMMARY_FILE, check_format};
 use crate::project::{Targets, Unit};
-use crate::value::Input;
+use crate::value::{Input, Menu};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,8 @@ impl Saved {
         let is_alike = |unit: &&Unit| is_drivers.is_none_or(|is_raw| is_raw == unit.menu.is_raw());
         owner.chain(targets.every_unit().filter(is_alike)).find_map(|unit| {
             let is_whole = !unit.menu.is_raw() || self.bytes.len() <= unit.menu.max_len;
-            Some((unit, unit.menu.decode_exactly(&self.bytes).filter(|_| is_whole)?))
+            let read = if self.unit.is_some() { Menu::decode_exactly } else { Menu::read_seed };
+            Some((unit, read(&unit.menu, &self.bytes).filter(|_| is_whole)?))
         })
     }
 }

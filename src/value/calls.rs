@@ -3,7 +3,9 @@
 use super::generate::Generator;
 use super::hints::Hints;
 use super::model::{Call, Input, UNBOUND, Value};
+use super::schema::Schema;
 use super::walk;
+use std::sync::Arc;
 
 impl Generator<'_> {
     pub(super) fn change_calls(&mut self, input: &mut Input, hints: &Hints) {
@@ -105,7 +107,11 @@ impl Generator<'_> {
         let schemas = &self.menu.callables[call.callable].operands;
         let first = self.below(schemas.len());
         let found = (first..schemas.len()).chain(0..first).find(|&index| {
-            schemas[index].java == wanted.java && schemas[index].nullable == wanted.nullable
+            let grammar = |schema: &Schema| schema.grammar.as_ref().map(Arc::as_ptr);
+            let own = &schemas[index];
+            own.java == wanted.java
+                && own.nullable == wanted.nullable
+                && grammar(own) == grammar(wanted)
         })?;
         Some(call.operands[found].clone())
     }

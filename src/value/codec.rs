@@ -206,6 +206,13 @@ fn encode_reference(schema: &Schema, value: &Value, out: &mut Vec<u8>) {
             encode_start(schema, scalars.len() as u32, out);
             encode_scalars(schema.primitive().unwrap_or(Primitive::Char), scalars, out);
         }
+        (Kind::Packed(_), Value::Sentence(sentence)) => {
+            encode_start(schema, sentence.text.len() as u32, out);
+            out.extend_from_slice(&sentence.text);
+        }
+        (_, Value::Sentence(sentence)) => {
+            encode_reference(schema, &Value::Scalars(schema.spell(&sentence.text)), out);
+        }
         (Kind::Array(element), Value::Items(items)) => {
             encode_start(schema, items.len() as u32, out);
             for item in items {

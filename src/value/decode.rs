@@ -29,7 +29,11 @@ impl Menu {
     /// The input that a file holds, if it fits.
     pub fn decode_exactly(&self, bytes: &[u8]) -> Option<Input> {
         if self.is_raw() {
-            return Some(Input::of_bytes(&bytes[..bytes.len().min(self.max_len)]));
+            let bytes = &bytes[..bytes.len().min(self.max_len)];
+            return match &self.callables[0].operands[0].grammar {
+                Some(grammar) => Some(Input::of_raw(grammar.parse(bytes).ok()?.into())),
+                None => Some(Input::of_bytes(bytes)),
+            };
         }
         Some(self.decode(bytes)).filter(|input| self.to_bytes(input) == bytes)
     }
@@ -134,7 +138,7 @@ impl Reader<'_> {
             }
             Kind::String | Kind::Packed(_) => {
                 let primitive = schema.primitive().unwrap_or(Primitive::Char);
-                Value::Scalars(
+                schema.value_of(
                     (0..self.length(primitive.bytes())).map(|_| self.scalar(primitive)).collect(),
                 )
             }

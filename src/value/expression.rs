@@ -129,6 +129,9 @@ impl Writer<'_> {
             (Kind::Enum(constants), Value::Scalar(index)) => {
                 format!("{}.{}", self.names.spell(&schema.java), constants[*index as usize].name)
             }
+            (_, Value::Sentence(sentence)) => {
+                self.expression(schema, &Value::Scalars(schema.spell(&sentence.text)), at)
+            }
             (Kind::String, Value::Scalars(units)) => {
                 let text =
                     string_expression(&units.iter().map(|&unit| unit as u16).collect::<Vec<_>>());

@@ -6,6 +6,7 @@ use super::menu::{Menu, Place};
 use super::model::{Call, Input, UNBOUND, Value};
 use super::scalar::{from_float, from_integer, neighbour};
 use super::schema::{Kind, Schema};
+use super::sentence::SentenceAt;
 use crate::java::Primitive;
 use fastrand::Rng;
 
@@ -75,6 +76,9 @@ pub struct Generator<'a> {
     pub(super) context: Context,
     /// The work of its repairs, in instances of quantifiers.
     pub turns_evaluated: usize,
+    /// The same for the texts that it has put into sentences.
+    pub bytes_parsed: usize,
+    pub(super) mates: Vec<SentenceAt<'a>>,
 }
 
 impl<'a> Generator<'a> {
@@ -90,6 +94,8 @@ impl<'a> Generator<'a> {
             spots: Vec::new(),
             context: Context::default(),
             turns_evaluated: 0,
+            bytes_parsed: 0,
+            mates: Vec::new(),
         }
     }
 
@@ -121,7 +127,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn input(&mut self) -> Input {
-        if self.menu.is_raw() {
+        if self.menu.takes_any_bytes() {
             return Input::of_bytes(&self.fresh_bytes());
         }
         let mut input = Input::default();
@@ -157,6 +163,9 @@ impl<'a> Generator<'a> {
     pub(super) fn written_value(&mut self, schema: &Schema, longest: usize) -> Value {
         if let Some((least, most)) = schema.range.filter(|_| self.rng.bool()) {
             return Value::Scalar(self.rng.i64(least..=most));
+        }
+        if let Some(grammar) = &schema.grammar {
+            return grammar.generate(self.rng, self.menu.max_len).into();
         }
         let length = self.below(longest.min(self.menu.max_len) + 1);
         match &schema.kind {
@@ -201,7 +210,7 @@ impl<'a> Generator<'a> {
         word
     }
 
-    pub(super) fn scalar(&mut self, primitive: Primitive) -> i64 {
+    pub fn scalar(&mut self, primitive: Primitive) -> i64 {
         match primitive {
             Primitive::Boolean => self.below(2) as i64,
             Primitive::Char => self.character(),

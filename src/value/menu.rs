@@ -118,6 +118,8 @@ pub struct Menu {
     pub rules: Vec<Option<Arc<Rules>>>,
     /// Set if the unit is for a clause about two calls of its only subject.
     pub pairing: Option<Pairing>,
+    /// Whether some operand has one.
+    pub has_grammar: bool,
     /// For each callable, those that can be called on its result.
     pub(super) methods_on: Vec<Vec<usize>>,
 }
@@ -153,6 +155,7 @@ impl Menu {
             static_helpers: Vec::new(),
             rules: Vec::new(),
             pairing: None,
+            has_grammar: false,
             methods_on,
         }
     }

@@ -4,7 +4,9 @@
 //! a second.
 
 use super::schema::{Kind, Schema};
+use crate::grammar::Sentence;
 use crate::java::Primitive;
+use std::sync::Arc;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Input {
@@ -40,6 +42,8 @@ pub enum Value {
     Scalar(i64),
     /// A string, or an array of a primitive type.
     Scalars(Vec<i64>),
+    /// The same, where the operand has a grammar.
+    Sentence(Arc<Sentence>),
     Items(Vec<Value>),
     /// The index of a recipe, and its parts.
     Made(u8, Vec<Value>),
@@ -58,7 +62,10 @@ impl Value {
                 Self::Scalar(schema.clamp(simplest_scalar(*primitive)))
             }
             Kind::Enum(_) => Self::Scalar(0),
-            Kind::String | Kind::Packed(_) => Self::Scalars(Vec::new()),
+            Kind::String | Kind::Packed(_) => match &schema.grammar {
+                Some(grammar) => grammar.smallest().into(),
+                None => Self::Scalars(Vec::new()),
+            },
             Kind::Array(_) => Self::Items(Vec::new()),
             Kind::Object(recipes) => match recipes.first() {
                 Some(recipe) => Self::Made(0, recipe.parts.iter().map(Self::simplest).collect()),
@@ -66,6 +73,10 @@ impl Value {
                 None => Self::Result(UNBOUND),
             },
         }
+    }
+
+    pub fn scalar(&self) -> Option<i64> {
+        if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
     }
 
     /// The length of a string or an array.
@@ -135,16 +146,21 @@ impl Input {
     /// For a driver.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         let scalars = bytes.iter().map(|&byte| (byte as i8).into()).collect();
-        Self { calls: vec![Call::new(0, vec![Value::Scalars(scalars)])] }
+        Self::of_raw(Value::Scalars(scalars))
+    }
+
+    pub fn of_raw(bytes: Value) -> Self {
+        Self { calls: vec![Call::new(0, vec![bytes])] }
     }
 
     /// The bytes of a driver's input.
     pub fn bytes(&self) -> impl Iterator<Item = u8> {
-        let scalars = match self.calls.first().and_then(|call| call.operands.first()) {
-            Some(Value::Scalars(scalars)) => &scalars[..],
-            _ => &[],
+        let (scalars, text) = match self.calls.first().and_then(|call| call.operands.first()) {
+            Some(Value::Scalars(scalars)) => (&scalars[..], &[][..]),
+            Some(Value::Sentence(sentence)) => (&[][..], &sentence.text[..]),
+            _ => Default::default(),
         };
-        scalars.iter().map(|&scalar| scalar as u8)
+        scalars.iter().map(|&scalar| scalar as u8).chain(text.iter().copied())
     }
 
     /// How many calls it makes, each repetition among them.
@@ -229,6 +245,7 @@ impl Clone for Value {
             Self::Null => Self::Null,
             Self::Scalar(scalar) => Self::Scalar(*scalar),
             Self::Scalars(scalars) => Self::Scalars(scalars.clone()),
+            Self::Sentence(sentence) => Self::Sentence(Arc::clone(sentence)),
             Self::Items(items) => Self::Items(items.clone()),
             Self::Made(recipe, parts) => Self::Made(*recipe, parts.clone()),
             Self::Result(call) => Self::Result(*call),

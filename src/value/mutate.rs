@@ -14,6 +14,7 @@ impl Generator<'_> {
         let changes = [1, 1, 1, 1, 2, 2, 3, 5][self.kind(8)];
         for _ in 0..changes {
             match self.kind(32) {
+                _ if self.menu.has_grammar && self.change_any_sentence(input, hints) => {}
                 0..=4 if self.follow_hint(input, hints) => {}
                 5 if hints.has_sharable && self.one_in(4) && self.share_value(input) => {}
                 7 if hints.has_sequences => self.resize_together(input),
@@ -72,6 +73,17 @@ impl Generator<'_> {
         true
     }
 
+    /// A changed or a new value. None if it would need the result of a call.
+    pub fn neighbour(&mut self, schema: &Schema, value: &Value) -> Option<Value> {
+        let mut other = value.clone();
+        if self.one_in(3) {
+            other = self.value(schema, self.reach);
+        } else {
+            self.change_value(schema, &mut other, &Hints::default());
+        }
+        Some(other).filter(|other| !other.any(&mut |inner| matches!(inner, Value::Result(_))))
+    }
+
     pub(super) fn change_value(&mut self, schema: &Schema, value: &mut Value, hints: &Hints) {
         if schema.nullable && self.one_in(12) {
             *value = Value::Null;
@@ -83,6 +95,11 @@ impl Generator<'_> {
             }
             (_, Some(primitive), Value::Scalars(scalars)) if !self.one_in(32) => {
                 self.change_scalars(scalars, primitive, hints);
+            }
+            (_, _, Value::Sentence(sentence)) => {
+                if let Some(grammar) = &schema.grammar {
+                    self.change_sentence(grammar, sentence, hints);
+                }
             }
             (Kind::Array(element), _, Value::Items(items)) if !self.one_in(32) => {
                 self.change_items(items, element, hints);

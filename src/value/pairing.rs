@@ -146,14 +146,18 @@ impl Pairing {
 }
 
 impl Menu {
-    /// After any edit: what is no longer a pair that the clause speaks of is just its calls.
-    pub(super) fn unpair_if_broken(&self, input: &mut Input) {
-        let Some(pairing) = &self.pairing else { return };
+    /// Whether it is a pair that the clause speaks of.
+    pub fn is_whole_pair(&self, input: &Input) -> bool {
         let ends_with_subject = |side: &Input| {
             side.calls.last().is_some_and(|last| (last.callable, last.times) == (0, 1))
         };
         let sides = input.sides().filter(|sides| sides.iter().all(ends_with_subject));
-        if !sides.is_some_and(|sides| pairing.admits(&sides)) {
+        sides.zip(self.pairing.as_ref()).is_some_and(|(sides, pairing)| pairing.admits(&sides))
+    }
+
+    /// After any edit: what is no longer such a pair is just its calls.
+    pub(super) fn unpair_if_broken(&self, input: &mut Input) {
+        if self.pairing.is_some() && !self.is_whole_pair(input) {
             for call in &mut input.calls {
                 call.role = Role::Plain;
             }

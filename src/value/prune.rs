@@ -47,6 +47,11 @@ impl Menu {
         self.without(input, |_| false, Orphans::Adopted)
     }
 
+    /// The calls that need its result go too.
+    pub fn without_call(&self, input: &Input, dropped: usize) -> Input {
+        self.without(input, |index| index == dropped, Orphans::Dropped)
+    }
+
     /// Values that are held for nobody go too.
     pub fn without(
         &self,

@@ -2,7 +2,9 @@
 
 use super::codec;
 use super::maker::Maker;
+use crate::grammar::Grammar;
 use crate::java::Primitive;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Schema {
@@ -14,6 +16,8 @@ pub struct Schema {
     pub place: Option<usize>,
     /// For a part of a recipe: the least and the greatest integer. Others count as the nearest.
     pub range: Option<(i64, i64)>,
+    /// For a string or an array of bytes that is a whole operand.
+    pub(super) grammar: Option<Arc<Grammar>>,
     /// The bytes that start the encoding of a value written out in this place.
     pub(super) head: Vec<u8>,
 }
@@ -50,7 +54,15 @@ pub struct Recipe {
 impl Schema {
     pub fn new(kind: Kind, java: &str) -> Self {
         let head = codec::head(&kind);
-        Self { kind, nullable: false, java: java.to_owned(), place: None, range: None, head }
+        Self {
+            kind,
+            nullable: false,
+            java: java.to_owned(),
+            place: None,
+            range: None,
+            grammar: None,
+            head,
+        }
     }
 
     pub fn bytes() -> Self {

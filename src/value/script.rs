@@ -75,8 +75,9 @@ impl Menu {
         let mut input = with_single_ends(input);
         let mut elements = 0;
         walk::values(self, &mut input, |schema, value, _| {
-            elements +=
-                value.length().filter(|_| matches!(schema.kind, Kind::Packed(_))).unwrap_or(0);
+            let length =
+                if let Value::Sentence(it) = value { Some(it.text.len()) } else { value.length() };
+            elements += length.filter(|_| matches!(schema.kind, Kind::Packed(_))).unwrap_or(0);
         });
         let mut writer = Writer { test: Some(Bulk { elements }), ..Writer::new(self, strings) };
         writer.names.shortens = false;

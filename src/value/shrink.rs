@@ -6,6 +6,7 @@ use super::scalar::from_integer;
 use super::schema::{Kind, Recipe, Schema};
 use super::simplicity::{Complexity, complexity, simpler_scalars, steps_toward_zero};
 use super::walk;
+use crate::grammar::Grammar;
 use crate::java::Primitive;
 use anyhow::Result;
 use std::ops::Range;
@@ -26,7 +27,7 @@ pub fn shrink(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Inp
     let mut shrinker = Shrinker::new(menu, input, oracle);
     loop {
         let before = shrinker.complexity.clone();
-        if menu.is_raw() {
+        if menu.takes_any_bytes() {
             shrinker.remove_elements()?;
             shrinker.simplify_bytes()?;
         } else {
@@ -78,6 +79,8 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
         self.shorten_both_sides()?;
         self.simplify_both_sides()?;
         self.simplify_calls()?;
+        self.shrink_sentences(Grammar::cuts)?;
+        self.shrink_sentences(Grammar::reductions)?;
         self.replace_values()?;
         self.remove_elements()?;
         self.simplify_together()?;

@@ -7,10 +7,11 @@ use super::scalar::from_integer;
 use super::shrink::{Oracle, Shrinker};
 use super::simplicity::steps_toward_zero;
 use super::walk;
+use crate::grammar::Grammar;
 use crate::java::Primitive;
 use anyhow::Result;
 
-/// Only leaves out calls, or for a lone call the elements of its arrays and strings.
+/// Only leaves out calls, or for a lone call the elements of its arrays and strings; and subtrees.
 pub fn trim(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input> {
     let mut shrinker = Shrinker::new(menu, input, oracle);
     shrinker.shorten_both_sides()?;
@@ -20,6 +21,7 @@ pub fn trim(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input
     } else {
         shrinker.remove_elements()?;
     }
+    shrinker.shrink_sentences(Grammar::cuts)?;
     Ok(shrinker.best)
 }
 

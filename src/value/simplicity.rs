@@ -21,7 +21,7 @@ pub struct Complexity {
 }
 
 pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
-    if menu.is_raw() {
+    if menu.takes_any_bytes() {
         // As for big-endian numbers, an earlier byte outweighs all later ones.
         let ranks: Vec<_> = input.bytes().map(u128::from).collect();
         return Complexity {
@@ -42,6 +42,10 @@ pub fn complexity(menu: &Menu, input: &Input) -> Complexity {
             }
             (primitive, Value::Scalar(scalar)) => {
                 ranks.push(rank(*scalar, primitive.unwrap_or(Primitive::Int)));
+            }
+            (_, Value::Sentence(sentence)) => {
+                elements += sentence.text.len();
+                ranks.extend(sentence.text.iter().map(|&byte| rank(byte.into(), Primitive::Char)));
             }
             (_, Value::Made(recipe, _)) => ranks.push((*recipe).into()),
             _ => {}

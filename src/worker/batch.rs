@@ -15,6 +15,8 @@ pub struct Batch {
     bytes: Vec<u8>,
     /// Where each input's encoding starts, and how many calls it has.
     inputs: Vec<(u32, u32)>,
+    /// The inputs themselves, where getting them back would take a parser.
+    with_trees: Vec<Input>,
     /// Tells the worker which batches are alike in the static state that they write.
     pub(super) unit: usize,
     /// Whether its inputs are mostly one call each.
@@ -47,6 +49,9 @@ impl Batch {
         }
         self.bytes[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
         self.inputs.push((start as u32, input.calls.len() as u32));
+        if menu.has_grammar {
+            self.with_trees.push(input.clone());
+        }
         self.belong_to(menu);
         true
     }
@@ -95,6 +100,7 @@ impl Batch {
         self.goal = None;
         self.bytes.clear();
         self.inputs.clear();
+        self.with_trees.clear();
     }
 
     pub fn len(&self) -> usize {
@@ -110,7 +116,7 @@ impl Batch {
     }
 
     pub fn input(&self, menu: &Menu, index: usize) -> Input {
-        menu.decode(self.encoded(index))
+        self.with_trees.get(index).cloned().unwrap_or_else(|| menu.decode(self.encoded(index)))
     }
 
     pub fn encoded(&self, index: usize) -> &[u8] {

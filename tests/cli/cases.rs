@@ -134,3 +134,8 @@ fn two_run_clauses_give_the_right_findings() {
 fn z3_meets_the_preconditions_that_search_cannot() {
     check_all("solver");
 }
+
+#[test]
+fn only_sentences_reach_a_parser() {
+    check_all("grammars");
+}

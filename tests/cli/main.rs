@@ -9,6 +9,8 @@ mod connect;
 mod drivers;
 mod errors;
 mod examples;
+mod external;
+mod grammars;
 mod guard;
 mod jars;
 mod junit;

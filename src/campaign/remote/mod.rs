@@ -174,18 +174,16 @@ impl Remote<'_> {
         let calls = Calls { all: state.progress.runs, valid: state.progress.runs };
         let status = if calls.all > 0 { Status::Fuzzed } else { Status::NoValidInput };
         let results = Results {
-            relations: Vec::new(),
             seed: self.settings.seed,
             progress: state.progress.clone(),
             timeline: std::mem::take(&mut state.timeline),
-            coverage: Vec::new(),
-            site_counts: Vec::new(),
             targets: vec![TargetResult { name: self.name.clone(), status, calls }],
             findings: state.findings.clone(),
             kept_inputs: state.search.kept_inputs(),
             fixed: state.fixed.clone(),
             notes: state.notes.iter().cloned().chain(self.store.notes()).collect(),
             nodes: vec![self.store.node().to_owned()],
+            ..Results::default()
         };
         (results, state.desertion.take())
     }

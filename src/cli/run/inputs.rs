@@ -1,7 +1,8 @@
 //! The seeds and the dictionaries that a run is given.
 
 use crate::error::setup_error;
-use crate::project::Project;
+use crate::note::{Note, NoteKind};
+use crate::project::Unit;
 use crate::store::{read_inputs, refuse_huge};
 use crate::value::parse_tokens;
 use anyhow::Result;
@@ -9,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 const SEED_HELP: &str = "-i takes a folder of files for a driver, or of inputs that jmlfuzz saved";
+const GRAMMAR_HELP: &str =
+    "a seed must be within --max-len and the grammar, which `jmlfuzz grammar match` tells";
 const TOKEN_HELP: &str =
     r#"write one token on each line, as "text" or name="text", with \\, \" and \xNN as escapes"#;
 
@@ -27,17 +30,22 @@ pub fn read_seeds(folder: &Path) -> Result<Vec<Vec<u8>>> {
     })
 }
 
-pub fn check_seeds(folder: Option<&Path>, seeds: &[Vec<u8>], project: &Project) -> Result<()> {
-    let fits = |seed: &Vec<u8>| {
-        project.targets.every_unit().any(|unit| unit.menu.decode_exactly(seed).is_some())
-    };
-    match folder {
-        Some(folder) if !seeds.is_empty() && !seeds.iter().any(fits) => Err(setup_error(
-            format!("no file in {} is an input for any target", folder.display()),
-            SEED_HELP,
-        )),
-        _ => Ok(()),
+/// Gives a note on those that a grammar keeps out.
+pub fn check_seeds(
+    folder: Option<&Path>,
+    seeds: &[Vec<u8>],
+    units: &[&Unit],
+) -> Result<Option<Note>> {
+    let has_grammar = units.iter().any(|unit| unit.menu.has_grammar);
+    let fits = |seed: &&Vec<u8>| units.iter().any(|unit| unit.menu.read_seed(seed).is_some());
+    let fitting = seeds.iter().filter(fits).take(if has_grammar { usize::MAX } else { 1 }).count();
+    if let Some(folder) = folder.filter(|_| fitting == 0 && !seeds.is_empty()) {
+        let cause = format!("no file in {} is an input for any target", folder.display());
+        return Err(setup_error(cause, if has_grammar { GRAMMAR_HELP } else { SEED_HELP }));
     }
+    let (unfit, all) = (seeds.len() - fitting, seeds.len());
+    let message = format!("{unfit} of {all} seeds did not fit; {GRAMMAR_HELP}");
+    Ok((has_grammar && unfit > 0).then(|| Note::new(NoteKind::Skipped, None, message)))
 }
 
 pub fn read_tokens(paths: &[PathBuf]) -> Result<Vec<Vec<u8>>> {

@@ -4,12 +4,13 @@ mod inputs;
 mod node;
 
 use super::program::{self, parse_duration};
-use super::{Exit, outcome};
+use super::{Exit, outcome, patterns};
 use crate::campaign::{self, Address, Results, Servers, Settings};
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::jvm::Port;
 use crate::note::Note;
+use crate::project::GrammarFor;
 use crate::report::{Circumstances, Details, Live, print_results, summary_json};
 use crate::store::{Identity, Store, default_node};
 use crate::value::Dictionary;
@@ -17,10 +18,11 @@ use anyhow::Result;
 use clap::value_parser;
 use node::Role;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 #[derive(clap::Args)]
-#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("connect")))]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present_any(["connect", "command"])))]
 pub struct Arguments {
     #[command(flatten)]
     program: program::Arguments,
@@ -55,6 +57,11 @@ pub struct Arguments {
     #[arg(long)]
     fail_fast: bool,
 
+    /// Fuzz only the inputs of the grammar that satisfy this: finding ids and patterns, with and, or
+    /// and not
+    #[arg(long, value_name = "EXPR", requires = "grammar", allow_hyphen_values = true)]
+    pattern: Option<String>,
+
     /// Do not ask Z3 for inputs that meet a precondition [default: ask, if z3 is on PATH]
     #[arg(long)]
     no_solver: bool,
@@ -70,7 +77,7 @@ pub struct Arguments {
 
     /// Fuzz the driver of running Kelinci servers, instead of sources; a list, or repeatable
     #[arg(long, value_name = "HOST:PORT", value_parser = parse_address, value_delimiter = ',')]
-    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception", "base_port"])]
+    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception", "base_port", "command", "grammar"])]
     connect: Vec<Address>,
 }
 
@@ -98,7 +105,9 @@ pub struct Ended {
 pub fn run(arguments: &Arguments, record: &str) -> Result<Exit> {
     interrupt::install()?;
     let (role, mut live) = (arguments.node.role()?, Live::new(&arguments.outcome.output));
-    let ended = if arguments.connect.is_empty() {
+    let ended = if arguments.program.command.is_given() {
+        fuzz_command(arguments, &role, record, &mut live)?
+    } else if arguments.connect.is_empty() {
         fuzz_sources(arguments, &role, record, &mut live)?
     } else {
         fuzz_servers(arguments, &role, &mut live)?
@@ -123,7 +132,8 @@ fn fuzz_sources(
     live: &mut Live<'_>,
 ) -> Result<Ended> {
     let circumstances = arguments.circumstances();
-    let mut options = arguments.program.options();
+    let mut options = arguments.program.options()?;
+    options.has_pattern = arguments.narrow(&mut options.grammars)?;
     let layout = &options.layout;
     let identity = arguments.program.identity(role.node.as_deref(), layout.driver.is_some());
     Store::check_claim(&arguments.outcome.output, &identity.node)?;
@@ -135,12 +145,13 @@ fn fuzz_sources(
     let settings = &arguments.settings(role, seeds)?;
     arguments.program.with_program(&options, live, |ready, live| {
         let project = ready.project;
-        inputs::check_seeds(arguments.seeds.as_deref(), &settings.seeds, project)?;
+        let units: Vec<_> = project.targets.every_unit().collect();
+        let unfit = inputs::check_seeds(arguments.seeds.as_deref(), &settings.seeds, &units)?;
         let store = arguments.claim(&identity, role, settings)?;
         store.write_options(record)?;
         live.announce(project.targets.all.len(), settings, role.shard);
         let mut results = campaign::run(project, ready.workers.referee, settings, &store, live)?;
-        results.notes.extend(ready.late_notes());
+        results.notes.extend(ready.late_notes().chain(unfit));
         let is_refereed = ready.workers.referee.is_some();
         let details = Details::of(
             &results,
@@ -148,6 +159,31 @@ fn fuzz_sources(
         );
         Ok(Ended { store, results, details, already_shown: ready.known.to_vec(), error: None })
     })
+}
+
+fn fuzz_command(
+    arguments: &Arguments,
+    role: &Role,
+    record: &str,
+    live: &mut Live<'_>,
+) -> Result<Ended> {
+    let (circumstances, program) = (arguments.circumstances(), &arguments.program);
+    let (mut grammars, seeds) = (program.grammars()?, arguments.seeds(None)?);
+    let has_pattern = arguments.narrow(&mut grammars)?;
+    // Not a driver's room for its seeds: an input's number must not depend on those.
+    let subject = program.subject(&grammars, program.max_bytes(&[]), has_pattern)?;
+    subject.command.check_program()?;
+    let unfit = inputs::check_seeds(arguments.seeds.as_deref(), &seeds, &[&subject.unit])?;
+    let settings = arguments.settings(role, seeds)?;
+    let node = role.node.as_deref().unwrap_or(default_node(true)).to_owned();
+    let identity = Identity { node, has_driver: true, checks: subject.command.checks() };
+    let store = arguments.claim(&identity, role, &settings)?;
+    store.write_options(record)?;
+    live.announce(1, &settings, role.shard);
+    let mut results = subject.fuzz(&settings, &store, live)?;
+    results.notes.extend(unfit);
+    let details = Details::of(&results, &circumstances);
+    Ok(Ended { store, results, details, already_shown: Vec::new(), error: None })
 }
 
 fn fuzz_servers(arguments: &Arguments, role: &Role, live: &mut Live<'_>) -> Result<Ended> {
@@ -174,6 +210,23 @@ impl Arguments {
     fn circumstances(&self) -> Circumstances<'_> {
         let fail_on = &self.outcome.fail_on;
         Circumstances { project: None, is_refereed: false, started: SystemTime::now(), fail_on }
+    }
+
+    /// Applies `--pattern`, and tells whether it is given.
+    fn narrow(&self, grammars: &mut [GrammarFor]) -> Result<bool> {
+        let (Some(expression), Some(first)) = (&self.pattern, grammars.first()) else {
+            return Ok(false);
+        };
+        if !grammars.iter().all(|other| Arc::ptr_eq(&other.grammar, &first.grammar)) {
+            let help = "give only that one, or write it with `jmlfuzz grammar specialize`";
+            return Err(setup_error("--pattern is for one grammar, and there are several", help));
+        }
+        let narrow =
+            Arc::new(patterns::specialize(&first.grammar, expression, &self.outcome.output)?);
+        for given in grammars {
+            given.grammar = Arc::clone(&narrow);
+        }
+        Ok(true)
     }
 
     /// A driver has a home, with its usual folder of seeds.

@@ -12,7 +12,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 /// What is known about a run beside its results.
 pub struct Circumstances<'a> {
-    /// None for a server.
+    /// None for a server or a command.
     pub project: Option<&'a Project>,
     pub is_refereed: bool,
     pub started: SystemTime,
@@ -36,6 +36,7 @@ impl Details {
             runs: results.progress.runs,
             valid_runs: results.progress.valid_runs,
             is_remote: project.is_none(),
+            is_of_command: results.is_of_command,
             is_refereed,
             targets: targets(project, results),
             findings: results.findings.iter().cloned().map(finding).collect(),
@@ -61,6 +62,7 @@ fn finding(finding: crate::finding::Finding) -> Finding {
         java: finding.java,
         sides: finding.sides,
         values: finding.values,
+        explanation: Vec::new(),
         input: finding.input.map(|path| path.display().to_string()),
     }
 }

@@ -5,8 +5,10 @@ mod contracts;
 
 pub use collect::Circumstances;
 
+use super::explanation::describe_explanation;
 use crate::campaign::{Sample, Status};
 use crate::error::setup_error;
+use crate::explain::Explanation;
 use crate::java::Location;
 use crate::worker::{ClassCoverage, Counter};
 use anyhow::Result;
@@ -31,8 +33,10 @@ pub struct Details {
     pub seconds: f64,
     pub runs: u64,
     pub valid_runs: u64,
-    /// Whether the program ran in a Kelinci server, which tells no contracts and no lines.
+    /// Whether the program ran in a Kelinci server or as a command, which tell no contracts and no lines.
     pub is_remote: bool,
+    #[serde(default)]
+    pub is_of_command: bool,
     /// Whether OpenJML decided which inputs were valid.
     pub is_refereed: bool,
     pub targets: Vec<Target>,
@@ -76,6 +80,9 @@ pub struct Finding {
     pub sides: Option<[Vec<String>; 2]>,
     pub values: Vec<(String, String)>,
     pub input: Option<String>,
+    /// Added for a report, from what `jmlfuzz explain` has stored.
+    #[serde(default)]
+    pub explanation: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -182,6 +189,14 @@ impl Details {
 
     pub fn to_json(&self) -> Result<String> {
         Ok(serde_json::to_string(self)? + "\n")
+    }
+
+    /// An explanation of another input with the same id is left out.
+    pub fn add_explanations(&mut self, read: impl Fn(&str) -> Option<Explanation>) {
+        for finding in &mut self.findings {
+            let own = read(&finding.id).filter(|explanation| explanation.java == finding.java);
+            finding.explanation = own.as_ref().map(describe_explanation).unwrap_or_default();
+        }
     }
 
     pub fn is_tested(&self) -> bool {

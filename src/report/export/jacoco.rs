@@ -29,7 +29,7 @@ struct Source<'a> {
 pub fn render(details: &Details) -> Result<String> {
     if details.is_remote {
         return Err(setup_error(
-            "the latest run has no line coverage: a Kelinci server tells none",
+            "the latest run has no line coverage: a Kelinci server tells none, nor does a command",
             "fuzz the driver's sources with --driver, or choose another --format",
         ));
     }

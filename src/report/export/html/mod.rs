@@ -60,6 +60,8 @@ pub fn render(details: &Details) -> Result<String> {
             covered_branches => branches.covered,
             branches => branches.total(),
             is_remote => details.is_remote,
+            is_of_server => details.is_remote && !details.is_of_command,
+            host => if details.is_of_command { "a command" } else { "a server" },
             is_refereed => details.is_refereed,
             fuzzed => details.targets.iter().filter(|target| target.status == Status::Fuzzed).count(),
         },

@@ -1,0 +1,68 @@
+//! Gives each grammar to the parameters that it is for.
+
+use super::pattern;
+use super::targets::{Targets, Unit};
+use crate::error::setup_error;
+use crate::grammar::Grammar;
+use crate::java::Program;
+use crate::value::Callable;
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+const MOST_NAMED: usize = 8;
+
+#[derive(Clone)]
+pub struct GrammarFor {
+    /// As `name` or `Class#method:name`. None for the only one that could have a grammar.
+    pub parameter: Option<String>,
+    pub grammar: Arc<Grammar>,
+}
+
+/// The operands that could have a grammar, with their names.
+fn texts(callable: &Callable) -> impl Iterator<Item = (usize, &str)> {
+    let operands = callable.operands.iter().zip(&callable.operand_names).enumerate();
+    operands
+        .filter(|(_, (schema, _))| schema.can_have_grammar())
+        .map(|(at, (_, name))| (at, &**name))
+}
+
+impl Targets {
+    /// A later grammar takes the place of an earlier one.
+    pub(super) fn give_grammar(&mut self, program: &Program, given: &GrammarFor) -> Result<()> {
+        let targets = self.callables.iter().filter(|callable| callable.is_target);
+        let names: BTreeSet<_> = targets.flat_map(|it| texts(it)).map(|(_, name)| name).collect();
+        let only = names.first().filter(|_| names.len() == 1);
+        let help = match names.iter().take(MOST_NAMED).copied().collect::<Vec<_>>()[..] {
+            [] => "only a String, a byte[] or a driver can have a grammar".to_owned(),
+            ref some => format!("write --grammar PARAMETER=FILE, for one of: {}", some.join(", ")),
+        };
+        let Some(wanted) = given.parameter.as_deref().or(only.copied()) else {
+            return Err(setup_error("--grammar does not say which parameter it is for", help));
+        };
+        let (method, name) = wanted.rsplit_once(':').unwrap_or(("*", wanted));
+        let mut is_used = false;
+        for Unit { menu, .. } in &mut self.units {
+            let called = menu.called().enumerate().filter(|(_, callable)| {
+                pattern::matches_method(method, &program.display_name(callable.method))
+            });
+            let operands = called.flat_map(|(index, callable)| {
+                texts(callable).filter(|(_, own)| *own == name).map(move |(at, _)| (index, at))
+            });
+            for (callable, operand) in operands.collect::<Vec<_>>() {
+                given.grammar.check_length(menu.max_len)?;
+                menu.give_grammar(callable, operand, &given.grammar);
+                is_used = true;
+            }
+        }
+        // --target may have left its methods out.
+        let mut methods = program.methods().map(|id| program.method(id));
+        let is_left_out = self.is_narrowed
+            && methods
+                .any(|method| method.parameters.iter().any(|parameter| parameter.name == name));
+        if is_used || is_left_out {
+            return Ok(());
+        }
+        Err(setup_error(format!("no target has a String or byte[] parameter `{wanted}`"), help))
+    }
+}
