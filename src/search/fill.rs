@@ -68,8 +68,9 @@ impl Search<'_> {
                 filler.generator.mate_sentences_with(&mate.input);
             }
             let rng = &mut *filler.generator.rng;
-            let wants_mate =
-                menu.takes_any_bytes() || (menu.is_chained && rng.u32(..MATING_ODDS) == 0);
+            let wants_mate = menu.takes_any_bytes()
+                || menu.pairing.is_some()
+                || (menu.is_chained && rng.u32(..MATING_ODDS) == 0);
             let mate =
                 (wants_mate && splices).then(|| self.corpus.any_entry(rng).cloned()).flatten();
             let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
@@ -77,9 +78,12 @@ impl Search<'_> {
                 .then(|| self.corpus.choose(rng).map(|entry| entry.input.clone()));
             let parent = climb.map(|(_, entry)| entry).or_else(|| self.corpus.choose(rng));
             if let Some(pairing) = &menu.pairing {
+                let mate = filler.sides_of(mate.as_ref().map(|mate| &mate.input));
                 match stranger {
-                    None => filler.derive(pairing, parent, repairs),
-                    Some(stranger) => filler.pair_by_chance(pairing, parent, stranger.as_ref()),
+                    None => filler.derive(pairing, parent, &mate, repairs),
+                    Some(stranger) => {
+                        filler.pair_by_chance(pairing, parent, stranger.as_ref(), &mate[0])
+                    }
                 }
             } else if menu.takes_any_bytes() {
                 filler.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
@@ -139,25 +143,33 @@ impl Filler<'_> {
         });
     }
 
-    fn derive(&mut self, pairing: &Pairing, parent: Option<&Entry>, repairs: bool) {
+    fn derive(&mut self, pairing: &Pairing, parent: Option<&Entry>, mate: &Sides, repairs: bool) {
         let sides = self.sides_of(parent.map(|parent| &parent.input));
         let (none, repairs) =
             (Hints::default(), repairs && self.generator.rng.u32(..UNREPAIRED_ODDS) > 0);
         let hints = parent.map_or(&none, |parent| &parent.hints);
         self.family(|Self { menu, generator, batch, effort, .. }| {
-            let pair = generator.derive(pairing, sides.clone(), hints, repairs);
+            let pair = generator.derive(pairing, (sides.clone(), mate), hints, repairs);
             *effort += EFFORT_PER_RESHAPED * pair.calls.len() as u64;
             batch.push(menu, &pair);
         });
     }
 
     /// What deriving is measured against: each side is a mutation of a parent of its own.
-    fn pair_by_chance(&mut self, pairing: &Pairing, parent: Option<&Entry>, other: Option<&Input>) {
+    fn pair_by_chance(
+        &mut self,
+        pairing: &Pairing,
+        parent: Option<&Entry>,
+        other: Option<&Input>,
+        mate: &Input,
+    ) {
         let ([first, _], [_, second]) =
             (self.sides_of(parent.map(|it| &it.input)), self.sides_of(other));
         self.family(|Self { menu, generator, batch, .. }| {
             let mut sides = [first.clone(), second.clone()];
-            sides.iter_mut().for_each(|side| generator.change_side(side, &Hints::default(), true));
+            for side in &mut sides {
+                generator.change_side(side, mate, &Hints::default(), true);
+            }
             batch.push(
                 menu,
                 &if generator.rng.u32(..8) == 0 { sides[0].clone() } else { pairing.join(sides) },

@@ -34,8 +34,16 @@ pub fn trimmed(
     let most_effort = if only_counts { MOST_EFFORT_FOR_COUNTS } else { MOST_EFFORT };
     let allowed = (LEEWAY * steps).clamp(LEAST_STEPS, Budget::FULL.steps_per_run.into());
     let budget = Budget { steps_per_run: allowed as u32, ..Budget::FULL };
-    let mut oracle =
-        StillCovers { worker, menu, features, budget, steps: None, effort: 0, most_effort };
+    let mut oracle = StillCovers {
+        worker,
+        menu,
+        features,
+        keeps_difference: input.has_difference(),
+        budget,
+        steps: None,
+        effort: 0,
+        most_effort,
+    };
     let input = if menu.takes_any_bytes() {
         trim_bytes(&input, &mut oracle)?
     } else {
@@ -64,6 +72,8 @@ struct StillCovers<'a, 'w> {
     worker: &'a mut Worker<'w>,
     menu: &'a Menu,
     features: &'a [(usize, u8)],
+    /// Equal sides would cover the same, but few changes make a pair of them again.
+    keeps_difference: bool,
     budget: Budget,
     steps: Option<u64>,
     effort: u64,
@@ -72,6 +82,16 @@ struct StillCovers<'a, 'w> {
 
 impl Oracle for StillCovers<'_, '_> {
     fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+        let differing: Vec<_>;
+        let candidates = if self.keeps_difference {
+            differing = candidates.iter().filter(|it| it.has_difference()).cloned().collect();
+            &differing
+        } else {
+            candidates
+        };
+        if candidates.is_empty() {
+            return Ok(None);
+        }
         let batch = Batch::of(self.menu, candidates);
         let result = self.worker.run(&batch, Mode::Measure, self.budget, None)?;
         self.effort +=

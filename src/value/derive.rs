@@ -6,41 +6,56 @@ use super::menu::Form;
 use super::model::{Input, Value};
 use super::pairing::{Pairing, Sides};
 
+/// A callable, and one of its operands.
+type OperandKind = (usize, usize);
+
+/// None if the sides have no call in common with other operands.
+fn differing_kinds([first, second]: &Sides) -> Option<Vec<OperandKind>> {
+    let twins =
+        first.calls.iter().zip(&second.calls).filter(|(one, other)| one.callable == other.callable);
+    let kinds = twins.flat_map(|(one, other)| {
+        let operands = (0..one.operands.len()).filter(|&at| one.operands[at] != other.operands[at]);
+        operands.map(|operand| (one.callable, operand))
+    });
+    Some(kinds.collect::<Vec<_>>()).filter(|kinds| !kinds.is_empty())
+}
+
 impl Generator<'_> {
-    /// A pair, or now and then a single call: those find the paths that later pairs start from.
+    /// A pair, or now and then a single call: those find the paths that later pairs start from. The
+    /// mate is another pair, to take pieces from.
     pub fn derive(
         &mut self,
         pairing: &Pairing,
-        mut sides: Sides,
+        (mut sides, mate): (Sides, &Sides),
         hints: &Hints,
         repairs: bool,
     ) -> Input {
         if self.rng.bool() {
             sides.reverse();
         }
+        let kinds = differing_kinds(&sides).or_else(|| differing_kinds(mate)).unwrap_or_default();
         let [first, second] = &mut sides;
-        match self.kind(16) {
-            0 | 1 => {
-                self.change_side(first, hints, repairs);
+        let kind = self.kind(16);
+        match kind {
+            0 => {
+                self.change_side(first, &mate[0], hints, repairs);
                 return std::mem::take(first);
             }
-            2 => {
-                self.change_side(first, hints, repairs);
+            1 | 2 => {
+                self.change_side(first, &mate[0], hints, repairs);
                 second.clone_from(first);
             }
-            3..=7 => {
-                self.change_side(first, hints, repairs);
-                second.clone_from(first);
-                self.change_within(pairing, second, hints, repairs);
-            }
-            8..=12 if first != second => {
+            3..=13 => {
                 // The same choices mostly make the same change, and so keep the difference.
                 let choices = (self.rng.clone(), self.kinds.clone());
-                self.change_side(first, hints, repairs);
+                self.change_side(first, &mate[0], hints, repairs);
                 (*self.rng, self.kinds) = choices;
-                self.change_side(second, hints, repairs);
+                self.change_side(second, &mate[1], hints, repairs);
             }
-            _ => self.change_within(pairing, second, hints, repairs),
+            _ => {}
+        }
+        if kind >= 12 || first == second {
+            self.change_within(pairing, second, &kinds, hints, repairs);
         }
         if repairs {
             self.repair_given(pairing, &mut sides);
@@ -49,12 +64,61 @@ impl Generator<'_> {
     }
 
     /// Changes any part of an input, and makes it one that ends with the subject.
-    pub fn change_side(&mut self, side: &mut Input, hints: &Hints, repairs: bool) {
-        self.mutate(side, hints);
-        self.make_side(side);
+    pub fn change_side(&mut self, side: &mut Input, mate: &Input, hints: &Hints, repairs: bool) {
+        // Other calls than those which build its arguments mean nothing to a static method.
+        let is_static = self.menu.callables[0].form == Form::Static;
+        for _ in 0..[1, 1, 2, 3][self.kind(4)] {
+            match self.kind(8) {
+                0..=2 if self.splice_sequence(side, mate) => {}
+                0..=4 if is_static && self.menu.is_chained => {
+                    self.change_operand_of(side, side.calls.len() - 1, hints);
+                }
+                5 | 6 if is_static && self.menu.is_chained => self.change_operand(side, hints),
+                _ => self.mutate(side, hints),
+            }
+            if self.is_unsettled {
+                self.bind(side);
+            }
+            self.make_side(side);
+        }
         if repairs {
             self.repair(side);
         }
+    }
+
+    /// Puts a run of the elements of one of the mate's arguments, and their objects, into the same
+    /// argument. Tells whether there were any.
+    fn splice_sequence(&mut self, side: &mut Input, mate: &Input) -> bool {
+        let [Some(own), Some(other)] =
+            [&*side, mate].map(|input| input.calls.last().filter(|last| last.callable == 0))
+        else {
+            return false;
+        };
+        let operand = self.below(own.operands.len());
+        let lengths = [own, other].map(|call| call.operands.get(operand).and_then(Value::length));
+        let [Some(length), Some(offered @ 1..)] = lengths else { return false };
+        let start = if self.rng.bool() { 0 } else { self.below(offered) };
+        let end = if self.rng.bool() { offered } else { start + 1 + self.below(offered - start) };
+        let at = [0, length, self.below(length + 1)][self.below(3)];
+        if length + end - start > self.menu.max_len
+            || side.total_calls() + mate.total_calls() > self.menu.max_calls
+        {
+            return false;
+        }
+        let own = side.calls.pop();
+        side.append(mate);
+        let Some((mut own, mut other)) = own.zip(side.calls.pop()) else { return false };
+        match (&mut own.operands[operand], &mut other.operands[operand]) {
+            (Value::Items(own), Value::Items(other)) => {
+                drop(own.splice(at..at, other.drain(start..end)))
+            }
+            (Value::Scalars(own), Value::Scalars(other)) => {
+                drop(own.splice(at..at, other.drain(start..end)))
+            }
+            _ => {}
+        }
+        side.calls.push(own);
+        true
     }
 
     /// Drops the calls that the last one of the subject does not need.
@@ -80,10 +144,17 @@ impl Generator<'_> {
         }
     }
 
-    /// Mostly changes one value among those that may differ.
-    fn change_within(&mut self, pairing: &Pairing, side: &mut Input, hints: &Hints, repairs: bool) {
-        if self.kind(4) == 0 || side.calls.last().is_none_or(|last| last.callable != 0) {
-            return self.change_side(side, hints, repairs);
+    /// Mostly changes one value among those that may differ, and mostly one of a kind that is known to.
+    fn change_within(
+        &mut self,
+        pairing: &Pairing,
+        side: &mut Input,
+        kinds: &[OperandKind],
+        hints: &Hints,
+        repairs: bool,
+    ) {
+        if self.kind(8) == 0 || side.calls.last().is_none_or(|last| last.callable != 0) {
+            return self.change_side(side, &Input::default(), hints, repairs);
         }
         let (is_fixed, last) =
             (side.linked_to(|index| !pairing.is_free[index]), side.calls.len() - 1);
@@ -94,6 +165,12 @@ impl Generator<'_> {
                     && !matches!(call.operands[operand], Value::Result(_))
             };
             spots.extend((0..call.operands.len()).filter(is_open).map(|operand| (index, operand)));
+        }
+        let is_known = |&(index, operand): &(usize, usize)| {
+            kinds.contains(&(side.calls[index].callable, operand))
+        };
+        if self.kind(4) > 0 && spots.iter().any(is_known) {
+            spots.retain(is_known);
         }
         for _ in 0..[1, 1, 1, 2][self.kind(4)] {
             let Some(&(index, operand)) = self.pick(&spots) else { break };

@@ -27,7 +27,7 @@ impl Generator<'_> {
         }
     }
 
-    fn change_operand(&mut self, input: &mut Input, hints: &Hints) {
+    pub(super) fn change_operand(&mut self, input: &mut Input, hints: &Hints) {
         if input.calls.len() == 1 && !self.menu.is_chained {
             self.change_operand_of(input, 0, hints);
             return;

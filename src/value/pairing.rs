@@ -59,6 +59,11 @@ impl Input {
         Some([side(0..start, first)?, side(start..setup.len(), second).filter(|_| is_in_order)?])
     }
 
+    /// Whether it is a pair whose sides are not the same.
+    pub fn has_difference(&self) -> bool {
+        self.is_pair() && !self.is_doubled()
+    }
+
     /// For a pair: whether its sides are the same.
     pub(super) fn is_doubled(&self) -> bool {
         let Some((setup, [first, second])) = self.calls.split_last_chunk() else { return false };

@@ -87,7 +87,8 @@ fn sentences_meet_the_precondition_follow_comparisons_and_become_tests() {
     let sandbox = Sandbox::with("src/Notes.java", source);
     sandbox.write("words.json", WORDS);
     let run = sandbox.fuzz(100_000, &["--grammar", "Notes#add:text=words.json"]);
-    let java = r#"Notes notes = new Notes(); notes.add("a a", 6); notes.add("a deadbead", 6);"#;
+    let java =
+        r#"Notes notes = new Notes(); notes.add("a deadbead", 6); notes.add("a deadbead", 6);"#;
     assert_eq!(run.expect(1, &[]).java(), [java]);
     sandbox.jmlfuzz(&["junit", "--dest", "tests"]).expect(0, &["1 failing"]);
     let verdicts: Vec<_> = run_tests(&sandbox, "src", "tests", "5").into_values().collect();

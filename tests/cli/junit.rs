@@ -39,6 +39,8 @@ fn the_test_of_each_planted_bug_fails_on_it_and_passes_on_its_correct_twin() {
             classes.insert(format!("{class}Test"));
         }
     }
+    let grammar = repository("examples/json-flattener/json.json");
+    sandbox.write("jmlfuzz.toml", format!("grammar = ['json={}']", grammar.display()));
     fuzz(&sandbox, "buggy", "300000").expect(1, &[]);
     // Its planted bug breaks the precondition of a private method, and changes no result.
     let unseen = BTreeSet::from(["ScrollingTest"]);
