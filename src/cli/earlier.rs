@@ -57,7 +57,7 @@ impl Arguments {
     pub fn subject(&self, files: &[Saved]) -> Result<(Subject, Vec<Input>)> {
         interrupt::install()?;
         let max_len = self.program.max_bytes(&contents(files));
-        let subject = self.program.subject(&self.program.grammars()?, max_len, false)?;
+        let subject = self.program.subject(&self.program.grammars()?, max_len)?;
         let inputs = files.iter().filter_map(|file| subject.unit.menu.read_seed(&file.bytes));
         let inputs: Vec<_> = inputs.collect();
         if inputs.is_empty() && !files.is_empty() {

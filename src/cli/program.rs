@@ -144,19 +144,18 @@ impl Arguments {
                 by_file.insert(file, Arc::new(Grammar::read(Path::new(file))?));
             }
             let parameter = parts.map(|(parameter, _)| parameter.to_owned());
-            given.push(GrammarFor { parameter, grammar: Arc::clone(&by_file[file]) });
+            given.push(GrammarFor {
+                parameter,
+                grammar: Arc::clone(&by_file[file]),
+                has_pattern: false,
+            });
         }
         Ok(given)
     }
 
     /// For `--command`.
-    pub fn subject(
-        &self,
-        grammars: &[GrammarFor],
-        max_len: usize,
-        has_pattern: bool,
-    ) -> Result<Subject> {
-        let [GrammarFor { parameter: None, grammar }] = grammars else {
+    pub fn subject(&self, grammars: &[GrammarFor], max_len: usize) -> Result<Subject> {
+        let [GrammarFor { parameter: None, grammar, has_pattern }] = grammars else {
             return Err(setup_error(
                 "a command has one input, and no parameters",
                 "write --grammar FILE, once",
@@ -167,7 +166,7 @@ impl Arguments {
             self.command.command(self.timeout)?,
             Arc::clone(grammar),
             max_len,
-            has_pattern,
+            *has_pattern,
         ))
     }
 

@@ -54,7 +54,6 @@ impl Arguments {
             allows_side_effects: false,
             tokens: Vec::new(),
             grammars: Vec::new(),
-            has_pattern: false,
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
             shard: None,

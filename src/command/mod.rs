@@ -38,6 +38,7 @@ pub enum Ending {
     OutOfMemory,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub ending: Ending,
     /// The standard error, or if that is empty the standard output. Only the ends of a long one.

@@ -146,7 +146,7 @@ impl<J: Judge> Sampler<'_, J> {
         let with = |value: &Value| {
             let mut sides = self.sides.clone();
             for &side in spot.sides {
-                sides[side].calls[spot.call].operands[spot.operand] = value.clone();
+                sides[side].calls[spot.call].operands[spot.operand].clone_from(value);
             }
             sides
         };

@@ -61,9 +61,7 @@ impl<J: Judge> Finder<'_, J> {
         let holds = Expression::written(grammar, &written)?;
         let samples = self.judge.samples() as u64;
         let mut tally = |narrow: Option<Grammar>| match narrow {
-            Some(narrow) => {
-                self.sample(|rng| narrow.generate(rng, max_len), |tally| tally.valid(), samples)
-            }
+            Some(narrow) => self.sample(|rng| narrow.generate(rng, max_len), Tally::valid, samples),
             None => Ok(Tally::default()),
         };
         let holding = tally(grammar.specialize(&holds)?)?;

@@ -89,7 +89,9 @@ impl Grammar {
             seen: FxHashSet::default(),
             steps: 0,
         };
-        roots.iter().for_each(|&root| parser.predict(root, 0));
+        for &root in roots {
+            parser.predict(root, 0);
+        }
         let (mut last, mut reached) = (Vec::new(), 0);
         for position in 0..=tokens.len() {
             last = parser.close(position)?;

@@ -88,7 +88,7 @@ impl Pattern {
             (None, []) => return Err(Rejection::After(0)),
             (None, _) => {
                 let mut trees =
-                    grammar.derive(&Vec::from_iter(0..grammar.symbols.len()), &tokens)?;
+                    grammar.derive(&(0..grammar.symbols.len()).collect::<Vec<_>>(), &tokens)?;
                 let smallest = trees.iter().min_by_key(|tree| tree.0.len()).cloned();
                 trees.retain(|tree| !only_wraps(grammar, tree) || Some(tree) == smallest.as_ref());
                 trees

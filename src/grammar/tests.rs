@@ -144,10 +144,10 @@ fn whatever_is_generated_mutated_or_reduced_is_a_tree_whose_text_parses() {
     let mut rng = Rng::with_seed(2);
     for grammar in [SUMS, LISTS, TANGLE].map(grammar) {
         for _ in 0..300 {
-            let (made, mate) = (grammar.generate(&mut rng, 30), grammar.generate(&mut rng, 30));
+            let (made, other) = (grammar.generate(&mut rng, 30), grammar.generate(&mut rng, 30));
             assert!(made.text.len() <= 30);
-            let mut trees = vec![grammar.mutate(&made.tree, &mate.tree, &mut rng)];
-            trees.extend(grammar.replace_text(&made, None, &mate.text, &mut rng));
+            let mut trees = vec![grammar.mutate(&made.tree, &other.tree, &mut rng)];
+            trees.extend(grammar.replace_text(&made, None, &other.text, &mut rng));
             trees.extend(grammar.reductions(&made.tree, rng.usize(..made.tree.0.len())).take(4));
             for tree in trees {
                 Plain::of(&grammar, &tree);

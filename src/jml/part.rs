@@ -97,13 +97,18 @@ impl Role {
 
     pub fn moment(&self) -> Moment {
         match self {
-            Self::Requires | Self::Old(_) | Self::NonNullParameter(_) | Self::Assignable => {
-                Moment::Entry
-            }
-            Self::Given | Self::SameInput => Moment::Entry,
-            Self::Relates | Self::SameOutput => Moment::Return,
+            Self::Requires
+            | Self::Old(_)
+            | Self::NonNullParameter(_)
+            | Self::Assignable
+            | Self::Given
+            | Self::SameInput => Moment::Entry,
             Self::Signals(_) | Self::Thrown(_) => Moment::Throw,
-            Self::Ensures | Self::MustThrow | Self::NonNullResult => Moment::Return,
+            Self::Ensures
+            | Self::MustThrow
+            | Self::NonNullResult
+            | Self::Relates
+            | Self::SameOutput => Moment::Return,
             _ => Moment::Midway,
         }
     }

@@ -76,7 +76,6 @@ impl Project {
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
         give_rules(&mut targets, &program, &contracts, &checking.types);
         options.grammars.iter().try_for_each(|given| targets.give_grammar(&program, given))?;
-        targets.has_pattern = options.has_pattern;
         if let Some(shard) = options.shard {
             targets.keep_to(shard);
         }

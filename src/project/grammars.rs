@@ -17,6 +17,8 @@ pub struct GrammarFor {
     /// As `name` or `Class#method:name`. None for the only one that could have a grammar.
     pub parameter: Option<String>,
     pub grammar: Arc<Grammar>,
+    /// Whether `--pattern` has narrowed it.
+    pub has_pattern: bool,
 }
 
 /// The operands that could have a grammar, with their names.
@@ -42,6 +44,7 @@ impl Targets {
         };
         let (method, name) = wanted.rsplit_once(':').unwrap_or(("*", wanted));
         let mut is_used = false;
+        self.has_pattern |= given.has_pattern;
         for Unit { menu, .. } in &mut self.units {
             let called = menu.called().enumerate().filter(|(_, callable)| {
                 pattern::matches_method(method, &program.display_name(callable.method))

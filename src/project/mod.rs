@@ -55,8 +55,6 @@ pub struct Options {
     /// For the mutator, beside the program's own constants.
     pub tokens: Vec<Vec<u8>>,
     pub grammars: Vec<GrammarFor>,
-    /// Whether those have been narrowed by `--pattern`.
-    pub has_pattern: bool,
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
     pub shard: Option<Shard>,
@@ -140,7 +138,6 @@ impl Project {
             checks_contracts: true,
             tokens: Vec::new(),
             grammars: Vec::new(),
-            has_pattern: false,
             targets: Vec::new(),
             excludes: Vec::new(),
             class_path: Vec::new(),

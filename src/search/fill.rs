@@ -82,7 +82,7 @@ impl Search<'_> {
                 match stranger {
                     None => filler.derive(pairing, parent, &mate, repairs),
                     Some(stranger) => {
-                        filler.pair_by_chance(pairing, parent, stranger.as_ref(), &mate[0])
+                        filler.pair_by_chance(pairing, parent, stranger.as_ref(), &mate[0]);
                     }
                 }
             } else if menu.takes_any_bytes() {

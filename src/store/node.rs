@@ -16,7 +16,8 @@ const LOCK_FILE: &str = "lock";
 const STATUS_FILE: &str = "status.json";
 
 /// These mean something else in an output folder.
-const RESERVED: [&str; 7] = [NODES, MERGED_NODE, "junit", QUEUE, CRASHES, HANGS, ASIDE];
+const RESERVED: [&str; 8] =
+    ["explanations", NODES, MERGED_NODE, "junit", QUEUE, CRASHES, HANGS, ASIDE];
 
 /// As in AFL.
 const LONGEST_NAME: usize = 32;

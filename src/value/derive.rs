@@ -110,10 +110,10 @@ impl Generator<'_> {
         let Some((mut own, mut other)) = own.zip(side.calls.pop()) else { return false };
         match (&mut own.operands[operand], &mut other.operands[operand]) {
             (Value::Items(own), Value::Items(other)) => {
-                drop(own.splice(at..at, other.drain(start..end)))
+                drop(own.splice(at..at, other.drain(start..end)));
             }
             (Value::Scalars(own), Value::Scalars(other)) => {
-                drop(own.splice(at..at, other.drain(start..end)))
+                drop(own.splice(at..at, other.drain(start..end)));
             }
             _ => {}
         }
@@ -123,12 +123,11 @@ impl Generator<'_> {
 
     /// Drops the calls that the last one of the subject does not need.
     pub fn make_side(&mut self, input: &mut Input) {
-        match input.calls.iter().rposition(|call| call.callable == 0) {
-            Some(last) => input.calls.truncate(last + 1),
-            None => {
-                input.calls.push(self.call(0));
-                self.bind(input);
-            }
+        if let Some(last) = input.calls.iter().rposition(|call| call.callable == 0) {
+            input.calls.truncate(last + 1);
+        } else {
+            input.calls.push(self.call(0));
+            self.bind(input);
         }
         let Some(last) = input.calls.last_mut().filter(|last| last.callable == 0) else { return };
         last.set_times(1);
@@ -200,7 +199,9 @@ impl Generator<'_> {
         second.operands.extend(both.drain(count..));
         first.operands.extend(both);
         if self.is_unsettled {
-            sides.iter_mut().for_each(|side| self.bind(side));
+            for side in sides {
+                self.bind(side);
+            }
         }
     }
 }

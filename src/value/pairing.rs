@@ -91,7 +91,7 @@ impl Input {
                 call.visit_uses(|used| touches |= is_linked[used]);
                 if touches {
                     call.visit_uses(|used| {
-                        has_grown |= !std::mem::replace(&mut is_linked[used], true)
+                        has_grown |= !std::mem::replace(&mut is_linked[used], true);
                     });
                     has_grown |= !std::mem::replace(&mut is_linked[index], true);
                 }

@@ -184,7 +184,7 @@ impl<O: Oracle> Shrinker<'_, O> {
                 for call in &mut input.calls[calls] {
                     let is_alike = call.callable == best.calls[spot.call].callable;
                     if is_alike && call.operands[spot.operand] == *old {
-                        call.operands[spot.operand] = new.clone();
+                        call.operands[spot.operand].clone_from(&new);
                     }
                 }
                 input

@@ -139,7 +139,9 @@ impl<O: Oracle> Shrinker<'_, O> {
                 .flat_map(|step| [[one, other - step], [one + step, other]])
                 .map(|new| with_scalars(menu, &sides, place, new))
                 .collect();
-            candidates.iter_mut().for_each(|candidate| menu.unpair_if_broken(candidate));
+            for candidate in &mut candidates {
+                menu.unpair_if_broken(candidate);
+            }
             match self.oracle.first_failing(&candidates)? {
                 Some(nearer) => self.best = nearer,
                 None => place += 1,

@@ -111,7 +111,9 @@ impl Search<'_> {
             };
             let (run, found) = triage.run(&runner, &input, "an earlier run")?;
             let is_there = lock(&triage.ledger).found.iter().any(|it| it.finding.id == record.id);
-            found.map(|finding| self.events.send(Event::Found(vec![finding])));
+            if let Some(finding) = found {
+                let _ = self.events.send(Event::Found(vec![finding]));
+            }
             if interrupt::requested() {
                 break;
             } else if !run.ending.is_failure() {

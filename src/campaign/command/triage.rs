@@ -146,8 +146,7 @@ impl Triage<'_> {
             self.note(NoteKind::Flaky, &message, Some(input));
             return Ok(None);
         }
-        let gist_again = Group::gist(&text, &again);
-        let tolerance = command.max_distance + gist.distance(&gist_again);
+        let tolerance = command.max_distance + gist.distance(&Group::gist(&text, &again));
         let group = Group { ending: run.ending, gist: gist.clone(), tolerance };
         {
             // Another worker may have been quicker.
@@ -157,9 +156,9 @@ impl Triage<'_> {
             }
             ledger.groups.push(group.clone());
         }
-        let name = format!("{:?} {}", run.ending, gist.steady_words(&gist_again));
-        let (input, shown) = self.reduced(runner, input, &group)?.unwrap_or((input.clone(), again));
-        let mut finding = self.finding(&name, &input, &shown, origin);
+        let (input, runs) =
+            self.reduced(runner, input, &group)?.unwrap_or((input.clone(), [run.clone(), again]));
+        let mut finding = self.finding(&input, &runs, origin);
         let mut ledger = lock(&self.ledger);
         if ledger.found.iter().any(|known| known.finding.id == finding.id) {
             return Ok(None);
@@ -170,13 +169,13 @@ impl Triage<'_> {
         Ok(Some(finding))
     }
 
-    /// None unless a smaller input has failed twice, the second time with all the time allowed.
+    /// None unless a smaller input fails again, with all the time allowed.
     fn reduced(
         &self,
         runner: &Runner<'_>,
         input: &Input,
         group: &Group,
-    ) -> Result<Option<(Input, Run)>> {
+    ) -> Result<Option<(Input, [Run; 2])>> {
         if !self.shrinks {
             return Ok(None);
         }
@@ -187,7 +186,15 @@ impl Triage<'_> {
         }
         let text: Vec<_> = shrunk.bytes().collect();
         let run = runner.run(&text, self.subject.command.timeout)?;
-        Ok(group.has(run.ending, &Group::gist(&text, &run)).then_some((shrunk, run)))
+        // A second output tells which words are steady, and a hang has none.
+        let is_hang = run.ending == Ending::OutOfTime;
+        let again = if is_hang {
+            run.clone()
+        } else {
+            runner.run(&text, run.took + self.short_patience())?
+        };
+        let is_in_group = |run: &Run| group.has(run.ending, &Group::gist(&text, run));
+        Ok((is_in_group(&run) && is_in_group(&again)).then_some((shrunk, [run, again])))
     }
 
     pub fn explain(&self, runner: &Runner<'_>, found: &Found) -> Result<Explanation> {
@@ -220,7 +227,10 @@ impl Triage<'_> {
         }
     }
 
-    fn finding(&self, name: &str, input: &Input, run: &Run, origin: &str) -> Finding {
+    fn finding(&self, input: &Input, runs @ [run, _]: &[Run; 2], origin: &str) -> Finding {
+        let text: Vec<_> = input.bytes().collect();
+        let [one, other] = runs.each_ref().map(|run| Group::gist(&text, run));
+        let name = format!("{:?} {}", run.ending, one.steady_words(&other));
         let lines = telling_lines(&run.output).into_iter();
         let cut = |line: &str| line.trim().chars().take(LONGEST_LINE_SHOWN).collect::<String>();
         let mut lines: Vec<_> = lines.map(cut).collect();
@@ -231,7 +241,7 @@ impl Triage<'_> {
             lines.into_iter().take(MOST_LINES_SHOWN).map(|line| ("output".to_owned(), line));
         let origin = (!origin.is_empty()).then(|| ("origin".to_owned(), origin.to_owned()));
         Finding {
-            id: format!("{:06x}", stable_hash(name) >> 8),
+            id: format!("{:06x}", stable_hash(&name) >> 8),
             kind: if run.ending == Ending::OutOfTime {
                 FindingKind::Hang
             } else {

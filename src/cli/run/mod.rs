@@ -133,7 +133,7 @@ fn fuzz_sources(
 ) -> Result<Ended> {
     let circumstances = arguments.circumstances();
     let mut options = arguments.program.options()?;
-    options.has_pattern = arguments.narrow(&mut options.grammars)?;
+    arguments.narrow(&mut options.grammars)?;
     let layout = &options.layout;
     let identity = arguments.program.identity(role.node.as_deref(), layout.driver.is_some());
     Store::check_claim(&arguments.outcome.output, &identity.node)?;
@@ -169,9 +169,9 @@ fn fuzz_command(
 ) -> Result<Ended> {
     let (circumstances, program) = (arguments.circumstances(), &arguments.program);
     let (mut grammars, seeds) = (program.grammars()?, arguments.seeds(None)?);
-    let has_pattern = arguments.narrow(&mut grammars)?;
+    arguments.narrow(&mut grammars)?;
     // Not a driver's room for its seeds: an input's number must not depend on those.
-    let subject = program.subject(&grammars, program.max_bytes(&[]), has_pattern)?;
+    let subject = program.subject(&grammars, program.max_bytes(&[]))?;
     subject.command.check_program()?;
     let unfit = inputs::check_seeds(arguments.seeds.as_deref(), &seeds, &[&subject.unit])?;
     let settings = arguments.settings(role, seeds)?;
@@ -212,10 +212,10 @@ impl Arguments {
         Circumstances { project: None, is_refereed: false, started: SystemTime::now(), fail_on }
     }
 
-    /// Applies `--pattern`, and tells whether it is given.
-    fn narrow(&self, grammars: &mut [GrammarFor]) -> Result<bool> {
+    /// Applies `--pattern`.
+    fn narrow(&self, grammars: &mut [GrammarFor]) -> Result<()> {
         let (Some(expression), Some(first)) = (&self.pattern, grammars.first()) else {
-            return Ok(false);
+            return Ok(());
         };
         if !grammars.iter().all(|other| Arc::ptr_eq(&other.grammar, &first.grammar)) {
             let help = "give only that one, or write it with `jmlfuzz grammar specialize`";
@@ -224,9 +224,9 @@ impl Arguments {
         let narrow =
             Arc::new(patterns::specialize(&first.grammar, expression, &self.outcome.output)?);
         for given in grammars {
-            given.grammar = Arc::clone(&narrow);
+            (given.grammar, given.has_pattern) = (Arc::clone(&narrow), true);
         }
-        Ok(true)
+        Ok(())
     }
 
     /// A driver has a home, with its usual folder of seeds.
