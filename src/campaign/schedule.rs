@@ -17,6 +17,9 @@ const LEAST_QUIET_EFFORT_PER_UNIT: u64 = 200_000_000;
 /// A unit with a conjunct that has never held gets this much more before it is given up.
 const STARVED_FACTOR: u64 = 2;
 
+/// Pairs get this much more than single calls, since they check the contract of each call too.
+const PAIRS_FACTOR: u64 = 4;
+
 /// A unit gets one more worker at once for each such time that it has been searched, so that a
 /// short run starts no JVMs in vain.
 const TIME_PER_WORKER: Duration = Duration::from_millis(150);
@@ -83,7 +86,8 @@ impl<'a> Slot<'a> {
         let Tally { runs, effort, effort_since_progress: idle, .. } = self.tally;
         let stale = idle.saturating_sub((4 * (effort - idle)).max(QUIET_EFFORT));
         let promised = u64::from(self.held) * LONGEST_TURN;
-        let had = effort + promised + 3 * idle + 12 * stale;
+        let share = if self.unit().menu.pairing.is_some() { PAIRS_FACTOR } else { 1 };
+        let had = (effort + promised + 3 * idle + 12 * stale) / share;
         let handicap = if worker == self.home { 0 } else { had / 2 + 3 * LONGEST_TURN };
         (runs >= self.unit().menu.subjects as u64, had + handicap)
     }

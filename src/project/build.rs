@@ -23,6 +23,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// The last counters, in which the agent's `Divergence` tells how the calls of a pair differ.
+const DIVERGENCE_COUNTERS: usize = 256;
+
 impl Project {
     pub fn build(options: &Options) -> Result<Self> {
         let launcher = Launcher::new(Jdk::find()?)?;
@@ -72,6 +75,9 @@ impl Project {
             (counters, sites) = (instrumented.counters, sites + Gate::STEERED_CALLS * conjuncts);
             gate = Some(Gate { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
             stubs = Some(built);
+        }
+        if targets.units.iter().any(|unit| unit.menu.pairing.is_some()) {
+            counters += DIVERGENCE_COUNTERS;
         }
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
         give_rules(&mut targets, &program, &contracts, &checking.types);

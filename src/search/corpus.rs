@@ -20,6 +20,9 @@ const EAGER_CHOICES: u32 = 2048;
 /// One choice in this many is no parent at all, for a wholly new input.
 const FRESH_ODDS: u32 = 24;
 
+/// One family of sequences in this many gets the calls of a second parent.
+const MATING_ODDS: u32 = 16;
+
 /// Invalid inputs are cheap, and sequences that only differ in their counts are many. Either would
 /// otherwise take most of the turns.
 const PENALTY: u64 = 8;
@@ -127,6 +130,18 @@ impl Corpus {
         rng.choice(&self.entries)
     }
 
+    /// A second parent, if this family is to have one.
+    pub fn choose_mate(&self, menu: &Menu, rng: &mut Rng) -> Option<&Arc<Entry>> {
+        if menu.pairing.is_some() {
+            // A long mate would mostly break the pair, and slowly.
+            self.by_weight(rng)
+        } else if menu.takes_any_bytes() || (menu.is_chained && rng.u32(..MATING_ODDS) == 0) {
+            self.any_entry(rng)
+        } else {
+            None
+        }
+    }
+
     pub fn choose(&mut self, rng: &mut Rng) -> Option<&Entry> {
         if rng.u32(..FRESH_ODDS) == 0 {
             return None;
@@ -147,7 +162,11 @@ impl Corpus {
 
     /// By weight alone.
     pub fn choose_entry(&self, rng: &mut Rng) -> Option<&Entry> {
+        self.by_weight(rng).map(Arc::as_ref)
+    }
+
+    fn by_weight(&self, rng: &mut Rng) -> Option<&Arc<Entry>> {
         let point = rng.f64() * self.weights.last()?;
-        self.entries.get(self.weights.partition_point(|&total| total <= point)).map(Arc::as_ref)
+        self.entries.get(self.weights.partition_point(|&total| total <= point))
     }
 }

@@ -12,8 +12,8 @@ use crate::worker::{Batch, Budget};
 const MOST_SIBLINGS: usize = 24;
 const LEAST_FAMILIES: usize = 128;
 
-/// One family of sequences in this many gets the calls of a second parent.
-const MATING_ODDS: u32 = 16;
+/// Pairs of objects depend on which two parents meet, more than on the values tried.
+const MOST_SIBLINGS_OF_CHAINED_PAIRS: usize = 2;
 
 /// One family in this many is left as it is. A repair only reaches some of the valid inputs, and
 /// the checker has the last word on which those are.
@@ -68,11 +68,7 @@ impl Search<'_> {
                 filler.generator.mate_sentences_with(&mate.input);
             }
             let rng = &mut *filler.generator.rng;
-            let wants_mate = menu.takes_any_bytes()
-                || menu.pairing.is_some()
-                || (menu.is_chained && rng.u32(..MATING_ODDS) == 0);
-            let mate =
-                (wants_mate && splices).then(|| self.corpus.any_entry(rng).cloned()).flatten();
+            let mate = splices.then(|| self.corpus.choose_mate(menu, rng).cloned()).flatten();
             let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
             let stranger = (menu.pairing.is_some() && !Technique::Deriving.is_on())
                 .then(|| self.corpus.choose(rng).map(|entry| entry.input.clone()));
@@ -115,7 +111,9 @@ impl Filler<'_> {
     /// Makes each sibling of a family under one plan.
     fn family(&mut self, mut add_sibling: impl FnMut(&mut Self)) {
         let (plan, before) = (self.generator.rng.u64(..), self.batch.bytes().len());
-        for _ in 0..(self.size / LEAST_FAMILIES).clamp(1, MOST_SIBLINGS) {
+        let has_chained_pairs = self.menu.pairing.is_some() && self.menu.is_chained;
+        let most = if has_chained_pairs { MOST_SIBLINGS_OF_CHAINED_PAIRS } else { MOST_SIBLINGS };
+        for _ in 0..(self.size / LEAST_FAMILIES).clamp(1, most) {
             if self.room() > 0 {
                 self.generator.follow_plan(plan);
                 add_sibling(self);

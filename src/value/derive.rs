@@ -5,6 +5,7 @@ use super::hints::Hints;
 use super::menu::Form;
 use super::model::{Input, Value};
 use super::pairing::{Pairing, Sides};
+use std::cell::Cell;
 
 /// A callable, and one of its operands.
 type OperandKind = (usize, usize);
@@ -55,7 +56,12 @@ impl Generator<'_> {
             _ => {}
         }
         if kind >= 12 || first == second {
-            self.change_within(pairing, second, &kinds, hints, repairs);
+            let place = self.choose_object(second).filter(|_| self.kind(4) > 0);
+            let focus = place.and_then(|place| {
+                self.unshare(first, place);
+                self.unshare(second, place)
+            });
+            self.change_within(pairing, second, (focus, &kinds), hints, repairs);
         }
         if repairs {
             self.repair_given(pairing, &mut sides);
@@ -70,10 +76,17 @@ impl Generator<'_> {
         for _ in 0..[1, 1, 2, 3][self.kind(4)] {
             match self.kind(8) {
                 0..=2 if self.splice_sequence(side, mate) => {}
-                0..=4 if is_static && self.menu.is_chained => {
+                0..=3 if is_static && self.menu.is_chained => {
                     self.change_operand_of(side, side.calls.len() - 1, hints);
                 }
-                5 | 6 if is_static && self.menu.is_chained => self.change_operand(side, hints),
+                4..=6 if is_static && self.menu.is_chained => {
+                    match self.choose_object(side).and_then(|place| self.unshare(side, place)) {
+                        Some(maker) if self.kind(4) > 0 => {
+                            self.change_operand_of(side, maker, hints);
+                        }
+                        _ => self.change_operand(side, hints),
+                    }
+                }
                 _ => self.mutate(side, hints),
             }
             if self.is_unsettled {
@@ -84,6 +97,32 @@ impl Generator<'_> {
         if repairs {
             self.repair(side);
         }
+    }
+
+    /// One of the places in which the last call takes an object. None unless it is static: an object
+    /// with methods is more than the call that made it.
+    fn choose_object(&mut self, side: &Input) -> Option<usize> {
+        let mut count = 0;
+        side.calls.last()?.visit_uses(|_| count += 1);
+        (count > 0 && self.menu.callables[0].form == Form::Static).then(|| self.below(count))
+    }
+
+    /// Gives such a place an object of its own, so that it can change alone. Tells which call makes it.
+    fn unshare(&self, side: &mut Input, place: usize) -> Option<usize> {
+        let (last, mut makers) = (side.calls.len() - 1, Vec::new());
+        side.calls[last].visit_uses(|maker| makers.push(maker));
+        let maker = makers.get(place).copied().filter(|&maker| maker < last)?;
+        let is_shared = makers.iter().filter(|&&other| other == maker).count() > 1;
+        if !is_shared || side.total_calls() >= self.menu.max_calls {
+            return Some(maker);
+        }
+        let mut copy = side.calls[maker].clone();
+        copy.set_times(1);
+        side.insert(last, copy);
+        let passed = Cell::new(0);
+        side.calls[last + 1]
+            .renumber(|maker| if passed.replace(passed.get() + 1) == place { last } else { maker });
+        Some(last)
     }
 
     /// Puts a run of the elements of one of the mate's arguments, and their objects, into the same
@@ -143,12 +182,13 @@ impl Generator<'_> {
         }
     }
 
-    /// Mostly changes one value among those that may differ, and mostly one of a kind that is known to.
+    /// Mostly changes one value among those that may differ: in the call that has the focus, and mostly
+    /// of a kind that is known to.
     fn change_within(
         &mut self,
         pairing: &Pairing,
         side: &mut Input,
-        kinds: &[OperandKind],
+        (focus, kinds): (Option<usize>, &[OperandKind]),
         hints: &Hints,
         repairs: bool,
     ) {
@@ -164,6 +204,9 @@ impl Generator<'_> {
                     && !matches!(call.operands[operand], Value::Result(_))
             };
             spots.extend((0..call.operands.len()).filter(is_open).map(|operand| (index, operand)));
+        }
+        if spots.iter().any(|&(index, _)| Some(index) == focus) {
+            spots.retain(|&(index, _)| Some(index) == focus);
         }
         let is_known = |&(index, operand): &(usize, usize)| {
             kinds.contains(&(side.calls[index].callable, operand))

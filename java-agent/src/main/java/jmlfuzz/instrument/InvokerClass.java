@@ -72,6 +72,11 @@ final class InvokerClass implements Opcodes {
         if (checkers != null && checkers.given != null) {
             generatePairCheck("given", checkers.call(checkers.given), false);
             generatePairCheck("relate", checkers.call(checkers.relate), hasResult());
+            if (hasReceiver) {
+                GeneratorAdapter receiver = begin("receiver", OBJECT);
+                loadOperands(receiver, 0, 1);
+                end(receiver);
+            }
         }
         return writer.toByteArray();
     }

@@ -7,10 +7,22 @@ import java.util.List;
 
 /** Reads the state of an object without running any of its code. */
 final class Fields {
+    private static final ClassValue<List<Field>> KNOWN =
+            new ClassValue<>() {
+                @Override
+                protected List<Field> computeValue(Class<?> type) {
+                    return find(type);
+                }
+            };
+
     private Fields() {}
 
     /** The instance fields that the program has declared in a class and in those above it. */
     static List<Field> of(Class<?> type) {
+        return KNOWN.get(type);
+    }
+
+    private static List<Field> find(Class<?> type) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> owner = type; !ClassNames.isOfJdk(owner); owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {

@@ -21,6 +21,11 @@ public abstract class Invoker {
     /** Checks an exception that the method could not see, as one from {@code super(...)}. */
     public void threw(Frame frame, Throwable thrown) {}
 
+    /** Null unless it is an instance method with a two-run clause. */
+    public Object receiver() {
+        return null;
+    }
+
     /** Evaluates what a two-run clause asks of this call and a second, before either is made. */
     public void given(Frame frame, int clause, Invoker second) {}
 

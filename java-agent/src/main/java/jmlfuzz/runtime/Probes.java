@@ -32,6 +32,13 @@ public final class Probes {
         }
     }
 
+    /** One of the counters that no code has. Nothing is being recorded at that time. */
+    static void hitFromEnd(int distance) {
+        recording = true;
+        hit(HITS.length - 1 - distance);
+        recording = false;
+    }
+
     /** Before a jump on equality: two counters. */
     public static void equality(int a, int b, int counter) {
         Comparisons.integers(a, b, counter);

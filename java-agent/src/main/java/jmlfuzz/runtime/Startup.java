@@ -49,6 +49,7 @@ public final class Startup {
                     Computed.class,
                     Explanation.class,
                     Failures.class,
+                    Fields.class,
                     Frame.class,
                     Gate.class,
                     Pairs.class,

@@ -2,6 +2,7 @@ package jmlfuzz.worker;
 
 import jmlfuzz.runtime.CallCursor;
 import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.Divergence;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Frame;
@@ -52,6 +53,7 @@ final class PairOfCalls {
         if (haveReturned) {
             failure = Pairs.relate(sides[0], sides[1], clause, isTrivial);
             wasCompared = !isTrivial;
+            Divergence.record(sides[0], sides[1], results);
         }
         runner.valid = haveReturned;
         Checks.endCall();
