@@ -23,8 +23,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The last counters, in which the agent's `Divergence` tells how the calls of a pair differ.
-const DIVERGENCE_COUNTERS: usize = 256;
+/// The last counters, in which the agent's `Forks` and `Divergence` tell how the calls of a pair differ.
+const DIVERGENCE_COUNTERS: usize = 1024;
 
 impl Project {
     pub fn build(options: &Options) -> Result<Self> {

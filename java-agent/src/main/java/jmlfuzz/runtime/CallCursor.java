@@ -79,7 +79,9 @@ public final class CallCursor {
         return (mark >> 1) - 1;
     }
 
-    /** For a pair: whether it tells nothing, since its sides are the same though they need not be. */
+    /**
+     * For a pair: whether it tells nothing, since its sides are the same though they need not be.
+     */
     public boolean isTrivial() {
         return (mark & 1) != 0;
     }

@@ -9,7 +9,7 @@ import java.lang.reflect.Field;
  */
 public final class Divergence {
     /** The last counters of the map. {@code src/project/build.rs} sets them aside. */
-    private static final int COUNTER_BITS = 8;
+    static final int COUNTERS = 256;
 
     private static final int MOST_DEPTH = 4;
     private static final int MOST_VALUES = 64;
@@ -38,8 +38,8 @@ public final class Divergence {
         } finally {
             Checks.endCall();
         }
-        int hash = (int) (divergence.places * SCATTER >>> Long.SIZE - COUNTER_BITS);
-        Probes.hitFromEnd(hash);
+        int bits = Integer.numberOfTrailingZeros(COUNTERS);
+        Probes.hitFromEnd((int) (divergence.places * SCATTER >>> Long.SIZE - bits));
     }
 
     private void compare(Object one, Object other, long way, int depth) {

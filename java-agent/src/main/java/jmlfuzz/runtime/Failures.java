@@ -44,7 +44,9 @@ public final class Failures {
         firstFailedCall = Math.min(firstFailedCall, call);
     }
 
-    /** The second call of a pair shares no object with the first, and owes nothing to its faults. */
+    /**
+     * The second call of a pair shares no object with the first, and owes nothing to its faults.
+     */
     public static void startIndependentCall(int index) {
         firstFailedCall = firstFailedCall == call ? Integer.MAX_VALUE : firstFailedCall;
         call = index;

@@ -68,13 +68,15 @@ public final class Likeness {
         if (type.isArray()) {
             return ofArrays(one, other);
         } else if (one instanceof Map<?, ?> map) {
-            return other instanceof Map<?, ?> second && inAnyOrder(map.entrySet(), second.entrySet());
+            return other instanceof Map<?, ?> second
+                    && inAnyOrder(map.entrySet(), second.entrySet());
         } else if (one instanceof List || one instanceof Deque) {
             return (other instanceof List || other instanceof Deque)
                     && ofArrays(Contents.copy(one), Contents.copy(other));
         } else if (one instanceof Collection<?> members) {
             return other instanceof Collection<?> second && inAnyOrder(members, second);
-        } else if (one instanceof Map.Entry<?, ?> entry && other instanceof Map.Entry<?, ?> second) {
+        } else if (one instanceof Map.Entry<?, ?> entry
+                && other instanceof Map.Entry<?, ?> second) {
             return of(entry.getKey(), second.getKey()) && of(entry.getValue(), second.getValue());
         } else if (one instanceof Optional<?> optional && other instanceof Optional<?> second) {
             return of(optional.orElse(null), second.orElse(null));

@@ -32,6 +32,19 @@ public final class Probes {
         }
     }
 
+    /** How many counters this run has hit so far. */
+    static int touchedCount() {
+        return Math.min(touched, TOUCHED.length);
+    }
+
+    static int touchedCounter(int index) {
+        return TOUCHED[index];
+    }
+
+    static int hits(int counter) {
+        return HITS[counter];
+    }
+
     /** One of the counters that no code has. Nothing is being recorded at that time. */
     static void hitFromEnd(int distance) {
         recording = true;

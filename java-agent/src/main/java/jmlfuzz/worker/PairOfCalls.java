@@ -5,6 +5,7 @@ import jmlfuzz.runtime.Checks;
 import jmlfuzz.runtime.Divergence;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Forks;
 import jmlfuzz.runtime.Frame;
 import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Pairs;
@@ -27,6 +28,9 @@ final class PairOfCalls {
     private final Runner runner;
     private final CallCursor cursor;
 
+    /** Made with the first pair, since it is as large as the map. */
+    private Forks forks;
+
     PairOfCalls(Runner runner, CallCursor cursor) {
         this.runner = runner;
         this.cursor = cursor;
@@ -36,6 +40,7 @@ final class PairOfCalls {
     void run(Callable callable, int firstAttempt) {
         wasCompared = false;
         failure = null;
+        forks = forks == null ? new Forks() : forks;
         sides[0] = callable.invoker();
         moments[0] = cursor.moment();
         cursor.next();
@@ -53,8 +58,10 @@ final class PairOfCalls {
         if (haveReturned) {
             failure = Pairs.relate(sides[0], sides[1], clause, isTrivial);
             wasCompared = !isTrivial;
+            forks.record();
             Divergence.record(sides[0], sides[1], results);
         }
+        forks.reset();
         runner.valid = haveReturned;
         Checks.endCall();
     }
@@ -80,6 +87,7 @@ final class PairOfCalls {
     private boolean callBoth(Callable callable, int firstAttempt) {
         for (int turn = 0; turn < sides.length; turn++) {
             int side = isReversed ? 1 - turn : turn;
+            forks.beforeCall(turn == 0);
             Failures.startIndependentCall(moments[turn]);
             results[side] =
                     runner.callIfValid(callable, sides[side], moments[turn], firstAttempt + side);

@@ -16,7 +16,9 @@ final class Steadiness {
 
     private Steadiness() {}
 
-    /** Runs an input, and drops the failure of its two-run clause unless that is always the same. */
+    /**
+     * Runs an input, and drops the failure of its two-run clause unless that is always the same.
+     */
     static void run(Runner runner, int end, int steps) {
         int start = runner.decoder.position();
         // A call that counts up changes its own encoding.
