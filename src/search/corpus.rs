@@ -23,8 +23,7 @@ const FRESH_ODDS: u32 = 24;
 /// One family of sequences in this many gets the calls of a second parent.
 const MATING_ODDS: u32 = 16;
 
-/// Invalid inputs are cheap, and sequences that only differ in their counts are many. Either would
-/// otherwise take most of the turns.
+/// Invalid inputs are cheap, and minor ones are many. Either would otherwise take most of the turns.
 const PENALTY: u64 = 8;
 
 /// Of the time, for an entry that no counter needs: a bug need not show in coverage.
@@ -35,8 +34,9 @@ const LEAST_SHARE: f64 = 0.03;
 pub struct Worth {
     pub cost: u64,
     pub is_valid: bool,
-    /// Whether it is a sequence or a parser's input that only reached known places a new number of times.
-    pub only_counts: bool,
+    /// Whether it is a sequence or a parser's input that only reached known places a new number of
+    /// times, or a single call among pairs.
+    pub is_minor: bool,
 }
 
 pub struct Entry {
@@ -91,11 +91,11 @@ impl Corpus {
         self.valid.iter().map(|&index| &self.entries[index].input)
     }
 
-    pub fn add(&mut self, entry: Arc<Entry>, Worth { cost, is_valid, only_counts }: Worth) {
-        let cost = if is_valid && !only_counts { cost } else { PENALTY * cost };
+    pub fn add(&mut self, entry: Arc<Entry>, Worth { cost, is_valid, is_minor }: Worth) {
+        let cost = if is_valid && !is_minor { cost } else { PENALTY * cost };
         self.valid.extend(is_valid.then_some(self.entries.len()));
         let turns = (STEPS_FOR_FIRST_TURNS / cost).clamp(1, FIRST_TURNS);
-        self.newcomers.extend((!only_counts).then_some((self.entries.len(), turns)));
+        self.newcomers.extend((!is_minor).then_some((self.entries.len(), turns)));
         for &counter in &entry.counters {
             *self.holders.entry(counter).or_default() += 1.0 / cost as f64;
         }

@@ -114,14 +114,9 @@ impl Search<'_> {
             call.thrown = None;
         }
         let cost = EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64;
-        Ok((
-            kept,
-            Worth {
-                cost,
-                is_valid,
-                only_counts: only_counts && (menu.is_chained || menu.is_raw() || menu.has_grammar),
-            },
-        ))
+        let has_many = menu.is_chained || menu.is_raw() || menu.has_grammar;
+        let is_minor = (only_counts && has_many) || (menu.pairing.is_some() && !kept.is_pair());
+        Ok((kept, Worth { cost, is_valid, is_minor }))
     }
 
     /// Takes the input that came nearest to the goal. One on the boundary of a contract joins the
@@ -136,7 +131,7 @@ impl Search<'_> {
         let before = *effort;
         for entry in self.trace(worker, vec![input], effort)? {
             let cost = EFFORT_PER_RUN + (*effort - before).saturating_sub(EFFORT_PER_BATCH);
-            self.corpus.add(entry.into(), Worth { cost, is_valid: false, only_counts: false });
+            self.corpus.add(entry.into(), Worth { cost, is_valid: false, is_minor: false });
         }
         Ok(())
     }

@@ -94,7 +94,7 @@ impl<'a> RemoteSearch<'a> {
         let cost = 1000 + input.bytes().count() as u64;
         self.corpus.add(
             Entry::new(self.menu, input, Comparisons::default()).into(),
-            Worth { cost, is_valid: true, only_counts: false },
+            Worth { cost, is_valid: true, is_minor: false },
         );
     }
 }

@@ -5,7 +5,6 @@ use super::hints::Hints;
 use super::menu::Form;
 use super::model::{Input, Value};
 use super::pairing::{Pairing, Sides};
-use std::cell::Cell;
 
 /// A callable, and one of its operands.
 type OperandKind = (usize, usize);
@@ -58,8 +57,8 @@ impl Generator<'_> {
         if kind >= 12 || first == second {
             let place = self.choose_object(second).filter(|_| self.kind(4) > 0);
             let focus = place.and_then(|place| {
-                self.unshare(first, place);
-                self.unshare(second, place)
+                self.menu.unshare(first, place);
+                self.menu.unshare(second, place)
             });
             self.change_within(pairing, second, (focus, &kinds), hints, repairs);
         }
@@ -80,7 +79,8 @@ impl Generator<'_> {
                     self.change_operand_of(side, side.calls.len() - 1, hints);
                 }
                 4..=6 if is_static && self.menu.is_chained => {
-                    match self.choose_object(side).and_then(|place| self.unshare(side, place)) {
+                    match self.choose_object(side).and_then(|place| self.menu.unshare(side, place))
+                    {
                         Some(maker) if self.kind(4) > 0 => {
                             self.change_operand_of(side, maker, hints);
                         }
@@ -99,30 +99,9 @@ impl Generator<'_> {
         }
     }
 
-    /// One of the places in which the last call takes an object. None unless it is static: an object
-    /// with methods is more than the call that made it.
     fn choose_object(&mut self, side: &Input) -> Option<usize> {
-        let mut count = 0;
-        side.calls.last()?.visit_uses(|_| count += 1);
-        (count > 0 && self.menu.callables[0].form == Form::Static).then(|| self.below(count))
-    }
-
-    /// Gives such a place an object of its own, so that it can change alone. Tells which call makes it.
-    fn unshare(&self, side: &mut Input, place: usize) -> Option<usize> {
-        let (last, mut makers) = (side.calls.len() - 1, Vec::new());
-        side.calls[last].visit_uses(|maker| makers.push(maker));
-        let maker = makers.get(place).copied().filter(|&maker| maker < last)?;
-        let is_shared = makers.iter().filter(|&&other| other == maker).count() > 1;
-        if !is_shared || side.total_calls() >= self.menu.max_calls {
-            return Some(maker);
-        }
-        let mut copy = side.calls[maker].clone();
-        copy.set_times(1);
-        side.insert(last, copy);
-        let passed = Cell::new(0);
-        side.calls[last + 1]
-            .renumber(|maker| if passed.replace(passed.get() + 1) == place { last } else { maker });
-        Some(last)
+        let count = self.menu.object_places(side);
+        (count > 0).then(|| self.below(count))
     }
 
     /// Puts a run of the elements of one of the mate's arguments, and their objects, into the same

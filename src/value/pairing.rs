@@ -1,10 +1,11 @@
 //! A pair is one input that ends with two calls of a method. Each call has a set-up of its own, and
 //! so is the end of a side: an input that could run alone.
 
-use super::menu::Menu;
+use super::menu::{Form, Menu};
 use super::model::{Call, Input, Role, UNBOUND, Value};
 use super::rules::Rules;
 use super::schema::Schema;
+use std::cell::Cell;
 use std::sync::Arc;
 
 pub type Sides = [Input; 2];
@@ -167,6 +168,34 @@ impl Menu {
                 call.role = Role::Plain;
             }
         }
+    }
+
+    /// In how many places the last call of a side takes an object. None count unless it is static: an
+    /// object with methods is more than the call that made it.
+    pub(super) fn object_places(&self, side: &Input) -> usize {
+        let mut count = 0;
+        if let Some(last) = side.calls.last().filter(|_| self.callables[0].form == Form::Static) {
+            last.visit_uses(|_| count += 1);
+        }
+        count
+    }
+
+    /// Gives such a place an object of its own, so that it can change alone. Tells which call makes it.
+    pub(super) fn unshare(&self, side: &mut Input, place: usize) -> Option<usize> {
+        let (last, mut makers) = (side.calls.len() - 1, Vec::new());
+        side.calls[last].visit_uses(|maker| makers.push(maker));
+        let maker = makers.get(place).copied().filter(|&maker| maker < last)?;
+        let is_shared = makers.iter().filter(|&&other| other == maker).count() > 1;
+        if !is_shared || side.total_calls() >= self.max_calls {
+            return Some(maker);
+        }
+        let mut copy = side.calls[maker].clone();
+        copy.set_times(1);
+        side.insert(last, copy);
+        let passed = Cell::new(0);
+        side.calls[last + 1]
+            .renumber(|maker| if passed.replace(passed.get() + 1) == place { last } else { maker });
+        Some(last)
     }
 
     /// The most calls that an input may hold. Each side of a pair has the usual room.

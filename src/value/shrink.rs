@@ -66,12 +66,16 @@ impl<'a, O: Oracle> Shrinker<'a, O> {
             if group.is_empty() {
                 break;
             } else if let Some(found) = self.oracle.first_failing(&group)? {
-                self.complexity = complexity(self.menu, &found);
-                self.best = found;
+                self.adopt(found);
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    pub fn adopt(&mut self, found: Input) {
+        self.complexity = complexity(self.menu, &found);
+        self.best = found;
     }
 
     fn simplify_values(&mut self) -> Result<()> {

@@ -11,13 +11,15 @@ use crate::grammar::Grammar;
 use crate::java::Primitive;
 use anyhow::Result;
 
-/// Only leaves out calls, or for a lone call the elements of its arrays and strings; and subtrees.
+/// Only leaves out calls, or for a lone call the elements of its arrays and strings; and subtrees. A
+/// pair of sequences is also flattened.
 pub fn trim(menu: &Menu, input: Input, oracle: &mut impl Oracle) -> Result<Input> {
     let mut shrinker = Shrinker::new(menu, input, oracle);
     shrinker.shorten_both_sides()?;
     if menu.is_chained {
         shrinker.drop_calls()?;
         shrinker.repeat_less()?;
+        shrinker.flatten_both_sides()?;
     } else {
         shrinker.remove_elements()?;
     }

@@ -12,6 +12,9 @@ use crate::java::Primitive;
 use anyhow::Result;
 use std::ops::Range;
 
+/// Flattening takes a batch for each number, and makes a long pair longer.
+const MOST_FLATTENED_OBJECTS: usize = 16;
+
 /// A number, a boolean or a character; with no type, the index of an enum constant.
 type Scalar = (Option<Primitive>, i64);
 
@@ -114,9 +117,41 @@ impl<O: Oracle> Shrinker<'_, O> {
     }
 
     pub(super) fn simplify_both_sides(&mut self) -> Result<()> {
+        self.change_both_sides(simpler_together)
+    }
+
+    /// Gives each place an object of its own, and makes each number 0 or 1 where that will do. What
+    /// then stands out in a pair matters, and its pieces fit those of other pairs.
+    pub(super) fn flatten_both_sides(&mut self) -> Result<()> {
+        let Some(mut sides) = self.sides() else { return Ok(()) };
+        if self.menu.object_places(&sides[0]) > MOST_FLATTENED_OBJECTS {
+            return Ok(());
+        }
+        for side in &mut sides {
+            for place in 0..self.menu.object_places(side) {
+                self.menu.unshare(side, place);
+            }
+        }
+        let apart = Input::of_sides(sides);
+        if apart.calls.len() > self.best.calls.len()
+            && self.menu.is_whole_pair(&apart)
+            && let Some(found) = self.oracle.first_failing(&[apart])?
+        {
+            self.adopt(found);
+        }
+        self.change_both_sides(|ty, _| {
+            let is_whole_number = |ty: Primitive| !ty.is_floating() && ty != Primitive::Char;
+            if ty.is_some_and(is_whole_number) { vec![[0, 0], [1, 1], [0, 1]] } else { Vec::new() }
+        })
+    }
+
+    fn change_both_sides(
+        &mut self,
+        choices: impl Fn(Option<Primitive>, [i64; 2]) -> Vec<[i64; 2]>,
+    ) -> Result<()> {
         let (menu, mut place) = (self.menu, 0);
         while let Some((sides, both)) = self.scalars_at(place) {
-            let values = both.map(|(ty, old)| simpler_together(ty, old)).unwrap_or_default();
+            let values = both.map(|(ty, old)| choices(ty, old)).unwrap_or_default();
             let candidates = values.into_iter().map(|new| with_scalars(menu, &sides, place, new));
             place += usize::from(!self.try_all(candidates)?);
         }

@@ -19,8 +19,8 @@ public final class Divergence {
 
     private static final long SCATTER = 0x9E3779B97F4A7C15L;
 
-    /** One bit for each place that differs, by a hash of the way to it. */
-    private long places;
+    /** A hash of the way to each place that differs. */
+    private final Words places = new Words();
 
     private int valuesLeft = MOST_VALUES;
 
@@ -34,12 +34,15 @@ public final class Divergence {
             divergence.compare(first.receiver(), second.receiver(), -1, 0);
         } catch (RuntimeException | Error unreadable) {
             // It only guides the search.
-            divergence.places = 0;
+            divergence.places.clear();
         } finally {
             Checks.endCall();
         }
-        int bits = Integer.numberOfTrailingZeros(COUNTERS);
-        Probes.hitFromEnd((int) (divergence.places * SCATTER >>> Long.SIZE - bits));
+        long hash = 0;
+        for (int i = 0; i < divergence.places.size(); i++) {
+            hash = extend(hash + divergence.places.get(i), 1);
+        }
+        Probes.hitFromEnd((int) hash & (COUNTERS - 1));
     }
 
     private void compare(Object one, Object other, long way, int depth) {
@@ -94,7 +97,11 @@ public final class Divergence {
     }
 
     private void mark(long way) {
-        // A shift takes only the lowest six bits of its distance.
-        places |= 1L << extend(way, 0);
+        for (int i = 0; i < places.size(); i++) {
+            if (places.get(i) == way) {
+                return;
+            }
+        }
+        places.add(way);
     }
 }
