@@ -28,8 +28,8 @@ public final class StackMachine {
         return switch (instruction.op()) {
             case PUSH -> push(instruction.value(), instruction.secret());
             case POP -> stack.poll() != null;
-            case ADD -> stack.size() >= 2 && add(stack.pop(), stack.pop());
-            case LOAD -> hasAddress() && load(stack.pop());
+            case ADD -> add();
+            case LOAD -> load();
             case STORE -> stack.size() >= 2 && hasAddress() && store(stack.pop(), stack.pop());
         };
     }
@@ -42,12 +42,21 @@ public final class StackMachine {
         return stack.offerFirst(new Word(value, secret));
     }
 
-    private boolean add(Word left, Word right) {
+    private boolean add() {
+        if (stack.size() < 2) {
+            return false;
+        }
+        Word left = stack.pop();
+        Word right = stack.pop();
         boolean secret = left.secret() || right.secret();
         return push(left.value() + right.value(), secret);
     }
 
-    private boolean load(Word address) {
+    private boolean load() {
+        if (!hasAddress()) {
+            return false;
+        }
+        Word address = stack.pop();
         Word cell = cells[address.value()];
         return push(cell.value(), cell.secret() || address.secret());
     }
