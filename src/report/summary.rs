@@ -37,7 +37,7 @@ fn finding(finding: &Finding) -> Value {
         .values
         .iter()
         .map(|(expression, value)| json!({ "expression": expression, "value": value }));
-    json!({
+    let mut fields = json!({
         "id": finding.id,
         "kind": finding.kind.name(),
         "target": finding.target,
@@ -45,10 +45,13 @@ fn finding(finding: &Finding) -> Value {
         "line": finding.location.line,
         "message": finding.message,
         "java": finding.java,
-        "sides": finding.sides,
         "values": values.collect::<Vec<_>>(),
         "input": finding.input.as_ref().map(|path| path.to_string_lossy()),
-    })
+    });
+    if let Some(sides) = &finding.sides {
+        fields["sides"] = json!(sides);
+    }
+    fields
 }
 
 fn fixed(Record { id, kind, target, file, line, message, java, input, .. }: &Record) -> Value {

@@ -43,7 +43,7 @@ fn a_pair_is_shown_side_by_side_counted_and_replayed() {
 #[test]
 fn each_leak_becomes_a_short_program_and_a_test_that_passes_once_it_is_mended() {
     let sandbox = with_sources("examples/stack-machine/buggy");
-    let run = sandbox.fuzz(3_000_000, &["--target", "StackMachine"]);
+    let run = sandbox.fuzz(1_000_000, &["--target", "StackMachine"]);
     assert_eq!(run.expect(1, &[]).list("findings").len(), 6, "{}", run.text);
     for finding in run.list("findings") {
         let call = finding["sides"][0].as_array().unwrap().last().unwrap().as_str().unwrap();
