@@ -79,6 +79,12 @@ public class Relations {
         //@ determines display() \by \itself;
         void clear() { shown /= 2; code = 0; }
 
+        //@ determines \result, shown \by \itself;
+        int half() { return shown / 2; }
+
+        //@ determines \result, shown \by \itself; // finds relation
+        int hint() { return shown + code % 2; }
+
         //+JMLFUZZ@ relates \other(display()) >= display() && \other(this.code) == code \given \other(n) >= n;
         void raise(byte n) { shown = Math.max(shown, n); }
 

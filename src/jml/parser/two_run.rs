@@ -16,7 +16,11 @@ impl Parser<'_> {
     pub(super) fn determines(&mut self) -> Parsed<ClauseKind> {
         let outputs = self.observed()?;
         self.expect("\\by")?;
-        let mut inputs = if self.eat("\\itself") { outputs.clone() } else { self.observed()? };
+        let mut inputs = if self.eat("\\itself") {
+            outputs.iter().filter(|output| is_known_before_call(output)).cloned().collect()
+        } else {
+            self.observed()?
+        };
         while self.eat("\\declassifies") {
             inputs.extend(self.observed()?);
         }
@@ -39,4 +43,8 @@ impl Parser<'_> {
             })
         })
     }
+}
+
+fn is_known_before_call(expr: &Expr) -> bool {
+    !expr.descendants().any(|inner| matches!(inner.kind, ExprKind::Result))
 }
