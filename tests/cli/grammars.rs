@@ -79,7 +79,7 @@ fn sentences_meet_the_precondition_follow_comparisons_and_become_tests() {
         private int count;
         //@ requires text.contains(" ") && limit > 5;
         public void add(String text, int limit) {
-            if (!text.matches("\\S+( \\S+)+") || text.contains("f")) throw new IllegalArgumentException();
+            if (!text.matches("[a-e\u00e9\ud83d\ude00]+( [a-e\u00e9\ud83d\ude00]+)+")) throw new IllegalArgumentException();
             if (text.split(" ")[1].equals("deadbead") && count > 0) throw new IllegalStateException();
             count++;
         }

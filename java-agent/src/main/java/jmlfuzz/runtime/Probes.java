@@ -73,7 +73,7 @@ public final class Probes {
 
     /** Ends a run and forgets its hits. */
     public static void discard() {
-        for (int i = Math.min(touched, TOUCHED.length) - 1; i >= 0; i--) {
+        for (int i = touchedCount() - 1; i >= 0; i--) {
             HITS[TOUCHED[i]] = 0;
         }
         touched = 0;
@@ -84,7 +84,7 @@ public final class Probes {
      * threw or failed have entries of their own, so that they hide no run that gets through.
      */
     public static void collectNew(Words features, boolean troubled) {
-        for (int i = Math.min(touched, TOUCHED.length) - 1; i >= 0; i--) {
+        for (int i = touchedCount() - 1; i >= 0; i--) {
             int counter = TOUCHED[i];
             int bucket = bucket(HITS[counter]);
             HITS[counter] = 0;
@@ -98,7 +98,7 @@ public final class Probes {
 
     /** Ends a run, and adds all that it reached, as if it got through. */
     public static void collectAll(Words features) {
-        for (int i = Math.min(touched, TOUCHED.length) - 1; i >= 0; i--) {
+        for (int i = touchedCount() - 1; i >= 0; i--) {
             features.add(feature(2 * TOUCHED[i], bucket(HITS[TOUCHED[i]])));
         }
         discard();
