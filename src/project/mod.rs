@@ -41,6 +41,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+const DEFAULT_MAX_LEN: usize = 1024;
+const DEFAULT_MAX_CALLS: usize = 256;
+
 /// What to build, and which of it to fuzz.
 pub struct Options {
     pub layout: Layout,
@@ -66,6 +69,31 @@ pub struct Options {
     pub search_time: Option<Duration>,
     pub max_len: usize,
     pub max_calls: usize,
+}
+
+impl Options {
+    /// What holds where the user has chosen nothing.
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            cache: Cache::usual_folder(),
+            checks_contracts: true,
+            checks_overflow: false,
+            allows_side_effects: false,
+            tokens: Vec::new(),
+            grammars: Vec::new(),
+            targets: Vec::new(),
+            excludes: Vec::new(),
+            shard: None,
+            class_path: Vec::new(),
+            encoding: None,
+            allowed_exceptions: Vec::new(),
+            jvm_args: Vec::new(),
+            search_time: None,
+            max_len: DEFAULT_MAX_LEN,
+            max_calls: DEFAULT_MAX_CALLS,
+        }
+    }
 }
 
 pub struct Project {
@@ -128,25 +156,8 @@ impl Project {
 #[cfg(test)]
 impl Project {
     pub fn for_test(path: &Path) -> anyhow::Result<Self> {
-        Self::build(&Options {
-            cache: None,
-            shard: None,
-            checks_overflow: false,
-            allows_side_effects: false,
-            max_calls: 256,
-            layout: Layout::recognise(&[path.to_owned()], None),
-            checks_contracts: true,
-            tokens: Vec::new(),
-            grammars: Vec::new(),
-            targets: Vec::new(),
-            excludes: Vec::new(),
-            class_path: Vec::new(),
-            encoding: None,
-            allowed_exceptions: Vec::new(),
-            jvm_args: Vec::new(),
-            search_time: None,
-            max_len: 16,
-        })
+        let layout = Layout::recognise(&[path.to_owned()], None);
+        Self::build(&Options { cache: None, max_len: 16, ..Options::new(layout) })
     }
 }
 
