@@ -250,7 +250,7 @@ impl Campaign<'_> {
             fixed: recalled.fixed,
             nodes: vec![self.store.node().to_owned()],
             notes,
-            is_of_command: false,
+            ..Results::default()
         })
     }
 }

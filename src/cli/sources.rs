@@ -1,14 +1,11 @@
 //! The arguments that say what to build.
 
 use crate::error::setup_error;
-use crate::project::{self, Cache, Layout, Project, parse_encoding};
+use crate::project::{self, Layout, Project, parse_encoding};
 use crate::report::print_notes;
 use anyhow::Result;
 use encoding_rs::Encoding;
 use std::path::PathBuf;
-
-const DEFAULT_MAX_LEN: usize = 1024;
-const DEFAULT_MAX_CALLS: usize = 256;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -47,23 +44,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn options(&self) -> project::Options {
         project::Options {
-            layout: Layout::recognise(&self.paths, self.driver.as_deref()),
-            cache: Cache::usual_folder(),
-            checks_contracts: true,
-            checks_overflow: false,
-            allows_side_effects: false,
-            tokens: Vec::new(),
-            grammars: Vec::new(),
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
-            shard: None,
             class_path: self.classpath.clone(),
             encoding: self.encoding,
-            allowed_exceptions: Vec::new(),
-            jvm_args: Vec::new(),
-            search_time: None,
-            max_len: DEFAULT_MAX_LEN,
-            max_calls: DEFAULT_MAX_CALLS,
+            ..project::Options::new(Layout::recognise(&self.paths, self.driver.as_deref()))
         }
     }
 
