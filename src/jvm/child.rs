@@ -63,7 +63,7 @@ impl Process {
         ensure!(!self.was_killed(), Killed);
         let cause = format!("the JVM did not start:\n{}", self.log_tail());
         let remedy = if cause.contains(guard::UNFIT_JDK) {
-            "set JAVA_HOME to a JDK from 17 to 25, or pass --allow-side-effects if the program can do no harm"
+            "set JAVA_HOME to a JDK from 17 to 25, or pass --allow-side-effects if the program can do no harm (`jmlfuzz junit` always needs the guard)"
         } else if is_debugged {
             "if the port is taken, choose another with --debug=PORT"
         } else {

@@ -6,6 +6,9 @@ use std::{fs, io};
 const HOOK: &[u8] =
     include_bytes!(concat!(env!("OUT_DIR"), "/java-agent/target/classes/jmlfuzz/guard/Hook.class"));
 
+/// Tells the guard that the JVM runs a driver, whose temporary files last as long as its static state.
+pub(super) const FOR_DRIVER: &str = "-Djmlfuzz.driver=true";
+
 /// The agent logs this when it cannot patch the JDK.
 pub(super) const UNFIT_JDK: &str = "the guard on side effects does not fit this JDK";
 
@@ -17,9 +20,20 @@ pub fn guard_options() -> Vec<String> {
     ["-Xbootclasspath/a:../boot", "-agentlib:instrument=../agent.jar"].map(String::from).into()
 }
 
+/// The options that load the guard, from the folder that holds the agent.
+pub(super) fn options(agent_folder: &Path) -> Vec<String> {
+    let folder = agent_folder.display();
+    // `-javaagent` loads the same library, but also adds a module, and so loses the JDK's archive
+    // of its module graph and some 30 ms.
+    vec![
+        format!("-Xbootclasspath/a:{folder}/boot"),
+        format!("-agentlib:instrument={folder}/agent.jar"),
+    ]
+}
+
 /// Writes the one class that the patched JDK must be able to see.
-pub(super) fn write_hook(launcher_folder: &Path) -> io::Result<()> {
-    let package = launcher_folder.join("boot/jmlfuzz/guard");
+pub(super) fn write_hook(agent_folder: &Path) -> io::Result<()> {
+    let package = agent_folder.join("boot/jmlfuzz/guard");
     fs::create_dir_all(&package)?;
     fs::write(package.join("Hook.class"), HOOK)
 }

@@ -1,7 +1,7 @@
 //! Starts child JVMs, alike on every machine.
 
 use super::child::{Jvm, Killed, Process};
-use super::{Jdk, Port, PrivateFolder, guard};
+use super::{Jdk, Port, PrivateFolder, guard, locale, option_files};
 use crate::error::setup_error;
 use anyhow::Result;
 use std::ffi::OsString;
@@ -21,6 +21,12 @@ pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"
 const OPTIONS: [&str; 4] =
     ["-XX:-UsePerfData", "-Djava.awt.headless=true", "-Duser.language=en", "-Duser.country=US"];
 
+/// The JVM cuts the path of an agent at the first, and a class path at the second.
+const SEPARATORS: [char; 2] = ['=', ':'];
+
+/// A JVM or a native library may not load without these.
+const LIBRARY_VARIABLES: [&str; 2] = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
+
 /// How often a JVM that was killed from outside is started in all.
 pub const MOST_STARTS: u32 = 5;
 
@@ -31,11 +37,14 @@ pub const AWAIT_DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,su
 pub struct Launcher {
     jdk: Jdk,
     folder: PrivateFolder,
+    /// Holds the agent instead, if the JVM would cut an option inside the path of the other.
+    agent_folder: Option<PrivateFolder>,
 }
 
 /// By default a JVM has the agent alone, an empty folder of its own, and a free port.
 #[derive(Clone, Copy, Default)]
 pub struct Placement<'a> {
+    /// Where a driver runs.
     pub folder: Option<&'a Path>,
     pub port: Option<&'a Port>,
     /// The JVM's class path. If there is one, the agent is on the boot class path instead.
@@ -64,9 +73,12 @@ impl Launcher {
     pub fn new(jdk: Jdk) -> Result<Self> {
         let create = || {
             let folder = PrivateFolder::new_in(&std::path::absolute(env::temp_dir())?)?;
-            let launcher = Self { jdk, folder };
+            let is_cut = folder.path().to_string_lossy().contains(SEPARATORS);
+            let agent_folder =
+                is_cut.then(|| PrivateFolder::new_in(Path::new("/tmp"))).transpose()?;
+            let launcher = Self { jdk, folder, agent_folder };
             fs::write(launcher.agent_jar(), AGENT)?;
-            guard::write_hook(launcher.folder()).map(|()| launcher)
+            guard::write_hook(launcher.agent_folder()).map(|()| launcher)
         };
         create().map_err(|error| no_room(&error))
     }
@@ -80,7 +92,16 @@ impl Launcher {
     }
 
     pub fn agent_jar(&self) -> PathBuf {
-        self.folder().join("agent.jar")
+        self.agent_folder().join("agent.jar")
+    }
+
+    fn agent_folder(&self) -> &Path {
+        self.agent_folder.as_ref().unwrap_or(&self.folder).path()
+    }
+
+    /// The options that put a JVM under the guard on side effects.
+    pub fn guard_options(&self) -> Vec<String> {
+        guard::options(self.agent_folder())
     }
 
     /// Starts a JVM, and waits until it has connected.
@@ -94,18 +115,41 @@ impl Launcher {
         main_class: &str,
         options: &[String],
     ) -> Result<Jvm> {
+        self.launch(Command::new(self.jdk.java()), placement, main_class, options)
+    }
+
+    /// Like [`Self::start_at`], without the user's environment variables.
+    pub fn start_bare(
+        &self,
+        placement: Placement<'_>,
+        main_class: &str,
+        options: &[String],
+    ) -> Result<Jvm> {
+        let mut command = Command::new(self.jdk.java());
+        let needed = LIBRARY_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?)));
+        command.env_clear().envs(needed);
+        self.launch(command, placement, main_class, options)
+    }
+
+    fn launch(
+        &self,
+        mut command: Command,
+        placement: Placement<'_>,
+        main_class: &str,
+        options: &[String],
+    ) -> Result<Jvm> {
         let mut free = None;
         let port = match placement.port {
             Some(port) => port,
             None => free.insert(Port::open(0)?),
         };
         let (scratch, log) = self.scratch_and_log().map_err(|error| no_room(&error))?;
-        let mut command = Command::new(self.jdk.java());
+        locale::use_utf_8(&mut command);
         command.args(OPTIONS).arg(format!("-Djmlfuzz.parent={}", std::process::id()));
-        if placement.folder.is_none() {
-            command.args(guard::scratch_options(scratch.path()));
-        }
-        command.args(options);
+        command.args(guard::scratch_options(scratch.path()));
+        command.args(placement.folder.map(|_| guard::FOR_DRIVER));
+        let _files = option_files::add(&mut command, options, self.folder())
+            .map_err(|error| no_room(&error))?;
         if let Some(program) = placement.program {
             let mut boot = OsString::from("-Xbootclasspath/a:");
             boot.push(self.agent_jar());

@@ -66,6 +66,7 @@ impl Installation {
     /// That JDK. The classes that the newer generation writes may be too new for the user's.
     pub fn own_jdk(&self) -> Option<Jdk> {
         let mut java = Command::new(self.own_java()?);
+        crate::jvm::allow_any_name(&mut java);
         let output = java.args(["-XshowSettings:properties", "-version"]).output().ok()?;
         let settings = String::from_utf8_lossy(&output.stderr);
         let property =

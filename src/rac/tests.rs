@@ -81,7 +81,7 @@ fn rac_for<'a>(openjml: &OpenJml, project: &'a Project) -> Result<(Rac<'a>, Vec<
         &project.program,
         callables,
         &[],
-        crate::jvm::guard_options(),
+        launcher.guard_options(),
         false,
     )
 }

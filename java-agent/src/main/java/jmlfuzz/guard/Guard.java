@@ -1,9 +1,13 @@
 package jmlfuzz.guard;
 
 import java.io.File;
+import java.io.IOException;
 
 /** Keeps generated calls from damaging the machine. It is idle in a JVM without the agent. */
 public final class Guard {
+    /** Set by {@code src/jvm/guard.rs}. */
+    private static final boolean RUNS_DRIVER = Boolean.getBoolean("jmlfuzz.driver");
+
     private static Scratch scratch;
 
     private Guard() {}
@@ -19,11 +23,23 @@ public final class Guard {
     }
 
     static void confineTo(File folder) {
-        scratch = new Scratch(folder);
+        scratch = new Scratch(folder, !RUNS_DRIVER);
     }
 
     public static boolean isPresent() {
         return scratch != null;
+    }
+
+    /** Whether it guards generated calls, and not a driver. */
+    public static boolean isOverGeneratedCalls() {
+        return isPresent() && !RUNS_DRIVER;
+    }
+
+    /** Lets a driver use the folder of its input file as it does the scratch folder. */
+    public static void admitFolderOf(File input) throws IOException {
+        if (isPresent()) {
+            scratch.annex(input.getCanonicalFile().getParentFile());
+        }
     }
 
     /** Starts blocking, for good. The JVM's own files and sockets must be open by now. */

@@ -11,6 +11,12 @@ import java.util.Set;
 final class Scratch {
     private final File folder;
 
+    /** A driver's static state is never put back, and may name files of any earlier run. */
+    private final boolean isCleared;
+
+    /** The folder of a driver's input file, which is never cleared. */
+    private volatile File annex;
+
     /** What static initialisers made. They will not run again, so it has to stay. */
     private final Set<File> kept = new HashSet<>();
 
@@ -20,8 +26,22 @@ final class Scratch {
     private volatile boolean used;
     private volatile Thread clearer;
 
-    Scratch(File folder) {
+    Scratch(File folder, boolean isCleared) {
         this.folder = folder;
+        this.isCleared = isCleared;
+    }
+
+    void annex(File other) {
+        annex = other;
+    }
+
+    /** Whether a file is below the folder, by its name alone. */
+    boolean holds(File file) {
+        return isBelow(file, folder) || annex != null && isBelow(file, annex);
+    }
+
+    private static boolean isBelow(File file, File parent) {
+        return file.getPath().startsWith(parent.getPath() + File.separator);
     }
 
     /** Tells whether a file may be changed, and if so expects that it will be. */
@@ -32,13 +52,15 @@ final class Scratch {
         }
         try {
             File real = followsLink ? RealPaths.target(file) : RealPaths.entry(file);
-            if (!real.getPath().startsWith(folder.getPath() + File.separator)) {
+            if (!holds(real)) {
                 return false;
             }
         } catch (IOException nobodyKnowsWhereItLeads) {
             return false;
         }
-        expectChange(Guard.isInInitialiser(new Throwable().getStackTrace()));
+        if (isCleared) {
+            expectChange(Guard.isInInitialiser(new Throwable().getStackTrace()));
+        }
         return true;
     }
 

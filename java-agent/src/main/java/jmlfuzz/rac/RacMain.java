@@ -92,6 +92,7 @@ public final class RacMain implements Guard.Listener {
     }
 
     private Reply runMain(String className, List<String> arguments) {
+        Guard.arm(this);
         try {
             Method main = loader.loadClass(className).getMethod("main", String[].class);
             main.setAccessible(true);

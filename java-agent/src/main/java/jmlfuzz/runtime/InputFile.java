@@ -1,10 +1,12 @@
 package jmlfuzz.runtime;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
+import jmlfuzz.guard.Guard;
 
 /** The file that a driver reads. It stays mapped, so an input of the same length costs no call. */
 final class InputFile {
@@ -16,6 +18,7 @@ final class InputFile {
     InputFile(String path) {
         this.path = path;
         try {
+            Guard.admitFolderOf(new File(path));
             file = new RandomAccessFile(path, "rw");
         } catch (IOException unwritable) {
             throw new UncheckedIOException(unwritable);

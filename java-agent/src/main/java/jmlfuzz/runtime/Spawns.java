@@ -48,7 +48,7 @@ public final class Spawns {
     private static Process answer(List<String> command) throws IOException {
         List<String> words = ShellWords.afterRunrac(command);
         // Generated calls have no runrac to ask, and the guard refuses it like any process.
-        if (words == null || Guard.isPresent()) {
+        if (words == null || Guard.isOverGeneratedCalls()) {
             return null;
         } else if (!Gate.isPresent() || words.isEmpty()) {
             throw new IOException("runrac needs a class, and a project with a jml folder");
