@@ -53,6 +53,8 @@ pub struct Options {
     pub checks_contracts: bool,
     /// Whether integer overflow in code is a finding, in classes that do not say.
     pub checks_overflow: bool,
+    /// Whether references may be null, in classes that do not say.
+    pub is_nullable_by_default: bool,
     /// Whether generated calls may start processes, use the network and write anywhere.
     pub allows_side_effects: bool,
     /// For the mutator, beside the program's own constants.
@@ -79,6 +81,7 @@ impl Options {
             cache: Cache::usual_folder(),
             checks_contracts: true,
             checks_overflow: false,
+            is_nullable_by_default: false,
             allows_side_effects: false,
             tokens: Vec::new(),
             grammars: Vec::new(),
