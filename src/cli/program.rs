@@ -175,6 +175,7 @@ impl Arguments {
         let flags = [
             (self.checker == Checker::None).then(|| "--checker=none".to_owned()),
             self.check_overflow.then(|| "--check-overflow".to_owned()),
+            self.sources.nullable_by_default.then(|| "--nullable-by-default".to_owned()),
         ];
         let allowed = self.allow_exception.iter().map(|class| format!("--allow-exception={class}"));
         let jvm_args = self.jvm_arg.iter().map(|arg| format!("--jvm-arg={arg}"));

@@ -36,6 +36,11 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
 
+    /// References may be null unless they are declared non_null
+    #[expect(clippy::doc_markdown, reason = "this is the help text")]
+    #[arg(long)]
+    pub nullable_by_default: bool,
+
     /// Stop with status 2 if any JML does not parse or type-check
     #[arg(long)]
     strict: bool,
@@ -48,6 +53,7 @@ impl Arguments {
             excludes: self.exclude.clone(),
             class_path: self.classpath.clone(),
             encoding: self.encoding,
+            is_nullable_by_default: self.nullable_by_default,
             ..project::Options::new(Layout::recognise(&self.paths, self.driver.as_deref()))
         }
     }
