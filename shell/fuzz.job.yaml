@@ -19,6 +19,11 @@ spec:
         onPodConditions:
           - type: DisruptionTarget
             status: "True"
+      # SIGTERM came before --time was up, so the shard is not finished.
+      - action: Ignore
+        onExitCodes:
+          operator: In
+          values: [143]
       # Findings, or nothing to test: another try would say the same.
       - action: FailIndex
         onExitCodes:

@@ -14,7 +14,9 @@
 # A task that is preempted goes on from its saved inputs.
 #SBATCH --requeue
 #SBATCH --open-mode=append
-# Time to write the summary before the job's limit.
+# Time to write the summary before the job's limit. A task that is stopped so ends with status 143,
+# or 1 if it has findings. Give sbatch a longer --time than jmlfuzz, since building and confirming
+# come on top, and let a later job depend on this one with afterany.
 #SBATCH --signal=B:TERM@120
 set -eu
 

@@ -30,6 +30,7 @@ mod solver;
 mod store;
 mod sync;
 mod technique;
+mod user_file;
 mod value;
 mod worker;
 

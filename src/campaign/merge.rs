@@ -4,9 +4,10 @@
 use super::relations::{NO_PAIR, Relation};
 use super::results::{Calls, NEVER_ENTERED, NEVER_REACHED, NOT_TESTED, Results, Status};
 use super::solving::REMARK;
+use super::unsettled::STAYS_OPEN;
 use crate::java::Location;
 use crate::note::{Note, NoteKind};
-use crate::store::{Fate, Life, Node};
+use crate::store::{Life, Node};
 use clap::ValueEnum;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
@@ -143,7 +144,9 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
         }),
         None => {
             !note.message.contains(NOT_TESTED)
-                && ![NEVER_REACHED, NO_PAIR].iter().any(|start| note.message.starts_with(start))
+                && ![NEVER_REACHED, NO_PAIR, STAYS_OPEN]
+                    .iter()
+                    .any(|start| note.message.starts_with(start))
         }
     };
     let gist = |note: &Note| {
@@ -183,7 +186,10 @@ fn gaps<'a>(results: &'a Results, nodes: &'a [Node]) -> impl Iterator<Item = Not
         (present < count as usize).then(|| format!("only {present} of {count} shards have run"))
     });
     let open = nodes.iter().flat_map(|node| &node.records).filter(|record| {
-        record.state == Fate::Open && results.findings.iter().all(|found| found.id != record.id)
+        let own_note = format!("{STAYS_OPEN}{} ", record.id);
+        record.state.is_open()
+            && results.findings.iter().all(|found| found.id != record.id)
+            && results.notes.iter().all(|note| !note.message.starts_with(&own_note))
     });
     let lost = open.map(|record| {
         let message =

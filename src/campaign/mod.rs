@@ -1,6 +1,7 @@
 //! A campaign: many units over many workers, until a limit is reached or nothing new comes.
 
 mod branches;
+mod checked;
 mod command;
 mod explaining;
 mod history;
@@ -21,7 +22,9 @@ mod supervise;
 mod symptom;
 mod timeline;
 mod triage;
+mod unsettled;
 
+pub use checked::unchecked_parts;
 pub use command::Subject;
 pub use merge::add_nodes;
 pub use referee::OpenJmlReferee;
@@ -31,6 +34,7 @@ pub use replay::Witness;
 pub use rerun::{Rerun, Rerunner};
 pub use results::{Progress, Results, Status, TargetResult};
 pub use timeline::Sample;
+pub use unsettled::not_replayable;
 
 use crate::finding::Finding;
 use crate::interrupt;
@@ -38,7 +42,7 @@ use crate::java::Location;
 use crate::jvm::Port;
 use crate::project::Project;
 use crate::search::Search;
-use crate::store::{Record, Saved, Stats, Store};
+use crate::store::{Earlier, Record, Saved, Stats, Store};
 use crate::sync::lock;
 use crate::worker::{Referee, SiteCounts, Workers};
 use anyhow::Result;
@@ -75,6 +79,8 @@ pub struct Settings {
     pub seeds: Vec<Vec<u8>>,
     /// Those of other nodes, each for its own unit.
     pub gathered: Vec<Saved>,
+    /// The open findings of other nodes.
+    pub gathered_findings: Vec<Earlier>,
     /// True to make no new input, and to keep only those that are needed.
     pub only_replays: bool,
 }
@@ -94,6 +100,7 @@ impl Settings {
             timeout,
             seeds: Vec::new(),
             gathered: Vec::new(),
+            gathered_findings: Vec::new(),
             only_replays: false,
         }
     }
@@ -151,6 +158,7 @@ pub fn run(
     let workers = Workers { image: &project.image, referee };
     let (events, received) = mpsc::channel();
     let calls = vec![Calls::default(); project.targets.callables.len()];
+    let earlier = store.open_findings().into_iter().chain(settings.gathered_findings.clone());
     let campaign = Campaign {
         project,
         settings,
@@ -164,7 +172,7 @@ pub fn run(
             events: events.clone(),
             ledger: Mutex::default(),
         },
-        recall: Recall::new(store),
+        recall: Recall::new(Some(store), earlier),
         solving: Solving::new(settings),
         pool: Mutex::new(Pool::new(slots, settings.workers, until)),
         progress: Mutex::new(Progress { calls, ..Progress::default() }),
@@ -232,7 +240,7 @@ impl Campaign<'_> {
             interrupt::requested() || (self.settings.fail_fast && !ledger.findings.is_empty());
         let recalled = self.recall.close(&ledger.findings, !was_cut_short)?;
         notes.extend(self.project.notes.iter().cloned().chain(ledger.notes()));
-        notes.extend(recalled.notes.into_iter().chain(self.store.notes()));
+        notes.extend(recalled.unsettled.notes.into_iter().chain(self.store.notes()));
         notes.sort();
         notes.dedup();
         let mut findings = ledger.findings.clone();
@@ -248,6 +256,7 @@ impl Campaign<'_> {
             targets,
             findings,
             fixed: recalled.fixed,
+            unsettled: recalled.unsettled.records,
             nodes: vec![self.store.node().to_owned()],
             notes,
             ..Results::default()

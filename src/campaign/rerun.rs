@@ -1,5 +1,6 @@
 //! Runs given inputs once each, and judges their failures as a campaign would.
 
+use super::recall::Recall;
 use super::replay::Witness;
 use super::triage::Triage;
 use super::{Event, Observer};
@@ -8,7 +9,7 @@ use crate::interrupt;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::search::Failing;
-use crate::store::Store;
+use crate::store::{Earlier, Record, Store};
 use crate::sync::lock;
 use crate::value::Input;
 use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker, Workers};
@@ -35,6 +36,8 @@ pub struct Rerun<'a> {
     /// One for each finding.
     pub witnesses: Vec<(&'a Unit, Witness)>,
     pub notes: Vec<Note>,
+    /// The open findings that have neither shown again nor passed.
+    pub unsettled: Vec<Record>,
 }
 
 impl Rerun<'_> {
@@ -62,6 +65,16 @@ impl<'a> Rerunner<'a> {
         inputs: &[(&'a Unit, Input)],
         observer: &mut impl Observer,
     ) -> Result<Rerun<'a>> {
+        self.rerun_and_recall(inputs, Vec::new(), observer)
+    }
+
+    /// The same, and tells what has become of some open findings. It changes no record.
+    pub fn rerun_and_recall(
+        &self,
+        inputs: &[(&'a Unit, Input)],
+        mut earlier: Vec<Earlier>,
+        observer: &mut impl Observer,
+    ) -> Result<Rerun<'a>> {
         let Self { project, workers, timeout, shrinks, store } = *self;
         let (events, received) = mpsc::channel();
         let triage =
@@ -83,12 +96,17 @@ impl<'a> Rerunner<'a> {
             rerun_unit(&triage, &mut worker, unit, &inputs, &mut rerun)?;
             announce();
         }
-        while triage.settle_overrun(&mut worker)? {
+        earlier.retain(|each| !triage.has_found(&each.record.id));
+        let recall = Recall::new(None, earlier);
+        while recall.replay_one(&triage, &mut worker)? || triage.settle_overrun(&mut worker)? {
+            ensure!(!interrupt::requested(), "interrupted before every input had run");
             announce();
         }
         let ledger = lock(&triage.ledger);
         let (findings, witnesses) = (ledger.findings.clone(), ledger.witnesses.clone());
-        Ok(Rerun { findings, witnesses, notes: ledger.notes().collect(), ..rerun })
+        let open = recall.close(&findings, true)?.unsettled;
+        let notes = ledger.notes().chain(open.notes).collect();
+        Ok(Rerun { findings, witnesses, notes, unsettled: open.records, ..rerun })
     }
 
     /// Runs valid calls on the plain classes, for as long as a debugger holds them.

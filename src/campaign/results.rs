@@ -69,6 +69,8 @@ pub struct Results {
     pub findings: Vec<Finding>,
     /// The findings of earlier runs that this one has marked as fixed.
     pub fixed: Vec<Record>,
+    /// The findings of earlier runs that this one could neither show again nor find fixed.
+    pub unsettled: Vec<Record>,
     pub notes: Vec<Note>,
     /// Those whose work this is.
     pub nodes: Vec<String>,

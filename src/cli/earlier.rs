@@ -2,14 +2,16 @@
 
 use super::program::Ready;
 use super::{outcome, program};
-use crate::campaign::Subject;
+use crate::campaign::{Subject, not_replayable};
 use crate::error::setup_error;
 use crate::interrupt;
-use crate::report::Live;
-use crate::store::{Saved, all_saved, refuse_huge, saved_finding};
+use crate::note::Note;
+use crate::project::Project;
+use crate::report::{Live, print, printable};
+use crate::store::{Earlier, LARGEST_FILE, Saved, all_saved, open_findings, saved_finding};
+use crate::user_file;
 use crate::value::Input;
 use anyhow::Result;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -33,6 +35,16 @@ impl Arguments {
         name.map_or_else(|| saved_inputs(output), |name| Ok(vec![named_input(name, output)?]))
     }
 
+    /// The findings of all nodes that are still open.
+    pub fn open_findings(&self) -> Result<Vec<Earlier>> {
+        open_findings(&self.outcome.output, &self.program.checks())
+    }
+
+    /// A note on each open finding whose input is not among those that fit a project.
+    pub fn notes_on_open_findings(&self, project: &Project) -> Result<Vec<Note>> {
+        Ok(not_replayable(project, &self.open_findings()?))
+    }
+
     /// Builds the program that the files are for, for as long as some work takes.
     pub fn with_program<T>(
         &self,
@@ -50,6 +62,10 @@ impl Arguments {
         let (output, mut options) = (&self.outcome.output, self.program.options()?);
         self.program.make_room(&mut options, &contents(files));
         check_sources(&options.layout.sources, output)?;
+        if !options.targets.is_empty() {
+            let targets = printable(&options.targets.join(", "));
+            print(&format!("Keeping to {targets}; --target '*' takes all targets"));
+        }
         self.program.with_program(&options, &mut Live::new(output), work)
     }
 
@@ -80,10 +96,7 @@ fn named_input(name: &Path, output: &Path) -> Result<Saved> {
         let cause = format!("{name} is neither a file nor the id of a finding in {output}");
         setup_error(cause, "summary.json lists the ids; -o names another output folder")
     })?;
-    refuse_huge(&path)?;
-    let bytes = fs::read(&path).map_err(|error| {
-        setup_error(format!("cannot read {}: {error}", path.display()), "name a single file")
-    })?;
+    let bytes = user_file::read(&path, "an input", LARGEST_FILE, "name a single file")?;
     Ok(Saved { unit: None, bytes, is_of_finding: false })
 }
 

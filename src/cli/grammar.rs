@@ -6,7 +6,8 @@ use super::{Exit, patterns};
 use crate::error::setup_error;
 use crate::grammar::{Grammar, Rejection};
 use crate::report::{print, print_bytes, printable};
-use crate::store::refuse_huge;
+use crate::store::LARGEST_FILE;
+use crate::user_file;
 use anyhow::Result;
 use clap::value_parser;
 use std::fs::{self, File};
@@ -112,7 +113,9 @@ fn generate(Generate { language, seed, count, index, max_len, dest }: &Generate)
 
 fn write_new(folder: &Path, name: &str, text: &[u8]) -> Result<()> {
     let path = folder.join(name);
-    if fs::read(&path).is_ok_and(|old| old == text) {
+    let is_as_long =
+        path.metadata().is_ok_and(|old| old.is_file() && old.len() == text.len() as u64);
+    if is_as_long && fs::read(&path).is_ok_and(|old| old == text) {
         return Ok(());
     }
     let written =
@@ -126,11 +129,9 @@ fn write_new(folder: &Path, name: &str, text: &[u8]) -> Result<()> {
 fn recognise(grammar: &Grammar, files: &[PathBuf]) -> Result<Exit> {
     let mut exit = Exit::Clean;
     for file in files {
-        refuse_huge(file)?;
         let name = printable(&file.to_string_lossy());
-        let text = fs::read(file).map_err(|error| {
-            setup_error(format!("cannot read {name}: {error}"), "name files, each with one input")
-        })?;
+        let text =
+            user_file::read(file, "an input", LARGEST_FILE, "name files, each with one input")?;
         match grammar.parse_file(&text) {
             Ok(_) => print(&format!("{name}: matches")),
             Err(rejection @ Rejection::TooCostly) => {

@@ -5,47 +5,61 @@
 use super::outcome::DEFAULT_OUTPUT;
 use super::{Cli, program};
 use crate::error::setup_error;
-use crate::store::{OPTIONS_FILE, check_format};
+use crate::store::{
+    LARGEST_OPTIONS, OPTIONS_FILE, PRIVATE_OPTIONS_FILE, RecordedOptions, check_format,
+};
+use crate::user_file;
 use anyhow::{Context, Result};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
-const LAYERED_COMMANDS: [&str; 9] =
-    ["run", "list", "replay", "reduce", "explain", "junit", "report", "status", "merge"];
+const LAYERED_COMMANDS: [&str; 10] =
+    ["run", "list", "replay", "reduce", "explain", "junit", "report", "status", "merge", "dismiss"];
+
+const LARGEST_CONFIGURATION: usize = 1 << 20;
+
+/// The option whose values may be passwords, and so are recorded where only the user can read them.
+const PRIVATE_KEY: &str = "jvm-arg";
+
+/// It stands for that option among the shared ones, so that no command goes without it unawares.
+const PRIVATE_MARK: &str = "has-private-jvm-args";
 
 /// How alike an unknown key and a known one must be for a suggestion.
 const LEAST_LIKENESS: f64 = 0.7;
 
 pub struct Layered {
     pub words: Vec<OsString>,
-    /// The options that were typed or recorded, and that decide what is built, as TOML.
-    pub record: String,
+    /// The options that were typed or recorded, and that decide what is built.
+    pub record: RecordedOptions,
 }
 
 pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
     let Some(typed) = typed_options(&words) else {
-        return Ok(Layered { words, record: String::new() });
+        return Ok(Layered { words, record: RecordedOptions::default() });
     };
     let mut cli = Cli::command();
     cli.build();
     let command = cli.find_subcommand(&words[1]).context("clap has lost a command")?;
     let run = cli.find_subcommand("run").unwrap_or(command);
-    let configured = read(Path::new(CONFIGURATION), run)?;
+    let configured = read(Path::new(CONFIGURATION), LARGEST_CONFIGURATION)?;
+    check_all(Path::new(CONFIGURATION), &configured, run)?;
     let reads_a_run = option(command, "paths").is_some_and(|paths| !paths.is_positional());
     let recorded = if reads_a_run && !is_typed(&typed, "paths") {
         let others = typed.try_get_many::<PathBuf>("folders").ok().flatten().into_iter().flatten();
         let mut folders = std::iter::once(output(&typed, &configured)).chain(others.cloned());
         let folder = folders.find(|folder| folder.join(OPTIONS_FILE).exists());
-        let read = |folder: PathBuf| {
-            check_format(&folder).and_then(|()| read(&folder.join(OPTIONS_FILE), run))
-        };
-        folder.map(read).transpose()?.unwrap_or_default()
+        let read = |folder: PathBuf| read_record(&folder, &typed, run);
+        let mut recorded = folder.map(read).transpose()?.unwrap_or_default();
+        // A named input may be any target's, and `merge` and `explain` are for all that is saved.
+        if !matches!(command.get_name(), "junit" | "replay") || is_typed(&typed, "input") {
+            recorded.remove("target");
+        }
+        recorded
     } else {
         Table::new()
     };
@@ -62,8 +76,32 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
             add(&mut words, arg, spell(arg, value).unwrap_or_default());
         }
     }
-    let record: Table = recorded.into_iter().chain(record(&typed)).collect();
-    Ok(Layered { words, record: record.to_string() })
+    let mut shared: Table = recorded.into_iter().chain(record(&typed)).collect();
+    let private: Table = shared.remove_entry(PRIVATE_KEY).into_iter().collect();
+    shared.extend((!private.is_empty()).then(|| (PRIVATE_MARK.to_owned(), true.into())));
+    Ok(Layered { words, record: RecordedOptions { shared, private } })
+}
+
+/// The options of the latest run in an output folder.
+fn read_record(folder: &Path, typed: &ArgMatches, run: &Command) -> Result<Table> {
+    check_format(folder)?;
+    let path = folder.join(OPTIONS_FILE);
+    let mut recorded = read(&path, LARGEST_OPTIONS)?;
+    if recorded.remove(PRIVATE_MARK).is_some() && !is_typed(typed, "jvm_arg") {
+        let path = folder.join(PRIVATE_OPTIONS_FILE);
+        let private = read(&path, LARGEST_OPTIONS).ok().filter(|private| !private.is_empty());
+        recorded.extend(private.ok_or_else(|| {
+            let cause = format!(
+                "the latest run had --jvm-arg, and its values cannot be read from {}",
+                path.display()
+            );
+            setup_error(
+                cause,
+                "only the user who did the run can read that file; give --jvm-arg again",
+            )
+        })?);
+    }
+    check_all(&path, &recorded, run).map(|()| recorded)
 }
 
 /// None for a command that takes no options from files. Some of those start once for each input.
@@ -129,33 +167,29 @@ fn spell(arg: &Arg, value: &Value) -> Result<Vec<String>, &'static str> {
 }
 
 /// A file that is not there has no options.
-fn read(path: &Path, run: &Command) -> Result<Table> {
-    let name = path.display();
-    let text = match fs::read_to_string(path) {
-        Err(error)
-            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-        {
-            return Ok(Table::new());
-        }
-        text => text.map_err(|error| {
-            setup_error(
-                format!("cannot read {name}: {error}"),
-                "it must be a readable file in UTF-8",
-            )
-        })?,
-    };
-    let table = text.parse::<Table>().map_err(|error| {
+fn read(path: &Path, most_bytes: usize) -> Result<Table> {
+    if !path.exists() {
+        return Ok(Table::new());
+    }
+    let (name, help) = (path.display(), "it must be a readable file in UTF-8");
+    let text = String::from_utf8(user_file::read(path, "a file of options", most_bytes, help)?);
+    let text = text.map_err(|error| setup_error(format!("cannot read {name}: {error}"), help))?;
+    text.parse().map_err(|error: toml::de::Error| {
         let help = r#"write lines such as time = "30s" or paths = ["src"]"#;
         setup_error(format!("{name}: {}", error.to_string().trim_end()), help)
-    })?;
-    for (written, value) in &table {
+    })
+}
+
+fn check_all(path: &Path, table: &Table, run: &Command) -> Result<()> {
+    let name = path.display();
+    for (written, value) in table {
         let arg = option(run, written).ok_or_else(|| unknown_key(path, written, run))?;
         check(run, arg, value).map_err(|reason| {
             let cause = format!("{name}: `{written}` cannot be {value}: {reason}");
             setup_error(cause, "`jmlfuzz run --help` describes each option")
         })?;
     }
-    Ok(table)
+    Ok(())
 }
 
 fn check(run: &Command, arg: &Arg, value: &Value) -> Result<(), String> {
@@ -182,11 +216,10 @@ fn unknown_key(path: &Path, written: &str, run: &Command) -> anyhow::Error {
     setup_error(format!("{}: unknown key `{written}`", path.display()), help)
 }
 
-/// `--target` is left out: it narrows one run, and what earlier runs saved must still be replayed.
 fn record(typed: &ArgMatches) -> Table {
     let program = program::Arguments::augment_args(Command::new("program"));
     let entry = |arg: &Arg| {
-        let id = Some(arg.get_id().as_str()).filter(|&id| id != "target" && is_typed(typed, id))?;
+        let id = Some(arg.get_id().as_str()).filter(|&id| is_typed(typed, id))?;
         let mut values = typed.get_raw(id)?.map(|raw| Value::from(&*raw.to_string_lossy()));
         let value = match arg.get_action() {
             ArgAction::SetTrue => Value::Boolean(true),

@@ -7,7 +7,7 @@ use crate::campaign::{self, Settings};
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::report::{Circumstances, Details, print, printable};
-use crate::store::{MERGED_NODE, Store, Survey, all_saved};
+use crate::store::{MERGED_NODE, RecordedOptions, Store, Survey, all_saved, open_findings};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -23,10 +23,12 @@ pub struct Arguments {
 }
 
 /// The record holds the options that later commands need to build the same program.
-pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Exit> {
+pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) -> Result<Exit> {
     let (output, started) = (&common.outcome.output, SystemTime::now());
     Store::check_claim(output, MERGED_NODE)?;
     let (mut gathered, mut survey) = (all_saved(output)?, Survey::of(output)?);
+    let checks = &common.program.checks();
+    let mut gathered_findings = open_findings(output, checks)?;
     let mut read = vec![output.canonicalize().ok()];
     for folder in folders {
         if !read.contains(&folder.canonicalize().ok()) {
@@ -36,6 +38,7 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Ex
                 return Err(nothing_in(folder));
             }
             gathered.extend(saved);
+            gathered_findings.extend(open_findings(folder, checks)?);
             survey.nodes.extend(nodes);
             survey.notes.extend(notes);
         }
@@ -46,12 +49,17 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &str) -> Result<Ex
     survey.nodes.retain(|node| node.name != MERGED_NODE);
 
     let files = gathered.len();
-    let settings =
-        Settings { gathered, only_replays: true, ..Settings::new(common.program.timeout) };
+    let settings = Settings {
+        gathered,
+        gathered_findings,
+        only_replays: true,
+        ..Settings::new(common.program.timeout)
+    };
     let ended = common.with_program(&settings.gathered, |ready, live| {
         let (project, has_driver) = (ready.project, ready.project.targets.has_driver());
         let store = Store::claim(output, &common.program.identity(Some(MERGED_NODE), has_driver))?;
         store.write_options(record)?;
+        store.set_origin(ready.origin());
         live.status("Merging");
         let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
         ensure!(!interrupt::requested(), "interrupted before every input had run");

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod command;
+mod dismiss;
 mod doctor;
 mod earlier;
 mod explain;
@@ -33,10 +34,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXIT_STATUSES: &str = "Exit status:
-  0  nothing was found
-  1  there are findings
-  2  the command or the set-up is wrong
-  3  nothing was tested, because no target got a valid input";
+    0  nothing was found
+    1  there are findings, or open ones that could not be replayed
+    2  the command or the set-up is wrong
+    3  nothing was tested, because no target got a valid input
+  143  SIGTERM or SIGHUP stopped a run that had found nothing yet";
 
 /// The name of a link to the binary, and the command that it then stands for.
 const LINKS: [(&str, &str); 2] = [("interface", "bridge"), ("runrac", "runrac")];
@@ -47,6 +49,8 @@ enum Exit {
     Findings = 1,
     Setup = 2,
     NothingTested = 3,
+    /// What a shell or a scheduler reports for a process that SIGTERM ended.
+    Terminated = 143,
 }
 
 /// A coverage-guided fuzzer for Java with JML contracts.
@@ -70,6 +74,8 @@ enum Command {
     /// Shrink a failing input, and save the result
     #[command(after_help = EXIT_STATUSES)]
     Reduce(Box<replay::Reduce>),
+    /// Close an open finding that can no longer be replayed, as when its method was removed
+    Dismiss(dismiss::Arguments),
     /// Show what in a failing input matters
     Explain(Box<explain::Arguments>),
     /// Write JUnit tests for the saved inputs and the findings
@@ -125,6 +131,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
         Command::Reduce(arguments) => replay::reduce(&arguments)?,
+        Command::Dismiss(arguments) => dismiss::run(&arguments)?,
         Command::Explain(arguments) => explain::run(&arguments)?,
         Command::Grammar(action) => grammar::run(&action)?,
         Command::Junit(arguments) => junit::run(&arguments)?,

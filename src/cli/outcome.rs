@@ -3,6 +3,9 @@
 use super::Exit;
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
+use crate::report::print;
+use crate::store::Record;
+use console::style;
 use std::path::PathBuf;
 
 pub const DEFAULT_OUTPUT: &str = "fuzzer-out";
@@ -28,5 +31,14 @@ impl Arguments {
         } else {
             Exit::NothingTested
         }
+    }
+}
+
+/// Says why a command that shows no finding may still end with status 1.
+pub fn print_unsettled(records: &[Record]) {
+    if !records.is_empty() {
+        let ids: Vec<_> = records.iter().map(|record| record.id.as_str()).collect();
+        let text = format!("Still open, and not judged: {}", ids.join(" "));
+        print(&style(text).red().bold().to_string());
     }
 }

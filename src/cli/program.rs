@@ -1,14 +1,14 @@
 //! The arguments that say what to build and how to check it, for each command that runs inputs.
 
 use super::{command, sources};
-use crate::campaign::{OpenJmlReferee, Subject};
+use crate::campaign::{OpenJmlReferee, Subject, unchecked_parts};
 use crate::error::setup_error;
 use crate::grammar::Grammar;
 use crate::note::Note;
 use crate::project::{self, GrammarFor, Project};
 use crate::rac::OpenJml;
 use crate::report::{Live, print_notes};
-use crate::store::{Identity, default_node};
+use crate::store::{Identity, Origin, default_node};
 use crate::worker::{Referee, Workers};
 use anyhow::Result;
 use clap::value_parser;
@@ -103,10 +103,16 @@ pub struct Ready<'a> {
     pub workers: Workers<'a>,
     /// What is known not to be checked. It has been printed.
     pub known: &'a [Note],
+    sources: &'a [PathBuf],
     referee: Option<&'a OpenJmlReferee<'a>>,
 }
 
 impl Ready<'_> {
+    pub fn origin(&self) -> Origin {
+        let sources = self.sources.iter().map(|path| path.display().to_string()).collect();
+        Origin { sources, unchecked: unchecked_parts(self.project) }
+    }
+
     /// What the checker has to say once the inputs have run.
     pub fn closing_note(&self) -> Option<Note> {
         self.referee?.closing_note()
@@ -172,6 +178,12 @@ impl Arguments {
 
     /// Of a campaign on these sources.
     pub fn identity(&self, node: Option<&str>, has_driver: bool) -> Identity {
+        let node = node.unwrap_or(default_node(has_driver)).to_owned();
+        Identity { node, has_driver, checks: self.checks() }
+    }
+
+    /// The options that decide what counts as a failure.
+    pub fn checks(&self) -> String {
         let flags = [
             (self.checker == Checker::None).then(|| "--checker=none".to_owned()),
             self.check_overflow.then(|| "--check-overflow".to_owned()),
@@ -180,8 +192,7 @@ impl Arguments {
         let allowed = self.allow_exception.iter().map(|class| format!("--allow-exception={class}"));
         let jvm_args = self.jvm_arg.iter().map(|arg| format!("--jvm-arg={arg}"));
         let checks: Vec<_> = flags.into_iter().flatten().chain(allowed).chain(jvm_args).collect();
-        let node = node.unwrap_or(default_node(has_driver)).to_owned();
-        Identity { node, has_driver, checks: checks.join(" ") }
+        checks.join(" ")
     }
 
     /// A driver's limit must leave room for the inputs at hand.
@@ -218,7 +229,7 @@ impl Arguments {
         let referee = referee.as_ref();
         let deciding = referee.map(|referee| referee as &dyn Referee);
         let workers = Workers { image: &project.image, referee: deciding };
-        work(&Ready { project, workers, known, referee }, live)
+        work(&Ready { project, workers, known, sources: &options.layout.sources, referee }, live)
     }
 
     fn openjml(&self) -> Result<Option<OpenJml>> {

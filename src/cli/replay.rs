@@ -1,12 +1,13 @@
 //! `jmlfuzz replay` and `jmlfuzz reduce`
 
 use super::Exit;
-use super::earlier;
 use super::program::Ready;
-use crate::campaign::Rerunner;
+use super::{earlier, outcome};
+use crate::campaign::{Rerun, Rerunner};
 use crate::error::setup_error;
+use crate::note::Note;
 use crate::report::{Live, print, print_calls, print_rerun};
-use crate::store::{Saved, Store, default_node};
+use crate::store::{Earlier, Identity, Saved, Store, default_node, open_findings};
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -69,8 +70,9 @@ fn rerun(
 ) -> Result<Exit> {
     let files = common.files(name)?;
     if common.program.command.is_given() {
-        return rerun_command(common, &files, treatment);
+        return rerun_command(common, name, &files, treatment);
     }
+    let earlier = asked_for(common.open_findings()?, name);
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
         let inputs: Vec<_> =
@@ -82,14 +84,15 @@ fn rerun(
             }
             _ => {}
         }
-        let open =
-            || Store::open(&common.outcome.output, default_node(project.targets.has_driver()));
+        let identity = common.program.identity(None, project.targets.has_driver());
+        let open = || Store::open_for_findings(&common.outcome.output, &identity);
         let shrinks = treatment == Treatment::Shrunk;
-        let store = shrinks.then(open).transpose()?;
+        let store =
+            shrinks.then(open).transpose()?.inspect(|store| store.set_origin(ready.origin()));
         let timeout = common.program.timeout;
         let rerunner = Rerunner { project, workers, timeout, shrinks, store: store.as_ref() };
         live.status("Running");
-        let mut rerun = rerunner.rerun(&inputs, live)?;
+        let mut rerun = rerunner.rerun_and_recall(&inputs, earlier, live)?;
         live.finish();
         rerun.notes.extend(ready.closing_note());
         if name.is_none() {
@@ -100,21 +103,43 @@ fn rerun(
             print(&format!("Waiting for a debugger at 127.0.0.1:{port}"));
             rerunner.debug(unit, input, port)?;
         }
-        let notes = [known, &rerun.notes].concat();
-        Ok(common.outcome.exit(&rerun.findings, &notes, !rerun.valid.is_empty()))
+        Ok(conclude(common, &rerun, known))
     })
 }
 
 fn rerun_command(
     common: &earlier::Arguments,
+    name: Option<&Path>,
     files: &[Saved],
     treatment: Treatment,
 ) -> Result<Exit> {
     let (output, (subject, inputs)) = (&common.outcome.output, common.subject(files)?);
-    let store = (treatment == Treatment::Shrunk).then(|| Store::open(output, default_node(true)));
-    let rerun = subject.rerun(&inputs, store.transpose()?.as_ref(), &mut Live::new(output))?;
+    let identity = Identity {
+        node: default_node(true).to_owned(),
+        has_driver: true,
+        checks: subject.command.checks(),
+    };
+    let store =
+        (treatment == Treatment::Shrunk).then(|| Store::open_for_findings(output, &identity));
+    let earlier = asked_for(open_findings(output, &identity.checks)?, name);
+    let rerun =
+        subject.rerun(&inputs, &earlier, store.transpose()?.as_ref(), &mut Live::new(output))?;
     print_rerun(&rerun, files.len() - inputs.len());
-    Ok(common.outcome.exit(&rerun.findings, &rerun.notes, !rerun.valid.is_empty()))
+    Ok(conclude(common, &rerun, &[]))
+}
+
+/// The open finding with some id, or all of them.
+fn asked_for(mut open: Vec<Earlier>, name: Option<&Path>) -> Vec<Earlier> {
+    open.retain(|each| name.is_none_or(|id| id == Path::new(&each.record.id)));
+    open
+}
+
+fn conclude(common: &earlier::Arguments, rerun: &Rerun<'_>, known: &[Note]) -> Exit {
+    outcome::print_unsettled(&rerun.unsettled);
+    if !rerun.unsettled.is_empty() {
+        return Exit::Findings;
+    }
+    common.outcome.exit(&rerun.findings, &[known, &rerun.notes].concat(), !rerun.valid.is_empty())
 }
 
 fn unfit(name: &Path) -> anyhow::Error {

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::outcome::DEFAULT_OUTPUT;
 use crate::report::{Details, Format, is_report, print, print_bytes, printable};
-use crate::store::{read_details, read_explanation, write_export};
+use crate::store::{Survey, read_details, read_explanation, write_export};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -24,8 +24,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { output, format, dest }: &Arguments) -> Result<Exit> {
-    let (path, bytes) = read_details(output)?;
+    let survey = Survey::of(output)?;
+    let (path, bytes) = read_details(output, &survey)?;
     let mut details = Details::parse(&bytes, &path)?;
+    details.add_other_nodes(&survey);
     details.add_explanations(|id| read_explanation(output, id));
     let report = format.render(&details)?;
     let dest = dest.clone().unwrap_or_else(|| output.join(format.file_name()));

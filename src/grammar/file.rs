@@ -2,6 +2,7 @@
 
 use super::rules::{Definitions, Grammar, Item};
 use crate::error::setup_error;
+use crate::user_file;
 use anyhow::Result;
 use encoding_rs::UTF_8;
 use serde_json::{Map, Value};
@@ -9,6 +10,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub const START: &str = "<start>";
+
+/// In memory, a grammar takes some ten times the size of its file.
+const LARGEST_FILE: usize = 16 << 20;
 
 /// A symbol whose smallest tree has more bytes or nodes than this could not be generated in time.
 const LARGEST_SMALLEST: usize = 1 << 20;
@@ -21,9 +25,8 @@ type Fault = (String, &'static str);
 impl Grammar {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display();
-        let bytes = std::fs::read(path).map_err(|error| {
-            setup_error(format!("cannot read {name}: {error}"), "name a grammar in a JSON file")
-        })?;
+        let bytes =
+            user_file::read(path, "a grammar", LARGEST_FILE, "name a grammar in a JSON file")?;
         let (text, _, is_damaged) = UTF_8.decode(&bytes);
         if is_damaged {
             return Err(setup_error(format!("{name} is not in UTF-8"), "save it as UTF-8"));

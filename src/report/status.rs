@@ -27,14 +27,14 @@ pub fn describe_status(survey: &Survey) -> String {
     lines.extend((!listed.is_empty()).then(|| format!("\n{}", listed.join("\n"))));
     lines.extend(survey.notes.iter().map(describe_note));
 
-    let count = |state| records.iter().filter(|record| record.state == state).count();
+    let open = records.iter().filter(|record| record.state.is_open()).count();
     let running = nodes.iter().filter(|node| node.life == Life::Running).count();
     lines.push(format!(
         "\n{} ({running} running), {} runs, {} open, {} fixed",
         counted(nodes.len(), "node"),
         amount(nodes.iter().map(|node| node.status.runs as f64).sum()),
-        counted(count(Fate::Open), "finding"),
-        count(Fate::Fixed),
+        counted(open, "finding"),
+        records.iter().filter(|record| record.state == Fate::Fixed).count(),
     ));
     lines.join("\n")
 }
@@ -44,7 +44,8 @@ pub fn describe_record(record: &Record) -> String {
         Fate::Open => style("open").red().bold(),
         Fate::Fixed => style("fixed").green().bold(),
         Fate::Changed => style("changed").dim(),
-        Fate::Unfit => style("no longer fits").yellow(),
+        Fate::Unfit => style("open, but no longer fits").yellow(),
+        Fate::Dismissed => style("dismissed").dim(),
     };
     let what = format!("{} (finding {})", record.message, record.id);
     format!("{}: {state}: {}", printable(&record.location().to_string()), printable(&what))
@@ -55,6 +56,7 @@ fn row(node: &Node) -> [String; HEADINGS.len()] {
     let ago = span(now().saturating_sub(status.updated) as f64);
     let state = match node.life {
         Life::Running => style("running".to_owned()).green(),
+        Life::Finished if status.was_stopped => style(format!("stopped {ago} ago")).yellow(),
         Life::Finished => style(format!("finished {ago} ago")),
         Life::Died => style(format!("died {ago} ago")).red().bold(),
     };
@@ -71,7 +73,7 @@ fn row(node: &Node) -> [String; HEADINGS.len()] {
         amount(status.runs as f64 / status.seconds.max(1e-3)),
         known(share(status.valid_runs, status.runs)),
         branches.map_or_else(|| "-".to_owned(), |(covered, total)| format!("{covered}/{total}")),
-        known(node.records.iter().filter(|record| record.state == Fate::Open).count().to_string()),
+        known(node.records.iter().filter(|record| record.state.is_open()).count().to_string()),
     ]
 }
 

@@ -6,7 +6,7 @@ use crate::note::Note;
 use crate::store::{FORMAT, Record};
 use serde_json::{Value, json};
 
-pub fn summary_json(results: &Results) -> String {
+pub fn summary_json(results: &Results, was_stopped: bool) -> String {
     let branches = results.branches();
     let targets = results.targets.iter().map(|target| {
         json!({ "name": target.name, "status": target.status, "calls": target.calls.all, "valid_calls": target.calls.valid })
@@ -22,8 +22,10 @@ pub fn summary_json(results: &Results) -> String {
         "relations": results.relations.iter().map(relation).collect::<Vec<_>>(),
         "findings": results.findings.iter().map(finding).collect::<Vec<_>>(),
         "notes": results.notes.iter().map(note).collect::<Vec<_>>(),
-        "fixed": results.fixed.iter().map(fixed).collect::<Vec<_>>(),
+        "fixed": results.fixed.iter().map(earlier).collect::<Vec<_>>(),
+        "unsettled": results.unsettled.iter().map(earlier).collect::<Vec<_>>(),
         "nodes": results.nodes,
+        "stopped": was_stopped,
     });
     format!("{summary:#}\n")
 }
@@ -54,7 +56,7 @@ fn finding(finding: &Finding) -> Value {
     fields
 }
 
-fn fixed(Record { id, kind, target, file, line, message, java, input, .. }: &Record) -> Value {
+fn earlier(Record { id, kind, target, file, line, message, java, input, .. }: &Record) -> Value {
     json!({
         "id": id, "kind": kind, "target": target, "file": file, "line": line,
         "message": message, "java": java, "input": input,

@@ -3,6 +3,7 @@
 use super::Store;
 use super::file::read_json;
 use super::node::is_plain_name;
+use super::own::OwnFile;
 use crate::explain::Explanation;
 use anyhow::Result;
 use std::path::Path;
@@ -17,6 +18,7 @@ impl Store {
     pub fn write_explanation(&self, explanation: &Explanation) -> Result<()> {
         let (folder, name) = (self.root.join(FOLDER), format!("{}.json", explanation.id));
         std::fs::create_dir_all(&folder).map_err(|error| self.unusable(&error))?;
-        self.write(&folder, &name, &(serde_json::to_string_pretty(explanation)? + "\n"))
+        let file = OwnFile { name: &name, start: &format!(r#"{{"id":"{}""#, explanation.id) };
+        self.write(&folder, file, &(serde_json::to_string_pretty(explanation)? + "\n"))
     }
 }

@@ -1,7 +1,8 @@
 //! Reads what a report is made from, and puts the report where the user wants it.
 
-use super::{DETAILS_FILE, SUMMARY_FILE, check_format, replace};
+use super::{DETAILS_FILE, Life, Node, SUMMARY_FILE, Survey, replace};
 use crate::error::setup_error;
+use crate::user_file;
 use anyhow::Result;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -10,26 +11,46 @@ use std::path::{Path, PathBuf};
 /// So much of a file tells whether jmlfuzz wrote it.
 const START_BYTES: u64 = 512;
 
+/// The details hold the text of all sources.
+const LARGEST_DETAILS: usize = 1 << 30;
+
 /// The file with the details of the latest run, and its content.
-pub fn read_details(root: &Path) -> Result<(PathBuf, Vec<u8>)> {
-    check_format(root)?;
-    let path = root.join(DETAILS_FILE);
-    let (cause, help) = match fs::read(&path) {
-        Ok(bytes) => return Ok((path, bytes)),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => (
-            format!("cannot read {}: {error}", path.display()),
-            "-o takes the output folder of a run; check it and its permissions",
-        ),
-        Err(_) if root.join(SUMMARY_FILE).exists() => (
-            format!("the run in {} left no {DETAILS_FILE}", root.display()),
+pub fn read_details(root: &Path, survey: &Survey) -> Result<(PathBuf, Vec<u8>)> {
+    let path = root.join(DETAILS_FILE.name);
+    if !matches!(path.try_exists(), Ok(false)) {
+        let help = "-o takes the output folder of a run; check it and its permissions";
+        let bytes = user_file::read(&path, "the details of a run", LARGEST_DETAILS, help)?;
+        return Ok((path, bytes));
+    }
+    let own = survey.nodes.iter().filter(|node| !node.is_afl && node.life != Life::Finished);
+    let (cause, help) = if let Some(node) = own.max_by_key(|node| node.status.started) {
+        (
+            unfinished(root, node, survey),
+            "`jmlfuzz merge` sums up all that is saved, and a report can follow it",
+        )
+    } else if root.join(SUMMARY_FILE.name).exists() {
+        (
+            format!("the run in {} left no {}", root.display(), DETAILS_FILE.name),
             "do a new `jmlfuzz run`, which goes on from the saved inputs",
-        ),
-        Err(_) => (
+        )
+    } else {
+        (
             format!("no run has ended in {}", root.display()),
             "do a `jmlfuzz run` first, or name its folder with -o",
-        ),
+        )
     };
     Err(setup_error(cause, help))
+}
+
+/// Why there is nothing to report on, with the findings that a report would have had.
+fn unfinished(root: &Path, node: &Node, survey: &Survey) -> String {
+    let state =
+        if node.life == Life::Running { "is still going on" } else { "died before its end" };
+    let open = survey.records().into_iter().filter(|record| record.state.is_open());
+    let open = open.map(|each| {
+        format!("\n  open finding {} at {}: {}", each.id, each.location(), each.message)
+    });
+    format!("the latest run in {} {state}{}", root.display(), open.collect::<String>())
 }
 
 /// A file that is there is replaced only if it is empty, or if its start shows that it may be.

@@ -1,6 +1,5 @@
 //! Whole files: written out of sight and renamed into place, and read only up to a limit.
 
-use crate::error::setup_error;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
@@ -19,9 +18,13 @@ pub struct Staging(pub PathBuf);
 impl Staging {
     pub fn stage(&self, content: &[u8]) -> io::Result<NamedTempFile> {
         // Less the umask, as for any ordinary file.
+        self.stage_with_mode(content, 0o666)
+    }
+
+    fn stage_with_mode(&self, content: &[u8], mode: u32) -> io::Result<NamedTempFile> {
         let mut file = tempfile::Builder::new()
             .prefix(STAGED_PREFIX)
-            .permissions(fs::Permissions::from_mode(0o666))
+            .permissions(fs::Permissions::from_mode(mode))
             .tempfile_in(&self.0)?;
         file.as_file_mut().write_all(content)?;
         Ok(file)
@@ -33,9 +36,12 @@ impl Staging {
 
     /// The same, for what must also outlast a loss of power.
     pub fn replace_durably(&self, path: &Path, content: &[u8]) -> io::Result<()> {
-        let file = self.stage(content)?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path).map(drop)?)
+        persist_durably(self.stage(content)?, path)
+    }
+
+    /// Durably too, for what no other user may read.
+    pub fn replace_privately(&self, path: &Path, content: &[u8]) -> io::Result<()> {
+        persist_durably(self.stage_with_mode(content, 0o600)?, path)
     }
 
     /// Removes what a killed run left half-written. No other run may be using the folder.
@@ -46,6 +52,11 @@ impl Staging {
             }
         }
     }
+}
+
+fn persist_durably(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
 }
 
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -65,16 +76,6 @@ pub fn read_start(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
 
 pub fn may_be_input(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE as u64)
-}
-
-/// For an input that the user has named, and so would miss.
-pub fn refuse_huge(path: &Path) -> anyhow::Result<()> {
-    if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE as u64) {
-        let (name, most) = (path.display(), LARGEST_FILE >> 20);
-        let cause = format!("{name} is larger than {most} MiB, the limit for an input");
-        return Err(setup_error(cause, "leave it out, or cut it short"));
-    }
-    Ok(())
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> io::Result<T> {

@@ -1,6 +1,6 @@
 //! A folder of inputs, named as AFL names them.
 
-use super::file::{LARGEST_FILE, Staging, may_be_input, read_start, visible_entries};
+use super::file::{Staging, visible_entries};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
@@ -20,14 +20,6 @@ pub fn input_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = visible_entries(folder)?;
     paths.retain(|path| !path.ends_with("README.txt"));
     Ok(paths)
-}
-
-/// The visible files of a folder with their contents, by name.
-pub fn read_inputs(folder: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
-    fs::read_dir(folder)?;
-    let mut paths = visible_entries(folder)?;
-    paths.retain(|path| may_be_input(path));
-    paths.into_iter().map(|path| read_start(&path, LARGEST_FILE).map(|all| (path, all))).collect()
 }
 
 pub fn content_hash(content: &[u8]) -> u64 {

@@ -1,7 +1,7 @@
 //! The version of all that is stored. `tests/stored` has a sample of each.
 
-use super::SUMMARY_FILE;
 use super::file::{Staging, read_json};
+use super::own::{FORMAT_FILE, SUMMARY_FILE};
 use crate::error::setup_error;
 use anyhow::Result;
 use serde::Deserialize;
@@ -11,8 +11,6 @@ use std::path::Path;
 /// Raised whenever an older jmlfuzz would misread or spoil the folder.
 pub const FORMAT: u64 = 1;
 
-const FORMAT_FILE: &str = "format.json";
-
 #[derive(Deserialize)]
 struct Header {
     format: u64,
@@ -20,7 +18,8 @@ struct Header {
 
 /// Refuses a folder that a later jmlfuzz has written to. AFL's folders have no version at all.
 pub fn check_format(root: &Path) -> Result<()> {
-    let formats = [FORMAT_FILE, SUMMARY_FILE].map(|name| read_json::<Header>(&root.join(name)));
+    let formats =
+        [FORMAT_FILE, SUMMARY_FILE].map(|file| read_json::<Header>(&root.join(file.name)));
     match formats.into_iter().flatten().map(|header| header.format).max() {
         Some(newer) if newer > FORMAT => Err(setup_error(
             format!(
@@ -35,5 +34,5 @@ pub fn check_format(root: &Path) -> Result<()> {
 
 pub fn stamp(root: &Path, staging: &Staging) -> io::Result<()> {
     let text = format!("{{\"format\": {FORMAT}}}\n");
-    staging.replace_durably(&root.join(FORMAT_FILE), text.as_bytes())
+    staging.replace_durably(&root.join(FORMAT_FILE.name), text.as_bytes())
 }

@@ -1,28 +1,36 @@
 //! Everything under the output folder. Files are renamed into place, and no input is ever deleted.
 
+mod earlier;
 mod explanations;
 mod export;
 mod file;
 mod folder;
 mod format;
 mod node;
+mod options;
+mod own;
 mod passed_over;
 mod peers;
 mod records;
 mod resume;
 mod saved;
+mod sealing;
+mod seeds;
 mod stats;
 mod survey;
 mod unit;
 
+pub use earlier::{Earlier, dismiss, open_findings};
 pub use explanations::read_explanation;
 pub use export::{read_details, write_export};
-pub use file::{refuse_huge, replace};
-pub use folder::read_inputs;
+pub use file::{LARGEST_FILE, read_start, replace, visible_entries};
 pub use format::{FORMAT, check_format};
 pub use node::{MERGED_NODE, NodeStatus, default_node, now, parse_node_name};
-pub use records::{Fate, Record};
-pub use saved::{Saved, all_saved, read_saved, saved_finding};
+pub use options::{LARGEST_OPTIONS, OPTIONS_FILE, PRIVATE_OPTIONS_FILE, RecordedOptions};
+pub use own::refuse_unless;
+pub use records::{Fate, Origin, Record, UncheckedPart};
+pub use saved::{Saved, all_saved, saved_finding};
+pub use seeds::seed_files;
 pub use stats::Stats;
 pub use survey::{Life, Node, Survey};
 
@@ -35,18 +43,15 @@ use crate::value::Input;
 use anyhow::Result;
 use file::Staging;
 use node::NodeFolder;
+use own::{DETAILS_FILE, FORMAT_FILE, OwnFile, STATUS_FILE, SUMMARY_FILE};
 use passed_over::PassedOver;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 use unit::UnitFolder;
-
-const SUMMARY_FILE: &str = "summary.json";
-const DETAILS_FILE: &str = "details.json";
-pub const OPTIONS_FILE: &str = "options.toml";
 
 /// One node's view of an output folder.
 pub struct Store {
@@ -54,24 +59,26 @@ pub struct Store {
     node: NodeFolder,
     /// None for a command that only adds inputs, and so may work beside a run.
     claim: Option<Claim>,
+    /// As the records of findings hold them, without secrets. None if no record is to be written.
+    checks: Option<String>,
     staging: Staging,
     started: SystemTime,
     /// By their sync folders.
     units: Mutex<HashMap<PathBuf, Arc<Mutex<UnitFolder>>>>,
     passed_over: Mutex<PassedOver>,
+    origin: OnceLock<Origin>,
 }
 
 struct Claim {
     _locks: Vec<File>,
     status: Mutex<NodeStatus>,
-    checks: String,
 }
 
 /// Who a campaign is.
 pub struct Identity {
     pub node: String,
     pub has_driver: bool,
-    /// The options that decide what counts as a failure.
+    /// The options that decide what counts as a failure, with each `--jvm-arg` at the end.
     pub checks: String,
 }
 
@@ -85,39 +92,63 @@ impl Store {
             root: root.to_owned(),
             node: NodeFolder::new(root, node),
             claim: None,
+            checks: None,
             staging: Staging(root.to_owned()),
             started: SystemTime::now(),
             units: Mutex::default(),
             passed_over: Mutex::default(),
+            origin: OnceLock::new(),
         })
+    }
+
+    /// The same for a command that finds failures. They stay open like a run's, in the usual node or
+    /// else in the first that has run. In a folder without any run, only their inputs are saved.
+    pub fn open_for_findings(root: &Path, identity: &Identity) -> Result<Self> {
+        let nodes = Survey::of(root)?.nodes.into_iter().filter(|node| !node.is_afl);
+        let node = nodes
+            .map(|node| node.name)
+            .min_by_key(|name| (*name != identity.node, name == MERGED_NODE));
+        let mut store = Self::open(root, node.as_ref().unwrap_or(&identity.node))?;
+        let checks = node.map(|_| store.node.seal(&identity.checks)).transpose();
+        store.checks = checks.map_err(|error| unusable(root, &error))?;
+        Ok(store)
     }
 
     /// Fails where [`Self::claim`] would, but changes nothing, and so can come before a long build.
     pub fn check_claim(root: &Path, node: &str) -> Result<()> {
         check_format(root)?;
         let node = NodeFolder::new(root, node);
+        check_own_files(root, &node)?;
         if node.is_running() { Err(node.taken()) } else { Ok(()) }
     }
 
     /// Opens the folder for a campaign, which has its node to itself until it ends.
     pub fn claim(root: &Path, identity: &Identity) -> Result<Self> {
         let mut store = Self::open(root, &identity.node)?;
+        check_own_files(root, &store.node)?;
         let driver_folder = identity.has_driver.then(|| root.join(&identity.node));
         let locks = store.node.lock(driver_folder.as_deref());
         let locks = locks.map_err(|error| unusable(root, &error))?;
         let locks = locks.ok_or_else(|| store.node.taken())?;
         let (host, pid, started) = (crate::host::name(), std::process::id(), now());
         let status = Mutex::new(NodeStatus { host, pid, started, ..NodeStatus::default() });
-        store.claim = Some(Claim { _locks: locks, status, checks: identity.checks.clone() });
+        let checks = store.node.seal_records().and_then(|()| store.node.seal(&identity.checks));
+        store.checks = Some(checks.map_err(|error| unusable(root, &error))?);
+        store.claim = Some(Claim { _locks: locks, status });
         store.staging = store.node.staging();
         store.staging.sweep();
         format::stamp(root, &store.staging).map_err(|error| unusable(root, &error))?;
         store.publish(|_| {})?;
+        // If this run is killed, the results of the one before must not pass for its own.
+        for (folder, file) in store.result_files() {
+            store.remove(&folder.join(file.name))?;
+        }
         Ok(store)
     }
 
-    pub fn root(&self) -> &Path {
-        &self.root
+    /// Says what the findings of this run come from. It comes before the first of them.
+    pub fn set_origin(&self, origin: Origin) {
+        self.origin.get_or_init(|| origin);
     }
 
     pub fn node(&self) -> &str {
@@ -149,23 +180,14 @@ impl Store {
         let path = self
             .with_unit(unit, |folder| folder.save_failing(&bytes, is_hang, &tag, &self.staging))?;
         finding.input = Some(path.strip_prefix(&self.root)?.to_owned());
-        let record = self.claim.as_ref().map(|claim| Record::of(finding, &claim.checks));
+        let record =
+            self.checks.as_ref().map(|checks| Record::of(finding, checks, self.origin.get()));
         record.map_or(Ok(()), |record| self.write_record(record))
     }
 
-    /// The findings of this node's earlier runs that are still open.
-    pub fn open_records(&self) -> Vec<Record> {
-        let mut records = self.node.records(&mut lock(&self.passed_over));
-        records.retain(|record| record.state == Fate::Open);
-        records
-    }
-
-    /// Whether a finding was made under the options of this run.
-    pub fn checks_as(&self, record: &Record) -> bool {
-        self.claim.as_ref().is_some_and(|claim| claim.checks == record.checks)
-    }
-
     pub fn write_record(&self, record: Record) -> Result<()> {
+        let (folder, name) = self.node.place_of(&record);
+        OwnFile { name: &name, start: &format!(r#"{{"id":"{}""#, record.id) }.check(&folder)?;
         self.node.write_record(record).map_err(|error| self.unusable(&error))
     }
 
@@ -182,21 +204,32 @@ impl Store {
         lock(&self.passed_over).notes()
     }
 
-    pub fn write_options(&self, toml: &str) -> Result<()> {
-        self.write(&self.root, OPTIONS_FILE, toml)
+    /// Ends the node's run, which may have been stopped before its limit.
+    pub fn finish(&self, summary: &str, details: &str, was_stopped: bool) -> Result<()> {
+        for ((folder, file), text) in
+            self.result_files().into_iter().zip([summary, summary, details])
+        {
+            self.write(folder, file, text)?;
+        }
+        self.publish(|status| (status.has_ended, status.was_stopped) = (true, was_stopped))
     }
 
-    /// Ends the node's run. It keeps a summary of its own, since any node may replace the other.
-    pub fn finish(&self, summary: &str, details: &str) -> Result<()> {
-        self.write(&self.node.path, SUMMARY_FILE, summary)?;
-        self.write(&self.root, SUMMARY_FILE, summary)?;
-        self.write(&self.root, DETAILS_FILE, details)?;
-        self.publish(|status| status.has_ended = true)
+    /// A node keeps a summary of its own, since any node may replace the other.
+    fn result_files(&self) -> [(&Path, OwnFile<'static>); 3] {
+        [(&self.node.path, SUMMARY_FILE), (&self.root, SUMMARY_FILE), (&self.root, DETAILS_FILE)]
     }
 
-    fn write(&self, folder: &Path, name: &str, text: &str) -> Result<()> {
-        let written = self.staging.replace_durably(&folder.join(name), text.as_bytes());
+    fn write(&self, folder: &Path, file: OwnFile<'_>, text: &str) -> Result<()> {
+        file.check(folder)?;
+        let written = self.staging.replace_durably(&folder.join(file.name), text.as_bytes());
         written.map_err(|error| self.unusable(&error))
+    }
+
+    fn remove(&self, path: &Path) -> Result<()> {
+        match fs::remove_file(path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(self.unusable(&error)),
+            _ => Ok(()),
+        }
     }
 
     fn with_unit<T>(
@@ -215,6 +248,13 @@ impl Store {
     fn unusable(&self, error: &io::Error) -> anyhow::Error {
         unusable(&self.root, error)
     }
+}
+
+/// Fails if a run would have to replace a file that jmlfuzz did not write.
+fn check_own_files(root: &Path, node: &NodeFolder) -> Result<()> {
+    [FORMAT_FILE, SUMMARY_FILE, DETAILS_FILE].iter().try_for_each(|file| file.check(root))?;
+    [STATUS_FILE, SUMMARY_FILE].iter().try_for_each(|file| file.check(&node.path))?;
+    options::check(root)
 }
 
 fn unusable(root: &Path, error: &io::Error) -> anyhow::Error {

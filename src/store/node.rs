@@ -1,6 +1,7 @@
 //! A node: one campaign's name in an output folder, its lock, and its signs of life.
 
 use super::file::{Staging, read_json};
+use super::own::STATUS_FILE;
 use super::unit::{ASIDE, CRASHES, HANGS, QUEUE};
 use crate::error::setup_error;
 use anyhow::Result;
@@ -13,7 +14,6 @@ use std::{io, thread};
 pub const NODES: &str = "nodes";
 pub const MERGED_NODE: &str = "merged";
 const LOCK_FILE: &str = "lock";
-const STATUS_FILE: &str = "status.json";
 
 /// These mean something else in an output folder.
 const RESERVED: [&str; 8] =
@@ -63,6 +63,8 @@ pub struct NodeStatus {
     pub started: u64,
     pub updated: u64,
     pub has_ended: bool,
+    /// Whether a signal ended it before its limit.
+    pub was_stopped: bool,
     pub seconds: f64,
     pub runs: u64,
     pub valid_runs: u64,
@@ -96,11 +98,11 @@ impl NodeFolder {
     }
 
     pub fn status(&self) -> io::Result<NodeStatus> {
-        read_json(&self.path.join(STATUS_FILE))
+        read_json(&self.path.join(STATUS_FILE.name))
     }
 
     pub fn write_status(&self, status: &NodeStatus) -> io::Result<()> {
-        self.staging().replace(&self.path.join(STATUS_FILE), &serde_json::to_vec(status)?)
+        self.staging().replace(&self.path.join(STATUS_FILE.name), &serde_json::to_vec(status)?)
     }
 
     pub fn staging(&self) -> Staging {

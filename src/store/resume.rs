@@ -40,7 +40,7 @@ impl Store {
             let mut adopted = Vec::new();
             for folder in visible_entries(&self.root)? {
                 let name = folder.strip_prefix(&self.root).unwrap_or(&folder);
-                if !known.contains(name) {
+                if !known.contains(name) && is_unit_name(name) {
                     self.adopt_from(name, targets, &mut adopted)?;
                 }
             }
@@ -57,7 +57,7 @@ impl Store {
     ) -> io::Result<()> {
         let node = self.root.join(unit).join(&self.node.name);
         for kind in [CRASHES, HANGS, ASIDE, QUEUE] {
-            // It need not be a unit's folder at all, nor one that this user may read.
+            // It need not be a folder that this user may read.
             let files = input_paths(&node.join(kind)).unwrap_or_default();
             for file in files.iter().filter(|file| id_of(file).is_some()) {
                 let Ok(bytes) = read_start(file, LARGEST_FILE) else { continue };
@@ -72,4 +72,10 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// A unit's name ends in a hash. Any other folder may be another fuzzer's, whose queue stays whole.
+fn is_unit_name(name: &Path) -> bool {
+    let hash = name.to_str().and_then(|name| name.rsplit_once('-')).map(|(_, hash)| hash);
+    hash.is_some_and(|hash| hash.len() == 8 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }

@@ -13,10 +13,11 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 /// Failing inputs come first, so that a finding keeps the input that it has.
-const KINDS: [&str; 4] = [CRASHES, HANGS, QUEUE, ASIDE];
+pub const KINDS: [&str; 4] = [CRASHES, HANGS, QUEUE, ASIDE];
 
 const FINDING_TAG: &str = ",finding:";
 
+#[derive(Clone)]
 pub struct Saved {
     /// The sync folder that holds it, within the output folder. None for a file from elsewhere.
     pub unit: Option<PathBuf>,
@@ -50,7 +51,7 @@ pub fn read_saved(root: &Path, path: &Path) -> io::Result<Saved> {
 }
 
 /// Those of any unit and any fuzzer.
-fn input_folders(root: &Path) -> Vec<PathBuf> {
+pub fn input_folders(root: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(root).min_depth(1).max_depth(3).sort_by_file_name().into_iter();
     let folders = entries.filter_entry(|entry| entry.file_type().is_dir()).filter_map(Result::ok);
     let folders: Vec<_> = folders.map(walkdir::DirEntry::into_path).collect();
@@ -78,7 +79,7 @@ pub fn all_saved(root: &Path) -> Result<Vec<Saved>> {
 /// Findings may share a file, which has only the first id in its name. The records know the rest.
 pub fn saved_finding(root: &Path, id: &str) -> Option<PathBuf> {
     let in_summary = || {
-        let summary: serde_json::Value = read_json(&root.join(SUMMARY_FILE)).ok()?;
+        let summary: serde_json::Value = read_json(&root.join(SUMMARY_FILE.name)).ok()?;
         let finding = summary["findings"].as_array()?.iter().find(|finding| finding["id"] == id)?;
         Some(root.join(finding["input"].as_str()?))
     };

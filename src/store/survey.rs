@@ -60,7 +60,8 @@ impl Survey {
                 (false, true) => Life::Running,
                 (false, false) => Life::Died,
             };
-            let summary = status.has_ended.then(|| read_json(&folder.path.join(SUMMARY_FILE)).ok());
+            let summary =
+                status.has_ended.then(|| read_json(&folder.path.join(SUMMARY_FILE.name)).ok());
             let (records, summary) = (folder.records(&mut passed_over), summary.flatten());
             let summary = summary.unwrap_or_default();
             nodes.push(Node { name, life, is_afl: false, status, records, summary });
@@ -73,11 +74,18 @@ impl Survey {
 
     /// For each finding, the latest word of any node.
     pub fn records(&self) -> Vec<&Record> {
-        let mut all: Vec<_> = self.nodes.iter().flat_map(|node| &node.records).collect();
-        all.sort_by_key(|record| record.since);
-        let by_id: BTreeMap<_, _> = all.into_iter().map(|record| (&record.id, record)).collect();
+        self.latest().into_iter().map(|(_, record)| record).collect()
+    }
+
+    /// The same, with the node whose word it is.
+    pub fn latest(&self) -> Vec<(&Node, &Record)> {
+        let all =
+            self.nodes.iter().flat_map(|node| node.records.iter().map(move |each| (node, each)));
+        let mut all: Vec<_> = all.collect();
+        all.sort_by_key(|(_, record)| record.since);
+        let by_id: BTreeMap<_, _> = all.into_iter().map(|word| (&word.1.id, word)).collect();
         let mut latest: Vec<_> = by_id.into_values().collect();
-        latest.sort_by_key(|record| (&record.file, record.line));
+        latest.sort_by_key(|(_, record)| (&record.file, record.line));
         latest
     }
 }

@@ -4,6 +4,7 @@ use super::file::{Staging, read_start};
 use super::folder::{InputFolder, content_hash, id_of, input_paths, move_to};
 use super::passed_over::{PassedOver, Reason};
 use super::peers::Peers;
+use super::stats::Totals;
 use crate::value::{Input, Menu};
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -27,6 +28,8 @@ pub struct UnitFolder {
     pub peers: Peers,
     /// The time of the last row in `plot_data`.
     pub plotted_at: Option<Duration>,
+    /// Where earlier runs left off. None until this one writes its first figures.
+    pub earlier: Option<Totals>,
     exists: bool,
 }
 
@@ -74,7 +77,19 @@ impl UnitFolder {
             }
         }
         let peers = Peers::of(&path);
-        Ok((Self { path, queue, crashes, hangs, peers, plotted_at: None, exists: false }, inputs))
+        Ok((
+            Self {
+                path,
+                queue,
+                crashes,
+                hangs,
+                peers,
+                plotted_at: None,
+                earlier: None,
+                exists: false,
+            },
+            inputs,
+        ))
     }
 
     pub fn save_queued(&mut self, input: &[u8], staging: &Staging) -> io::Result<()> {
@@ -108,7 +123,7 @@ impl UnitFolder {
             for folder in [&self.queue, &self.crashes, &self.hangs] {
                 fs::create_dir_all(&folder.path)?;
             }
-            File::create(self.path.join(MAIN_NODE_MARK))?;
+            File::options().create(true).append(true).open(self.path.join(MAIN_NODE_MARK))?;
             self.exists = true;
         }
         Ok(())

@@ -43,3 +43,41 @@ fn a_mistake_in_the_file_is_named() {
     }
     sandbox.jmlfuzz(&["run", "--help"]).expect(0, &["--fail-fast"]);
 }
+
+#[test]
+fn a_huge_or_endless_file_is_refused_with_its_limit() {
+    let sandbox = Sandbox::with("A.java", SOURCE);
+    let make_huge =
+        |name| std::fs::File::create(sandbox.path(name)).unwrap().set_len(2 << 30).unwrap();
+    make_huge("huge");
+    for file in ["huge", "/dev/zero"] {
+        sandbox.fuzz(1, &["-x", file]).expect(2, &["16 MiB, the limit for a dictionary"]);
+        sandbox.fuzz(1, &["--grammar", file]).expect(2, &["16 MiB, the limit for a grammar"]);
+        sandbox.jmlfuzz(&["replay", file]).expect(2, &["64 MiB, the limit for an input"]);
+    }
+    sandbox.fuzz(1, &["-x", "."]).expect(2, &["the limit for a dictionary"]);
+    make_huge("jmlfuzz.toml");
+    sandbox.fuzz(1, &[]).expect(2, &["jmlfuzz.toml is larger than 1 MiB"]);
+}
+
+#[test]
+fn a_dictionary_gives_its_tokens_up_to_a_level_and_a_bad_line_is_a_warning() {
+    let source = "class B { static void f(String s) { assert s.hashCode() != -1852497085; } }";
+    let sandbox = Sandbox::with("B.java", source);
+    sandbox.write("words", "unquoted\nrare@2=\"SERVER\"\n");
+    sandbox
+        .fuzz(20_000, &["-x", "words"])
+        .expect(0, &["words:1: this line is skipped", "words@LEVEL"]);
+    sandbox.fuzz(20_000, &["-x", "words@2"]).expect(1, &[r#"B.f("SERVER");"#]);
+}
+
+#[test]
+fn nullable_by_default_is_recorded_and_is_part_of_the_checks() {
+    let sandbox = Sandbox::with("A.java", SOURCE);
+    sandbox.fuzz(100, &["--nullable-by-default"]).expect(1, &[]);
+    assert!(sandbox.read("fuzzer-out/options.toml").contains("nullable-by-default = true"));
+    sandbox.write("A.java", SOURCE.replace("1 / x", "x"));
+    sandbox.fuzz(100, &[]).expect(0, &["not those that it was found with"]);
+    sandbox.write("jmlfuzz.toml", "nullable-by-default = true");
+    sandbox.fuzz(100, &[]).expect(0, &["1 fixed"]);
+}

@@ -68,7 +68,7 @@ fn a_server_that_dies_or_freezes_is_tried_again_while_the_other_goes_on() {
     campaign.await_text(&format!("{} has stopped answering", ports[1]));
     signal(jvm_on(&ports[1]), libc::SIGCONT);
     campaign.await_text(&format!("{} is back", ports[1]));
-    campaign.end_with(libc::SIGTERM).expect(0, &["it will be tried again", "0 findings"]);
+    campaign.end_with(libc::SIGTERM).expect(143, &["it will be tried again", "0 findings"]);
 
     let taken = sandbox.jmlfuzz(&["serve", "-p", &format!("0,{}", ports[0]), "Door", "@@"]);
     taken.expect(2, &["did not start"]);

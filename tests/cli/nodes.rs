@@ -113,7 +113,7 @@ fn afl_fuzz_and_the_engine_import_each_others_finds() {
     sandbox.jmlfuzz(&["status"]).expect(0, &["stock (AFL)  running", "2 nodes (2 running)"]);
     sandbox.jmlfuzz(&[&run[..], &["stock"]].concat()).expect(2, &["running as node `stock`"]);
     afl.end_with(libc::SIGINT);
-    engine.end_with(libc::SIGTERM).expect(0, &["4/4 branches"]);
+    engine.end_with(libc::SIGTERM).expect(143, &["4/4 branches"]);
     sandbox.jmlfuzz(&["merge"]).expect(0, &["from engine, stock", "4/4 branches"]);
     sandbox.jmlfuzz(&["status"]).expect(0, &["(0 running)"]);
 }

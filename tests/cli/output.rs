@@ -3,6 +3,7 @@
 use crate::support::{Sandbox, files_under};
 use serde_json::json;
 use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 const GRADES: &str = "public class Grades {
     //@ requires 40 <= score && score <= 100;
@@ -131,4 +132,99 @@ fn stats_hold_nothing_that_a_shell_would_run() {
             .unwrap();
     assert!(stats.contains("execs_done        : 100\n"), "{stats}");
     assert!(stats.chars().all(|c| c.is_ascii_alphanumeric() || " \n:_.%-".contains(c)), "{stats}");
+}
+
+#[test]
+fn a_file_that_jmlfuzz_did_not_write_is_never_replaced() {
+    let sandbox = Sandbox::with("Grades.java", GRADES);
+    let mine = [
+        ("summary.json", r#"{"format": 1, "passed": 7}"#),
+        ("details.json", "[]"),
+        ("format.json", r#"{"format": 1, "indent": 4}"#),
+        ("options.toml", "paths = [\".\"]\n"),
+        ("nodes/main/status.json", r#"{"up": true}"#),
+    ];
+    for (number, (name, content)) in mine.into_iter().enumerate() {
+        let (folder, file) = (number.to_string(), format!("{number}/{name}"));
+        sandbox.write(&file, content);
+        sandbox.fuzz(1, &["-o", &folder]).expect(2, &[&format!("{file} is in the way")]);
+        assert_eq!(sandbox.read(&file), content);
+        assert_eq!(files_under(&sandbox.path(&folder)).len(), 1);
+    }
+    sandbox.write("fuzzer-out/afl-out/main/queue/id:000000", "AFL's");
+    sandbox.fuzz(100, &[]);
+    assert_eq!(sandbox.read("fuzzer-out/afl-out/main/queue/id:000000"), "AFL's");
+    sandbox.write("fuzzer-out/options.toml", "colour = \"blue\"\n");
+    sandbox.jmlfuzz(&["merge", "--sources", "."]).expect(2, &["options.toml is in the way"]);
+
+    for _ in 0..2 {
+        sandbox.jmlfuzz(&["man", "pages"]).expect(0, &[]);
+    }
+    sandbox.write("pages/jmlfuzz-run.1", "mine");
+    sandbox.jmlfuzz(&["man", "pages"]).expect(2, &["jmlfuzz-run.1 is in the way"]);
+}
+
+/// Some file holds a secret, and none that another user could read.
+pub fn assert_is_private(sandbox: &Sandbox, secret: &str) {
+    let files =
+        [sandbox.path("fuzzer-out"), sandbox.cache.path().to_owned()].map(|it| files_under(&it));
+    let holds = |file: &&std::path::PathBuf| {
+        String::from_utf8_lossy(&fs::read(file).unwrap()).contains(secret)
+    };
+    let holding: Vec<_> = files.iter().flatten().filter(holds).collect();
+    assert_eq!(holding, [&sandbox.path("fuzzer-out/.jmlfuzz-private.toml")]);
+    assert_eq!(holding[0].metadata().unwrap().permissions().mode() & 0o077, 0);
+}
+
+#[test]
+fn jvm_arguments_are_taken_over_and_kept_from_other_users() {
+    let source = r#"class Login { static void open(int n) { String password = System.getProperty("password");
+        if (password != null && n == 0) throw new IllegalStateException("refused " + password); } }"#;
+    let sandbox = Sandbox::with("Login.java", source);
+    sandbox.fuzz(100, &["--jvm-arg=-Dpassword=swordfish"]).expect(1, &["refused ${password}"]);
+    sandbox.jmlfuzz(&["replay"]).expect(1, &["refused"]);
+    for format in ["html", "sarif", "junit"] {
+        sandbox.jmlfuzz(&["report", "--format", format]).expect(0, &[]);
+    }
+    assert_is_private(&sandbox, "swordfish");
+    fs::remove_file(sandbox.path("fuzzer-out/.jmlfuzz-private.toml")).unwrap();
+    sandbox.jmlfuzz(&["replay"]).expect(2, &["give --jvm-arg again"]);
+    sandbox.write("Login.java", source.replace("n == 0", "false"));
+    sandbox
+        .fuzz(1, &["--jvm-arg=-Dpassword=other"])
+        .expect(0, &["not those that it was found with"]);
+    sandbox.fuzz(1, &["--jvm-arg=-Dpassword=swordfish"]).expect(0, &["1 fixed"]);
+}
+
+#[test]
+fn seeds_come_from_subfolders_and_from_the_inputs_of_other_fuzzers() {
+    let source = r#"class Echo { public static void fuzzerTestOneInput(byte[] data) {
+        switch (new String(data)) {
+            case "deep": throw new IllegalStateException();
+            case "queued": throw new ArithmeticException();
+            case "linked": throw new ArrayStoreException();
+            case "no seed": throw new SecurityException();
+            default: } } }"#;
+    let sandbox = Sandbox::with("Echo.java", source);
+    sandbox.write("seeds/a/b/c", "deep");
+    sandbox.write("seeds/afl/default/queue/id:000000", "queued");
+    sandbox.write("elsewhere/one", "linked");
+    for name in
+        [".git/HEAD", "a/.hidden", "afl/default/fuzzer_stats", "afl/default/crashes/README.txt"]
+    {
+        sandbox.write(format!("seeds/{name}"), "no seed");
+    }
+    for (link, to) in [("a/loop", ".."), ("more", "../elsewhere"), ("broken", "gone")] {
+        symlink(to, sandbox.path("seeds").join(link)).unwrap();
+    }
+    // An earlier AFL campaign has used this node's folder.
+    let figures = "afl_banner : mine\nafl_version : ++4\n";
+    sandbox.write("fuzzer-out/afl/fuzzer_stats", figures);
+    // Only seeds are run, and the empty input.
+    let run = sandbox.fuzz(4, &["--driver", "Echo", "-i", "seeds"]);
+    assert!(!run.expect(1, &["3 findings"]).text.contains("Security"), "{}", run.text);
+    assert_eq!(sandbox.read("fuzzer-out/afl/fuzzer_stats.1"), figures);
+    sandbox.write("fuzzer-out/a-note", "no seed");
+    let run = sandbox.fuzz(10, &["--driver", "Echo", "-i", "fuzzer-out", "-o", "second"]);
+    assert!(!run.expect(1, &["3 findings"]).text.contains("Security"), "{}", run.text);
 }

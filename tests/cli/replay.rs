@@ -47,7 +47,7 @@ fn a_finding_fails_until_it_is_fixed_and_nothing_is_written() {
     replay().expect(2, &["fits no target"]);
     sandbox
         .jmlfuzz(&["replay"])
-        .expect(0, &["1 valid input,", "fitting no target", "Fee#of(long) was not tested"]);
+        .expect(1, &["1 valid input,", "fitting no target", "Fee#of(long) was not tested", &id]);
     assert_eq!((files_under(&sandbox.path("")), sandbox.summary()), before);
 }
 
@@ -55,16 +55,29 @@ fn a_finding_fails_until_it_is_fixed_and_nothing_is_written() {
 fn all_that_is_saved_guards_against_regressions() {
     let sandbox = Sandbox::with("Fee.java", fee("hours >= 0", FIXED));
     sandbox.fuzz(5000, &[]).expect(0, &[]);
-    // A later run that is narrowed leaves the gate whole, and hands on its other options.
-    let allowing = ["--target", "Fee#other", "--allow-exception", "ArithmeticException"];
-    sandbox.fuzz(10, &allowing).expect(0, &[]);
+    // A later run hands on its options.
+    sandbox.fuzz(10, &["--allow-exception", "ArithmeticException"]).expect(0, &[]);
     sandbox.write("Fee.java", fee("hours >= 0", "return 1 / (hours - hours);"));
     sandbox.jmlfuzz(&["replay"]).expect(0, &["0 findings"]);
     sandbox.jmlfuzz(&["replay", "--sources", "."]).expect(1, &["ArithmeticException"]);
     sandbox.write("Fee.java", fee("hours >= 0", BUGGY));
     sandbox.jmlfuzz(&["replay"]).expect(1, &["Fee.of(51);", "saved as fuzzer-out/Fee.of-"]);
+    sandbox.jmlfuzz(&["report", "--format=sarif", "--dest=-"]).expect(0, &["postcondition failed"]);
     sandbox.write("Fee.java", fee("hours >= 0", "while (hours > 50) {} return 0;"));
     sandbox.jmlfuzz(&["replay", "--timeout", "1s"]).expect(1, &["Fee.java:6: hang", "within 1s"]);
+}
+
+#[test]
+fn later_commands_keep_to_the_targets_of_the_run_and_name_what_is_open_elsewhere() {
+    let (sandbox, id) = after_a_run();
+    sandbox.write("Idle.java", "class Idle { static int one() { return 1; } }");
+    let left_out = format!("finding {id} of Fee#of(int) lies outside these targets");
+    sandbox.fuzz(10, &["--target", "Idle"]).expect(0, &[&left_out]);
+    sandbox.jmlfuzz(&["replay"]).expect(0, &["Keeping to Idle", &left_out, "1 note"]);
+    let junit = sandbox.jmlfuzz(&["junit"]);
+    assert!(!junit.expect(0, &["Wrote", &left_out]).text.contains("junit/Fee"), "{}", junit.text);
+    sandbox.jmlfuzz(&["replay", &id]).expect(1, &["Fee.of(51);"]);
+    sandbox.jmlfuzz(&["replay", "--target", "*"]).expect(1, &["Fee.of(51);"]);
 }
 
 #[test]

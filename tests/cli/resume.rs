@@ -68,7 +68,110 @@ fn a_finding_that_is_no_longer_checked_is_not_called_fixed() {
     assert!(unchecked.expect(1, &["not those that it was found with"]).list("fixed").is_empty());
     edit(&sandbox, "<==>", "<=?>");
     let misspelt = sandbox.fuzz(100, &[]);
-    assert!(misspelt.expect(1, &["some JML of its file is wrong"]).list("fixed").is_empty());
+    assert!(misspelt.expect(1, &["a check that it needs no longer runs"]).list("fixed").is_empty());
+}
+
+const UNBOUNDED: &str = r"(\forall long i; i * i != score)";
+
+fn ids(run: &Run, list: &str) -> Vec<String> {
+    run.list(list).iter().map(|each| each["id"].as_str().unwrap().to_owned()).collect()
+}
+
+/// Leaves one finding, 3d99eb in the postcondition of `passed`.
+fn with_one_bug() -> Sandbox {
+    let sandbox = stored("format-1");
+    edit(&sandbox, "length() - 2", "length() + 2");
+    sandbox
+}
+
+#[test]
+fn a_finding_whose_check_does_not_run_stays_open_and_fails_each_command() {
+    let sandbox = with_one_bug();
+    let original = sandbox.read("Gauge.java");
+    edit(&sandbox, "score >= 60;", &format!("(score >= 60 && {UNBOUNDED});"));
+    let run = sandbox.fuzz(100, &[]);
+    run.expect(1, &["finding 3d99eb of Gauge#passed(int) does not show", "0 findings"]);
+    assert_eq!([ids(&run, "unsettled"), ids(&run, "fixed")], [["3d99eb"], ["a09e66"]]);
+    sandbox.jmlfuzz(&["report", "--format=junit", "--dest=-"]).expect(0, &["<failure", "3d99eb"]);
+    sandbox.jmlfuzz(&["replay", "3d99eb"]).expect(1, &["Still open, and not judged: 3d99eb"]);
+
+    // The call now ends in a blocked side effect, before the postcondition.
+    sandbox.write("Gauge.java", &original);
+    edit(&sandbox, "return score", r#"new java.io.File("/no/such/file").delete(); return score"#);
+    sandbox.fuzz(100, &[]).expect(1, &["its input was not judged to the end"]);
+
+    // Another clause that is unchecked does not keep a fix from counting.
+    sandbox.write("Gauge.java", original.replace("> 60", ">= 60"));
+    edit(&sandbox, ">= 60;\n    public", &format!(">= 60; ensures {UNBOUNDED};\n    public"));
+    assert_eq!(ids(sandbox.fuzz(100, &[]).expect(0, &["unchecked"]), "fixed"), ["3d99eb"]);
+}
+
+#[test]
+fn a_finding_of_a_renamed_method_stays_open_until_it_is_dismissed() {
+    let sandbox = with_one_bug();
+    edit(&sandbox, "passed(int", "hasPassed(int");
+    edit(&sandbox, "> 60", ">= 60");
+    let said = ["3d99eb of Gauge#passed(int) cannot be replayed", "`jmlfuzz dismiss 3d99eb`"];
+    sandbox.fuzz(100, &[]).expect(1, &said);
+    for command in ["replay", "merge"] {
+        sandbox.jmlfuzz(&[command]).expect(1, &said);
+    }
+    sandbox.jmlfuzz(&["dismiss", "3d99eb", "abc123"]).expect(2, &["abc123 is not the id"]);
+    sandbox.jmlfuzz(&["status"]).expect(0, &["no longer fits", "1 finding open"]);
+    sandbox.jmlfuzz(&["dismiss", "3d99eb"]).expect(0, &["Dismissed 3d99eb"]);
+    sandbox.jmlfuzz(&["replay"]).expect(0, &[]);
+}
+
+#[test]
+fn a_smaller_limit_hides_no_open_finding() {
+    let sandbox = stored("format-1");
+    edit(&sandbox, "> 60", ">= 60");
+    let said = ["a09e66 of Gauge#share(String) cannot be replayed", "--max-len"];
+    sandbox.fuzz(100, &["--max-len", "1"]).expect(1, &said);
+    sandbox.jmlfuzz(&["replay"]).expect(1, &said);
+    assert_eq!(ids(&sandbox.fuzz(1, &[]), "findings"), ["a09e66"]);
+}
+
+#[test]
+fn the_findings_of_other_sources_are_named_and_fail_nothing() {
+    let sandbox = stored("format-1");
+    sandbox.write("Other.java", "class Other { static void f(int x) {} }");
+    let run = sandbox.jmlfuzz(&["run", "Other.java", "-j1", "--runs=10"]);
+    run.expect(0, &["3d99eb of Gauge#passed(int) lies outside these targets"]);
+}
+
+#[test]
+fn the_plot_goes_on_where_the_run_before_left_off() {
+    let (sandbox, plot) = (stored("format-1"), "fuzzer-out/Gauge.passed-49a1ab51/main/plot_data");
+    let before = sandbox.read(plot) + "5000, 0, 0, 3, 0, 0, 1.00%, 1, 0, 0, 1.00, 7000, 3\n";
+    sandbox.write(plot, &before);
+    sandbox.fuzz(100, &["--target", "Gauge#passed"]);
+    let after = sandbox.read(plot);
+    let last: Vec<_> =
+        after.strip_prefix(&before).unwrap().lines().last().unwrap().split(", ").collect();
+    assert!(last[0].parse::<u64>().unwrap() >= 5000 && last[11] == "7100", "{after}");
+}
+
+#[test]
+fn jvm_arguments_that_the_first_version_stored_still_compare_and_are_removed() {
+    let (sandbox, argument) = (with_one_bug(), "--jvm-arg=-Dpassword=swordfish");
+    edit(&sandbox, "> 60", ">= 60");
+    sandbox.write(
+        "fuzzer-out/options.toml",
+        "jvm-arg = [\"-Dpassword=swordfish\"]\npaths = [\".\"]\n",
+    );
+    for (id, checks) in [("3d99eb", argument), ("a09e66", "--jvm-arg=-Dpassword=swordfish2")] {
+        let record = format!("fuzzer-out/nodes/main/findings/{id}.json");
+        let text =
+            sandbox.read(&record).replace(r#""checks": """#, &format!(r#""checks": "{checks}""#));
+        sandbox.write(record, text);
+    }
+    let run = sandbox.fuzz(100, &[argument]);
+    assert_eq!(
+        ids(run.expect(0, &["a09e66 of Gauge#share(String) is not judged"]), "fixed"),
+        ["3d99eb"]
+    );
+    crate::output::assert_is_private(&sandbox, "swordfish");
 }
 
 #[test]
@@ -78,7 +181,7 @@ fn inputs_that_no_longer_fit_are_set_aside_until_they_fit_again() {
     edit(&sandbox, "passed(int", "passed(long");
     edit(&sandbox, "add(int", "add(short");
     let run = sandbox.fuzz(2000, &[]);
-    run.expect(1, &["is set aside until it fits again", "cannot be replayed"]);
+    run.expect(1, &["is set aside until it fits again", "2 findings"]);
     assert!(run.list("fixed").is_empty());
     let (aside, now) = (sandbox.saved("aside"), sandbox.saved("queue"));
     assert!(queue.iter().all(|input| aside.contains(input) != now.contains(input)));

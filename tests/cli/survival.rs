@@ -184,5 +184,45 @@ fn killed_workers_make_no_finding_and_a_signal_to_all_gives_a_whole_summary() {
     let run = campaign.end_with(libc::SIGTERM);
     run.expect(1, &["12 findings"]);
     assert_eq!(run.summary["branches"]["covered"], run.summary["branches"]["total"]);
-    assert!(run.list("notes").iter().all(|note| note["kind"] == "flaky"), "{}", run.text);
+    let others = run.list("notes").iter().filter(|note| note["kind"] != "flaky");
+    assert_eq!(others.count(), 1, "{}", run.expect(1, &["a signal stopped node main"]).text);
+}
+
+#[test]
+fn a_killed_run_is_never_reported_as_the_clean_one_before_it() {
+    let source = "class A { static int f(int x) { return 9 * x; } }";
+    let sandbox = Sandbox::with("A.java", source);
+    sandbox.fuzz(100, &[]).expect(0, &[]);
+    sandbox.write("A.java", source.replace('*', "/"));
+    let mut campaign = sandbox.start(&["run", ".", "-j1", "--time=1h"]);
+    campaign.await_text("saved as");
+    sandbox.jmlfuzz(&["report"]).expect(2, &["is still going on", "by zero"]);
+    assert!(campaign.end_with(libc::SIGKILL).summary.is_null());
+    sandbox.jmlfuzz(&["report"]).expect(2, &["died before its end", "by zero", "jmlfuzz merge"]);
+    sandbox.jmlfuzz(&["status"]).expect(0, &["died", "1 finding open"]);
+
+    // Nor as that of another node, which has nothing to do with the finding.
+    sandbox.write("B.java", "class B { static void g() {} }");
+    sandbox.jmlfuzz(&["run", "B.java", "-j1", "--runs=1", "--node=other"]).expect(0, &[]);
+    let report = sandbox.jmlfuzz(&["report", "--format=junit", "--dest=-"]);
+    report.expect(0, &["<failure", "by zero", "node main has died"]);
+}
+
+#[test]
+fn a_run_that_sigterm_stops_does_not_pass_for_a_finished_one() {
+    let sandbox = Sandbox::with("A.java", "class A { static void f(int x) {} }");
+    for (signal, status) in [(libc::SIGINT, 0), (libc::SIGTERM, 143)] {
+        let mut campaign = sandbox.start(&["run", ".", "-j1", "--time=1h"]);
+        campaign.await_text("Fuzzing");
+        let plots = || {
+            files_under(&sandbox.path("fuzzer-out")).into_iter().any(|it| it.ends_with("plot_data"))
+        };
+        wait_until(|| signal != libc::SIGINT || plots());
+        assert_eq!(
+            campaign.end_with(signal).expect(status, &["0 findings"]).summary["stopped"],
+            true
+        );
+    }
+    sandbox.jmlfuzz(&["status"]).expect(0, &["main  stopped"]);
+    assert!(sandbox.jmlfuzz(&["merge"]).text.contains("a signal stopped node main"));
 }

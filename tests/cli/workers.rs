@@ -47,8 +47,8 @@ fn one_unit_gets_a_worker_on_each_port_and_nobody_else_gets_in() {
     sandbox.jmlfuzz(&["status"]).expect(0, &["main  running", "1 node (1 running)"]);
     let mut watch = sandbox.start(&["status", "--watch"]);
     watch.await_text("(1 running)");
-    campaign.end_with(libc::SIGTERM).expect(0, &["with 2 workers", "4/4 branches"]);
-    watch.wait().expect(0, &["finished", "4/4", "(0 running)"]);
+    campaign.end_with(libc::SIGTERM).expect(143, &["with 2 workers", "4/4 branches"]);
+    watch.wait().expect(0, &["stopped", "4/4", "(0 running)"]);
 
     // Five outcomes of comparisons and the entry, each in at most eight classes of hit counts.
     let queue = sandbox.saved("queue");

@@ -3,6 +3,7 @@
 mod search;
 mod triage;
 
+use super::unsettled::{Doubt, Unsettled};
 use super::{Observer, Rerun};
 use crate::command::{Command, Ending, Runner};
 use crate::explain::Explanation;
@@ -10,7 +11,7 @@ use crate::grammar::Grammar;
 use crate::interrupt;
 use crate::java::{Location, MethodId};
 use crate::project::Unit;
-use crate::store::Store;
+use crate::store::{Earlier, Store};
 use crate::sync::lock;
 use crate::value::{Callable, Form, Input};
 use anyhow::{Result, ensure};
@@ -39,16 +40,33 @@ impl Subject {
         Location { file: self.command.words[0].clone(), line: None }
     }
 
+    /// The input of an earlier finding, or why this command cannot judge it.
+    fn input_of(&self, earlier: &Earlier) -> Result<Input, Doubt> {
+        let menu = &self.unit.menu;
+        let whole = earlier.saved.as_ref().filter(|saved| saved.bytes.len() <= menu.max_len);
+        match whole.and_then(|saved| menu.read_seed(&saved.bytes)) {
+            _ if !earlier.has_same_checks => Err(Doubt::OtherOptions),
+            None if self.has_pattern => Err(Doubt::OutsidePattern),
+            input => input.ok_or(Doubt::Unfit),
+        }
+    }
+
     /// Runs each input once. With a store, those that fail are reduced and saved.
     pub fn rerun(
         &self,
         inputs: &[Input],
+        earlier: &[Earlier],
         store: Option<&Store>,
         observer: &mut impl Observer,
     ) -> Result<Rerun<'_>> {
         let triage =
             Triage { subject: self, shrinks: store.is_some(), store, ledger: Mutex::default() };
-        self.rerun_under(&triage, inputs, observer)
+        let mut rerun = self.rerun_under(&triage, inputs, observer)?;
+        let doubted = |each: &Earlier| Some((each.record.clone(), self.input_of(each).err()?));
+        let open =
+            Unsettled::of(&earlier.iter().filter_map(doubted).collect::<Vec<_>>(), &rerun.findings);
+        rerun.notes.extend(open.notes);
+        Ok(Rerun { unsettled: open.records, ..rerun })
     }
 
     /// Of each failure that some inputs show.

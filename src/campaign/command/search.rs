@@ -5,12 +5,13 @@ use super::triage::Triage;
 use crate::campaign::results::{Calls, NOT_TESTED, Progress, Results, Status, TargetResult};
 use crate::campaign::supervise::Supervisor;
 use crate::campaign::timeline::Timeline;
+use crate::campaign::unsettled::{Doubt, Unsettled};
 use crate::campaign::{Event, Observer, Settings};
 use crate::command::{Ending, Runner};
 use crate::hash::stable_hash;
 use crate::interrupt;
 use crate::note::NoteKind;
-use crate::store::{Fate, Record, Store, read_saved};
+use crate::store::{Fate, Record, Store};
 use crate::sync::lock;
 use crate::value::Input;
 use anyhow::Result;
@@ -46,6 +47,8 @@ struct State {
     last_news: (u64, Duration),
     timeline: Timeline,
     fixed: Vec<Record>,
+    /// The earlier findings that could not be judged.
+    open: Vec<(Record, Doubt)>,
 }
 
 impl Subject {
@@ -95,19 +98,16 @@ impl Search<'_> {
     fn recall(&self) -> Result<()> {
         let Self { triage, store, .. } = self;
         let runner = Runner::new(&triage.subject.command)?;
-        for record in store.open_records() {
-            let saved = read_saved(store.root(), record.input.as_ref()).ok();
-            let input = saved.and_then(|saved| triage.subject.unit.menu.read_seed(&saved.bytes));
-            let Some(input) = input.filter(|_| store.checks_as(&record)) else {
-                let why = match store.checks_as(&record) {
-                    false => "was found with other options",
-                    true if triage.subject.has_pattern => "lies outside --pattern",
-                    true => "is gone, or lies outside the grammar",
-                };
-                let message =
-                    format!("the earlier finding {} was not replayed: its input {why}", record.id);
-                triage.note(NoteKind::Unchecked, &message, None);
-                continue;
+        for earlier in store.open_findings() {
+            let input = triage.subject.input_of(&earlier);
+            let record = earlier.record;
+            let input = match input {
+                Ok(input) if !interrupt::requested() => input,
+                other => {
+                    let doubt = other.err().unwrap_or(Doubt::NotReplayed);
+                    lock(&self.state).open.push((record, doubt));
+                    continue;
+                }
             };
             let (run, found) = triage.run(&runner, &input, "an earlier run")?;
             let is_there = lock(&triage.ledger).found.iter().any(|it| it.finding.id == record.id);
@@ -115,12 +115,14 @@ impl Search<'_> {
                 let _ = self.events.send(Event::Found(vec![finding]));
             }
             if interrupt::requested() {
-                break;
+                lock(&self.state).open.push((record, Doubt::NotReplayed));
             } else if !run.ending.is_failure() {
                 let fixed = Record { state: Fate::Fixed, ..record };
                 store.write_record(fixed.clone())?;
                 let _ = self.events.send(Event::Fixed(fixed.clone()));
                 lock(&self.state).fixed.push(fixed);
+            } else if lock(&triage.ledger).found.is_empty() {
+                lock(&self.state).open.push((record, Doubt::NoVerdict));
             } else if !is_there {
                 store.write_record(Record { state: Fate::Changed, ..record })?;
             }
@@ -176,7 +178,7 @@ impl Search<'_> {
     }
 
     fn results(&self) -> Results {
-        let State { progress, passed, timeline, mut fixed, .. } =
+        let State { progress, passed, timeline, mut fixed, open, .. } =
             std::mem::take(&mut *lock(&self.state));
         let calls = Calls { all: progress.runs, valid: progress.valid_runs };
         if calls.valid == 0 && calls.all > 0 {
@@ -195,6 +197,7 @@ impl Search<'_> {
         let mut findings = ledger.findings();
         findings.sort_by(|one, other| one.id.cmp(&other.id));
         fixed.retain(|record| findings.iter().all(|finding| finding.id != record.id));
+        let open = Unsettled::of(&open, &findings);
         Results {
             seed: self.settings.seed,
             progress,
@@ -202,7 +205,14 @@ impl Search<'_> {
             targets: vec![TargetResult { name: self.triage.subject.command.line(), status, calls }],
             findings,
             fixed,
-            notes: ledger.notes.iter().cloned().chain(self.store.notes()).collect(),
+            notes: ledger
+                .notes
+                .iter()
+                .cloned()
+                .chain(self.store.notes())
+                .chain(open.notes)
+                .collect(),
+            unsettled: open.records,
             nodes: vec![self.store.node().to_owned()],
             is_of_command: true,
             ..Results::default()

@@ -3,10 +3,11 @@
 use super::Remote;
 use super::failures::run_once;
 use crate::campaign::Event;
+use crate::campaign::unsettled::Doubt;
 use crate::interrupt;
 use crate::kelinci::{Client, Status};
 use crate::note::NoteKind;
-use crate::store::{Fate, Record, read_saved};
+use crate::store::{Earlier, Fate, Record};
 use crate::sync::lock;
 use crate::value::Input;
 use anyhow::Result;
@@ -73,12 +74,20 @@ impl<'r, 'a> Lane<'r, 'a> {
     /// Marks the earlier findings whose inputs pass. The others are among the first inputs.
     fn recall(&mut self) -> Result<()> {
         let Remote { store, unit, settings, state, events, .. } = self.remote;
-        while let Some(record) = { lock(state).earlier.pop() } {
-            let saved = read_saved(store.root(), record.input.as_ref()).ok();
+        while let Some(earlier) = { lock(state).earlier.pop() } {
+            let Earlier { record, saved, has_same_checks, .. } = earlier;
             let whole = saved.filter(|saved| saved.bytes.len() <= unit.menu.max_len);
             let input = whole.and_then(|saved| unit.menu.decode_exactly(&saved.bytes));
-            let run = input.and_then(|input| run_once(self.client, &input, settings.timeout).ok());
-            if run.is_some_and(|run| run.status == Status::Ok) {
+            let Some(input) = input.filter(|_| has_same_checks) else {
+                let doubt = if has_same_checks { Doubt::Unfit } else { Doubt::OtherOptions };
+                lock(state).open.push((record, doubt));
+                continue;
+            };
+            let Ok(run) = run_once(self.client, &input, settings.timeout) else {
+                lock(state).open.push((record, Doubt::NoVerdict));
+                continue;
+            };
+            if run.status == Status::Ok {
                 let fixed = Record { state: Fate::Fixed, ..record };
                 store.write_record(fixed.clone())?;
                 let _ = events.send(Event::Fixed(fixed.clone()));

@@ -6,6 +6,7 @@ mod lane;
 use super::results::{Calls, Progress, Results, Status, TargetResult};
 use super::supervise::Supervisor;
 use super::timeline::Timeline;
+use super::unsettled::{Doubt, Unsettled};
 use super::{Event, Observer, Settings};
 use crate::finding::Finding;
 use crate::java::{Location, MethodId};
@@ -13,7 +14,7 @@ use crate::kelinci::Client;
 use crate::note::{Note, NoteKind};
 use crate::project::Unit;
 use crate::search::{RemoteSearch, SeenMap};
-use crate::store::{Record, Stats, Store};
+use crate::store::{Earlier, Record, Stats, Store};
 use crate::sync::lock;
 use crate::value::{Callable, Dictionary, Form, Input, Strings};
 use anyhow::Result;
@@ -67,7 +68,9 @@ struct State<'a> {
     /// Why the run gave up, if it did.
     desertion: Option<anyhow::Error>,
     timeline: Timeline,
-    earlier: Vec<Record>,
+    earlier: Vec<Earlier>,
+    /// The earlier findings that could not be judged.
+    open: Vec<(Record, Doubt)>,
     fixed: Vec<Record>,
     findings: Vec<Finding>,
     notes: BTreeSet<Note>,
@@ -112,8 +115,6 @@ pub fn run_remote(
 
 impl<'a> State<'a> {
     fn new(search: RemoteSearch<'a>, servers_up: usize, store: &Store) -> Self {
-        let mut earlier = store.open_records();
-        earlier.retain(|record| store.checks_as(record));
         Self {
             search,
             passing: SeenMap::default(),
@@ -126,7 +127,8 @@ impl<'a> State<'a> {
             lost_at: Instant::now(),
             desertion: None,
             timeline: Timeline::default(),
-            earlier,
+            earlier: store.open_findings(),
+            open: Vec::new(),
             fixed: Vec::new(),
             findings: Vec::new(),
             notes: BTreeSet::new(),
@@ -173,6 +175,7 @@ impl Remote<'_> {
         let mut state = lock(&self.state);
         let calls = Calls { all: state.progress.runs, valid: state.progress.runs };
         let status = if calls.all > 0 { Status::Fuzzed } else { Status::NoValidInput };
+        let open = Unsettled::of(&state.open, &state.findings);
         let results = Results {
             seed: self.settings.seed,
             progress: state.progress.clone(),
@@ -181,7 +184,14 @@ impl Remote<'_> {
             findings: state.findings.clone(),
             kept_inputs: state.search.kept_inputs(),
             fixed: state.fixed.clone(),
-            notes: state.notes.iter().cloned().chain(self.store.notes()).collect(),
+            notes: state
+                .notes
+                .iter()
+                .cloned()
+                .chain(self.store.notes())
+                .chain(open.notes)
+                .collect(),
+            unsettled: open.records,
             nodes: vec![self.store.node().to_owned()],
             ..Results::default()
         };

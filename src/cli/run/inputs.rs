@@ -1,33 +1,30 @@
-//! The seeds and the dictionaries that a run is given.
+//! The seeds that a run is given.
 
 use crate::error::setup_error;
 use crate::note::{Note, NoteKind};
 use crate::project::Unit;
-use crate::store::{read_inputs, refuse_huge};
-use crate::value::parse_tokens;
+use crate::store::{LARGEST_FILE, seed_files};
+use crate::user_file;
 use anyhow::Result;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::Path;
 
 const SEED_HELP: &str = "-i takes a folder of files for a driver, or of inputs that jmlfuzz saved";
 const GRAMMAR_HELP: &str =
     "a seed must be within --max-len and the grammar, which `jmlfuzz grammar match` tells";
-const TOKEN_HELP: &str =
-    r#"write one token on each line, as "text" or name="text", with \\, \" and \xNN as escapes"#;
 
-fn contents(folder: &Path) -> io::Result<Vec<Vec<u8>>> {
-    Ok(read_inputs(folder)?.into_iter().map(|(_, content)| content).collect())
-}
+/// All seeds are held in memory.
+const LARGEST_SEEDS: usize = 1 << 30;
 
 pub fn read_seeds(folder: &Path) -> Result<Vec<Vec<u8>>> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .try_for_each(|file| refuse_huge(&file.path()))?;
-    contents(folder).map_err(|error| {
+    let files = seed_files(folder).map_err(|error| {
         setup_error(format!("cannot read {}: {error}", folder.display()), SEED_HELP)
-    })
+    })?;
+    // A single file that is too large is named, and not its folder.
+    for file in &files {
+        user_file::check_total(file, std::slice::from_ref(file), "an input", LARGEST_FILE)?;
+    }
+    user_file::check_total(folder, &files, "all seeds together", LARGEST_SEEDS)?;
+    files.iter().map(|file| user_file::read(file, "an input", LARGEST_FILE, SEED_HELP)).collect()
 }
 
 /// Gives a note on those that a grammar keeps out.
@@ -46,24 +43,4 @@ pub fn check_seeds(
     let (unfit, all) = (seeds.len() - fitting, seeds.len());
     let message = format!("{unfit} of {all} seeds did not fit; {GRAMMAR_HELP}");
     Ok((has_grammar && unfit > 0).then(|| Note::new(NoteKind::Skipped, None, message)))
-}
-
-pub fn read_tokens(paths: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
-    let mut tokens = Vec::new();
-    for path in paths {
-        let unreadable =
-            |error| setup_error(format!("cannot read {}: {error}", path.display()), "correct -x");
-        let malformed = |line| {
-            setup_error(
-                format!("{}:{line}: this is no token of an AFL dictionary", path.display()),
-                TOKEN_HELP,
-            )
-        };
-        tokens.extend(if path.is_dir() {
-            contents(path).map_err(unreadable)?
-        } else {
-            parse_tokens(&fs::read(path).map_err(unreadable)?).map_err(malformed)?
-        });
-    }
-    Ok(tokens)
 }

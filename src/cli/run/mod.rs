@@ -1,5 +1,6 @@
 //! `jmlfuzz run`
 
+mod dictionaries;
 mod inputs;
 mod node;
 
@@ -9,10 +10,10 @@ use crate::campaign::{self, Address, Results, Servers, Settings};
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::jvm::Port;
-use crate::note::Note;
+use crate::note::{Note, NoteKind};
 use crate::project::GrammarFor;
 use crate::report::{Circumstances, Details, Live, print_results, summary_json};
-use crate::store::{Identity, Store, default_node};
+use crate::store::{Identity, RecordedOptions, Store, default_node};
 use crate::value::Dictionary;
 use anyhow::Result;
 use clap::value_parser;
@@ -66,12 +67,12 @@ pub struct Arguments {
     #[arg(long)]
     no_solver: bool,
 
-    /// A folder of inputs to start from [default: for a driver, its in_dir if there is one]
+    /// A folder of inputs to start from, with its subfolders [default: for a driver, its in_dir if there is one]
     #[expect(clippy::doc_markdown, reason = "this is the help text")]
     #[arg(short = 'i', value_name = "DIR")]
     seeds: Option<PathBuf>,
 
-    /// A dictionary in AFL's format, or a folder with one token in each file; repeatable
+    /// A dictionary in AFL's format, FILE@LEVEL for its tokens up to a level, or a folder with one token in each file; repeatable
     #[arg(short = 'x', value_name = "FILE")]
     dictionary: Vec<PathBuf>,
 
@@ -102,7 +103,7 @@ pub struct Ended {
 }
 
 /// The record holds the options that later commands need to build the same program.
-pub fn run(arguments: &Arguments, record: &str) -> Result<Exit> {
+pub fn run(arguments: &Arguments, record: &RecordedOptions) -> Result<Exit> {
     interrupt::install()?;
     let (role, mut live) = (arguments.node.role()?, Live::new(&arguments.outcome.output));
     let ended = if arguments.program.command.is_given() {
@@ -117,18 +118,37 @@ pub fn run(arguments: &Arguments, record: &str) -> Result<Exit> {
 }
 
 pub fn conclude(ended: Ended, outcome: &outcome::Arguments) -> Result<Exit> {
-    let Ended { store, results, details, already_shown, error } = ended;
+    let Ended { store, mut results, mut details, already_shown, error } = ended;
+    let (was_stopped, is_terminated) = (interrupt::requested(), interrupt::is_terminated());
+    let exit = if !results.findings.is_empty() {
+        Exit::Findings
+    } else if is_terminated {
+        // What has not been tested or replayed yet is no verdict, and a scheduler should try again.
+        Exit::Terminated
+    } else if !results.unsettled.is_empty() {
+        Exit::Findings
+    } else {
+        outcome.exit(&[], &results.notes, details.is_tested())
+    };
+    if is_terminated {
+        let message = format!("a signal stopped node {} before its search was over", store.node());
+        let note = Note::new(NoteKind::Unchecked, None, message);
+        details.add_note(note.clone());
+        results.notes.push(note);
+    }
     // First, since a reader of the output that has stalled would hold the rest up.
-    let stored = store.finish(&summary_json(&results), &details.to_json()?);
+    let summary = summary_json(&results, was_stopped);
+    let stored = store.finish(&summary, &details.to_json()?, was_stopped);
     print_results(&results, &already_shown);
+    outcome::print_unsettled(&results.unsettled);
     stored.and(error.map_or(Ok(()), Err))?;
-    Ok(outcome.exit(&results.findings, &results.notes, details.is_tested()))
+    Ok(exit)
 }
 
 fn fuzz_sources(
     arguments: &Arguments,
     role: &Role,
-    record: &str,
+    record: &RecordedOptions,
     live: &mut Live<'_>,
 ) -> Result<Ended> {
     let circumstances = arguments.circumstances();
@@ -138,7 +158,8 @@ fn fuzz_sources(
     let identity = arguments.program.identity(role.node.as_deref(), layout.driver.is_some());
     Store::check_claim(&arguments.outcome.output, &identity.node)?;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
-    (options.tokens, options.shard) = (inputs::read_tokens(&arguments.dictionary)?, role.shard);
+    (options.tokens, options.shard) =
+        (dictionaries::read_tokens(&arguments.dictionary, live)?, role.shard);
     // A run of a small method takes about a microsecond.
     options.search_time = arguments.time.or(arguments.runs.map(Duration::from_micros));
     arguments.program.make_room(&mut options, &seeds);
@@ -149,6 +170,7 @@ fn fuzz_sources(
         let unfit = inputs::check_seeds(arguments.seeds.as_deref(), &settings.seeds, &units)?;
         let store = arguments.claim(&identity, role, settings)?;
         store.write_options(record)?;
+        store.set_origin(ready.origin());
         live.announce(project.targets.all.len(), settings, role.shard);
         let mut results = campaign::run(project, ready.workers.referee, settings, &store, live)?;
         results.notes.extend(ready.late_notes().chain(unfit));
@@ -164,7 +186,7 @@ fn fuzz_sources(
 fn fuzz_command(
     arguments: &Arguments,
     role: &Role,
-    record: &str,
+    record: &RecordedOptions,
     live: &mut Live<'_>,
 ) -> Result<Ended> {
     let (circumstances, program) = (arguments.circumstances(), &arguments.program);
@@ -192,7 +214,7 @@ fn fuzz_servers(arguments: &Arguments, role: &Role, live: &mut Live<'_>) -> Resu
     let servers = Servers {
         addresses: arguments.connect.clone(),
         max_len: arguments.program.max_bytes(&seeds),
-        dictionary: Dictionary::of_tokens(&inputs::read_tokens(&arguments.dictionary)?),
+        dictionary: Dictionary::of_tokens(&dictionaries::read_tokens(&arguments.dictionary, live)?),
     };
     let settings =
         Settings { workers: servers.addresses.len(), ..arguments.settings(role, seeds)? };

@@ -5,6 +5,7 @@ use crate::campaign::{Results, TargetResult};
 use crate::java::{MethodId, Program};
 use crate::note::NoteKind;
 use crate::project::Project;
+use crate::store::Record;
 use crate::worker::ClassCoverage;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -20,6 +21,11 @@ pub struct Circumstances<'a> {
 }
 
 impl Details {
+    /// For a note that comes after the results.
+    pub fn add_note(&mut self, late: crate::note::Note) {
+        self.notes.push(note(late, &[], &[]));
+    }
+
     pub fn of(results: &Results, circumstances: &Circumstances<'_>) -> Self {
         let Circumstances { project, is_refereed, started, fail_on } = *circumstances;
         let milliseconds = |time: SystemTime| {
@@ -40,7 +46,12 @@ impl Details {
             is_refereed,
             targets: targets(project, results),
             findings: results.findings.iter().cloned().map(finding).collect(),
-            notes: results.notes.iter().cloned().map(|each| note(each, fail_on)).collect(),
+            notes: results
+                .notes
+                .iter()
+                .cloned()
+                .map(|each| note(each, fail_on, &results.unsettled))
+                .collect(),
             contracts: project
                 .map(|project| contracts::counted(project, &results.site_counts))
                 .unwrap_or_default(),
@@ -67,14 +78,16 @@ fn finding(finding: crate::finding::Finding) -> Finding {
     }
 }
 
-fn note(note: crate::note::Note, fail_on: &[NoteKind]) -> Note {
+fn note(note: crate::note::Note, fail_on: &[NoteKind], unsettled: &[Record]) -> Note {
+    let is_about = |record: &Record| note.message.contains(&format!("finding {} ", record.id));
+    let fails = fail_on.contains(&note.kind) || unsettled.iter().any(is_about);
     let excerpt = note.mistake.map(|excerpt| excerpt.to_string()).unwrap_or_default();
     Note {
         kind: note.kind.name().to_owned(),
         place: note.location.map(Place::from),
         message: note.message,
         code: excerpt.lines().map(str::to_owned).chain(note.java).collect(),
-        fails: fail_on.contains(&note.kind),
+        fails,
     }
 }
 

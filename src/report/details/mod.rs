@@ -2,6 +2,7 @@
 
 mod collect;
 mod contracts;
+mod nodes;
 
 pub use collect::Circumstances;
 
@@ -92,7 +93,7 @@ pub struct Note {
     pub message: String,
     /// The excerpt of a mistake, or the calls that led to it.
     pub code: Vec<String>,
-    /// Whether `--fail-on` named its kind.
+    /// Whether `--fail-on` named its kind, or it stands for a finding that is still open.
     pub fails: bool,
 }
 
@@ -173,7 +174,10 @@ impl Details {
         let damaged = |error| {
             let cause =
                 format!("{} is damaged, or was not written by jmlfuzz: {error}", path.display());
-            setup_error(cause, "a new `jmlfuzz run` replaces it; -o names another output folder")
+            setup_error(
+                cause,
+                "remove it, and do a new `jmlfuzz run`; -o names another output folder",
+            )
         };
         match serde_json::from_slice::<Header>(bytes).map_err(damaged)?.format {
             FORMAT => serde_json::from_slice(bytes).map_err(damaged),

@@ -1,0 +1,78 @@
+//! Whether the check behind an earlier finding still runs. If not, a passing input proves nothing.
+
+use crate::hash::stable_hash;
+use crate::java::Location;
+use crate::jml::{Counting, Owned, Written, WrittenClause};
+use crate::note::NoteKind;
+use crate::project::Project;
+use crate::store::{Record, UncheckedPart};
+
+/// The kinds of finding that lie in the code, where only the target's own contract has a say.
+const IN_CODE: [&str; 4] = ["exception", "hang", "exit", "overflow"];
+
+pub fn unchecked_parts(project: &Project) -> Vec<UncheckedPart> {
+    let inventory = project.contracts.inventory(&project.program);
+    let of_clauses = inventory.iter().flat_map(|owned| {
+        let unchecked = clauses(owned).filter(|(_, clause)| clause.problem.is_some());
+        unchecked.map(|(location, clause)| {
+            let name = format!("{} {} {}", owned.owner, clause.text, sites(clause).len());
+            let owner = Some(owned.owner.clone());
+            UncheckedPart { location: location.clone(), owner, digest: stable_hash(&name) }
+        })
+    });
+    let notes = project.notes.iter().filter(|note| note.kind == NoteKind::Uninstrumented);
+    let of_code = notes.filter_map(|note| {
+        let (location, digest) = (note.location.clone()?, stable_hash(&note.message));
+        Some(UncheckedPart { location, owner: None, digest })
+    });
+    of_clauses.chain(of_code).collect()
+}
+
+/// False if something that bears on the finding has become unchecked since it was found, unless its
+/// own clause can be told apart from that.
+pub fn is_still_checked(project: &Project, record: &Record) -> bool {
+    let mut new = unchecked_parts(project);
+    new.retain(|part| part.bears_on(record) && !record.unchecked.contains(&part.digest));
+    if new.iter().any(|part| part.owner.is_none()) {
+        false
+    } else if IN_CODE.contains(&&*record.kind) {
+        new.iter().all(|part| part.owner.as_ref() != Some(&record.target))
+    } else {
+        new.is_empty() || has_its_clause(project, record, &new)
+    }
+}
+
+/// Whether the conjunct that failed is still checked, in a contract whose spec cases can all be told.
+/// Many methods may have the same conjunct, so outside the target's contract it must also lie nearer
+/// to the finding's line than any part that has become unchecked.
+fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> bool {
+    let distance = |at: &Location| {
+        let lines = at.line.zip(record.line).filter(|_| at.file == record.file);
+        lines.map_or(usize::MAX, |(line, then)| line.abs_diff(then))
+    };
+    let nearest_new = new.iter().map(|part| distance(&part.location)).min().unwrap_or(usize::MAX);
+    let has_failed = |&site: &usize| {
+        project.site(site).is_some_and(|site| record.message.ends_with(&format!(": {}", site.text)))
+    };
+    let is_decided = |(_, written): &(Location, Written)| match written {
+        Written::Case(case) => case.is_decided,
+        Written::Clause(_) => true,
+    };
+    let inventory = project.contracts.inventory(&project.program);
+    inventory.iter().filter(|owned| owned.written.iter().all(is_decided)).any(|owned| {
+        let mut same = clauses(owned).filter(|(_, clause)| sites(clause).iter().any(has_failed));
+        same.any(|(at, _)| owned.owner == record.target || distance(at) < nearest_new)
+    })
+}
+
+fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> {
+    owned.written.iter().filter_map(|(location, written)| match written {
+        Written::Clause(clause) => Some((location, clause)),
+        Written::Case(_) => None,
+    })
+}
+
+/// Those of its conjuncts that are checked.
+fn sites(clause: &WrittenClause) -> &[usize] {
+    if let Counting::Sites(sites) = &clause.counting { sites } else { &[] }
+}
