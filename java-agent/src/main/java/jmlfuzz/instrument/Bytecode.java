@@ -75,6 +75,13 @@ final class Bytecode {
         return List.of();
     }
 
+    /** Where those keys lead. */
+    static List<LabelNode> switchLabels(AbstractInsnNode instruction) {
+        return instruction instanceof LookupSwitchInsnNode lookup
+                ? lookup.labels
+                : instruction instanceof TableSwitchInsnNode table ? table.labels : List.of();
+    }
+
     /** The last of a label, its line numbers and its frame: code for that place goes after it. */
     static AbstractInsnNode endOfMarks(LabelNode label) {
         AbstractInsnNode last = label;

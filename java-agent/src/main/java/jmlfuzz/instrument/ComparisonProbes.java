@@ -15,9 +15,7 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
-import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /** The code that hands operands to {@link Comparisons}, for all comparisons but jumps. */
 final class ComparisonProbes implements Opcodes {
@@ -112,10 +110,7 @@ final class ComparisonProbes implements Opcodes {
 
     /** In a switch on a string, each hash leads to a load of the value and then of its case. */
     private static InsnList beforeHash(AbstractInsnNode next) {
-        List<LabelNode> labels =
-                next instanceof LookupSwitchInsnNode lookup
-                        ? lookup.labels
-                        : next instanceof TableSwitchInsnNode table ? table.labels : List.of();
+        List<LabelNode> labels = Bytecode.switchLabels(next);
         List<String> cases = new ArrayList<>();
         for (LabelNode label : labels.subList(0, Math.min(labels.size(), MOST_KEYS))) {
             AbstractInsnNode load = Bytecode.endOfMarks(label).getNext();

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jmlfuzz.instrument.ClassVersions;
+import jmlfuzz.instrument.RecordPatterns;
 import jmlfuzz.link.Reply;
 import jmlfuzz.runtime.Startup;
 import org.jacoco.core.analysis.Analyzer;
@@ -48,7 +49,7 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
 
     byte[] instrument(byte[] classFile, String name) throws IOException {
         try {
-            return new Instrumenter(this).instrument(classFile, name);
+            return new Instrumenter(this).instrument(RecordPatterns.simplify(classFile), name);
         } catch (IOException tooLargeForProbes) {
             unmeasured.add(name.replace('.', '/'));
             throw tooLargeForProbes;
@@ -65,7 +66,7 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
             for (String name : Startup.sourceClasses) {
                 byte[] classFile = loader.read(name);
                 if (!ClassVersions.isTooNew(classFile)) {
-                    analyzer.analyzeClass(classFile, name);
+                    analyzer.analyzeClass(RecordPatterns.simplify(classFile), name);
                 }
             }
         }
