@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::compiler::{Compiler, Instrumented, Job};
 use super::material::Material;
 use super::modules::Modules;
+use super::named_modules::NamedModules;
 use super::rejection::compile_failure;
 use super::sources::Sources;
 use super::targets::{Targets, Unit};
@@ -17,11 +18,11 @@ use crate::jml::{Checking, Contracts, OverflowScope, Types};
 use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu, Rules};
-use crate::worker::{CallableSetup, Gate, Image};
+use crate::worker::{CallableSetup, Dependencies, Gate, Image};
 use anyhow::{Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// The last counters, in which the agent's `Forks` and `Divergence` tell how the calls of a pair differ.
 const DIVERGENCE_COUNTERS: usize = 1024;
@@ -45,6 +46,12 @@ impl Project {
 
         let mut jars = builder.jars("program");
         let (program, mut contracts) = builder.read_program(&found, &jars)?;
+        let module_path = NamedModules { options, modules: &modules }.module_path(
+            &program,
+            &mut builder.compiler,
+            &[std::slice::from_ref(&jars.plain), &libraries].concat(),
+            &mut builder.notes,
+        )?;
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
         let checking = builder.compile_checks(&program, &mut contracts, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
@@ -89,12 +96,23 @@ impl Project {
         let notes = builder.notes;
         let resources = class_path::resources(&options.layout, &program)?;
         let image = Image {
-            jvm_args: [&dialect.jvm_args[..], &options.jvm_args].concat(),
+            jvm_args: [
+                dialect.options_for_java(!module_path.own.is_empty()),
+                options.jvm_args.clone(),
+            ]
+            .concat(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
-            is_guarded: options.layout.driver.is_none() && !options.allows_side_effects,
+            is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
             search_time: options.search_time,
             counters,
+            dependencies: if libraries.is_empty() {
+                Dependencies::default()
+            } else {
+                Dependencies::create(launcher.folder())?
+            },
+            modules: module_path,
+            failed_tear_down: Mutex::default(),
             sites,
             max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),
             source_classes: instrumented.class_names(),
@@ -291,8 +309,13 @@ impl Builder<'_> {
         let files =
             paths.iter().map(|path| self.read(path, &mut notes)).collect::<Result<Vec<_>>>()?;
         let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
-        let compiled =
-            self.compiler.compile_original(&Job { class_path, files: &files, texts }, jar)?;
+        let job = Job { class_path, files: &files, texts };
+        let mut compiled = self.compiler.compile_original(&job, jar)?;
+        let named = NamedModules { options: self.options, modules: self.modules };
+        if named.would_mend(paths, &compiled.errors) {
+            self.compiler.is_one_module = true;
+            compiled = self.compiler.compile_original(&job, jar)?;
+        }
         let mut names = compiled.classes.iter().map(|class| &class.binary_name);
         if let Some(name) = names.find(|name| name.starts_with("java.")) {
             Err(jdk_refusal(format!("the package of {name}")))

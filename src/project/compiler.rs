@@ -5,6 +5,7 @@ use super::dialect::Dialect;
 use super::{StepKind, class_path};
 use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
 use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
+use crate::worker::Constants;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use serde::Deserialize;
@@ -21,6 +22,7 @@ const INSTRUMENT: u32 = 3;
 const OUTLINE: u32 = 4;
 const COPY_CLASSES: u32 = 5;
 const DESCRIBE_CLASSES: u32 = 6;
+const ASSEMBLE_MODULES: u32 = 7;
 
 /// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
 const JVM_OPTIONS: [&str; 2] = [QUICK_JIT, "-Xss64m"];
@@ -80,13 +82,6 @@ pub struct InstrumentedClass {
 }
 
 #[derive(Deserialize)]
-pub struct Constants {
-    pub integers: Vec<i64>,
-    pub float_bits: Vec<i64>,
-    pub strings: Vec<Vec<u16>>,
-}
-
-#[derive(Deserialize)]
 pub struct StepCounter {
     pub counter: usize,
     pub kind: StepKind,
@@ -97,6 +92,23 @@ pub struct StepCounter {
 pub struct MethodName {
     pub name: String,
     pub descriptor: String,
+}
+
+/// A `module-info.java`, the packages of its module, and where its class file is to go.
+pub struct DeclaredModule {
+    pub text: String,
+    pub packages: Vec<String>,
+    pub jar: String,
+}
+
+#[derive(Deserialize)]
+pub struct AssembledModules {
+    /// Those of the program's jars and class folders that are to run as modules.
+    pub precompiled: Vec<String>,
+    #[serde(default)]
+    pub libraries: Vec<String>,
+    /// Why the JVM refuses the modules.
+    pub failure: Option<String>,
 }
 
 /// Texts to compile, each in the place of a source file.
@@ -111,6 +123,8 @@ pub struct Compiler<'a> {
     launcher: &'a Launcher,
     cache: &'a Cache,
     dialect: &'a Dialect,
+    /// Whether javac takes the sources and the class path for one named module.
+    pub is_one_module: bool,
     /// All that every reply depends on.
     key: Key,
     /// What the entries of class paths hold, except for our own jars, which change.
@@ -125,7 +139,15 @@ impl<'a> Compiler<'a> {
         for file in lombok.chain(dialect.lombok_settings.iter().map(PathBuf::as_path)) {
             cache.add_contents(&mut key, file);
         }
-        Self { launcher, cache, dialect, key, digests: HashMap::new(), jvm: None }
+        Self {
+            launcher,
+            cache,
+            dialect,
+            is_one_module: false,
+            key,
+            digests: HashMap::new(),
+            jvm: None,
+        }
     }
 
     /// Compiles the program as it is into a jar, and lists its classes.
@@ -154,6 +176,21 @@ impl<'a> Compiler<'a> {
         let mut request = self.request(DESCRIBE_CLASSES, &["-parameters".to_owned()], &job)?;
         request.text(&self.spell(&class_path[0]));
         Ok(self.ask::<Compiled>(&mut request, class_path, &[])?.classes)
+    }
+
+    pub fn assemble_modules(
+        &mut self,
+        class_path: &[String],
+        declared: &[DeclaredModule],
+        precompiled: &[String],
+    ) -> Result<AssembledModules> {
+        let mut request = Request::new();
+        request.integer(ASSEMBLE_MODULES).texts(&self.spell_all(class_path)).count(declared.len());
+        for module in declared {
+            request.text(&module.text).texts(&module.packages).text(&self.spell(&module.jar));
+        }
+        let jars: Vec<_> = declared.iter().map(|module| module.jar.as_str()).collect();
+        self.ask(request.texts(precompiled), &[class_path, precompiled].concat(), &jars)
     }
 
     pub fn release(&self) -> u32 {
@@ -202,7 +239,11 @@ impl<'a> Compiler<'a> {
 
     fn request(&self, command: u32, options: &[String], job: &Job<'_>) -> Result<Request> {
         let mut request = Request::new();
-        request.integer(command).texts(options).texts(self.dialect.lombok.as_slice());
+        request
+            .integer(command)
+            .texts(options)
+            .flag(self.is_one_module)
+            .texts(self.dialect.lombok.as_slice());
         request.texts(&self.spell_all(job.class_path)).count(job.texts.len());
         for &(file, text) in &job.texts {
             let path = std::path::absolute(job.files[file].path.with_extension("java"))?;

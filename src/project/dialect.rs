@@ -22,7 +22,7 @@ pub struct Dialect {
     is_release: bool,
     keeps_parameter_names: bool,
     /// What both javac and java must be told.
-    pub jvm_args: Vec<String>,
+    jvm_args: Vec<String>,
     /// The jar that holds Lombok.
     pub lombok: Option<String>,
     /// The files that configure it, or would if they existed.
@@ -64,6 +64,12 @@ impl Dialect {
 
     pub fn options_for_copies(&self) -> Vec<String> {
         self.options(LEVEL_OF_CHECKS)
+    }
+
+    /// A package of the JDK can be passed on to the program's named modules only if it is open.
+    pub fn options_for_java(&self, has_named_modules: bool) -> Vec<String> {
+        let flag = if has_named_modules { "--add-opens" } else { "--add-exports" };
+        self.jvm_args.iter().map(|option| option.replace("--add-exports", flag)).collect()
     }
 
     fn options(&self, least_level: u32) -> Vec<String> {

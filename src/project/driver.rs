@@ -13,11 +13,28 @@ use std::sync::Arc;
 fn entry_point(program: &Program, id: MethodId) -> Option<(MethodId, Form)> {
     let method = program.method(id);
     let form = match (method.name.as_str(), method.descriptor.as_str()) {
-        ("fuzzerTestOneInput", "([B)V") => Form::Harness,
+        ("fuzzerTestOneInput", "([B)V") => harness(program, id.class),
         ("main", "([Ljava/lang/String;)V") => Form::Driver,
         _ => return None,
     };
     (method.is_static() && !method.is_private()).then_some((id, form))
+}
+
+/// The agent's `Lifecycle` makes these calls, by the same rules.
+fn harness(program: &Program, class: usize) -> Form {
+    let has = |name: &str, descriptor: &str| {
+        let own = std::iter::once(&program.classes[class].binary_name);
+        let mut found = own
+            .chain(&program.classes[class].supertypes)
+            .filter_map(|class| program.find_method(class, name, descriptor));
+        found.any(|id| program.method(id).is_static() && !program.method(id).is_private())
+    };
+    let with_arguments = has("fuzzerInitialize", "([Ljava/lang/String;)V");
+    Form::Harness {
+        set_up: (with_arguments.then_some("fuzzerInitialize(new String[0])"))
+            .or_else(|| has("fuzzerInitialize", "()V").then_some("fuzzerInitialize()")),
+        tear_down: has("fuzzerTearDown", "()V").then_some("fuzzerTearDown()"),
+    }
 }
 
 impl Unit {

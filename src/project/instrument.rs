@@ -43,13 +43,8 @@ pub fn constants(
     let mut by_file = vec![Dictionary::default(); program.files.len()];
     for class in classes {
         let Some(index) = program.class_index(&class.name) else { continue };
-        let floats =
-            class.constants.float_bits.iter().map(|&bits| f64::from_bits(bits as u64)).collect();
-        let mut found = Dictionary {
-            integers: class.constants.integers.clone(),
-            floats,
-            strings: class.constants.strings.clone(),
-        };
+        let mut found = Dictionary::default();
+        class.constants.add_to(&mut found);
         let (integers, floats, strings) = contracts.constants(program, index);
         found.integers.extend(integers);
         found.floats.extend(floats);

@@ -14,6 +14,7 @@ mod instrument;
 mod layout;
 mod material;
 mod modules;
+mod named_modules;
 mod pattern;
 mod plan;
 mod rejection;

@@ -108,6 +108,13 @@ impl Modules {
         Some(&self.all[self.files.get(&file.with_extension("java"))?.0])
     }
 
+    /// A build may compile the `module-info.java` apart, to keep the rest fit for Java 8.
+    pub fn declaration_for(&self, file: &Path) -> Option<&Path> {
+        let folder = &self.holding(file)?.folder;
+        let mut compilations = self.all.iter().filter(|module| module.folder == *folder);
+        compilations.find_map(|module| module.declaration.as_deref())
+    }
+
     pub fn encoding_of(&self, file: &Path) -> Option<&'static Encoding> {
         Encoding::for_label_no_replacement(self.holding(file)?.encoding.as_ref()?.as_bytes())
     }

@@ -12,6 +12,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
+pub const MODULE_INFO: &str = "module-info.java";
+
 const WHAT_TO_GIVE: &str = "give .java files, jars, or folders of sources or classes";
 
 /// Far above any that a person writes.
@@ -28,9 +30,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Everything is compiled and run on the class path, where a module declaration has no place.
+/// A module's declaration is not compiled with the other sources.
 pub fn is_java(path: &Path) -> bool {
-    has_extension(path, "java") && !path.ends_with("module-info.java")
+    has_extension(path, "java") && !path.ends_with(MODULE_INFO)
 }
 
 pub fn is_compiled(path: &Path) -> bool {

@@ -46,8 +46,8 @@ impl Search<'_> {
             }
         }
         let unchanged = batch.len();
-        let generator =
-            Generator::new(menu, &self.unit.dictionary, &mut self.rng, self.pace.reach());
+        let dictionary = self.vocabulary.choose(self.unit, &mut self.rng);
+        let generator = Generator::new(menu, dictionary, &mut self.rng, self.pace.reach());
         let mut filler =
             Filler { menu, generator, batch, size, child: Input::default(), effort: 0 };
         let mut blanks = if self.pace.style() == Style::Patching { 0 } else { MOST_BLANKS };

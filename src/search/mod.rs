@@ -8,6 +8,7 @@ mod goals;
 mod pace;
 mod remote;
 mod trim;
+mod vocabulary;
 
 pub use remote::{RemoteSearch, SeenMap};
 
@@ -25,6 +26,7 @@ use pace::{Pace, Style};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
+use vocabulary::Vocabulary;
 
 /// Effort is counted in steps, about a nanosecond each. This stands for the work around them.
 const EFFORT_PER_BATCH: u64 = 30_000;
@@ -48,6 +50,7 @@ pub struct Search<'a> {
     corpus: Corpus,
     goals: Goals,
     pace: Pace,
+    vocabulary: Vocabulary,
     /// Inputs to run as they are, before any mutation.
     waiting: VecDeque<Input>,
     /// The simplest input that a short budget cut off since the last full one.
@@ -101,6 +104,7 @@ impl<'a> Search<'a> {
             corpus: Corpus::default(),
             goals: Goals::default(),
             pace: Pace::new(&unit.menu),
+            vocabulary: Vocabulary::default(),
             waiting: first_inputs.into(),
             cut_short: None,
             batches_since_progress: 0,
@@ -122,6 +126,7 @@ impl<'a> Search<'a> {
             match each {
                 News::Feature { entry, bucket } => {
                     *self.feedback.seen.entry(entry).or_default() |= bucket;
+                    self.vocabulary.reach(entry / 2);
                 }
                 News::Met { site } => {
                     self.feedback.distances.insert(site, 0);
@@ -180,6 +185,7 @@ impl<'a> Search<'a> {
         stop_at: Option<Instant>,
     ) -> Result<Yield> {
         self.drift(worker);
+        self.vocabulary.widen(self.unit, worker.dependencies());
         let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
         let (unchanged, making) = self.fill(batch, size, budget);
         let result = worker.run_inputs(&self.unit.menu, batch, Mode::Search, budget, stop_at)?;

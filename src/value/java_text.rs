@@ -29,7 +29,8 @@ impl Menu {
             ];
         }
         let (uses, is_nested) = (input.uses(), self.nested_calls(input));
-        let mut lines = Vec::new();
+        let [set_up, _] = self.callables[0].lifecycle();
+        let mut lines = Vec::from_iter(set_up);
         for (index, call) in input.calls.iter().enumerate() {
             let result = if is_nested[index] {
                 writer.invocation(call)
@@ -140,7 +141,7 @@ impl Callable {
                 format!("{receiver}.new {}{diamond}", class.rsplit('.').next().unwrap_or(class))
             }
             Form::Instance => format!("{receiver}.{name}"),
-            Form::Static | Form::Driver | Form::Harness => format!("{class}.{name}"),
+            Form::Static | Form::Driver | Form::Harness { .. } => format!("{class}.{name}"),
         };
         format!("{callee}({})", operands.join(", "))
     }

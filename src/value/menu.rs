@@ -48,13 +48,17 @@ pub enum Form {
     Holder,
     /// A `main` that reads the file named by its argument.
     Driver,
-    /// A `fuzzerTestOneInput(byte[])`.
-    Harness,
+    /// A `fuzzerTestOneInput(byte[])`, with the calls in its class that come before the first input
+    /// and after the last.
+    Harness {
+        set_up: Option<&'static str>,
+        tear_down: Option<&'static str>,
+    },
 }
 
 impl Form {
     pub fn takes_raw_bytes(self) -> bool {
-        matches!(self, Self::Driver | Self::Harness)
+        matches!(self, Self::Driver | Self::Harness { .. })
     }
 
     /// Whether the first operand stands before a dot.
@@ -80,6 +84,12 @@ impl Callable {
             is_overloaded: false,
             is_target: true,
         }
+    }
+
+    /// The statements that a harness needs before its first input, and after its last.
+    pub fn lifecycle(&self) -> [Option<String>; 2] {
+        let Form::Harness { set_up, tear_down } = self.form else { return [None, None] };
+        [set_up, tear_down].map(|call| Some(format!("{}.{};", self.class, call?)))
     }
 
     pub fn needs_object(&self) -> bool {

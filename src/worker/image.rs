@@ -1,11 +1,14 @@
 //! A prepared program: all that is needed to start a worker.
 
 use super::memory::SharedMemory;
-use super::tuning;
+use super::{Dependencies, tuning};
 use crate::jvm::{AWAIT_DEBUGGER, Jvm, Launcher, Placement, Port, Request};
+use crate::note::Note;
+use crate::sync::lock;
 use crate::value::Strings;
 use anyhow::Result;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
@@ -67,6 +70,12 @@ impl Variant {
         matches!(self, Self::Explaining(_) | Self::Plain | Self::Deep | Self::Debugged(_))
     }
 
+    /// Whether dependencies get probes. Apart from the search, that lets their class loaders find
+    /// the agent.
+    fn instruments_dependencies(self) -> bool {
+        matches!(self, Self::Checked | Self::ExplainingApart(_))
+    }
+
     /// Whether the JVM gathers something over many batches, which is lost with it.
     pub(super) fn gathers(self) -> bool {
         matches!(self, Self::Tapped | Self::CountingBranches | Self::Debugged(_))
@@ -93,18 +102,34 @@ impl Gate {
     pub const STEERED_CALLS: usize = 8;
 }
 
+/// The files that declare named modules. The agent's `ModulePath` is the other side.
+#[derive(Default)]
+pub struct ModulePath {
+    pub own: Vec<String>,
+    /// The entries of the class path that the program's own modules need as modules.
+    pub libraries: Vec<String>,
+}
+
+impl ModulePath {
+    pub fn write<'r>(&self, request: &'r mut Request) -> &'r mut Request {
+        request.texts(&self.own).texts(&self.libraries)
+    }
+}
+
 pub struct Image {
     pub launcher: Launcher,
     /// Where a driver runs. Generated calls run in an empty folder instead.
     pub home: Option<PathBuf>,
-    /// Whether side effects outside that folder are blocked.
+    /// Whether side effects outside a scratch folder are blocked.
     pub is_guarded: bool,
     pub checks_contracts: bool,
     pub gate: Option<Gate>,
     pub jvm_args: Vec<String>,
     /// How long the search is to last, if that is known.
     pub search_time: Option<Duration>,
+    /// The program's own. Those of dependencies follow.
     pub counters: usize,
+    pub dependencies: Dependencies,
     pub sites: usize,
     pub max_input_bytes: usize,
     pub source_classes: Vec<String>,
@@ -112,7 +137,10 @@ pub struct Image {
     pub plain_jar: String,
     /// The invokers, and the user's libraries.
     pub class_path: Vec<String>,
+    pub modules: ModulePath,
     pub callables: Vec<CallableSetup>,
+    /// The first time that a harness's `fuzzerTearDown` went wrong.
+    pub failed_tear_down: Mutex<Option<Note>>,
 }
 
 impl Image {
@@ -123,6 +151,12 @@ impl Image {
         is_refereed: bool,
         port: Option<&Port>,
     ) -> Result<Jvm> {
+        let variant = match variant {
+            Variant::Explaining(strings) if self.dependencies.has_own_loader() => {
+                Variant::ExplainingApart(strings)
+            }
+            other => other,
+        };
         let mut options = self.options(variant);
         if let Variant::Debugged(port) = variant {
             options.push(format!("{AWAIT_DEBUGGER},address=127.0.0.1:{port}"));
@@ -147,17 +181,21 @@ impl Image {
         setup.text(&memory.path().to_string_lossy());
         setup.count(layout.seen).count(layout.distances).count(layout.calls).count(layout.batch);
         setup.count(layout.counts);
+        setup.count(self.counters);
+        match self.dependencies.registry().filter(|_| variant.instruments_dependencies()) {
+            Some(file) => setup.count(self.dependencies.capacity()).text(&file.to_string_lossy()),
+            None => setup.count(0),
+        };
         setup
-            .count(self.counters)
             .flag(variant.explains().is_some())
             .flag(variant.explains() == Some(Strings::Literals))
             .texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
-        setup.texts(&class_path);
+        self.modules.write(setup.texts(&class_path));
         // The other variants run one input each. A driver's state is its author's business.
         let runs_many = matches!(variant, Variant::Checked | Variant::CountingBranches);
-        setup.flag(runs_many && !self.callables.iter().any(|callable| callable.is_driver));
-        setup.flag(variant.uses_system_loader() && fits_a_command);
+        setup.flag(runs_many && !self.has_driver());
+        setup.flag(variant.uses_system_loader() && fits_a_command && self.modules.own.is_empty());
         setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);
         setup.flag(is_refereed).flag(self.gate.is_some());
         if let Some(gate) = &self.gate {
@@ -174,6 +212,22 @@ impl Image {
         }
         jvm.ask(&mut setup)?;
         Ok(jvm)
+    }
+
+    pub(super) fn has_driver(&self) -> bool {
+        self.callables.iter().any(|callable| callable.is_driver)
+    }
+
+    /// The program's own, and those of the dependencies' classes that have been loaded so far.
+    pub fn counters_in_use(&self) -> usize {
+        self.counters + self.dependencies.counters_taken()
+    }
+
+    /// What the workers have met with so far, apart from any input.
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = self.dependencies.notes();
+        notes.extend(lock(&self.failed_tear_down).clone());
+        notes
     }
 
     pub fn tapped_folder(&self) -> String {
@@ -195,7 +249,7 @@ impl Image {
 
     /// For any JVM that runs the program.
     pub fn guard_and_user_options(&self) -> Vec<String> {
-        let guard = self.is_guarded.then(crate::jvm::guard_options).into_iter().flatten();
+        let guard = self.is_guarded.then(|| self.launcher.guard_options()).into_iter().flatten();
         guard.chain(self.jvm_args.iter().cloned()).collect()
     }
 }

@@ -19,6 +19,7 @@ const ABANDON: usize = 12;
 const BLOCKED: usize = 16;
 /// Changes with the feedback, of which the agent keeps a copy.
 const FEEDBACK_VERSION: usize = 20;
+const LOADINGS: usize = 24;
 const HEADER_BYTES: usize = 64;
 
 /// Where the system has this folder, its files never touch a disk.
@@ -63,7 +64,8 @@ pub struct SharedMemory {
 impl SharedMemory {
     pub fn create(image: &Image) -> Result<Self> {
         // Each counter has two entries: one for runs that got through, and one for the others.
-        let distances = (HEADER_BYTES + 2 * image.counters).next_multiple_of(8);
+        let entries = 2 * (image.counters + image.dependencies.capacity());
+        let distances = (HEADER_BYTES + entries).next_multiple_of(8);
         let counts = distances + 8 * image.sites;
         let calls = counts + SiteCounts::BYTES * image.sites;
         let layout = Layout {
@@ -95,10 +97,11 @@ impl SharedMemory {
         self.input_folder.path().join("input")
     }
 
-    pub fn load(&mut self, feedback: &Feedback) {
+    /// The entries beyond the counters in use have never been written.
+    pub fn load(&mut self, feedback: &Feedback, counters_in_use: usize) {
         let Layout { seen, distances, counts, .. } = self.layout;
         self.word(FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
-        let map = self.part(seen, distances - seen);
+        let map = self.part(seen, 2 * counters_in_use);
         map.fill(0);
         for (&entry, &buckets) in &feedback.seen {
             map[entry] = buckets;
@@ -151,6 +154,11 @@ impl SharedMemory {
     /// Whether the guard has refused that input a side effect.
     pub fn is_blocked(&self) -> bool {
         self.word(BLOCKED).load(Ordering::Relaxed) != 0
+    }
+
+    /// Changes whenever the worker has dealt with a class of a dependency.
+    pub fn loadings(&self) -> i32 {
+        self.word(LOADINGS).load(Ordering::Relaxed)
     }
 
     pub fn request_stop(&self) {

@@ -3,15 +3,19 @@
 mod batch;
 mod counts;
 mod coverage;
+mod dependencies;
 mod image;
 mod memory;
 mod protocol;
+mod secrets;
+mod tear_down;
 mod tuning;
 
 pub use batch::Batch;
 pub use counts::SiteCounts;
 pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
-pub use image::{CallableSetup, Gate, Image, Variant};
+pub use dependencies::{Constants, Dependencies};
+pub use image::{CallableSetup, Gate, Image, ModulePath, Variant};
 pub use memory::Feedback;
 pub use protocol::{BatchResult, Budget, Failure, FailureKind, Mode, Outcome};
 #[cfg(any(test, fuzzing))]
@@ -23,6 +27,8 @@ use anyhow::{Context, Result};
 use memory::SharedMemory;
 
 use std::time::{Duration, Instant};
+
+const TAKE_LOADED_CLASSES: u32 = 8;
 
 /// The agent logs this when it fails itself, and not through the program.
 const AGENT_FAULT: &str = "jmlfuzz agent fault";
@@ -71,6 +77,7 @@ impl<'a> Workers<'a> {
             memory,
             jvm: None,
             time_to_initialise: TIME_TO_INITIALISE,
+            loadings_known: 0,
         })
     }
 }
@@ -85,6 +92,8 @@ pub struct Worker<'a> {
     jvm: Option<Jvm>,
     /// Nothing, once that has been waited for in vain.
     time_to_initialise: Duration,
+    /// What [`SharedMemory::loadings`] gave when the JVM last told of its classes.
+    loadings_known: i32,
 }
 
 impl Worker<'_> {
@@ -103,7 +112,11 @@ impl Worker<'_> {
 
     /// Replaces what the worker takes for already seen.
     pub fn load(&mut self, feedback: &Feedback) {
-        self.memory.load(feedback);
+        self.memory.load(feedback, self.workers.image.counters_in_use());
+    }
+
+    pub fn dependencies(&self) -> &Dependencies {
+        &self.workers.image.dependencies
     }
 
     /// Lets the next input that reaches a conjunct count as the nearest yet.
@@ -163,10 +176,17 @@ impl Worker<'_> {
         let mut request = protocol::run_request(mode, batch, budget, verdicts.as_deref());
         while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
             let Some((main_class, arguments)) = protocol::read_question(&reply)? else {
-                let Image { counters, sites, .. } = *self.workers.image;
-                let bounds = protocol::Bounds { entries: 2 * counters, sites };
-                let result = protocol::read_result(&mut reply, batch, bounds)?;
-                self.jvm = (!result.is_worn_out || self.variant.gathers()).then_some(jvm);
+                let image = self.workers.image;
+                let entries = 2 * image.counters_in_use();
+                let bounds = protocol::Bounds { entries, sites: image.sites };
+                let mut result = protocol::read_result(&mut reply, batch, bounds)?;
+                for failure in result.outcomes.iter_mut().flat_map(|each| &mut each.failures) {
+                    secrets::conceal(failure, &image.jvm_args);
+                }
+                self.jvm = self.take_loaded_classes(jvm)?;
+                if result.is_worn_out && !self.variant.gathers() {
+                    self.tear_down();
+                }
                 return Ok(result);
             };
             let referee =
@@ -193,6 +213,17 @@ impl Worker<'_> {
         }
         let culprit = self.memory.running().filter(|&index| index < batch.len()).unwrap_or(0);
         Ok(BatchResult::lost(kind, batch, culprit, self.memory.calls_started()))
+    }
+
+    /// Gives the JVM back, unless a thread of the program has ended it meanwhile.
+    fn take_loaded_classes(&mut self, mut jvm: Jvm) -> Result<Option<Jvm>> {
+        let loadings = self.memory.loadings();
+        if std::mem::replace(&mut self.loadings_known, loadings) != loadings {
+            let asked = jvm.exchange(Request::new().integer(TAKE_LOADED_CLASSES), || true)?;
+            let Some(mut reply) = asked else { return Ok(None) };
+            self.dependencies().record(&reply.text()?)?;
+        }
+        Ok(Some(jvm))
     }
 
     /// The referee's verdicts on as many inputs as there is time for. A driver asks for its own.
@@ -225,13 +256,22 @@ fn must_stop(stop_at: Option<Instant>) -> bool {
     interrupt::requested() || stop_at.is_some_and(|stop_at| Instant::now() >= stop_at)
 }
 
+/// How far a batch has come. Any change starts the watchdog's clock again.
+#[derive(Clone, Copy, PartialEq)]
+struct Stage {
+    running: Option<usize>,
+    is_calling: bool,
+    /// Adding probes to a large library takes seconds, and would do so again in the next JVM.
+    loadings: i32,
+}
+
 struct Watchdog<'a> {
     memory: &'a SharedMemory,
     patience: Duration,
     time_to_initialise: Duration,
     stop_at: Option<Instant>,
-    /// The input last seen running, whether a call of it had begun, and since when.
-    watched: Option<((Option<usize>, bool), Instant)>,
+    /// What was last seen, and since when.
+    watched: Option<(Stage, Instant)>,
     gave_up: bool,
 }
 
@@ -243,7 +283,8 @@ impl Watchdog<'_> {
     }
     fn keeps_waiting(&mut self) -> bool {
         let (now, running) = (Instant::now(), self.memory.running());
-        let stage = (running, self.memory.calls_started() > 0);
+        let is_calling = self.memory.calls_started() > 0;
+        let stage = Stage { running, is_calling, loadings: self.memory.loadings() };
         let since = self.watched.filter(|&(seen, _)| seen == stage).map_or(now, |(_, since)| since);
         self.watched = Some((stage, since));
         if must_stop(self.stop_at) {
@@ -255,7 +296,7 @@ impl Watchdog<'_> {
         }
         let has_no_verdict = interrupt::requested() || self.memory.is_blocked();
         let patience =
-            if stage.1 { self.patience } else { self.patience.max(self.time_to_initialise) };
+            if is_calling { self.patience } else { self.patience.max(self.time_to_initialise) };
         self.gave_up = waited >= patience || (has_no_verdict && waited >= ABANDON_AFTER);
         !self.gave_up
     }

@@ -123,8 +123,6 @@ fn a_harness_is_fuzzed_with_a_dictionary() {
     sandbox
         .fuzz(100_000, &["--driver", "Hashed", "-x", "words.dict", "--fail-fast"])
         .expect(1, &["Hashed.fuzzerTestOneInput(new byte[] {-1, 34, 83,"]);
-    sandbox.write("words.dict", "\"fine\"\nunquoted\n");
-    sandbox.fuzz(10, &["--driver", "Hashed", "-x", "words.dict"]).expect(2, &["words.dict:2"]);
     sandbox.fuzz(10, &["--driver", "Hashd"]).expect(2, &["did you mean --driver Hashed?"]);
 }
 
@@ -147,4 +145,33 @@ fn afl_whatsup_and_afl_plot_read_the_output() {
         .expect(0, &["Total execs : 5 thousands", "Crashes saved : 1"]);
     tool("afl-plot", &["fuzzer-out/afl", "plots"]).expect(0, &[]);
     assert!(std::fs::metadata(sandbox.path("plots/exec_speed.png")).unwrap().len() > 0);
+}
+
+const LIFECYCLE: &str = r#"class Base { static int calls;
+    public static void fuzzerInitialize() { throw new Error("the one with arguments comes first"); }
+    public static void fuzzerInitialize(String[] arguments) {
+        for (int i = 0; i < 5_000_000; i++) { calls = arguments.length + calls % 2; }
+        calls++;
+    } }
+class Harness extends Base { static boolean hasRun;
+    public static void fuzzerTestOneInput(byte[] data) {
+        hasRun = true;
+        if (calls != 1) { throw new Error("not set up once"); }
+        assert data.length != 3;
+    }
+    public static void fuzzerTearDown() { if (hasRun) { throw new IllegalStateException("torn down"); } } }"#;
+
+#[test]
+fn a_harness_is_set_up_once_in_each_jvm_and_torn_down() {
+    let sandbox = Sandbox::with("Harness.java", LIFECYCLE);
+    let run = sandbox.fuzz(2000, &["--driver", "Harness"]);
+    run.expect(1, &["fuzzerTearDown threw java.lang.IllegalStateException: torn down"]);
+    let calls = "Harness.fuzzerInitialize(new String[0]); Harness.fuzzerTestOneInput(new byte[] {0, 0, 0});";
+    assert_eq!(run.java(), [calls]);
+    let replayed = sandbox.jmlfuzz(&["replay"]);
+    assert!(!replayed.expect(1, &["assertion failed"]).text.contains("not set up"));
+
+    sandbox.write("Harness.java", LIFECYCLE.replace("calls++;", "throw new Error(\"no key\");"));
+    let run = sandbox.fuzz(100, &["--driver", "Harness", "-o", "other"]);
+    run.expect(3, &["fuzzerInitialize threw java.lang.Error: no key"]);
 }

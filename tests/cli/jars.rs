@@ -35,7 +35,7 @@ public class Codes<T extends Comparable<T>> {
 }
 "#;
 
-fn pack(sandbox: &Sandbox, jar: &str, folder: &str) {
+pub fn pack(sandbox: &Sandbox, jar: &str, folder: &str) {
     let mut command = jdk_tool("jar");
     command.args(["cf", jar, "-C", folder, "."]).current_dir(sandbox.path("."));
     sandbox.finish(&mut command).expect(0, &[]);

@@ -26,6 +26,8 @@ pub struct Module {
     pub written: BTreeSet<PathBuf>,
     /// The Java files that the build has made.
     pub generated: BTreeSet<PathBuf>,
+    /// Its `module-info.java`, if the build compiles one.
+    pub declaration: Option<PathBuf>,
     /// A source file in another language of the JVM, if there is any.
     pub foreign: Option<PathBuf>,
     /// Where the build has put its classes and resources.
@@ -83,8 +85,10 @@ impl Module {
         let is_made = |path: &PathBuf| made.iter().any(|folder| path.starts_with(folder));
         let (made_folders, source_folders): (Vec<_>, Vec<_>) =
             facts.paths("sources").chain(facts.paths("generated")).partition(is_made);
+        let files = source_files(facts);
+        let declaration = files.iter().find(|file| file.ends_with(sources::MODULE_INFO)).cloned();
         let (generated, written): (BTreeSet<_>, BTreeSet<_>) =
-            java_files(facts).into_iter().partition(is_made);
+            files.into_iter().filter(|file| sources::is_java(file)).partition(is_made);
         let (processors, main) = (Processors::of(facts), folder.join("src/main"));
         let libraries = facts.all("library").filter_map(|library| library.split_once('='));
         let libraries: Vec<_> = libraries
@@ -114,6 +118,7 @@ impl Module {
             source_folders,
             written,
             generated,
+            declaration,
             foreign,
             outputs: facts.paths("output").collect(),
             siblings: facts.paths("sibling").collect(),
@@ -133,7 +138,7 @@ fn level(version: &str) -> Option<u32> {
 }
 
 /// Gradle lists them, and Maven gives folders and patterns.
-fn java_files(facts: &Facts<'_>) -> BTreeSet<PathBuf> {
+fn source_files(facts: &Facts<'_>) -> BTreeSet<PathBuf> {
     let mut files: BTreeSet<_> = facts.paths("file").collect();
     let is_listed = !files.is_empty();
     for folder in facts.paths("sources").filter(|_| !is_listed) {
@@ -144,7 +149,6 @@ fn java_files(facts: &Facts<'_>) -> BTreeSet<PathBuf> {
         }));
     }
     files.extend(facts.paths("generated").flat_map(|folder| sources::files_in(&folder)));
-    files.retain(|file| sources::is_java(file));
     files
 }
 

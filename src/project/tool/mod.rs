@@ -134,6 +134,7 @@ impl Managed {
         let (answer, log) = (launcher.folder().join("answer"), launcher.folder().join("build.log"));
         fs::write(&answer, "")?;
         let (mut command, shown) = self.command()?;
+        crate::jvm::allow_any_name(&mut command);
         (self.tool.prepare)(&mut command, launcher)?;
         let output = File::create(&log)?;
         command.current_dir(&self.root).env("JMLFUZZ_ANSWER", &answer).stdin(Stdio::null());

@@ -55,7 +55,9 @@ final class Compilation {
             sources.put(source.toUri(), source);
         }
         for (CompilationUnitTree unit : task.parse()) {
-            units.add(unit);
+            if (unit.getModule() == null) {
+                units.add(unit);
+            }
         }
         written = isProcessed ? new Written(trees.getSourcePositions(), units) : null;
         // Type errors after a syntax error are noise.
@@ -113,6 +115,8 @@ final class Compilation {
         if (!failed()) {
             task.generate();
         }
+        // Only a stand-in is ever compiled: see OneModule.
+        output.remove("module-info");
         return output;
     }
 

@@ -24,6 +24,7 @@ public final class CompilerMain {
     private static final int OUTLINE = 4;
     private static final int COPY_CLASSES = 5;
     private static final int DESCRIBE_CLASSES = 6;
+    private static final int ASSEMBLE_MODULES = 7;
 
     private final Javac javac = new Javac();
 
@@ -47,6 +48,7 @@ public final class CompilerMain {
             case OUTLINE -> outline(request);
             case COPY_CLASSES -> copyClasses(request);
             case DESCRIBE_CLASSES -> describeClasses(request);
+            case ASSEMBLE_MODULES -> new ProgramModules(request).assemble(javac);
             default -> throw new IllegalStateException("unknown command " + command);
         };
     }

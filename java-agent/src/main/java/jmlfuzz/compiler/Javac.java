@@ -1,5 +1,6 @@
 package jmlfuzz.compiler;
 
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import javax.annotation.processing.Processor;
+import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -40,10 +42,14 @@ final class Javac {
     /** Kept from one compilation to the next, since loading a processor takes long. */
     private URLClassLoader processorLoader;
 
-    /** Reads options, processors, a class path and sources, and type-checks the sources. */
+    /**
+     * Reads options, whether all is one module, processors, a class path and sources, and
+     * type-checks the sources.
+     */
     Compilation analyze(Request request) throws IOException {
         List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(request.texts());
+        boolean isOneModule = request.flag();
         List<Processor> processors = processors(request.texts());
         options.addAll(processors.isEmpty() ? List.of("-proc:none") : List.of());
         List<File> classPath = new ArrayList<>();
@@ -60,7 +66,12 @@ final class Javac {
         }
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         Map<String, byte[]> output = new TreeMap<>();
-        JavaFileManager inMemory = new InMemory(files, output);
+        if (isOneModule) {
+            options.replaceAll(OneModule::redirect);
+            options.addAll(OneModule.options());
+            sources.add(OneModule.declaration());
+        }
+        JavaFileManager inMemory = new InMemory(isOneModule ? new OneModule(files) : files, output);
         JavacTask task =
                 (JavacTask)
                         compiler.getTask(
@@ -69,6 +80,28 @@ final class Javac {
             task.setProcessors(processors);
         }
         return new Compilation(task, sources, diagnostics, output, !processors.isEmpty());
+    }
+
+    /** Throws an IllegalArgumentException for a syntax error. */
+    CompilationUnitTree parse(Source source) throws IOException {
+        DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
+        JavacTask task =
+                (JavacTask)
+                        compiler.getTask(
+                                Writer.nullWriter(),
+                                files,
+                                problems,
+                                OPTIONS,
+                                null,
+                                List.of(source));
+        CompilationUnitTree unit = task.parse().iterator().next();
+        for (Diagnostic<?> problem : problems.getDiagnostics()) {
+            if (problem.getKind() == Diagnostic.Kind.ERROR) {
+                String place = source.getName() + ":" + problem.getLineNumber();
+                throw new IllegalArgumentException(place + ": " + problem.getMessage(Locale.ROOT));
+            }
+        }
+        return unit;
     }
 
     private List<Processor> processors(List<String> path) throws IOException {

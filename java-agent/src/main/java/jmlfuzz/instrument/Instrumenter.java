@@ -3,18 +3,13 @@ package jmlfuzz.instrument;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Request;
 import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassTooLargeException;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -103,49 +98,39 @@ public final class Instrumenter {
     }
 
     private byte[] instrument(String name) {
-        Set<String> leftAlone = new HashSet<>();
-        int firstCounter = counters.count();
-        while (true) {
+        ClassRewrite rewrite = ClassRewrite.of(classes.get(name), new Steps(counters.count()));
+        List<Json> uninstrumented = new ArrayList<>();
+        for (MethodNode method : rewrite.tooLarge()) {
+            uninstrumented.add(new Json().put("name", method.name).put("descriptor", method.desc));
+        }
+        reports.add(
+                new Json()
+                        .put("name", name.replace('/', '.'))
+                        .put("constants", rewrite.constants().toJson())
+                        .put("step_sites", counters.stepSites())
+                        .put("uninstrumented", uninstrumented));
+        return rewrite.bytes();
+    }
+
+    private final class Steps implements ClassRewrite.Steps {
+        private final int firstCounter;
+
+        Steps(int firstCounter) {
+            this.firstCounter = firstCounter;
+        }
+
+        @Override
+        public void begin(ClassNode type) {
             counters.restart(firstCounter);
-            ClassNode type = read(name, ClassReader.EXPAND_FRAMES);
             for (FieldNode field : type.fields) {
                 field.access |=
                         field.name.startsWith(Failure.GENERATED) ? Opcodes.ACC_SYNTHETIC : 0;
             }
-            Constants constants = new Constants();
-            List<Json> uninstrumented = new ArrayList<>();
-            for (MethodNode method : type.methods) {
-                if (leftAlone.contains(method.name + method.desc)) {
-                    uninstrumented.add(
-                            new Json().put("name", method.name).put("descriptor", method.desc));
-                } else {
-                    instrument(type, method, constants);
-                }
-            }
-            try {
-                ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-                type.accept(writer);
-                byte[] bytes = writer.toByteArray();
-                reports.add(
-                        new Json()
-                                .put("name", name.replace('/', '.'))
-                                .put("constants", constants.toJson())
-                                .put("step_sites", counters.stepSites())
-                                .put("uninstrumented", uninstrumented));
-                return bytes;
-            } catch (MethodTooLargeException tooLarge) {
-                if (!leftAlone.add(tooLarge.getMethodName() + tooLarge.getDescriptor())) {
-                    throw tooLarge;
-                }
-            } catch (ClassTooLargeException tooLarge) {
-                int before = leftAlone.size();
-                for (MethodNode method : type.methods) {
-                    leftAlone.add(method.name + method.desc);
-                }
-                if (leftAlone.size() == before) {
-                    throw tooLarge;
-                }
-            }
+        }
+
+        @Override
+        public void rewrite(ClassNode type, MethodNode method, Constants constants) {
+            instrument(type, method, constants);
         }
     }
 

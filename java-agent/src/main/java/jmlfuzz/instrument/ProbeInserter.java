@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.DependencySteps;
 import jmlfuzz.runtime.Probes;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -41,6 +42,10 @@ final class ProbeInserter implements Opcodes {
 
     private final MethodNode method;
     private final Counters counters;
+    private final boolean isOfDependency;
+
+    /** The class that counts the steps. */
+    private final Class<?> steps;
 
     /** The line at each label passed so far. A jump to one of these goes backwards. */
     private final Map<LabelNode, Integer> passed = new HashMap<>();
@@ -49,8 +54,22 @@ final class ProbeInserter implements Opcodes {
     private int line;
 
     ProbeInserter(MethodNode method, Counters counters) {
+        this(method, counters, false);
+    }
+
+    private ProbeInserter(MethodNode method, Counters counters, boolean isOfDependency) {
         this.method = method;
         this.counters = counters;
+        this.isOfDependency = isOfDependency;
+        steps = isOfDependency ? DependencySteps.class : Budget.class;
+    }
+
+    /**
+     * Its exits and assertions are left as they are: the JVM that confirms a failure runs the
+     * dependency without probes, and must see the same.
+     */
+    static ProbeInserter forDependency(MethodNode method, Counters counters) {
+        return new ProbeInserter(method, counters, true);
     }
 
     void insert() {
@@ -74,7 +93,7 @@ final class ProbeInserter implements Opcodes {
             }
         }
         int entry = counters.takeStepSite("call", firstLine);
-        method.instructions.insert(list(push(entry), callStatic(Budget.class, "call", "(I)V")));
+        method.instructions.insert(list(push(entry), callStatic(steps, "call", "(I)V")));
     }
 
     private InsnList hit() {
@@ -99,11 +118,10 @@ final class ProbeInserter implements Opcodes {
                 && site.name.startsWith("makeConcat")) {
             method.instructions.insert(
                     instruction,
-                    list(
-                            new InsnNode(DUP),
-                            callStatic(Budget.class, "joined", "(Ljava/lang/String;)V")));
+                    list(new InsnNode(DUP), callStatic(steps, "joined", "(Ljava/lang/String;)V")));
         } else if (instruction instanceof FieldInsnNode field
-                && field.name.equals("$assertionsDisabled")) {
+                && field.name.equals("$assertionsDisabled")
+                && !isOfDependency) {
             method.instructions.insert(
                     instruction, callStatic(Checks.class, "skipsAssertion", "(Z)Z"));
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
@@ -148,7 +166,7 @@ final class ProbeInserter implements Opcodes {
             if (!loops.containsKey(target)) {
                 loops.put(target, counters.takeStepSite("loop", passed.get(target)));
             }
-            probe.add(list(push(loops.get(target)), callStatic(Budget.class, "loop", "(I)V")));
+            probe.add(list(push(loops.get(target)), callStatic(steps, "loop", "(I)V")));
         }
     }
 
@@ -158,7 +176,7 @@ final class ProbeInserter implements Opcodes {
 
     private void call(MethodInsnNode call, InsnList probe) {
         probe.add(ComparisonProbes.beforeCall(call, counters.count()));
-        if (EXITS.contains(call.owner + "." + call.name)) {
+        if (!isOfDependency && EXITS.contains(call.owner + "." + call.name)) {
             probe.add(callStatic(Budget.class, "exit", "()V"));
         }
     }
@@ -166,7 +184,7 @@ final class ProbeInserter implements Opcodes {
     private void allocation(int elementBytes, InsnList probe) {
         int site = counters.takeStepSite("allocation", line);
         probe.add(list(new InsnNode(DUP), push(elementBytes), push(site)));
-        probe.add(callStatic(Budget.class, "allocate", "(III)V"));
+        probe.add(callStatic(steps, "allocate", "(III)V"));
     }
 
     /** Only the last two lengths are within reach, so deeper arrays are undercharged. */
@@ -179,6 +197,6 @@ final class ProbeInserter implements Opcodes {
         }
         int site = counters.takeStepSite("allocation", line);
         probe.add(list(new InsnNode(DUP2), push(elementBytes), push(site)));
-        probe.add(callStatic(Budget.class, "allocateRows", "(IIII)V"));
+        probe.add(callStatic(steps, "allocateRows", "(IIII)V"));
     }
 }

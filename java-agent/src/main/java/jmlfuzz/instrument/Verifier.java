@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Asks the JVM's own verifier about classes. They are linked, and none of their code runs. */
-final class Verifier extends URLClassLoader {
+public final class Verifier extends URLClassLoader {
     private final Map<String, byte[]> classes;
 
     Verifier(Map<String, byte[]> classes, List<String> libraries) throws IOException {
@@ -20,9 +20,14 @@ final class Verifier extends URLClassLoader {
     }
 
     boolean refuses(String internalName) {
+        return refuses(this, internalName.replace('/', '.'));
+    }
+
+    /** The loader must be one that serves for nothing else. */
+    public static boolean refuses(ClassLoader loader, String name) {
         try {
             // Reflection on its members makes the JVM link a class.
-            loadClass(internalName.replace('/', '.')).getDeclaredConstructors();
+            loader.loadClass(name).getDeclaredConstructors();
             return false;
         } catch (VerifyError | ClassFormatError refusal) {
             return true;

@@ -16,8 +16,8 @@ public final class Budget {
     /** A checked call, or a clause in a body, takes about as long as this many steps. */
     private static final int STEPS_PER_CHECK = 16;
 
-    private static final int BYTES_PER_STEP = 32;
-    private static final int CHARS_PER_STEP = 16;
+    static final int BYTES_PER_STEP = 32;
+    static final int CHARS_PER_STEP = 16;
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
     private static int left;

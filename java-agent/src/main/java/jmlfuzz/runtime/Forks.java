@@ -14,7 +14,7 @@ public final class Forks {
     private static final int WIDEST_JUMP = 3;
 
     /** For each counter, the hits of the first call less those of the second. */
-    private final int[] balance = new int[Startup.counters + WIDEST_JUMP];
+    private final int[] balance = new int[Startup.allCounters() + WIDEST_JUMP];
 
     public void beforeCall(boolean isFirst) {
         addHits(isFirst ? -1 : 2);

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** Coverage counters. Each logs its first hit, so that a run costs only what it touched. */
 public final class Probes {
-    private static final int[] HITS = new int[Startup.counters];
+    private static final int[] HITS = new int[Startup.allCounters()];
 
     /** A power of two: the index is masked, as the program's own threads may race on it. */
     private static final int[] TOUCHED = new int[2 * Integer.highestOneBit(HITS.length | 1)];
@@ -45,10 +45,13 @@ public final class Probes {
         return HITS[counter];
     }
 
-    /** One of the counters that no code has. Nothing is being recorded at that time. */
+    /**
+     * One of the program's last counters, which no code has. Nothing is being recorded at that
+     * time.
+     */
     static void hitFromEnd(int distance) {
         recording = true;
-        hit(HITS.length - 1 - distance);
+        hit(Startup.counters - 1 - distance);
         recording = false;
     }
 

@@ -13,6 +13,7 @@ public final class Shared {
     private static final int ABANDON = 12;
     private static final int BLOCKED = 16;
     private static final int FEEDBACK_VERSION = 20;
+    private static final int LOADINGS = 24;
 
     private static final ByteBuffer MEMORY = Startup.memory;
     private static final int SEEN_AT = Startup.seenOffset;
@@ -21,7 +22,7 @@ public final class Shared {
     private static final int BATCH_AT = Startup.batchOffset;
 
     public static final byte[] BATCH = new byte[MEMORY.capacity() - BATCH_AT];
-    private static final byte[] SEEN = new byte[DISTANCES_AT - SEEN_AT];
+    private static final byte[] SEEN = new byte[2 * Startup.allCounters()];
     private static final long[] DISTANCES = new long[(COUNTS_AT - DISTANCES_AT) / Long.BYTES];
     private static int feedbackVersion = -1;
 
@@ -44,7 +45,7 @@ public final class Shared {
         MEMORY.get(BATCH_AT, BATCH, 0, length);
         if (feedbackVersion != MEMORY.getInt(FEEDBACK_VERSION)) {
             feedbackVersion = MEMORY.getInt(FEEDBACK_VERSION);
-            MEMORY.get(SEEN_AT, SEEN);
+            MEMORY.get(SEEN_AT, SEEN, 0, 2 * Startup.countersInUse());
             ByteBuffer distances = MEMORY.slice(DISTANCES_AT, COUNTS_AT - DISTANCES_AT);
             distances.order(MEMORY.order()).asLongBuffer().get(DISTANCES);
         }
@@ -73,6 +74,11 @@ public final class Shared {
     /** Tells a JVM that stalls or dies because of the guard from one that hangs or exits. */
     static void publishBlocked(boolean blocked) {
         MEMORY.putInt(BLOCKED, blocked ? 1 : 0);
+    }
+
+    /** Tells of work on a dependency's class, which is news and is not the running input's time. */
+    public static void countLoading() {
+        MEMORY.putInt(LOADINGS, MEMORY.getInt(LOADINGS) + 1);
     }
 
     public static boolean stopRequested() {

@@ -12,6 +12,12 @@ public final class Startup {
     /** How many coverage counters the instrumented program uses. */
     public static int counters;
 
+    /** How many more are set aside for the classes of dependencies. */
+    public static int dependencyCounters;
+
+    /** The mapped file in which workers share those out. Null if dependencies get no probes. */
+    public static ByteBuffer registry;
+
     /** Whether the values of sub-expressions are recorded. */
     public static boolean explaining;
 
@@ -47,6 +53,7 @@ public final class Startup {
                     Checks.class,
                     Comparisons.class,
                     Computed.class,
+                    DependencySteps.class,
                     Explanation.class,
                     Failures.class,
                     Fields.class,
@@ -60,6 +67,15 @@ public final class Startup {
                     WriteLog.class);
 
     private Startup() {}
+
+    static int allCounters() {
+        return counters + dependencyCounters;
+    }
+
+    /** Those that some worker has handed out. The first word of the registry counts them. */
+    static int countersInUse() {
+        return counters + (registry == null ? 0 : (int) registry.getLong(0));
+    }
 
     /** An initialiser that first ran on an almost full stack would fail, and for good. */
     public static void finish() {

@@ -13,6 +13,7 @@ import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Checks;
 import jmlfuzz.runtime.Comparisons;
 import jmlfuzz.runtime.Decoder;
+import jmlfuzz.runtime.DependencySteps;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Gap;
@@ -192,6 +193,7 @@ final class Batches {
         SideEffects.endRun();
         long spent =
                 Budget.spent()
+                        + DependencySteps.take()
                         + (long) STEPS_PER_THROW * runner.thrown.size()
                         + (long) STEPS_PER_CALL * Math.max(runner.made.size() - 1, 0);
         work += spent;

@@ -65,7 +65,10 @@ final class Callable {
     }
 
     private Invoker newInvoker() {
-        ClassNames.initialise(owner, loader);
+        Class<?> ownerType = ClassNames.initialise(owner, loader);
+        if (isDriver) {
+            Lifecycle.start(ownerType);
+        }
         Class<?> type = ClassNames.initialise(invokerClass, loader);
         try {
             return (Invoker) type.getConstructor().newInstance();
@@ -101,9 +104,10 @@ final class Callable {
         return false;
     }
 
-    /** The program is never loaded as a named module, and the JDK always is. */
+    /** Only the JDK is in the boot layer: the program's modules have a layer of their own. */
     private static boolean isFromJdk(Throwable thrown) {
         StackTraceElement[] trace = thrown.getStackTrace();
-        return trace.length > 0 && trace[0].getModuleName() != null;
+        String module = trace.length > 0 ? trace[0].getModuleName() : null;
+        return module != null && ModuleLayer.boot().findModule(module).isPresent();
     }
 }

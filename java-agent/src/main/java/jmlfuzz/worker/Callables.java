@@ -23,6 +23,7 @@ final class Callables {
     }
 
     void reload() throws IOException {
+        Lifecycle.finish();
         loader = loader.renewed();
         for (Callable callable : table) {
             if (callable != null) {

@@ -1,53 +1,61 @@
 package jmlfuzz.worker;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.Enumeration;
 import java.util.List;
 import jmlfuzz.instrument.ClassVersions;
+import jmlfuzz.modules.ClassOrigin;
+import jmlfuzz.modules.ModularLoader;
+import jmlfuzz.modules.ModulePath;
 import jmlfuzz.runtime.Startup;
 
 /**
  * Loads the program and its libraries. The agent is on the boot class path, so that the program's
  * own loaders reach the counters whatever their parent is.
  */
-final class ProgramLoader extends URLClassLoader {
+final class ProgramLoader extends ModularLoader {
     private static final String AGENT = "jmlfuzz/";
 
-    /** Null unless this JVM counts branches. */
-    private final BranchCounter branches;
-
     private final List<String> classPath;
-    private final boolean watchesState;
+    private final ModulePath modules;
+    private final Changes changes;
 
     /** Whether the system loader has the program, and loads it as it would under plain Java. */
     private final boolean defers;
 
-    ProgramLoader(
-            List<String> classPath, BranchCounter branches, boolean watchesState, boolean defers)
+    /**
+     * What is done to classes as they are loaded.
+     *
+     * @param branches null unless this JVM counts branches
+     * @param dependencies null unless those get probes
+     */
+    record Changes(BranchCounter branches, boolean watchesState, Dependencies dependencies) {}
+
+    ProgramLoader(List<String> classPath, ModulePath modules, Changes changes, boolean defers)
             throws IOException {
-        super(new URL[0], getSystemClassLoader());
+        super(classPath, modules, getSystemClassLoader());
         this.classPath = classPath;
-        this.branches = branches;
-        this.watchesState = watchesState;
+        this.modules = modules;
+        this.changes = changes;
         this.defers = defers;
-        for (String entry : classPath) {
-            addURL(new File(entry).toURI().toURL());
-        }
         setDefaultAssertionStatus(true);
         getParent().setDefaultAssertionStatus(true);
+    }
+
+    /** One that changes no class. */
+    ProgramLoader(List<String> classPath) throws IOException {
+        this(classPath, ModulePath.NONE, new Changes(null, false, null), false);
     }
 
     /** Closes this loader, and gives one that has loaded nothing yet. */
     ProgramLoader renewed() throws IOException {
         close();
         StaticState.forget();
-        return new ProgramLoader(classPath, branches, watchesState, defers);
+        return new ProgramLoader(classPath, modules, changes, defers);
     }
 
     @Override
@@ -80,14 +88,28 @@ final class ProgramLoader extends URLClassLoader {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (changes.dependencies != null && Dependencies.mayHold(name)) {
+            return findInDependency(name);
+        }
         boolean mayChange =
-                (branches != null || watchesState) && Startup.sourceClasses.contains(name);
+                (changes.branches != null || changes.watchesState)
+                        && Startup.sourceClasses.contains(name);
         byte[] bytes = mayChange ? changed(name) : null;
         if (bytes == null) {
             return super.findClass(name);
         }
         CodeSource source = new CodeSource(getURLs()[0], (CodeSigner[]) null);
         return defineClass(name, bytes, 0, bytes.length, source);
+    }
+
+    private Class<?> findInDependency(String name) throws ClassNotFoundException {
+        try {
+            ClassOrigin origin = origin(name);
+            return define(name, changes.dependencies.instrument(this, name, origin.bytes), origin);
+        } catch (IOException unreadable) {
+            changes.dependencies.giveUp(name, unreadable);
+            return super.findClass(name);
+        }
     }
 
     /** Null if the class stays as it is. */
@@ -97,9 +119,12 @@ final class ProgramLoader extends URLClassLoader {
             if (ClassVersions.isTooNew(original)) {
                 return null;
             }
-            byte[] counted = branches == null ? null : branches.instrument(original, name);
+            byte[] counted =
+                    changes.branches == null ? null : changes.branches.instrument(original, name);
             byte[] hooked =
-                    watchesState ? InitialiserHook.add(counted == null ? original : counted) : null;
+                    changes.watchesState
+                            ? InitialiserHook.add(counted == null ? original : counted)
+                            : null;
             return hooked == null ? counted : hooked;
         } catch (IOException tooLargeForProbes) {
             return null;

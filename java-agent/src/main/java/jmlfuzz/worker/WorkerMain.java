@@ -4,14 +4,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import jmlfuzz.export.Tap;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
+import jmlfuzz.modules.ModulePath;
 import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Startup;
 
@@ -20,6 +23,8 @@ public final class WorkerMain extends Thread {
     private static final int RUN_BATCH = 0;
     private static final int COUNT_BRANCHES = 1;
     private static final int TAKE_TAPPED_CALLS = 7;
+    private static final int TAKE_LOADED_CLASSES = 8;
+    private static final int TEAR_DOWN = 9;
 
     /** In the log, tells a fault of the agent from a program that ended the JVM. */
     private static final String FAULT = "jmlfuzz agent fault";
@@ -61,20 +66,26 @@ public final class WorkerMain extends Thread {
     private void serve() throws IOException {
         mapMemory();
         Startup.counters = setup.integer();
+        Startup.dependencyCounters = setup.integer();
+        Dependencies dependencies = Startup.dependencyCounters > 0 ? new Dependencies() : null;
+        Startup.registry = dependencies == null ? null : map(setup.text());
         Startup.explaining = setup.flag();
         Startup.interning = setup.flag();
         Startup.sourceClasses = new HashSet<>(setup.texts());
         boolean checked = setup.flag();
         BranchCounter branches = setup.flag() ? new BranchCounter() : null;
         List<String> classPath = setup.texts();
+        ModulePath modules = new ModulePath(setup.texts(), setup.texts());
         boolean watchesState = setup.flag();
-        ProgramLoader loader = new ProgramLoader(classPath, branches, watchesState, setup.flag());
+        ProgramLoader.Changes changes =
+                new ProgramLoader.Changes(branches, watchesState, dependencies);
+        ProgramLoader loader = new ProgramLoader(classPath, modules, changes, setup.flag());
         setContextClassLoader(loader);
         Startup.inputFile = setup.text();
         Startup.admitsEverything = setup.flag();
         Startup.referee = setup.flag() ? new RemoteReferee(link) : null;
         if (setup.flag()) {
-            Gate.install(new ProgramLoader(setup.texts(), null, false, false), setup.integer());
+            Gate.install(new ProgramLoader(setup.texts()), setup.integer());
         }
         Runner runner = new Runner(new Callables(setup, loader), checked);
         Batches batches = new Batches(runner, new Leftovers(watchesState));
@@ -91,18 +102,25 @@ public final class WorkerMain extends Thread {
                 case RUN_BATCH -> link.send(batches.run(request));
                 case COUNT_BRANCHES -> link.send(branches.count(loader));
                 case TAKE_TAPPED_CALLS -> link.send(new Reply().text(Tap.take().toString()));
+                case TAKE_LOADED_CLASSES ->
+                        link.send(new Reply().text(dependencies.takeNews().toString()));
+                case TEAR_DOWN ->
+                        link.send(new Reply().text(Objects.toString(Lifecycle.finish(), "")));
                 default -> throw new IllegalStateException("unknown command " + command);
             }
         }
     }
 
-    private void mapMemory() throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(setup.text(), "rw")) {
-            Startup.memory =
-                    file.getChannel()
-                            .map(FileChannel.MapMode.READ_WRITE, 0, file.length())
-                            .order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer map(String path) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(path, "rw")) {
+            return file.getChannel()
+                    .map(FileChannel.MapMode.READ_WRITE, 0, file.length())
+                    .order(ByteOrder.LITTLE_ENDIAN);
         }
+    }
+
+    private void mapMemory() throws IOException {
+        Startup.memory = map(setup.text());
         Startup.seenOffset = setup.integer();
         Startup.distancesOffset = setup.integer();
         Startup.callsOffset = setup.integer();

@@ -1,0 +1,62 @@
+package jmlfuzz.instrument;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * A class whose methods have been rewritten, but for those that would outgrow the JVM's limits.
+ *
+ * @param tooLarge the methods that are left as they were
+ */
+record ClassRewrite(byte[] bytes, Constants constants, List<MethodNode> tooLarge) {
+    /** What is done to a class. It is done anew each time that a method turns out too large. */
+    interface Steps {
+        void begin(ClassNode type);
+
+        void rewrite(ClassNode type, MethodNode method, Constants constants);
+    }
+
+    static ClassRewrite of(byte[] classFile, Steps steps) {
+        Set<String> leftAlone = new HashSet<>();
+        while (true) {
+            ClassNode type = new ClassNode();
+            new ClassReader(classFile).accept(type, ClassReader.EXPAND_FRAMES);
+            steps.begin(type);
+            Constants constants = new Constants();
+            List<MethodNode> unchanged = new ArrayList<>();
+            for (MethodNode method : type.methods) {
+                if (leftAlone.contains(method.name + method.desc)) {
+                    unchanged.add(method);
+                } else {
+                    steps.rewrite(type, method, constants);
+                }
+                LoaderDelegation.insert(type, method);
+            }
+            try {
+                ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+                type.accept(writer);
+                return new ClassRewrite(writer.toByteArray(), constants, unchanged);
+            } catch (MethodTooLargeException tooLarge) {
+                if (!leftAlone.add(tooLarge.getMethodName() + tooLarge.getDescriptor())) {
+                    throw tooLarge;
+                }
+            } catch (ClassTooLargeException tooLarge) {
+                int before = leftAlone.size();
+                for (MethodNode method : type.methods) {
+                    leftAlone.add(method.name + method.desc);
+                }
+                if (leftAlone.size() == before) {
+                    throw tooLarge;
+                }
+            }
+        }
+    }
+}

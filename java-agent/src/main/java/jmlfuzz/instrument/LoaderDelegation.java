@@ -1,0 +1,54 @@
+package jmlfuzz.instrument;
+
+import static jmlfuzz.instrument.Bytecode.callStatic;
+import static jmlfuzz.instrument.Bytecode.list;
+
+import jmlfuzz.runtime.Delegation;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Makes the program's own class loaders find the agent. One that passes only {@code java.*} on to
+ * its parent, as under OSGi, could otherwise run no class that has probes.
+ */
+final class LoaderDelegation implements Opcodes {
+    private static final String BY_NAME = "(Ljava/lang/String;)Ljava/lang/Class;";
+    private static final String BY_NAME_AND_FLAG = "(Ljava/lang/String;Z)Ljava/lang/Class;";
+
+    private LoaderDelegation() {}
+
+    /** It must come after all other changes, so that no probe or check sees those requests. */
+    static void insert(ClassNode type, MethodNode method) {
+        boolean hasFlag = method.desc.equals(BY_NAME_AND_FLAG);
+        if (!method.name.equals("loadClass")
+                || !(hasFlag || method.desc.equals(BY_NAME))
+                || (method.access & (ACC_STATIC | ACC_ABSTRACT | ACC_NATIVE)) != 0) {
+            return;
+        }
+        Object[] locals = {type.name, "java/lang/String", INTEGER};
+        LabelNode usual = new LabelNode();
+        String descriptor = "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Class;";
+        method.instructions.insert(
+                list(
+                        new VarInsnNode(ALOAD, 0),
+                        new VarInsnNode(ALOAD, 1),
+                        callStatic(Delegation.class, "agentClass", descriptor),
+                        new InsnNode(DUP),
+                        new JumpInsnNode(IFNULL, usual),
+                        new InsnNode(ARETURN),
+                        usual,
+                        new FrameNode(
+                                F_NEW,
+                                hasFlag ? 3 : 2,
+                                locals,
+                                1,
+                                new Object[] {"java/lang/Class"}),
+                        new InsnNode(POP)));
+    }
+}

@@ -1,0 +1,80 @@
+package jmlfuzz.modules;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.List;
+import java.util.Set;
+import java.util.jar.Manifest;
+
+/** Loads a class path, of which some packages may belong to named modules. */
+public class ModularLoader extends URLClassLoader {
+    private final Set<String> namedPackages;
+
+    /** The layer only needs the loader's identity, and calls none of its methods here. */
+    @SuppressWarnings("this-escape")
+    public ModularLoader(List<String> classPath, ModulePath modules, ClassLoader parent)
+            throws IOException {
+        super(new URL[0], parent);
+        for (String entry : classPath) {
+            addURL(new File(entry).toURI().toURL());
+        }
+        namedPackages = modules.own().isEmpty() ? Set.of() : ProgramLayer.define(modules, this);
+    }
+
+    /** In a multi-release jar, it is the version for this JVM. */
+    public final ClassOrigin origin(String name) throws ClassNotFoundException, IOException {
+        URL file = findResource(name.replace('.', '/') + ".class");
+        if (file == null) {
+            throw new ClassNotFoundException(name);
+        }
+        return new ClassOrigin(file, name);
+    }
+
+    /** Defines a class as if these bytes were those of its file. */
+    protected final Class<?> define(String name, byte[] bytes, ClassOrigin origin)
+            throws IOException {
+        String own = packageOf(name);
+        if (!own.isEmpty() && !namedPackages.contains(own) && getDefinedPackage(own) == null) {
+            Manifest manifest = origin.manifest();
+            if (manifest != null) {
+                definePackage(own, manifest, origin.source.getLocation());
+            }
+        }
+        return defineClass(name, bytes, 0, bytes.length, origin.source);
+    }
+
+    /** The usual way would take a module's packages for sealed in the file that declares it. */
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (!namedPackages.contains(packageOf(name))) {
+            return super.findClass(name);
+        }
+        try {
+            ClassOrigin origin = origin(name);
+            return define(name, origin.bytes, origin);
+        } catch (IOException unreadable) {
+            throw new ClassNotFoundException(name, unreadable);
+        }
+    }
+
+    /** The JDK asks this for the providers of services, and for resource bundles. */
+    @Override
+    protected Class<?> findClass(String module, String name) {
+        try {
+            return module == null ? null : loadClass(name);
+        } catch (ClassNotFoundException absent) {
+            return null;
+        }
+    }
+
+    @Override
+    protected URL findResource(String module, String name) {
+        return findResource(name);
+    }
+
+    private static String packageOf(String className) {
+        return className.substring(0, Math.max(className.lastIndexOf('.'), 0));
+    }
+}

@@ -1,0 +1,70 @@
+package jmlfuzz.modules;
+
+import java.lang.module.Configuration;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReference;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Defines a program's modules, in a layer of their own so that they can be loaded anew. Services
+ * and deep reflection follow the declarations. Linking does not: javac has compiled the program and
+ * its contracts against the whole class path, so all of that is readable.
+ */
+final class ProgramLayer {
+    private static final Module AGENT = ProgramLayer.class.getModule();
+
+    private ProgramLayer() {}
+
+    /** Gives their packages. Throws the JDK's unchecked exceptions if they do not fit together. */
+    static Set<String> define(ModulePath path, ClassLoader loader) {
+        ModuleFinder own = ModulePath.finder(path.own());
+        ModuleFinder all = ModuleFinder.compose(own, ModulePath.finder(path.libraries()));
+        Set<String> names = new TreeSet<>();
+        for (ModuleReference module : all.findAll()) {
+            names.add(module.descriptor().name());
+        }
+        ModuleLayer boot = ModuleLayer.boot();
+        Configuration resolved = boot.configuration().resolve(all, ModuleFinder.of(), names);
+        ModuleLayer.Controller layer =
+                ModuleLayer.defineModules(resolved, List.of(boot), name -> loader);
+
+        List<Module> users = new ArrayList<>(List.of(loader.getUnnamedModule()));
+        for (ModuleReference module : own.findAll()) {
+            Module defined = layer.layer().findModule(module.descriptor().name()).orElseThrow();
+            users.add(defined);
+            readAll(layer, defined);
+        }
+        Set<String> packages = new HashSet<>();
+        for (Module module : layer.layer().modules()) {
+            packages.addAll(module.getPackages());
+            layer.addReads(module, AGENT).addReads(module, loader.getUnnamedModule());
+            for (String name : module.getPackages()) {
+                layer.addOpens(module, name, AGENT);
+                users.forEach(user -> layer.addExports(module, name, user));
+            }
+            passOnOpenPackages(module);
+        }
+        return packages;
+    }
+
+    private static void readAll(ModuleLayer.Controller layer, Module reader) {
+        for (ModuleLayer each : List.of(ModuleLayer.boot(), layer.layer())) {
+            each.modules().forEach(module -> layer.addReads(reader, module));
+        }
+    }
+
+    /** {@code --add-opens} cannot name a module outside the boot layer, only ALL-UNNAMED. */
+    private static void passOnOpenPackages(Module to) {
+        for (Module ofJdk : ModuleLayer.boot().modules()) {
+            for (String name : ofJdk.getPackages()) {
+                if (ofJdk.isOpen(name, AGENT)) {
+                    ofJdk.addOpens(name, to);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package jmlfuzz.runtime;
+
+/** Answers a class loader of the program when instrumented code asks it for the agent. */
+public final class Delegation {
+    private static final String AGENT = "jmlfuzz.";
+
+    private static volatile boolean hasServedDependency;
+
+    private Delegation() {}
+
+    /** Whether a dependency's loader has defined instrumented classes, and so may need this. */
+    public static boolean hasServedDependency() {
+        return hasServedDependency;
+    }
+
+    /**
+     * At the start of a {@code loadClass} method. Null if the request is the loader's own affair.
+     */
+    public static Class<?> agentClass(Object loader, String name) {
+        if (!(loader instanceof ClassLoader) || name == null || !name.startsWith(AGENT)) {
+            return null;
+        }
+        if (!hasServedDependency
+                && Startup.registry != null
+                && !Startup.sourceClasses.contains(loader.getClass().getName())) {
+            hasServedDependency = true;
+            Shared.countLoading();
+        }
+        try {
+            return Class.forName(name, false, Delegation.class.getClassLoader());
+        } catch (ClassNotFoundException ofTheProgram) {
+            return null;
+        }
+    }
+}

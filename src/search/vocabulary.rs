@@ -1,0 +1,48 @@
+//! The constants that a unit's inputs draw on. They grow with the classes of dependencies that its
+//! runs reach.
+
+use crate::project::Unit;
+use crate::value::Dictionary;
+use crate::worker::Dependencies;
+use fastrand::Rng;
+use std::collections::HashSet;
+
+#[derive(Default)]
+pub struct Vocabulary {
+    /// The unit's own constants, and those of the classes below. None until there is such a class.
+    widened: Option<Dictionary>,
+    classes: HashSet<usize>,
+    /// The counters that have been reached since the last widening.
+    reached: Vec<usize>,
+}
+
+impl Vocabulary {
+    pub fn reach(&mut self, counter: usize) {
+        self.reached.push(counter);
+    }
+
+    /// A driver is the only unit, so each class that is loaded is its own, even a mere table.
+    pub fn widen(&mut self, unit: &Unit, dependencies: &Dependencies) {
+        if self.reached.is_empty() {
+            return;
+        }
+        let loaded =
+            self.classes.len()..if unit.menu.is_raw() { dependencies.class_count() } else { 0 };
+        let reached = self.reached.drain(..).filter_map(|counter| dependencies.class_with(counter));
+        let (mut found, known) = (Dictionary::default(), self.classes.len());
+        for class in loaded.chain(reached) {
+            if self.classes.insert(class) {
+                dependencies.add_constants(class, &mut found);
+            }
+        }
+        if self.classes.len() > known {
+            self.widened.get_or_insert_with(|| unit.dictionary.clone()).merge(&found);
+        }
+    }
+
+    /// Half of the batches keep to the unit's own constants and the user's tokens, which those of a
+    /// large library would drown.
+    pub fn choose<'a>(&'a self, unit: &'a Unit, rng: &mut Rng) -> &'a Dictionary {
+        self.widened.as_ref().filter(|_| rng.bool()).unwrap_or(&unit.dictionary)
+    }
+}

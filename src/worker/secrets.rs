@@ -1,0 +1,17 @@
+//! Keeps the values of the user's system properties, which may be passwords, out of failures.
+
+use super::Failure;
+
+/// A shorter value, such as `true` or `8080`, is no secret, and is often part of a text by chance.
+const SHORTEST_SECRET: usize = 6;
+
+/// Writes `${name}` for the value of each `-Dname=value` in what the program has said.
+pub fn conceal(failure: &mut Failure, jvm_args: &[String]) {
+    let properties = jvm_args.iter().filter_map(|arg| arg.strip_prefix("-D")?.split_once('='));
+    for (name, value) in properties.filter(|(_, value)| value.len() >= SHORTEST_SECRET) {
+        let shown = failure.values.iter_mut().map(|(_, shown)| shown);
+        for text in shown.chain([&mut failure.message]).filter(|text| text.contains(value)) {
+            *text = text.replace(value, &format!("${{{name}}}"));
+        }
+    }
+}
