@@ -60,7 +60,7 @@ impl Rig {
         self.jars.path().join(format!("{name}.jar"))
     }
 
-    /// What the parsers need, and no tool instruments.
+    /// What the parsers need. Their branches are not counted, and the peers add no probes to them.
     pub fn parser_libraries(&self) -> [PathBuf; 3] {
         ["commons-io", "commons-codec", "commons-lang3"].map(|name| self.jar(name))
     }

@@ -107,12 +107,12 @@ impl Tool {
 }
 
 fn jmlfuzz(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
-    let Trial { subject, classes, folder, seed, seconds } = trial;
-    let path = if subject.is_parser() { classes.to_owned() } else { subject.source() };
-    let mut command = common::run_command(&rig.binary, &path, &folder.join("out"));
+    let Trial { subject, folder, seed, seconds, .. } = trial;
+    let mut command = common::run_command(&rig.binary, &subject.source(), &folder.join("out"));
     if subject.is_parser() {
-        command.arg(rig.jar(subject.name)).args(["--driver", &subject.driver()]);
-        command.arg("--classpath").arg(join_paths(rig.parser_libraries())?);
+        // As a user has it: the driver is a source, and the parser only one of its dependencies.
+        let jars = std::iter::once(rig.jar(subject.name)).chain(rig.parser_libraries());
+        command.args(["--driver", &subject.driver(), "--classpath"]).arg(join_paths(jars)?);
         command.arg("-i").arg(in_project(PARSER_SEEDS));
     } else {
         command.arg("--fail-fast");
