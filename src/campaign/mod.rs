@@ -206,7 +206,7 @@ impl Campaign<'_> {
         let stats = Stats {
             runs,
             entries_seen: search.feedback().seen.len(),
-            entries: 2 * self.project.image.counters,
+            entries: 2 * self.project.image.counters_in_use(),
             timeout: self.settings.timeout,
             is_final,
         };
@@ -241,6 +241,7 @@ impl Campaign<'_> {
         let recalled = self.recall.close(&ledger.findings, !was_cut_short)?;
         notes.extend(self.project.notes.iter().cloned().chain(ledger.notes()));
         notes.extend(recalled.unsettled.notes.into_iter().chain(self.store.notes()));
+        notes.extend(self.project.image.notes());
         notes.sort();
         notes.dedup();
         let mut findings = ledger.findings.clone();
