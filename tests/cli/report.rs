@@ -4,6 +4,7 @@ use crate::browser::Browser;
 use crate::support::{Run, Sandbox, repository};
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::fs;
 use std::sync::LazyLock;
 
@@ -210,11 +211,79 @@ fn junit_passes_only_what_was_fuzzed_without_a_finding() {
     );
     assert!(outcome("shout(boolean)").attribute("message").unwrap().ends_with(SHOUT));
     let note = element(root, "failure", ("type", "no-valid-input"));
-    assert_eq!(note.parent().unwrap().attribute("file"), Some(FILE));
-    for (total, tag) in [("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")] {
-        let count = root.descendants().filter(|node| node.has_tag_name(tag)).count();
-        assert_eq!(root.attribute(total).unwrap(), count.to_string());
+    assert!(note.parent().unwrap().attribute("name").unwrap().starts_with(FILE));
+    let suite = element(root, "testsuite", ("name", "mail.Post"));
+    assert_eq!(suite.attribute("file"), Some(FILE));
+    for (node, total, tag) in
+        [(root, "tests", "testcase"), (root, "failures", "failure"), (suite, "skipped", "skipped")]
+    {
+        let count = node.descendants().filter(|node| node.has_tag_name(tag)).count();
+        assert_eq!(node.attribute(total).unwrap(), count.to_string());
     }
+}
+
+#[test]
+fn junit_has_only_what_the_schema_of_jenkins_allows() {
+    let text = report(&with_details(&RUN.1), "junit");
+    for node in xml(&text).descendants().filter(Node::is_element) {
+        let (parent, required, optional): (_, &[_], &[_]) = match node.tag_name().name() {
+            "testsuites" => ("", &[], &["name", "time", "tests", "failures", "errors"]),
+            "testsuite" => {
+                ("testsuites", &["name", "tests", "failures", "errors"], &["skipped", "file"])
+            }
+            "testcase" => ("testsuite", &["name"], &["classname", "time"]),
+            "failure" | "skipped" => ("testcase", &[], &["type", "message"]),
+            "system-out" => ("testcase", &[], &[]),
+            other => panic!("{other} is not known to be allowed"),
+        };
+        assert_eq!(node.parent().unwrap().tag_name().name(), parent);
+        assert!(required.iter().all(|&name| node.has_attribute(name)), "{node:?}");
+        let is_allowed = |name| required.contains(&name) || optional.contains(&name);
+        assert!(node.attributes().all(|attribute| is_allowed(attribute.name())), "{node:?}");
+    }
+}
+
+/// Checks what GitHub's code scanning requires, and gives the file and the line of each result.
+fn places_for_github(sarif: &str) -> Vec<(String, u64)> {
+    let log: Value = serde_json::from_str(sarif).unwrap();
+    let (run, mut alerts) = (&log["runs"][0], BTreeSet::new());
+    let text =
+        |value: &Value| value.as_str().filter(|text| !text.is_empty()).expect(sarif).to_owned();
+    let place = |result: &Value| {
+        let mut rules = run["tool"]["driver"]["rules"].as_array().unwrap().iter();
+        let rule = rules.find(|rule| rule["id"] == result["ruleId"]).unwrap();
+        for part in [&rule["shortDescription"], &rule["fullDescription"], &rule["help"]] {
+            assert!(text(&part["text"]).len() <= 1024);
+        }
+        let physical = &result["locations"][0]["physicalLocation"];
+        let region = ["startLine", "startColumn", "endLine", "endColumn"];
+        let region = region.map(|name| physical["region"][name].as_u64().expect(sarif));
+        assert!(!region.contains(&0), "{sarif}");
+        let uri = text(&physical["artifactLocation"]["uri"]);
+        let hash = text(&result["partialFingerprints"]["primaryLocationLineHash"]);
+        assert!(alerts.insert((text(&rule["id"]), uri.clone(), hash)), "{sarif}");
+        (uri, region[0])
+    };
+    run["results"].as_array().unwrap().iter().map(place).collect()
+}
+
+#[test]
+fn sarif_gives_github_a_line_a_fingerprint_and_a_path_from_the_root_for_each_result() {
+    let source = r#"class Shop {
+        static int pick(int n) { return "ab".charAt(n) / n; }
+        static void quit() { System.exit(1); }
+    }"#;
+    let sandbox = Sandbox::with("code/Shop.java", source);
+    sandbox.write(".git/HEAD", "");
+    fs::create_dir(sandbox.path("module")).unwrap();
+    std::os::unix::fs::symlink("../code", sandbox.path("module/src")).unwrap();
+    let mut run = sandbox.command(&["run", "src", "-j1", "--runs=500", "-o", "../fuzzer-out"]);
+    sandbox.finish(run.current_dir(sandbox.path("module"))).expect(1, &["3 findings"]);
+    let mut details = details_in(&sandbox);
+    // A hang or an exit may have no line.
+    details["findings"][2]["place"]["line"] = Value::Null;
+    let places = places_for_github(&report(&with_details(&details), "sarif"));
+    assert_eq!(places, [2, 2, 3].map(|line| ("code/Shop.java".to_owned(), line)));
 }
 
 #[test]
@@ -248,7 +317,9 @@ fn sarif_has_findings_as_results_and_no_link_or_placeholder_from_a_program() {
     assert_eq!([&result["ruleId"], &run["tool"]["driver"]["rules"][0]["id"]], ["exception"; 2]);
     let artifact =
         json!({"uri": "a%20%3Cb%3E%20%26%20%22c%22/Post.java", "uriBaseId": "%SRCROOT%"});
-    let place = json!({"artifactLocation": artifact, "region": {"startLine": 28}});
+    let end = POST.lines().nth(27).unwrap().len() + 1;
+    let region = json!({"startLine": 28, "startColumn": 1, "endLine": 28, "endColumn": end});
+    let place = json!({"artifactLocation": artifact, "region": region});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     let text = result["message"]["text"].as_str().unwrap();
     assert!(text.ends_with("[a]\\u0028b){{0}}\nmail.Post.shout(true);"), "{text}");
@@ -343,7 +414,7 @@ pub fn assert_a_server_is_reported(sandbox: &Sandbox) {
     let page = report(sandbox, "html");
     assert!(page.contains("new byte[] {7, 101}") && page.contains("a server tells no lines"));
     assert!(!page.contains("100%)"), "a server does not tell which inputs were valid");
-    assert!(!report(sandbox, "sarif").contains("physicalLocation"));
+    assert!(places_for_github(&report(sandbox, "sarif"))[0].0.contains("crashes/"));
     assert_eq!(xml(&report(sandbox, "junit")).root_element().attribute("failures"), Some("1"));
     sandbox.jmlfuzz(&["report", "--format", "jacoco"]).expect(2, &["no line coverage"]);
 }

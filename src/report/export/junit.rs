@@ -1,4 +1,5 @@
-//! JUnit's XML, as CI servers read it. Only a target that was fuzzed without a finding passes.
+//! JUnit's XML, as CI servers read it and as Jenkins' `junit-10.xsd` allows it.
+//! Only a target that was fuzzed without a finding passes.
 
 use super::markup::fill;
 use crate::campaign::Status;
@@ -42,9 +43,15 @@ pub fn render(details: &Details) -> Result<String> {
         suites.entry(class).or_default().push(TestCase { name: method.to_owned(), ..case });
     }
     let notes: Vec<_> = details.notes.iter().map(noted).collect();
+    // The schema has a place for the file of a suite, and none for that of a case.
+    let suites = suites.into_iter().map(|(class, cases)| {
+        let place = cases.iter().filter_map(|case| case.place).find(|place| place.line.is_some());
+        (class, place.map(|place| &place.file), cases)
+    });
     let suites: Vec<_> =
-        suites.into_iter().chain((!notes.is_empty()).then_some((NOTES_SUITE, notes))).collect();
-    let all: Vec<_> = suites.iter().flat_map(|(_, cases)| cases).map(|case| case.outcome).collect();
+        suites.chain((!notes.is_empty()).then_some((NOTES_SUITE, None, notes))).collect();
+    let all: Vec<_> =
+        suites.iter().flat_map(|(_, _, cases)| cases).map(|case| case.outcome).collect();
     let context = context! {
         suites => Serde(&suites),
         outcomes => Serde(all),

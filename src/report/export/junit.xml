@@ -1,5 +1,5 @@
 {% macro totals(outcomes) -%}
-tests="{{ outcomes|length }}" failures="{{ outcomes|select("eq", "failure")|list|length }}" errors="0" skipped="{{ outcomes|select("eq", "skipped")|list|length }}"
+tests="{{ outcomes|length }}" failures="{{ outcomes|select("eq", "failure")|list|length }}" errors="0"
 {%- endmacro %}
 {% macro text(lines) %}
 {% for line in lines %}
@@ -9,10 +9,10 @@ tests="{{ outcomes|length }}" failures="{{ outcomes|select("eq", "failure")|list
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Written by jmlfuzz report -->
 <testsuites name="jmlfuzz" {{ totals(outcomes) }} time="{{ seconds }}">
-{% for suite, cases in suites %}
-  <testsuite name="{{ suite }}" {{ totals(cases|map(attribute="outcome")|list) }}>
+{% for suite, file, cases in suites %}
+  <testsuite name="{{ suite }}" {{ totals(cases|map(attribute="outcome")|list) }} skipped="{{ cases|selectattr("outcome", "eq", "skipped")|list|length }}"{% if file %} file="{{ file }}"{% endif %}>
   {% for case in cases %}
-    <testcase classname="{{ suite }}" name="{{ case.name }}"{% if case.place and case.place.line %} file="{{ case.place.file }}" line="{{ case.place.line }}"{% endif %}>
+    <testcase classname="{{ suite }}" name="{{ case.name }}">
     {% if case.outcome == "failure" %}
       <failure type="{{ case.kind }}" message="{{ case.message }}">{{ text(case.lines) }}</failure>
     {% else %}

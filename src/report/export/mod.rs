@@ -1,10 +1,13 @@
 //! The files that `jmlfuzz report` writes.
 
+mod fingerprint;
 mod html;
 mod jacoco;
 mod junit;
 mod lines;
 mod markup;
+mod repository;
+mod rules;
 mod sarif;
 
 use super::Details;

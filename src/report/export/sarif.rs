@@ -1,25 +1,30 @@
-//! SARIF 2.1.0. Findings are its results, and notes its notifications.
+//! SARIF 2.1.0, with all that GitHub's code scanning requires.
+//! Findings are its results, and notes its notifications.
 
+use super::fingerprint::line_hash;
+use super::repository::Repository;
+use super::rules::rule;
 use crate::report::details::{Details, Finding, Note, Place};
 use crate::report::text::{moment, printable};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use std::path::Path;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT: &str = "%SRCROOT%";
 
 pub fn render(details: &Details) -> String {
+    let repository = &Repository::of(details);
     let rules: BTreeSet<_> = details.findings.iter().map(|finding| finding.kind.as_str()).collect();
     let kinds: BTreeSet<_> = details.notes.iter().map(|note| note.kind.as_str()).collect();
     let mut notifications: Vec<_> =
-        details.notes.iter().map(|note| notification(details, note)).collect();
+        details.notes.iter().map(|note| notification(details, repository, note)).collect();
     if !details.is_tested() {
         let text = "Nothing was tested: no target got a valid input.";
         notifications.push(json!({ "level": "error", "message": { "text": text } }));
     }
-    let root = format!("file://{}/", encoded(details.folder.trim_end_matches('/')));
+    let root =
+        format!("file://{}/", encoded(repository.root.to_string_lossy().trim_end_matches('/')));
     let run = json!({
         "tool": { "driver": {
             "name": "jmlfuzz",
@@ -34,56 +39,59 @@ pub fn render(details: &Details) -> String {
             "endTimeUtc": moment(details.ended),
             "toolExecutionNotifications": notifications,
         }],
-        "results": details.findings.iter().map(|finding| result(details, finding)).collect::<Vec<_>>(),
+        "results": results(details, repository),
         "properties": { "seed": details.seed, "runs": details.runs, "validRuns": details.valid_runs },
     });
     format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
 }
 
-fn rule(kind: &str) -> Value {
-    let summary = match kind {
-        "postcondition" => "A postcondition is false",
-        "signals" => "A signals clause is false",
-        "exception" => "An exception that is not allowed leaves a method",
-        "invariant" => "An invariant is false",
-        "constraint" => "A history constraint is false",
-        "precondition" => "A method is called outside its precondition",
-        "assertion" => "An assertion fails",
-        "relation" => "Two calls break a relates or determines clause",
-        "loop-invariant" => "A loop invariant is false",
-        "variant" => "A loop's variant is negative or does not fall",
-        "frame" => "A location outside the frame changes",
-        "null" => "A non-null result or field is null",
-        "undefined" => "A clause is undefined",
-        "overflow" => "Integer arithmetic overflows",
-        "hang" => "A call does not end",
-        "exit" => "The program ends the JVM",
-        _ => return json!({ "id": kind }),
+fn results(details: &Details, repository: &Repository) -> Vec<Value> {
+    let mut taken = BTreeSet::new();
+    let result = |finding: &Finding| {
+        let place = place_of(details, finding);
+        let mut location = location(details, repository, &place);
+        location["logicalLocations"] =
+            json!([{ "fullyQualifiedName": finding.target, "kind": "function" }]);
+        // Two exceptions from one line would otherwise become one alert.
+        let hash = text_of(details, &place)
+            .and_then(|text| line_hash(text, place.line?))
+            .filter(|hash| taken.insert((finding.kind.clone(), place.file.clone(), hash.clone())))
+            .unwrap_or_else(|| format!("{}:1", finding.id));
+        json!({
+            "ruleId": finding.kind,
+            "level": "error",
+            "message": message(finding.lines()),
+            "locations": [location],
+            "partialFingerprints": { "primaryLocationLineHash": hash, "jmlfuzzFinding/v1": finding.id },
+            "properties": { "java": finding.java, "input": finding.input },
+        })
     };
-    json!({ "id": kind, "shortDescription": { "text": summary }, "defaultConfiguration": { "level": "error" } })
+    details.findings.iter().map(result).collect()
 }
 
-fn result(details: &Details, finding: &Finding) -> Value {
-    let mut location = location(details, &finding.place);
-    location["logicalLocations"] =
-        json!([{ "fullyQualifiedName": finding.target, "kind": "function" }]);
-    json!({
-        "ruleId": finding.kind,
-        "level": "error",
-        "message": message(finding.lines()),
-        "locations": [location],
-        "partialFingerprints": { "jmlfuzzFinding/v1": finding.id },
-        "properties": { "java": finding.java, "input": finding.input },
-    })
+/// GitHub shows no result without a file and a line. One that has no line gets that of its method,
+/// or else the first. A server or a command has no file, so the saved input stands in.
+fn place_of(details: &Details, finding: &Finding) -> Place {
+    let Place { file, line } = &finding.place;
+    let target = details.targets.iter().find(|target| target.name == finding.target);
+    let declared = target.and_then(|target| target.place.as_ref()).filter(|it| it.file == *file);
+    let line = line.or(declared.and_then(|place| place.line)).unwrap_or(1).max(1);
+    let input = finding.input.as_ref().filter(|_| details.is_remote);
+    Place { file: input.unwrap_or(file).clone(), line: Some(line) }
 }
 
-fn notification(details: &Details, note: &Note) -> Value {
+fn text_of<'a>(details: &'a Details, place: &Place) -> Option<&'a str> {
+    details.files.iter().find(|file| file.path == place.file)?.text.as_deref()
+}
+
+fn notification(details: &Details, repository: &Repository, note: &Note) -> Value {
+    // A server's address stands where a file would, and is none.
     let place = note.place.iter().filter(|_| !details.is_remote);
     json!({
         "descriptor": { "id": note.kind },
         "level": if note.fails { "error" } else { "warning" },
         "message": message(std::iter::once(&note.message).chain(&note.code).cloned()),
-        "locations": place.map(|place| location(details, place)).collect::<Vec<_>>(),
+        "locations": place.map(|place| location(details, repository, place)).collect::<Vec<_>>(),
     })
 }
 
@@ -94,13 +102,8 @@ fn message(lines: impl Iterator<Item = String>) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "]\\u0028") })
 }
 
-/// A server's address stands where a file would, and is none.
-fn location(details: &Details, place: &Place) -> Value {
-    if details.is_remote {
-        return json!({});
-    }
-    let path = Path::new(&place.file);
-    let path = path.strip_prefix(&details.folder).unwrap_or(path);
+fn location(details: &Details, repository: &Repository, place: &Place) -> Value {
+    let path = repository.path_of(&place.file);
     let uri = encoded(&path.to_string_lossy());
     let artifact = if path.is_absolute() {
         json!({ "uri": format!("file://{uri}") })
@@ -109,7 +112,10 @@ fn location(details: &Details, place: &Place) -> Value {
     };
     let mut physical = json!({ "artifactLocation": artifact });
     if let Some(line) = place.line.filter(|&line| line > 0) {
-        physical["region"] = json!({ "startLine": line });
+        let text = text_of(details, place).and_then(|text| text.lines().nth(line - 1));
+        let end = text.map_or(1, |text| text.encode_utf16().count()) + 1;
+        physical["region"] =
+            json!({ "startLine": line, "startColumn": 1, "endLine": line, "endColumn": end });
     }
     json!({ "physicalLocation": physical })
 }
