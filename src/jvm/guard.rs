@@ -12,14 +12,6 @@ pub(super) const FOR_DRIVER: &str = "-Djmlfuzz.driver=true";
 /// The agent logs this when it cannot patch the JDK.
 pub(super) const UNFIT_JDK: &str = "the guard on side effects does not fit this JDK";
 
-/// The options for a JVM that starts in its scratch folder. The paths lead from there to the
-/// launcher's folder: an absolute one might hold a `=` or a `:`, at which the JVM would cut it.
-pub fn guard_options() -> Vec<String> {
-    // `-javaagent` loads the same library, but also adds a module, and so loses the JDK's archive
-    // of its module graph and some 30 ms.
-    ["-Xbootclasspath/a:../boot", "-agentlib:instrument=../agent.jar"].map(String::from).into()
-}
-
 /// The options that load the guard, from the folder that holds the agent.
 pub(super) fn options(agent_folder: &Path) -> Vec<String> {
     let folder = agent_folder.display();

@@ -11,7 +11,6 @@ mod private;
 mod wire;
 
 pub use child::{Jvm, Killed};
-pub use guard::guard_options;
 pub use jdk::{Jdk, jdk_refusal};
 pub use launcher::{
     AWAIT_DEBUGGER, Launcher, MOST_STARTS, OPTION_VARIABLES, Placement, QUICK_JIT, despite_kills,

@@ -182,19 +182,37 @@ fn openjml_gives_no_verdict_on_an_input_that_is_blocked_unless_that_is_allowed()
 }
 
 #[test]
-fn a_driver_is_not_restricted() {
-    let sandbox = class_with("public static void main(String[] file) { OLD.delete(); }");
-    let run = sandbox.fuzz(10, &["--driver", "A"]);
-    assert!(note_kinds(run.expect(0, &[])).is_empty(), "{}", run.text);
+fn a_driver_is_blocked_unless_that_is_allowed() {
+    let sandbox = class_with(&format!(
+        r#"public static void main(String[] file) {{ new java.io.File("{OLD}").delete(); }}"#
+    ));
+    let run = fuzz_harmlessly(&sandbox, 10, &["--driver", "A"]);
+    run.expect(0, &["tried to delete", "--allow-side-effects"]);
+    sandbox.fuzz(10, &["--driver", "A", "--allow-side-effects"]).expect(0, &[]);
     assert!(!sandbox.path(OLD).exists());
 }
 
 #[test]
+fn a_driver_reads_the_project_s_files_and_keeps_its_input_and_temporary_files() {
+    let sandbox = class_with(&format!(
+        r#"static java.io.File cache;
+        public static void main(String[] file) throws Exception {{
+            assert new java.io.File("{OLD}").length() > 0;
+            new java.io.RandomAccessFile(file[0], "rw").close();
+            if (cache == null) cache = java.io.File.createTempFile("cache", null);
+            assert cache.exists();
+        }}"#
+    ));
+    let run = fuzz_harmlessly(&sandbox, 200, &["--driver", "A"]);
+    assert!(note_kinds(run.expect(0, &[])).is_empty(), "{}", run.text);
+}
+
+#[test]
 fn the_temporary_folder_may_have_an_odd_name() {
-    let sandbox = class_with("static void call() { OLD.delete(); }");
+    let sandbox = class_with("public static void main(String[] file) { OLD.delete(); }");
     let temporary = sandbox.path("a=b, c");
     fs::create_dir(&temporary).unwrap();
-    let mut command = sandbox.command(&["run", "A.java", "-j", "2", "--runs", "10"]);
+    let mut command = sandbox.command(&["run", "A.java", "--driver=A", "-j2", "--runs=10"]);
     sandbox.finish(command.env("TMPDIR", &temporary)).expect(0, &["tried to delete"]);
 }
 

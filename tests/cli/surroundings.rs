@@ -1,6 +1,6 @@
 //! What the machine, the JDK and the program's own loaders must not change.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, jdk_tool, repository};
 use std::fs;
 use std::process::Command;
 
@@ -34,6 +34,59 @@ fn java_options_a_turkish_locale_and_spaces_in_paths_change_nothing() {
     // Asked for, the locale is the program's, and still not the agent's.
     let turkish = sandbox.fuzz(2000, &["--jvm-arg=-Duser.language=tr", "-o", "other"]);
     turkish.expect(1, &["Title.shout();", "Title.initial(1);"]);
+}
+
+#[test]
+fn names_beyond_ascii_work_without_a_locale() {
+    let source = "package maß; public class Größe {
+        public static int teile(int n) { return Zahl.zehn() / n; } }";
+    let sandbox = Sandbox::with("Büro/maß/Größe.java", source);
+    sandbox
+        .write("Zahl.java", "package ma\\u00df; class Zahl { static int zehn() { return 10; } }");
+    let mut javac = jdk_tool("javac");
+    javac
+        .args(["-d", "Bücher", "Zahl.java"])
+        .env("LC_ALL", "C.UTF-8")
+        .current_dir(sandbox.path(""));
+    sandbox.finish(&mut javac).expect(0, &[]);
+    fs::create_dir(sandbox.path("Müll")).unwrap();
+    let jmlfuzz = |locale: Option<&str>, arguments: &[&str]| {
+        let mut command = sandbox.command(arguments);
+        command.env_remove("LANG").env_remove("LC_CTYPE").env_remove("LC_ALL");
+        command.envs(locale.map(|name| ("LC_ALL", name))).env("TMPDIR", sandbox.path("Müll"));
+        sandbox.finish(&mut command)
+    };
+    jmlfuzz(None, &["run", "Büro", "--classpath", "Bücher", "-j1", "--runs=500"])
+        .expect(1, &["maß.Größe.teile(0);"]);
+    let file = "fuzzer-out/junit/maß/GrößeTest.java";
+    jmlfuzz(Some("C"), &["junit"]).expect(0, &[file, "passing, 1 failing"]);
+    let whole = sandbox.read(file);
+    jmlfuzz(Some("xx_XX.UTF-8"), &["junit", "--only=failing"]).expect(0, &[file]);
+    assert_eq!(sandbox.read(file), whole);
+}
+
+#[test]
+fn maven_builds_in_a_folder_beyond_ascii_without_a_locale() {
+    let sandbox = Sandbox::copy_of(&repository("tests/projects/legacy"));
+    fs::create_dir(sandbox.path("Büro")).unwrap();
+    for name in ["pom.xml", "src"] {
+        fs::rename(sandbox.path(name), sandbox.path("Büro").join(name)).unwrap();
+    }
+    sandbox
+        .finish(sandbox.command(&["list", "Büro"]).env("LC_ALL", "C"))
+        .expect(0, &["legacy.Span"]);
+}
+
+#[test]
+fn a_jvm_argument_arrives_whole_and_is_on_no_command_line() {
+    let source = r#"class Key { static void check() throws Exception {
+        assert System.getProperty("key").equals("a \"b\" #c\\n\nd");
+        assert !java.nio.file.Files.readString(java.nio.file.Path.of("/proc/self/cmdline")).contains("-Dkey");
+        assert Boolean.getBoolean("filed"); } }"#;
+    let sandbox = Sandbox::with("Key.java", source);
+    sandbox.write("options", "-Dfiled=true");
+    let file = format!("--jvm-arg=@{}", sandbox.path("options").display());
+    sandbox.fuzz(10, &["--jvm-arg=-Dkey=a \"b\" #c\\n\nd", &file]).expect(0, &[]);
 }
 
 #[test]
