@@ -47,6 +47,7 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         rerun.note_untested(project);
         live.status("Trying tests");
         let mut notes = rerun.notes.clone();
+        notes.extend(common.notes_on_open_findings(project)?);
         let suites = Exporter { project, workers, rerun: &rerun, once_failing, only: *only }
             .suites(&mut notes)?;
         live.finish();
@@ -56,8 +57,10 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         for suite in &suites {
             let own = || project.test_folder(&project.program.classes[suite.class].binary_name);
             let root = dest.as_deref().or_else(own).unwrap_or(&fallback);
-            print_suite(suite, &write_suite(&project.program, suite, *junit, root)?);
-            roots.insert(root);
+            if let Some(written) = write_suite(project, suite, *junit, *only, root)? {
+                print_suite(suite, &written);
+                roots.insert(root);
+            }
         }
         print_export(&rerun, files.len() - inputs.len(), &suites, &notes);
         for root in roots {

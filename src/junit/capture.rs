@@ -56,7 +56,9 @@ impl<'a> Capture<'a> {
                 .filter(|&class| (program.top_level(class) == driver) == is_driver);
             classes.map(|class| program.classes[class].binary_name.clone()).collect()
         };
-        let is_tapped = trials.tap(&names(true), &names(false))?;
+        // The calls of a harness that must be set up work only through it, and it is set up once.
+        let stands_alone = menu.callables[0].lifecycle().iter().all(Option::is_none);
+        let is_tapped = stands_alone && trials.tap(&names(true), &names(false))?;
         Ok(Self {
             menu,
             worker: is_tapped.then(|| workers.start(Variant::Tapped, STALL)).transpose()?,

@@ -167,6 +167,20 @@ impl Draft {
         self.pieces.iter().map(line).collect()
     }
 
+    /// Whether some runs differ in the result of a call, or in what the last call changes.
+    pub fn is_any_effect_unsteady(&self, runs: &[&[Seen]]) -> bool {
+        let differs = |slot: usize| runs.iter().any(|run| run[slot] != runs[0][slot]);
+        let roles = self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Value { role, .. } => Some(role),
+            _ => None,
+        });
+        roles.enumerate().any(|(slot, role)| match role {
+            Role::Call { .. } => differs(slot),
+            Role::After { before: Some(before), .. } => differs(slot) && !differs(*before),
+            _ => false,
+        })
+    }
+
     /// Takes what each of some runs of the probe saw. None if a call does not always end as it did
     /// when it was checked.
     pub fn finish(&self, runs: &[&[Seen]]) -> Option<Finished> {

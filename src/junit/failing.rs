@@ -1,9 +1,12 @@
 //! Makes a test for each finding. Several are tried, and the first that fails today is taken.
 
 use super::draft::result_type;
+use super::earlier::FINDING;
+use super::imports::words;
 use super::naming::{camel_case, test_name};
 use super::observers::{Observers, Trust};
-use super::trial::{Compiled, Ending as Tried, Probe, TRIAL, Trials};
+use super::stage::Ending as Tried;
+use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;
 use crate::finding::{Finding, FindingKind};
@@ -74,28 +77,48 @@ pub fn tests(
     let (mut tests, mut probes) = (Vec::new(), Vec::new());
     for (case, attempts) in cases.iter().zip(attempts) {
         let (finding, own) = (case.finding, compiled.by_ref().take(attempts.len()).collect());
-        let Some((attempt, probe, fate)) = choose(trials, case, attempts, own)? else {
-            let message =
-                format!("finding {} has no test: its calls cannot be written as Java", finding.id);
-            notes.push(Note::new(NoteKind::Skipped, Some(finding.location.clone()), message));
+        let Some((attempt, probe, mut fate)) = choose(trials, case, attempts, own)? else {
+            notes.push(without_test(finding, "its calls cannot be written as Java"));
             continue;
         };
         let script = &case.scripts[attempt.script].1[0];
         let Some(method) = script.calls().next_back().map(|last| last.method) else { continue };
-        if fate == Fate::Unseen || fate == Fate::Exits {
-            let message =
-                format!("the test for finding {} is disabled: {}", finding.id, fate.excuse());
-            notes.push(Note::new(NoteKind::Unchecked, Some(finding.location.clone()), message));
+        if fate != Fate::Fails {
+            // Only a run tells what it reads, and what it touches before it hangs.
+            trials.run_alone(&probe)?;
+            fate = trials.reach_of(&probe).map_or(fate, Fate::Strays);
         }
-        let (name, comment) = (
-            test_name(&project.program, script, &outcome(case)),
-            comment(finding, attempt.claim, fate),
-        );
-        let (class, body, heading) = (attempt.class, attempt.body(), probe.heading.clone());
-        tests.push(Test { class, method, name, comment, body, heading, fate });
-        probes.extend((fate == Fate::Fails).then_some(probe));
+        let body = attempt.body();
+        if fate != Fate::Unseen
+            && has_literal(&case.finding.java)
+            && trials.passes_with_other_settings(&probe)?
+        {
+            let reason = "it fails only with your environment variables or system properties, \
+                          and its arguments may be derived from them";
+            notes.push(without_test(finding, reason));
+            continue;
+        }
+        let name = test_name(&project.program, script, &outcome(case));
+        let comment = comment(case, attempt.claim, fate, trials.reads_settings(&probe));
+        probes.extend((fate == Fate::Fails).then(|| probe.clone()));
+        let (class, finding) = (attempt.class, Some(finding.clone()));
+        tests.push(Test { class, method, name, comment, body, probe, finding, fate });
     }
+    // A test may reach a file only after another has run.
+    trials.run_together(&probes.iter().collect::<Vec<_>>())?;
+    probes.retain(|probe| trials.reach_of(probe).is_none());
     Ok((tests, probes))
+}
+
+pub fn without_test(finding: &Finding, reason: &str) -> Note {
+    let message = format!("finding {} has no test: {reason}", finding.id);
+    Note::new(NoteKind::Skipped, Some(finding.location.clone()), message)
+}
+
+/// Whether some statements hold a string, a character or a number.
+fn has_literal(lines: &[String]) -> bool {
+    lines.iter().any(|line| line.contains(['"', '\'']))
+        || words(lines).any(|(word, _)| word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn choose(
@@ -133,10 +156,15 @@ fn choose(
             match trials.run_alone(bare)? {
                 Tried::Reported(report) => throws = report.failed,
                 Tried::TimedOut => fate = Fate::Hangs,
+                Tried::Strayed(reach) => fate = Fate::Strays(reach),
                 Tried::Lost => fate = Fate::Exits,
             }
         }
         if fate != Fate::Unseen {
+            // Whoever enables the test in a safe place should see it fail.
+            if matches!(fate, Fate::Strays(_)) && attempt.claim == Claim::Own {
+                chosen = Some(index);
+            }
             break;
         } else if !(throws && attempt.expects_return)
             && matches!(trials.run_alone(probe)?, Tried::Reported(report) if report.failed && report.applies)
@@ -365,16 +393,26 @@ fn outcome(case: &Case<'_>) -> String {
     }
 }
 
-fn comment(finding: &Finding, claim: Claim, fate: Fate) -> Vec<String> {
-    let Finding { id, location, message, .. } = finding;
+fn comment(case: &Case<'_>, claim: Claim, fate: Fate, reads_settings: bool) -> Vec<String> {
+    let (finding @ Finding { id, location, .. }, failure) = (case.finding, &case.witness.failure);
+    // An exception's message often holds a path or a setting, even where the test reads none.
+    let is_private =
+        !failure.message.is_empty() && (reads_settings || !failure.exception.is_empty());
+    let said = format!(": {}", failure.message);
+    let message = if is_private && finding.kind != FindingKind::Frame {
+        finding.message.replacen(&said, "", 1)
+    } else {
+        finding.message.clone()
+    };
     let file = location.file.rsplit('/').next().unwrap_or_default();
     let line = location.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let mut comment = vec![format!("Finding {id} at {file}{line}: {message}")];
+    let mut comment = vec![format!("{FINDING}{id} at {file}{line}: {message}")];
     let is_clause =
         !matches!(finding.kind, FindingKind::Exception | FindingKind::Signals | FindingKind::Hang);
     let replay = format!("`jmlfuzz replay {id}` checks it.");
     match fate {
         Fate::Unseen => comment.push(format!("A test cannot see this from outside. {replay}")),
+        Fate::Strays(_) => comment.push(replay),
         Fate::Exits => comment.push(format!("This call would end the JVM. {replay}")),
         _ if claim != Claim::Own && is_clause => {
             comment.push(format!(

@@ -1,9 +1,10 @@
 //! Puts test classes in their files. A checksum in the first line shows whether one was edited.
 
-use super::Suite;
+use super::earlier::tests_to_keep;
 use super::source::{Version, render};
+use super::{Only, Suite};
 use crate::error::setup_error;
-use crate::java::Program;
+use crate::project::Project;
 use crate::store::replace;
 use anyhow::Result;
 use sha2::{Digest, Sha256};
@@ -18,6 +19,8 @@ pub struct Written {
     pub path: PathBuf,
     /// The files that would have been chosen, had they not been the user's.
     pub spared: Vec<PathBuf>,
+    /// How many tests of an earlier export stay in the file. With no test at all, it was removed.
+    pub kept: usize,
 }
 
 /// Whether a file is an exported test, edited or not.
@@ -60,13 +63,15 @@ fn is_unedited(path: &Path) -> bool {
     text.split_once('\n').is_some_and(|(_, rest)| marked(rest) == text.replace("\r\n", "\n"))
 }
 
-/// The root is the folder of the unnamed package.
+/// The root is the folder of the unnamed package. None if there is no test, and no file of earlier ones.
 pub fn write_suite(
-    program: &Program,
+    project: &Project,
     suite: &Suite,
     version: Version,
+    only: Option<Only>,
     root: &Path,
-) -> Result<Written> {
+) -> Result<Option<Written>> {
+    let program = &project.program;
     let class = &program.classes[suite.class];
     let folder = root.join(program.package_of(suite.class).replace('.', "/"));
     let name = |suffix: &str| format!("{}{suffix}", class.simple_name());
@@ -85,17 +90,42 @@ pub fn write_suite(
     let earlier = suffixes()
         .take(suffixes().take_while(is_taken).count() + 2)
         .find(|suffix| is_unedited(&path(suffix)));
+    if earlier.is_none() && suite.tests.is_empty() {
+        return Ok(None);
+    }
+    let old = earlier
+        .as_ref()
+        .map(|suffix| fs::read_to_string(path(suffix)))
+        .transpose()?
+        .unwrap_or_default();
+    let kept = tests_to_keep(&old, project, suite, only);
     let suffix =
         earlier.or_else(|| suffixes().find(|suffix| !is_taken(suffix))).unwrap_or_default();
     let spared = suffixes().take_while(|other| *other != suffix).map(|other| path(&other));
-    let written =
-        Written { path: path(&suffix), spared: spared.filter(|path| path.exists()).collect() };
-    let text = marked(&render(program, suite, &name(&suffix), version));
-    fs::create_dir_all(&folder).and_then(|()| replace(&written.path, text.as_bytes())).map_err(
-        |error| {
-            let help = "choose another folder with --dest, or check its permissions and free space";
-            setup_error(format!("cannot write {}: {error}", written.path.display()), help)
-        },
-    )?;
-    Ok(written)
+    let spared = spared.filter(|path| path.exists()).collect();
+    let written = Written { path: path(&suffix), spared, kept: kept.len() };
+    let shown = written.path.display();
+    if !kept.is_empty() && Version::of_export(&old) != version {
+        let number = Version::of_export(&old).number();
+        return Err(setup_error(
+            format!(
+                "{shown} holds tests for JUnit {number}, which this export would not write anew"
+            ),
+            format!(
+                "give --junit {number}, or remove that file, or choose another folder with --dest"
+            ),
+        ));
+    }
+    let result = if kept.is_empty() && suite.tests.is_empty() {
+        // Its tests may be just those that have now been found to do harm.
+        fs::remove_file(&written.path)
+    } else {
+        let text = marked(&render(project, suite, &kept, &name(&suffix), version));
+        fs::create_dir_all(&folder).and_then(|()| replace(&written.path, text.as_bytes()))
+    };
+    result.map_err(|error| {
+        let help = "choose another folder with --dest, or check its permissions and free space";
+        setup_error(format!("cannot write {shown}: {error}"), help)
+    })?;
+    Ok(Some(written))
 }

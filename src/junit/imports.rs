@@ -13,7 +13,7 @@ pub struct Imports<'a> {
     imported: BTreeSet<String>,
 }
 
-fn is_name_part(c: char) -> bool {
+pub fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || "_$.".contains(c)
 }
 

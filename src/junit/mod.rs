@@ -4,6 +4,7 @@ mod assertion;
 mod capture;
 mod checks;
 mod draft;
+mod earlier;
 mod failing;
 mod files;
 mod home;
@@ -14,13 +15,16 @@ mod observers;
 mod passing;
 mod seen;
 mod select;
+mod settings;
 mod source;
+mod stage;
 mod trial;
 
 pub use files::{Written, is_exported, version_in_use, write_suite};
 pub use source::Version;
 
 use crate::campaign::{Rerun, STALL};
+use crate::finding::Finding;
 use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
@@ -30,8 +34,9 @@ use anyhow::Result;
 use capture::Capture;
 use checks::{Checks, last_callable};
 use home::home;
-use std::collections::BTreeMap;
-use trial::{Heading, Trials};
+use stage::Reach;
+use std::collections::{BTreeMap, BTreeSet};
+use trial::{Probe, Trials};
 
 /// A driver's finding is looked for in this many of its last calls.
 const MOST_SUSPECTS: usize = 8;
@@ -55,18 +60,18 @@ pub enum Fate {
     Exits,
     /// It is disabled, since it would pass in spite of its finding.
     Unseen,
+    /// It is disabled, since it would reach out of the temporary folder.
+    Strays(Reach),
 }
 
 impl Fate {
-    pub fn is_disabled(self) -> bool {
-        matches!(self, Self::Exits | Self::Unseen)
-    }
-
-    fn excuse(self) -> &'static str {
-        if self == Self::Exits {
-            "it would end the JVM"
-        } else {
-            "the fault cannot be seen from outside"
+    /// Why it is disabled, if it is.
+    fn excuse(self) -> Option<&'static str> {
+        match self {
+            Self::Passes | Self::Fails | Self::Hangs => None,
+            Self::Exits => Some("it would end the JVM"),
+            Self::Unseen => Some("the fault cannot be seen from outside"),
+            Self::Strays(reach) => Some(reach.excuse()),
         }
     }
 }
@@ -79,11 +84,13 @@ pub struct Test {
     comment: Vec<String>,
     /// Classes go by their qualified names.
     body: Vec<String>,
-    heading: Heading,
+    probe: Probe,
+    /// None for a passing test.
+    finding: Option<Finding>,
     pub fate: Fate,
 }
 
-/// The tests of one top-level class.
+/// The tests of one top-level class. There are none if all had to be left out.
 pub struct Suite {
     pub class: usize,
     pub tests: Vec<Test>,
@@ -98,6 +105,12 @@ pub struct Exporter<'a> {
     pub only: Option<Only>,
 }
 
+/// The statements that a harness needs before its first test, and after its last.
+fn lifecycle(project: &Project) -> [Option<String>; 2] {
+    let driver = project.targets.units.iter().find(|unit| unit.menu.is_raw());
+    driver.map(|unit| unit.menu.callables[0].lifecycle()).unwrap_or_default()
+}
+
 impl<'a> Exporter<'a> {
     pub fn suites(&self, notes: &mut Vec<Note>) -> Result<Vec<Suite>> {
         let (project, findings) = (self.project, &self.rerun.findings);
@@ -107,23 +120,55 @@ impl<'a> Exporter<'a> {
             .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.menu))
             .transpose()?;
         let (mut tests, mut others) = Default::default();
+        let mut by_class = BTreeMap::<_, Vec<_>>::new();
         if self.only != Some(Only::Passing) {
             let cases = self.failing_cases(&mut capture)?;
+            let classes = cases.iter().filter_map(|case| case.scripts.first());
+            by_class.extend(classes.map(|(class, _)| (*class, Vec::new())));
             (tests, others) = failing::tests(project, &mut trials, &cases, notes)?;
         }
         if self.only != Some(Only::Failing) {
             let worker = self.workers.start(Variant::Checked, STALL)?;
             let checks = &mut Checks::new(worker, project, self.rerun, notes)?;
             let cases = self.passing_cases(checks, &mut capture, notes)?;
+            by_class.extend(cases.iter().map(|case| (case.class, Vec::new())));
             let mut passing = passing::Passing { project, checks, findings, others: &others };
             tests.extend(passing.tests(&mut trials, &cases, notes)?);
         }
-        tests.sort_by_key(|test: &Test| (test.fate != Fate::Passes, test.method));
-        let mut by_class = BTreeMap::<_, Vec<_>>::new();
+        self.screen(&mut tests, &trials, notes);
+        tests.sort_by_key(|test| (test.fate != Fate::Passes, test.method));
         for test in tests {
             by_class.entry(test.class).or_default().push(test);
         }
         Ok(by_class.into_iter().map(|(class, tests)| Suite { class, tests }).collect())
+    }
+
+    /// Applies what the trials of all tests have shown: one test may hold a setting that another read.
+    fn screen(&self, tests: &mut Vec<Test>, trials: &Trials<'_>, notes: &mut Vec<Note>) {
+        const REASON: &str =
+            "it would hold the value of an environment variable or a system property";
+        let (program, telltales) = (&self.project.program, trials.telltales());
+        let mut private = BTreeSet::new();
+        tests.retain_mut(|test| {
+            let is_private = settings::is_any_spelt(&telltales, &test.body);
+            test.fate = trials.reach_of(&test.probe).map_or(test.fate, Fate::Strays);
+            match (&test.finding, test.fate.excuse()) {
+                (Some(finding), _) if is_private => {
+                    notes.push(failing::without_test(finding, REASON))
+                }
+                (Some(Finding { id, location, .. }), Some(excuse)) => {
+                    let message = format!("the test for finding {id} is disabled: {excuse}");
+                    notes.push(Note::new(NoteKind::Unchecked, Some(location.clone()), message));
+                }
+                _ => private.extend(is_private.then_some(test.method)),
+            }
+            !is_private
+        });
+        for method in private {
+            let message =
+                format!("a test of {} was left out: {REASON}", program.display_name(method));
+            notes.push(Note::new(NoteKind::Skipped, Some(program.location_of(method)), message));
+        }
     }
 
     fn passing_cases(
@@ -155,7 +200,9 @@ impl<'a> Exporter<'a> {
         }
         if unwritten > 0 {
             let reason = match capture {
-                Some(_) => "the driver's calls for them cannot be written as Java",
+                Some(_) => {
+                    "the driver's calls for them cannot be written as Java, or it reads the environment"
+                }
                 None => "no module depends on all the classes that they use",
             };
             let message = format!("{unwritten} of the chosen inputs have no test: {reason}");

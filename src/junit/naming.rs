@@ -1,7 +1,7 @@
 //! Names a test after its method, its condition and its outcome.
 
 use super::seen::Seen;
-use crate::java::{Primitive, Program, Variable};
+use crate::java::{Method, Primitive, Program, Variable};
 use crate::value::{Invocation, Operand, Script, Step, capitalised, literal};
 
 /// The most arguments that a name speaks of.
@@ -12,7 +12,6 @@ pub fn test_name(program: &Program, script: &Script, outcome: &str) -> String {
     let mut calls = script.calls().rev();
     let Some(last) = calls.next() else { return outcome.to_owned() };
     let method = program.method(last.method);
-    let subject = if method.is_constructor() { "constructor" } else { &method.name };
     let described = method.parameters.iter().rev().zip(last.arguments.iter().rev()).rev();
     let words: Vec<_> = described.filter_map(argument).take(MOST_ARGUMENTS).collect();
     let condition = if words.is_empty() {
@@ -20,8 +19,13 @@ pub fn test_name(program: &Program, script: &Script, outcome: &str) -> String {
     } else {
         Some(uncapitalised(&words.join("And")))
     };
-    let parts = [subject, condition.as_deref().unwrap_or_default(), outcome];
+    let parts = [subject(method), condition.as_deref().unwrap_or_default(), outcome];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+/// The first part of the names of a method's tests.
+pub fn subject(method: &Method) -> &str {
+    if method.is_constructor() { "constructor" } else { &method.name }
 }
 
 fn history(program: &Program, script: &Script, earlier: Option<&Invocation>) -> Option<String> {

@@ -4,7 +4,9 @@ use super::checks::Checks;
 use super::draft::{Draft, Finished, Holder};
 use super::naming::test_name;
 use super::observers::{Observers, Trust};
-use super::trial::{Ending, Probe, Trials};
+use super::seen::Seen;
+use super::stage::{Ending, Reach};
+use super::trial::{Compiled, Probe, Trials};
 use super::{Fate, Test};
 use crate::finding::Finding;
 use crate::java::MethodId;
@@ -14,7 +16,8 @@ use crate::value::{Input, Script};
 use anyhow::Result;
 use std::collections::{BTreeMap, HashSet};
 
-const UNSTEADY: &str = "a call ends differently from run to run, or after other tests";
+const UNSTEADY: &str = "a call ends differently from run to run, after other tests, or without your environment variables and system properties";
+const STEERED: &str = "it reads environment variables or system properties, and its results vary";
 
 /// What one test is made from.
 pub struct Case<'a> {
@@ -72,27 +75,31 @@ impl Passing<'_, '_> {
                 Ok(Tried { finished: Finished { body, outcome, unsteady }, probe }) => {
                     if unsteady > 0 {
                         let remark = format!(
-                            "the tests of {name} leave out values that differ from run to run, or after other tests"
+                            "the tests of {name} leave out values that differ from run to run, after other tests, or with the environment"
                         );
                         remarks.insert((method, remark), NoteKind::Flaky);
                     }
                     if bodies.insert((case.class, body.clone())) {
                         let (name, comment) =
                             (test_name(program, &case.script, &outcome), case.comment.clone());
-                        let (class, heading) = (case.class, probe.heading);
                         tests.push(Test {
-                            class,
+                            class: case.class,
                             method,
                             name,
                             comment,
                             body,
-                            heading,
+                            probe,
+                            finding: None,
                             fate: Fate::Passes,
                         });
                     }
                 }
                 Err(reason) => {
-                    let kind = if reason == UNSTEADY { NoteKind::Flaky } else { NoteKind::Skipped };
+                    let kind = if [UNSTEADY, STEERED].contains(&&*reason) {
+                        NoteKind::Flaky
+                    } else {
+                        NoteKind::Skipped
+                    };
                     remarks
                         .insert((method, format!("a test of {name} was left out: {reason}")), kind);
                 }
@@ -115,20 +122,7 @@ impl Passing<'_, '_> {
         let bodies: Vec<_> =
             cases.iter().zip(&drafts).map(|(case, draft)| (case.class, draft.probe())).collect();
         let probes = trials.compile(&bodies)?;
-        let mut together = self.run_together(trials, probes.iter().flatten())?.into_iter();
-        let mut observed = Vec::new();
-        for (draft, probe) in drafts.iter().zip(&probes) {
-            observed.push(match probe {
-                Ok(probe) => {
-                    let alone = trials.run_alone(probe)?;
-                    let endings = together.next().unwrap_or_default();
-                    let runs: Option<Vec<_>> =
-                        [&alone].into_iter().chain(&endings).map(Ending::passed).collect();
-                    runs.and_then(|runs| draft.finish(&runs)).ok_or(UNSTEADY.to_owned())
-                }
-                Err(reason) => Err(refused(reason)),
-            });
-        }
+        let observed = self.observe(trials, &drafts, probes)?;
         let body = |(case, finished): (&&Case<'_>, &Result<Finished, String>)| {
             Some((case.class, finished.as_ref().ok()?.body.clone()))
         };
@@ -140,13 +134,51 @@ impl Passing<'_, '_> {
             attempts.push(match (finished, probe) {
                 (Err(reason), _) => Err(reason),
                 (_, Err(reason)) => Err(refused(&reason)),
-                (Ok(finished), Ok(probe)) if trials.run_alone(&probe)?.passed().is_some() => {
-                    Ok(Tried { finished, probe })
-                }
-                _ => Err(UNSTEADY.to_owned()),
+                (Ok(finished), Ok(probe)) => match trials.run_alone(&probe)?.passed() {
+                    Some(_) => Ok(Tried { finished, probe }),
+                    None => Err(why_unfit(trials, &probe)),
+                },
             });
         }
         Ok(attempts)
+    }
+
+    /// Runs each draft's probe alone, among the others, and with other settings. Its test asserts
+    /// the values that all those runs agree on.
+    fn observe(
+        &self,
+        trials: &mut Trials<'_>,
+        drafts: &[Draft],
+        probes: Vec<Compiled>,
+    ) -> Result<Vec<Result<Finished, String>>> {
+        let mut firsts = Vec::new();
+        for probe in probes {
+            firsts.push(match probe {
+                Ok(probe) => match trials.run_alone(&probe)?.passed() {
+                    Some(seen) => Ok((probe, seen.to_vec())),
+                    None => Err(why_unfit(trials, &probe)),
+                },
+                Err(reason) => Err(refused(&reason)),
+            });
+        }
+        let fit: Vec<_> = firsts.iter().flatten().map(|(probe, _)| probe).collect();
+        let together = self.run_together(trials, fit.iter().copied())?;
+        let mut later = together.into_iter().zip(trials.run_varied(&fit)?);
+        let finish = |(draft, first): (&Draft, Result<(Probe, Vec<Seen>), String>)| {
+            let ((probe, alone), (together, varied)) = (first?, later.next().unwrap_or_default());
+            let together: Option<Vec<_>> = together.iter().map(Ending::passed).collect();
+            let mut runs =
+                [vec![&alone[..]], together.ok_or_else(|| why_unfit(trials, &probe))?].concat();
+            // A made-up value with which the program cannot even start tells nothing about a result.
+            let varied = varied.iter().filter_map(Ending::passed);
+            runs.extend(varied.filter(|seen| !seen.iter().any(Seen::is_failure_to_initialise)));
+            // The search may have derived the arguments from a setting, to get that effect.
+            if trials.reads_settings(&probe) && draft.is_any_effect_unsteady(&runs) {
+                return Err(STEERED.to_owned());
+            }
+            draft.finish(&runs).ok_or(UNSTEADY.to_owned())
+        };
+        Ok(drafts.iter().zip(firsts).map(finish).collect())
     }
 
     /// Tells whether any test was dropped, which changes what runs before the others.
@@ -156,8 +188,10 @@ impl Passing<'_, '_> {
         let mut is_any_dropped = false;
         for (attempt, endings) in attempts.iter_mut().filter(|attempt| attempt.is_ok()).zip(endings)
         {
-            if endings.iter().any(|ending| ending.passed().is_none()) {
-                (*attempt, is_any_dropped) = (Err(UNSTEADY.to_owned()), true);
+            if let Ok(tried) = attempt
+                && endings.iter().any(|ending| ending.passed().is_none())
+            {
+                (*attempt, is_any_dropped) = (Err(why_unfit(trials, &tried.probe)), true);
             }
         }
         Ok(is_any_dropped)
@@ -205,6 +239,10 @@ fn needs_no_check(project: &Project, findings: &[Finding], id: MethodId) -> bool
     let name = program.display_name(id);
     contracts.precondition_sites(program, id).is_empty()
         && findings.iter().all(|finding| finding.target != name)
+}
+
+fn why_unfit(trials: &Trials<'_>, probe: &Probe) -> String {
+    trials.reach_of(probe).map_or(UNSTEADY, Reach::excuse).to_owned()
 }
 
 fn refused(reason: &str) -> String {

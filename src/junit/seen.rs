@@ -127,6 +127,12 @@ impl Seen {
         }
     }
 
+    pub fn is_failure_to_initialise(&self) -> bool {
+        const ERRORS: [&str; 2] =
+            ["java.lang.ExceptionInInitializerError", "java.lang.NoClassDefFoundError"];
+        matches!(self, Self::Thrown { class } if ERRORS.contains(&class.as_str()))
+    }
+
     pub fn is_array(&self) -> bool {
         matches!(self, Self::LongArray { .. } | Self::Array { .. } | Self::Packed { .. })
     }

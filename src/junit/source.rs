@@ -1,9 +1,10 @@
 //! The text of a test class.
 
+use super::earlier::EarlierTest;
 use super::imports::{Imports, words};
 use super::layout::{ascii, comment, wrapped};
-use super::{Fate, Suite, Test};
-use crate::java::Program;
+use super::{Fate, Suite, Test, lifecycle};
+use crate::project::Project;
 use crate::value::block;
 use std::collections::{BTreeSet, HashSet};
 
@@ -32,19 +33,43 @@ impl Version {
         self.pick("org.junit.Test;", "org.junit.jupiter.")
     }
 
+    /// The version that an exported file was written for.
+    pub(super) fn of_export(text: &str) -> Self {
+        if text.contains("\npublic class ") { Self::Four } else { Self::Five }
+    }
+
+    fn disabling(self) -> &'static str {
+        self.pick("org.junit.Ignore", "org.junit.jupiter.api.Disabled")
+    }
+
     fn pick<T>(self, four: T, five: T) -> T {
         if self == Self::Four { four } else { five }
     }
 }
 
-pub fn render(program: &Program, suite: &Suite, name: &str, version: Version) -> String {
-    let (package, mut names) = (program.package_of(suite.class), HashSet::new());
-    let mut members = Vec::new();
+pub fn render(
+    project: &Project,
+    suite: &Suite,
+    kept: &[EarlierTest],
+    name: &str,
+    version: Version,
+) -> String {
+    let (program, package) = (&project.program, project.program.package_of(suite.class));
+    let mut names: HashSet<_> = kept.iter().map(|test| test.name.clone()).collect();
+    let mut members: Vec<_> =
+        kept.iter().map(|test| (test.is_failing, test.lines.clone())).collect();
     for test in &suite.tests {
         let numbered = (2..).map(|number| format!("{}_{number}", test.name));
         let mut choices = [test.name.clone()].into_iter().chain(numbered);
         let name = choices.find(|name| names.insert(name.clone())).unwrap_or_default();
-        members.push(method(test, &name, version));
+        members.push((test.fate != Fate::Passes, method(test, &name, version)));
+    }
+    members.sort_by_key(|(is_failing, _)| *is_failing);
+    let mut members: Vec<_> = members.into_iter().map(|(_, lines)| lines).collect();
+    // JUnit would set a harness up even for tests that are all disabled, perhaps for what that does.
+    let disabling = format!("@{}(", version.disabling());
+    if members.iter().any(|lines| !lines.iter().any(|line| line.starts_with(&disabling))) {
+        members.splice(..0, fixtures(project, version));
     }
     let lines = members.concat();
     let called = words(&lines).filter(|(_, after)| after.starts_with('('));
@@ -73,9 +98,8 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
     let junit = version.pick("@org.junit", "@org.junit.jupiter.api");
     let comments = test.comment.iter().flat_map(|text| comment(text, "    "));
     let mut lines: Vec<_> = comments.map(|line| line.trim_start().to_owned()).collect();
-    if test.fate.is_disabled() {
-        let annotation = version.pick("Ignore", "Disabled");
-        lines.push(format!("{junit}.{annotation}(\"{}\")", test.fate.excuse()));
+    if let Some(excuse) = test.fate.excuse() {
+        lines.push(format!("@{}(\"{excuse}\")", version.disabling()));
     }
     let (mut body, mut limit) = (test.body.clone(), String::new());
     if test.fate == Fate::Hangs && version == Version::Four {
@@ -85,14 +109,35 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
         body = block(&format!("assertTimeoutPreemptively({duration}, () -> {{"), &body, &["});"]);
     }
     lines.push(format!("{junit}.Test{limit}"));
-    let quoted: Vec<_> = test.heading.lints.iter().map(|lint| format!("\"{lint}\"")).collect();
+    let quoted: Vec<_> =
+        test.probe.heading.lints.iter().map(|lint| format!("\"{lint}\"")).collect();
     lines.extend(match &quoted[..] {
         [] => None,
         [lint] => Some(format!("@SuppressWarnings({lint})")),
         _ => Some(format!("@SuppressWarnings({{{}}})", quoted.join(", "))),
     });
-    let opening = format!("{}void {name}(){} {{", version.pick("public ", ""), test.heading.throws);
+    let opening =
+        format!("{}void {name}(){} {{", version.pick("public ", ""), test.probe.heading.throws);
     [lines, block(&opening, &body, &["}"])].concat()
+}
+
+/// The methods that set a harness up and tear it down.
+fn fixtures(project: &Project, version: Version) -> Vec<Vec<String>> {
+    let annotations = version.pick(
+        ["@org.junit.BeforeClass", "@org.junit.AfterClass"],
+        ["@org.junit.jupiter.api.BeforeAll", "@org.junit.jupiter.api.AfterAll"],
+    );
+    let fixture = |((statement, annotation), name): ((Option<String>, &str), &str)| {
+        let opening =
+            format!("{}static void {name}() throws Throwable {{", version.pick("public ", ""));
+        Some([vec![annotation.to_owned()], block(&opening, &[statement?], &["}"])].concat())
+    };
+    lifecycle(project)
+        .into_iter()
+        .zip(annotations)
+        .zip(["setUp", "tearDown"])
+        .filter_map(fixture)
+        .collect()
 }
 
 fn helpers(called: &BTreeSet<&str>) -> Vec<Vec<String>> {

@@ -1,22 +1,18 @@
 //! Compiles and runs the bodies of tests against the plain program, before any is written to a file.
 
-use super::seen::Seen;
-use crate::campaign::STALL;
-use crate::interrupt;
-use crate::jvm::{Jvm, Placement, QUICK_JIT, Reply, Request};
+use super::lifecycle;
+use super::settings::{Settings, Variation};
+use super::stage::{Ending, Reach, Side, Stage};
+use crate::jvm::{Jvm, QUICK_JIT, Reply, Request};
 use crate::project::Project;
-use crate::worker::Variant;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::collections::BTreeSet;
-use std::time::Instant;
+use std::collections::{BTreeMap, BTreeSet};
 
-const MAIN_CLASS: &str = "jmlfuzz.export.TrialMain";
+pub(super) const MAIN_CLASS: &str = "jmlfuzz.export.TrialMain";
 const COMPILE: u32 = 0;
 const TAP: u32 = 1;
-const LOAD: u32 = 2;
-const RUN: u32 = 3;
 
 /// The class that a body reports to.
 pub const TRIAL: &str = "jmlfuzz.export.Trial";
@@ -24,14 +20,13 @@ pub const TRIAL: &str = "jmlfuzz.export.Trial";
 const THROWS: [&str; 3] = ["", " throws Exception", " throws Throwable"];
 const UNREPORTED: &str = "compiler.err.unreported.exception";
 
-/// These two never share a date. The second also has a decimal comma, and a dotless i.
-const WEST: [&str; 1] = ["-Duser.timezone=Etc/GMT+12"];
-const EAST: [&str; 3] =
-    ["-Duser.timezone=Pacific/Kiritimati", "-Duser.language=tr", "-Duser.country=TR"];
-
 const SHUFFLES: u64 = 4;
 
+/// A made-up value can be taken for a delay. A probe is varied no more once it has stalled so often.
+const MOST_STALLS: usize = 2;
+
 /// A body that javac has accepted.
+#[derive(Clone)]
 pub struct Probe {
     class: String,
     pub heading: Heading,
@@ -49,44 +44,15 @@ pub struct Heading {
 /// A probe, or javac's reason for refusing it.
 pub type Compiled = Result<Probe, String>;
 
-#[derive(Default, Deserialize)]
-pub struct Report {
-    pub seen: Vec<Seen>,
-    pub applies: bool,
-    pub failed: bool,
-    blocked: bool,
-}
-
-pub enum Ending {
-    Reported(Report),
-    TimedOut,
-    /// It ended the JVM, or was stopped by the guard.
-    Lost,
-}
-
-impl Ending {
-    /// What it saw, if it ran to its end.
-    pub fn passed(&self) -> Option<&[Seen]> {
-        match self {
-            Self::Reported(report) if !report.failed => Some(&report.seen),
-            _ => None,
-        }
-    }
-}
-
 pub struct Trials<'a> {
     project: &'a Project,
     compiler: Jvm,
     compiled: usize,
     west: Stage<'a>,
     east: Stage<'a>,
-}
-
-/// A JVM that runs probes, started when it is needed.
-struct Stage<'a> {
-    project: &'a Project,
-    options: &'static [&'static str],
-    jvm: Option<Jvm>,
+    settings: Settings,
+    /// By the class of each probe that has ever reached out of the temporary folder.
+    reaches: BTreeMap<String, Reach>,
 }
 
 #[derive(Deserialize)]
@@ -113,8 +79,9 @@ impl<'a> Trials<'a> {
         std::fs::create_dir_all(folder(project))?;
         let options = [QUICK_JIT.to_owned(), "-Xss16m".to_owned()];
         let compiler = project.image.launcher.start(MAIN_CLASS, &options)?;
-        let stage = |options| Stage { project, options, jvm: None };
-        Ok(Self { project, compiler, compiled: 0, west: stage(&WEST), east: stage(&EAST) })
+        let (west, east) = (Stage::new(project, Side::West)?, Stage::new(project, Side::East)?);
+        let (settings, reaches) = Default::default();
+        Ok(Self { project, compiler, compiled: 0, west, east, settings, reaches })
     }
 
     /// Each body comes with the class in whose package it stands.
@@ -134,7 +101,7 @@ impl<'a> Trials<'a> {
             request.text(&folder(self.project)).count(left.len());
             for index in left.drain(..) {
                 let (package, name) = (program.package_of(bodies[index].0), name(index));
-                let text = source(package, &name, throws, &bodies[index].1);
+                let text = source(self.project, package, &name, throws, &bodies[index].1);
                 request.count(index).text(&name).text(&text);
                 let class = if package.is_empty() { name } else { format!("{package}.{name}") };
                 results[index] =
@@ -154,7 +121,8 @@ impl<'a> Trials<'a> {
         Ok(results)
     }
 
-    /// Makes some classes tell of their uses of others. False if they are too large for that.
+    /// Makes some classes tell of their uses of others. False if they are too large for that, or
+    /// read the environment.
     pub fn tap(&mut self, tapped: &[String], used: &[String]) -> Result<bool> {
         let (image, mut request) = (&self.project.image, Request::new());
         request.integer(TAP).text(&image.checked_jar).text(&image.tapped_folder());
@@ -165,8 +133,10 @@ impl<'a> Trials<'a> {
 
     /// Runs a probe in classes that are loaded for it alone.
     pub fn run_alone(&mut self, probe: &Probe) -> Result<Ending> {
-        self.west.load()?;
-        self.west.run(probe)
+        self.west.load(Variation::new())?;
+        let (ending, read) = self.west.run(&probe.class, true)?;
+        self.settings.record(&probe.class, read);
+        Ok(self.noted(probe, ending))
     }
 
     /// Runs probes in another JVM, one after the other, in several orders. For each, its endings.
@@ -176,12 +146,13 @@ impl<'a> Trials<'a> {
         for round in (0..3 + SHUFFLES).filter(|_| !probes.is_empty()) {
             // A second turn on the same classes shows what other tests of them could upset.
             if round != 1 {
-                self.east.load()?;
+                self.east.load(Variation::new())?;
             }
             for &index in &order {
                 let was_lost = |ending: &Ending| !matches!(ending, Ending::Reported(_));
                 if !endings[index].iter().any(was_lost) {
-                    endings[index].push(self.east.run(probes[index])?);
+                    let (ending, _) = self.east.run(&probes[index].class, false)?;
+                    endings[index].push(self.noted(probes[index], ending));
                 }
             }
             if round == 1 {
@@ -192,61 +163,82 @@ impl<'a> Trials<'a> {
         }
         Ok(endings)
     }
-}
 
-impl Stage<'_> {
-    fn load(&mut self) -> Result<&mut Jvm> {
-        let (image, own) = (&self.project.image, self.options.iter().map(|&each| each.to_owned()));
-        let options: Vec<_> = own.chain(image.options(Variant::Checked)).collect();
-        let start = || {
-            image.launcher.start_at(
-                Placement { folder: image.home.as_deref(), ..Placement::default() },
-                MAIN_CLASS,
-                &options,
-            )
-        };
-        let mut jvm = self.jvm.take().map_or_else(start, Ok)?;
-        let path = [class_path(self.project), vec![folder(self.project)]].concat();
-        jvm.ask(Request::new().integer(LOAD).texts(&path))?;
-        Ok(self.jvm.insert(jvm))
+    /// Runs probes with other values for the settings that they read when they ran alone. For each,
+    /// its endings.
+    pub fn run_varied(&mut self, probes: &[&Probe]) -> Result<Vec<Vec<Ending>>> {
+        let mut endings: Vec<Vec<_>> = probes.iter().map(|_| Vec::new()).collect();
+        for variation in self.settings.variations(probes.iter().map(|probe| &*probe.class)) {
+            self.west.load(variation.clone())?;
+            for (probe, endings) in probes.iter().zip(&mut endings) {
+                let stalls = endings.iter().filter(|it| matches!(it, Ending::TimedOut)).count();
+                if self.settings.is_affected(&probe.class, &variation) && stalls < MOST_STALLS {
+                    endings.push(self.west.run(&probe.class, false)?.0);
+                }
+            }
+        }
+        Ok(endings)
     }
 
-    fn run(&mut self, probe: &Probe) -> Result<Ending> {
-        let jvm = match &mut self.jvm {
-            Some(jvm) => jvm,
-            None => self.load()?,
-        };
-        let started = Instant::now();
-        let keeps_waiting = || started.elapsed() < STALL && !interrupt::requested();
-        let reply = jvm.exchange(Request::new().integer(RUN).text(&probe.class), keeps_waiting)?;
-        ensure!(!interrupt::requested(), "interrupted before any test was written");
-        let Some(mut reply) = reply else {
-            self.jvm = None;
-            return Ok(if started.elapsed() < STALL { Ending::Lost } else { Ending::TimedOut });
-        };
-        let mut report: Report = parse(&mut reply)?;
-        report.seen.iter_mut().for_each(Seen::sort);
-        Ok(if report.blocked { Ending::Lost } else { Ending::Reported(report) })
+    /// Whether a probe that has run alone passes without the values that it read, or with others.
+    pub fn passes_with_other_settings(&mut self, probe: &Probe) -> Result<bool> {
+        if !self.reads_settings(probe) {
+            return Ok(false);
+        }
+        self.east.load(Variation::new())?;
+        self.west.load(self.settings.all_changed(&probe.class))?;
+        Ok(self.east.run(&probe.class, false)?.0.passed().is_some()
+            || self.west.run(&probe.class, false)?.0.passed().is_some())
+    }
+
+    /// Whether a probe has read a variable or a property that is set, when it ran alone.
+    pub fn reads_settings(&self, probe: &Probe) -> bool {
+        self.settings.is_any_value_read_by(&probe.class)
+    }
+
+    /// The texts that would give away a setting which any probe has read, or a driver's folder.
+    pub fn telltales(&self) -> BTreeSet<String> {
+        let home = self.project.image.home.iter().filter_map(|home| home.canonicalize().ok());
+        let home = home.filter(|home| home.parent().is_some());
+        let mut telltales = self.settings.telltales();
+        telltales.extend(home.map(|home| home.to_string_lossy().to_lowercase()));
+        telltales
+    }
+
+    /// How a probe has reached out of the temporary folder, alone or after others.
+    pub fn reach_of(&self, probe: &Probe) -> Option<Reach> {
+        self.reaches.get(&probe.class).copied()
+    }
+
+    fn noted(&mut self, probe: &Probe, ending: Ending) -> Ending {
+        if let Ending::Strayed(reach) = ending {
+            self.reaches.entry(probe.class.clone()).or_insert(reach);
+        }
+        ending
     }
 }
 
-fn parse<T: DeserializeOwned>(reply: &mut Reply) -> Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(reply: &mut Reply) -> Result<T> {
     Ok(serde_json::from_str(&reply.text()?)?)
 }
 
-fn folder(project: &Project) -> String {
+pub(super) fn folder(project: &Project) -> String {
     project.image.launcher.folder().join("trials").to_string_lossy().into_owned()
 }
 
-fn class_path(project: &Project) -> Vec<String> {
+pub(super) fn class_path(project: &Project) -> Vec<String> {
     [std::slice::from_ref(&project.image.plain_jar), &project.image.class_path].concat()
 }
 
-fn source(package: &str, name: &str, throws: &str, body: &[String]) -> String {
+fn source(project: &Project, package: &str, name: &str, throws: &str, body: &[String]) -> String {
     let package = if package.is_empty() { String::new() } else { format!("package {package};") };
+    // Set-up has a method of its own, since it must not decide what the test's method may throw.
+    let [set_up, tear_down] = lifecycle(project).map(Option::unwrap_or_default);
     format!(
         "{package} import static jmlfuzz.export.Asserts.*; import static jmlfuzz.export.Helpers.*;\n\
-         public final class {name} {{ public static void run(){throws} {{\n{}\n}} }}",
+         public final class {name} {{ public static void prepare() throws Throwable {{\n\
+         {TRIAL}.harness(() -> {{ {set_up} }}, () -> {{ {tear_down} }}); }}\n\
+         public static void run(){throws} {{\n{}\n}} }}",
         body.join("\n")
     )
 }

@@ -165,7 +165,12 @@ pub fn print_suite(suite: &Suite, written: &Written) {
     for path in &written.spared {
         print(&format!("Kept {}, which is not as jmlfuzz wrote it", name(path)));
     }
-    print(&format!("Wrote {}: {}", name(&written.path), tests_by_fate(suite.tests.iter())));
+    let (path, tests) = (name(&written.path), tests_by_fate(suite.tests.iter()));
+    print(&match written.kept {
+        0 if suite.tests.is_empty() => format!("Removed {path}: all of its tests are now left out"),
+        0 => format!("Wrote {path}: {tests}"),
+        kept => format!("Wrote {path}: {tests}, beside {} written earlier", counted(kept, "test")),
+    });
 }
 
 pub fn print_other_junit(root: &Path, version: Version) {
@@ -185,7 +190,7 @@ fn tests_by_fate<'a>(tests: impl Iterator<Item = &'a Test>) -> String {
     let word = |test: &Test| match test.fate {
         Fate::Passes => "passing",
         Fate::Fails | Fate::Hangs => "failing",
-        Fate::Exits | Fate::Unseen => "disabled",
+        Fate::Exits | Fate::Unseen | Fate::Strays(_) => "disabled",
     };
     let fates: Vec<_> = tests.map(word).collect();
     let count = |word| (fates.iter().filter(|&&fate| fate == word).count(), word);

@@ -1,5 +1,7 @@
 //! `jmlfuzz junit`, with its tests run on the real JUnit.
 
+mod safety;
+
 use crate::junit_runner::{Verdict, Verdicts, run_tests};
 use crate::support::{Run, Sandbox, files_under, repository};
 use std::collections::BTreeSet;
@@ -161,6 +163,43 @@ fn tests_of_the_user_for_the_other_junit_are_pointed_out() {
     export(&sandbox, "5", &[]).expect(0, &["in tests use JUnit 4", "with --junit 4"]);
     let run = export(&sandbox, "4", &[]);
     assert!(!run.text.contains("--junit"), "{}", run.text);
+}
+
+#[test]
+fn the_tests_of_a_harness_set_it_up_once_and_tear_it_down() {
+    let source = r#"import java.nio.file.*;
+        public class Harness {
+            static Path table;
+            public static void fuzzerInitialize() throws Exception {
+                assert table == null;
+                table = Files.createTempFile("table", null);
+            }
+            public static void fuzzerTestOneInput(byte[] bytes) throws Exception {
+                if (Files.size(table) + bytes.length == 3) throw new IllegalStateException();
+            }
+            public static void fuzzerTearDown() throws Exception { Files.delete(table); } }"#;
+    let sandbox = Sandbox::with("src/Harness.java", source);
+    sandbox.fuzz(2000, &["--driver", "Harness"]).expect(1, &["IllegalStateException"]);
+    for version in ["4", "5"] {
+        export(&sandbox, version, &[]).expect(0, &["2 tests (1 passing, 1 failing)"]);
+        assert!(sandbox.read("tests/HarnessTest.java").contains("Harness.fuzzerTearDown();"));
+        let verdicts = run_tests(&sandbox, "src", "tests", version);
+        assert_eq!((having(&verdicts, Verdict::Passed, '\n').len(), verdicts.len()), (1, 2));
+    }
+}
+
+#[test]
+fn a_test_on_trial_finds_the_services_of_a_named_module() {
+    let source = "package tax; public class Till { private Till() {}
+        public interface Rate { int percent(); }
+        public static class Vat implements Rate { public int percent() { return 19; } }
+        public static int rate() { return java.util.ServiceLoader.load(Rate.class).findFirst().get().percent(); } }";
+    let sandbox = Sandbox::with("src/tax/Till.java", source);
+    let module = "module tax { uses tax.Till.Rate; provides tax.Till.Rate with tax.Till.Vat; }";
+    sandbox.write("src/module-info.java", module);
+    fuzz(&sandbox, "src", "100").expect(0, &[]);
+    export(&sandbox, "5", &[]);
+    assert!(sandbox.read("tests/tax/TillTest.java").contains("assertEquals(19, Till.rate());"));
 }
 
 #[test]

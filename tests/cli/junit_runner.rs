@@ -38,8 +38,8 @@ fn fetch((group, name, version): (&str, &str, &str)) -> PathBuf {
     jar
 }
 
-/// Runs the tests in one folder against the program in another, in a random order. The tests must
-/// compile without a warning, as ASCII.
+/// Runs the tests in one folder against the program in another, in a random order and with the
+/// sandbox as their working folder. The tests must compile without a warning, as ASCII.
 pub fn run_tests(sandbox: &Sandbox, program: &str, tests: &str, version: &str) -> Verdicts {
     let ([launcher, junit_4], built) = (&*JARS, TempDir::new().unwrap());
     let files = [program, tests].into_iter().flat_map(|folder| files_under(&sandbox.path(folder)));
@@ -50,8 +50,9 @@ pub fn run_tests(sandbox: &Sandbox, program: &str, tests: &str, version: &str) -
     sandbox.finish(javac.args(files)).expect(0, &[]);
 
     let mut java = jdk_tool("java");
-    java.args(["-XX:TieredStopAtLevel=1", "-jar"]).arg(launcher).current_dir(&built);
-    java.args(["execute", "--scan-class-path", "-cp", ".", "--reports-dir", "."]);
+    java.args(["-XX:TieredStopAtLevel=1", "-jar"]).arg(launcher).current_dir(sandbox.path(""));
+    java.args(["execute", "--scan-class-path", "-cp"]).arg(built.path());
+    java.arg("--reports-dir").arg(built.path());
     java.arg("--config=junit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$Random");
     java.arg("--config=junit.jupiter.execution.order.random.seed=1");
     let printed = sandbox.finish(&mut java).text;

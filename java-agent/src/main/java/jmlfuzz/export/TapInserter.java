@@ -13,6 +13,7 @@ import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -21,6 +22,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -36,6 +38,15 @@ final class TapInserter implements Opcodes {
     /** By {@link Type#getSort}, from boolean to double. */
     private static final List<String> BOXES =
             List.of("Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double");
+
+    private static final Set<String> SETTING_READERS =
+            Set.of(
+                    "java/lang/System.getenv",
+                    "java/lang/System.getProperty",
+                    "java/lang/System.getProperties",
+                    "java/lang/Integer.getInteger",
+                    "java/lang/Long.getLong",
+                    "java/lang/Boolean.getBoolean");
 
     private final MethodNode method;
     private final AbstractInsnNode use;
@@ -54,6 +65,9 @@ final class TapInserter implements Opcodes {
                 String file = name.replace('.', '/') + ".class";
                 ClassNode type = new ClassNode();
                 new ClassReader(jar.getInputStream(jar.getEntry(file))).accept(type, 0);
+                if (type.methods.stream().anyMatch(TapInserter::readsSetting)) {
+                    return new Json().put("is_tapped", false);
+                }
                 type.methods.forEach(method -> tapAll(type, method, program));
                 ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
                 type.accept(writer);
@@ -64,6 +78,31 @@ final class TapInserter implements Opcodes {
             return new Json().put("is_tapped", false);
         }
         return new Json().put("is_tapped", true);
+    }
+
+    /**
+     * A driver may pass such a value on, and it would then be recorded as a literal. JMLKelinci's
+     * drivers find runrac by the working folder, so that one is left to a check of the test's text.
+     */
+    private static boolean readsSetting(MethodNode method) {
+        for (AbstractInsnNode use : method.instructions) {
+            if (use instanceof MethodInsnNode call
+                    && SETTING_READERS.contains(call.owner + "." + call.name)) {
+                if (!(call.getPrevious() instanceof LdcInsnNode name
+                        && name.cst.equals("user.dir"))) {
+                    return true;
+                }
+            } else if (use instanceof InvokeDynamicInsnNode lambda) {
+                for (Object argument : lambda.bsmArgs) {
+                    if (argument instanceof Handle target
+                            && SETTING_READERS.contains(
+                                    target.getOwner() + "." + target.getName())) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     private static void tapAll(ClassNode type, MethodNode method, Set<String> program) {

@@ -10,6 +10,9 @@ public final class Trial {
     private static List<Json> seen;
     private static boolean applies;
 
+    /** Null until a harness has been set up in the classes that are loaded now. */
+    private static Action tearDown;
+
     private Trial() {}
 
     /** A call without a result. */
@@ -30,6 +33,32 @@ public final class Trial {
 
     static Json report() {
         return new Json().put("seen", seen).put("applies", applies);
+    }
+
+    /** Sets a harness up before the first of its tests, as JUnit will. */
+    public static void harness(Action setUp, Action itsTearDown) throws Throwable {
+        if (tearDown == null) {
+            applies = false;
+            setUp.run();
+            applies = true;
+            tearDown = itsTearDown;
+        }
+    }
+
+    /** Tells whether that went well, or there is no harness. */
+    static boolean tearDown() {
+        try {
+            if (tearDown != null) {
+                tearDown.run();
+            }
+            return true;
+        } catch (Throwable thrown) {
+            return false;
+        }
+    }
+
+    static void forgetHarness() {
+        tearDown = null;
     }
 
     /** Reports the value of an expression, or what it throws. */

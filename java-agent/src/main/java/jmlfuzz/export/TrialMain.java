@@ -1,29 +1,32 @@
 package jmlfuzz.export;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
-import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import jmlfuzz.guard.Guard;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
+import jmlfuzz.modules.ModularLoader;
+import jmlfuzz.modules.ModulePath;
 
 /** The JVM that compiles, or runs, the tests that are about to be exported. Each reply is JSON. */
-public final class TrialMain implements Guard.Listener {
+public final class TrialMain {
     private static final int COMPILE = 0;
     private static final int TAP = 1;
     private static final int LOAD = 2;
     private static final int RUN = 3;
+    private static final int ARM = 4;
 
     private URLClassLoader loader;
-    private volatile boolean wasBlocked;
+    private Surroundings surroundings;
 
     private TrialMain() {}
 
@@ -47,38 +50,65 @@ public final class TrialMain implements Guard.Listener {
         return switch (command) {
             case COMPILE -> TrialCompiler.compile(request);
             case TAP -> TapInserter.insert(request);
-            case LOAD -> load(request.texts());
-            case RUN -> run(request.text());
+            case LOAD ->
+                    load(
+                            request.texts(),
+                            new ModulePath(request.texts(), request.texts()),
+                            pairs(request.texts()),
+                            pairs(request.texts()));
+            case RUN -> run(request.text(), request.flag());
+            case ARM -> arm(new Journal(request.text()), request.flag());
             default -> throw new IllegalStateException("unknown command " + command);
         };
     }
 
-    /** Forgets all static state. */
-    private Json load(List<String> classPath) throws IOException {
-        if (loader == null) {
-            System.setIn(InputStream.nullInputStream());
-            System.setOut(new PrintStream(OutputStream.nullOutputStream()));
-            System.setErr(System.out);
-            Guard.arm(this);
-        } else {
+    private Json arm(Journal journal, boolean isOnline) {
+        System.setIn(InputStream.nullInputStream());
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+        System.setErr(System.out);
+        surroundings = new Surroundings(journal, new Settings(journal), new Aftermath(), isOnline);
+        Guard.armForTrials(surroundings);
+        return new Json();
+    }
+
+    /** Each name is followed by its value. */
+    private static Map<String, String> pairs(List<String> texts) {
+        Map<String, String> pairs = new HashMap<>();
+        for (int i = 0; i < texts.size(); i += 2) {
+            pairs.put(texts.get(i), texts.get(i + 1));
+        }
+        return pairs;
+    }
+
+    /** Forgets all static state. The program then sees other values for the given settings. */
+    private Json load(
+            List<String> classPath,
+            ModulePath modules,
+            Map<String, String> variables,
+            Map<String, String> properties)
+            throws IOException {
+        if (loader != null) {
             loader.close();
         }
-        URL[] urls = new URL[classPath.size()];
-        for (int i = 0; i < urls.length; i++) {
-            urls[i] = new File(classPath.get(i)).toURI().toURL();
-        }
-        loader = new URLClassLoader(urls, TrialMain.class.getClassLoader());
+        surroundings.settings().reset(variables, properties);
+        Trial.forgetHarness();
+        loader = new ModularLoader(classPath, modules, TrialMain.class.getClassLoader());
         loader.setDefaultAssertionStatus(true);
         Thread.currentThread().setContextClassLoader(loader);
         return new Json();
     }
 
-    private Json run(String className) {
+    private Json run(String className, boolean isAlone) {
         Trial.start(className.substring(0, Math.max(className.lastIndexOf('.'), 0)));
-        wasBlocked = false;
+        surroundings.journal().startTest();
+        if (isAlone) {
+            surroundings.aftermath().startTest();
+        }
         boolean failed = false;
         try {
-            Class.forName(className, true, loader).getMethod("run").invoke(null);
+            Class<?> probe = Class.forName(className, true, loader);
+            probe.getMethod("prepare").invoke(null);
+            probe.getMethod("run").invoke(null);
         } catch (InvocationTargetException thrown) {
             failed = true;
         } catch (ReflectiveOperationException | LinkageError | SecurityException unusable) {
@@ -86,13 +116,11 @@ public final class TrialMain implements Guard.Listener {
             Trial.applies(false);
         }
         Thread.interrupted();
+        if (isAlone) {
+            failed |= !Trial.tearDown();
+            surroundings.aftermath().await();
+        }
         Guard.clearScratch();
-        return Trial.report().put("failed", failed).put("blocked", wasBlocked);
-    }
-
-    @Override
-    public Error blocked(String attempt, StackTraceElement[] trace) {
-        wasBlocked = true;
-        return new Error("jmlfuzz stopped an attempt to " + attempt);
+        return Trial.report().put("failed", failed);
     }
 }

@@ -72,7 +72,7 @@ final class Values {
         if (type.isArray() && isNameable(type)) {
             return array(value, depth);
         }
-        Json ofJdk = type.getModule().isNamed() ? ofJdk(value, depth) : null;
+        Json ofJdk = type.getModule().getLayer() == ModuleLayer.boot() ? ofJdk(value, depth) : null;
         for (int i = 0; ofJdk == null && i < named.size(); i++) {
             if (named.get(i) == value) {
                 return kind("named").put("number", i);
@@ -186,8 +186,12 @@ final class Values {
         }
         int modifiers = type.getModifiers();
         boolean isNear = testPackage == null || type.getPackageName().equals(testPackage);
+        Module module = type.getModule();
+        boolean isInSight =
+                module.isExported(type.getPackageName())
+                        || (isNear && module.getLayer() != ModuleLayer.boot());
         return type.getCanonicalName() != null
-                && type.getModule().isExported(type.getPackageName())
+                && isInSight
                 && (Modifier.isPublic(modifiers) || (isNear && !Modifier.isPrivate(modifiers)))
                 && (type.getDeclaringClass() == null || isNameable(type.getDeclaringClass()));
     }

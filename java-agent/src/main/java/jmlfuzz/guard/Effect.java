@@ -6,6 +6,8 @@ enum Effect {
     START_PROCESS,
     END_PROCESS,
     OPEN_SOCKET,
+    /** Its address is a file. */
+    OPEN_LOCAL_SOCKET,
     /** The subject is a name or an address. */
     LOOK_UP_HOST,
     WRITE,
@@ -19,5 +21,18 @@ enum Effect {
     /** The subject is the folder, or null for the temporary one. */
     CREATE_TEMPORARY,
     MOVE,
-    DELETE
+    DELETE,
+    /** Reads a file, or asks about it. This and the following are only heard of in trials. */
+    LOOK,
+    LIST,
+    /** The subject is the thread. */
+    ADD_SHUTDOWN_HOOK,
+    /** The subject is the name, or null for all. */
+    READ_VARIABLE,
+    READ_PROPERTY;
+
+    /** Whether the hook comes at the end of the method, and may replace its result. */
+    boolean isAnswered() {
+        return this == READ_VARIABLE || this == READ_PROPERTY;
+    }
 }

@@ -45,8 +45,13 @@ public final class Guard {
     /** Starts blocking, for good. The JVM's own files and sockets must be open by now. */
     public static void arm(Listener listener) {
         if (isPresent()) {
-            Policy.enforce(scratch, listener);
+            Blocker.enforce(scratch, listener);
         }
+    }
+
+    /** The same for tests on trial, in a JVM that was started for them. */
+    public static void armForTrials(Auditor auditor) {
+        TrialWatch.enforce(scratch, auditor);
     }
 
     /** Between two inputs, so that none meets the files of another. */

@@ -24,7 +24,7 @@ public final class GuardAgent implements ClassFileTransformer {
     public static void premain(String options, Instrumentation jvm) {
         try {
             File scratch = new File(System.getProperty("jmlfuzz.scratch")).getCanonicalFile();
-            new GuardAgent(Patches.obtain(scratch)).apply(jvm);
+            new GuardAgent(Patches.obtain(scratch, Boolean.getBoolean("jmlfuzz.trial"))).apply(jvm);
             Guard.confineTo(scratch);
         } catch (IOException
                 | ClassNotFoundException

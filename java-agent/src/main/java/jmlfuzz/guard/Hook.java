@@ -23,10 +23,20 @@ public abstract class Hook {
         }
     }
 
+    /** At the end of a JDK method that reads a setting. Gives what that method is to return. */
+    public static Object after(Object result, int effect, Object name) {
+        Hook hook = installed;
+        return hook == null ? result : hook.answer(effect, name, result);
+    }
+
     /** The file that a name in an open folder stands for. Null stands for the folder. */
     public static Object within(Path folder, Path name) {
         return name == null ? folder : folder.resolve(name);
     }
 
     protected abstract void check(int effect, Object subject, Object detail);
+
+    protected Object answer(int effect, Object name, Object result) {
+        return result;
+    }
 }

@@ -24,7 +24,7 @@ final class HookPoints {
     private HookPoints() {}
 
     /** By the internal name of their class. */
-    static Map<String, List<HookPoint>> all() {
+    static Map<String, List<HookPoint>> all(boolean isForTrials) {
         HookPoints points = new HookPoints();
         points.processes();
         points.network();
@@ -32,6 +32,10 @@ final class HookPoints {
         points.paths();
         points.attributes();
         points.openFolders();
+        if (isForTrials) {
+            points.looks();
+            points.settings();
+        }
         return points.byClass;
     }
 
@@ -44,7 +48,7 @@ final class HookPoints {
         in("sun/nio/ch/Net");
         at("socket(", Effect.OPEN_SOCKET, NONE);
         at("serverSocket(", Effect.OPEN_SOCKET, NONE);
-        in("sun/nio/ch/UnixDomainSockets").at("socket(", Effect.OPEN_SOCKET, NONE);
+        in("sun/nio/ch/UnixDomainSockets").at("socket(", Effect.OPEN_LOCAL_SOCKET, NONE);
         in("java/net/InetAddress");
         at("isReachable(", Effect.OPEN_SOCKET, NONE);
         // This one comes before the cache, whose lock and entries an abort should not meet.
@@ -114,9 +118,55 @@ final class HookPoints {
         at("setOwners(", Effect.CHANGE, VIEWED_IN_STREAM);
     }
 
+    /** These are public methods where possible, since the ones below them vary between JDKs. */
+    private void looks() {
+        in("java/io/FileInputStream").at("open(" + STRING, Effect.LOOK, reference(1));
+        in("java/io/File").at("normalizedList(", Effect.LIST, reference(0));
+        at("mkdirs(", Effect.CREATE_FOLDER, reference(0));
+        for (String name :
+                List.of(
+                        "exists",
+                        "isFile",
+                        "isDirectory",
+                        "canRead",
+                        "canWrite",
+                        "canExecute",
+                        "length",
+                        "lastModified")) {
+            at(name + "(", Effect.LOOK, reference(0));
+        }
+        in("java/nio/file/Files").at("newDirectoryStream(", Effect.LIST, reference(0));
+        at("createDirectories(", Effect.CREATE_FOLDER, reference(0));
+        for (String name :
+                List.of(
+                        "exists",
+                        "notExists",
+                        "isRegularFile",
+                        "isDirectory",
+                        "isReadable",
+                        "isWritable",
+                        "isExecutable",
+                        "readAttributes",
+                        "copy")) {
+            at(name + "(" + PATH, Effect.LOOK, reference(0));
+        }
+        in("java/lang/Runtime").at("addShutdownHook(", Effect.ADD_SHUTDOWN_HOOK, reference(1));
+    }
+
+    private void settings() {
+        in("java/lang/System");
+        at("getenv(" + STRING, Effect.READ_VARIABLE, reference(0));
+        at("getenv()", Effect.READ_VARIABLE, NONE);
+        at("getProperty(", Effect.READ_PROPERTY, reference(0));
+        at("getProperties(", Effect.READ_PROPERTY, NONE);
+    }
+
     private HookPoints in(String owner) {
-        current = new ArrayList<>();
-        byClass.put(owner, current);
+        current = byClass.get(owner);
+        if (current == null) {
+            current = new ArrayList<>();
+            byClass.put(owner, current);
+        }
         return this;
     }
 

@@ -10,6 +10,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Puts calls of the {@link Hook} into one class of the JDK. They need no branch and no frame. */
 final class Patcher extends ClassVisitor {
@@ -55,29 +56,46 @@ final class Patcher extends ClassVisitor {
         // ASM copies a method without parsing it, as long as no visitor stands in between.
         for (HookPoint point : points) {
             if (point.method().startsWith(name) && (name + descriptor).startsWith(point.method())) {
-                next = new Entry(next, point);
+                next = new Calls(next, point, Type.getReturnType(descriptor));
             }
         }
         return next;
     }
 
-    private final class Entry extends MethodVisitor {
+    private final class Calls extends MethodVisitor {
         private final HookPoint point;
+        private final Type result;
 
-        Entry(MethodVisitor next, HookPoint point) {
+        Calls(MethodVisitor next, HookPoint point, Type result) {
             super(Opcodes.ASM9, next);
             this.point = point;
+            this.result = result;
         }
 
         @Override
         public void visitCode() {
             super.visitCode();
             found.add(point.method());
+            if (point.effect().isAnswered()) {
+                return;
+            }
             visitIntInsn(Opcodes.BIPUSH, point.effect().ordinal());
             point.subject().push(this, owner);
             point.detail().push(this, owner);
             String type = "(ILjava/lang/Object;Ljava/lang/Object;)V";
             visitMethodInsn(Opcodes.INVOKESTATIC, HOOK, "before", type, false);
+        }
+
+        @Override
+        public void visitInsn(int opcode) {
+            if (opcode == Opcodes.ARETURN && point.effect().isAnswered()) {
+                visitIntInsn(Opcodes.BIPUSH, point.effect().ordinal());
+                point.subject().push(this, owner);
+                String type = "(Ljava/lang/Object;ILjava/lang/Object;)Ljava/lang/Object;";
+                visitMethodInsn(Opcodes.INVOKESTATIC, HOOK, "after", type, false);
+                visitTypeInsn(Opcodes.CHECKCAST, result.getInternalName());
+            }
+            super.visitInsn(opcode);
         }
 
         @Override

@@ -16,13 +16,14 @@ final class Patches {
     private Patches() {}
 
     /** By internal name. */
-    static Map<String, byte[]> obtain(File scratch) throws IOException {
-        File saved = new File(scratch.getParentFile(), "guard-patches");
+    static Map<String, byte[]> obtain(File scratch, boolean isForTrials) throws IOException {
+        File saved =
+                new File(scratch.getParentFile(), isForTrials ? "trial-patches" : "guard-patches");
         if (saved.exists()) {
             return read(saved);
         }
         Map<String, byte[]> patches = new HashMap<>();
-        for (Map.Entry<String, List<HookPoint>> type : HookPoints.all().entrySet()) {
+        for (Map.Entry<String, List<HookPoint>> type : HookPoints.all(isForTrials).entrySet()) {
             patches.put(type.getKey(), Patcher.patch(type.getKey(), type.getValue()));
         }
         // Workers start side by side, and none may read half a file.

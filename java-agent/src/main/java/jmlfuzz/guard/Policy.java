@@ -6,9 +6,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Set;
 
 /** Decides which effects go ahead. */
-final class Policy extends Hook {
-    private static final Effect[] EFFECTS = Effect.values();
-
+final class Policy {
     /** The bit for "rw" in the mode of a RandomAccessFile. */
     private static final int READ_WRITE = 2;
 
@@ -17,39 +15,22 @@ final class Policy extends Hook {
             Set.of("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/random", "/dev/urandom");
 
     private final Scratch scratch;
-    private final Guard.Listener listener;
 
-    private Policy(Scratch scratch, Guard.Listener listener) {
+    Policy(Scratch scratch) {
         this.scratch = scratch;
-        this.listener = listener;
     }
 
-    static void enforce(Scratch scratch, Guard.Listener listener) {
-        install(new Policy(scratch, listener));
-    }
-
-    @Override
-    protected void check(int effect, Object subject, Object detail) {
-        // Subclasses of File often override toString, to show only the last part of the path.
-        Object named = subject instanceof File file ? file.getPath() : subject;
-        String attempt = scratch.isClearing() ? null : refusal(EFFECTS[effect], named, detail);
-        if (attempt == null) {
-            return;
-        }
-        StackTraceElement[] trace = new Throwable().getStackTrace();
-        Error stop = listener.blocked(attempt, trace);
-        // Whoever first uses a class is ready for a LinkageError, and for no other error.
-        throw Guard.isInInitialiser(trace)
-                ? new ExceptionInInitializerError("it tried to " + attempt)
-                : stop;
+    /** Subclasses of File often override toString, to show only the last part of the path. */
+    static Object named(Object subject) {
+        return subject instanceof File file ? file.getPath() : subject;
     }
 
     /** What was tried, or null if it may go ahead. */
-    private String refusal(Effect effect, Object subject, Object detail) {
+    String refusal(Effect effect, Object subject, Object detail) {
         return switch (effect) {
             case START_PROCESS -> "start the process " + quoted(((String[]) subject)[0]);
             case END_PROCESS -> "end a process";
-            case OPEN_SOCKET -> "open a socket";
+            case OPEN_SOCKET, OPEN_LOCAL_SOCKET -> "open a socket";
             case LOOK_UP_HOST -> "look up the host " + quoted(host(subject));
             case WRITE -> write(subject);
             case OPEN -> open(subject, detail);
@@ -63,6 +44,7 @@ final class Policy extends Hook {
             case CREATE_TEMPORARY -> createTemporary(subject);
             case MOVE -> unlessInScratch("move", subject, false);
             case DELETE -> unlessInScratch("delete", subject, false);
+            case LOOK, LIST, ADD_SHUTDOWN_HOOK, READ_VARIABLE, READ_PROPERTY -> null;
         };
     }
 
