@@ -51,9 +51,7 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
         lines.map_or(usize::MAX, |(line, then)| line.abs_diff(then))
     };
     let nearest_new = new.iter().map(|part| distance(&part.location)).min().unwrap_or(usize::MAX);
-    let has_failed = |&site: &usize| {
-        project.site(site).is_some_and(|site| record.message.ends_with(&format!(": {}", site.text)))
-    };
+    let has_failed = |&site: &usize| has_failed(project, record, site);
     let is_decided = |(_, written): &(Location, Written)| match written {
         Written::Case(case) => case.is_decided,
         Written::Clause(_) => true,
@@ -63,6 +61,26 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
         let mut same = clauses(owned).filter(|(_, clause)| sites(clause).iter().any(has_failed));
         same.any(|(at, _)| owned.owner == record.target || distance(at) < nearest_new)
     })
+}
+
+/// Whether the finding came from the contract of a method that its target calls. Only such a check
+/// is lost when the call moves to another thread or into a static initialiser.
+pub fn is_of_callee(project: &Project, record: &Record) -> bool {
+    let inventory = project.contracts.inventory(&project.program);
+    let is_its_clause = |(at, clause): (&Location, &WrittenClause)| {
+        *at == record.location()
+            || sites(clause).iter().any(|&site| has_failed(project, record, site))
+    };
+    // The clauses of a class are checked around the target's own call too.
+    let (own, others): (Vec<_>, Vec<_>) =
+        inventory.iter().partition(|it| it.owner == record.target || !it.owner.contains('#'));
+    let has_it = |owners: Vec<&Owned>| owners.into_iter().flat_map(clauses).any(is_its_clause);
+    !IN_CODE.contains(&&*record.kind) && !has_it(own) && has_it(others)
+}
+
+/// A finding's message ends with the conjunct that has failed.
+fn has_failed(project: &Project, record: &Record, site: usize) -> bool {
+    project.site(site).is_some_and(|site| record.message.ends_with(&format!(": {}", site.text)))
 }
 
 fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> {

@@ -1,6 +1,6 @@
 //! The open findings of earlier runs: each is replayed, and then reported again, marked or left open.
 
-use super::checked::is_still_checked;
+use super::checked::{is_of_callee, is_still_checked};
 use super::symptom::{Symptom, SymptomClass};
 use super::triage::Triage;
 use super::unsettled::{Doubt, Unsettled, input_of};
@@ -175,9 +175,8 @@ fn replay<'a>(
                         site.promise == Promise::Precondition || record.message.contains(&site.text)
                     })
             }
-            SymptomClass::Assumption | SymptomClass::Disagreement | SymptomClass::Unwatched => {
-                false
-            }
+            SymptomClass::Unwatched => is_of_callee(triage.project, record),
+            SymptomClass::Assumption | SymptomClass::Disagreement => false,
             _ => true,
         };
         matters.then_some(symptom)

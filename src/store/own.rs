@@ -42,8 +42,9 @@ impl OwnFile<'_> {
 }
 
 /// Fails if something is there that is not jmlfuzz's own.
-pub fn refuse_unless(path: &Path, is_own: impl FnOnce() -> bool) -> Result<()> {
-    if path.symlink_metadata().is_err() || is_own() {
+pub fn refuse_unless(path: &Path, is_own: impl Fn() -> bool) -> Result<()> {
+    // Another node may remove or replace the file between the two looks, so there is a second try.
+    if (0..2).any(|_| path.symlink_metadata().is_err() || is_own()) {
         return Ok(());
     }
     Err(setup_error(

@@ -107,6 +107,19 @@ fn a_finding_whose_check_does_not_run_stays_open_and_fails_each_command() {
 }
 
 #[test]
+fn a_finding_whose_check_has_moved_to_another_thread_stays_open() {
+    let source = r"class Job {
+        //@ ensures \result > 0;
+        private static int size() { return 0; }
+        static void start() throws Exception { size(); } }";
+    let sandbox = Sandbox::with("Job.java", source);
+    sandbox.fuzz(1, &[]).expect(1, &["postcondition failed"]);
+    let apart = "Thread thread = new Thread(Job::size); thread.start(); thread.join();";
+    sandbox.write("Job.java", source.replace("size();", apart));
+    assert_eq!(sandbox.fuzz(1, &[]).expect(1, &["0 findings"]).list("unsettled").len(), 1);
+}
+
+#[test]
 fn a_finding_of_a_renamed_method_stays_open_until_it_is_dismissed() {
     let sandbox = with_one_bug();
     edit(&sandbox, "passed(int", "hasPassed(int");
