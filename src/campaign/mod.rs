@@ -122,7 +122,7 @@ pub trait Observer {
 enum Event {
     Found(Vec<Finding>),
     Judging(Location),
-    Fixed(Record),
+    Fixed(Box<Record>),
     Warning(String),
     LaneEnded,
 }

@@ -57,7 +57,7 @@ impl<'a> Recall<'a> {
             Verdict::Fixed if earlier.is_own => {
                 self.mark(&earlier, Fate::Fixed)?;
                 let fixed = Record { state: Fate::Fixed, ..earlier.record.clone() };
-                let _ = triage.events.send(Event::Fixed(fixed));
+                let _ = triage.events.send(Event::Fixed(fixed.into()));
             }
             _ => {}
         }
@@ -85,7 +85,7 @@ impl<'a> Recall<'a> {
                 Verdict::Fixed => recalled.fixed.extend(earlier.is_own.then_some(earlier.record)),
                 Verdict::Open(doubt) => recalled.unsettled.add(record, doubt),
                 Verdict::Failing(_) if !is_whole => {
-                    recalled.unsettled.add(record, Doubt::NotReplayed)
+                    recalled.unsettled.add(record, Doubt::NotReplayed);
                 }
                 Verdict::Failing(symptoms) if is_replaced(record, &symptoms, findings) => {
                     self.mark(&earlier, Fate::Changed)?;
@@ -97,7 +97,7 @@ impl<'a> Recall<'a> {
     }
 }
 
-fn judge<'a>(triage: &Triage<'a>, worker: &mut Worker<'_>, earlier: &Earlier) -> Result<Verdict> {
+fn judge(triage: &Triage<'_>, worker: &mut Worker<'_>, earlier: &Earlier) -> Result<Verdict> {
     let (project, record) = (triage.project, &earlier.record);
     let (unit, input) = match input_of(project, earlier) {
         Ok(input) => input,

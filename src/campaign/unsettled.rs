@@ -1,5 +1,6 @@
 //! Earlier findings that have neither shown again nor been found fixed, and so stay open.
 
+use super::Results;
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
@@ -79,6 +80,15 @@ impl Unsettled {
     pub fn add(&mut self, record: &Record, doubt: Doubt) {
         self.notes.push(doubt.note(record));
         self.records.extend(doubt.fails_the_command().then(|| record.clone()));
+    }
+}
+
+impl Results {
+    /// Adds the earlier findings that could not be judged, unless they have shown again after all.
+    pub(super) fn with_doubts(mut self, doubted: &[(Record, Doubt)]) -> Self {
+        let Unsettled { notes, records } = Unsettled::of(doubted, &self.findings);
+        self.notes.extend(notes);
+        Self { unsettled: records, ..self }
     }
 }
 

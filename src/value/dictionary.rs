@@ -36,7 +36,7 @@ fn decimal(units: &[u16]) -> Option<[i64; 2]> {
 
 /// What a dictionary in AFL's format holds.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Tokens {
+pub struct TokenFile {
     pub tokens: Vec<Vec<u8>>,
     /// The number of each faulty line, and what became of it.
     pub faults: Vec<(usize, &'static str)>,
@@ -50,13 +50,13 @@ const BAD_ESCAPE: &str = r#"a backslash is dropped, since the only escapes are \
 
 /// Reads lines of `"value"`, `name="value"` or `name@level="value"`, with `\\`, `\"` and `\xNN` as
 /// escapes, and `#` for comments. As in AFL++, a token counts only up to the level that is asked for.
-pub fn parse_tokens(content: &[u8], level: u32) -> Tokens {
+pub fn parse_tokens(content: &[u8], level: u32) -> TokenFile {
     let lines = content
         .split(|&byte| byte == b'\n')
         .flat_map(|line| line.trim_ascii().split(|&byte| byte == b'\r'))
         .map(<[u8]>::trim_ascii);
     let entries = (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with(b"#"));
-    let mut found = Tokens::default();
+    let mut found = TokenFile::default();
     for (number, line) in entries {
         match split_entry(line) {
             None => found.faults.push((number, NO_TOKEN)),
@@ -113,7 +113,7 @@ mod tests {
     fn afl_dictionaries_are_read_with_their_escapes() {
         let content = b"# comment\r\n\r\n tag[1] = \"a\\\"\\\\\" \r\n\"\\x00\\xfF#\"";
         let tokens = vec![b"a\"\\".to_vec(), b"\0\xff#".to_vec()];
-        assert_eq!(parse_tokens(content, 0), Tokens { tokens, ..Tokens::default() });
+        assert_eq!(parse_tokens(content, 0), TokenFile { tokens, ..TokenFile::default() });
     }
 
     #[test]

@@ -248,3 +248,12 @@ fn torn_and_foreign_files_are_skipped_with_a_note() {
     assert_eq!(fs::read(queue.join("holiday.txt")).unwrap(), b"mine");
     sandbox.jmlfuzz(&["replay"]).expect(1, &["fitting no target"]);
 }
+
+#[test]
+fn a_commands_finding_stays_open_when_the_grammar_no_longer_has_its_input() {
+    let sandbox = Sandbox::with("words.json", r#"{"<start>": ["good", "bad"]}"#);
+    let run = ["run", "--command", "grep -q good", "--grammar", "words.json", "--runs=20", "-j1"];
+    sandbox.jmlfuzz(&run).expect(1, &["exit status 1"]);
+    sandbox.write("words.json", r#"{"<start>": ["good"]}"#);
+    assert_eq!(sandbox.jmlfuzz(&run).expect(1, &["cannot be replayed"]).list("unsettled").len(), 1);
+}

@@ -5,7 +5,7 @@ use super::triage::Triage;
 use crate::campaign::results::{Calls, NOT_TESTED, Progress, Results, Status, TargetResult};
 use crate::campaign::supervise::Supervisor;
 use crate::campaign::timeline::Timeline;
-use crate::campaign::unsettled::{Doubt, Unsettled};
+use crate::campaign::unsettled::Doubt;
 use crate::campaign::{Event, Observer, Settings};
 use crate::command::{Ending, Runner};
 use crate::hash::stable_hash;
@@ -119,7 +119,7 @@ impl Search<'_> {
             } else if !run.ending.is_failure() {
                 let fixed = Record { state: Fate::Fixed, ..record };
                 store.write_record(fixed.clone())?;
-                let _ = self.events.send(Event::Fixed(fixed.clone()));
+                let _ = self.events.send(Event::Fixed(fixed.clone().into()));
                 lock(&self.state).fixed.push(fixed);
             } else if lock(&triage.ledger).found.is_empty() {
                 lock(&self.state).open.push((record, Doubt::NoVerdict));
@@ -197,7 +197,6 @@ impl Search<'_> {
         let mut findings = ledger.findings();
         findings.sort_by(|one, other| one.id.cmp(&other.id));
         fixed.retain(|record| findings.iter().all(|finding| finding.id != record.id));
-        let open = Unsettled::of(&open, &findings);
         Results {
             seed: self.settings.seed,
             progress,
@@ -205,17 +204,11 @@ impl Search<'_> {
             targets: vec![TargetResult { name: self.triage.subject.command.line(), status, calls }],
             findings,
             fixed,
-            notes: ledger
-                .notes
-                .iter()
-                .cloned()
-                .chain(self.store.notes())
-                .chain(open.notes)
-                .collect(),
-            unsettled: open.records,
+            notes: ledger.notes.iter().cloned().chain(self.store.notes()).collect(),
             nodes: vec![self.store.node().to_owned()],
             is_of_command: true,
             ..Results::default()
         }
+        .with_doubts(&open)
     }
 }

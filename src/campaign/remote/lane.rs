@@ -90,7 +90,7 @@ impl<'r, 'a> Lane<'r, 'a> {
             if run.status == Status::Ok {
                 let fixed = Record { state: Fate::Fixed, ..record };
                 store.write_record(fixed.clone())?;
-                let _ = events.send(Event::Fixed(fixed.clone()));
+                let _ = events.send(Event::Fixed(fixed.clone().into()));
                 lock(state).fixed.push(fixed);
             }
         }

@@ -6,7 +6,7 @@ mod lane;
 use super::results::{Calls, Progress, Results, Status, TargetResult};
 use super::supervise::Supervisor;
 use super::timeline::Timeline;
-use super::unsettled::{Doubt, Unsettled};
+use super::unsettled::Doubt;
 use super::{Event, Observer, Settings};
 use crate::finding::Finding;
 use crate::java::{Location, MethodId};
@@ -175,7 +175,6 @@ impl Remote<'_> {
         let mut state = lock(&self.state);
         let calls = Calls { all: state.progress.runs, valid: state.progress.runs };
         let status = if calls.all > 0 { Status::Fuzzed } else { Status::NoValidInput };
-        let open = Unsettled::of(&state.open, &state.findings);
         let results = Results {
             seed: self.settings.seed,
             progress: state.progress.clone(),
@@ -184,17 +183,10 @@ impl Remote<'_> {
             findings: state.findings.clone(),
             kept_inputs: state.search.kept_inputs(),
             fixed: state.fixed.clone(),
-            notes: state
-                .notes
-                .iter()
-                .cloned()
-                .chain(self.store.notes())
-                .chain(open.notes)
-                .collect(),
-            unsettled: open.records,
+            notes: state.notes.iter().cloned().chain(self.store.notes()).collect(),
             nodes: vec![self.store.node().to_owned()],
             ..Results::default()
         };
-        (results, state.desertion.take())
+        (results.with_doubts(&state.open), state.desertion.take())
     }
 }

@@ -13,7 +13,8 @@ impl Details {
                 || self.notes.iter().any(|note| note.message.contains(&name));
             if is_known || !record.state.is_open() {
                 continue;
-            } else if node.life == Life::Finished && record.since < self.started {
+            }
+            if node.life == Life::Finished && record.since < self.started {
                 // The sources may have changed since, so the report cannot show it as a finding.
                 let message = format!(
                     "node {} has the open {name}of {}: {}",
