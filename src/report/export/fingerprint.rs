@@ -28,6 +28,8 @@ mod tests {
     #[test]
     fn a_line_keeps_its_hash_when_it_is_moved_or_indented() {
         let hash = line_hash("a = 1;\nb = 2;\n", 1);
+        // Existing alerts depend on this value.
+        assert_eq!(hash.as_deref(), Some("5fe78f6d4848edad:1"));
         assert_eq!(line_hash("// New.\r\n\ta=1;\r\n  b = 2;\r\n", 2), hash);
         assert_ne!(line_hash("a = 3;\nb = 2;\n", 1), hash);
         assert_eq!(line_hash("a = 1;", 2), None);
