@@ -61,7 +61,7 @@ fn tests_in(text: &str) -> Vec<EarlierTest> {
         .filter_map(|name| Some((name.rsplit_once('.')?.1, name)))
         .collect();
     let members = lines.split(|line| !line.starts_with("    ")).filter(|lines| !lines.is_empty());
-    let test = |member: &[String]| {
+    let parsed = |member: &[String]| {
         let lines: Vec<_> = member.iter().map(|line| qualified(&line[4..], &imports)).collect();
         // The other methods are static, and are added again where they are needed.
         let mut openings = lines.iter().map(|line| line.trim_start_matches("public "));
@@ -72,7 +72,7 @@ fn tests_in(text: &str) -> Vec<EarlierTest> {
             lines,
         })
     };
-    members.filter_map(test).collect()
+    members.filter_map(parsed).collect()
 }
 
 fn qualified(line: &str, imports: &BTreeMap<&str, &str>) -> String {

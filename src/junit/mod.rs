@@ -154,7 +154,7 @@ impl<'a> Exporter<'a> {
             test.fate = trials.reach_of(&test.probe).map_or(test.fate, Fate::Strays);
             match (&test.finding, test.fate.excuse()) {
                 (Some(finding), _) if is_private => {
-                    notes.push(failing::without_test(finding, REASON))
+                    notes.push(failing::without_test(finding, REASON));
                 }
                 (Some(Finding { id, location, .. }), Some(excuse)) => {
                     let message = format!("the test for finding {id} is disabled: {excuse}");
