@@ -22,6 +22,7 @@ mod openjml;
 mod output;
 mod programs;
 mod projects;
+mod record_patterns;
 mod relations;
 mod replay;
 mod report;

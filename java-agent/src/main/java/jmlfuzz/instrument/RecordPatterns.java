@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
@@ -17,6 +19,7 @@ import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -35,19 +38,22 @@ public final class RecordPatterns implements Opcodes {
     private static final String NO_MATCH = "java/lang/MatchException";
 
     private final InsnList code;
+    private final Predicate<String> isFinal;
 
-    private RecordPatterns(InsnList code) {
+    private RecordPatterns(InsnList code, Predicate<String> isFinal) {
         this.code = code;
+        this.isFinal = isFinal;
     }
 
-    public static byte[] simplify(byte[] classFile) {
+    /** The predicate takes the binary name of a class. */
+    public static byte[] simplify(byte[] classFile, Predicate<String> isFinal) {
         if (ClassVersions.release(classFile) < FIRST_RELEASE) {
             return classFile;
         }
         ClassNode type = new ClassNode();
         new ClassReader(classFile).accept(type, ClassReader.EXPAND_FRAMES);
         for (MethodNode method : type.methods) {
-            RecordPatterns patterns = new RecordPatterns(method.instructions);
+            RecordPatterns patterns = new RecordPatterns(method.instructions, isFinal);
             patterns.dropConstantTests();
             patterns.shortenFailures();
         }
@@ -82,7 +88,7 @@ public final class RecordPatterns implements Opcodes {
     }
 
     /**
-     * The default of a nested pattern restarts the outer switch. Where no case is left there, it
+     * The default of a nested pattern restarts the outer switch. Where no other case can match, it
      * may as well throw at once, and JaCoCo then knows it for the default of an exhaustive switch.
      */
     private void shortenFailures() {
@@ -90,12 +96,19 @@ public final class RecordPatterns implements Opcodes {
             LabelNode otherwise = defaultOf(instruction);
             if (otherwise != null && !restartAt(otherwise).isEmpty() && endsUnmatched(otherwise)) {
                 restartAt(otherwise).forEach(code::remove);
-                code.insert(Bytecode.endOfMarks(otherwise), throwUnmatched());
+                InsnList ending = throwUnmatched();
+                // For JaCoCo, a default with a line of its own is the author's.
+                while (otherwise.getNext() instanceof LineNumberNode line) {
+                    code.remove(line);
+                    line.start = new LabelNode();
+                    ending.add(list(line.start, line));
+                }
+                code.insert(Bytecode.endOfMarks(otherwise), ending);
             }
         }
     }
 
-    private static boolean endsUnmatched(LabelNode label) {
+    private boolean endsUnmatched(LabelNode label) {
         List<AbstractInsnNode> restart = restartAt(label);
         if (restart.isEmpty()) {
             return first(label) instanceof TypeInsnNode made && made.desc.equals(NO_MATCH);
@@ -106,20 +119,46 @@ public final class RecordPatterns implements Opcodes {
         }
         return selection instanceof InvokeDynamicInsnNode site
                 && site.name.equals("typeSwitch")
-                && constant(restart.get(0)) >= site.bsmArgs.length
+                && noneMatchesFrom(constant(restart.get(0)), site.bsmArgs)
                 && defaultOf(site.getNext()) != null
                 && defaultOf(site.getNext()) != label
                 && endsUnmatched(defaultOf(site.getNext()));
     }
 
+    /** The value is known to match the case before the next one. */
+    private boolean noneMatchesFrom(int next, Object[] cases) {
+        for (int i = next; i < cases.length; i++) {
+            boolean areApart =
+                    next > 0
+                            && cases[next - 1] instanceof Type matched
+                            && cases[i] instanceof Type later
+                            && !matched.equals(later)
+                            && isFinal.test(matched.getClassName())
+                            && isFinal.test(later.getClassName());
+            if (!areApart) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The three instructions of a restart; empty if the code at the label is none. */
     private static List<AbstractInsnNode> restartAt(LabelNode label) {
         AbstractInsnNode number = first(label);
-        if (constant(number) < 0 || number.getNext().getOpcode() != ISTORE) {
+        if (constant(number) < 0 || after(number).getOpcode() != ISTORE) {
             return List.of();
         }
-        AbstractInsnNode jump = number.getNext().getNext();
-        return jump.getOpcode() == GOTO ? List.of(number, number.getNext(), jump) : List.of();
+        AbstractInsnNode jump = after(after(number));
+        return jump.getOpcode() == GOTO ? List.of(number, after(number), jump) : List.of();
+    }
+
+    /** Past the start of a line or a scope, but not past a frame, to which other code may jump. */
+    private static AbstractInsnNode after(AbstractInsnNode instruction) {
+        AbstractInsnNode next = instruction.getNext();
+        while (next instanceof LabelNode || next instanceof LineNumberNode) {
+            next = next.getNext();
+        }
+        return next;
     }
 
     private static boolean isOnlyJumpedTo(LabelNode label) {

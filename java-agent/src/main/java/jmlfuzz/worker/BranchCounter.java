@@ -47,9 +47,10 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
         return 4;
     }
 
-    byte[] instrument(byte[] classFile, String name) throws IOException {
+    byte[] instrument(byte[] classFile, String name, ProgramLoader loader) throws IOException {
         try {
-            return new Instrumenter(this).instrument(RecordPatterns.simplify(classFile), name);
+            return new Instrumenter(this)
+                    .instrument(RecordPatterns.simplify(classFile, loader::isFinal), name);
         } catch (IOException tooLargeForProbes) {
             unmeasured.add(name.replace('.', '/'));
             throw tooLargeForProbes;
@@ -66,7 +67,8 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
             for (String name : Startup.sourceClasses) {
                 byte[] classFile = loader.read(name);
                 if (!ClassVersions.isTooNew(classFile)) {
-                    analyzer.analyzeClass(RecordPatterns.simplify(classFile), name);
+                    analyzer.analyzeClass(
+                            RecordPatterns.simplify(classFile, loader::isFinal), name);
                 }
             }
         }

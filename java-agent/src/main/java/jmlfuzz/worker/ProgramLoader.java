@@ -2,6 +2,7 @@ package jmlfuzz.worker;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.security.CodeSigner;
 import java.security.CodeSource;
@@ -120,7 +121,9 @@ final class ProgramLoader extends ModularLoader {
                 return null;
             }
             byte[] counted =
-                    changes.branches == null ? null : changes.branches.instrument(original, name);
+                    changes.branches == null
+                            ? null
+                            : changes.branches.instrument(original, name, this);
             byte[] hooked =
                     changes.watchesState
                             ? InitialiserHook.add(counted == null ? original : counted)
@@ -128,6 +131,15 @@ final class ProgramLoader extends ModularLoader {
             return hooked == null ? counted : hooked;
         } catch (IOException tooLargeForProbes) {
             return null;
+        }
+    }
+
+    /** It is not loaded for that, since it may be the class that is being defined. */
+    boolean isFinal(String className) {
+        try {
+            return Modifier.isFinal(ClassVersions.outline(read(className)).getAccess());
+        } catch (IOException missing) {
+            return false;
         }
     }
 
