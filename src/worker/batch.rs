@@ -96,6 +96,22 @@ impl Batch {
         self.are_alone = !menu.is_chained;
     }
 
+    /// The index in the program of its unit's first callable.
+    pub(super) fn first_callable(&self) -> usize {
+        self.unit / 2
+    }
+
+    /// One of its inputs, to be run again.
+    pub(super) fn only(&self, index: usize) -> Self {
+        let encoded = self.encoded(index);
+        Self {
+            bytes: [&(encoded.len() as u32).to_le_bytes(), encoded].concat(),
+            inputs: vec![(4, self.inputs[index].1)],
+            unit: self.unit,
+            ..Self::default()
+        }
+    }
+
     pub fn clear(&mut self) {
         self.goal = None;
         self.bytes.clear();

@@ -69,6 +69,8 @@ struct Loaded {
     /// In the order in which they became known.
     classes: Vec<LoadedClass>,
     names: BTreeSet<String>,
+    /// The program's classes whose calls are too slow with probes in dependencies.
+    given_up_on: BTreeSet<String>,
     by_first_counter: BTreeMap<usize, usize>,
 }
 
@@ -122,6 +124,10 @@ impl Dependencies {
         lock(&self.loaded).has_own_loader
     }
 
+    pub(super) fn give_up_on(&self, caller: &str) {
+        lock(&self.loaded).given_up_on.insert(caller.to_owned());
+    }
+
     /// Classes are numbered from 0, as they become known.
     pub fn class_count(&self) -> usize {
         lock(&self.loaded).classes.len()
@@ -160,6 +166,13 @@ impl Dependencies {
             let message = format!("{subject} not guide the search: {reason}");
             Some(Note::new(NoteKind::Uninstrumented, None, message))
         };
-        by_reason.into_iter().filter_map(note).collect()
+        let given_up = loaded.given_up_on.iter().map(|caller| {
+            let message = format!(
+                "dependencies do not guide the search in {caller}: with probes, its calls into \
+                 them take seconds"
+            );
+            Note::new(NoteKind::Uninstrumented, None, message)
+        });
+        by_reason.into_iter().filter_map(note).chain(given_up).collect()
     }
 }

@@ -36,6 +36,8 @@ const LONGEST_CLASS_PATH: usize = 100_000;
 pub enum Variant {
     /// With probes and checks.
     Checked,
+    /// The same, with no probes in dependencies.
+    Unguided,
     /// The same, recording the values in failed clauses.
     Explaining(Strings),
     /// The same, apart from the system loader, in which the agent's class files can be found. A
@@ -55,7 +57,7 @@ pub enum Variant {
 
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
-        matches!(self, Self::Checked | Self::Tapped) || self.explains().is_some()
+        matches!(self, Self::Checked | Self::Unguided | Self::Tapped) || self.explains().is_some()
     }
 
     fn explains(self) -> Option<Strings> {
@@ -72,7 +74,7 @@ impl Variant {
 
     /// Whether dependencies get probes. Apart from the search, that lets their class loaders find
     /// the agent.
-    fn instruments_dependencies(self) -> bool {
+    pub(super) fn instruments_dependencies(self) -> bool {
         matches!(self, Self::Checked | Self::ExplainingApart(_))
     }
 
@@ -193,7 +195,8 @@ impl Image {
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         self.modules.write(setup.texts(&class_path));
         // The other variants run one input each. A driver's state is its author's business.
-        let runs_many = matches!(variant, Variant::Checked | Variant::CountingBranches);
+        let runs_many =
+            matches!(variant, Variant::Checked | Variant::Unguided | Variant::CountingBranches);
         setup.flag(runs_many && !self.has_driver());
         setup.flag(variant.uses_system_loader() && fits_a_command && self.modules.own.is_empty());
         setup.text(&memory.input_file().to_string_lossy()).flag(!self.checks_contracts);

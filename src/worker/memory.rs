@@ -20,6 +20,7 @@ const BLOCKED: usize = 16;
 /// Changes with the feedback, of which the agent keeps a copy.
 const FEEDBACK_VERSION: usize = 20;
 const LOADINGS: usize = 24;
+const SET_UPS: usize = 28;
 const HEADER_BYTES: usize = 64;
 
 /// Where the system has this folder, its files never touch a disk.
@@ -161,8 +162,18 @@ impl SharedMemory {
         self.word(LOADINGS).load(Ordering::Relaxed)
     }
 
+    /// Changes whenever the worker has initialised the class of a callable.
+    pub fn set_ups(&self) -> i32 {
+        self.word(SET_UPS).load(Ordering::Relaxed)
+    }
+
     pub fn request_stop(&self) {
         self.word(STOP).store(1, Ordering::Relaxed);
+    }
+
+    /// The last input of the batch that the worker was asked to give up.
+    pub fn abandoned(&self) -> Option<usize> {
+        self.count(ABANDON)
     }
 
     pub fn request_abandon(&self, index: usize) {

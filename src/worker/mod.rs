@@ -10,6 +10,7 @@ mod protocol;
 mod secrets;
 mod tear_down;
 mod tuning;
+mod unguided;
 
 pub use batch::Batch;
 pub use counts::SiteCounts;
@@ -25,8 +26,8 @@ use crate::interrupt;
 use crate::jvm::{Jvm, Killed, MOST_STARTS, Port, Request, despite_kills};
 use anyhow::{Context, Result};
 use memory::SharedMemory;
-
 use std::time::{Duration, Instant};
+use unguided::Unguided;
 
 const TAKE_LOADED_CLASSES: u32 = 8;
 
@@ -78,6 +79,7 @@ impl<'a> Workers<'a> {
             jvm: None,
             time_to_initialise: TIME_TO_INITIALISE,
             loadings_known: 0,
+            unguided: Unguided::default(),
         })
     }
 }
@@ -94,6 +96,7 @@ pub struct Worker<'a> {
     time_to_initialise: Duration,
     /// What [`SharedMemory::loadings`] gave when the JVM last told of its classes.
     loadings_known: i32,
+    unguided: Unguided,
 }
 
 impl Worker<'_> {
@@ -143,10 +146,10 @@ impl Worker<'_> {
         stop_at: Option<Instant>,
     ) -> Result<BatchResult> {
         let can_repeat = matches!(mode, Mode::Judge | Mode::Afresh) && !self.variant.gathers();
-        let mut result = self.run_once(batch, mode, budget, stop_at)?;
+        let mut result = self.run_with_second_try(batch, mode, budget, stop_at)?;
         for _ in 1..MOST_STARTS {
             if can_repeat && result.was_killed() {
-                result = self.run_once(batch, mode, budget, stop_at)?;
+                result = self.run_with_second_try(batch, mode, budget, stop_at)?;
             }
         }
         Ok(result)
@@ -218,7 +221,8 @@ impl Worker<'_> {
     /// Gives the JVM back, unless a thread of the program has ended it meanwhile.
     fn take_loaded_classes(&mut self, mut jvm: Jvm) -> Result<Option<Jvm>> {
         let loadings = self.memory.loadings();
-        if std::mem::replace(&mut self.loadings_known, loadings) != loadings {
+        if self.variant.instruments_dependencies() && self.loadings_known != loadings {
+            self.loadings_known = loadings;
             let asked = jvm.exchange(Request::new().integer(TAKE_LOADED_CLASSES), || true)?;
             let Some(mut reply) = asked else { return Ok(None) };
             self.dependencies().record(&reply.text()?)?;
@@ -263,6 +267,7 @@ struct Stage {
     is_calling: bool,
     /// Adding probes to a large library takes seconds, and would do so again in the next JVM.
     loadings: i32,
+    set_ups: i32,
 }
 
 struct Watchdog<'a> {
@@ -284,7 +289,8 @@ impl Watchdog<'_> {
     fn keeps_waiting(&mut self) -> bool {
         let (now, running) = (Instant::now(), self.memory.running());
         let is_calling = self.memory.calls_started() > 0;
-        let stage = Stage { running, is_calling, loadings: self.memory.loadings() };
+        let (loadings, set_ups) = (self.memory.loadings(), self.memory.set_ups());
+        let stage = Stage { running, is_calling, loadings, set_ups };
         let since = self.watched.filter(|&(seen, _)| seen == stage).map_or(now, |(_, since)| since);
         self.watched = Some((stage, since));
         if must_stop(self.stop_at) {

@@ -5,12 +5,19 @@ use super::Failure;
 /// A shorter value, such as `true` or `8080`, is no secret, and is often part of a text by chance.
 const SHORTEST_SECRET: usize = 6;
 
-/// Writes `${name}` for the value of each `-Dname=value` in what the program has said.
+/// Conceals them in all that the program has said in a failure.
 pub fn conceal(failure: &mut Failure, jvm_args: &[String]) {
+    let shown = failure.values.iter_mut().map(|(_, shown)| shown);
+    for text in shown.chain([&mut failure.message]) {
+        conceal_in(text, jvm_args);
+    }
+}
+
+/// Writes `${name}` for the value of each `-Dname=value`.
+pub fn conceal_in(text: &mut String, jvm_args: &[String]) {
     let properties = jvm_args.iter().filter_map(|arg| arg.strip_prefix("-D")?.split_once('='));
-    for (name, value) in properties.filter(|(_, value)| value.len() >= SHORTEST_SECRET) {
-        let shown = failure.values.iter_mut().map(|(_, shown)| shown);
-        for text in shown.chain([&mut failure.message]).filter(|text| text.contains(value)) {
+    for (name, value) in properties {
+        if value.len() >= SHORTEST_SECRET && text.contains(value) {
             *text = text.replace(value, &format!("${{{name}}}"));
         }
     }

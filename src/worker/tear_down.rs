@@ -1,6 +1,6 @@
 //! The end of a JVM that has run a harness. The agent's `Lifecycle` is the other side.
 
-use super::{ABANDON_AFTER, TIME_TO_INITIALISE, Worker};
+use super::{ABANDON_AFTER, TIME_TO_INITIALISE, Worker, secrets};
 use crate::interrupt;
 use crate::jvm::Request;
 use crate::note::{Note, NoteKind};
@@ -22,7 +22,10 @@ impl Worker<'_> {
             _ if self.memory.is_blocked() => {
                 "was refused a side effect; --allow-side-effects permits it".to_owned()
             }
-            Some(thrown) if !thrown.is_empty() => format!("threw {thrown}"),
+            Some(mut thrown) if !thrown.is_empty() => {
+                secrets::conceal_in(&mut thrown, &image.jvm_args);
+                format!("threw {thrown}")
+            }
             None if started.elapsed() >= patience => "did not end in time".to_owned(),
             _ => return,
         };
@@ -34,6 +37,8 @@ impl Worker<'_> {
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
+        self.tear_down();
+        self.jvm = self.unguided.jvm.take();
         self.tear_down();
     }
 }

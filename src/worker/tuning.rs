@@ -37,8 +37,8 @@ const USUAL_TIME: Duration = Duration::from_secs(5);
 pub fn options(image: &Image, variant: Variant) -> Vec<&'static str> {
     let jit: &[_] = match variant {
         Variant::Plain | Variant::Deep => return Vec::new(),
-        Variant::Checked if full_jit_pays(image) => &[],
-        Variant::Checked => &MODEST_JIT,
+        Variant::Checked | Variant::Unguided if full_jit_pays(image) => &[],
+        Variant::Checked | Variant::Unguided => &MODEST_JIT,
         // These run each of their inputs once.
         _ => &[QUICK_JIT],
     };

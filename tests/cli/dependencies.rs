@@ -80,6 +80,19 @@ fn long_work_in_a_dependency_is_not_cut_off_and_its_exits_are_still_found() {
     run.expect(1, &["ends the JVM"]);
 }
 
+/// So that no clock decides, the library asks the agent whether it has probes, and then never ends.
+#[test]
+fn calls_that_probes_make_too_slow_are_checked_without_them() {
+    let library = r#"package lib; public class Header { public static void work() throws Exception {
+        while (Class.forName("jmlfuzz.runtime.Startup").getField("registry").get(null) != null) {} } }"#;
+    let program = "class Keys {
+        //@ ensures \\result != 7;
+        static int derive(int key) throws Exception { lib.Header.work(); return key; } }";
+    let run = fuzz(&with_library(library, program), "classes", &["-j", "1", "--runs", "2000"]);
+    run.expect(1, &["Keys.derive(7);", "dependencies do not guide the search in Keys"]);
+    assert_eq!(run.list("notes").len(), 1, "{}", run.text);
+}
+
 #[test]
 fn a_signed_sealed_multi_release_jar_gets_probes_and_keeps_its_nature() {
     let nature = r#"Class<?> own = Header.class;

@@ -149,7 +149,8 @@ fn afl_whatsup_and_afl_plot_read_the_output() {
 
 const LIFECYCLE: &str = r#"class Base { static int calls;
     public static void fuzzerInitialize() { throw new Error("the one with arguments comes first"); }
-    public static void fuzzerInitialize(String[] arguments) {
+    public static void fuzzerInitialize(String[] arguments) throws Exception {
+        if (Boolean.getBoolean("slowly")) { Thread.sleep(1200); }
         for (int i = 0; i < 5_000_000; i++) { calls = arguments.length + calls % 2; }
         calls++;
     } }
@@ -157,6 +158,7 @@ class Harness extends Base { static boolean hasRun;
     public static void fuzzerTestOneInput(byte[] data) {
         hasRun = true;
         if (calls != 1) { throw new Error("not set up once"); }
+        for (int i = 0; i < 5000; i++) { hasRun = true; }
         assert data.length != 3;
     }
     public static void fuzzerTearDown() { if (hasRun) { throw new IllegalStateException("torn down"); } } }"#;
@@ -168,7 +170,7 @@ fn a_harness_is_set_up_once_in_each_jvm_and_torn_down() {
     run.expect(1, &["fuzzerTearDown threw java.lang.IllegalStateException: torn down"]);
     let calls = "Harness.fuzzerInitialize(new String[0]); Harness.fuzzerTestOneInput(new byte[] {0, 0, 0});";
     assert_eq!(run.java(), [calls]);
-    let replayed = sandbox.jmlfuzz(&["replay"]);
+    let replayed = sandbox.jmlfuzz(&["replay", "--jvm-arg=-Dslowly=true"]);
     assert!(!replayed.expect(1, &["assertion failed"]).text.contains("not set up"));
 
     sandbox.write("Harness.java", LIFECYCLE.replace("calls++;", "throw new Error(\"no key\");"));

@@ -1,7 +1,7 @@
 //! Programs that declare named modules.
 
 use crate::jars::pack;
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, repository};
 use serde_json::Value;
 
 fn write_all(sandbox: &Sandbox, files: &[(&str, &str)]) {
@@ -80,6 +80,38 @@ fn several_modules_run_with_their_modular_and_automatic_libraries() {
     pack(&sandbox, "plain-lib-1.0.jar", "plain-classes");
     let run = fuzz(&sandbox, &["src", "--classpath", "tax.jar:plain-lib-1.0.jar"]);
     assert_eq!(run.java(), ["shop.Till.total(new shop.kinds.Book(), 673);"], "{}", run.text);
+    assert_eq!(run.list("notes"), [] as [Value; 0]);
+}
+
+#[test]
+fn the_modules_of_a_maven_project_run_as_java_modules() {
+    let shop = Sandbox::copy_of(&repository("tests/projects/shop"));
+    let orders = "module shop.orders {
+        requires static lombok; requires shop.money; requires org.apache.commons.lang3;
+        uses shop.orders.Rebate; provides shop.orders.Rebate with shop.orders.club.Club; }";
+    let rebate = r#"package shop.orders; public sealed interface Rebate permits shop.orders.club.Club {
+        //@ ensures \result != 5;
+        static int percent(int years) {
+            assert org.apache.commons.lang3.Range.class.getModule().isNamed();
+            return years + java.util.ServiceLoader.load(Rebate.class).findFirst().get().hashCode();
+        } }"#;
+    let club = "package shop.orders.club; public final class Club implements shop.orders.Rebate {
+        public int hashCode() { return 2; } }";
+    write_all(
+        &shop,
+        &[
+            ("pom.xml", &shop.read("pom.xml").replace("release>11<", "release>17<")),
+            (
+                "money/src/main/java/module-info.java",
+                "module shop.money { requires static lombok; exports shop.money; }",
+            ),
+            ("orders/src/main/java/module-info.java", orders),
+            ("orders/src/main/java/shop/orders/Rebate.java", rebate),
+            ("orders/src/main/java/shop/orders/club/Club.java", club),
+        ],
+    );
+    let run = fuzz(&shop, &[".", "--target", "Rebate"]);
+    assert_eq!(run.java(), ["shop.orders.Rebate.percent(3);"], "{}", run.text);
     assert_eq!(run.list("notes"), [] as [Value; 0]);
 }
 

@@ -14,6 +14,7 @@ public final class Shared {
     private static final int BLOCKED = 16;
     private static final int FEEDBACK_VERSION = 20;
     private static final int LOADINGS = 24;
+    private static final int SET_UPS = 28;
 
     private static final ByteBuffer MEMORY = Startup.memory;
     private static final int SEEN_AT = Startup.seenOffset;
@@ -79,6 +80,12 @@ public final class Shared {
     /** Tells of work on a dependency's class, which is news and is not the running input's time. */
     public static void countLoading() {
         MEMORY.putInt(LOADINGS, MEMORY.getInt(LOADINGS) + 1);
+    }
+
+    /** After classes have been set up for the running input. That time is not held against it. */
+    public static void countSetUp() {
+        MEMORY.putInt(SET_UPS, MEMORY.getInt(SET_UPS) + 1);
+        MEMORY.putInt(ABANDON, -1);
     }
 
     public static boolean stopRequested() {

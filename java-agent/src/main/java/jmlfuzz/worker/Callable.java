@@ -5,6 +5,7 @@ import jmlfuzz.link.Request;
 import jmlfuzz.runtime.ClassNames;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Invoker;
+import jmlfuzz.runtime.Shared;
 
 /** A method or constructor that inputs can call. */
 final class Callable {
@@ -69,6 +70,7 @@ final class Callable {
         if (isDriver) {
             Lifecycle.start(ownerType);
         }
+        Shared.countSetUp();
         Class<?> type = ClassNames.initialise(invokerClass, loader);
         try {
             return (Invoker) type.getConstructor().newInstance();
