@@ -393,17 +393,25 @@ fn outcome(case: &Case<'_>) -> String {
     }
 }
 
-fn comment(case: &Case<'_>, claim: Claim, fate: Fate, reads_settings: bool) -> Vec<String> {
-    let (finding @ Finding { id, location, .. }, failure) = (case.finding, &case.witness.failure);
-    // An exception's message often holds a path or a setting, even where the test reads none.
-    let is_private =
-        !failure.message.is_empty() && (reads_settings || !failure.exception.is_empty());
-    let said = format!(": {}", failure.message);
-    let message = if is_private && finding.kind != FindingKind::Frame {
-        finding.message.replacen(&said, "", 1)
-    } else {
-        finding.message.clone()
+/// The finding's message without the values in it that may come from the environment. An exception's
+/// message often holds a path or a setting, even where the test reads none.
+fn public_message(case: &Case<'_>, reads_settings: bool) -> String {
+    let (finding, failure) = (case.finding, &case.witness.failure);
+    let private = match finding.kind {
+        // The class of the exception comes first.
+        FindingKind::Signals => failure.message.split_once(": ").map_or("", |(_, text)| text),
+        FindingKind::Frame => "",
+        _ if reads_settings || !failure.exception.is_empty() => &failure.message,
+        _ => "",
     };
+    let parts =
+        finding.message.rsplit_once(&format!(": {private}")).filter(|_| !private.is_empty());
+    parts.map_or_else(|| finding.message.clone(), |(before, after)| format!("{before}{after}"))
+}
+
+fn comment(case: &Case<'_>, claim: Claim, fate: Fate, reads_settings: bool) -> Vec<String> {
+    let finding @ Finding { id, location, .. } = case.finding;
+    let message = public_message(case, reads_settings);
     let file = location.file.rsplit('/').next().unwrap_or_default();
     let line = location.line.map(|line| format!(":{line}")).unwrap_or_default();
     let mut comment = vec![format!("{FINDING}{id} at {file}{line}: {message}")];

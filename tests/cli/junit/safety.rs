@@ -107,6 +107,19 @@ fn no_test_asserts_or_holds_a_value_from_the_environment() {
 }
 
 #[test]
+fn no_comment_quotes_the_message_of_an_exception() {
+    let source = r#"class Door {
+        //@ signals (IllegalStateException e) false;
+        static void open() { throw new IllegalStateException(System.getenv("TENANT_TOKEN")); }
+        static void close() { assert false : System.getenv("TENANT_TOKEN"); } }"#;
+    let sandbox = Sandbox::with("src/Door.java", source);
+    with_token(&sandbox, &["run", "src", "-j1", "--runs=20"]).expect(1, &[TOKEN]);
+    with_token(&sandbox, &["junit", "--dest", "tests"]).expect(0, &["(2 failing)"]);
+    let text = sandbox.read("tests/DoorTest.java");
+    assert!(text.contains("signals clause failed") && !text.contains(TOKEN), "{text}");
+}
+
+#[test]
 fn a_value_that_a_driver_takes_from_the_environment_is_no_argument_in_a_test() {
     let driver = r#"class Main { static void fuzzerTestOneInput(byte[] bytes) {
         Door.open(String.valueOf(System.getenv("TENANT_TOKEN")).hashCode()); } }"#;
