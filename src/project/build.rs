@@ -18,7 +18,7 @@ use crate::jml::{Checking, Contracts, OverflowScope, Types};
 use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu, Rules};
-use crate::worker::{CallableSetup, Dependencies, Gate, Image};
+use crate::worker::{CallableSetup, Dependencies, Gate, Image, ModulePath};
 use anyhow::{Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -46,12 +46,7 @@ impl Project {
 
         let mut jars = builder.jars("program");
         let (program, mut contracts) = builder.read_program(&found, &jars)?;
-        let module_path = NamedModules { options, modules: &modules }.module_path(
-            &program,
-            &mut builder.compiler,
-            &[std::slice::from_ref(&jars.plain), &libraries].concat(),
-            &mut builder.notes,
-        )?;
+        let module_path = builder.module_path(&program, &jars)?;
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
         let checking = builder.compile_checks(&program, &mut contracts, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
@@ -106,11 +101,7 @@ impl Project {
             checks_contracts: options.checks_contracts,
             search_time: options.search_time,
             counters,
-            dependencies: if libraries.is_empty() {
-                Dependencies::default()
-            } else {
-                Dependencies::create(launcher.folder())?
-            },
+            dependencies: Dependencies::among(&libraries, launcher.folder())?,
             modules: module_path,
             failed_tear_down: Mutex::default(),
             sites,
@@ -202,7 +193,16 @@ struct Jars {
     invokers: String,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn named_modules(&self) -> NamedModules<'a> {
+        NamedModules { options: self.options, modules: self.modules }
+    }
+
+    fn module_path(&mut self, program: &Program, jars: &Jars) -> Result<ModulePath> {
+        let class_path = [std::slice::from_ref(&jars.plain), self.libraries].concat();
+        self.named_modules().module_path(program, &mut self.compiler, &class_path, &mut self.notes)
+    }
+
     fn jars(&self, name: &str) -> Jars {
         let jar = |kind| {
             self.launcher.folder().join(format!("{name}-{kind}.jar")).to_string_lossy().into_owned()
@@ -311,8 +311,7 @@ impl Builder<'_> {
         let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
         let job = Job { class_path, files: &files, texts };
         let mut compiled = self.compiler.compile_original(&job, jar)?;
-        let named = NamedModules { options: self.options, modules: self.modules };
-        if named.would_mend(paths, &compiled.errors) {
+        if self.named_modules().would_mend(paths, &compiled.errors) {
             self.compiler.is_one_module = true;
             compiled = self.compiler.compile_original(&job, jar)?;
         }

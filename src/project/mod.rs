@@ -46,6 +46,7 @@ const DEFAULT_MAX_LEN: usize = 1024;
 const DEFAULT_MAX_CALLS: usize = 256;
 
 /// What to build, and which of it to fuzz.
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
 pub struct Options {
     pub layout: Layout,
     /// The folder of the cache. Without one, everything is built anew.

@@ -55,7 +55,7 @@ struct LoadedClass {
     left_alone: Option<String>,
 }
 
-/// Shared by all workers. The default is for a program that has no dependencies.
+/// Shared by all workers.
 #[derive(Default)]
 pub struct Dependencies {
     /// The file in which the workers agree on the counters of each class.
@@ -75,7 +75,11 @@ struct Loaded {
 }
 
 impl Dependencies {
-    pub fn create(folder: &Path) -> Result<Self> {
+    /// Without libraries, nothing is set aside. The folder is for the registry.
+    pub fn among(libraries: &[String], folder: &Path) -> Result<Self> {
+        if libraries.is_empty() {
+            return Ok(Self::default());
+        }
         let path = folder.join("counters");
         // Written out, since a sparse file on a full disk would end in SIGBUS.
         fs::write(&path, vec![0; REGISTRY_BYTES]).map_err(|error| no_room(&error))?;

@@ -89,12 +89,12 @@ fn the_modules_of_a_maven_project_run_as_java_modules() {
     let orders = "module shop.orders {
         requires static lombok; requires shop.money; requires org.apache.commons.lang3;
         uses shop.orders.Rebate; provides shop.orders.Rebate with shop.orders.club.Club; }";
-    let rebate = r#"package shop.orders; public sealed interface Rebate permits shop.orders.club.Club {
+    let rebate = r"package shop.orders; public sealed interface Rebate permits shop.orders.club.Club {
         //@ ensures \result != 5;
         static int percent(int years) {
             assert org.apache.commons.lang3.Range.class.getModule().isNamed();
             return years + java.util.ServiceLoader.load(Rebate.class).findFirst().get().hashCode();
-        } }"#;
+        } }";
     let club = "package shop.orders.club; public final class Club implements shop.orders.Rebate {
         public int hashCode() { return 2; } }";
     write_all(
