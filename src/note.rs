@@ -6,6 +6,8 @@ use crate::java::{Excerpt, Location};
 pub enum NoteKind {
     Unchecked,
     Unconfirmed,
+    IllDefined,
+    Vacuous,
     Uninstrumented,
     Skipped,
     Slow,
@@ -22,6 +24,8 @@ impl NoteKind {
         match self {
             Self::Unchecked => "unchecked",
             Self::Unconfirmed => "unconfirmed",
+            Self::IllDefined => "ill-defined",
+            Self::Vacuous => "vacuous",
             Self::Uninstrumented => "uninstrumented",
             Self::Skipped => "skipped",
             Self::Slow => "slow",

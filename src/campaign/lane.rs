@@ -205,10 +205,8 @@ impl<'c, 'a> Lane<'c, 'a> {
         progress.searched = progress.searched.max(self.searched);
         let mut any_call = false;
         for (index, callable) in menu.called().enumerate() {
-            let (invalid, valid) = self.worker.take_calls(callable.index);
             let calls = &mut progress.calls[callable.index];
-            calls.all += invalid + valid;
-            calls.valid += valid;
+            calls.add(self.worker.take_calls(callable.index));
             any_call |= calls.all > 0 && index < menu.subjects;
         }
         drop(progress);

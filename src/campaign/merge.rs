@@ -2,12 +2,14 @@
 //! counts, and the notes that no saved input shows, come from their summaries.
 
 use super::relations::{NO_PAIR, Relation};
-use super::results::{Calls, NEVER_ENTERED, NEVER_REACHED, NOT_TESTED, Results, Status};
+use super::results::{NEVER_ENTERED, NEVER_REACHED, NOT_TESTED, Results, Status};
+use super::silences::NO_VERDICT;
 use super::solving::REMARK;
 use super::unsettled::STAYS_OPEN;
 use crate::java::Location;
 use crate::note::{Note, NoteKind};
 use crate::store::{Life, Node};
+use crate::worker::Calls;
 use clap::ValueEnum;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
@@ -116,6 +118,9 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
     let saved = || summaries.iter().flat_map(|summary| &summary.notes);
     let statuses: HashMap<_, _> =
         results.targets.iter().map(|target| (&*target.name, target.status)).collect();
+    // A node may have judged a clause with an input that it did not keep.
+    let is_of_a_node = |note: &Note| saved().any(|saved| saved.message == note.message);
+    results.notes.retain(|note| !is_of_silence(note) || is_of_a_node(note));
     results.notes.retain_mut(|note| {
         let Some((name, _)) = note.message.split_once(NOT_TESTED) else {
             // Only the nodes have asked Z3.
@@ -158,7 +163,12 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
     };
     let mut known: BTreeSet<_> = results.notes.iter().map(gist).collect();
     let notes = saved().filter(still_holds).filter_map(SavedNote::to_note);
+    let notes = notes.filter(|note| !is_of_silence(note));
     results.notes.extend(notes.filter(|note| known.insert(gist(note))));
+}
+
+fn is_of_silence(note: &Note) -> bool {
+    note.kind == NoteKind::Vacuous || note.message.starts_with(NO_VERDICT)
 }
 
 /// What Z3 has said about a spec case may differ from node to node.

@@ -16,6 +16,7 @@ mod replay;
 mod rerun;
 mod results;
 mod schedule;
+mod silences;
 mod solving;
 mod start;
 mod supervise;
@@ -44,11 +45,10 @@ use crate::project::Project;
 use crate::search::Search;
 use crate::store::{Earlier, Record, Saved, Stats, Store};
 use crate::sync::lock;
-use crate::worker::{Referee, SiteCounts, Workers};
+use crate::worker::{Calls, Referee, SiteCounts, Workers};
 use anyhow::Result;
 use lane::Lane;
 use recall::Recall;
-use results::Calls;
 use schedule::{Pool, Until};
 use solving::Solving;
 use std::sync::Mutex;
@@ -232,8 +232,9 @@ impl Campaign<'_> {
         let progress = lock(&self.progress).clone();
         let (targets, mut notes) =
             results::assess_targets(self.project, &slots, &progress, &self.solving);
-        notes.extend(results::unreached_contracts(self.project, &slots));
+        let unreached = results::unreached_contracts(self.project, &slots);
         let site_counts = std::mem::take(&mut *lock(&self.site_counts));
+        notes.extend(silences::notes(self.project, &targets, &unreached, &site_counts));
         let relations = relations::assess(self.project, &site_counts, &mut notes);
         let ledger = lock(&self.triage.ledger);
         let was_cut_short =

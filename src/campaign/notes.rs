@@ -1,6 +1,6 @@
 //! The notes for symptoms that can never be findings, and so need no shrinking or confirming.
 
-use super::symptom::{Symptom, called_method};
+use super::symptom::{self, Symptom, called_method};
 use crate::note::{Note, NoteKind};
 use crate::project::Project;
 use crate::value::{Input, Menu, Strings};
@@ -75,6 +75,22 @@ pub fn describe(
             );
             with_input(NoteKind::Blocked, message)
         }
+        FailureKind::IllDefined => {
+            let clause = clause.unwrap_or_default();
+            let message = match symptom::values(project, failure).first() {
+                Some((call, _)) => format!(
+                    "for some inputs, `{call}` is outside that method's precondition: {clause}"
+                ),
+                None => format!(
+                    "this is undefined for some inputs, which then count as invalid: {clause}"
+                ),
+            };
+            with_input(NoteKind::IllDefined, message)
+        }
+        FailureKind::ThreadEnded => note(
+            NoteKind::Unconfirmed,
+            format!("{} ended a thread that no call has joined", failure.exception),
+        ),
         FailureKind::Killed => Note::new(NoteKind::Flaky, None, KILLED),
         FailureKind::AssumptionFalse => with_input(
             NoteKind::Assume,

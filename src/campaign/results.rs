@@ -9,13 +9,16 @@ use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Target};
 use crate::store::Record;
-use crate::worker::{ClassCoverage, Counter, SiteCounts};
+use crate::worker::{Calls, ClassCoverage, Counter, SiteCounts};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 /// A starved target's note names at most this many conjuncts.
 const MOST_BLOCKERS: usize = 4;
+
+/// With fewer runs for each method of a unit, the search has hardly tried to build its objects.
+const FEWEST_RUNS_TO_BLAME: u64 = 50;
 
 /// The words of the notes on what never happened. Another node may have made it happen.
 pub const NEVER_ENTERED: &str = ": no input entered the spec case that needs";
@@ -32,12 +35,6 @@ pub struct Progress {
     pub searched: Duration,
     /// By the index of the callable.
     pub calls: Vec<Calls>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Calls {
-    pub all: u64,
-    pub valid: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,13 +97,13 @@ pub fn assess_targets(
     // A generic method has a callable for each choice of types.
     let mut calls_by_method: HashMap<MethodId, Calls> = HashMap::new();
     for (callable, calls) in project.targets.callables.iter().zip(&progress.calls) {
-        let total = calls_by_method.entry(callable.method).or_default();
-        total.all += calls.all;
-        total.valid += calls.valid;
+        calls_by_method.entry(callable.method).or_default().add(*calls);
     }
     let mut notes = Vec::new();
     let mut assess = |target: &Target| {
-        let Ok(callable) = target.callable else { return (Status::Skipped, Calls::default()) };
+        if target.callable.is_err() {
+            return (Status::Skipped, Calls::default());
+        }
         let (calls, slots) = (calls_by_method[&target.method], &slots_by_method[&target.method]);
         let location = Some(project.program.location_of(target.method));
         let blockers = blockers(project, target, slots);
@@ -126,6 +123,10 @@ pub fn assess_targets(
                 && slots.iter().any(|slot| slot.tally.unlinked.contains(&target.method)))
         {
             return (Status::Skipped, calls);
+        } else if calls.blocked > 0 {
+            let message = format!("{}: each of its valid calls was blocked", target.name);
+            notes.push(Note::new(NoteKind::Skipped, location, message));
+            return (Status::Skipped, calls);
         }
         let reason = if !blockers.is_empty() {
             let (sites, named): (Vec<_>, Vec<_>) = blockers.into_iter().take(MOST_BLOCKERS).unzip();
@@ -135,12 +136,10 @@ pub fn assess_targets(
             "the driver never got as far as runrac, or the caller in jml/ always threw".to_owned()
         } else if calls.all > 0 {
             "its precondition could not be evaluated within the budget".to_owned()
-        } else if slots.iter().any(|slot| slot.tally.is_seeded)
-            && project.targets.callables[callable].needs_object()
-        {
+        } else if slots.iter().any(|slot| has_had_its_chance(slot)) {
             "no valid call of a constructor gave the objects that it needs".to_owned()
         } else {
-            "the run ended before it was called".to_owned()
+            "the time or the runs were used up before it was called; give it more".to_owned()
         };
         notes.push(Note::new(
             NoteKind::NoValidInput,
@@ -154,6 +153,11 @@ pub fn assess_targets(
         TargetResult { name: target.name.clone(), status, calls }
     };
     (project.targets.all.iter().map(result).collect(), notes)
+}
+
+fn has_had_its_chance(slot: &Slot<'_>) -> bool {
+    let methods = slot.unit().menu.called().count() as u64;
+    slot.tally.is_seeded && slot.tally.runs >= FEWEST_RUNS_TO_BLAME * methods
 }
 
 /// The conjuncts of a target's precondition that were tried and never held.
@@ -175,8 +179,8 @@ fn blockers(project: &Project, target: &Target, slots: &[&Slot<'_>]) -> Vec<(usi
 
 /// The contracts of private and abstract methods that no input reached. A target's own status
 /// says the same, and with some targets left out it is no news.
-pub fn unreached_contracts(project: &Project, slots: &[Slot<'_>]) -> Vec<Note> {
-    let (program, targets) = (&project.program, &project.targets);
+pub fn unreached_contracts(project: &Project, slots: &[Slot<'_>]) -> Vec<MethodId> {
+    let targets = &project.targets;
     let reached: HashSet<_> =
         slots.iter().flat_map(|slot| slot.idle[0].feedback().counters_seen()).collect();
     let is_target = |id| targets.all.binary_search_by_key(&id, |target| target.method).is_ok();
@@ -186,9 +190,5 @@ pub fn unreached_contracts(project: &Project, slots: &[Slot<'_>]) -> Vec<Note> {
             && !is_target(*id)
             && !counters.clone().any(|counter| reached.contains(&(counter as usize)))
     });
-    let note = |id| {
-        let message = format!("{NEVER_REACHED} {}", program.display_name(id));
-        Note::new(NoteKind::Unchecked, Some(program.location_of(id)), message)
-    };
-    unreached.map(|&(id, _)| note(id)).collect()
+    unreached.map(|&(id, _)| id).collect()
 }

@@ -14,7 +14,8 @@ pub struct Symptom {
     pub location: Location,
     /// The class of the exception; for a failure without a line, the method called.
     pub detail: String,
-    /// Whether the input may have been outside a precondition that could not be evaluated.
+    /// Whether the input may have been outside a precondition that could not be evaluated, or
+    /// outside an `assume`.
     pub unconfirmed: bool,
 }
 
@@ -34,6 +35,8 @@ pub enum SymptomClass {
     Disagreement,
     Blocked,
     Assumption,
+    IllDefined,
+    ThreadEnded,
     Killed,
 }
 
@@ -47,6 +50,8 @@ impl SymptomClass {
                 | Self::Disagreement
                 | Self::Blocked
                 | Self::Assumption
+                | Self::IllDefined
+                | Self::ThreadEnded
                 | Self::Killed
         )
     }
@@ -66,7 +71,7 @@ impl Symptom {
             .frame
             .as_ref()
             .and_then(|(class, line)| Some((program.class_index(class)?, *line)));
-        let in_code = frame.map(|(class, line)| program.file_of(class).at_line(Some(line)));
+        let in_code = place_in_code(project, failure);
         let site = || project.site(failure.site);
         let in_clause = || site().map(|site| site.location);
         let is_assertion = || {
@@ -77,7 +82,7 @@ impl Symptom {
             FailureKind::ClauseFalse => {
                 let kind = match site().map(|site| site.promise) {
                     Some(Promise::Signals) => FindingKind::Signals,
-                    Some(Promise::NonNullResult | Promise::NonNullField) => FindingKind::Null,
+                    Some(Promise::NonNull) => FindingKind::Null,
                     Some(Promise::Invariant) => FindingKind::Invariant,
                     Some(Promise::Constraint) => FindingKind::Constraint,
                     Some(Promise::Assertion) => FindingKind::Assertion,
@@ -114,6 +119,8 @@ impl Symptom {
             }
             FailureKind::Blocked => (SymptomClass::Blocked, in_code),
             FailureKind::AssumptionFalse => (SymptomClass::Assumption, in_clause()),
+            FailureKind::IllDefined => (SymptomClass::IllDefined, in_clause()),
+            FailureKind::ThreadEnded => (SymptomClass::ThreadEnded, in_code),
             FailureKind::Overflow => (SymptomClass::Violation(FindingKind::Overflow), in_code),
             FailureKind::Stalled => (SymptomClass::Overrun, None),
             FailureKind::Killed => (SymptomClass::Killed, None),
@@ -142,9 +149,16 @@ impl Symptom {
             .take(failure.call + 1)
             .map(|call| menu.callables[call.callable].method);
         let unconfirmed = !class.is_only_a_note()
-            && (failure.unconfirmed || earlier.any(|id| contracts.is_doubted(program, id)));
+            && (failure.unconfirmed
+                || failure.assumption.is_some()
+                || earlier.any(|id| contracts.is_doubted(program, id)));
         Self { class, location, detail, unconfirmed }
     }
+}
+
+fn place_in_code(project: &Project, failure: &Failure) -> Option<Location> {
+    let (class, line) = failure.frame.as_ref()?;
+    Some(project.program.file_of(project.program.class_index(class)?).at_line(Some(*line)))
 }
 
 /// One line on what went wrong.
@@ -155,10 +169,17 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
         "" => failure.exception.clone(),
         message => format!("{}: {message}", failure.exception),
     };
-    let what = match kind {
+    match kind {
         FindingKind::Postcondition => format!("postcondition failed: {clause}"),
         FindingKind::Relation => format!("relation failed: {clause}"),
-        FindingKind::Signals => format!("signals clause failed: {clause}"),
+        FindingKind::Signals if failure.message.is_empty() => {
+            format!("signals clause failed: {clause}")
+        }
+        FindingKind::Signals => {
+            let place =
+                place_in_code(project, failure).map(|at| format!(" at {at}")).unwrap_or_default();
+            format!("signals clause failed: {clause}, for {}{place}", failure.message)
+        }
         FindingKind::Invariant => format!("invariant failed: {clause}"),
         FindingKind::Constraint => format!("constraint failed: {clause}"),
         FindingKind::LoopInvariant => format!("loop invariant failed: {clause}"),
@@ -167,12 +188,7 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
             format!("frame broken: {} changed, outside `{clause}`", failure.message)
         }
         FindingKind::Overflow => format!("integer overflow: {}", failure.message),
-        FindingKind::Null
-            if site.as_ref().is_some_and(|site| site.promise == Promise::NonNullField) =>
-        {
-            format!("null in the field `{clause}`, which is not declared nullable")
-        }
-        FindingKind::Null => "null result from a method that is not declared nullable".to_owned(),
+        FindingKind::Null => clause.to_owned(),
         FindingKind::Undefined => format!("undefined clause: {clause}"),
         FindingKind::Precondition => {
             let callee = site.as_ref().map(|site| site.method.as_str());
@@ -188,10 +204,6 @@ pub fn describe(project: &Project, kind: FindingKind, failure: &Failure) -> Stri
         FindingKind::Assertion => format!("assertion failed: {thrown}"),
         FindingKind::Exit => "exit: the program ends the JVM".to_owned(),
         FindingKind::Hang => "hang: the call does not end".to_owned(),
-    };
-    match failure.assumption.and_then(|site| project.site(site)) {
-        Some(assumed) => format!("{what}, after a false `assume` at {}", assumed.location),
-        None => what,
     }
 }
 

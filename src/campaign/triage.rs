@@ -1,5 +1,7 @@
 //! From failures to findings and notes: one for each symptom, shrunk and confirmed.
 
+mod unaided;
+
 use super::history::History;
 use super::replay::{Replayer, Witness, calls_until};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
@@ -102,7 +104,7 @@ impl<'a> Triage<'a> {
                 } else if symptom.class.is_only_a_note() {
                     let note = || self.mere_note(&unit.menu, &input, &made, failure, &symptom);
                     lock(&self.ledger).notes.entry(symptom.clone()).or_insert_with(note);
-                } else if !is_asked_for(&unit.menu, &input, failure) {
+                } else if !self.is_asked_for(&unit.menu, &input, failure) {
                     // The user has narrowed the run to other methods.
                 } else if let Some(witness) = Witness::new(&unit.menu, &input, &made, failure) {
                     if symptom.class == SymptomClass::Overrun {
@@ -196,11 +198,14 @@ impl<'a> Triage<'a> {
             }
             Verdict::Finding(kind, witness) => {
                 let what = self.describe(kind, &witness.failure);
-                (
-                    NoteKind::Unconfirmed,
-                    format!("{what}, but part of the precondition could not be evaluated"),
-                    witness,
-                )
+                let why = match witness.failure.assumption.and_then(|site| self.project.site(site))
+                {
+                    Some(assumed) => {
+                        format!("the `assume` at {} was false or not evaluated", assumed.location)
+                    }
+                    None => "part of the precondition could not be evaluated".to_owned(),
+                };
+                (NoteKind::Unconfirmed, format!("{what}, but {why}"), witness)
             }
             Verdict::Note(kind, message, witness) => (kind, message, witness),
         };
@@ -232,10 +237,17 @@ impl<'a> Triage<'a> {
         let shrunk =
             if self.shrinks { replayer.shrink(worker, first.clone())? } else { first.clone() };
         let unshrunk = (first.input != shrunk.input).then_some(&first.input);
+        let mut of_our_making = None;
         for input in std::iter::once(&shrunk.input).chain(unshrunk) {
-            if let Some(confirmed) = replayer.confirm(input, timeout)? {
-                return Ok(Verdict::Finding(kind, confirmed));
+            if let Some(seen) = replayer.confirm(input, timeout)? {
+                match self.unless_of_our_making(replayer, kind, seen)? {
+                    finding @ Verdict::Finding(..) => return Ok(finding),
+                    note @ Verdict::Note(..) => drop(of_our_making.get_or_insert(note)),
+                }
             }
+        }
+        if let Some(note) = of_our_making {
+            return Ok(note);
         }
         if self.is_of_pair(&first.failure) {
             let what = self.describe(kind, &shrunk.failure);
@@ -247,13 +259,43 @@ impl<'a> Triage<'a> {
             && let Some(confirmed) =
                 replayer.confirm_with_history(worker, &first.input, history, timeout)?
         {
-            return Ok(Verdict::Finding(kind, confirmed));
+            return self.unless_of_our_making(replayer, kind, confirmed);
         }
         let message = format!(
             "this did not happen again in a fresh JVM: {}",
             self.describe(kind, &shrunk.failure)
         );
         Ok(Verdict::Note(NoteKind::Flaky, message, shrunk))
+    }
+
+    fn unless_of_our_making(
+        &self,
+        replayer: &Replayer<'_>,
+        kind: FindingKind,
+        seen: Witness,
+    ) -> Result<Verdict> {
+        if unaided::fails_too(replayer, &seen, self.timeout)? {
+            return Ok(Verdict::Finding(kind, seen));
+        }
+        let what = self.describe(kind, &seen.failure);
+        let message = format!(
+            "this does not happen without jmlfuzz's other checks, which may have caused it: {what}"
+        );
+        Ok(Verdict::Note(NoteKind::Flaky, message, seen))
+    }
+
+    /// False in a method that is no target, and was only called to bring about a state. So it is
+    /// for what a class without targets throws while an argument is built.
+    fn is_asked_for(&self, menu: &Menu, input: &Input, failure: &Failure) -> bool {
+        let Some(call) = input.calls.get(failure.call) else { return true };
+        let (callable, targets) = (&menu.callables[call.callable], &self.project.targets);
+        let builds = callable.form != Form::Instance && callable.result.is_some();
+        let is_thrown_elsewhere = || {
+            targets.is_narrowed
+                && !failure.exception.is_empty()
+                && targets.all.iter().all(|target| target.method.class != callable.method.class)
+        };
+        callable.is_target || callable.form == Form::Holder || (builds && !is_thrown_elsewhere())
     }
 
     /// Whether a clause about two calls has failed.
@@ -449,15 +491,6 @@ impl<'a> Triage<'a> {
         ledger.witnesses.push((unit, witness.clone()));
         Ok(Some(finding))
     }
-}
-
-/// False in a method that is no target, and was only called to bring about a state.
-fn is_asked_for(menu: &Menu, input: &Input, failure: &Failure) -> bool {
-    input.calls.get(failure.call).is_none_or(|call| {
-        let callable = &menu.callables[call.callable];
-        let builds = callable.form != Form::Instance && callable.result.is_some();
-        callable.is_target || builds || callable.form == Form::Holder
-    })
 }
 
 fn source_line(project: &Project, location: &Location) -> Option<String> {

@@ -138,6 +138,20 @@ impl Typed {
         }
     }
 
+    /// A shift of an integer without bounds, as far as its distance is a small constant.
+    pub fn exact_shift(self, symbol: &str, amount: &Term) -> Term {
+        let &Term::Integer(bits @ 0..64) = amount else { return Term::Unknown };
+        let (value, zero) = (self.term.clone(), Term::Integer(0));
+        let halved = value.clone().apply(Operator::ShiftRight, amount.clone());
+        match symbol {
+            "<<" => value.apply(Operator::Multiply, Term::Integer(1 << bits)),
+            ">>" => halved,
+            _ => value
+                .compare(Relation::Less, zero)
+                .choose(self.shift(symbol, amount.clone()), halved),
+        }
+    }
+
     fn shift(self, symbol: &str, amount: Term) -> Term {
         let ty = if self.ty == Some(Primitive::Long) { Primitive::Long } else { Primitive::Int };
         let bits = 8 * ty.bytes();

@@ -12,6 +12,17 @@ pub struct Body {
     /// What is inside one is not described.
     pub lambdas: Vec<Span>,
     pub loops: Vec<Loop>,
+    pub locals: Vec<LocalVariable>,
+}
+
+/// One that a statement declares, with a type whose values may be null.
+#[derive(Clone, Debug, Deserialize)]
+pub struct LocalVariable {
+    /// Of its declaration, modifiers included.
+    pub start: usize,
+    pub name: Span,
+    /// What it is given, as far as that can be null.
+    pub values: Vec<Span>,
 }
 
 /// A list of statements: in braces, or after a `case`.

@@ -44,6 +44,17 @@ pub struct Class {
     /// Its Java `assert` statements.
     #[serde(default)]
     pub asserts: Vec<Span>,
+    #[serde(default)]
+    adoptions: Vec<Adoption>,
+}
+
+/// A method that a class inherits, and that implements there one of an interface which its own
+/// class does not have.
+#[derive(Debug, Deserialize)]
+struct Adoption {
+    name: String,
+    inherited: Overridden,
+    implemented: Overridden,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -262,6 +273,16 @@ impl Program {
         overrides.map(|other| self.find_method(&other.class, &method.name, &other.descriptor))
     }
 
+    /// For each method that a class inherits, those of interfaces that it implements only there.
+    pub fn adoptions(&self, class: usize) -> impl Iterator<Item = (MethodId, MethodId)> {
+        self.classes[class].adoptions.iter().filter_map(
+            |Adoption { name, inherited, implemented }| {
+                let find = |it: &Overridden| self.find_method(&it.class, name, &it.descriptor);
+                find(inherited).zip(find(implemented))
+            },
+        )
+    }
+
     /// Whether a method has a body, or is an enum's and has one in each constant.
     pub fn has_code(&self, id: MethodId) -> bool {
         self.method(id).has_body()
@@ -280,6 +301,14 @@ impl Program {
     /// Whether code in any package can name a class.
     pub fn is_public(&self, class: usize) -> bool {
         self.enclosing(class).all(|outer| self.classes[outer].modifiers.has("public"))
+    }
+
+    /// Whether code in one class can name another.
+    pub fn can_name(&self, user: usize, class: usize) -> bool {
+        self.is_public(class)
+            || (self.is_nameable(class) && self.package_of(user) == self.package_of(class))
+            || (self.enclosing(user).last() == self.enclosing(class).last()
+                && !self.classes[class].name.is_empty())
     }
 
     /// Whether code in any package can call a method.

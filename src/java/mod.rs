@@ -12,7 +12,7 @@ mod syntax;
 mod types;
 mod words;
 
-pub use body::{Body, Loop, LoopKind};
+pub use body::{Body, LocalVariable, Loop, LoopKind};
 pub use declarations::{
     Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program, Variable,
 };

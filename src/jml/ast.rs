@@ -38,6 +38,8 @@ pub enum ExprKind {
     Conditional(Box<Expr>, Box<Expr>, Box<Expr>),
     Cast(TypeName, Box<Expr>),
     InstanceOf(Box<Expr>, TypeName),
+    /// Whether a `switch` on it takes the arm with these labels, which are Java text.
+    IsCase(Box<Expr>, String),
     Quantified(Box<Quantified>),
     Let(Arc<Local>, Box<Expr>, Box<Expr>),
     Lambda(Vec<String>, Box<Expr>),
@@ -237,6 +239,15 @@ impl BinaryOp {
         matches!(self, Self::Add | Self::Subtract | Self::Multiply)
     }
 
+    /// Whether it is unbounded in JML.
+    pub fn is_arithmetic(self) -> bool {
+        self.can_overflow() || matches!(self, Self::Divide | Self::Remainder)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight | Self::ShiftRightUnsigned)
+    }
+
     /// For `||`, `&&`, `==>` and `<==`: the value of the left operand that settles the result,
     /// that result, and whether the right operand is negated otherwise.
     pub fn short_circuit(self) -> Option<ShortCircuit> {
@@ -274,6 +285,7 @@ impl Expr {
             | ExprKind::Unary(_, operand)
             | ExprKind::Cast(_, operand)
             | ExprKind::InstanceOf(operand, _)
+            | ExprKind::IsCase(operand, _)
             | ExprKind::Lambda(_, operand)
             | ExprKind::InvariantFor(operand)
             | ExprKind::AllFields(operand)

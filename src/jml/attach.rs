@@ -4,10 +4,11 @@ use super::ast::{Local, Problem};
 use super::clauses::{Annotation, ClauseKind, Item, ItemKind, SpecCase};
 use super::comments::Layers;
 use super::groups::Groups;
+use super::nullness::forbids_null_in_local;
 use super::parser::parse;
 use super::place::{Place, Placer};
 use super::points::{Anchor, InCode};
-use crate::java::{FileId, MethodId, Program, Span};
+use crate::java::{Body, FileId, LocalVariable, Method, MethodId, Program, Span};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
@@ -93,12 +94,71 @@ impl Attached {
                         }
                         _ => None,
                     }));
-                    self.code.entry(method).or_default().push(InCode { anchor, items });
+                    let body = program.method(method).statements.as_ref();
+                    let modifiers = annotation.modifiers.iter().cloned();
+                    let non_null = modifiers
+                        .map(|(word, span)| Modifier { word, file, span })
+                        .filter(|modifier| forbids_null_in_local(modifier, &layers.code))
+                        .flat_map(|it| self.locals_under(&it, body, next_code))
+                        .collect();
+                    self.code.entry(method).or_default().push(InCode { anchor, items, non_null });
+                    self.note_misplaced_cases(
+                        program.method(method),
+                        file,
+                        layers,
+                        next_code,
+                        &mut annotation,
+                    );
                 }
                 Place::InCode(None, _) => self.add_initialiser_items(file, holder, items),
                 _ => self.add_items(&placer, file, holder, items),
             }
             self.add(file, place, annotation);
+        }
+    }
+
+    /// The variables of the declaration that a modifier in a body stands before, or in.
+    fn locals_under(
+        &mut self,
+        modifier: &Modifier,
+        body: Option<&Body>,
+        next_code: usize,
+    ) -> Vec<LocalVariable> {
+        let locals = body.into_iter().flat_map(|body| &body.locals);
+        let is_meant = |it: &&LocalVariable| (it.start..=it.name.start).contains(&next_code);
+        let found: Vec<_> = locals.filter(is_meant).cloned().collect();
+        if found.is_empty() {
+            self.refuse(
+                modifier.file,
+                modifier.span,
+                "it is only checked on a local variable in a method's own body",
+            );
+        }
+        found
+    }
+
+    /// Cases at the top of a body, with no block for them to speak of, were meant for the method.
+    fn note_misplaced_cases(
+        &mut self,
+        method: &Method,
+        file: FileId,
+        layers: &Layers,
+        next_code: usize,
+        annotation: &mut Annotation,
+    ) {
+        let before = method.body.map(|body| layers.code[body.start..next_code].trim_end());
+        let is_about_block = layers.code[next_code..].starts_with('{')
+            || !annotation.unchecked.is_empty()
+            || annotation.cases.iter().any(|case| case.behavior.is_some());
+        if before == Some("{") && !is_about_block {
+            let message = "a method's contract must stand before its header, and not in its body";
+            for clause in annotation.cases.drain(..).flat_map(|case| case.clauses) {
+                self.unchecked.push((
+                    file,
+                    clause.span,
+                    Problem::mistake(clause.span.start, message),
+                ));
+            }
         }
     }
 

@@ -33,6 +33,11 @@ impl Contracts {
             errors.iter().filter(|error| blame(self, error)).count() > 0
         };
         any(&|contracts, error| contracts.blame_part(copies, error, false))
+            || any(&|contracts, error| {
+                let is_new =
+                    |mark| matches!(mark, Mark::Doubt(id) if contracts.unreachable.insert(id));
+                copies.marks_at(error).any(is_new)
+            })
             || any(&|contracts, error| contracts.blame_body(program, copies, error))
             || any(&|contracts, error| {
                 error.file.is_some_and(|file| contracts.abandon(program, file, error))
@@ -58,7 +63,7 @@ impl Contracts {
         } else {
             Problem {
                 offset,
-                message: one_line(&error.message),
+                message: with_hint(one_line(&error.message)),
                 is_mistake: is_typing && !is_beyond_javac,
             }
         };
@@ -101,6 +106,18 @@ impl Contracts {
             part.refuse(&reason);
         }
         self.abandoned.insert(file, reason).is_none()
+    }
+}
+
+/// Names what was likely meant, where one of JML's words lacks its backslash.
+fn with_hint(message: String) -> String {
+    const WORDS: [&str; 7] =
+        ["result", "old", "fresh", "nothing", "everything", "typeof", "nonnullelements"];
+    let missing =
+        message.strip_prefix("cannot find symbol: ").and_then(|it| it.split([' ', '(']).nth(1));
+    match missing.filter(|name| WORDS.contains(name)) {
+        Some(word) => format!("{message}; did you mean `\\{word}`?"),
+        None => message,
     }
 }
 

@@ -52,11 +52,11 @@ impl ClassReader<'_> {
         if is_static { &mut self.contract.of_class } else { &mut self.contract.of_objects }
     }
 
-    pub fn add_non_null_field(&mut self, index: usize, at: Span) {
+    pub fn add_non_null_field(&mut self, index: usize, level: usize, at: Span) {
         let declared = &self.program.classes[self.class];
         let is_static = declared.fields[index].modifiers.has("static");
         let part = self.maker(declared.file, Signature::of_class(is_static)).part(
-            Role::NonNullField(index),
+            Role::NonNullField { index, level },
             at,
             None,
         );

@@ -11,6 +11,10 @@ pub struct SpecCase {
     pub clauses: Vec<Clause>,
     /// The cases between `{|` and `|}`.
     pub nested: Vec<SpecCase>,
+    /// A `code` or `private` case binds no override.
+    pub binds_only_own_body: bool,
+    /// Whether an `also` comes before it.
+    pub follows_also: bool,
 }
 
 #[derive(Debug)]
@@ -85,7 +89,8 @@ pub enum ItemKind {
     Method(ModelMethod),
     /// None for `unreachable`.
     Assert(Option<Expr>),
-    Assume(Expr),
+    /// Even one that is not understood matters, since what follows it may rely on it.
+    Assume(Result<Expr, Problem>),
     /// The names are those of what it may change, known even if the rest is not understood.
     Set(Vec<String>, Result<Expr, Problem>),
     LoopInvariant(Expr),
@@ -107,8 +112,15 @@ pub struct ModelMethod {
 pub enum ModelBody {
     /// An assignment to the result.
     Value(Expr),
-    /// A block, for javac to read.
-    Java(Span),
+    Java(JavaBlock),
+}
+
+/// The block of a model method, for javac to read.
+#[derive(Clone, Debug)]
+pub struct JavaBlock {
+    pub span: Span,
+    /// What only JML has in it, each with the Java that stands for it.
+    pub replaced: Vec<(Span, &'static str)>,
 }
 
 /// The JML before one Java member or statement, or at the end of a class or a block.

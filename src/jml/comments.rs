@@ -1,6 +1,6 @@
 //! Finds the JML in a Java file.
 
-use super::keywords;
+use super::{java_annotations, keywords};
 use crate::java::Span;
 
 /// The keys that switch a conditional annotation such as `//+RAC@` on.
@@ -12,7 +12,7 @@ pub struct Layers {
     pub jml: String,
     /// Only the Java code, without comments. Of a literal, the opening quote is left.
     pub code: String,
-    /// The comments that hold JML.
+    /// The comments that hold JML, and JML's Java annotations, which stand in both texts.
     pub annotations: Vec<Span>,
     /// Where a comment looks meant as JML but is none, as `// @ requires`.
     pub near_misses: Vec<usize>,
@@ -33,10 +33,17 @@ impl Layers {
         };
         splitter.split();
         let text = |bytes| String::from_utf8(bytes).expect("layers are cut at ASCII characters");
+        let (mut jml, code) = (text(splitter.jml), text(splitter.code));
+        let mut annotations = splitter.annotations;
+        for span in java_annotations::find(&code) {
+            jml.replace_range(span.start..span.end, span.of(&code));
+            annotations.push(span);
+        }
+        annotations.sort();
         Self {
-            jml: text(splitter.jml),
-            code: text(splitter.code),
-            annotations: splitter.annotations,
+            jml,
+            code,
+            annotations,
             near_misses: splitter.near_misses,
             literals_are_ascii: splitter.literals_are_ascii,
         }
@@ -105,15 +112,7 @@ impl Splitter<'_> {
             Some(true) if self.clause_is_open || !is_commented_out_annotation(body) => {
                 self.annotation(Span::new(content.end - body.len(), content.end));
             }
-            None if keys.chars().all(|c| c.is_whitespace() || c == '/' || c == '*') => {
-                // In Javadoc, only `/**@` can be a slip: any other `@` starts a tag.
-                let is_tag = keys.starts_with('*') && keys != "*";
-                let body = body.trim_start_matches(|c: char| c.is_whitespace() || c == '@');
-                let commented_out = keys.contains('/');
-                if !is_tag && !commented_out && keywords::starts_annotation(first_word(body)) {
-                    self.near_misses.push(content.start + keys.len());
-                }
-            }
+            None => self.near_misses.extend(near_misses(text).map(|at| content.start + at)),
             _ => {}
         }
     }
@@ -160,6 +159,35 @@ impl Splitter<'_> {
     }
 }
 
+/// The offsets of the `@` signs in an ordinary comment that look meant to start JML.
+fn near_misses(comment: &str) -> impl Iterator<Item = usize> {
+    let is_javadoc = comment.starts_with('*') || comment.starts_with("/ ");
+    let signs = comment.match_indices('@').map(|(at, _)| at).enumerate();
+    signs.filter_map(move |(index, at)| {
+        let (before, after) = (&comment[..at], &comment[at + 1..]);
+        let is_slip = if is_javadoc && before != "*" {
+            // In Javadoc an `@` starts a tag, and only some tags have the names of clauses.
+            let lead = before.rsplit('\n').next().unwrap_or_default();
+            lead.trim_start_matches('/').trim_matches([' ', '\t', '*']).is_empty()
+                && keywords::is_contract_tag(first_word(after))
+        } else {
+            // After more slashes or a blank between them, it is JML that has been commented out.
+            let is_marker = before == "/" || before.trim_matches([' ', '\t', '\n', '*']).is_empty();
+            let body = after.trim_start_matches(|c: char| c.is_whitespace() || c == '@');
+            index == 0 && is_marker && starts_jml(body)
+        };
+        is_slip.then_some(at)
+    })
+}
+
+/// `throws` is Javadoc's unless a declaration of the exception follows.
+fn starts_jml(text: &str) -> bool {
+    match first_word(text) {
+        word @ "throws" => text[word.len()..].trim_start().starts_with('('),
+        word => keywords::starts_annotation(word),
+    }
+}
+
 /// The offset just past the quote that closes a literal.
 pub fn literal_end(bytes: &[u8], mut at: usize, quote: &[u8]) -> usize {
     while at < bytes.len() {
@@ -200,7 +228,7 @@ fn is_commented_out_annotation(body: &str) -> bool {
         let spaced = body.trim();
         return is_java_annotation(spaced) && first_word(spaced) == spaced;
     }
-    !keywords::starts_annotation(word) && !looks_like_clause
+    !starts_jml(body) && !looks_like_clause
 }
 
 fn first_word(text: &str) -> &str {
@@ -240,6 +268,9 @@ mod tests {
             "//@Override\n//@SuppressWarnings(\"x\")\n//@formatter:off\n//@ Deprecated",
             "//-RAC@ requires a;\n//+KEY@ requires a;\n//+ESC-RAC@ requires a;",
             "// mail me@requires.org",
+            "// //@ requires a;\n////@ requires a;",
+            "/** Sums.\n * @param a what this {@code requires}\n * @throws Error never */",
+            "// @throws Error never\n//@throws Error never",
         ] {
             assert_eq!(jml(source), "", "{source}");
             assert!(Layers::of(source).near_misses.is_empty(), "{source}");
@@ -252,8 +283,15 @@ mod tests {
     }
 
     #[test]
-    fn a_space_before_the_marker_is_a_near_miss() {
-        for source in ["// @ requires a;", "/* @requires a; */", "/**@ requires a; */"] {
+    fn a_comment_that_is_almost_jml_is_a_near_miss() {
+        for source in [
+            "// @ requires a;",
+            "/* @requires a; */",
+            "/**@ requires a; */",
+            "///@ ensures a;",
+            "/** @requires a; */",
+            "/** Sums.\n * @ensures a > 0\n */",
+        ] {
             assert_eq!(Layers::of(source).near_misses, [source.find('@').unwrap()]);
             assert_eq!(jml(source), "");
         }

@@ -1,10 +1,11 @@
 //! Separate files of specifications. What one says is moved to the declarations in the sources.
 
 use super::ast::Problem;
-use super::attach::{Attached, Declaration};
+use super::attach::{Attached, Declaration, Modifier};
 use super::clauses::{Clause, ClauseKind, Consequence, Item, ItemKind, SpecCase};
 use super::comments::Layers;
-use crate::java::{Method, MethodId, Program, Span};
+use crate::java::{FileId, Method, MethodId, Program, Span};
+use std::mem::{Discriminant, discriminant};
 
 const REPLACED: &str = "the .jml file takes its place";
 
@@ -22,8 +23,13 @@ impl Companions<'_> {
         into.classes_with_jml
             .extend(written.classes_with_jml.iter().filter_map(|&class| self.class(class)));
         for (declaration, modifiers) in written.modifiers {
-            if let Some(declaration) = self.declaration(declaration) {
-                into.modifiers.entry(declaration).or_default().splice(..0, modifiers);
+            match self.declaration(declaration) {
+                Some(own) => drop(into.modifiers.entry(own).or_default().splice(..0, modifiers)),
+                None => {
+                    for Modifier { file, span, .. } in modifiers {
+                        into.refuse(file, span, "the sources have no such declaration");
+                    }
+                }
             }
         }
         for (id, (file, mut cases)) in written.cases {
@@ -41,7 +47,13 @@ impl Companions<'_> {
         }
         for (class, items) in written.items {
             let (refused, reason) = match self.class(class) {
-                Some(own) => (into.items.insert(own, items).unwrap_or_default(), REPLACED),
+                Some(own) => {
+                    let of_source = into.items.remove(&own).unwrap_or_default();
+                    let (kept, replaced): (Vec<_>, _) =
+                        of_source.into_iter().partition(|(_, item)| stays(item, &items));
+                    into.items.insert(own, items.into_iter().chain(kept).collect());
+                    (replaced, REPLACED)
+                }
                 None => (items, "the sources have no such class"),
             };
             for (file, item) in refused {
@@ -75,17 +87,14 @@ impl Companions<'_> {
         self.program.class_index(&self.outline.classes[class].binary_name)
     }
 
-    /// If a type in its header is not found, its name and its number of parameters must do.
+    /// javac may not find the types in its header, so their simple names must do.
     fn method(&self, id: MethodId) -> Option<MethodId> {
         let (class, wanted) = (self.class(id.class)?, self.outline.method(id));
-        let alike: Vec<_> = self
-            .program
-            .methods_of(class)
-            .filter(|&own| {
-                let own = self.program.method(own);
-                own.name == wanted.name && own.parameters.len() == wanted.parameters.len()
-            })
-            .collect();
+        let is_alike = |&own: &MethodId| {
+            let own = self.program.method(own);
+            own.name == wanted.name && simple_types(own).eq(simple_types(wanted))
+        };
+        let alike: Vec<_> = self.program.methods_of(class).filter(is_alike).collect();
         let exact =
             alike.iter().find(|&&own| self.program.method(own).descriptor == wanted.descriptor);
         exact.or(alike.first().filter(|_| alike.len() == 1)).copied()
@@ -107,6 +116,26 @@ impl Companions<'_> {
             }
         })
     }
+}
+
+fn simple_types(method: &Method) -> impl Iterator<Item = Option<&str>> {
+    method.parameters.iter().map(|parameter| parameter.erased.rsplit('.').next())
+}
+
+/// What the source declares or defines stays in force, unless the `.jml` file does the same.
+fn stays(own: &Item, of_companion: &[(FileId, Item)]) -> bool {
+    fn subject(item: &Item) -> Option<(Discriminant<ItemKind>, &str)> {
+        let name = match &item.kind {
+            ItemKind::Represents(assignment) => assignment.children().first()?.member_name()?,
+            ItemKind::Variable { local, .. } => &local.name,
+            ItemKind::Method(method) => &method.result.name,
+            _ => return None,
+        };
+        Some((discriminant(&item.kind), name))
+    }
+    matches!(own.kind, ItemKind::Import)
+        || (subject(own).is_some()
+            && of_companion.iter().all(|(_, other)| subject(other) != subject(own)))
 }
 
 fn have_the_same_parameters(one: &Method, other: &Method) -> bool {

@@ -26,6 +26,10 @@ pub struct Case {
     pub assignable: Vec<PartId>,
     pub two_runs: Vec<TwoRun>,
     pub nested: Vec<Case>,
+    /// Those of the nested cases too.
+    pub parts: Range<PartId>,
+    pub binds_only_own_body: bool,
+    pub follows_also: bool,
 }
 
 /// What one method's own declaration says.
@@ -33,7 +37,7 @@ pub struct Case {
 pub struct Contract {
     pub cases: Vec<Case>,
     pub non_null_parameters: Vec<PartId>,
-    pub non_null_result: Option<PartId>,
+    pub non_null_results: Vec<PartId>,
     pub purity: Option<PartId>,
     /// The JML in its body.
     pub points: Vec<Point>,
@@ -64,7 +68,9 @@ impl Desugarer<'_> {
         let (behavior, keyword) = written.behavior.unzip();
         let first = keyword.or(written.clauses.first().map(|clause| clause.span));
         let start = first.map(|span| (self.maker.scope.file, span.start));
-        let mut case = Case { behavior, start, ..Case::default() };
+        let SpecCase { binds_only_own_body, follows_also, .. } = written;
+        let mut case =
+            Case { behavior, start, binds_only_own_body, follows_also, ..Case::default() };
         let next_part = self.maker.parts.len();
         if let Some((Behavior::Exceptional, span)) = written.behavior {
             case.ensures.push(vec![self.maker.part(Role::MustThrow, span, None)]);
@@ -106,6 +112,7 @@ impl Desugarer<'_> {
         }
         case.first_part = Some(next_part).filter(|&part| part < self.maker.parts.len());
         case.nested = written.nested.into_iter().map(|nested| self.case(nested)).collect();
+        case.parts = next_part..self.maker.parts.len();
         case
     }
 

@@ -11,14 +11,15 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Longer JML is cut short in a note.
 const LONGEST_QUOTE: usize = 72;
 
+const ARE_NON_NULL: &str = ", which are declared non_null";
+
 /// What kind of promise a conjunct belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promise {
     Precondition,
     Postcondition,
     Signals,
-    NonNullResult,
-    NonNullField,
+    NonNull,
     Invariant,
     Constraint,
     Assertion,
@@ -31,8 +32,9 @@ pub enum Promise {
 impl Promise {
     fn of(role: &Role) -> Self {
         match role {
-            Role::NonNullResult => Self::NonNullResult,
-            Role::NonNullField(_) => Self::NonNullField,
+            Role::NonNullResult { .. } | Role::NonNullField { .. } | Role::NonNullLocal => {
+                Self::NonNull
+            }
             Role::Signals(_) => Self::Signals,
             Role::Invariant => Self::Invariant,
             Role::Constraint => Self::Constraint,
@@ -55,6 +57,7 @@ pub struct Site {
     /// Whether that contract has several spec cases.
     pub has_alternatives: bool,
     pub location: Location,
+    /// As it is written. A promise of no null is written nowhere, so this says how it fails.
     pub text: String,
 }
 
@@ -74,7 +77,11 @@ pub struct ClauseStatus {
 
 impl Contracts {
     pub fn site_count(&self) -> usize {
-        self.parts.len()
+        self.parts.len() + self.triggers.all.len()
+    }
+
+    pub fn trigger_count(&self) -> usize {
+        self.triggers.all.len()
     }
 
     pub fn site(&self, program: &Program, site: usize) -> Option<Site> {
@@ -82,11 +89,27 @@ impl Contracts {
         let Scope { file, class, method, signature } = &part.scope;
         let quote = |span| self.layers[*file].quote(span);
         let text = match (&part.role, &part.expr) {
-            (Role::NonNullParameter(index), _) => {
-                format!("{} != null", signature.parameters[*index].1)
+            (&Role::NonNullParameter { index, level }, _) => match &signature.parameters[index].1 {
+                name if level == 0 => format!("{name} != null"),
+                name => format!("\\nonnullelements({name})"),
+            },
+            (&Role::NonNullField { index, level }, _) => {
+                let name = &program.classes[*class].fields[index].name;
+                match level {
+                    0 => format!("null in the field `{name}`, which is not declared nullable"),
+                    _ => format!("null among the elements of the field `{name}`{ARE_NON_NULL}"),
+                }
             }
-            (Role::NonNullField(index), _) => program.classes[*class].fields[*index].name.clone(),
-            (Role::NonNullResult, _) => "\\result != null".to_owned(),
+            (Role::NonNullResult { level: 0 }, _) => {
+                "null result from a method that is not declared nullable".to_owned()
+            }
+            (Role::NonNullResult { .. }, _) => {
+                format!("null among the elements of the result{ARE_NON_NULL}")
+            }
+            (Role::NonNullLocal, _) => {
+                let name = part.clause.of(&self.layers[*file].code);
+                format!("null in the variable `{name}`, which is declared non_null")
+            }
             (Role::MustThrow, _) => {
                 format!("{} demands an exception, but the call returned", quote(part.clause))
             }
@@ -109,18 +132,6 @@ impl Contracts {
         })
     }
 
-    /// The parts of a method's own contract and of those that it inherits, with their sites.
-    pub(super) fn parts_of(
-        &self,
-        program: &Program,
-        id: MethodId,
-    ) -> impl Iterator<Item = (usize, &Part)> {
-        let contracts = program.lineage(id).filter_map(|owner| self.by_method.get(&owner));
-        let parts = contracts.flat_map(|contract| contract.parts.clone());
-        let parts = parts.map(|part| (self.first_site + part, &self.parts[part]));
-        parts.filter(move |(_, part)| part.scope.method == Some(id) || !part.is_in_code())
-    }
-
     fn parts_of_class(&self, class: usize) -> &[Part] {
         self.by_class.get(&class).map_or(&[], |contract| &self.parts[contract.parts.clone()])
     }
@@ -128,13 +139,6 @@ impl Contracts {
     pub fn precondition_sites(&self, program: &Program, id: MethodId) -> Vec<usize> {
         let parts = self.parts_of(program, id);
         parts.filter(|(_, part)| part.role.is_precondition()).map(|(site, _)| site).collect()
-    }
-
-    /// Whether a method has a written contract, of its own or inherited.
-    pub fn has_cases(&self, program: &Program, id: MethodId) -> bool {
-        program
-            .lineage(id)
-            .any(|id| self.by_method.get(&id).is_some_and(|contract| !contract.cases.is_empty()))
     }
 
     /// Whether a class has an instance invariant or an `initially` clause of its own.
@@ -275,11 +279,14 @@ impl Contracts {
             );
             return Note { mistake: Some(source.excerpt(problem.offset)), ..note };
         }
-        let quote = self.layers[file].quote(quoted);
-        let message = match console::truncate_str(&quote, LONGEST_QUOTE, "...") {
+        let message = match self.short_quote(file, quoted) {
             nothing if nothing.is_empty() => problem.message.clone(),
             quote => format!("{}: {quote}", problem.message),
         };
         Note::new(NoteKind::Unchecked, Some(source.at_offset(start)), message)
+    }
+
+    pub(super) fn short_quote(&self, file: FileId, span: Span) -> String {
+        console::truncate_str(&self.layers[file].quote(span), LONGEST_QUOTE, "...").into_owned()
     }
 }

@@ -2,7 +2,8 @@
 //! may run on an object of a subclass, so a whole family shares the methods that check them.
 
 use super::Contracts;
-use crate::java::{ClassKind, Program};
+use crate::java::{Class, ClassKind, Program};
+use std::collections::HashSet;
 
 /// One step in checking what a class promises.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub struct Families {
     /// For each class, whether one of its objects may have promises to keep.
     is_bound: Vec<bool>,
     dispatches: Vec<bool>,
+    /// The binary names of all that a class with promises extends, in the sources or not.
+    bound_types: HashSet<String>,
     /// Those that some object needs around its methods.
     pub phases: &'static [Phase],
 }
@@ -45,7 +48,10 @@ impl Families {
                 && contracts.by_class.get(&class).is_some_and(|own| !own.of_objects.is_empty())
         };
         let mut is_bound = vec![false; classes.len()];
+        let mut bound_types = HashSet::new();
         for heir in classes.clone().filter(|&class| program.with_supertypes(class).any(promises)) {
+            let Class { binary_name, supertypes, .. } = &program.classes[heir];
+            bound_types.extend(supertypes.iter().chain([binary_name]).cloned());
             for class in program.with_supertypes(heir) {
                 is_bound[class] = takes_part(class);
             }
@@ -62,11 +68,16 @@ impl Families {
         } else {
             &[Phase::Invariants]
         };
-        Self { is_bound, dispatches, phases }
+        Self { is_bound, dispatches, bound_types, phases }
     }
 
     pub fn is_bound(&self, class: usize) -> bool {
         self.is_bound[class]
+    }
+
+    /// Whether a value of a type may be an object with promises to keep.
+    pub fn may_be_bound(&self, binary_name: &str) -> bool {
+        self.bound_types.contains(binary_name)
     }
 
     /// Whether a class declares the methods that check an object of any class in its family.

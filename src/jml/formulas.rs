@@ -28,8 +28,7 @@ impl Contracts {
     ) -> Option<Precondition> {
         let parameters = program.method(id).parameters.len();
         let mut translator = Translator::new(self, program, types, functions, parameters);
-        let contracts = program.lineage(id).filter_map(|owner| self.by_method.get(&owner));
-        for case in contracts.flat_map(|contract| &contract.cases) {
+        for case in self.cases_of(program, id) {
             translator.add_case(case, Vec::new());
         }
         Some(translator.result).filter(|known| known.cases.iter().any(|case| !case.is_empty()))
@@ -140,6 +139,7 @@ impl<'a, 'f, 'p> Translator<'a, 'f, 'p> {
     fn known_term(&mut self, at: At<'a>, expr: &Expr) -> Option<Term> {
         let typed = self.typed(at, expr.span)?;
         let ty = typed.ty.primitive();
+        let is_exact = || self.contracts.is_unbounded(expr, at.wraps);
         Some(match &expr.kind {
             _ if let Some(value) = typed.constant => Term::Integer(value.into()),
             ExprKind::Integer(value, _) => Term::Integer((*value).into()),
@@ -157,7 +157,20 @@ impl<'a, 'f, 'p> Translator<'a, 'f, 'p> {
             ExprKind::Call { receiver, name, arguments } => {
                 self.call(at, typed, receiver.as_deref(), name, arguments)?
             }
-            ExprKind::Unary(op, operand) => self.value(at, operand).unary(op.symbol(), at.wraps),
+            ExprKind::Unary(op, operand) => {
+                let wraps = at.wraps && !is_exact();
+                self.value(at, operand).unary(op.symbol(), wraps)
+            }
+            ExprKind::Binary(op, left, right)
+                if (op.is_shift() || op.is_arithmetic()) && is_exact() =>
+            {
+                let (left, right) = (self.value(at, left), self.value(at, right));
+                if op.is_shift() {
+                    left.exact_shift(op.symbol(), &right.term)
+                } else {
+                    left.binary(op.symbol(), right, false)
+                }
+            }
             ExprKind::Binary(op, left, right) => self.binary(at, *op, left, right)?,
             ExprKind::Conditional(test, then, otherwise) => {
                 let [then, otherwise] =

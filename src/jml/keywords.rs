@@ -25,8 +25,8 @@ pub fn method_clause(word: &str) -> Option<MethodClause> {
     Some(match stem(word) {
         "requires" | "pre" => MethodClause::Requires,
         "ensures" | "post" => MethodClause::Ensures,
-        "signals" | "exsures" => MethodClause::Signals,
-        "signals_only" => MethodClause::SignalsOnly,
+        "signals" | "exsures" | "throws" => MethodClause::Signals,
+        "signals_only" | "throws_only" => MethodClause::SignalsOnly,
         "old" => MethodClause::Old,
         "forall" => MethodClause::Forall,
         "diverges" => MethodClause::Diverges,
@@ -60,6 +60,8 @@ pub enum ItemClause {
     LoopInvariant,
     Variant,
     LoopFrame,
+    /// Guides a prover, and claims nothing about a run.
+    ProofHint,
     /// Is only skipped over.
     Foreign,
 }
@@ -79,7 +81,10 @@ pub fn item_clause(word: &str) -> Option<ItemClause> {
         "set" => ItemClause::Set,
         "maintaining" | "maintains" | "loop_invariant" => ItemClause::LoopInvariant,
         "decreases" | "decreasing" | "loop_decreases" | "loop_variant" => ItemClause::Variant,
-        "loop_writes" | "loop_modifies" | "loop_assigns" => ItemClause::LoopFrame,
+        "loop_writes" | "loop_modifies" | "loop_assigns" | "loop_assignable" => {
+            ItemClause::LoopFrame
+        }
+        "show" | "split" | "halt" | "reachable" => ItemClause::ProofHint,
         "axiom"
         | "readable"
         | "writable"
@@ -88,14 +93,12 @@ pub fn item_clause(word: &str) -> Option<ItemClause> {
         | "initializer"
         | "static_initializer"
         | "depends"
+        | "behaviors"
+        | "behaviours"
         | "hence_by"
-        | "show"
         | "havoc"
         | "debug"
         | "loop_invariant_free"
-        | "reachable"
-        | "halt"
-        | "split"
         | "use"
         | "refining"
         | "nowarn"
@@ -132,16 +135,35 @@ pub fn is_redundant_section(word: &str) -> bool {
 }
 
 pub fn is_purity(word: &str) -> bool {
-    matches!(word, "pure" | "spec_pure" | "strictly_pure" | "function" | "no_state")
+    PURITIES.split(' ').any(|purity| purity == word)
+}
+
+const MODIFIERS: &str = "public protected private static final abstract native volatile transient \
+    synchronized spec_public spec_protected ghost model instance helper nullable non_null \
+    nullable_by_default non_null_by_default spec_java_math spec_safe_math spec_bigint_math \
+    code_java_math code_safe_math code_bigint_math uninitialized monitored peer rep readonly code \
+    extract two_state immutable inline skipesc skiprac skipinfer query secret";
+
+const PURITIES: &str = "pure spec_pure strictly_pure function no_state heap_free";
+
+fn modifiers() -> impl Iterator<Item = &'static str> {
+    MODIFIERS.split(' ').chain(PURITIES.split(' '))
 }
 
 pub fn is_modifier(word: &str) -> bool {
-    const MODIFIERS: &str = "public protected private static final abstract native volatile \
-        transient synchronized spec_public spec_protected ghost model instance helper nullable \
-        non_null nullable_by_default non_null_by_default spec_java_math spec_safe_math \
-        spec_bigint_math code_java_math code_safe_math code_bigint_math uninitialized monitored \
-        peer rep readonly code extract two_state immutable inline skipesc skiprac query secret";
-    is_purity(word) || MODIFIERS.split(' ').any(|modifier| modifier == word)
+    modifiers().any(|modifier| modifier == word)
+}
+
+/// The modifier that one of JML's Java annotations stands for, as `spec_public` for `SpecPublic`.
+pub fn modifier_of_annotation(name: &str) -> Option<&'static str> {
+    modifiers().find(|modifier| modifier.replace('_', "").eq_ignore_ascii_case(name))
+}
+
+/// Whether a Javadoc tag of this name is likely to be meant as a clause.
+pub fn is_contract_tag(word: &str) -> bool {
+    const TAGS: &str =
+        "requires pre ensures post signals signals_only assignable modifies invariant";
+    TAGS.split(' ').any(|tag| tag == word)
 }
 
 /// Whether a word can start a piece of JML.

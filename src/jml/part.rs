@@ -1,12 +1,17 @@
 //! Parts: the pieces of JML that are compiled, blamed and reported one by one.
 
-use super::ast::{Expr, ExprKind, Local, Problem, TypeName};
+use super::ast::{BinaryOp, Expr, ExprKind, Local, Problem, TypeName};
+use super::clauses::JavaBlock;
 use super::header::{Header, Moment, Signature};
 use crate::java::{FileId, MethodId, Span};
 use std::sync::Arc;
 
 /// An index into all parts of a program. The worker calls it a site.
 pub type PartId = usize;
+
+/// One method calls all parts of a clause, and the JVM limits its size. A longer conjunction has
+/// several conjuncts in each part.
+const MOST_PARTS: usize = 320;
 
 /// One top-level conjunct of a clause, or something else that can hold or fail on its own.
 pub struct Part {
@@ -51,16 +56,27 @@ pub enum Role {
     /// Has no expression if everything is.
     Assignable,
     Pure,
-    NonNullParameter(usize),
-    NonNullResult,
-    NonNullField(usize),
+    /// The level of each of these is 0 for the value itself, 1 for its elements, and so on.
+    NonNullParameter {
+        index: usize,
+        level: usize,
+    },
+    NonNullResult {
+        level: usize,
+    },
+    NonNullField {
+        index: usize,
+        level: usize,
+    },
+    /// The clause is the variable's name.
+    NonNullLocal,
     Invariant,
     Constraint,
     Initially,
     /// Gives the value of a model field or method.
     Definition,
     /// The block of a model method.
-    JavaBody(Span),
+    JavaBody(JavaBlock),
     /// Of a ghost or model member, or an import. Nothing is evaluated.
     Declaration,
     /// Has no expression if it is `unreachable`.
@@ -77,7 +93,7 @@ pub enum Role {
 
 impl Role {
     pub fn is_precondition(&self) -> bool {
-        matches!(self, Self::Requires | Self::Old(_) | Self::NonNullParameter(_))
+        matches!(self, Self::Requires | Self::Old(_) | Self::NonNullParameter { .. })
     }
 
     /// Whether it belongs to a clause about two calls.
@@ -92,21 +108,27 @@ impl Role {
 
     /// Whether it is one of JML's defaults, and stands nowhere in the source.
     pub fn is_implicit(&self) -> bool {
-        matches!(self, Self::NonNullParameter(_) | Self::NonNullResult | Self::NonNullField(_))
+        matches!(
+            self,
+            Self::NonNullParameter { .. }
+                | Self::NonNullResult { .. }
+                | Self::NonNullField { .. }
+                | Self::NonNullLocal
+        )
     }
 
     pub fn moment(&self) -> Moment {
         match self {
             Self::Requires
             | Self::Old(_)
-            | Self::NonNullParameter(_)
+            | Self::NonNullParameter { .. }
             | Self::Assignable
             | Self::Given
             | Self::SameInput => Moment::Entry,
             Self::Signals(_) | Self::Thrown(_) => Moment::Throw,
             Self::Ensures
             | Self::MustThrow
-            | Self::NonNullResult
+            | Self::NonNullResult { .. }
             | Self::Relates
             | Self::SameOutput => Moment::Return,
             _ => Moment::Midway,
@@ -193,7 +215,22 @@ impl PartMaker<'_> {
     }
 
     pub fn conjuncts(&mut self, role: &Role, clause: Span, expr: &Expr) -> Vec<PartId> {
-        let conjuncts = expr.conjuncts().into_iter();
-        conjuncts.map(|conjunct| self.part(role.clone(), clause, Some(conjunct.clone()))).collect()
+        let mut conjuncts = expr.conjuncts();
+        if conjuncts.len() > MOST_PARTS {
+            conjuncts = vec![expr];
+            while conjuncts.len() <= MOST_PARTS / 2 {
+                conjuncts = conjuncts.into_iter().flat_map(halves).collect();
+            }
+        }
+        let part = |conjunct: &Expr| self.part(role.clone(), clause, Some(conjunct.clone()));
+        conjuncts.into_iter().map(part).collect()
+    }
+}
+
+/// The two sides of a conjunction; any other expression alone.
+fn halves(expr: &Expr) -> Vec<&Expr> {
+    match expr.kind {
+        ExprKind::Binary(BinaryOp::And, ..) => expr.children(),
+        _ => vec![expr],
     }
 }

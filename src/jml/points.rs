@@ -4,7 +4,7 @@ use super::ast::Problem;
 use super::clauses::{Item, ItemKind};
 use super::part::{PartId, PartMaker, Role};
 use super::weave::{Code, Edits};
-use crate::java::{Body, FileId, Loop, Method, Span};
+use crate::java::{Body, FileId, LocalVariable, Loop, Method, Span};
 
 /// Where a statement can be put.
 #[derive(Clone, Copy)]
@@ -26,12 +26,18 @@ pub struct Anchor {
 pub struct InCode {
     pub anchor: Anchor,
     pub items: Vec<Item>,
+    /// The variables that it declares `non_null`.
+    pub non_null: Vec<LocalVariable>,
 }
 
 pub enum Point {
     /// With the conjuncts of an `assert` or `assume`, or the one part of a `set`.
     Statement(Position, Vec<PartId>),
     Loop(LoopContract),
+    /// The values that a `non_null` variable is given.
+    NonNull(PartId, Vec<Span>),
+    /// An `assume` that has no place. All that the method does may rely on it.
+    LostAssumption(PartId),
 }
 
 pub struct LoopContract {
@@ -109,8 +115,11 @@ fn calls_a_constructor(code: &str) -> bool {
 impl InCode {
     /// Cuts the items into parts, and gives the points of those that have a place.
     pub fn into_points(self, maker: &mut PartMaker<'_>) -> Vec<Point> {
-        let Self { anchor, items } = self;
-        let mut points = Vec::new();
+        let Self { anchor, items, non_null } = self;
+        let checked = |local: LocalVariable| {
+            Point::NonNull(maker.part(Role::NonNullLocal, local.name, None), local.values)
+        };
+        let mut points: Vec<_> = non_null.into_iter().map(checked).collect();
         let (mut invariants, mut variants, mut frame) = (Vec::new(), Vec::new(), Vec::new());
         for item in items {
             let parts = parts_of(item, maker);
@@ -123,7 +132,12 @@ impl InCode {
                 anchor.position.as_ref().err()
             };
             match (refusal, role) {
-                (Some(reason), _) => maker.refuse(&parts, reason),
+                (Some(reason), role) => {
+                    maker.refuse(&parts, reason);
+                    points.extend(
+                        matches!(role, Role::Assume).then(|| Point::LostAssumption(parts[0])),
+                    );
+                }
                 (None, Role::LoopInvariant) => invariants.push(parts),
                 (None, Role::Variant) => variants.extend(parts),
                 (None, Role::LoopFrame) => frame.extend(parts),
@@ -146,7 +160,8 @@ impl InCode {
 fn parts_of(Item { span, kind, .. }: Item, maker: &mut PartMaker<'_>) -> Vec<PartId> {
     let part = match kind {
         ItemKind::Assert(Some(expr)) => return maker.conjuncts(&Role::Assert, span, &expr),
-        ItemKind::Assume(expr) => return maker.conjuncts(&Role::Assume, span, &expr),
+        ItemKind::Assume(Ok(expr)) => return maker.conjuncts(&Role::Assume, span, &expr),
+        ItemKind::Assume(Err(problem)) => maker.unchecked(Role::Assume, span, problem),
         ItemKind::LoopInvariant(expr) => return maker.conjuncts(&Role::LoopInvariant, span, &expr),
         ItemKind::Assert(None) => maker.part(Role::Assert, span, None),
         ItemKind::Variant(expr) => maker.part(Role::Variant, span, Some(expr)),

@@ -1,6 +1,7 @@
 //! The copy of the sources that is typed: each part stands where it sees what it may use.
 
 use super::Contracts;
+use super::clauses::JavaBlock;
 use super::generate::Copies;
 use super::header::{GENERATED, Moment, Visibility};
 use super::members::{Member, MemberKind};
@@ -59,6 +60,7 @@ impl Contracts {
         let (position, parts) = match point {
             Point::Statement(position, parts) => (*position, parts.clone()),
             Point::Loop(own) => (Position::Before(own.shape.body), own.parts().collect()),
+            Point::NonNull(..) | Point::LostAssumption(_) => return,
         };
         let mut code = Code::default();
         for id in parts.into_iter().filter(|&id| self.needs_types(id)) {
@@ -90,7 +92,7 @@ impl Contracts {
                 .filter(|&body| self.is_checked(body))
                 .map(|body| (body, &self.parts[body].role))
             {
-                Some((body, &Role::JavaBody(block))) => {
+                Some((body, Role::JavaBody(block))) => {
                     code.push(&format!("{{ {GENERATED}{body}: "));
                     self.write_java_body(code, body, block, |code, word, text| {
                         code.marked(Mark::Word(word), |code| code.push(text));
@@ -107,18 +109,24 @@ impl Contracts {
         &self,
         code: &mut Code,
         id: PartId,
-        block: Span,
+        block: &JavaBlock,
         mut write_word: impl FnMut(&mut Code, Span, &str),
     ) {
         let text = &self.layers[self.parts[id].scope.file].jml;
         code.marked(Mark::Part(id), |code| {
-            let mut done = block.start;
-            for word in words(text, block) {
-                code.push(&text[done..word.start].replace('\n', " "));
-                write_word(code, word, word.of(text));
-                done = word.end;
+            let (mut done, last) = (block.span.start, Span::new(block.span.end, block.span.end));
+            for &(Span { start: end, end: resumed }, java) in
+                block.replaced.iter().chain([&(last, "")])
+            {
+                for word in words(text, Span::new(done, end)) {
+                    code.push(&text[done..word.start].replace('\n', " "));
+                    write_word(code, word, word.of(text));
+                    done = word.end;
+                }
+                code.push(&text[done..end].replace('\n', " "));
+                code.push(java);
+                done = resumed;
             }
-            code.push(&text[done..block.end].replace('\n', " "));
         });
     }
 

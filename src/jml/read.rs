@@ -9,20 +9,32 @@ use super::companion::Companions;
 use super::contract::{Contract, Desugarer};
 use super::header::Signature;
 use super::members::Members;
+use super::nullness::forbidden;
 use super::part::{PartMaker, Role, Scope};
 use super::place::header_end;
+use super::triggers::Triggers;
 use super::{Contracts, keywords, typing};
-use crate::java::{ClassKind, FileId, MethodId, Modifiers, Nesting, Program, Span};
+use crate::java::{FileId, MethodId, Nesting, Program, Span};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+const SKIPPED: &str = "`skiprac` turns its checks off";
+
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// The number of the first part.
+    pub first_site: usize,
+    /// For the classes and methods that do not say.
+    pub is_nullable_by_default: bool,
+}
+
 impl Contracts {
-    /// The outline has the declarations in the `.jml` files. Parts are numbered from `first_site`.
-    pub fn read(program: &Program, outline: &Program, first_site: usize) -> Self {
+    /// The outline has the declarations in the `.jml` files.
+    pub fn read(program: &Program, outline: &Program, reading: Reading) -> Self {
         let layers: Vec<_> = program.files.iter().map(|file| Layers::of(&file.text)).collect();
         let mut attached = Attached::of(program, &layers);
         Companions { program, outline }.merge(&layers, &mut attached);
-        Self::new(program, layers, attached, first_site)
+        Self::new(program, layers, attached, reading)
     }
 
     /// As if the sources held no JML.
@@ -31,20 +43,23 @@ impl Contracts {
             program,
             program.files.iter().map(|_| Layers::of("")).collect(),
             Attached::default(),
-            0,
+            Reading::default(),
         )
     }
 
-    fn new(program: &Program, layers: Vec<Layers>, attached: Attached, first_site: usize) -> Self {
+    fn new(program: &Program, layers: Vec<Layers>, attached: Attached, reading: Reading) -> Self {
         let mut contracts = Self {
             exposed: Exposed::of(&attached),
             attached,
             layers,
             parts: Vec::new(),
-            first_site,
+            first_site: reading.first_site,
+            triggers: Triggers::default(),
+            is_nullable_by_default: reading.is_nullable_by_default,
             by_method: BTreeMap::new(),
             by_class: BTreeMap::new(),
             members: Members::default(),
+            unreachable: BTreeSet::new(),
             abandoned: BTreeMap::new(),
             doubted: BTreeSet::new(),
         };
@@ -57,78 +72,16 @@ impl Contracts {
         for part in &mut contracts.parts {
             part.problem = part.problem.take().or_else(|| typing::first_unsupported(part));
         }
+        contracts.triggers = Triggers::of(&contracts.parts);
         contracts.note_near_misses();
-        contracts.note_unbounded_code();
+        contracts.note_modifier("code_bigint_math", "the code runs with Java's arithmetic");
+        contracts.note_modifier("skiprac", "only preconditions are checked here");
         contracts
     }
 
     /// Records that a file's contracts may stand in one that is not read.
     pub fn doubt(&mut self, file: FileId) {
         self.doubted.insert(file);
-    }
-
-    /// Whether the contract of a method, or one that it inherits, lets an argument be null.
-    pub fn is_nullable(&self, program: &Program, id: MethodId, parameter: usize) -> bool {
-        let is_declared = program.lineage(id).any(|id| {
-            let modifiers = &program.method(id).parameters[parameter].modifiers;
-            self.declared_nullable(
-                program,
-                id.class,
-                Declaration::Parameter(id, parameter),
-                modifiers,
-            )
-        });
-        is_declared || self.is_nullable_component(program, id, parameter)
-    }
-
-    /// A record's constructor takes what its components may hold.
-    fn is_nullable_component(&self, program: &Program, id: MethodId, parameter: usize) -> bool {
-        let (class, method) = (&program.classes[id.class], program.method(id));
-        let component =
-            class.fields.iter().position(|field| field.name == method.parameters[parameter].name);
-        class.kind == ClassKind::Record
-            && method.is_constructor()
-            && component.is_some_and(|index| self.is_nullable_field(program, id.class, index))
-    }
-
-    fn is_nullable_field(&self, program: &Program, class: usize, index: usize) -> bool {
-        let modifiers = &program.classes[class].fields[index].modifiers;
-        self.declared_nullable(program, class, Declaration::Field { class, index }, modifiers)
-    }
-
-    fn declared_nullable(
-        &self,
-        program: &Program,
-        class: usize,
-        declaration: Declaration,
-        java: &Modifiers,
-    ) -> bool {
-        let default = || {
-            let mut classes = program.enclosing(class).map(Declaration::Class);
-            classes.find_map(|class| {
-                self.attached.choice(class, "nullable_by_default", "non_null_by_default")
-            })
-        };
-        java.has("@Nullable")
-            || self
-                .attached
-                .choice(declaration, "nullable", "non_null")
-                .or_else(default)
-                .unwrap_or(false)
-    }
-
-    /// Whether the specifications of a class, or of a method in it, use Java's arithmetic.
-    pub(super) fn wraps(&self, program: &Program, class: usize, method: Option<MethodId>) -> bool {
-        let scopes = method
-            .map(Declaration::Method)
-            .into_iter()
-            .chain(program.enclosing(class).map(Declaration::Class));
-        let mut modifiers =
-            scopes.filter_map(|scope| self.attached.modifiers.get(&scope)).flatten();
-        let mode = modifiers.find(|modifier| {
-            modifier.word.starts_with("spec_") && modifier.word.ends_with("_math")
-        });
-        mode.is_some_and(|mode| mode.word == "spec_java_math")
     }
 
     fn read_class(&mut self, program: &Program, class: usize) {
@@ -142,8 +95,8 @@ impl Contracts {
             members: &mut self.members,
             contract,
         };
-        for (index, name) in fields {
-            reader.add_non_null_field(index, name);
+        for (index, level, name) in fields {
+            reader.add_non_null_field(index, level, name);
         }
         for (file, item) in self.attached.items.remove(&class).unwrap_or_default() {
             reader.add_item(file, item);
@@ -154,27 +107,23 @@ impl Contracts {
         }
     }
 
-    /// Each with the place of its name. Constants are left out: no call can change them.
-    fn non_null_fields(&self, program: &Program, class: usize) -> Vec<(usize, Span)> {
+    /// Each with a level, and the place of its name. No call can change a constant.
+    fn non_null_fields(&self, program: &Program, class: usize) -> Vec<(usize, usize, Span)> {
         if !self.attached.classes_with_jml.contains(&class) {
             return Vec::new();
         }
         let declared = &program.classes[class];
-        let fields = declared.fields.iter().enumerate().filter(|&(index, field)| {
+        let (code, mut places) = (&self.layers[declared.file].code, Vec::new());
+        for (index, field) in declared.fields.iter().enumerate() {
             let is_constant = field.modifiers.has("static") && field.modifiers.has("final");
-            field.ty.is_reference()
-                && !is_constant
-                && !self.is_nullable_field(program, class, index)
-        });
-        let code = &self.layers[declared.file].code;
-        let name = |within: Span, name: &str| {
-            typing::words(code, within).find(|word| word.of(code) == name)
-        };
-        fields
-            .filter_map(|(index, field)| {
-                Some((index, name(field.span.or(declared.span)?, &field.name)?))
-            })
-            .collect()
+            let within = field.span.or(declared.span).filter(|_| !is_constant);
+            let mut words = within.into_iter().flat_map(|within| typing::words(code, within));
+            if let Some(name) = words.find(|word| word.of(code) == field.name) {
+                let levels = forbidden(self.field_nullness(program, class, index));
+                places.extend(levels.map(|level| (index, level, name)));
+            }
+        }
+        places
     }
 
     fn read_method(&mut self, program: &Program, id: MethodId) {
@@ -182,6 +131,7 @@ impl Contracts {
         let Some(span) = method.span else { return };
         let (file, cases) = self.attached.cases.remove(&id).unwrap_or((class.file, Vec::new()));
         let non_null = self.non_null_places(program, id, span);
+        let is_skipped = self.skiprac(program, id).is_some();
         let contract = Contract::default();
         let first_part = self.parts.len();
         let scope = Scope {
@@ -205,8 +155,8 @@ impl Contracts {
         }
         maker.scope.file = class.file;
         for (role, span) in non_null {
-            match (matches!(role, Role::NonNullResult), maker.part(role, span, None)) {
-                (true, part) => contract.non_null_result = Some(part),
+            match (matches!(role, Role::NonNullResult { .. }), maker.part(role, span, None)) {
+                (true, part) => contract.non_null_results.push(part),
                 (false, part) => contract.non_null_parameters.push(part),
             }
         }
@@ -214,6 +164,11 @@ impl Contracts {
             contract.points.extend(in_code.into_points(&mut maker));
         }
         contract.parts = first_part..maker.parts.len();
+        for part in maker.parts[first_part..].iter_mut().filter(|_| is_skipped) {
+            if !part.role.is_precondition() && !part.role.is_implicit() {
+                part.refuse(SKIPPED);
+            }
+        }
 
         // javac passes such a constructor the captured variables too, in an order of its own.
         if method.is_constructor() && class.nesting == Nesting::Local {
@@ -241,21 +196,12 @@ impl Contracts {
         let name = Span::new(name_end.saturating_sub(1), name_end);
         let mut places = Vec::new();
         for (index, parameter) in method.parameters.iter().enumerate() {
-            if parameter.ty.is_reference() && !self.is_nullable(program, id, index) {
-                places.push((Role::NonNullParameter(index), parameter.span.unwrap_or(name)));
-            }
+            let levels = forbidden(self.parameter_nullness(program, id, index));
+            let span = parameter.span.unwrap_or(name);
+            places.extend(levels.map(|level| (Role::NonNullParameter { index, level }, span)));
         }
-        let may_return_null = program.lineage(id).any(|id| {
-            self.declared_nullable(
-                program,
-                id.class,
-                Declaration::Method(id),
-                &program.method(id).modifiers,
-            )
-        });
-        if method.result.is_reference() && !may_return_null {
-            places.push((Role::NonNullResult, name));
-        }
+        let levels = forbidden(self.result_nullness(program, id));
+        places.extend(levels.map(|level| (Role::NonNullResult { level }, name)));
         places
     }
 
@@ -272,16 +218,12 @@ impl Contracts {
         }
     }
 
-    fn note_unbounded_code(&mut self) {
+    /// For a modifier that takes something away from the checks.
+    fn note_modifier(&mut self, word: &str, reason: &str) {
         let modifiers = self.attached.modifiers.values().flatten();
-        let unbounded: Vec<_> =
-            modifiers.filter(|modifier| modifier.word == "code_bigint_math").cloned().collect();
-        for modifier in unbounded {
-            self.attached.refuse(
-                modifier.file,
-                modifier.span,
-                "the code runs with Java's arithmetic",
-            );
+        let found: Vec<_> = modifiers.filter(|modifier| modifier.word == word).cloned().collect();
+        for modifier in found {
+            self.attached.refuse(modifier.file, modifier.span, reason);
         }
     }
 }

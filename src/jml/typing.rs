@@ -34,7 +34,7 @@ impl Types {
                         written_in = parts[id].scope.file;
                         continue;
                     }
-                    Mark::Source(_) => continue,
+                    Mark::Source(_) | Mark::Doubt(_) => continue,
                 };
                 found.extend(typed.map(|&typed| ((written_in, span), typed.clone())));
             }
@@ -230,6 +230,7 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
         ExprKind::InstanceOf(operand, ty) => {
             pieces(&[("", operand)], &format!(" instanceof {}", ty.nearest_java()));
         }
+        ExprKind::IsCase(selector, labels) => pieces(&[("switch (", selector)], &is_case(labels)),
         ExprKind::Lambda(parameters, body) => {
             pieces(&[(&format!("({}) -> ", parameters.join(", ")), body)], "");
         }
@@ -260,6 +261,11 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
             _ => pieces(&[("+", &quantified.body)], ""),
         },
     }
+}
+
+/// The Java after the selector of a switch that tells whether one of some labels matches.
+pub fn is_case(labels: &str) -> String {
+    format!(") {{ case {labels} -> true; default -> false; }}")
 }
 
 fn write_list<'e>(

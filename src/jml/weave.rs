@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Part(PartId),
+    /// The call that stands for an `assume` which is not evaluated.
+    Doubt(PartId),
     /// The JML expression with this span.
     Expression(Span),
     /// The last word of a name, in the body of a model method.

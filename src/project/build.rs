@@ -9,12 +9,13 @@ use super::rejection::compile_failure;
 use super::sources::Sources;
 use super::targets::{Targets, Unit};
 use super::{
-    Options, Project, Stubs, callables, class_files, class_path, instrument, pattern, sources,
+    Options, Project, Stubs, callables, class_files, class_path, instrument, jml_annotations,
+    pattern, sources,
 };
 use crate::error::setup_error;
 use crate::formula::Functions;
 use crate::java::{Program, SourceFile};
-use crate::jml::{Checking, Contracts, OverflowScope, Types};
+use crate::jml::{Checking, Contracts, OverflowScope, Reading, Types};
 use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use crate::note::{Note, NoteKind};
 use crate::value::{Callable, Dictionary, Menu, Rules};
@@ -35,12 +36,15 @@ impl Project {
         let cache = cache.unwrap_or_default();
         let Material { sources: found, libraries, dialect, modules } =
             Material::gather(options, &launcher, &cache)?;
+        let mut compiler = Compiler::new(&launcher, &cache, &dialect);
+        let annotations = jml_annotations::supply(&mut compiler, &found.java, launcher.folder())?;
+        let for_javac: Vec<_> = libraries.iter().cloned().chain(annotations).collect();
         let mut builder = Builder {
-            compiler: Compiler::new(&launcher, &cache, &dialect),
+            compiler,
             launcher: &launcher,
             options,
             modules: &modules,
-            libraries: &libraries,
+            libraries: &for_javac,
             notes: modules.notes(),
         };
 
@@ -105,6 +109,7 @@ impl Project {
             modules: module_path,
             failed_tear_down: Mutex::default(),
             sites,
+            conjuncts: sites - contracts.trigger_count(),
             max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),
             source_classes: instrumented.class_names(),
             class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
@@ -366,8 +371,9 @@ impl<'a> Builder<'a> {
                 classes.extend(outline.classes);
             }
         }
-        let mut contracts =
-            Contracts::read(program, &Program::new(Vec::new(), classes), first_site);
+        let reading =
+            Reading { first_site, is_nullable_by_default: self.options.is_nullable_by_default };
+        let mut contracts = Contracts::read(program, &Program::new(Vec::new(), classes), reading);
         for (file, _) in program
             .files
             .iter()

@@ -14,6 +14,10 @@ pub fn setups(
     targets: &Targets,
     options: &Options,
 ) -> Vec<CallableSetup> {
+    let allows_failed_assertions = options.allowed_exceptions.iter().any(|name| {
+        let name = name.strip_prefix("java.lang.").unwrap_or(name);
+        matches!(name, "AssertionError" | "Error" | "Throwable")
+    });
     let setup = |callable: &Arc<Callable>| {
         let owner = program.classes[callable.method.class].binary_name.clone();
         let documented = program
@@ -35,6 +39,7 @@ pub fn setups(
             signature: callable.signature,
             is_target: callable.is_target,
             is_driver,
+            allows_failed_assertions,
             invoker: format!("{owner}$jml$Invoker{}", callable.index),
             owner,
             allowed_exceptions: declared

@@ -11,6 +11,7 @@ mod driver;
 mod encoding;
 mod grammars;
 mod instrument;
+mod jml_annotations;
 mod layout;
 mod material;
 mod modules;

@@ -132,7 +132,9 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
     parts.extend(totals(&results.notes, &results.findings));
     print(&format!("{} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
     if count(Status::Fuzzed) == 0 {
-        print(&style("Nothing was tested: no target got a valid input.").red().bold().to_string());
+        print(
+            &style("Nothing was tested: no target ran on a valid input.").red().bold().to_string(),
+        );
     }
 }
 

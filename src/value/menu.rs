@@ -91,10 +91,6 @@ impl Callable {
         let Form::Harness { set_up, tear_down } = self.form else { return [None, None] };
         [set_up, tear_down].map(|call| Some(format!("{}.{};", self.class, call?)))
     }
-
-    pub fn needs_object(&self) -> bool {
-        self.operands.iter().any(Schema::needs_call)
-    }
 }
 
 /// The operands of one type, and where their values can come from.

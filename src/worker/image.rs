@@ -43,11 +43,15 @@ pub enum Variant {
     /// The same, apart from the system loader, in which the agent's class files can be found. A
     /// loader of the program's that defines all it finds would get a dead copy of the agent.
     ExplainingApart(Strings),
-    /// The same, with a driver that records its calls. Its classes are in [`Image::tapped_folder`].
+    /// With probes and checks, of which those that may have effects are left out.
+    Muted(Strings),
+    /// With probes and checks, and a driver that records its calls. Its classes are in [`Image::tapped_folder`].
     Tapped,
     /// The program as javac compiles it, on Java's usual stack. It must be given only valid calls.
     Plain,
-    /// The same on a stack of 1 GiB.
+    /// The same on the stack of the checked program, reporting each exception that leaves a call.
+    Unchecked(Strings),
+    /// The plain program on a stack of 1 GiB.
     Deep,
     /// The plain program, which waits for a debugger at this port.
     Debugged(u16),
@@ -57,7 +61,8 @@ pub enum Variant {
 
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
-        matches!(self, Self::Checked | Self::Unguided | Self::Tapped) || self.explains().is_some()
+        matches!(self, Self::Checked | Self::Unguided | Self::Tapped | Self::Muted(_))
+            || self.explains().is_some()
     }
 
     fn explains(self) -> Option<Strings> {
@@ -67,15 +72,26 @@ impl Variant {
         }
     }
 
+    /// Whether its run decides if a failure is of the checks' making.
+    fn confirms(self) -> Option<Strings> {
+        match self {
+            Self::Muted(strings) | Self::Unchecked(strings) => Some(strings),
+            _ => None,
+        }
+    }
+
     /// Whether the system loader loads the program, as under plain Java. Verdicts are made so.
     fn uses_system_loader(self) -> bool {
-        matches!(self, Self::Explaining(_) | Self::Plain | Self::Deep | Self::Debugged(_))
+        matches!(
+            self,
+            Self::Explaining(_) | Self::Unchecked(_) | Self::Plain | Self::Deep | Self::Debugged(_)
+        )
     }
 
     /// Whether dependencies get probes. Apart from the search, that lets their class loaders find
     /// the agent.
     pub(super) fn instruments_dependencies(self) -> bool {
-        matches!(self, Self::Checked | Self::ExplainingApart(_))
+        matches!(self, Self::Checked | Self::ExplainingApart(_) | Self::Muted(_))
     }
 
     /// Whether the JVM gathers something over many batches, which is lost with it.
@@ -88,6 +104,7 @@ pub struct CallableSetup {
     pub signature: u32,
     pub is_target: bool,
     pub is_driver: bool,
+    pub allows_failed_assertions: bool,
     pub owner: String,
     pub invoker: String,
     pub allowed_exceptions: Vec<String>,
@@ -133,6 +150,8 @@ pub struct Image {
     pub counters: usize,
     pub dependencies: Dependencies,
     pub sites: usize,
+    /// How many of those are conjuncts. The others count the conditions in them.
+    pub conjuncts: usize,
     pub max_input_bytes: usize,
     pub source_classes: Vec<String>,
     pub checked_jar: String,
@@ -149,6 +168,7 @@ impl Image {
     pub(super) fn start(
         &self,
         variant: Variant,
+        needed_sites: &[usize],
         memory: &SharedMemory,
         is_refereed: bool,
         port: Option<&Port>,
@@ -188,10 +208,13 @@ impl Image {
             Some(file) => setup.count(self.dependencies.capacity()).text(&file.to_string_lossy()),
             None => setup.count(0),
         };
-        setup
-            .flag(variant.explains().is_some())
-            .flag(variant.explains() == Some(Strings::Literals))
-            .texts(&self.source_classes);
+        setup.flag(variant.explains().is_some());
+        setup.flag(variant.explains().or(variant.confirms()) == Some(Strings::Literals));
+        setup.flag(variant.confirms().is_some()).count(needed_sites.len());
+        for &site in needed_sites {
+            setup.count(site);
+        }
+        setup.texts(&self.source_classes);
         setup.flag(is_checked).flag(variant == Variant::CountingBranches);
         self.modules.write(setup.texts(&class_path));
         // The other variants run one input each. A driver's state is its author's business.
@@ -210,6 +233,7 @@ impl Image {
                 .integer(callable.signature)
                 .flag(callable.is_target)
                 .flag(callable.is_driver)
+                .flag(callable.allows_failed_assertions)
                 .text(&callable.owner);
             setup.text(&callable.invoker).texts(&callable.allowed_exceptions);
         }

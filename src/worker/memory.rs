@@ -1,7 +1,7 @@
 //! The file that both processes map. The agent's `Shared` is the other side.
 
 use super::batch::{Batch, FULL_BYTES};
-use super::counts::SiteCounts;
+use super::counts::{Calls, SiteCounts};
 use super::image::Image;
 use crate::jvm::{PrivateFolder, no_room};
 use anyhow::{Context, Result};
@@ -74,7 +74,7 @@ impl SharedMemory {
             distances,
             counts,
             calls,
-            batch: calls + 16 * image.callables.len(),
+            batch: calls + Calls::BYTES * image.callables.len(),
         };
         let folder = image.launcher.folder();
         let file = NamedTempFile::new_in(folder).map_err(|error| no_room(&error))?;
@@ -121,11 +121,11 @@ impl SharedMemory {
         self.part(self.layout.distances + 8 * site, 8).copy_from_slice(&distance.to_le_bytes());
     }
 
-    pub fn take_calls(&mut self, callable: usize) -> (u64, u64) {
-        let mut counts = [0; 16];
-        self.part(self.layout.calls + 16 * callable, 16).swap_with_slice(&mut counts);
-        let both = u128::from_le_bytes(counts);
-        (both as u64, (both >> 64) as u64)
+    pub fn take_calls(&mut self, callable: usize) -> Calls {
+        let mut counts = [0; Calls::BYTES];
+        let offset = self.layout.calls + Calls::BYTES * callable;
+        self.part(offset, Calls::BYTES).swap_with_slice(&mut counts);
+        Calls::read(&counts)
     }
 
     pub fn site_counts(&mut self) -> Vec<SiteCounts> {

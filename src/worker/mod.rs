@@ -13,7 +13,7 @@ mod tuning;
 mod unguided;
 
 pub use batch::Batch;
-pub use counts::SiteCounts;
+pub use counts::{Calls, SiteCounts};
 pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
 pub use dependencies::{Constants, Dependencies};
 pub use image::{CallableSetup, Gate, Image, ModulePath, Variant};
@@ -75,6 +75,7 @@ impl<'a> Workers<'a> {
             variant,
             patience,
             port,
+            needed_sites: Vec::new(),
             memory,
             jvm: None,
             time_to_initialise: TIME_TO_INITIALISE,
@@ -90,6 +91,8 @@ pub struct Worker<'a> {
     /// How long one input may take before the JVM is killed.
     patience: Duration,
     port: Option<&'a Port>,
+    /// For [`Variant::Muted`]: the sites that are evaluated all the same.
+    pub needed_sites: Vec<usize>,
     memory: SharedMemory,
     jvm: Option<Jvm>,
     /// Nothing, once that has been waited for in vain.
@@ -102,7 +105,15 @@ pub struct Worker<'a> {
 impl Worker<'_> {
     fn start_jvm(&self) -> Result<Jvm> {
         let Workers { image, referee } = self.workers;
-        despite_kills(|| image.start(self.variant, &self.memory, referee.is_some(), self.port))
+        despite_kills(|| {
+            image.start(
+                self.variant,
+                &self.needed_sites,
+                &self.memory,
+                referee.is_some(),
+                self.port,
+            )
+        })
     }
 
     /// Starts the JVM unless it is running.
@@ -127,8 +138,8 @@ impl Worker<'_> {
         self.memory.set_distance(site, u64::MAX);
     }
 
-    /// How many invalid and valid calls of a callable were tried since the last time of asking.
-    pub fn take_calls(&mut self, callable: usize) -> (u64, u64) {
+    /// What has become of the calls of a callable since the last time of asking.
+    pub fn take_calls(&mut self, callable: usize) -> Calls {
         self.memory.take_calls(callable)
     }
 

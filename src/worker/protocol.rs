@@ -81,7 +81,7 @@ pub struct Failure {
     pub call: usize,
     /// How often that call had been made before, in a row.
     pub repetition: usize,
-    /// The first `assume` that was false earlier in the run.
+    /// The first `assume` of the run that was false, or could not be evaluated.
     pub assumption: Option<usize>,
     /// Whether a precondition on the way could not be evaluated.
     pub unconfirmed: bool,
@@ -114,6 +114,10 @@ pub enum FailureKind {
     Blocked,
     AssumptionFalse,
     Overflow,
+    /// A precondition had no value, or a clause called a method outside its precondition.
+    IllDefined,
+    /// A throwable ended a thread that no call waited for. It came from an earlier input.
+    ThreadEnded,
     /// The watchdog killed the JVM.
     Stalled,
     Died,
@@ -121,9 +125,14 @@ pub enum FailureKind {
     Killed,
 }
 
+impl Failure {
+    /// The site of an exception that the contract of one of the program's own calls forbids.
+    pub const OF_INNER_CALL: usize = NO_SITE;
+}
+
 impl FailureKind {
     /// In the order of their numbers in the agent's `Failure`.
-    const REPORTED: [Self; 16] = [
+    const REPORTED: [Self; 18] = [
         Self::ClauseFalse,
         Self::ClauseUndefined,
         Self::ClauseCut,
@@ -140,6 +149,8 @@ impl FailureKind {
         Self::Blocked,
         Self::AssumptionFalse,
         Self::Overflow,
+        Self::IllDefined,
+        Self::ThreadEnded,
     ];
 
     pub fn is_overrun(self) -> bool {

@@ -45,10 +45,10 @@ pub fn options(image: &Image, variant: Variant) -> Vec<&'static str> {
     ALWAYS.iter().chain(jit).copied().chain(serial_collector(&image.jvm_args)).collect()
 }
 
-fn full_jit_pays(image @ &Image { sites, search_time, .. }: &Image) -> bool {
+fn full_jit_pays(image @ &Image { conjuncts, search_time, .. }: &Image) -> bool {
     // Which classes it will load is not known yet, but a driver is mostly there for its library.
-    let drives_library = image.has_driver() && image.dependencies.capacity() > 0 && sites == 0;
+    let drives_library = image.has_driver() && image.dependencies.capacity() > 0 && conjuncts == 0;
     !drives_library
-        && image.counters_in_use() <= MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * sites)
-        && search_time.unwrap_or(USUAL_TIME) >= PAYING_TIME * sites as u32
+        && image.counters_in_use() <= MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * conjuncts)
+        && search_time.unwrap_or(USUAL_TIME) >= PAYING_TIME * conjuncts as u32
 }

@@ -36,6 +36,15 @@ fn check(case: &Path, options: &[&str]) {
     let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
     let sandbox = set_up(case);
     let mut arguments = listed("args");
+    let classes = tempfile::tempdir().unwrap();
+    if let Some(library) = expected["library"].as_str() {
+        let (sources, classes) =
+            (files_under(&sandbox.path(library)), classes.path().to_str().unwrap());
+        let sources = sources.iter().map(|file| file.to_str().unwrap());
+        sandbox.javac(&["-d", classes].into_iter().chain(sources).collect::<Vec<_>>());
+        fs::remove_dir_all(sandbox.path(library)).unwrap();
+        arguments.extend(["--classpath".into(), classes.into()]);
+    }
     arguments.extend(options.iter().map(|&option| option.into()));
     if expected["stop_at_first"] == true {
         arguments.push("--fail-fast".into());
@@ -75,6 +84,10 @@ fn check(case: &Path, options: &[&str]) {
                 "missed {wanted} in {context}"
             );
         }
+    }
+    for unwanted in listed("no_notes") {
+        let is_absent = !run.list("notes").iter().any(|got| matches(&unwanted, got));
+        assert!(is_absent, "unwanted {unwanted} in {context}");
     }
     if expected["all_branches"] == true {
         let branches = &run.summary["branches"];
@@ -138,4 +151,9 @@ fn z3_meets_the_preconditions_that_search_cannot() {
 #[test]
 fn only_sentences_reach_a_parser() {
     check_all("grammars");
+}
+
+#[test]
+fn verdicts_follow_the_rules_of_jml() {
+    check_all("verdicts");
 }

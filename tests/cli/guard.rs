@@ -75,7 +75,7 @@ fn each_way_to_a_side_effect_is_blocked() {
     ];
 
     let run = fuzz_harmlessly(&sandbox, 20_000, &properties.each_ref().map(String::as_str));
-    expect_commented_lines_blocked(&sandbox, "Refused.java", run.expect(0, &[]));
+    expect_commented_lines_blocked(&sandbox, "Refused.java", run.expect(3, &[]));
     assert!(listener.accept().is_err());
     assert!(bystander.wait().unwrap().success());
 }
@@ -84,7 +84,7 @@ fn each_way_to_a_side_effect_is_blocked() {
 fn what_follows_from_a_block_is_no_finding() {
     let sandbox = program("unruly");
     let run = fuzz_harmlessly(&sandbox, 3000, &[]);
-    expect_commented_lines_blocked(&sandbox, "Unruly.java", run.expect(0, &[]));
+    expect_commented_lines_blocked(&sandbox, "Unruly.java", run.expect(3, &[]));
     let is_false_alarm = |kind: &&str| ["flaky", "slow", "unconfirmed"].contains(kind);
     assert!(!note_kinds(&run).iter().any(is_false_alarm), "{}", run.text);
 }
@@ -175,8 +175,10 @@ fn openjml_gives_no_verdict_on_an_input_that_is_blocked_unless_that_is_allowed()
         class_with("A() { try { OLD.delete(); } catch (Throwable any) { } } void use() { }");
     let home = openjml.path("");
     let options = ["--checker", "openjml", "--openjml", home.to_str().unwrap()];
-    fuzz_harmlessly(&sandbox, 200, &options)
-        .expect(0, &["OpenJML could not judge", "tried to delete"]);
+    fuzz_harmlessly(&sandbox, 200, &options).expect(
+        3,
+        &["OpenJML could not judge", "tried to delete", "no valid call of a constructor"],
+    );
     let run = sandbox.fuzz(200, &[&options[..], &["--allow-side-effects"]].concat());
     assert!(note_kinds(run.expect(0, &[])).is_empty(), "{}", run.text);
 }
@@ -187,7 +189,7 @@ fn a_driver_is_blocked_unless_that_is_allowed() {
         r#"public static void main(String[] file) {{ new java.io.File("{OLD}").delete(); }}"#
     ));
     let run = fuzz_harmlessly(&sandbox, 10, &["--driver", "A"]);
-    run.expect(0, &["tried to delete", "--allow-side-effects"]);
+    run.expect(3, &["tried to delete", "--allow-side-effects"]);
     sandbox.fuzz(10, &["--driver", "A", "--allow-side-effects"]).expect(0, &[]);
     assert!(!sandbox.path(OLD).exists());
 }
@@ -213,7 +215,7 @@ fn the_temporary_folder_may_have_an_odd_name() {
     let temporary = sandbox.path("a=b, c");
     fs::create_dir(&temporary).unwrap();
     let mut command = sandbox.command(&["run", "A.java", "--driver=A", "-j2", "--runs=10"]);
-    sandbox.finish(command.env("TMPDIR", &temporary)).expect(0, &["tried to delete"]);
+    sandbox.finish(command.env("TMPDIR", &temporary)).expect(3, &["tried to delete"]);
 }
 
 #[test]

@@ -34,4 +34,5 @@ mod support;
 mod surroundings;
 mod survival;
 mod terminal;
+mod verdicts;
 mod workers;

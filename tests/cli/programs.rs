@@ -74,6 +74,26 @@ fn subtypes_are_held_to_what_they_inherit() {
 }
 
 #[test]
+fn lambdas_constants_and_inherited_methods_answer_for_their_interfaces() {
+    check("Implementers", 100_000);
+}
+
+#[test]
+fn patterns_switches_and_shifts_have_their_values() {
+    check("Expressions", 200_000);
+}
+
+#[test]
+fn a_modifier_about_null_speaks_of_what_follows_it() {
+    check("Nulls", 50_000);
+}
+
+#[test]
+fn what_a_library_may_have_changed_is_compared_or_said() {
+    check("Handed", 50_000);
+}
+
+#[test]
 fn frames_forbid_only_changes_to_what_was_there() {
     check("Frames", 300_000);
 }

@@ -123,7 +123,7 @@ fn the_counts_of_clauses_cases_and_rejections_add_up_to_the_calls() {
     assert_eq!(checks(21)["verdicts"], same);
     assert!((1..same).contains(&checks(21)["failed"].as_u64().unwrap()));
     assert_eq!([&checks(22)["state"], &checks(23)["state"]], ["unchecked", "uncounted"]);
-    assert_eq!((checks(31), checks(32)), (&counted(3 * turns, 0), &counted(2 * turns, 0)));
+    assert_eq!((checks(31), checks(32)), (&counted(3 * turns, 0), &counted(3 * turns, 0)));
     assert_eq!(details["timeline"].as_array().unwrap().last().unwrap()["runs"], 40_000);
 }
 

@@ -78,7 +78,7 @@ public class Arithmetic {
         return (long) a + b;
     }
 
-    /*@ old int sum = a + b;
+    /*@ old int sum = a + b; // notes ill-defined
       @ old \bigint square = sum * sum * sum;
       @ ensures \result == sum && (\let \bigint same = square; same == \result * \result * \result);
       @*/

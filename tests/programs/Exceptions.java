@@ -88,7 +88,7 @@ public class Exceptions {
         return (n + 1) >>> 1;
     }
 
-    //@ ensures half(~n) != 42 || true;
+    //@ ensures half(~n) != 42 || true; // notes ill-defined
     public static int contractsAreNotCheckedInSpecifications(int n) {
         return n < 0 ? 0 : half(n); // finds precondition
     }

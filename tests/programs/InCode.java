@@ -37,7 +37,7 @@ public class InCode {
     //@ requires 0 < n < 50;
     static int doWhile(int n) {
         int i = 0;
-        //@ maintaining 0 < i <= n;
+        //@ maintaining 0 <= i < n;
         //@ decreases n - i;
         do {
             i++;

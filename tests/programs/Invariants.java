@@ -154,7 +154,7 @@ public class Invariants {
     static class Node {
         int value;
 
-        //@ invariant value >= 0;
+        //@ invariant value >= 0; // finds invariant
 
         //@ ensures \invariant_for(\result);
         static Node sound() {

@@ -41,7 +41,7 @@ public class Models {
 
     /*@ static pure model int digits(int n) {
       @     if (n < 10) { return 1; }
-      @     assert false;
+      @     assert false; // notes unchecked
       @     return 1 + digits(n / 10);
       @ }
       @*/

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::triage::Triage;
-use crate::campaign::results::{Calls, NOT_TESTED, Progress, Results, Status, TargetResult};
+use crate::campaign::results::{NOT_TESTED, Progress, Results, Status, TargetResult};
 use crate::campaign::supervise::Supervisor;
 use crate::campaign::timeline::Timeline;
 use crate::campaign::unsettled::Doubt;
@@ -14,6 +14,7 @@ use crate::note::NoteKind;
 use crate::store::{Fate, Record, Store};
 use crate::sync::lock;
 use crate::value::Input;
+use crate::worker::Calls;
 use anyhow::Result;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -180,7 +181,7 @@ impl Search<'_> {
     fn results(&self) -> Results {
         let State { progress, passed, timeline, mut fixed, open, .. } =
             std::mem::take(&mut *lock(&self.state));
-        let calls = Calls { all: progress.runs, valid: progress.valid_runs };
+        let calls = Calls { all: progress.runs, valid: progress.valid_runs, ..Calls::default() };
         if calls.valid == 0 && calls.all > 0 {
             let message =
                 format!("the command{NOT_TESTED} it called all {} inputs invalid", calls.all);

@@ -3,7 +3,7 @@
 mod failures;
 mod lane;
 
-use super::results::{Calls, Progress, Results, Status, TargetResult};
+use super::results::{Progress, Results, Status, TargetResult};
 use super::supervise::Supervisor;
 use super::timeline::Timeline;
 use super::unsettled::Doubt;
@@ -17,6 +17,7 @@ use crate::search::{RemoteSearch, SeenMap};
 use crate::store::{Earlier, Record, Stats, Store};
 use crate::sync::lock;
 use crate::value::{Callable, Dictionary, Form, Input, Strings};
+use crate::worker::Calls;
 use anyhow::Result;
 use lane::Lane;
 use std::collections::BTreeSet;
@@ -173,7 +174,8 @@ impl Remote<'_> {
         let message = "a server tells no contracts, lines or branches, and a failure is only seen again in that same JVM";
         self.note(NoteKind::Unchecked, message, None);
         let mut state = lock(&self.state);
-        let calls = Calls { all: state.progress.runs, valid: state.progress.runs };
+        let calls =
+            Calls { all: state.progress.runs, valid: state.progress.runs, ..Calls::default() };
         let status = if calls.all > 0 { Status::Fuzzed } else { Status::NoValidInput };
         let results = Results {
             seed: self.settings.seed,

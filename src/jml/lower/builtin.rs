@@ -2,7 +2,7 @@
 
 use super::numeric::{Range, as_wide};
 use super::{BUILTINS, FRAME, Lowered, Lowering, Repr, Time, Val};
-use crate::java::Generic;
+use crate::java::{Generic, Shape};
 use crate::jml::ast::{Expr, ExprKind, Problem};
 use crate::jml::families::Phase;
 use crate::jml::header::GENERATED;
@@ -63,6 +63,9 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn invariant_for(&mut self, expr: &Expr, operand: &'a Expr) -> Lowered<Val> {
         let program = self.surroundings.program;
+        if self.type_of(operand)?.shape == Shape::Null {
+            return Ok(Val::new("true", Repr::Boolean));
+        }
         let class = match &self.type_of(operand)?.generic {
             Generic::Class(class) => program.class_index(&class.binary_name),
             _ => None,
@@ -76,10 +79,10 @@ impl<'a> Lowering<'a> {
             ));
         };
         let object = self.value(operand)?.code;
-        self.undefined_if(&format!("{object} == null"), expr.span, "its object is null");
         let result = self.variable("long", "0");
         if self.surroundings.families.dispatches(class) {
-            let probe = self.variable(FRAME, &format!("{FRAME}.probe({object})"));
+            let probe =
+                self.variable(FRAME, &format!("{object} == null ? null : {FRAME}.probe({object})"));
             let check = format!("{object}.{GENERATED}{}({probe}, 0);", Phase::Invariants.name());
             emit!(
                 self,

@@ -18,12 +18,14 @@ pub(super) struct Comparison {
 impl<'a> Lowering<'a> {
     pub(super) fn short_circuit(
         &mut self,
+        expr: &Expr,
         rule: ShortCircuit,
         left: &'a Expr,
         right: &'a Expr,
     ) -> Lowered<Val> {
         let result = self.variable("boolean", &rule.result.to_string());
         let first = self.condition(left)?;
+        self.count_trigger(expr, &first);
         emit!(self, "if ({first} != {}) {{", rule.left);
         let second = self.condition(right)?;
         emit!(self, "{result} = {}{second}; }}", if rule.negates_right { "!" } else { "" });
@@ -105,7 +107,7 @@ impl<'a> Lowering<'a> {
         if let ExprKind::Binary(op, left, right) = &expr.kind
             && let Some(rule) = op.short_circuit()
         {
-            return self.short_circuit_distance(rule, left, right, wanted);
+            return self.short_circuit_distance(expr, rule, left, right, wanted);
         }
         let (holds, gap) = match &expr.kind {
             ExprKind::Unary(UnaryOp::Not, operand) => return self.distance(operand, !wanted),
@@ -138,6 +140,7 @@ impl<'a> Lowering<'a> {
 
     fn short_circuit_distance(
         &mut self,
+        expr: &Expr,
         rule: ShortCircuit,
         left: &'a Expr,
         right: &'a Expr,
@@ -145,6 +148,7 @@ impl<'a> Lowering<'a> {
     ) -> Lowered<String> {
         let either_suffices = rule.result == wanted;
         let first = self.distance(left, rule.left == either_suffices)?;
+        self.count_trigger(expr, &format!("({first} == 0) == {}", rule.left == either_suffices));
         let result = self.variable("long", &first);
         emit!(self, "if ({result} {} 0) {{", if either_suffices { "!=" } else { "==" });
         let second = self.distance(right, wanted != rule.negates_right)?;

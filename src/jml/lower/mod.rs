@@ -11,6 +11,7 @@ macro_rules! emit {
     }};
 }
 
+mod admission;
 mod assignment;
 mod builtin;
 mod condition;
@@ -30,8 +31,9 @@ use super::families::Families;
 use super::header::Moment;
 use super::members::Availability;
 use super::part::{Part, PartId, Role};
-use super::typing::{COMPUTED, Types};
-use crate::java::{Primitive, Program, Shape, Span, Type, TypedExpression};
+use super::typing::{COMPUTED, Types, is_case};
+use crate::java::{MethodId, Primitive, Program, Shape, Span, Type, TypedExpression};
+pub use admission::admission_name;
 pub use numeric::Range;
 use numeric::as_wide;
 use std::collections::{BTreeSet, HashMap};
@@ -40,8 +42,10 @@ pub const FRAME: &str = "jmlfuzz.runtime.Frame";
 pub const BUILTINS: &str = "jmlfuzz.runtime.Builtins";
 const BUDGET: &str = "jmlfuzz.runtime.Budget";
 const COMPARISONS: &str = "jmlfuzz.runtime.Comparisons";
+pub const COUNTS: &str = "jmlfuzz.runtime.Counts";
 const DISTANCE: &str = "jmlfuzz.runtime.Distance";
-const EXPLANATION: &str = "jmlfuzz.runtime.Explanation";
+pub const EXPLANATION: &str = "jmlfuzz.runtime.Explanation";
+const MUTING: &str = "jmlfuzz.runtime.Muting";
 const SNAPSHOTS: &str = "jmlfuzz.runtime.Snapshots";
 const WIDE: &str = "jmlfuzz.runtime.Wide";
 const MATH: &str = "java.lang.Math";
@@ -56,6 +60,8 @@ pub struct Needs {
     /// The text of each expression whose value can be shown, by the number that the code uses.
     pub shown: Vec<String>,
     pub accessors: BTreeSet<Declaration>,
+    /// The methods whose preconditions some clause asks about before it calls them.
+    pub admissions: BTreeSet<MethodId>,
     /// The parts that turned out to be beyond the checker.
     pub problems: Vec<(PartId, Problem)>,
 }
@@ -100,6 +106,7 @@ pub struct Lowering<'a> {
     needs: &'a mut Needs,
     slots: &'a mut Slots,
     part: &'a Part,
+    site: usize,
     names: usize,
     wraps: bool,
     /// Whether the whole expression is being read in the second call of a pair.
@@ -177,14 +184,17 @@ impl<'a> Lowering<'a> {
         surroundings: Surroundings<'a>,
         needs: &'a mut Needs,
         slots: &'a mut Slots,
-        part: &'a Part,
+        id: PartId,
     ) -> Self {
-        let (contracts, scope) = (surroundings.contracts, &part.scope);
+        let contracts = surroundings.contracts;
+        let part = &contracts.parts[id];
+        let scope = &part.scope;
         Self {
             surroundings,
             needs,
             slots,
             part,
+            site: contracts.first_site + id,
             names: 0,
             wraps: contracts.wraps(surroundings.program, scope.class, scope.method),
             is_mirrored: false,
@@ -247,9 +257,29 @@ impl<'a> Lowering<'a> {
     fn method_body(&mut self, write: impl FnOnce(&mut Self) -> Lowered<String>) -> Lowered<String> {
         let (code, result) =
             self.aside(|lowering| lowering.giving_up_by(UNDEFINED.to_owned(), write))?;
+        let muting = self.muting();
         Ok(format!(
-            "{{ try {{ {code} return {result}; }} catch (java.lang.Throwable $e) {{ return {FRAME}.caught($e); }} }}"
+            "{{ {muting} try {{ {code} return {result}; }} catch (java.lang.Throwable $e) {{ return {FRAME}.caught($e); }} }}"
         ))
+    }
+
+    /// Java that leaves a part out of the run that confirms another. It then counts as holding.
+    fn muting(&self) -> String {
+        let (question, result) = match self.part.role {
+            _ if !self.surroundings.contracts.can_be_muted(self.part) => return String::new(),
+            Role::Set(_) => ("isUnneeded", "0"),
+            Role::Variant => ("isMuted", &*format!("{FRAME}.UNKNOWN")),
+            _ => ("isMuted", "0"),
+        };
+        format!("if ({MUTING}.{question}({})) return {result};", self.site)
+    }
+
+    /// Counts whether the left side of an implication, or the range of a quantifier, was met.
+    fn count_trigger(&mut self, expr: &Expr, is_met: &str) {
+        let contracts = self.surroundings.contracts;
+        if let Some(index) = contracts.triggers.index_of(self.part, expr) {
+            emit!(self, "{COUNTS}.triggered({}, {is_met});", contracts.trigger_site(index));
+        }
     }
 
     /// Lowers something into code of its own, for the caller to place.
@@ -370,6 +400,14 @@ impl<'a> Lowering<'a> {
             | ExprKind::Old(_)
             | ExprKind::Index(..)
             | ExprKind::Call { .. } => true,
+            // It has the value of the whole chain, and in a switch it is no expression of its own.
+            ExprKind::Conditional(..)
+                if self.part.descendants().any(|outer| {
+                    matches!(&outer.kind, ExprKind::Conditional(.., rest) if rest.span == expr.span)
+                }) =>
+            {
+                false
+            }
             ExprKind::Binary(..) | ExprKind::Conditional(..) | ExprKind::Quantified(_) => {
                 self.type_of(expr)?.unboxed() != Some(Primitive::Boolean)
             }
@@ -422,6 +460,10 @@ impl<'a> Lowering<'a> {
             ExprKind::InstanceOf(operand, ty) => {
                 let object = self.value(operand)?.code;
                 Ok(self.temporary(&format!("{object} instanceof {}", ty.0), Repr::Boolean))
+            }
+            ExprKind::IsCase(selector, labels) => {
+                let selector = self.converted(selector, self.type_of(selector)?)?.code;
+                Ok(self.temporary(&format!("switch ({selector}{}", is_case(labels)), Repr::Boolean))
             }
             ExprKind::Quantified(quantified) => self.quantified(expr, quantified),
             ExprKind::Let(local, value, body) => {

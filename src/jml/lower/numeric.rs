@@ -65,7 +65,8 @@ pub fn saturated(val: &Val) -> String {
 /// Java's cast, which wraps.
 pub fn cast_to(val: &Val, target: Primitive) -> Val {
     let source = match val.repr {
-        Repr::Wide if target.is_floating() => format!("{}.toDouble()", val.code),
+        // By way of a double, a float would be rounded twice.
+        Repr::Wide if target.is_floating() => format!("{}.to{}()", val.code, target.box_name()),
         Repr::Wide => format!("{}.wrapped()", val.code),
         _ => val.code.clone(),
     };
@@ -105,7 +106,7 @@ impl<'a> Lowering<'a> {
             }
             (UnaryOp::Negate, Repr::Floating(_)) => Val::new(format!("(-{})", val.code), val.repr),
             (UnaryOp::Negate, _) => {
-                self.arithmetic(ty, BinaryOp::Subtract, &constant(0, Primitive::Int), &val)
+                self.arithmetic(expr, ty, BinaryOp::Subtract, &constant(0, Primitive::Int), &val)
             }
         })
     }
@@ -118,7 +119,7 @@ impl<'a> Lowering<'a> {
         right: &'a Expr,
     ) -> Lowered<Val> {
         if let Some(rule) = op.short_circuit() {
-            return self.short_circuit(rule, left, right);
+            return self.short_circuit(expr, rule, left, right);
         } else if op.is_comparison() {
             return Ok(self.comparison(op, left, right)?.holds);
         }
@@ -129,7 +130,7 @@ impl<'a> Lowering<'a> {
         if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && !ty.is_floating() {
             self.reject_zero(&second, expr.span);
         }
-        Ok(self.arithmetic(ty, op, &first, &second))
+        Ok(self.arithmetic(expr, ty, op, &first, &second))
     }
 
     fn concatenation(&mut self, left: &'a Expr, right: &'a Expr) -> Lowered<Val> {
@@ -148,17 +149,20 @@ impl<'a> Lowering<'a> {
     }
 
     /// An operation whose result has a given type in Java.
-    pub(super) fn arithmetic(
+    fn arithmetic(
         &mut self,
+        expr: &Expr,
         ty: Primitive,
         op: BinaryOp,
         left: &Val,
         right: &Val,
     ) -> Val {
-        let is_integer_arithmetic = ty.range().is_some()
-            && (op.can_overflow() || matches!(op, BinaryOp::Divide | BinaryOp::Remainder));
-        if is_integer_arithmetic && !self.wraps {
-            return self.unbounded(op, left, right);
+        if ty.range().is_some() && self.surroundings.contracts.is_unbounded(expr, self.wraps) {
+            return if op.is_shift() {
+                self.exact_shift(ty, op, left, right)
+            } else {
+                self.unbounded(op, left, right)
+            };
         }
         let symbol = match op {
             BinaryOp::Equivalent => "==",
@@ -167,6 +171,33 @@ impl<'a> Lowering<'a> {
         };
         let code = format!("{} {symbol} {}", cast_to(left, ty).code, cast_to(right, ty).code);
         self.temporary(&code, Repr::of_primitive(ty))
+    }
+
+    /// `>>>` has no exact meaning for a negative value, and is Java's there.
+    fn exact_shift(&mut self, ty: Primitive, op: BinaryOp, left: &Val, right: &Val) -> Val {
+        let (value, distance) = (as_wide(left), saturated(right));
+        let is_small = |range: Range| range.is_within(Range { least: 0, most: 63 });
+        let exact = match (op, left.repr, right.repr) {
+            (BinaryOp::ShiftLeft, ..) => {
+                Val::new(format!("{value}.shiftLeft({distance})"), Repr::Wide)
+            }
+            (_, Repr::Integer(own), Repr::Integer(by)) if is_small(by) => {
+                let range = own.union(Range::point(0));
+                Val::new(format!("(long) {} >> {distance}", left.code), Repr::Integer(range))
+            }
+            _ => Val::new(format!("{value}.shiftRight({distance})"), Repr::Wide),
+        };
+        if op != BinaryOp::ShiftRightUnsigned {
+            return self.temporary(&exact.code, exact.repr);
+        }
+        let javas = format!("{} >>> {}", cast_to(left, ty).code, cast_to(right, ty).code);
+        let (javas, repr) = match exact.repr {
+            Repr::Integer(range) => {
+                (javas, Repr::Integer(range.union(Range::of(ty).unwrap_or(Range::LONG))))
+            }
+            repr => (format!("{WIDE}.of({javas})"), repr),
+        };
+        self.temporary(&format!("{} < 0 ? {javas} : {}", saturated(left), exact.code), repr)
     }
 
     pub(super) fn unbounded(&mut self, op: BinaryOp, left: &Val, right: &Val) -> Val {

@@ -1,8 +1,9 @@
 //! `\old`, and `old` declarations.
 //!
 //! An operand that is the same for every instance of the quantifiers around it is evaluated once,
-//! at entry. One that only indexes arrays by their variables reads copies of those arrays. Any
-//! other is evaluated at entry for every instance, into a table.
+//! at entry. One that only indexes arrays by their variables reads copies of those arrays, and
+//! one that asks whether a collection held them reads a copy of that. Any other is evaluated at
+//! entry for every instance, into a table.
 
 use super::numeric::{as_declared, as_wide};
 use super::{CUT, FRAME, Lowered, Lowering, Repr, SNAPSHOTS, Save, Time, Val, WIDE};
@@ -77,7 +78,7 @@ impl<'a> Lowering<'a> {
             return self.value(operand);
         }
         self.require_past(operand)?;
-        if !self.reads_only_arrays(operand)? {
+        if !self.reads_only_copies(operand)? {
             return self.tabulated(operand);
         }
         self.time = Time::ExitLookingBack;
@@ -86,8 +87,8 @@ impl<'a> Lowering<'a> {
         val
     }
 
-    /// Whether the only state that an expression reads by a varying route is in arrays.
-    fn reads_only_arrays(&self, expr: &Expr) -> Lowered<bool> {
+    /// Whether the only state that an expression reads by a varying route can be copied.
+    fn reads_only_copies(&self, expr: &Expr) -> Lowered<bool> {
         if !self.varies(expr) {
             return Ok(true);
         }
@@ -100,7 +101,9 @@ impl<'a> Lowering<'a> {
                 !self.varies(array) || matches!(array.kind, ExprKind::Index(..))
             }
             ExprKind::Field(array, _) => matches!(self.type_of(array)?.shape, Shape::Array { .. }),
-            ExprKind::Call { receiver: Some(object), .. } => is_immutable(object)?,
+            ExprKind::Call { receiver: Some(object), .. } => {
+                is_immutable(object)? || self.membership_test(expr)?.is_some()
+            }
             ExprKind::Call { .. }
             | ExprKind::New(..)
             | ExprKind::Lambda(..)
@@ -109,7 +112,40 @@ impl<'a> Lowering<'a> {
         };
         expr.children()
             .into_iter()
-            .try_fold(allowed, |all, child| Ok(all && self.reads_only_arrays(child)?))
+            .try_fold(allowed, |all, child| Ok(all && self.reads_only_copies(child)?))
+    }
+
+    /// The collection and the value in `c.contains(x)` or `m.containsKey(x)`, if the first is the
+    /// same for every instance and the second cannot change.
+    pub(super) fn membership_test<'e>(
+        &self,
+        call: &'e Expr,
+    ) -> Lowered<Option<(&'e Expr, &'e Expr)>> {
+        let ExprKind::Call { receiver: Some(collection), name, arguments } = &call.kind else {
+            return Ok(None);
+        };
+        let used = self.typed(call.span)?.member.as_ref();
+        let ([member], true) =
+            (&arguments[..], used.is_some_and(|it| it.class.starts_with("java.util.")))
+        else {
+            return Ok(None);
+        };
+        let is_test = name == "containsKey"
+            || (name == "contains" && self.typed(collection.span)?.is_collection);
+        let is_value = !matches!(self.type_of(member)?.shape, Shape::Object | Shape::Array { .. });
+        Ok((is_test && is_value && !self.varies(collection)).then_some((collection, member)))
+    }
+
+    pub(super) fn was_member(&mut self, collection: &'a Expr, member: &'a Expr) -> Lowered<Val> {
+        let (slot, _) = self.at_entry(|lowering| {
+            let collection = lowering.value(collection)?.code;
+            Ok(Val::new(format!("{SNAPSHOTS}.membership({collection})"), Repr::Reference))
+        })?;
+        self.check_saved(slot, collection.span);
+        let member = self.converted(member, self.type_of(member)?)?.code;
+        let test =
+            format!("((java.util.Collection<?>) $f.object($at + {slot})).contains({member})");
+        Ok(self.temporary(&test, Repr::Boolean))
     }
 
     /// An array as it was at entry, down to a depth.

@@ -113,13 +113,19 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn call(
         &mut self,
-        expr: &Expr,
+        expr: &'a Expr,
         receiver: Option<&'a Expr>,
         name: &str,
         arguments: &'a [Expr],
     ) -> Lowered<Val> {
+        if self.time == Time::ExitLookingBack
+            && let Some((collection, member)) = self.membership_test(expr)?
+        {
+            return self.was_member(collection, member);
+        }
         let prefix = self.qualifier(expr, receiver)?;
         let passed = self.arguments(expr, arguments)?;
+        self.check_admission(expr, arguments, &prefix, &passed)?;
         let mut repr = Repr::of(self.type_of(expr)?);
         if let Some(receiver) = receiver
             && self.typed(receiver.span)?.is_value

@@ -28,6 +28,7 @@ impl<'a> Lowering<'a> {
         let conditions = plan.conditions(&|span| types.get(file, span));
         let (undefined, label) = (self.variable("boolean", "false"), self.fresh());
         let note_undefined = format!("{undefined} = true;");
+        let is_met = self.variable("boolean", "false");
         emit!(self, "{label}: {{");
         self.quantifiers.push(expr);
         let loops = Loops { when_undefined: &note_undefined, margin: 0 };
@@ -37,12 +38,14 @@ impl<'a> Lowering<'a> {
                     let holds = lowering.condition(range)?;
                     emit!(lowering, "if (!{holds}) continue;");
                 }
+                emit!(lowering, "{is_met} = true;");
                 each(lowering, plan.body, &label)
             })
         })?;
         self.quantifiers.pop();
         self.give_up_if(&format!("{undefined} && !({decided})"));
         emit!(self, "{EXPLANATION}.forget({shown}); }}");
+        self.count_trigger(expr, &is_met);
         Ok(())
     }
 

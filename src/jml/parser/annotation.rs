@@ -1,6 +1,7 @@
 //! A whole annotation: modifiers, spec cases, and what stands on its own.
 
-use super::Parser;
+use super::{Parsed, Parser};
+use crate::java::Span;
 use crate::jml::ast::Problem;
 use crate::jml::clauses::{Annotation, Clause, ClauseKind, Consequence, SpecCase};
 use crate::jml::keywords::{self, MethodClause};
@@ -9,7 +10,7 @@ use crate::jml::lexer::TokenKind;
 /// How many letters may be wrong in a word that is taken for a misspelt keyword.
 const MOST_TYPOS: usize = 2;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub(super) fn annotation(mut self) -> Annotation {
         let mut annotation = Annotation::default();
         // Modifiers belong to what follows them, which may be the Java declaration.
@@ -22,6 +23,7 @@ impl Parser<'_> {
             let has = |wanted: &str| modifiers.iter().any(|(word, _)| word == wanted);
             let (is_ghost, is_static) = (has("ghost"), has("static"));
             let declares = is_ghost || has("model");
+            let binds_only_own_body = has("code") || has("private");
             if self.eat("also") || self.eat(";") {
                 after_also |= word == "also";
                 continue;
@@ -30,6 +32,19 @@ impl Parser<'_> {
                 // KeY allows commas between modifiers.
                 self.eat(",");
                 continue;
+            } else if let Some(name) = self.attempt(Self::java_annotation) {
+                let span = self.span_from(first);
+                match keywords::modifier_of_annotation(name) {
+                    Some(modifier) => modifiers.push((modifier.to_owned(), span)),
+                    None => refuse_annotation(name, span, &mut annotation),
+                }
+                continue;
+            } else if !declares && self.at_unknown_modifier() {
+                let problem = self.expected("a modifier");
+                annotation.unchecked.push((self.advance().span, problem));
+                let is_declared_later = self.at_unknown_modifier() || self.at_boundary();
+                modifiers.extend((!is_declared_later).then(|| ("model".to_owned(), first.span)));
+                continue;
             } else if keywords::is_redundant_section(word) {
                 redundant = Some(self.advance().text);
             } else if let Some(kind) = self.item_keyword() {
@@ -37,13 +52,14 @@ impl Parser<'_> {
             } else if declares {
                 self.declaration(is_ghost, is_static, &mut annotation);
             } else {
-                let case = self.spec_case();
+                let case =
+                    SpecCase { binds_only_own_body, follows_also: after_also, ..self.spec_case() };
                 if let Some(section) = redundant {
                     let message = format!("the cases under `{section}` are not supported");
                     let problem = Problem::unsupported(first.span.start, message);
                     annotation.unchecked.push((self.span_from(first), problem));
                 } else {
-                    add_case(&mut annotation.cases, case, after_also);
+                    add_case(&mut annotation.cases, case);
                 }
                 after_also = false;
             }
@@ -55,20 +71,40 @@ impl Parser<'_> {
         annotation
     }
 
+    /// Gives its simple name.
+    pub(super) fn java_annotation(&mut self) -> Parsed<&'a str> {
+        self.expect("@")?;
+        let mut name = self.name()?;
+        while self.eat(".") {
+            name = self.name()?;
+        }
+        if self.at("(") {
+            self.skip_brackets()?;
+        }
+        Ok(name.text)
+    }
+
     /// Takes at least one token.
     fn spec_case(&mut self) -> SpecCase {
         let (start, declared) = (self.next, self.scope.len());
         let mut case = SpecCase::default();
         if let Some(behavior) = keywords::behavior(self.peek().text) {
             case.behavior = Some((behavior, self.advance().span));
+            self.skip_label();
         }
+        let mut refusals = Vec::new();
         loop {
             let word = self.peek().text;
             if let Some(kind) = keywords::method_clause(word) {
-                case.clauses.extend(self.method_clause(kind));
+                let (clauses, refusal) = self.method_clause(kind);
+                refusals.extend(refusal.map(|refusal| (clauses[0].span, refusal)));
+                case.clauses.extend(clauses);
             } else if word == "{|" {
                 self.nested_cases(&mut case);
-            } else if self.next > start && (self.at_boundary() || keywords::starts_annotation(word))
+            } else if self.next > start
+                && (self.at_boundary()
+                    || keywords::starts_annotation(word)
+                    || self.at_unknown_modifier())
             {
                 break;
             } else {
@@ -76,6 +112,9 @@ impl Parser<'_> {
             }
         }
         self.scope.truncate(declared);
+        for (clause, refusal) in refusals.into_iter().rev() {
+            split_at_else(&mut case, clause, refusal);
+        }
         case
     }
 
@@ -126,15 +165,48 @@ impl Parser<'_> {
     }
 }
 
+/// A `requires` with an `else` parts its case in two. The preconditions before it hold for both.
+fn split_at_else(case: &mut SpecCase, clause: Span, refusal: SpecCase) {
+    let at = case.clauses.partition_point(|other| other.span < clause);
+    let later = case.clauses.split_off(at);
+    let is_precondition = |clause: &Clause| {
+        matches!(
+            clause.kind,
+            ClauseKind::Requires(_)
+                | ClauseKind::Old(..)
+                | ClauseKind::Unchecked(_, Consequence::Validity)
+        )
+    };
+    let (shared, earlier): (Vec<_>, Vec<_>) = case.clauses.drain(..).partition(is_precondition);
+    let usual = SpecCase {
+        clauses: later.into_iter().chain(earlier).collect(),
+        nested: std::mem::take(&mut case.nested),
+        ..SpecCase::default()
+    };
+    (case.clauses, case.nested) = (shared, vec![usual, refusal]);
+}
+
+/// For one that holds a clause as text, as `@Requires("n > 0")` does.
+fn refuse_annotation(name: &str, span: Span, into: &mut Annotation) {
+    let problem = Problem::unsupported(span.start, "this annotation is not supported");
+    let consequence = match name {
+        "Requires" => Consequence::Validity,
+        "Signals" | "SignalsOnly" => Consequence::Exceptions,
+        _ => return into.unchecked.push((span, problem)),
+    };
+    let clauses = vec![Clause { span, kind: ClauseKind::Unchecked(problem, consequence) }];
+    add_case(&mut into.cases, SpecCase { clauses, ..SpecCase::default() });
+}
+
 fn is_about_member(modifier: &str) -> bool {
     !matches!(modifier, "public" | "protected" | "private" | "static" | "instance" | "code")
 }
 
 /// Clauses that a modifier or a declaration has parted from their case still belong to it: as a
 /// case of their own they would have no precondition.
-fn add_case(cases: &mut Vec<SpecCase>, case: SpecCase, after_also: bool) {
+fn add_case(cases: &mut Vec<SpecCase>, case: SpecCase) {
     match cases.last_mut() {
-        Some(last) if !after_also && case.behavior.is_none() => {
+        Some(last) if !case.follows_also && case.behavior.is_none() => {
             last.clauses.extend(case.clauses);
             last.nested.extend(case.nested);
         }

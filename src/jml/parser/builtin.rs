@@ -26,7 +26,11 @@ impl Parser<'_> {
             "\\nonnullelements" => |operand| builtin("hasNoNull", vec![*operand]),
             _ => return Ok(None),
         };
-        Ok(Some(match <[Expr; 1]>::try_from(self.arguments()?) {
+        let changes_state = usize::from(matches!(name.text, "\\old" | "\\pre" | "\\other"));
+        self.state_changes += changes_state;
+        let arguments = self.arguments();
+        self.state_changes -= changes_state;
+        Ok(Some(match <[Expr; 1]>::try_from(arguments?) {
             Ok([operand]) => unary(operand.into()),
             Err(_) => {
                 ExprKind::Unsupported(format!("`{}` is only supported with one operand", name.text))

@@ -1,14 +1,16 @@
 //! The clauses of a spec case.
 
 use super::{Parsed, Parser};
-use crate::jml::ast::{Binder, Expr, ExprKind, Problem, TypeName};
-use crate::jml::clauses::{Clause, ClauseKind, Consequence};
-use crate::jml::keywords::MethodClause;
+use crate::java::Span;
+use crate::jml::ast::{Binder, Expr, ExprKind, Problem, TypeName, UnaryOp};
+use crate::jml::clauses::{Clause, ClauseKind, Consequence, SpecCase};
+use crate::jml::keywords::{Behavior, MethodClause};
 use crate::jml::lexer::Token;
 
 impl Parser<'_> {
-    /// One clause of a spec case; several for an `old` that declares several variables.
-    pub(super) fn method_clause(&mut self, kind: MethodClause) -> Vec<Clause> {
+    /// One clause of a spec case; several for an `old` that declares several variables. A
+    /// `requires` with an `else` also gives the case for the calls that it refuses.
+    pub(super) fn method_clause(&mut self, kind: MethodClause) -> (Vec<Clause>, Option<SpecCase>) {
         let (keyword, start) = (self.peek(), self.next);
         let consequence = match kind {
             MethodClause::Requires
@@ -21,13 +23,39 @@ impl Parser<'_> {
             _ => Consequence::None,
         };
         self.advance();
-        let kinds = self.clause_body(kind, keyword, consequence).unwrap_or_else(|problem| {
+        let body = self.clause_body(kind, keyword, consequence).and_then(|kinds| {
+            let refusal = match &kinds[..] {
+                [ClauseKind::Requires(condition)] if self.at("else") => {
+                    Some(self.refusal(condition)?)
+                }
+                _ => None,
+            };
+            self.end_clause().map(|()| (kinds, refusal))
+        });
+        let (kinds, refusal) = body.unwrap_or_else(|problem| {
             self.next = start;
             self.skip_clause();
-            vec![ClauseKind::Unchecked(problem, consequence)]
+            (vec![ClauseKind::Unchecked(problem, consequence)], None)
         });
         let span = self.span_from(keyword);
-        kinds.into_iter().map(|kind| Clause { span, kind }).collect()
+        (kinds.into_iter().map(|kind| Clause { span, kind }).collect(), refusal)
+    }
+
+    /// From the `else` on: where the condition is false, the method must throw.
+    fn refusal(&mut self, condition: &Expr) -> Parsed<SpecCase> {
+        let keyword = self.advance();
+        let exceptions = self.comma_separated(Self::type_name)?;
+        let span = self.span_from(keyword);
+        let negation = Expr {
+            span: Span::new(condition.span.start, span.end),
+            kind: ExprKind::Unary(UnaryOp::Not, condition.clone().into()),
+        };
+        let kinds = [ClauseKind::Requires(negation), ClauseKind::SignalsOnly(exceptions)];
+        Ok(SpecCase {
+            behavior: Some((Behavior::Exceptional, span)),
+            clauses: kinds.into_iter().map(|kind| Clause { span, kind }).collect(),
+            ..SpecCase::default()
+        })
     }
 
     fn clause_body(
@@ -37,12 +65,14 @@ impl Parser<'_> {
         consequence: Consequence,
     ) -> Parsed<Vec<ClauseKind>> {
         let unchecked = |consequence| ClauseKind::Unchecked(not_checked(keyword), consequence);
+        if kind != MethodClause::Expressions {
+            self.skip_label();
+        }
         if self.eat("\\not_specified") {
-            self.end_clause()?;
             return Ok(Vec::new());
         }
         self.refuse_heap_names()?;
-        let clauses = match kind {
+        Ok(match kind {
             MethodClause::Requires => vec![ClauseKind::Requires(self.expression()?)],
             MethodClause::Ensures => vec![ClauseKind::Ensures(self.expression()?)],
             MethodClause::Signals => vec![self.nested(Self::signals)?],
@@ -80,9 +110,7 @@ impl Parser<'_> {
             MethodClause::ForeignPrecondition | MethodClause::Foreign => {
                 return Err(not_checked(keyword));
             }
-        };
-        self.end_clause()?;
-        Ok(clauses)
+        })
     }
 
     fn signals(&mut self) -> Parsed<ClauseKind> {

@@ -6,7 +6,8 @@ use crate::jml::ast::{BinaryOp, Binder, Expr, ExprKind, Local, Problem, TypeName
 use crate::jml::clauses::{
     Annotation, ClauseKind, Item, ItemKind, ModelBody, ModelMethod, SpecCase,
 };
-use crate::jml::lexer::Token;
+use crate::jml::keywords;
+use crate::jml::lexer::{Token, TokenKind};
 use std::sync::Arc;
 
 impl Parser<'_> {
@@ -15,8 +16,12 @@ impl Parser<'_> {
         let (first, start) = (self.peek(), self.next);
         let has_contract = self.declares_method();
         let cases = if has_contract { std::mem::take(&mut into.cases) } else { Vec::new() };
+        if !cases.is_empty() {
+            into.modifiers.clear();
+        }
+        let mut claims = Vec::new();
         let declared = if has_contract {
-            self.model_method(&cases).map(|method| vec![ItemKind::Method(method)])
+            self.model_method(&cases, &mut claims).map(|method| vec![ItemKind::Method(method)])
         } else {
             self.variables(is_ghost)
         };
@@ -37,18 +42,40 @@ impl Parser<'_> {
             }
             Err(problem) => into.unchecked.push((span, problem)),
         }
-        let clauses = cases.iter().flat_map(|case| &case.clauses);
-        for clause in clauses.filter(|clause| !defining.is_some_and(|at| clause.span.contains(at)))
-        {
-            let message = "a model method's own contract is not checked";
-            into.unchecked.push((clause.span, Problem::unsupported(clause.span.start, message)));
+        let mut clauses = clause_spans(&cases);
+        clauses.retain(|clause| !defining.is_some_and(|at| clause.contains(at)));
+        for (spans, message) in [
+            (clauses, "a model method's own contract is not checked"),
+            (claims, "JML in a model method's body is not checked"),
+        ] {
+            let problem = |span: Span| (span, Problem::unsupported(span.start, message));
+            into.unchecked.extend(spans.into_iter().map(problem));
         }
     }
 
-    /// Or a class: whether parameters or a body come before the end of a variable's name.
+    /// Or a class: whether a parenthesis or a body comes before the end of a variable's name.
     fn declares_method(&self) -> bool {
         let mut ahead = self.tokens[self.next..].iter().map(|token| token.text);
-        matches!(ahead.find(|text| matches!(*text, "(" | "{" | "=" | ";")), Some("(" | "{"))
+        let sign = ahead.find(|text| matches!(*text, "(" | ")" | "{" | "=" | ";"));
+        matches!(sign, Some("(" | ")" | "{"))
+    }
+
+    /// Whether a declaration starts here with a word that is no known modifier, as in `memoized
+    /// model int f()` or `modle int f()`. Taking it for a clause would give the cases before it to
+    /// the next Java method.
+    pub(super) fn at_unknown_modifier(&self) -> bool {
+        let is_of_header = |token: &&Token<'_>| {
+            token.kind == TokenKind::Word || matches!(token.text, "[" | "]" | "." | "<" | ">" | "?")
+        };
+        let header: Vec<_> = self.tokens[self.next..].iter().take_while(is_of_header).collect();
+        let mut words = header.iter().map(|token| token.text);
+        let is_method = matches!(header[..], [_, second, .., name] if
+            [second, name].iter().all(|token| token.kind == TokenKind::Word))
+            && self.ahead(header.len()).text == "("
+            && !header.iter().any(|token| token.text.starts_with('\\') || token.text == "new");
+        self.at_name()
+            && !keywords::starts_annotation(self.peek().text)
+            && (is_method || words.any(|word| matches!(word, "model" | "ghost")))
     }
 
     fn skip_declaration(&mut self, may_have_body: bool) {
@@ -97,7 +124,7 @@ impl Parser<'_> {
         Ok(ItemKind::Variable { local, is_ghost, initial })
     }
 
-    fn model_method(&mut self, cases: &[SpecCase]) -> Parsed<ModelMethod> {
+    fn model_method(&mut self, cases: &[SpecCase], claims: &mut Vec<Span>) -> Parsed<ModelMethod> {
         let first = self.peek();
         let type_parameters = self.at("<").then(|| self.type_parameters());
         if matches!(self.peek().text, "class" | "interface" | "enum" | "void")
@@ -119,15 +146,15 @@ impl Parser<'_> {
             self.comma_separated(Self::type_name)?;
         }
         let opening = self.peek();
-        let value =
-            if self.eat(";") { promised_value(cases) } else { self.attempt(Self::only_return) };
+        let value = if self.eat(";") {
+            promised_value(cases)
+        } else {
+            self.attempt(|parser| parser.only_return(claims))
+        };
         let body = match value {
             Some(value) => Some(ModelBody::Value(assignment(&result, first.span, value))),
             None if opening.text == ";" => None,
-            None if opening.text == "{" => {
-                self.skip_brackets()?;
-                Some(ModelBody::Java(self.span_from(opening)))
-            }
+            None if opening.text == "{" => Some(ModelBody::Java(self.java_block(claims)?)),
             None => return Err(self.expected("`{` or `;`")),
         };
         Ok(ModelMethod { result, type_parameters, parameters, body })
@@ -144,15 +171,14 @@ impl Parser<'_> {
         }
         self.span_from(first)
     }
+}
 
-    fn only_return(&mut self) -> Parsed<Expr> {
-        self.expect("{")?;
-        self.expect("return")?;
-        let value = self.expression()?;
-        self.expect(";")?;
-        self.expect("}")?;
-        Ok(value)
-    }
+fn clause_spans(cases: &[SpecCase]) -> Vec<Span> {
+    let of_case = |case: &SpecCase| {
+        let own = case.clauses.iter().map(|clause| clause.span);
+        own.chain(clause_spans(&case.nested)).collect::<Vec<_>>()
+    };
+    cases.iter().flat_map(of_case).collect()
 }
 
 fn assignment(result: &Arc<Local>, first: Span, value: Expr) -> Expr {

@@ -1,16 +1,19 @@
 //! Operators, by precedence.
 
 use super::builtin::builtin;
-use super::{Parsed, Parser, literal};
-use crate::java;
-use crate::jml::ast::{BinaryOp, Expr, ExprKind, Problem, TypeName, UnaryOp};
+use super::{Binding, Parsed, Parser, literal};
+use crate::java::{self, Span};
+use crate::jml::ast::{BinaryOp, Expr, ExprKind, TypeName, UnaryOp};
 use crate::jml::lexer::{Token, TokenKind};
 
 /// That of `<`, which `instanceof` and `<:` share.
 const RELATIONAL: u8 = BinaryOp::ALL[BinaryOp::Less as usize].2;
 
-/// A chain copies its middle operand, so nested chains would double without end.
-const LARGEST_CHAINED_OPERAND: usize = 200;
+/// A chain, a pattern and a switch copy an operand, so nested ones would double without end.
+pub(super) const LARGEST_COPIED_OPERAND: usize = 200;
+
+/// A longer row of `&&` or `||` becomes a balanced tree, since every later pass recurses.
+const LONGEST_ROW: usize = 32;
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
@@ -23,9 +26,9 @@ impl Parser<'_> {
             if !parser.eat("?") {
                 return Ok(test);
             }
-            let then = parser.expression()?;
+            let then = parser.given_that(&test, true, Self::expression)?;
             parser.expect(":")?;
-            let otherwise = parser.expression()?;
+            let otherwise = parser.given_that(&test, false, Self::expression)?;
             Ok(parser
                 .node(first, ExprKind::Conditional(test.into(), then.into(), otherwise.into())))
         })
@@ -57,7 +60,7 @@ impl Parser<'_> {
             self.skip_brackets()?;
             return Ok(self.unsupported(first, "a lambda with a block"));
         }
-        self.scope.extend(parameters.iter().map(|name| (name.clone(), None)));
+        self.scope.extend(parameters.iter().map(|name| (name.clone(), Binding::LambdaParameter)));
         let body = self.expression()?;
         Ok(self.node(first, ExprKind::Lambda(parameters, body.into())))
     }
@@ -78,11 +81,19 @@ impl Parser<'_> {
                     continue;
                 }
                 let Some((op, precedence)) = parser.eat_operator(loosest) else { return Ok(left) };
+                if matches!(op, BinaryOp::And | BinaryOp::Or) {
+                    (left, chain) = (parser.row(first, left, op, precedence)?, None);
+                    continue;
+                }
                 parser.descend()?;
                 let right_first = parser.peek();
-                let right = parser.binary(precedence + u8::from(op != BinaryOp::Implies))?;
+                let right = if op == BinaryOp::Implies {
+                    parser.given_that(&left, true, |parser| parser.binary(precedence))
+                } else {
+                    parser.binary(precedence + 1)
+                }?;
                 let previous = chain.take().filter(|_| op.is_order());
-                if op.is_order() && right.descendants().nth(LARGEST_CHAINED_OPERAND).is_none() {
+                if op.is_order() && right.descendants().nth(LARGEST_COPIED_OPERAND).is_none() {
                     chain = Some((right_first, right.clone()));
                 }
                 let kind = match previous {
@@ -96,6 +107,27 @@ impl Parser<'_> {
                 left = parser.node(first, kind);
             }
         })
+    }
+
+    /// After the first `&&` or `||` of a row of them.
+    fn row(&mut self, first: Token<'_>, left: Expr, op: BinaryOp, precedence: u8) -> Parsed<Expr> {
+        let operator = self.tokens[self.next - 1];
+        let before = Span::new(first.span.start, self.tokens[self.next - 2].span.end);
+        let (mut operands, declared) = (vec![(before, left)], self.scope.len());
+        loop {
+            self.bind_patterns(&operands[operands.len() - 1].1, op == BinaryOp::And);
+            let start = self.peek();
+            let operand = self.binary(precedence + 1)?;
+            operands.push((self.span_from(start), operand));
+            if !self.eat(operator.text) {
+                break;
+            }
+        }
+        self.scope.truncate(declared);
+        for _ in 1..operands.len().min(LONGEST_ROW) {
+            self.descend()?;
+        }
+        Ok(joined(op, operands).1)
     }
 
     fn eat_operator(&mut self, loosest: u8) -> Option<(BinaryOp, u8)> {
@@ -120,12 +152,7 @@ impl Parser<'_> {
             return Ok(self.node(first, builtin("isSubtype", vec![operand, supertype])));
         }
         let ty = self.type_name()?;
-        if self.at_name() && !self.at_boundary() {
-            let binding = self.advance();
-            let message = "a pattern variable is not supported; use a cast";
-            return Err(Problem::unsupported(binding.span.start, message));
-        }
-        Ok(self.node(first, ExprKind::InstanceOf(operand.into(), ty)))
+        Ok(self.instance_test(first, operand, ty))
     }
 
     fn unary(&mut self) -> Parsed<Expr> {
@@ -233,4 +260,17 @@ impl Parser<'_> {
         self.expect(")")?;
         Ok(arguments)
     }
+}
+
+/// Each operand comes with its span, parentheses included. There is at least one.
+fn joined(op: BinaryOp, mut operands: Vec<(Span, Expr)>) -> (Span, Expr) {
+    let middle = match operands.len() {
+        1 => return operands.remove(0),
+        length if length > LONGEST_ROW => length / 2,
+        length => length - 1,
+    };
+    let (right_span, right) = joined(op, operands.split_off(middle));
+    let (left_span, left) = joined(op, operands);
+    let span = Span::new(left_span.start, right_span.end);
+    (span, Expr { span, kind: ExprKind::Binary(op, left.into(), right.into()) })
 }

@@ -40,6 +40,8 @@ impl<'a> Parser<'a> {
         let span = self.span_from(keyword);
         let kind = match parsed {
             Ok(kind) => kind,
+            Err(_) if clause == ItemClause::ProofHint => return,
+            Err(problem) if clause == ItemClause::Assume => ItemKind::Assume(Err(problem)),
             Err(problem) if clause == ItemClause::Set => {
                 ItemKind::Set(self.assigned_names(start), Err(problem))
             }
@@ -55,6 +57,11 @@ impl<'a> Parser<'a> {
 
     fn item_body(&mut self, clause: ItemClause, keyword: Token<'a>) -> Parsed<ItemKind> {
         self.refuse_heap_names()?;
+        // In `assert ok : message`, what stands before the colon is no name of the clause.
+        let is_message = self.ahead(2).kind == TokenKind::String || self.ahead(3).text == ";";
+        if !(is_message && matches!(clause, ItemClause::Assert | ItemClause::Assume)) {
+            self.skip_label();
+        }
         let kind = match clause {
             ItemClause::Invariant => ItemKind::Invariant(self.expression()?),
             ItemClause::Constraint => ItemKind::Constraint(self.expression()?),
@@ -67,7 +74,7 @@ impl<'a> Parser<'a> {
                 ItemKind::Import
             }
             ItemClause::Assert => ItemKind::Assert(Some(self.assertion()?)),
-            ItemClause::Assume => ItemKind::Assume(self.assertion()?),
+            ItemClause::Assume => ItemKind::Assume(Ok(self.assertion()?)),
             ItemClause::Unreachable => {
                 self.skip_to(";");
                 ItemKind::Assert(None)
@@ -80,7 +87,7 @@ impl<'a> Parser<'a> {
             ItemClause::LoopInvariant => ItemKind::LoopInvariant(self.expression()?),
             ItemClause::Variant => ItemKind::Variant(self.expression()?),
             ItemClause::LoopFrame => ItemKind::LoopFrame(self.locations(keyword)?),
-            ItemClause::Foreign => return Err(not_checked(keyword)),
+            ItemClause::ProofHint | ItemClause::Foreign => return Err(not_checked(keyword)),
         };
         let unsupported = match (clause, self.peek().text) {
             (ItemClause::Constraint, "for") => "a constraint on some methods only",

@@ -8,7 +8,10 @@ mod declaration;
 mod expression;
 mod item;
 mod literal;
+mod model_body;
+mod pattern;
 mod primary;
+mod switch;
 mod two_run;
 mod types;
 
@@ -20,6 +23,8 @@ use super::keywords;
 use super::lexer::{Token, TokenKind, tokenize};
 use crate::java;
 use crate::java::Span;
+use pattern::Pattern;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The height of an expression's tree. Every later pass recurses over it.
@@ -31,21 +36,34 @@ type Parsed<T> = Result<T, Problem>;
 /// variables in scope there.
 pub fn parse(jml: &str, within: Span, ghosts: Option<&[Arc<Local>]>) -> Annotation {
     let tokens = tokenize(jml, within);
-    let mut parser =
-        Parser { tokens, next: 0, depth: 0, scope: Vec::new(), in_code: ghosts.is_some() };
+    let mut parser = Parser { tokens, in_code: ghosts.is_some(), ..Parser::default() };
     for ghost in ghosts.unwrap_or_default() {
         parser.declare(ghost);
     }
     parser.annotation()
 }
 
+#[derive(Default)]
 struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     depth: usize,
     in_code: bool,
-    /// The names that the specification has declared. A lambda's parameters have no [`Local`].
-    scope: Vec<(String, Option<Arc<Local>>)>,
+    /// The names that the specification has declared.
+    scope: Vec<(String, Binding)>,
+    /// All patterns so far, by the span of their tests.
+    patterns: HashMap<Span, Arc<Pattern>>,
+    /// How many `\old` and `\other` are open.
+    state_changes: usize,
+}
+
+/// What a declared name stands for.
+#[derive(Clone)]
+enum Binding {
+    Local(Arc<Local>),
+    Pattern(Arc<Pattern>),
+    /// Java resolves the parameters of a lambda.
+    LambdaParameter,
 }
 
 impl<'a> Parser<'a> {
@@ -87,7 +105,30 @@ impl<'a> Parser<'a> {
             TokenKind::End => "the end of the annotation".to_owned(),
             _ => format!("`{}`", token.text.lines().next().unwrap_or_default()),
         };
-        Problem::mistake(token.span.start, format!("expected {what}, found {found}"))
+        let hint = self.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
+        Problem::mistake(token.span.start, format!("expected {what}, found {found}{hint}"))
+    }
+
+    /// What was likely meant, where parsing stops at one of the usual slips.
+    fn hint(&self) -> Option<&'static str> {
+        let (token, after) = (self.peek(), self.ahead(1));
+        let before = self.tokens[self.next.saturating_sub(1)].text;
+        let touches = after.span.start == token.span.end;
+        Some(match (before, token.text, after.text) {
+            (_, "=", ">") if touches => "an implication is written `==>`",
+            (_, "=", "<") if touches => "did you mean `<=`?",
+            ("<=", ">", _) => "an equivalence is written `<==>`",
+            (_, "=", _) => "a comparison is written `==`",
+            (_, "->", _) => "an implication is written `==>`",
+            ("forall", ..) => "did you mean `\\forall`?",
+            ("exists", ..) => "did you mean `\\exists`?",
+            _ => return None,
+        })
+    }
+
+    /// Skips the name that a clause or a spec case may have, as in `requires positive: n > 0`.
+    fn skip_label(&mut self) {
+        self.next += if self.at_name() && self.ahead(1).text == ":" { 2 } else { 0 };
     }
 
     fn at_name(&self) -> bool {
@@ -170,7 +211,7 @@ impl<'a> Parser<'a> {
         let continues = after.kind == TokenKind::Symbol
             && !matches!(after.text, "(" | "!" | "-" | "~" | ";" | "{|");
         let is_variable = self.scope.iter().any(|(name, _)| name == token.text);
-        matches!(token.text, "" | "{|" | "|}")
+        matches!(token.text, "" | "{|" | "|}" | "@")
             || (token.kind == TokenKind::Word
                 && keywords::starts_annotation(token.text)
                 && !continues

@@ -1,6 +1,6 @@
 //! Operands: literals, names, `new`, and everything that starts with a backslash.
 
-use super::{Parsed, Parser, literal};
+use super::{Binding, Parsed, Parser, literal};
 use crate::java;
 use crate::jml::ast::{Binder, Expr, ExprKind, Problem, Quantified, Quantifier, TypeName};
 use crate::jml::lexer::{Token, TokenKind};
@@ -53,6 +53,7 @@ impl Parser<'_> {
             "true" | "false" | "null" => ExprKind::Literal(self.advance().text.to_owned()),
             "this" | "super" => ExprKind::Name(self.advance().text.to_owned()),
             "new" => return self.creation(),
+            "switch" => return self.switch(),
             // A keyword that starts a line is the next clause, after one that was left unfinished.
             word if !self.at_name()
                 || (first.starts_line && matches!(word, "requires" | "ensures" | "also")) =>
@@ -65,10 +66,11 @@ impl Parser<'_> {
                 if self.at("(") {
                     ExprKind::Call { receiver: None, name, arguments: self.arguments()? }
                 } else {
-                    let declared = self.scope.iter().rfind(|(declared, _)| *declared == name);
-                    declared
-                        .and_then(|(_, local)| local.clone())
-                        .map_or(ExprKind::Name(name), ExprKind::Local)
+                    match self.scope.iter().rfind(|(declared, _)| *declared == name) {
+                        Some((_, Binding::Local(local))) => ExprKind::Local(local.clone()),
+                        Some((_, Binding::Pattern(pattern))) => self.pattern_use(pattern),
+                        Some((_, Binding::LambdaParameter)) | None => ExprKind::Name(name),
+                    }
                 }
             }
         };
@@ -185,6 +187,7 @@ impl Parser<'_> {
         // Without parentheses, a semicolon may just as well end the clause.
         if self.eat(";") {
             if parenthesized || !self.at_boundary() {
+                self.bind_patterns(&body, true);
                 range = Some(std::mem::replace(&mut body, self.expression()?));
             } else {
                 self.next -= 1;

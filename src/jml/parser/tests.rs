@@ -115,10 +115,33 @@ fn a_modifier_between_clauses_does_not_split_their_case() {
 }
 
 #[test]
+fn the_contract_of_a_broken_model_method_stays_with_it() {
+    for declaration in [
+        "memoized model int f(int n);",
+        "public modle int f(int n);",
+        "model int f int n);",
+        "model @Pure fast int[] f(int n) { return null; }",
+    ] {
+        let read = annotation(&format!("ensures a; {declaration}"));
+        assert!(read.cases.is_empty() && !read.unchecked.is_empty(), "{declaration}");
+    }
+}
+
+#[test]
 fn endless_nesting_is_refused() {
-    for piece in
-        ["(", "!", "a + ", "a.", "(int) ", "\\old(", "a < (b < ", "new A<", "\\forall int i; "]
-    {
+    for piece in [
+        "(",
+        "!",
+        "a + ",
+        "a && (",
+        "switch (a) { default -> ",
+        "a.",
+        "(int) ",
+        "\\old(",
+        "a < (b < ",
+        "new A<",
+        "\\forall int i; ",
+    ] {
         let text = format!("ensures {} a;", piece.repeat(5000));
         assert!(problems(&text)[0].is_mistake, "{piece}");
     }
@@ -127,7 +150,7 @@ fn endless_nesting_is_refused() {
 
 const FRAGMENTS: &str = "requires ensures signals signals_only old also {| |} normal_behavior model ghost \
     invariant assignable set represents in maps return ++ += \\count \\type \\into \\forall \\sum \\let \\old \\result \\lbl \\fresh \\bigint int new \
-    class a b ( ) [ ] { } ; , . .. < > >= ==> ? : :: -> = * - ! 0 0x 1e 1.5f ' '\\ \" \"\\u (* *) é \\ \n //@ /*@ */ @";
+    switch case default instanceof else assume && || nullable class a b ( ) [ ] { } ; , . .. < > >= ==> ? : :: -> = * - ! 0 0x 1e 1.5f ' '\\ \" \"\\u (* *) é \\ \n //@ /*@ */ @";
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]

@@ -1,6 +1,6 @@
 //! Types, and the declarations of variables.
 
-use super::{Parsed, Parser};
+use super::{Binding, Parsed, Parser};
 use crate::java;
 use crate::jml::ast::{Binder, Local, TypeName};
 use std::sync::Arc;
@@ -33,20 +33,27 @@ impl Parser<'_> {
     }
 
     pub(super) fn declare(&mut self, local: &Arc<Local>) {
-        self.scope.push((local.name.clone(), Some(Arc::clone(local))));
+        self.scope.push((local.name.clone(), Binding::Local(Arc::clone(local))));
     }
 
     pub(super) fn dimensions(&mut self) -> String {
         let mut brackets = String::new();
-        while self.at("[") && self.ahead(1).text == "]" {
-            self.next += 2;
+        loop {
+            let modifiers = usize::from(matches!(self.peek().text, "nullable" | "non_null"));
+            if self.ahead(modifiers).text != "[" || self.ahead(modifiers + 1).text != "]" {
+                return brackets;
+            }
+            self.next += modifiers + 2;
             brackets.push_str("[]");
         }
-        brackets
     }
 
     pub(super) fn element_type(&mut self) -> Parsed<String> {
-        while self.eat("nullable") || self.eat("non_null") || self.eat("final") {}
+        while self.eat("nullable")
+            || self.eat("non_null")
+            || self.eat("final")
+            || self.attempt(Self::java_annotation).is_some()
+        {}
         if java::is_primitive_type(self.peek().text) {
             return Ok(self.advance().text.to_owned());
         }

@@ -16,6 +16,7 @@ use super::ast::{Expr, ExprKind, TypeName};
 use super::contract::Case;
 use super::keywords::Behavior;
 use super::part::{Part, PartId, Role};
+use super::typing::is_case;
 use super::{Contracts, Types};
 use crate::java::{MethodId, Program, Span, TypedExpression};
 use crate::value::{Names, Operand};
@@ -138,9 +139,7 @@ impl Contracts {
         subject: Subject<'_>,
         names: &mut Names,
     ) -> Option<Vec<String>> {
-        let contracts =
-            subject.program.lineage(subject.method).filter_map(|id| self.by_method.get(&id));
-        let cases: Vec<_> = contracts.flat_map(|contract| &contract.cases).collect();
+        let cases: Vec<_> = self.cases_of(subject.program, subject.method).collect();
         if matches!(cases[..], [only] if only.nested.is_empty()) {
             // The call is valid, so this one applies.
             return Some(Vec::new());
@@ -201,7 +200,7 @@ impl<'a> Restater<'a> {
             _ => None,
         };
         Some(match &self.part.role {
-            Role::Ensures | Role::NonNullResult | Role::Initially => Ending::Returns,
+            Role::Ensures | Role::NonNullResult { .. } | Role::Initially => Ending::Returns,
             Role::MustThrow => {
                 let only = path.iter().flat_map(|case| &case.signals_only).next();
                 let class = only.and_then(|&test| only_class(test));
@@ -231,8 +230,8 @@ impl<'a> Restater<'a> {
         let not_null = |java: &str| Some(vec![format!("assertNotNull({java});")]);
         match part.role {
             Role::MustThrow => Some(Vec::new()),
-            Role::NonNullResult => not_null(self.subject.result),
-            Role::NonNullField(index) => {
+            Role::NonNullResult { level: 0 } => not_null(self.subject.result),
+            Role::NonNullField { index, level: 0 } => {
                 not_null(&self.field_of(part.scope.class, index, self.this())?.text)
             }
             Role::Assignable | Role::Pure => self.unchanged(change),
@@ -269,8 +268,8 @@ impl<'a> Restater<'a> {
             ExprKind::Call { receiver, name, arguments } => {
                 self.call(expr, receiver.as_deref(), name, arguments)
             }
-            ExprKind::Unary(op, operand) => self.unary(*op, operand, ty),
-            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, ty),
+            ExprKind::Unary(op, operand) => self.unary(expr, *op, operand, ty),
+            ExprKind::Binary(op, left, right) => self.binary(expr, *op, left, right, ty),
             ExprKind::Conditional(test, then, otherwise) => {
                 self.conditional(test, [then, otherwise], ty)
             }
@@ -280,6 +279,10 @@ impl<'a> Restater<'a> {
                 let class = qualified(self.subject.program, self.part, class);
                 let object = self.value(operand)?.within(PRIMARY);
                 Some(Java::new(&format!("{object} instanceof {class}"), number::ORDER))
+            }
+            ExprKind::IsCase(selector, labels) => {
+                let selector = self.value(selector)?.text;
+                Some(Java::new(&format!("switch ({selector}{}", is_case(labels)), number::UNARY))
             }
             ExprKind::New(class, arguments) if class.around_lengths(1).is_none() => {
                 let arguments = self.arguments(expr, arguments)?;

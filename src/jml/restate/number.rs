@@ -122,7 +122,7 @@ impl Java {
 
     pub fn cast_to(&self, target: Primitive) -> Self {
         let source = match self.number {
-            Number::Big if target.is_floating() => &self.dot("doubleValue()"),
+            Number::Big if target.is_floating() => &self.dot(&format!("{}Value()", target.name())),
             Number::Big => &self.dot("longValue()"),
             _ => self,
         };
@@ -153,6 +153,28 @@ impl Java {
             }
             _ => self.join(op, right).of(Number::Long(range)),
         }
+    }
+
+    /// A shift that loses no bit. `>>>` has no such meaning for a negative value, and is Java's there.
+    fn shifted_exactly(&self, op: BinaryOp, distance: Self, ty: Option<Primitive>) -> Self {
+        let distance = distance.machine(Some(Primitive::Int));
+        let is_small =
+            distance.number.range().is_some_and(|it| it.is_within(Range { least: 0, most: 31 }));
+        let exact = match (op, self.number.range()) {
+            (BinaryOp::ShiftLeft, _) => {
+                self.big().dot(&format!("shiftLeft({})", distance.text)).of(Number::Big)
+            }
+            (_, Some(_)) if is_small => self.join(BinaryOp::ShiftRight, &distance).of(self.number),
+            _ => self.big().dot(&format!("shiftRight({})", distance.text)).of(Number::Big),
+        };
+        if op != BinaryOp::ShiftRightUnsigned || self.number.range().is_some_and(|it| it.least >= 0)
+        {
+            return exact;
+        }
+        let javas = self.clone().machine(ty).join(op, &distance).big().text;
+        let text =
+            format!("{}.signum() < 0 ? {javas} : {}", self.big().within(PRIMARY), exact.big().text);
+        Self::new(&text, CONDITIONAL).of(Number::Big)
     }
 
     /// An operation whose result is known to fit the type of its operands.
@@ -193,14 +215,21 @@ impl<'a> Restater<'a> {
         Some(if is_wider { value.cast_to(target) } else { value })
     }
 
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: &'a Expr, ty: &Type) -> Option<Java> {
+    pub(super) fn unary(
+        &mut self,
+        expr: &Expr,
+        op: UnaryOp,
+        operand: &'a Expr,
+        ty: &Type,
+    ) -> Option<Java> {
+        let wraps = !self.contracts.is_unbounded(expr, self.wraps);
         let (value, own) = (self.value(operand)?, Number::of(ty.primitive()));
         let negated = Java::integer(0, Primitive::Int).exactly(BinaryOp::Subtract, &value).number;
         Some(match (op, value.number, negated) {
             (UnaryOp::Not, ..) => value.prefixed("!"),
             (UnaryOp::Plus, ..) => value,
             (UnaryOp::Complement, ..) => value.machine(ty.primitive()).prefixed("~").of(own),
-            _ if self.wraps || own == Number::None => {
+            _ if wraps || own == Number::None => {
                 value.machine(ty.primitive()).prefixed("-").of(own)
             }
             (_, _, Number::Big) => value.big().dot("negate()").of(negated),
@@ -213,14 +242,14 @@ impl<'a> Restater<'a> {
 
     pub(super) fn binary(
         &mut self,
+        expr: &Expr,
         op: BinaryOp,
         left: &'a Expr,
         right: &'a Expr,
         ty: &Type,
     ) -> Option<Java> {
         let (first, second) = (self.value(left)?, self.value(right)?);
-        let is_arithmetic =
-            op.can_overflow() || matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
+        let is_exact = self.contracts.is_unbounded(expr, self.wraps);
         let numbers = [first.number, second.number];
         let are_integers = !numbers.contains(&Number::None);
         Some(match op {
@@ -239,10 +268,17 @@ impl<'a> Restater<'a> {
                 let order = first.big().dot(&format!("compareTo({})", second.big().text));
                 order.join(op, &Java::integer(0, Primitive::Int))
             }
-            _ if is_arithmetic && are_integers && !self.wraps => first.exactly(op, &second),
+            _ if is_exact && op.is_shift() => first.shifted_exactly(op, second, ty.primitive()),
+            _ if is_exact && are_integers => first.exactly(op, &second),
             _ => {
-                let in_type =
-                    if op.is_comparison() { Some(Primitive::Double) } else { ty.primitive() };
+                let is_float = |it: &Expr| {
+                    self.typed(it.span).is_some_and(|it| it.ty.unboxed() == Some(Primitive::Float))
+                };
+                let in_type = match op.is_comparison() {
+                    true if is_float(left) || is_float(right) => Some(Primitive::Float),
+                    true => Some(Primitive::Double),
+                    false => ty.primitive(),
+                };
                 first
                     .machine(in_type)
                     .join(op, &second.machine(in_type))

@@ -24,11 +24,13 @@ pub struct BodyWriter<'a> {
     class: usize,
     file: FileId,
     has_loop_frame: bool,
+    at_entry: String,
 }
 
 pub struct WrittenBody {
     /// They are the first of the frame's.
     pub slots: usize,
+    /// The statements that must run at entry.
     pub saves: String,
     pub has_loop_frame: bool,
 }
@@ -37,6 +39,18 @@ pub struct WrittenBody {
 pub struct Run {
     call: Code,
     variables: Vec<String>,
+}
+
+struct LoopChecks {
+    /// The opening of a block around the loop.
+    start: String,
+    /// The slot that counts them.
+    turns: usize,
+    /// The invariants and the variants, for the start of each turn.
+    tests: Vec<Run>,
+    frame: Option<Run>,
+    /// The statements for a turn that the loop's test has let begin.
+    on_entering: String,
 }
 
 impl<'a> BodyWriter<'a> {
@@ -53,6 +67,7 @@ impl<'a> BodyWriter<'a> {
             class: id.class,
             file,
             has_loop_frame: false,
+            at_entry: String::new(),
         }
     }
 
@@ -62,8 +77,11 @@ impl<'a> BodyWriter<'a> {
                 Point::Statement(position, clause) => {
                     let run = self.parts.statement(clause, OWN_FRAME);
                     position.put(self.edits, self.file, statements(&run));
+                    self.write_doubt(*position, clause);
                 }
                 Point::Loop(own) => self.write_loop(own),
+                Point::NonNull(id, values) => self.write_null_checks(*id, values),
+                Point::LostAssumption(id) => self.at_entry += &self.doubt(*id),
             }
         }
         if !self.parts.code.text.is_empty() {
@@ -73,8 +91,34 @@ impl<'a> BodyWriter<'a> {
         }
         WrittenBody {
             slots: self.parts.slots.taken,
-            saves: self.parts.saves,
+            saves: self.parts.saves + &self.at_entry,
             has_loop_frame: self.has_loop_frame,
+        }
+    }
+
+    /// What follows an `assume` that is not evaluated in full may rely on it.
+    fn write_doubt(&mut self, position: Position, clause: &[PartId]) {
+        let is_doubt = |&&id: &&PartId| {
+            let part = self.parts.part(id);
+            matches!(part.role, Role::Assume)
+                && part.problem.is_some()
+                && !self.parts.surroundings.contracts.unreachable.contains(&id)
+        };
+        if let Some(&id) = clause.iter().find(is_doubt) {
+            let mut code = Code::default();
+            code.marked(Mark::Doubt(id), |code| code.push(&self.doubt(id)));
+            position.put(self.edits, self.file, code);
+        }
+    }
+
+    fn doubt(&self, assumption: PartId) -> String {
+        format!("{STATEMENTS}.skipAssumption({});", self.parts.site(assumption))
+    }
+
+    fn write_null_checks(&mut self, id: PartId, values: &[Span]) {
+        for &value in values.iter().filter(|_| self.parts.part(id).problem.is_none()) {
+            let opening = format!("{STATEMENTS}.nonNull({OWN_FRAME}, {}, ", self.parts.site(id));
+            self.edits.surround(self.file, value, opening.into(), ")".into());
         }
     }
 
@@ -86,54 +130,48 @@ impl<'a> BodyWriter<'a> {
         let start =
             format!("{{ {LOOPS}.start({OWN_FRAME}, {turns}, {});", parts.slots.taken - turns);
         parts.slots.turns = Some(turns);
+        let invariants = own.invariants.iter();
         let mut tests: Vec<_> =
-            own.invariants.iter().filter_map(|clause| parts.statement(clause, OWN_FRAME)).collect();
+            invariants.filter_map(|it| parts.statement(it, OWN_FRAME)).collect();
+        let mut on_entering = String::new();
+        for (id, slot) in variants {
+            if let Some(measure) = parts.variant(id, slot) {
+                tests.push(measure);
+                on_entering += &format!("{LOOPS}.enter({OWN_FRAME}, {slot}, {});", parts.site(id));
+            }
+        }
         let frame = parts.loop_frame(&own.frame, frame);
-        self.has_loop_frame |= frame.is_some();
-        tests.extend(frame);
-        let variants: Vec<_> =
-            variants.into_iter().filter_map(|(id, slot)| parts.variant(id, slot)).collect();
         parts.slots.turns = None;
-        if !tests.is_empty() || !variants.is_empty() {
-            self.place_in_loop(&own.shape, turns, start, &tests, &variants);
+        self.has_loop_frame |= frame.is_some();
+        if !tests.is_empty() || frame.is_some() {
+            let checks = LoopChecks { start, turns, tests, frame, on_entering };
+            self.place_in_loop(&own.shape, checks);
         }
     }
 
-    /// Where a loop has no test in the source, the checks stand where one would be reached.
-    fn place_in_loop(
-        &mut self,
-        shape: &Loop,
-        turns: usize,
-        start: String,
-        tests: &[Run],
-        variants: &[Run],
-    ) {
+    /// Where a loop has no test before its body, the checks stand where one would be reached.
+    fn place_in_loop(&mut self, shape: &Loop, checks: LoopChecks) {
+        let LoopChecks { start, turns, tests, frame, on_entering } = checks;
         let state = |name: &str| format!("{LOOPS}.{name}({OWN_FRAME}, {turns})");
-        let (mut on_entering, mut after) = (Code::default(), Code::default());
-        match (shape.kind, shape.test) {
-            (_, Some(_)) => {}
-            (LoopKind::TestFirst, None) => on_entering = statements(tests),
-            (LoopKind::TestLast, None) => {
-                on_entering = only_if(&state("hasTurned"), &statements(tests));
-            }
-            (LoopKind::ForEach, None) => {
-                let variable = self.element_variable(shape);
-                let outside = tests
-                    .iter()
-                    .filter(|run| !run.variables.iter().any(|name| Some(&**name) == variable));
-                (on_entering, after) =
-                    (statements(tests), only_if(&state("ranOut"), &statements(outside)));
-            }
+        let all = || tests.iter().chain(&frame);
+        let is_tested_first = shape.kind == LoopKind::TestFirst && shape.test.is_some();
+        let mut top = if is_tested_first { Code::default() } else { statements(all()) };
+        top.push(&format!("{on_entering} {};", state("turn")));
+        let mut after = Code::default();
+        if shape.kind == LoopKind::ForEach {
+            let variable = self.element_variable(shape);
+            let outside =
+                all().filter(|run| !run.variables.iter().any(|it| Some(&**it) == variable));
+            after = only_if(&state("ranOut"), &statements(outside));
         }
-        on_entering.append(&statements(variants));
-        on_entering.push(&format!("{};", state("turn")));
         after.push("}");
         self.edits.surround(self.file, shape.span, start.into(), after);
-        Position::Before(shape.body).put(self.edits, self.file, on_entering);
+        Position::Before(shape.body).put(self.edits, self.file, top);
         if let Some(test) = shape.test {
             // With `|| true`, javac still knows which variables the test has assigned.
             let mut before = Code::from("(");
-            for run in tests {
+            // The last turn of a `do` loop owes nothing but its frame.
+            for run in tests.iter().filter(|_| is_tested_first).chain(&frame) {
                 before.append(&run.call);
                 before.push(" | ");
             }
@@ -187,7 +225,15 @@ impl PartWriter<'_> {
                     format!("{STATEMENTS}.updated($f, {site}, {result});")
                 }
                 Role::Assume => {
-                    parts.clause_judged_by(&format!("{STATEMENTS}.assume($f"), clause, VALIDITY)
+                    let judged = parts.clause_judged_by(
+                        &format!("{STATEMENTS}.assume($f"),
+                        clause,
+                        VALIDITY,
+                    );
+                    return Some(format!(
+                        "{} else {STATEMENTS}.skipAssumption({site});",
+                        if_checked(site, &judged)
+                    ));
                 }
                 _ => parts.clause_judged_by(&format!("$f.ensure({VALIDITY}"), clause, VALIDITY),
             };

@@ -7,10 +7,8 @@ use crate::java::MethodId;
 use crate::jml::contract::{Case, Contract};
 use crate::jml::header::{Moment, Signature, Visibility};
 use crate::jml::keywords::Behavior;
-use crate::jml::lower::FRAME;
+use crate::jml::lower::{COUNTS, FRAME};
 use crate::jml::part::{Part, PartId, Role};
-
-const COUNTS: &str = "jmlfuzz.runtime.Counts";
 
 /// The name of the method that checks a contract's cases at a moment.
 pub fn checker_name(id: MethodId, moment: Moment) -> String {
@@ -37,17 +35,20 @@ impl Weaver<'_> {
             signals: String::new(),
         };
         for case in &contract.cases {
-            writer.case(
-                case,
-                Outer { applies: "$gate", behavior: None, names_exceptions: false, frame: &[] },
-            );
+            let applies = if case.binds_only_own_body {
+                &format!("($isOwn ? $gate : {FRAME}.NO)")
+            } else {
+                "$gate"
+            };
+            writer
+                .case(case, Outer { applies, behavior: None, names_exceptions: false, frame: &[] });
         }
         let CaseWriter { parts, pre, post, signals, .. } = writer;
         let code = self.edits.members_of(program, id.class);
         code.append(&parts.code);
         let (signature, visibility) =
             (Signature::of(program.method(id)), Visibility::public_in(program, id.class));
-        let with_gate = [FRAME_PARAMETER, "int $at", "int $gate"];
+        let with_gate = [FRAME_PARAMETER, "int $at", "int $gate", "boolean $isOwn"];
         for (moment, parameters, statements) in [
             (Moment::Entry, &with_gate[..], pre + &parts.saves),
             (Moment::Return, &PARAMETERS, post),

@@ -2,24 +2,26 @@
 
 use super::body::{BodyWriter, WrittenBody};
 use super::cases::checker_name;
+use super::class_checks::ClassChecks;
 use super::{FRAME_PARAMETER, VALIDITY, Weaver};
 use crate::java::{ClassKind, MethodId, Nesting, Shape};
 use crate::jml::ast::ExprKind;
-use crate::jml::attach::Declaration;
 use crate::jml::contract::Contract;
-use crate::jml::families::Phase;
-use crate::jml::header::{GENERATED, Moment, Signature, Visibility};
-use crate::jml::lower::{BUILTINS, FRAME, Surroundings};
+use crate::jml::header::{Moment, Signature, Visibility};
+use crate::jml::lower::{FRAME, Surroundings, admission_name};
+use crate::jml::nullness::null_test;
 use crate::jml::part::Role;
 
 const CHECKS: &str = "jmlfuzz.runtime.Checks";
 
-/// What the promises of a class add to the hooks of one of its methods.
+/// The calls of the spec cases that bind a method.
 #[derive(Default)]
-struct ClassChecks {
-    enter: String,
-    returned: String,
-    threw: String,
+pub struct CaseCalls {
+    pub pre: String,
+    pub post: String,
+    pub signals: String,
+    /// The first slot after theirs.
+    pub slots: usize,
 }
 
 impl Weaver<'_> {
@@ -28,28 +30,42 @@ impl Weaver<'_> {
         let (method, nothing) = (program.method(id), Contract::default());
         let own = contracts.by_method.get(&id);
         let is_implied = method.is_constructor() && self.constructs_freely(id.class);
-        if !method.has_body() && !is_implied {
+        let is_for_lambdas = self.binds_lambdas(id);
+        if !program.has_code(id) && !is_implied && !is_for_lambdas {
             return;
         }
         let body = BodyWriter::new(self.surroundings, &mut self.needs, &mut self.edits, id)
             .write(own.unwrap_or(&nothing));
-        let (cases, slots) = self.case_calls(id, body.slots);
-        let class = self.class_checks(id, slots);
-        let purity = self.purity(id);
-        if own.is_none() && cases[0].is_empty() && purity.is_empty() && class.returned.is_empty() {
+        let mut cases = CaseCalls { slots: body.slots, ..CaseCalls::default() };
+        self.add_case_calls(&mut cases, id, id, "");
+        let has_cases = !cases.pre.is_empty();
+        let is_adopted = self.add_adopted_cases(&mut cases, id);
+        let CaseCalls { pre, mut post, mut signals, slots } = cases;
+        let (mut class, mut purity) = (self.class_checks(id, slots), self.purity(id));
+        if own.is_none() && pre.is_empty() && purity.is_empty() && class.returned.is_empty() {
             return;
         }
         let own = own.unwrap_or(&nothing);
-        let [pre, post, signals] = cases;
-        let (number, gate) = (self.checking.methods.len(), self.gate(id, own, pre.is_empty()));
-        let watch = self.watch(id, &body);
+        let mut non_null = self.result_checks(own);
+        let is_skipped = contracts.skiprac(program, id).is_some();
+        if is_skipped {
+            signals = if has_cases { "$f.allowException();".to_owned() } else { String::new() };
+            (post, purity, non_null, class) = <(_, _, _, ClassChecks)>::default();
+        }
+        let unwritten_case = match &is_adopted {
+            _ if contracts.accepts_every_call(program, id) && has_cases => {
+                Some("!$f.isOutermost()".to_owned())
+            }
+            _ if has_cases => None,
+            Some(is_adopted) => Some(format!("!$f.isOutermost() || !({is_adopted})")),
+            None => Some("true".to_owned()),
+        };
+        let (number, gate) = (self.checking.methods.len(), self.gate(id, own, unwritten_case));
+        let watch = if is_skipped { String::new() } else { self.watch(id, &body) };
         let if_valid = |statements: &str| match statements {
             "" => String::new(),
             _ => format!("if ({VALIDITY} != {FRAME}.NO) {{ {statements} }}"),
         };
-        let non_null = own.non_null_result.map(|part| {
-            format!("if ($result == null) $f.foundNull({});", contracts.first_site + part)
-        });
 
         let (signature, visibility) =
             (Signature::of(method), Visibility::public_in(program, id.class));
@@ -66,7 +82,7 @@ impl Weaver<'_> {
         code.push(&format!(
             "{} {{ if ({CHECKS}.returning($f)) {{ {} {post} {} $f.finish(); }} }}",
             header(Moment::Return, "returned", "void", &[FRAME_PARAMETER]),
-            if_valid(&non_null.unwrap_or_default()),
+            if_valid(&non_null),
             if_valid(&class.returned),
         ));
         code.push(&format!(
@@ -74,57 +90,94 @@ impl Weaver<'_> {
             header(Moment::Throw, "threw", "void", &[FRAME_PARAMETER]),
             if_valid(&class.threw),
         ));
+        if is_for_lambdas {
+            self.write_lambda_wrapper(id, number);
+        }
         self.write_pair_hooks(id, number);
         self.checking.methods.push(id);
     }
 
+    /// Writes the method by which a clause asks whether it may call this one.
+    pub(super) fn write_admission(&mut self, id: MethodId) {
+        let program = self.surroundings.program;
+        let mut cases = CaseCalls::default();
+        self.add_case_calls(&mut cases, id, id, "");
+        let (signature, visibility) =
+            (Signature::of(program.method(id)), Visibility::public_in(program, id.class));
+        let header = signature.at(Moment::Entry);
+        let header = header.declare(visibility, "void", &admission_name(id), &[FRAME_PARAMETER]);
+        self.edits.members_of(program, id.class).push(&format!(
+            "{header} {{ $f.reserve({}); int $gate = {FRAME}.YES; {} }}",
+            cases.slots, cases.pre
+        ));
+    }
+
+    fn result_checks(&self, own: &Contract) -> String {
+        let contracts = self.surroundings.contracts;
+        let check = |&part: &usize| {
+            let Role::NonNullResult { level } = contracts.parts[part].role else { return None };
+            let site = contracts.first_site + part;
+            Some(format!("if ({}) $f.foundNull({site});", null_test("$result", level)))
+        };
+        own.non_null_results.iter().filter_map(check).collect()
+    }
+
     /// An enum's objects are made by its initialiser, where nothing is checked. The constructors
     /// of a class in a method have parameters that the source does not show.
-    fn constructs_freely(&self, class: usize) -> bool {
+    pub(super) fn constructs_freely(&self, class: usize) -> bool {
         let class = &self.surroundings.program.classes[class];
         class.span.is_some()
             && class.kind != ClassKind::Enum
             && matches!(class.nesting, Nesting::TopLevel | Nesting::Member)
     }
 
-    /// Leaves in `$gate` whether the arguments that must not be null are not.
-    fn gate(&mut self, id: MethodId, own: &Contract, is_the_only_case: bool) -> String {
+    /// Leaves in `$gate` whether the arguments that must not be null are not. Under some
+    /// condition, that is all that a call must meet.
+    fn gate(&mut self, id: MethodId, own: &Contract, unwritten_case: Option<String>) -> String {
         let Surroundings { program, contracts, .. } = self.surroundings;
         let mut java = format!("int $gate = {FRAME}.YES;");
         for &part in &own.non_null_parameters {
-            if let Role::NonNullParameter(index) = contracts.parts[part].role {
+            if let Role::NonNullParameter { index, level } = contracts.parts[part].role {
                 let (site, name) =
                     (contracts.first_site + part, &program.method(id).parameters[index].name);
                 java += &format!(
-                    "if ($gate != {FRAME}.NO) $gate = $f.require($gate, {site}, {name} == null ? 1 : 0);"
+                    "if ($gate != {FRAME}.NO) $gate = $f.require($gate, {site}, {} ? 1 : 0);",
+                    null_test(name, level)
                 );
             }
         }
-        if is_the_only_case {
-            java += &format!("$f.enterCase($gate, {});", self.checking.counters);
+        if let Some(condition) = unwritten_case {
+            java += &format!("if ({condition}) $f.enterCase($gate, {});", self.checking.counters);
             self.checking.counters += 1;
         }
         java
     }
 
-    /// The calls of its own and its inherited cases at each moment, and the slot after theirs.
-    fn case_calls(&self, id: MethodId, mut slot: usize) -> ([String; 3], usize) {
-        let program = self.surroundings.program;
+    /// Adds the cases of a method, and those that it inherits, to the hooks of one that is it or
+    /// implements it. The prefix stands before each call.
+    pub(super) fn add_case_calls(
+        &self,
+        calls: &mut CaseCalls,
+        id: MethodId,
+        of: MethodId,
+        prefix: &str,
+    ) {
+        let Surroundings { program, contracts, .. } = self.surroundings;
         let signature = Signature::of(program.method(id));
-        let mut calls = [const { String::new() }; 3];
-        for owner in program.lineage(id) {
+        for owner in program.lineage(of).filter(|&it| contracts.cases_for(it, id).next().is_some())
+        {
             let Some(slots) = self.case_slots.get(&owner) else { continue };
-            let at = slot.to_string();
-            for (calls, moment) in
-                calls.iter_mut().zip([Moment::Entry, Moment::Return, Moment::Throw])
-            {
-                let leading: &[&str] =
-                    if moment == Moment::Entry { &["$f", &at, "$gate"] } else { &["$f", &at] };
-                *calls += &(signature.at(moment).call(&checker_name(owner, moment), leading) + ";");
+            let (at, is_own) = (calls.slots.to_string(), (owner == id).to_string());
+            for (calls, moment, leading) in [
+                (&mut calls.pre, Moment::Entry, &["$f", &at, "$gate", &is_own][..]),
+                (&mut calls.post, Moment::Return, &["$f", &at]),
+                (&mut calls.signals, Moment::Throw, &["$f", &at]),
+            ] {
+                let call = signature.at(moment).call(&checker_name(owner, moment), leading);
+                *calls += &format!("{prefix}{call};");
             }
-            slot += slots;
+            calls.slots += slots;
         }
-        (calls, slot)
     }
 
     fn purity(&self, id: MethodId) -> String {
@@ -168,76 +221,4 @@ impl Weaver<'_> {
         let roots: String = roots.map(|root| format!("$f.watchFrom({root});")).collect();
         format!("$f.watch({is_needed_anyway}); {roots}")
     }
-
-    fn class_checks(&self, id: MethodId, first_slot: usize) -> ClassChecks {
-        let Surroundings { program, contracts, families, .. } = self.surroundings;
-        let method = program.method(id);
-        if method.is_constructor() && !self.constructs_freely(id.class) {
-            return ClassChecks::default();
-        }
-        let statics = |phase| self.promise_calls(id.class, true, phase, &first_slot.to_string());
-        let at = (first_slot + statics(Phase::Save).slots).to_string();
-        let own = |phase| self.promise_calls(id.class, false, phase, &at).java;
-        let has_object = !method.is_static() && families.is_bound(id.class);
-        // A subclass that calls up is in the middle of its own work, and owes nothing yet.
-        let of_object = |phase: Phase| {
-            if has_object && families.phases.contains(&phase) {
-                format!(
-                    "if ($f.isOutermost()) {GENERATED}{}($f, {at}); else {{ {} }}",
-                    phase.name(),
-                    own(phase)
-                )
-            } else {
-                String::new()
-            }
-        };
-        if program
-            .lineage(id)
-            .any(|id| contracts.attached.modifier(Declaration::Method(id), "helper").is_some())
-        {
-            let dispatch = if has_object {
-                &format!("{GENERATED}{}($f, 0);", Phase::Invariants.name())
-            } else {
-                ""
-            };
-            let probe = probe_after_helper(&(statics(Phase::Invariants).java + dispatch));
-            let threw = if method.is_constructor() { String::new() } else { probe.clone() };
-            return ClassChecks { enter: String::new(), returned: probe, threw };
-        }
-        let of_class = statics(Phase::Invariants).java + &statics(Phase::Constraints).java;
-        if method.is_constructor() {
-            let (checks, name) = (
-                own(Phase::Invariants) + &own(Phase::Initially),
-                &program.classes[id.class].binary_name,
-            );
-            let once_built = if checks.is_empty() {
-                checks
-            } else {
-                format!("if ({BUILTINS}.isExactly(this, \"{name}\")) {{ {checks} }}")
-            };
-            return ClassChecks {
-                enter: statics(Phase::Save).java,
-                returned: once_built + &of_class,
-                threw: String::new(),
-            };
-        }
-        let on_exit =
-            [of_object(Phase::Invariants), of_object(Phase::Constraints), of_class].concat();
-        ClassChecks {
-            enter: statics(Phase::Save).java + &of_object(Phase::Save),
-            returned: on_exit.clone(),
-            threw: on_exit,
-        }
-    }
-}
-
-/// The checks run against a frame that reports nothing.
-fn probe_after_helper(checks: &str) -> String {
-    if checks.is_empty() {
-        return String::new();
-    }
-    format!(
-        "if ($f.isOutermost()) {{ {FRAME} $own = $f; $f = {FRAME}.probe(null); \
-         try {{ {checks} }} finally {{ $f.endProbeAfterHelper(); $f = $own; }} }}"
-    )
 }

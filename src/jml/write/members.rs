@@ -3,7 +3,8 @@
 use super::body::statements;
 use super::parts::PartWriter;
 use super::{VALIDITY, Weaver};
-use crate::java::{Primitive, Span};
+use crate::java::Primitive;
+use crate::jml::clauses::JavaBlock;
 use crate::jml::header::{Moment, Signature, Visibility};
 use crate::jml::lower::{FRAME, Surroundings};
 use crate::jml::members::{Member, MemberKind};
@@ -113,7 +114,7 @@ impl PartWriter<'_> {
         let body = match definition.map(|id| (id, self.part(id))) {
             Some((id, part))
                 if part.problem.is_none()
-                    && let Role::JavaBody(block) = part.role =>
+                    && let Role::JavaBody(block) = &part.role =>
             {
                 self.java_body(id, block)
             }
@@ -139,7 +140,7 @@ impl PartWriter<'_> {
         )
     }
 
-    fn java_body(&mut self, id: PartId, block: Span) -> Code {
+    fn java_body(&mut self, id: PartId, block: &JavaBlock) -> Code {
         let (contracts, mut code) = (self.surroundings.contracts, Code::default());
         let text = &contracts.layers[self.part(id).scope.file].jml;
         contracts.write_java_body(&mut code, id, block, |code, word, name| {

@@ -12,7 +12,9 @@
 
 mod body;
 mod cases;
+mod class_checks;
 mod hooks;
+mod implementers;
 mod members;
 mod pairs;
 mod parts;
@@ -23,7 +25,7 @@ use super::lower::{Needs, Surroundings};
 use super::weave::Edits;
 use crate::java::MethodId;
 use promises::WrittenPromises;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 const FRAME_PARAMETER: &str = "jmlfuzz.runtime.Frame $f";
 /// `$at` is the first of the frame's slots that belong to the contract.
@@ -37,6 +39,9 @@ pub struct Weaver<'a> {
     pub checking: Checking,
     /// How many slots each contract with spec cases needs.
     case_slots: HashMap<MethodId, usize>,
+    /// By an inherited method: each method of an interface that it implements in some subclasses,
+    /// with those.
+    adoptions: HashMap<MethodId, BTreeMap<MethodId, Vec<usize>>>,
     /// By class, and by whether they are static.
     promises: HashMap<(usize, bool), WrittenPromises>,
 }
@@ -49,6 +54,7 @@ impl<'a> Weaver<'a> {
             needs: Needs::default(),
             checking: Checking::default(),
             case_slots: HashMap::new(),
+            adoptions: implementers::adoptions(surroundings),
             promises: HashMap::new(),
         }
     }
@@ -69,6 +75,9 @@ impl<'a> Weaver<'a> {
             for id in program.methods_of(class) {
                 self.write_hooks(id);
             }
+        }
+        for id in std::mem::take(&mut self.needs.admissions) {
+            self.write_admission(id);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::PARAMETERS;
 use crate::jml::ast::Problem;
 use crate::jml::header::{Header, Moment, Signature, Visibility};
-use crate::jml::lower::{FRAME, Lowering, Needs, Slots, Surroundings};
+use crate::jml::lower::{EXPLANATION, FRAME, Lowering, Needs, Slots, Surroundings};
 use crate::jml::part::{Part, PartId};
 use crate::jml::weave::{Code, Mark};
 
@@ -41,8 +41,7 @@ impl<'a> PartWriter<'a> {
     }
 
     pub fn lowering(&mut self, id: PartId) -> Lowering<'_> {
-        let part = self.part(id);
-        Lowering::new(self.surroundings, self.needs, &mut self.slots, part)
+        Lowering::new(self.surroundings, self.needs, &mut self.slots, id)
     }
 
     /// Writes a part's methods, and gives Java for its result. None if it is not checked.
@@ -51,7 +50,7 @@ impl<'a> PartWriter<'a> {
         if part.problem.is_some() {
             return None;
         }
-        let Some(expr) = &part.expr else { return Some("1".to_owned()) };
+        let Some(expr) = &part.expr else { return Some(format!("{EXPLANATION}.plainlyFalse()")) };
         let lowered = self.lowering(id).body(expr);
         let (body, saves) =
             lowered.map_err(|problem| self.needs.problems.push((id, problem))).ok()?;

@@ -6,6 +6,7 @@ use crate::java::{ClassKind, Program};
 use crate::jml::classes::{ClassContract, Promises};
 use crate::jml::families::Phase;
 use crate::jml::header::{GENERATED, Moment, Signature, Visibility};
+use crate::jml::nullness::null_test;
 use crate::jml::part::{PartId, Role};
 
 pub struct WrittenPromises {
@@ -49,6 +50,7 @@ impl Weaver<'_> {
         };
         let [mut invariants, constraints, initially] =
             [&promises.invariants, &promises.constraints, initially].map(&mut clauses);
+        let initially = if is_static { invariants.clone() } else { initially };
         if promises.invariants.iter().flatten().any(|&id| parts.part(id).problem.is_some()) {
             invariants += "$f.skipInvariant();";
         }
@@ -66,6 +68,9 @@ impl Weaver<'_> {
             let name = checker_name(class, is_static, phase);
             let header = header(Visibility::public_in(program, class), is_static, &name);
             code.push(&format!("{header} {{ int $applies = {VALIDITY}; {statements} }}"));
+            if is_static && phase == Phase::Initially {
+                code.push(&after_initialiser(program, class, &name));
+            }
             phases.push(phase);
         }
         self.promises
@@ -115,6 +120,16 @@ impl Weaver<'_> {
     }
 }
 
+/// A last member of a class, which has its static invariants checked once it is initialised. An
+/// interface can have no initialiser block.
+fn after_initialiser(program: &Program, class: usize, checker: &str) -> String {
+    let call = format!("jmlfuzz.runtime.Initialised.check($f -> {GENERATED}{checker}($f, 0))");
+    match program.classes[class].kind {
+        ClassKind::Interface => format!("boolean {GENERATED}initialised{class} = {call};"),
+        _ => format!("static {{ {call}; }}"),
+    }
+}
+
 fn header(visibility: Visibility, is_static: bool, name: &str) -> String {
     Signature::of_class(is_static).at(Moment::Midway).declare(visibility, "void", name, &PARAMETERS)
 }
@@ -125,18 +140,14 @@ fn qualifier(program: &Program, user: usize, owner: usize, is_static: bool) -> O
     if !is_static || user == owner || declared.kind != ClassKind::Interface {
         return Some(String::new());
     }
-    let package = |class: usize| {
-        program.classes[class].binary_name.rsplit_once('.').map(|(package, _)| package)
-    };
-    let is_public =
-        program.enclosing(owner).all(|class| program.classes[class].modifiers.has("public"));
-    (is_public || (program.is_nameable(owner) && package(user) == package(owner)))
-        .then(|| format!("{}.", declared.name))
+    program.can_name(user, owner).then(|| format!("{}.", declared.name))
 }
 
 fn non_null_check(parts: &PartWriter<'_>, id: PartId) -> Option<String> {
     let part = parts.part(id);
-    let (Role::NonNullField(index), None) = (&part.role, &part.problem) else { return None };
-    let name = &parts.surroundings.program.classes[part.scope.class].fields[*index].name;
-    Some(format!("if ({name} == null) $f.foundNull({});", parts.site(id)))
+    let (&Role::NonNullField { index, level }, None) = (&part.role, &part.problem) else {
+        return None;
+    };
+    let name = &parts.surroundings.program.classes[part.scope.class].fields[index].name;
+    Some(format!("if ({}) $f.foundNull({});", null_test(name, level), parts.site(id)))
 }

@@ -129,9 +129,9 @@ impl<'a> Draft<'a> {
         let mut operand_names = vec!["this".to_owned(); operands.len()];
         for (index, parameter) in method.parameters.iter().enumerate() {
             let ty = parameter.ty.generic.substitute(&bindings);
-            let is_nullable = catalogue.contracts.is_nullable(program, id, index);
+            let nullable = catalogue.contracts.nullable_levels(program, id, index);
             let schema =
-                (ty.depth() <= DEEPEST_TYPE).then(|| self.schema(&ty, is_nullable)).flatten();
+                (ty.depth() <= DEEPEST_TYPE).then(|| self.schema(&ty, &nullable)).flatten();
             let schema = schema.ok_or_else(|| no_value_for(&parameter.ty.text, &parameter.name))?;
             let is_told = ty.raw_text() == parameter.erased;
             operands.push(if is_told { schema } else { schema.naming(&ty.runtime_name()) });

@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 const MOST_ENUMS: usize = 16;
 
 impl Draft<'_> {
-    /// None if it is plain that there are no values. The elements of an array that may be null may
-    /// be null too.
-    pub fn schema(&mut self, ty: &Generic, nullable: bool) -> Option<Schema> {
+    /// None if it is plain that there are no values. The flags tell whether it may be null, whether
+    /// its elements may, and so on.
+    pub fn schema(&mut self, ty: &Generic, nullable: &[bool]) -> Option<Schema> {
         if !self.can_name(ty) {
             return None;
         }
@@ -21,7 +21,9 @@ impl Draft<'_> {
             }
             Generic::Array(element) => match **element {
                 Generic::Primitive(primitive) => Kind::Packed(primitive),
-                _ => Kind::Array(self.schema(element, nullable)?.into()),
+                _ => {
+                    Kind::Array(self.schema(element, nullable.get(1..).unwrap_or_default())?.into())
+                }
             },
             Generic::Class(class) => match (&class.constants, ty.unboxed()) {
                 (Some(constants), _) if constants.is_empty() => return None,
@@ -36,14 +38,14 @@ impl Draft<'_> {
         };
         let has_place = !matches!(kind, Kind::Boxed(_) | Kind::Enum(_));
         let mut schema = Schema::new(kind, &ty.text());
-        schema.nullable = nullable;
+        schema.nullable = nullable.first() == Some(&true);
         schema.place = has_place.then(|| self.place(ty, BTreeSet::new()));
         Some(schema)
     }
 
     /// For a value whose type only the encoding tells.
     pub fn named_schema(&mut self, ty: &Generic) -> Option<Schema> {
-        Some(self.schema(ty, false)?.naming(&ty.runtime_name()))
+        Some(self.schema(ty, &[])?.naming(&ty.runtime_name()))
     }
 
     pub fn receiver(&mut self, ty: &Generic, barred: BTreeSet<usize>) -> Result<Schema, String> {

@@ -20,7 +20,7 @@ pub fn render(details: &Details) -> String {
     let mut notifications: Vec<_> =
         details.notes.iter().map(|note| notification(details, repository, note)).collect();
     if !details.is_tested() {
-        let text = "Nothing was tested: no target got a valid input.";
+        let text = "Nothing was tested: no target ran on a valid input.";
         notifications.push(json!({ "level": "error", "message": { "text": text } }));
     }
     let root =

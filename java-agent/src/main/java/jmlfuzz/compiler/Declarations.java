@@ -84,7 +84,8 @@ final class Declarations extends TreePathScanner<Void, List<Json>> {
                         .put("members", members)
                         .put("fields", fields)
                         .put("methods", methods)
-                        .put("asserts", asserts));
+                        .put("asserts", asserts)
+                        .put("adoptions", signatures.adoptions(type, supertypes)));
         return null;
     }
 

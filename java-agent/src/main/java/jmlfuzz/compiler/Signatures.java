@@ -18,6 +18,7 @@ import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
 import jmlfuzz.link.Json;
 
 /** The parts of a declaration that a source file and a class file both tell. */
@@ -158,14 +159,47 @@ final class Signatures {
                     ElementFilter.methodsIn(supertype.getEnclosedElements())) {
                 if (other.getSimpleName().equals(method.getSimpleName())
                         && compilation.task.getElements().overrides(method, other, owner)) {
-                    overridden.add(
-                            new Json()
-                                    .put("class", names.binaryName(supertype))
-                                    .put("descriptor", descriptor(other)));
+                    overridden.add(reference(other));
                 }
             }
         }
         return overridden;
+    }
+
+    /** The inherited methods that implement one of an interface only as members of this class. */
+    List<Json> adoptions(TypeElement type, Set<TypeElement> supertypes) {
+        List<Json> adoptions = new ArrayList<>();
+        Elements elements = compilation.task.getElements();
+        List<ExecutableElement> declared = new ArrayList<>();
+        List<ExecutableElement> inherited = new ArrayList<>();
+        for (TypeElement supertype : supertypes) {
+            if (compilation.isOfProgram(supertype)) {
+                (supertype.getKind().isInterface() ? declared : inherited)
+                        .addAll(ElementFilter.methodsIn(supertype.getEnclosedElements()));
+            }
+        }
+        for (ExecutableElement wanted : declared) {
+            for (ExecutableElement method : inherited) {
+                if (method.getSimpleName().equals(wanted.getSimpleName())
+                        && elements.overrides(method, wanted, type)
+                        && !supertypes((TypeElement) method.getEnclosingElement())
+                                .contains(wanted.getEnclosingElement())
+                        && elements.getAllMembers(type).contains(method)) {
+                    adoptions.add(
+                            new Json()
+                                    .put("name", method.getSimpleName())
+                                    .put("inherited", reference(method))
+                                    .put("implemented", reference(wanted)));
+                }
+            }
+        }
+        return adoptions;
+    }
+
+    private Json reference(ExecutableElement method) {
+        return new Json()
+                .put("class", names.binaryName((TypeElement) method.getEnclosingElement()))
+                .put("descriptor", descriptor(method));
     }
 
     private void addSupertypes(TypeElement type, Set<TypeElement> supertypes) {

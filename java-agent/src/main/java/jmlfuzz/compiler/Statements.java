@@ -1,5 +1,6 @@
 package jmlfuzz.compiler;
 
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.BreakTree;
 import com.sun.source.tree.CaseTree;
@@ -17,19 +18,39 @@ import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.SwitchTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.WhileLoopTree;
 import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.TreeScanner;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import jmlfuzz.link.Json;
 
 /** The places in a method's body where JML can stand. {@code src/java/body.rs} reads them. */
 final class Statements extends TreePathScanner<Void, Void> {
+    private static final Set<Tree.Kind> MAY_BE_NULL =
+            EnumSet.of(
+                    Tree.Kind.NULL_LITERAL,
+                    Tree.Kind.IDENTIFIER,
+                    Tree.Kind.MEMBER_SELECT,
+                    Tree.Kind.ARRAY_ACCESS,
+                    Tree.Kind.METHOD_INVOCATION,
+                    Tree.Kind.CONDITIONAL_EXPRESSION,
+                    Tree.Kind.SWITCH_EXPRESSION,
+                    Tree.Kind.TYPE_CAST,
+                    Tree.Kind.ASSIGNMENT,
+                    Tree.Kind.PARENTHESIZED);
+
     private final Compilation compilation;
     private final CompilationUnitTree unit;
     private final List<Json> blocks = new ArrayList<>();
@@ -37,6 +58,11 @@ final class Statements extends TreePathScanner<Void, Void> {
     private final List<Json> lambdas = new ArrayList<>();
     private final List<Json> loops = new ArrayList<>();
     private final Map<Tree, List<Json>> breaks = new IdentityHashMap<>();
+
+    /** The local variables that may hold null, in the order of the source. */
+    private final Map<Element, VariableTree> locals = new LinkedHashMap<>();
+
+    private final Map<Element, List<Json>> values = new HashMap<>();
 
     private Statements(Compilation compilation, CompilationUnitTree unit) {
         this.compilation = compilation;
@@ -61,7 +87,8 @@ final class Statements extends TreePathScanner<Void, Void> {
                 .put("blocks", found.blocks)
                 .put("branches", found.branches)
                 .put("lambdas", found.lambdas)
-                .put("loops", found.loops);
+                .put("loops", found.loops)
+                .put("locals", found.locals());
     }
 
     @Override
@@ -73,6 +100,63 @@ final class Statements extends TreePathScanner<Void, Void> {
     public Void visitLambdaExpression(LambdaExpressionTree tree, Void unused) {
         lambdas.add(span(tree));
         return null;
+    }
+
+    @Override
+    public Void visitVariable(VariableTree tree, Void unused) {
+        Element variable = compilation.trees.getElement(getCurrentPath());
+        if (variable != null
+                && variable.getKind() == ElementKind.LOCAL_VARIABLE
+                && !variable.asType().getKind().isPrimitive()
+                && !(getCurrentPath().getParentPath().getLeaf() instanceof EnhancedForLoopTree)
+                && compilation.isWritten(unit, tree)) {
+            values.put(variable, new ArrayList<>());
+            locals.put(variable, tree);
+            addValue(variable, tree.getInitializer());
+        }
+        return super.visitVariable(tree, unused);
+    }
+
+    @Override
+    public Void visitAssignment(AssignmentTree tree, Void unused) {
+        TreePath target = new TreePath(getCurrentPath(), tree.getVariable());
+        addValue(compilation.trees.getElement(target), tree.getExpression());
+        return super.visitAssignment(tree, unused);
+    }
+
+    private List<Json> locals() {
+        List<Json> described = new ArrayList<>();
+        locals.forEach(
+                (variable, tree) ->
+                        described.add(
+                                new Json()
+                                        .put("start", compilation.start(unit, tree))
+                                        .put("name", nameOf(tree))
+                                        .put("values", values.get(variable))));
+        return described;
+    }
+
+    /** The other kinds are never null, and some need the variable's type to compile. */
+    private void addValue(Element variable, ExpressionTree value) {
+        if (value != null
+                && values.containsKey(variable)
+                && MAY_BE_NULL.contains(value.getKind())
+                && compilation.isWritten(unit, value)) {
+            values.get(variable).add(span(value));
+        }
+    }
+
+    /** The API has no position for it, but it is the last of its kind before the value. */
+    private Json nameOf(VariableTree tree) {
+        SourcePositions positions = compilation.positions();
+        long limit =
+                tree.getInitializer() == null
+                        ? positions.getEndPosition(unit, tree)
+                        : positions.getStartPosition(unit, tree.getInitializer());
+        Source source = compilation.source(unit);
+        String name = tree.getName().toString();
+        int start = Math.max(source.text.lastIndexOf(name, (int) limit - name.length()), 0);
+        return span(source.byteOffset(start), source.byteOffset(start + name.length()));
     }
 
     @Override

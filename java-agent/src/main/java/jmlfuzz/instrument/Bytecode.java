@@ -17,6 +17,7 @@ import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** Small things that every rewriter needs. */
 final class Bytecode {
@@ -39,6 +40,17 @@ final class Bytecode {
             list.add(instruction);
         }
         return list;
+    }
+
+    /** Makes some code run with the topmost values of the stack set aside in spare locals. */
+    static void underArguments(MethodNode method, InsnList code, Type[] arguments, int firstSpare) {
+        int slot = firstSpare;
+        for (Type argument : arguments) {
+            code.insert(new VarInsnNode(argument.getOpcode(Opcodes.ISTORE), slot));
+            code.add(new VarInsnNode(argument.getOpcode(Opcodes.ILOAD), slot));
+            slot += argument.getSize();
+        }
+        method.maxLocals = Math.max(method.maxLocals, slot);
     }
 
     static boolean isReturn(AbstractInsnNode instruction) {

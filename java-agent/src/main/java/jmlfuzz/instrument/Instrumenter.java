@@ -25,6 +25,7 @@ public final class Instrumenter {
     private static final String MODEL_METHOD = Failure.GENERATED + "method$";
 
     private final Map<String, byte[]> classes;
+    private final Hierarchy hierarchy;
     private final Counters counters;
 
     /** The number of each method that has checkers, by class, name and descriptor. */
@@ -40,11 +41,12 @@ public final class Instrumenter {
 
     public Instrumenter(Request plan, Map<String, byte[]> classes) {
         this.classes = classes;
+        hierarchy = new Hierarchy(classes);
         counters = new Counters(plan.integer());
         for (int left = plan.integer(); left > 0; left--) {
             checked.put(key(plan.text(), plan.text(), plan.text()), plan.integer());
         }
-        writes = plan.flag() ? new WriteProbes() : null;
+        writes = plan.flag() ? new WriteProbes(hierarchy) : null;
         for (int left = plan.integer(); left > 0; left--) {
             String name = plan.text();
             overflowChecks.put(name.replace('.', '/'), new OverflowChecks(name, plan));
@@ -126,6 +128,9 @@ public final class Instrumenter {
                 field.access |=
                         field.name.startsWith(Failure.GENERATED) ? Opcodes.ACC_SYNTHETIC : 0;
             }
+            if (writes != null) {
+                writes.bridgeReferences(type);
+            }
         }
 
         @Override
@@ -157,10 +162,14 @@ public final class Instrumenter {
             if (writes != null) {
                 writes.insert(method);
             }
+            if (!checked.isEmpty()) {
+                LambdaContracts.insert(method, hierarchy);
+            }
             if (method.name.equals("<clinit>")) {
                 Bracket.initialiser(method);
                 return;
             }
+            ThrowProbes.insert(method);
             new ProbeInserter(method, counters).insert();
             if (overflowChecks.containsKey(type.name)) {
                 overflowChecks.get(type.name).insert(method);

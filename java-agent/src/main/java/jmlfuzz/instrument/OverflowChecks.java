@@ -74,12 +74,20 @@ final class OverflowChecks implements Opcodes {
             case LDIV -> call("divide", "JJ", line);
             case INEG -> call("negate", "I", line);
             case LNEG -> call("negate", "J", line);
+            case L2I -> call("toInt", "J", 'I', line);
+            case I2S -> call("toShort", "I", line);
+            case I2C -> call("toChar", "I", line);
+            case I2B -> call("toByte", "I", line);
             default -> null;
         };
     }
 
     private InsnList call(String name, String operands, int line) {
-        String descriptor = "(" + operands + "Ljava/lang/String;I)" + operands.charAt(0);
+        return call(name, operands, operands.charAt(0), line);
+    }
+
+    private InsnList call(String name, String operands, char result, int line) {
+        String descriptor = "(" + operands + "Ljava/lang/String;I)" + result;
         return list(
                 new LdcInsnNode(className),
                 push(line),

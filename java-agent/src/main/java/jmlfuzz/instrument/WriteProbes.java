@@ -4,6 +4,7 @@ import static jmlfuzz.instrument.Bytecode.callStatic;
 import static jmlfuzz.instrument.Bytecode.list;
 import static jmlfuzz.instrument.Bytecode.push;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import jmlfuzz.runtime.Failure;
@@ -11,6 +12,7 @@ import jmlfuzz.runtime.WriteLog;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
@@ -25,6 +27,25 @@ final class WriteProbes implements Opcodes {
     private static final String FIELD = "Ljava/lang/Class;Ljava/lang/String;I)V";
 
     private final Map<String, Integer> fieldNumbers = new HashMap<>();
+    private final Hierarchy hierarchy;
+
+    WriteProbes(Hierarchy hierarchy) {
+        this.hierarchy = hierarchy;
+    }
+
+    /** Gives each reference to a library's method that may write a method of the class to call. */
+    void bridgeReferences(ClassNode type) {
+        for (MethodNode bridge : ReferenceBridges.add(type, this::mayWrite)) {
+            insert(bridge);
+        }
+    }
+
+    private boolean mayWrite(MethodInsnNode call) {
+        String library = hierarchy.libraryOf(call);
+        return library != null
+                && (JdkEffects.changedOperand(call) != JdkEffects.NONE
+                        || JdkEffects.isUnknown(library, call));
+    }
 
     /** A generated method writes only ghost fields that matter. */
     void insertForGhosts(MethodNode method) {
@@ -101,24 +122,37 @@ final class WriteProbes implements Opcodes {
                 callStatic(WriteLog.class, "element", "(Ljava/lang/Object;I)V"));
     }
 
-    private static void aroundCall(MethodNode method, MethodInsnNode call, int firstSpare) {
-        if (JdkEffects.allocates(call)) {
+    private void aroundCall(MethodNode method, MethodInsnNode call, int firstSpare) {
+        String library = hierarchy.libraryOf(call);
+        if (library == null) {
+            return;
+        } else if (JdkEffects.allocates(call)) {
             afterAllocation(method, call, "allocated");
         }
         int changed = JdkEffects.changedOperand(call);
-        if (changed == JdkEffects.NONE) {
-            return;
+        if (changed != JdkEffects.NONE) {
+            logOperand(method, call, changed, "whole", firstSpare);
         }
-        // The arguments above the changed one wait in new locals.
+        if (JdkEffects.isUnknown(library, call)) {
+            String entry = JdkEffects.maySetFields(library) ? "handedToLibrary" : "handedToJdk";
+            Type[] arguments = Type.getArgumentTypes(call.desc);
+            if (call.getOpcode() != INVOKESTATIC && !call.name.equals("<init>")) {
+                logOperand(method, call, JdkEffects.RECEIVER, entry, firstSpare);
+            }
+            for (int i = 0; i < arguments.length; i++) {
+                if (arguments[i].getSort() >= Type.ARRAY) {
+                    logOperand(method, call, i, entry, firstSpare);
+                }
+            }
+        }
+    }
+
+    private static void logOperand(
+            MethodNode method, MethodInsnNode call, int operand, String entry, int firstSpare) {
         Type[] arguments = Type.getArgumentTypes(call.desc);
-        InsnList probe = list(new InsnNode(DUP), log("whole"));
-        int slot = firstSpare;
-        for (int i = changed + 1; i < arguments.length; i++) {
-            probe.insert(new VarInsnNode(arguments[i].getOpcode(ISTORE), slot));
-            probe.add(new VarInsnNode(arguments[i].getOpcode(ILOAD), slot));
-            slot += arguments[i].getSize();
-        }
-        method.maxLocals = Math.max(method.maxLocals, slot);
+        Type[] above = Arrays.copyOfRange(arguments, operand + 1, arguments.length);
+        InsnList probe = list(new InsnNode(DUP), log(entry));
+        Bytecode.underArguments(method, probe, above, firstSpare);
         method.instructions.insertBefore(call, probe);
     }
 

@@ -78,6 +78,26 @@ public final class Builtins {
         return elements != null;
     }
 
+    /** An {@code assume} in a model method. Where it is false, the method has no known value. */
+    public static boolean assume(boolean holds) {
+        if (!holds) {
+            throw Computed.UNKNOWN;
+        }
+        return true;
+    }
+
+    /** Whether an array holds null so many levels down. A null on the way there does not count. */
+    public static boolean holdsNull(Object array, int level) {
+        if (array instanceof Object[] elements) {
+            for (Object element : elements) {
+                if (level == 1 ? element == null : holdsNull(element, level - 1)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** Whether two arrays of one length agree from one index to another. */
     public static boolean agree(Object before, Object now, long first, long last) {
         for (long i = Math.max(first, 0); i <= last && i < Array.getLength(now); i++) {

@@ -28,6 +28,9 @@ public final class Checks {
 
     private static boolean skippedUnwatched;
 
+    /** What the latest Java {@code assert} that failed has thrown, on any thread. */
+    private static volatile Throwable failedAssertion;
+
     private Checks() {}
 
     public static void startRun(int steps, boolean searching) {
@@ -121,12 +124,25 @@ public final class Checks {
 
     /** At an exceptional exit. No contract speaks about the JVM's own troubles. */
     public static boolean throwing(Frame frame, Throwable thrown) {
-        return !isTrouble(thrown) && returning(frame);
+        if (isTrouble(thrown) || !returning(frame)) {
+            return false;
+        }
+        frame.thrown = Explanation.ENABLED ? thrown : null;
+        return true;
     }
 
     /** Before a Java {@code assert}, which is not checked while a specification is evaluated. */
     public static boolean skipsAssertion(boolean disabled) {
         return disabled || (inSpecification && onFuzzThread());
+    }
+
+    /** Before a Java {@code assert} throws. */
+    public static void failAssertion(Throwable error) {
+        failedAssertion = error;
+    }
+
+    public static boolean isFailedAssertion(Throwable thrown) {
+        return thrown == failedAssertion;
     }
 
     /** At the start of a static initialiser: an abort in there would break the class for good. */
@@ -140,6 +156,7 @@ public final class Checks {
     public static void leaveInitialiser() {
         if (onFuzzThread() && --initialisers == 0) {
             Probes.recording = recordingBeforeInitialiser;
+            Initialised.checkWaiting();
         }
     }
 

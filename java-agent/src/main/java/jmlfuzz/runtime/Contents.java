@@ -3,6 +3,7 @@ package jmlfuzz.runtime;
 import java.lang.reflect.Array;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Date;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class Contents {
                 && (object instanceof Collection
                         || object instanceof Map
                         || object instanceof AtomicReference
+                        || object instanceof Date
                         || isShownByText(object));
     }
 
@@ -38,6 +40,8 @@ final class Contents {
             return pairs;
         } else if (whole instanceof AtomicReference<?> holder) {
             return new Object[] {holder.get()};
+        } else if (whole instanceof Date date) {
+            return new Object[] {date.getTime()};
         }
         return isShownByText(whole) ? new Object[] {whole.toString()} : Snapshots.array(whole, 1);
     }

@@ -55,6 +55,11 @@ public final class Counts {
         }
     }
 
+    /** The left side of an {@code ==>}, or the range of a quantifier, was met or not. */
+    public static void triggered(int site, boolean isMet) {
+        add(site, isMet ? ENTERED : REJECTED);
+    }
+
     /** Shrinking and tracing repeat inputs, and are left out. */
     private static void add(int site, int what) {
         if (Checks.steering) {

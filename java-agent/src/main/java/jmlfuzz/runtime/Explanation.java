@@ -28,6 +28,12 @@ public final class Explanation {
         }
     }
 
+    /** The result of a clause that fails by being reached, and has no values to show. */
+    public static long plainlyFalse() {
+        begin();
+        return 1;
+    }
+
     public static void show(int expression, long value) {
         if (ENABLED) {
             record(expression, Long.toString(value));
@@ -66,6 +72,14 @@ public final class Explanation {
 
     static Map<Integer, String> take(boolean undefined) {
         return undefined && whenUndefined != null ? whenUndefined : current();
+    }
+
+    /** Puts back what was taken. */
+    static void restore(Map<Integer, String> values) {
+        if (ENABLED) {
+            begin();
+            values.forEach(Explanation::record);
+        }
     }
 
     /** An expression that comes again starts the next instance of a quantifier. */

@@ -22,12 +22,17 @@ public final class Failure {
     public static final int BLOCKED = 13;
     public static final int ASSUMPTION_FALSE = 14;
     public static final int OVERFLOW = 15;
+    public static final int ILL_DEFINED = 16;
+    public static final int THREAD_ENDED = 17;
 
     /** No conjunct has this number. */
     public static final int NO_SITE = Integer.MAX_VALUE;
 
     /** Generated members start with this. */
     public static final String GENERATED = "$jml$";
+
+    /** Those through which the lambdas of an interface with a contract are called. */
+    public static final String LAMBDA_WRAPPER = GENERATED + "lambda";
 
     private static final int LONGEST_MESSAGE = 300;
 
@@ -45,7 +50,7 @@ public final class Failure {
     /** Set if a precondition on the way here could not be evaluated. */
     public boolean unconfirmed;
 
-    /** The first {@code assume} that was false earlier in the run. */
+    /** The first {@code assume} of the run that was false, or could not be evaluated. */
     public int assumption = NO_SITE;
 
     /** What happened, where no exception says it. */
@@ -68,6 +73,11 @@ public final class Failure {
 
     /** The failure that an exception stands for, when it is not allowed. */
     public static Failure of(Throwable thrown) {
+        return of(thrown, 0);
+    }
+
+    /** The site is {@link #NO_SITE} if the program made the call, and so may still catch it. */
+    static Failure of(Throwable thrown, int site) {
         StackTraceElement[] trace = thrown.getStackTrace();
         Failure failure;
         if (thrown instanceof StackOverflowError) {
@@ -75,7 +85,8 @@ public final class Failure {
         } else if (thrown instanceof OutOfMemoryError) {
             failure = at(OUT_OF_MEMORY, trace, 0);
         } else {
-            failure = at(comesFromLinking(thrown) ? LINKAGE : EXCEPTION, trace, 0);
+            failure = new Failure(comesFromLinking(thrown) ? LINKAGE : EXCEPTION, site);
+            failure.locate(trace, 0);
         }
         failure.thrown = thrown;
         return failure;
@@ -98,6 +109,7 @@ public final class Failure {
     Failure locate(StackTraceElement[] trace, int skipped) {
         int toSkip = skipped;
         for (StackTraceElement frame : trace) {
+            toSkip -= frame.getMethodName().startsWith(LAMBDA_WRAPPER) ? 1 : 0;
             // Bridge methods and the code that calls a checker have no line.
             if (isInSources(frame) && toSkip-- <= 0 && frame.getLineNumber() > 0) {
                 className = frame.getClassName();
@@ -106,6 +118,31 @@ public final class Failure {
             }
         }
         return this;
+    }
+
+    /** Tells which exception was under way and where it came from, without being that. */
+    void name(Throwable underWay) {
+        Failure other = of(underWay);
+        String text = other.exceptionMessage();
+        message = other.exceptionClass() + (text.isEmpty() ? "" : ": " + text);
+        locate(underWay.getStackTrace(), 0);
+    }
+
+    /** Whether the topmost method of the sources has no caller but bridges and the fuzzer. */
+    static boolean isCalledByInvoker(StackTraceElement[] trace) {
+        int callee = 0;
+        while (callee < trace.length && !isInSources(trace[callee])) {
+            if (trace[callee++].getMethodName().startsWith(LAMBDA_WRAPPER)) {
+                return false;
+            }
+        }
+        int caller = callee + 1;
+        while (caller < trace.length
+                && isInSources(trace[caller])
+                && trace[caller].getLineNumber() < 0) {
+            caller++;
+        }
+        return caller < trace.length && trace[caller].getClassName().contains(GENERATED);
     }
 
     /** The stack can overflow anywhere in a cycle of calls, so its first line stands for it. */
@@ -139,7 +176,7 @@ public final class Failure {
 
     /** Equal for failures that tell the Rust process nothing new. */
     public long identity() {
-        long identity = 2L * kind + (unconfirmed ? 1 : 0);
+        long identity = 4L * kind + (unconfirmed ? 1 : 0) + (assumption == NO_SITE ? 0 : 2);
         identity = identity * 1_000_003 + site;
         identity = identity * 1_000_003 + line;
         identity = identity * 1_000_003 + className.hashCode();

@@ -10,7 +10,7 @@ public final class Failures {
     private static int call;
     private static int firstFailedCall;
     private static boolean validityUnknown;
-    private static int falseAssumption;
+    private static int doubtedAssumption;
 
     private Failures() {}
 
@@ -21,7 +21,7 @@ public final class Failures {
         call = 0;
         firstFailedCall = Integer.MAX_VALUE;
         validityUnknown = false;
-        falseAssumption = Failure.NO_SITE;
+        doubtedAssumption = Failure.NO_SITE;
     }
 
     public static void startCall(int index) {
@@ -56,7 +56,12 @@ public final class Failures {
         if (!has(Failure.ASSUMPTION_FALSE, site)) {
             add(new Failure(Failure.ASSUMPTION_FALSE, site));
         }
-        falseAssumption = falseAssumption == Failure.NO_SITE ? site : falseAssumption;
+        doubtAssumption(site);
+    }
+
+    /** From here on, the program may rely on something that does not hold. */
+    static void doubtAssumption(int site) {
+        doubtedAssumption = doubtedAssumption == Failure.NO_SITE ? site : doubtedAssumption;
     }
 
     /** A clause could not be evaluated. With no reason, that was for want of steps. */
@@ -93,13 +98,29 @@ public final class Failures {
         return call <= firstFailedCall;
     }
 
+    /** Takes out what some checks add, for a later {@link #add}. */
+    static List<Failure> setAside(Runnable checks) {
+        int firstFailed = firstFailedCall;
+        List<Failure> earlier = new ArrayList<>(OF_RUN);
+        OF_RUN.clear();
+        firstFailedCall = Integer.MAX_VALUE;
+        try {
+            checks.run();
+            return new ArrayList<>(OF_RUN);
+        } finally {
+            OF_RUN.clear();
+            OF_RUN.addAll(earlier);
+            firstFailedCall = firstFailed;
+        }
+    }
+
     /** Records a failure, unless it repeats one or may be the consequence of an earlier call's. */
     public static void add(Failure failure) {
         if (!areHeeded()) {
             return;
         }
         failure.call = call;
-        failure.assumption = falseAssumption;
+        failure.assumption = doubtedAssumption;
         failure.unconfirmed |= validityUnknown;
         long identity = failure.identity();
         for (Failure earlier : OF_RUN) {

@@ -24,11 +24,17 @@ public final class Frame {
     /** It needs a model field or method that the object does not define. */
     public static final long UNKNOWN = -3;
 
+    /** The depth of a frame that only finds something out, and reports nothing. */
+    static final int SILENT = -1;
+
     /** The objects whose invariants are being evaluated for a specification. */
     private static final List<Object> PROBED = new ArrayList<>();
 
     final int depth;
     int method;
+
+    /** What has left the call, where failures are explained. */
+    Throwable thrown;
 
     private long[] words = new long[8];
     private Object[] objects = new Object[8];
@@ -68,8 +74,11 @@ public final class Frame {
         watching = false;
         method = id;
         byFuzzer = calledByFuzzer;
-        siteOffset = Gate.evaluating ? Gate.nextSiteOffset() : 0;
+        siteOffset = Gate.evaluating && depth != SILENT ? Gate.nextSiteOffset() : 0;
         open = true;
+        if (Explanation.ENABLED) {
+            thrown = null;
+        }
         evaluated = false;
         validity = NO;
         nearestSite = Failure.NO_SITE;
@@ -93,10 +102,17 @@ public final class Frame {
                 return null;
             }
         }
-        Frame probe = new Frame(-1);
+        Frame probe = new Frame(SILENT);
         probe.validity = YES;
         PROBED.add(object);
         return probe;
+    }
+
+    /** A frame for checks that belong to no call. */
+    static Frame ofNoCall() {
+        Frame frame = new Frame(0);
+        frame.validity = YES;
+        return frame;
     }
 
     /** Gives the result as if the invariants were one conjunct. */
@@ -154,15 +170,22 @@ public final class Frame {
             steer(site, 0);
             return applies;
         }
-        return refuse(site, result);
+        return refuse(applies, site, result);
     }
 
     /** Apart, so that what is left is small enough for the JIT to put into each checker. */
-    private int refuse(int site, long result) {
-        if (wasCut(site, result)) {
+    private int refuse(int applies, int site, long result) {
+        if (depth == SILENT) {
+            nearestSite = site;
+            return result <= CUT || Budget.specificationCut ? MAYBE : NO;
+        } else if (wasCut(site, result)) {
             return byFuzzer && result != UNKNOWN ? NO : MAYBE;
         }
         Counts.required(site, false);
+        // A conjunct that is not checked may have been its guard.
+        if (result == UNDEFINED && applies == YES) {
+            Definedness.undefinedPrecondition(site);
+        }
         long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
         // Of two inputs that are as near, the cheaper is the better one to go on from.
         steer(
@@ -184,7 +207,7 @@ public final class Frame {
     public void enterCase(int applies, int counter) {
         if (applies != NO) {
             validity = Math.max(validity, applies);
-            Probes.recording = true;
+            Probes.recording = depth != SILENT;
             Probes.hit(counter);
             Probes.recording = false;
         }
@@ -205,7 +228,15 @@ public final class Frame {
         } else if (validity == NO && Checks.mayWalkStack()) {
             Failure failure = new Failure(Failure.PRECONDITION, nearestSite);
             failure.values = nearestValues;
-            Failures.add(failure.locate(new Throwable().getStackTrace(), 1));
+            StackTraceElement[] trace = new Throwable().getStackTrace();
+            if (Failure.isCalledByInvoker(trace)) {
+                // The fuzzer called a method that this one overrides, and knew only of its
+                // contract.
+                Budget.aborted = true;
+                Checks.endSpecification();
+                throw Abort.INSTANCE;
+            }
+            Failures.add(failure.locate(trace, 1));
         }
         Checks.endSpecification();
     }
@@ -216,14 +247,14 @@ public final class Frame {
      */
     public boolean ensure(int applies, int site, long result, boolean afterUnchecked) {
         if (result == 0 && !Budget.specificationCut) {
-            return depth < 0 || Counts.judged(site, true);
+            return depth == SILENT || Counts.judged(site, true);
         }
         judgeUnmet(applies, site, result, afterUnchecked);
         return false;
     }
 
     private void judgeUnmet(int applies, int site, long result, boolean afterUnchecked) {
-        if (depth < 0) {
+        if (depth == SILENT) {
             probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
         } else if (!wasCut(site, result == UNDEFINED && afterUnchecked ? CUT : result)) {
             Counts.judged(site, false);
@@ -237,20 +268,22 @@ public final class Frame {
 
     /** A result or a field is null, and must not be. */
     public void foundNull(int site) {
-        Explanation.begin();
-        ensure(validity, site, 1, false);
+        ensure(validity, site, Explanation.plainlyFalse(), false);
     }
 
     void fail(int applies, int site, String message) {
         report(Failure.CLAUSE_FALSE, applies, site, message);
     }
 
-    private static void report(int kind, int applies, int site, String message) {
+    private void report(int kind, int applies, int site, String message) {
         Failure failure = new Failure(kind, site);
         failure.unconfirmed = applies == MAYBE;
         failure.message = message;
         if (Explanation.ENABLED) {
             failure.values = Explanation.take(kind == Failure.CLAUSE_UNDEFINED);
+            if (thrown != null && message.isEmpty()) {
+                failure.name(thrown);
+            }
         }
         Failures.add(failure);
     }
@@ -307,6 +340,10 @@ public final class Frame {
             result = CUT;
         }
         locations.isSettled = wasCut(locations.site, result);
+        if (!locations.isSettled && change == null && locations.unseen != null) {
+            locations.isSettled = true;
+            Failures.addCut(locations.site, locations.unseen);
+        }
         if (!locations.isSettled && !Counts.judged(locations.site, change == null)) {
             locations.isSettled = true;
             Explanation.begin();
@@ -336,7 +373,7 @@ public final class Frame {
     /** After the clauses about exceptions. */
     public void finish(Throwable thrown) {
         if (exceptionForbidden != NO && Checks.mayWalkStack()) {
-            Failure failure = Failure.of(thrown);
+            Failure failure = Failure.of(thrown, byFuzzer ? 0 : Failure.NO_SITE);
             failure.unconfirmed = exceptionForbidden == MAYBE;
             Failures.add(failure);
         }

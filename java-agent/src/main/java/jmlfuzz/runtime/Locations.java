@@ -20,6 +20,9 @@ public final class Locations {
     /** For a loop: the log's size at its last test. */
     int lastTest;
 
+    /** Why the latest search for a change may have missed one; else null. */
+    String unseen;
+
     private final List<Location> pool = new ArrayList<>();
     private int size;
 
@@ -30,6 +33,7 @@ public final class Locations {
         site = clause;
         isSettled = false;
         lastTest = -1;
+        unseen = null;
         size = 0;
     }
 
@@ -69,11 +73,18 @@ public final class Locations {
         }
         for (int i = firstWrite; i < WriteLog.size; i++) {
             Write write = WriteLog.writes[i];
-            if (covers(write) || watch.sawAllocated(write.target) || !write.isChanged()) {
+            boolean isUnseen = write.index == Write.UNSEEN;
+            if (covers(write)
+                    || watch.sawAllocated(write.target)
+                    || (isUnseen ? unseen != null : !write.isChanged())) {
                 continue;
             } else if (past == null) {
                 past = new Past(firstWrite);
                 cleared = Collections.newSetFromMap(new IdentityHashMap<>());
+            }
+            if (isUnseen) {
+                noteUnseen(write.target, watch, past);
+                continue;
             }
             // Each field is judged by its first write, and an array or a container all at once.
             boolean isFirst =
@@ -82,13 +93,22 @@ public final class Locations {
                             : past.first(write.target, write.field) == write
                                     && !cleared.contains(write.target);
             String change = isFirst ? change(write, past) : null;
-            if (change != null && !isHeld(write.target, past) && watch.isOld(write.target)) {
+            if (change != null
+                    && !isHeld(write.target, Contents.isContainer(write.target), past)
+                    && watch.isOld(write.target)) {
                 return change;
             } else if (change != null) {
                 cleared.add(write.target);
             }
         }
         return null;
+    }
+
+    private void noteUnseen(Object target, Watch watch, Past past) {
+        if (!isHeld(target, true, past) && watch.isOld(target)) {
+            String type = target.getClass().getSimpleName();
+            unseen = "since a library, whose stores are not seen, is given one ".concat(type);
+        }
     }
 
     private String change(Write write, Past past) {
@@ -113,7 +133,7 @@ public final class Locations {
     private boolean covers(Write write) {
         if (write.field != null) {
             return covers(write.field.isStatic ? null : write.target, write.field.name);
-        } else if (write.index != Write.WHOLE) {
+        } else if (write.index >= 0) {
             return covers(write.target, write.index, write.index);
         } else if (write.target.getClass().isArray()) {
             return covers(write.target, 0, Array.getLength(write.target) - 1);
@@ -151,9 +171,9 @@ public final class Locations {
     }
 
     /** Whether a named field holds this container, or a mapped one leads to this object. */
-    private boolean isHeld(Object target, Past past) {
+    private boolean isHeld(Object target, boolean isContainer, Past past) {
         for (Location known : pool.subList(0, size)) {
-            if (known.name == null || !(known.isDeep || Contents.isContainer(target))) {
+            if (known.name == null || !(known.isDeep || isContainer)) {
                 continue;
             }
             List<TrackedField> fields =

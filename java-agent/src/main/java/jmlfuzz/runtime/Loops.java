@@ -1,5 +1,7 @@
 package jmlfuzz.runtime;
 
+import java.util.Map;
+
 /**
  * The state of one run of a loop with specifications, in slots of the frame. The first counts the
  * turns and tells whether a {@code break} ended it. The frame is null if the call is not checked.
@@ -7,6 +9,9 @@ package jmlfuzz.runtime;
 public final class Loops {
     private static final int RUNNING = 0;
     private static final int BROKEN_OFF = 1;
+
+    /** A value of a variant, with those of its sub-expressions where they are recorded. */
+    private record Measure(Wide value, Map<Integer, String> shown) {}
 
     private Loops() {}
 
@@ -27,10 +32,6 @@ public final class Loops {
         }
     }
 
-    public static boolean hasTurned(Frame frame, int slot) {
-        return frame != null && frame.word(slot) > 0;
-    }
-
     public static void breakOff(Frame frame, int slot) {
         if (frame != null) {
             frame.setState(slot, BROKEN_OFF);
@@ -41,25 +42,34 @@ public final class Loops {
         return frame != null && frame.state(slot) == RUNNING;
     }
 
-    /** Judges the value that a variant has left in {@link Computed}, and keeps it in a slot. */
+    /**
+     * Before a turn, and after the last: the value that a variant has left in {@link Computed} must
+     * have fallen. A slot keeps it.
+     */
     public static void variant(Frame frame, int slot, int site, long result) {
-        Wide previous = (Wide) frame.object(slot);
+        Measure previous = (Measure) frame.object(slot);
         boolean isDefined = frame.ensure(frame.validity(), site, result, false);
         Wide value = isDefined ? (Wide) Computed.object : null;
-        frame.setObject(slot, value);
-        if (isDefined && value.saturated() < 0) {
-            Counts.failedAfterAll(site);
-            frame.fail(
-                    frame.validity(),
-                    site,
-                    Explanation.ENABLED ? "it is " + value : "it is negative");
-        } else if (isDefined && previous != null && value.compare(previous) >= 0) {
+        Map<Integer, String> shown = Explanation.ENABLED ? Explanation.take(false) : null;
+        frame.setObject(slot, isDefined ? new Measure(value, shown) : null);
+        if (isDefined && previous != null && value.compare(previous.value) >= 0) {
             String change =
                     Explanation.ENABLED
-                            ? "it went from " + previous + " to " + value
+                            ? "it went from " + previous.value + " to " + value
                             : "it did not fall";
             Counts.failedAfterAll(site);
             frame.fail(frame.validity(), site, change);
+        }
+    }
+
+    /** Once the loop's test has let a turn begin: the variant before it must not be negative. */
+    public static void enter(Frame frame, int slot, int site) {
+        Measure before = frame == null ? null : (Measure) frame.object(slot);
+        if (before != null && before.value.saturated() < 0) {
+            Counts.failedAfterAll(site);
+            Explanation.restore(before.shown);
+            String value = Explanation.ENABLED ? before.value.toString() : "negative";
+            frame.fail(frame.validity(), site, "it is ".concat(value));
         }
     }
 

@@ -59,6 +59,29 @@ public final class Overflow {
         return subtract(0L, a, type, line);
     }
 
+    public static int toInt(long value, String type, int line) {
+        return narrowed(value, (int) value, "int", type, line);
+    }
+
+    public static int toShort(int value, String type, int line) {
+        return narrowed(value, (short) value, "short", type, line);
+    }
+
+    public static int toChar(int value, String type, int line) {
+        return narrowed(value, (char) value, "char", type, line);
+    }
+
+    public static int toByte(int value, String type, int line) {
+        return narrowed(value, (byte) value, "byte", type, line);
+    }
+
+    private static int narrowed(long value, int result, String width, String type, int line) {
+        if (value != result) {
+            report(Explanation.ENABLED ? Long.toString(value) : "", width, type, line);
+        }
+        return result;
+    }
+
     private static int fitted(long exact, int a, char operator, int b, String type, int line) {
         if (exact != (int) exact) {
             report(a, operator, b, "int", type, line);
@@ -67,12 +90,16 @@ public final class Overflow {
     }
 
     private static void report(long a, char operator, long b, String width, String type, int line) {
+        report(Explanation.ENABLED ? a + " " + operator + " " + b : "", width, type, line);
+    }
+
+    private static void report(String value, String width, String type, int line) {
         if (Probes.recording && Checks.onFuzzThread() && !Gate.evaluating) {
             Failure failure = new Failure(Failure.OVERFLOW, 0);
             failure.className = type;
             failure.line = line;
             if (Explanation.ENABLED) {
-                failure.message = a + " " + operator + " " + b + " does not fit the type " + width;
+                failure.message = value + " does not fit the type " + width;
             }
             Failures.add(failure);
         }

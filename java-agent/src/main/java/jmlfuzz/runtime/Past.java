@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The heap as it was at some entry of the {@link WriteLog}. */
@@ -81,6 +82,12 @@ final class Past {
         } else if (Contents.isContainer(object)) {
             Write copy = first(object, null);
             return (Object[]) (copy == null ? Contents.copy(object) : copy.reference);
+        }
+        if (object instanceof Optional<?> some) {
+            return new Object[] {some.orElse(null)};
+        } else if (object instanceof Map.Entry<?, ?> entry
+                && ClassNames.isOfJdk(entry.getClass())) {
+            return new Object[] {entry.getKey(), entry.getValue()};
         }
         List<Object> references = new ArrayList<>();
         for (TrackedField field : TrackedField.of(object.getClass())) {

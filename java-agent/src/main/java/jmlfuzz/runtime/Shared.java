@@ -16,6 +16,13 @@ public final class Shared {
     private static final int LOADINGS = 24;
     private static final int SET_UPS = 28;
 
+    /** What is counted of each callable. {@code src/worker/counts.rs} reads it. */
+    private static final int INVALID = 0;
+
+    private static final int VALID = 1;
+    private static final int VALID_BUT_BLOCKED = 2;
+    private static final int COUNTS_PER_CALLABLE = 3;
+
     private static final ByteBuffer MEMORY = Startup.memory;
     private static final int SEEN_AT = Startup.seenOffset;
     private static final int DISTANCES_AT = Startup.distancesOffset;
@@ -124,7 +131,14 @@ public final class Shared {
     }
 
     public static void countCall(int callable, boolean valid) {
-        increment(FIRST_CALL_COUNT + 2 * callable + (valid ? 1 : 0));
+        increment(FIRST_CALL_COUNT + COUNTS_PER_CALLABLE * callable + (valid ? VALID : INVALID));
+    }
+
+    /** After a valid call that was ended early. */
+    public static void countIfBlocked(int callable) {
+        if (Checks.steering && MEMORY.getInt(BLOCKED) != 0) {
+            increment(FIRST_CALL_COUNT + COUNTS_PER_CALLABLE * callable + VALID_BUT_BLOCKED);
+        }
     }
 
     /** At once, so that a JVM which dies in this batch does not make it look like never. */

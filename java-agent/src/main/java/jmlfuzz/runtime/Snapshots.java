@@ -1,6 +1,7 @@
 package jmlfuzz.runtime;
 
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -9,6 +10,8 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** Copies that a specification needs: of arrays and tables for {@code \old}, and of ranges. */
 public final class Snapshots {
@@ -41,6 +44,20 @@ public final class Snapshots {
 
     public static Object key(Object... variables) {
         return variables.length == 1 ? variables[0] : Arrays.asList(variables);
+    }
+
+    /** A copy that contains what a collection does now, or what a map has as keys. */
+    public static Collection<?> membership(Object holder) {
+        Collection<?> members =
+                holder instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) holder;
+        if (Budget.spendOnSpecification(members.size())) {
+            throw Abort.INSTANCE;
+        } else if (members instanceof SortedSet<?> sorted) {
+            return new TreeSet<>(sorted);
+        } else if (holder instanceof IdentityHashMap<?, ?> byIdentity) {
+            return new IdentityHashMap<>(byIdentity).keySet();
+        }
+        return new ArrayList<>(members);
     }
 
     /** The values of a variable that ranges over a collection, each once. */

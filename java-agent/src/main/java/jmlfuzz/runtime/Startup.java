@@ -1,6 +1,7 @@
 package jmlfuzz.runtime;
 
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 
@@ -23,6 +24,9 @@ public final class Startup {
 
     /** Whether string arguments are interned, as literals are. */
     public static boolean interning;
+
+    /** Null unless the run confirms a failure: then the sites that {@link Muting} leaves alone. */
+    public static BitSet neededSites;
 
     /** The classes compiled from the given sources. */
     public static Set<String> sourceClasses = Set.of();
@@ -53,16 +57,21 @@ public final class Startup {
                     Checks.class,
                     Comparisons.class,
                     Computed.class,
-                    DependencySteps.class,
+                    Definedness.class,
                     Explanation.class,
                     Failures.class,
                     Fields.class,
                     Frame.class,
                     Gate.class,
+                    Initialised.class,
+                    Invariants.class,
+                    Mutability.class,
+                    Muting.class,
                     Pairs.class,
                     Probes.class,
                     Shared.class,
                     Snapshots.class,
+                    Threads.class,
                     TrackedField.class,
                     WriteLog.class);
 

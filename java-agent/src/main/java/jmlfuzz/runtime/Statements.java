@@ -37,7 +37,27 @@ public final class Statements {
             Failures.breakAssumption(site);
             return false;
         }
-        return frame.ensure(frame.validity(), site, result, afterUnchecked);
+        boolean holds = frame.ensure(frame.validity(), site, result, afterUnchecked);
+        if (!holds) {
+            Failures.doubtAssumption(site);
+        }
+        return holds;
+    }
+
+    /** Stands for an {@code assume} that is not evaluated. */
+    public static void skipAssumption(int site) {
+        if (!Checks.inSpecification && !Gate.evaluating && Checks.onFuzzThread()) {
+            Failures.doubtAssumption(site);
+        }
+    }
+
+    /** Around each value that a {@code non_null} variable is given. */
+    public static <T> T nonNull(Frame frame, int site, T value) {
+        if (value == null && begin(frame, site)) {
+            frame.foundNull(site);
+            end();
+        }
+        return value;
     }
 
     /**

@@ -63,6 +63,28 @@ public final class Wide {
         return bothWords(other) ? of(word % other.word) : of(toBig().remainder(other.toBig()));
     }
 
+    /** A negative distance shifts the other way. */
+    public Wide shiftLeft(long distance) {
+        if (distance < 0) {
+            return shiftRight(-Math.max(distance, -Long.MAX_VALUE));
+        } else if (isZero()
+                || (big == null && distance < Long.SIZE && word << distance >> distance == word)) {
+            return of(word << distance);
+        } else if (distance > MOST_BITS - toBig().bitLength()) {
+            throw Abort.INSTANCE;
+        }
+        return of(toBig().shiftLeft((int) distance));
+    }
+
+    public Wide shiftRight(long distance) {
+        if (distance < 0) {
+            return shiftLeft(-Math.max(distance, -Long.MAX_VALUE));
+        } else if (big == null) {
+            return of(word >> Math.min(distance, Long.SIZE - 1));
+        }
+        return of(big.shiftRight((int) Math.min(distance, Integer.MAX_VALUE)));
+    }
+
     public int compare(Wide other) {
         return bothWords(other) ? Long.compare(word, other.word) : toBig().compareTo(other.toBig());
     }
@@ -90,6 +112,10 @@ public final class Wide {
 
     public double toDouble() {
         return big == null ? word : big.doubleValue();
+    }
+
+    public float toFloat() {
+        return big == null ? (float) word : big.floatValue();
     }
 
     private boolean bothWords(Wide other) {

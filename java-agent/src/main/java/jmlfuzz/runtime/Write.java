@@ -7,6 +7,9 @@ final class Write {
     /** In place of an index: the target was handed to code that may have changed any of it. */
     static final int WHOLE = -1;
 
+    /** The same for an object whose content cannot be read, so that no change can be seen. */
+    static final int UNSEEN = -2;
+
     /** For a static field, the {@link TrackedField} itself. */
     Object target;
 

@@ -2,6 +2,7 @@ package jmlfuzz.runtime;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** The stores and allocations of the program, for as long as some call's contract asks for them. */
 public final class WriteLog {
@@ -9,6 +10,9 @@ public final class WriteLog {
 
     /** How far back it looks for a reason to leave an entry out. */
     private static final int RECENT = 4;
+
+    /** How many arrays or containers deep it follows what a library is given. */
+    private static final int DEEPEST_HANDED = 3;
 
     static Write[] writes = new Write[0];
     static int size;
@@ -73,6 +77,20 @@ public final class WriteLog {
         }
     }
 
+    /** Before the JDK gets an object, and it is not known what it does with that. */
+    public static void handedToJdk(Object object) {
+        if (isOn()) {
+            handed(object, false, DEEPEST_HANDED);
+        }
+    }
+
+    /** The same for a library, which may also set the fields of the program's own objects. */
+    public static void handedToLibrary(Object object) {
+        if (isOn()) {
+            handed(object, true, DEEPEST_HANDED);
+        }
+    }
+
     public static void allocated(Object object) {
         if (isOn() && allocations < MOST_ENTRIES) {
             if (allocations == allocated.length) {
@@ -112,6 +130,28 @@ public final class WriteLog {
         isIncomplete = false;
     }
 
+    private static void handed(Object object, boolean maySetFields, int depth) {
+        if (object == null || isIncomplete || isCopied(object) || Mutability.isImmutable(object)) {
+            return;
+        }
+        Object inner = object instanceof Optional<?> some ? new Object[] {some.orElse(null)} : null;
+        if (object.getClass().isArray() || Contents.isContainer(object)) {
+            // Even a new one may hold old objects.
+            addCopy(object);
+            inner = isIncomplete ? null : writes[size - 1].reference;
+        } else if (inner == null
+                && !isRecent(object)
+                && (maySetFields || !Mutability.isWhollyOfSources(object))
+                && add(object, null, Write.UNSEEN) != null) {
+            RECENT_COPIES[copies++ & (RECENT - 1)] = size - 1;
+        }
+        if (depth > 0 && inner instanceof Object[] elements) {
+            for (Object element : elements) {
+                handed(element, maySetFields, depth - 1);
+            }
+        }
+    }
+
     private static boolean isOn() {
         return innermost != null && Probes.recording && Checks.onFuzzThread();
     }
@@ -132,7 +172,7 @@ public final class WriteLog {
             if (at >= copiesValidFrom
                     && at < size
                     && writes[at].target == target
-                    && writes[at].index == Write.WHOLE) {
+                    && writes[at].index < 0) {
                 return true;
             }
         }

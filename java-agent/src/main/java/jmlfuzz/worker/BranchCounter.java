@@ -65,6 +65,10 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
         Analyzer analyzer = new Analyzer(EXECUTED, coverage);
         synchronized (BranchCounter.class) {
             for (String name : Startup.sourceClasses) {
+                if (!loader.has(name)) {
+                    // javac made it for a specification, as it does for a switch on an enum.
+                    continue;
+                }
                 byte[] classFile = loader.read(name);
                 if (!ClassVersions.isTooNew(classFile)) {
                     analyzer.analyzeClass(

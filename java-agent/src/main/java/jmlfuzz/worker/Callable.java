@@ -15,6 +15,9 @@ final class Callable {
     /** False for a constructor that only serves to build receivers. */
     final boolean isTarget;
 
+    /** Only the command line can say so: a {@code throws} clause excuses no failed assertion. */
+    final boolean allowsFailedAssertions;
+
     /** A driver may let no exception out. */
     private final boolean isDriver;
 
@@ -34,6 +37,7 @@ final class Callable {
         signature = setup.integer();
         isTarget = setup.flag();
         isDriver = setup.flag();
+        allowsFailedAssertions = setup.flag();
         owner = setup.text();
         invokerClass = setup.text();
         allowedExceptions = setup.texts();

@@ -143,6 +143,10 @@ final class ProgramLoader extends ModularLoader {
         }
     }
 
+    boolean has(String className) {
+        return getResource(className.replace('.', '/') + ".class") != null;
+    }
+
     byte[] read(String className) throws IOException {
         try (InputStream in = getResourceAsStream(className.replace('.', '/') + ".class")) {
             if (in == null) {

@@ -11,9 +11,12 @@ import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Frame;
 import jmlfuzz.runtime.Gate;
+import jmlfuzz.runtime.Initialised;
 import jmlfuzz.runtime.Invoker;
+import jmlfuzz.runtime.Muting;
 import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.Threads;
 import jmlfuzz.runtime.Trace;
 import jmlfuzz.runtime.Words;
 
@@ -123,6 +126,9 @@ final class Runner {
             thrown.clear();
         }
         valid = false;
+        if (Threads.haveFailed()) {
+            Threads.noteOthers();
+        }
         if (pair != null) {
             pair = null;
         }
@@ -134,7 +140,12 @@ final class Runner {
         searching = isSearch;
         cursor.start(end);
         for (attempts = 0; cursor.next(); attempts++) {
-            Failures.startCall(cursor.moment());
+            if (Muting.ENABLED) {
+                // Without their preconditions, the earlier calls may seem to fail.
+                Failures.startIndependentCall(cursor.moment());
+            } else {
+                Failures.startCall(cursor.moment());
+            }
             try {
                 step();
             } catch (LinkageError unusable) {
@@ -163,6 +174,9 @@ final class Runner {
             trace.makeRoom();
         } else if (coversOnlyLastCall && cursor.isLast()) {
             Probes.discard();
+        }
+        if (Muting.ENABLED) {
+            Muting.isInLastCall = cursor.isLast() || cursor.startsPair();
         }
         if (cursor.startsPair() && checked) {
             pair = pairOfCalls;
@@ -251,17 +265,33 @@ final class Runner {
             return NO_RESULT;
         } finally {
             Checks.endCall();
+            afterCall(callable);
         }
     }
 
-    private static void judge(Throwable thrown, Callable callable, Invoker invoker, Frame frame) {
+    private void afterCall(Callable callable) {
+        Initialised.report();
+        if (Checks.aborted(null)) {
+            Shared.countIfBlocked(callable.index);
+        } else if (Threads.haveFailed()) {
+            for (Throwable ofThread : Threads.take(checked)) {
+                judge(ofThread, callable, null, null);
+            }
+        }
+    }
+
+    private void judge(Throwable thrown, Callable callable, Invoker invoker, Frame frame) {
         if (Checks.aborted(thrown)) {
             return;
         }
         if (frame != null && frame.isOpen()) {
             invoker.threw(frame, thrown);
         }
-        if ((frame == null || !frame.judgedException()) && !callable.allows(thrown)) {
+        boolean isJudged = frame != null && frame.judgedException();
+        // What confirms an exception on the plain classes knows of no contract that forbids it.
+        if ((Muting.ENABLED && !checked)
+                || (Checks.isFailedAssertion(thrown) && !callable.allowsFailedAssertions)
+                || !(isJudged || callable.allows(thrown))) {
             Failures.add(Failure.of(thrown));
         }
     }

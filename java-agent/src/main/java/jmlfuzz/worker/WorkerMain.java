@@ -7,6 +7,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -71,6 +72,10 @@ public final class WorkerMain extends Thread {
         Startup.registry = dependencies == null ? null : map(setup.text());
         Startup.explaining = setup.flag();
         Startup.interning = setup.flag();
+        Startup.neededSites = setup.flag() ? new BitSet() : null;
+        for (int left = setup.integer(); left > 0; left--) {
+            Startup.neededSites.set(setup.integer());
+        }
         Startup.sourceClasses = new HashSet<>(setup.texts());
         boolean checked = setup.flag();
         BranchCounter branches = setup.flag() ? new BranchCounter() : null;

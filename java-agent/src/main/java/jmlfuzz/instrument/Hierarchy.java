@@ -1,0 +1,65 @@
+package jmlfuzz.instrument;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** What the program's classes extend and declare, read from their class files. */
+final class Hierarchy {
+    private final Map<String, byte[]> classes;
+    private final Map<String, ClassNode> outlines = new HashMap<>();
+
+    Hierarchy(Map<String, byte[]> classes) {
+        this.classes = classes;
+    }
+
+    /** A class and all that it extends, nearest first, as far as they are the program's. */
+    List<ClassNode> withSupertypes(String name) {
+        List<ClassNode> found = new ArrayList<>();
+        add(name, found);
+        for (int i = 0; i < found.size(); i++) {
+            add(found.get(i).superName, found);
+            for (String face : found.get(i).interfaces) {
+                add(face, found);
+            }
+        }
+        return found;
+    }
+
+    /** The class of a library that a call names, or inherits its method from; else null. */
+    String libraryOf(MethodInsnNode call) {
+        for (ClassNode type : withSupertypes(call.owner)) {
+            for (MethodNode method : type.methods) {
+                if (method.name.equals(call.name) && method.desc.equals(call.desc)) {
+                    return null;
+                }
+            }
+        }
+        String owner = call.owner;
+        while (classes.containsKey(owner)) {
+            owner = outline(owner).superName;
+        }
+        return owner;
+    }
+
+    private void add(String name, List<ClassNode> found) {
+        if (name != null && classes.containsKey(name) && !found.contains(outline(name))) {
+            found.add(outline(name));
+        }
+    }
+
+    private ClassNode outline(String name) {
+        ClassNode type = outlines.get(name);
+        if (type == null) {
+            type = new ClassNode();
+            ClassVersions.outline(classes.get(name)).accept(type, ClassReader.SKIP_CODE);
+            outlines.put(name, type);
+        }
+        return type;
+    }
+}

@@ -1,0 +1,87 @@
+package jmlfuzz.instrument;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import jmlfuzz.runtime.Failure;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Turns method references into lambdas. A reference has no code that could hold a probe. */
+final class ReferenceBridges implements Opcodes {
+    private ReferenceBridges() {}
+
+    /**
+     * For the references whose call a test accepts. Gives the methods that the class has gained.
+     */
+    static List<MethodNode> add(ClassNode type, Predicate<MethodInsnNode> needsProbes) {
+        List<MethodNode> bridges = new ArrayList<>();
+        for (MethodNode method : type.methods) {
+            for (AbstractInsnNode instruction : method.instructions) {
+                // The other factory makes serializable ones, which are restored by their method.
+                if (instruction instanceof InvokeDynamicInsnNode reference
+                        && reference.bsm.getOwner().equals(LambdaContracts.FACTORY)
+                        && reference.bsm.getName().equals("metafactory")) {
+                    MethodInsnNode call =
+                            callOf((Handle) reference.bsmArgs[LambdaContracts.IMPLEMENTATION]);
+                    if (call != null && needsProbes.test(call)) {
+                        bridges.add(bridge(type, reference, call, bridges.size()));
+                    }
+                }
+            }
+        }
+        type.methods.addAll(bridges);
+        return bridges;
+    }
+
+    /** Null for a constructor, or a method that only its own class can call. */
+    private static MethodInsnNode callOf(Handle handle) {
+        int opcode =
+                switch (handle.getTag()) {
+                    case H_INVOKESTATIC -> INVOKESTATIC;
+                    case H_INVOKEVIRTUAL -> INVOKEVIRTUAL;
+                    case H_INVOKEINTERFACE -> INVOKEINTERFACE;
+                    default -> NOP;
+                };
+        return opcode == NOP
+                ? null
+                : new MethodInsnNode(
+                        opcode,
+                        handle.getOwner(),
+                        handle.getName(),
+                        handle.getDesc(),
+                        handle.isInterface());
+    }
+
+    private static MethodNode bridge(
+            ClassNode type, InvokeDynamicInsnNode reference, MethodInsnNode call, int number) {
+        List<Type> operands = new ArrayList<>(List.of(Type.getArgumentTypes(call.desc)));
+        if (call.getOpcode() != INVOKESTATIC) {
+            // The factory wants the very type that is captured, which may be a subclass.
+            Type[] captured = Type.getArgumentTypes(reference.desc);
+            operands.add(0, captured.length > 0 ? captured[0] : Type.getObjectType(call.owner));
+        }
+        Type result = Type.getReturnType(call.desc);
+        String descriptor = Type.getMethodDescriptor(result, operands.toArray(new Type[0]));
+        String name = Failure.GENERATED + "reference" + number;
+        MethodNode bridge = new MethodNode(ACC_PRIVATE | ACC_STATIC, name, descriptor, null, null);
+        for (Type operand : operands) {
+            bridge.instructions.add(new VarInsnNode(operand.getOpcode(ILOAD), bridge.maxLocals));
+            bridge.maxLocals += operand.getSize();
+        }
+        bridge.instructions.add(call);
+        bridge.instructions.add(new InsnNode(result.getOpcode(IRETURN)));
+        boolean isInterface = (type.access & ACC_INTERFACE) != 0;
+        reference.bsmArgs[LambdaContracts.IMPLEMENTATION] =
+                new Handle(H_INVOKESTATIC, type.name, name, descriptor, isInterface);
+        return bridge;
+    }
+}
