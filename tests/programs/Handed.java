@@ -22,6 +22,12 @@ public class Handed {
         new ArrayList<>(names).toArray(into);
     }
 
+    static /*@ pure @*/ int isSeenOnlyByTheChecks(Random random) {
+        /*@ non_null @*/ Random same = random;
+        //@ assert same == random;
+        return 0;
+    }
+
     static class Dice {
         private final Random random = new Random(1);
         private final Iterator<Integer> faces = List.of(1).iterator();

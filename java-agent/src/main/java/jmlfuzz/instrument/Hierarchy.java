@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jmlfuzz.runtime.Checks;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -11,6 +12,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** What the program's classes extend and declare, read from their class files. */
 final class Hierarchy {
+    private static final String RUNTIME = Checks.class.getPackageName().replace('.', '/') + "/";
+
     private final Map<String, byte[]> classes;
     private final Map<String, ClassNode> outlines = new HashMap<>();
 
@@ -33,6 +36,10 @@ final class Hierarchy {
 
     /** The class of a library that a call names, or inherits its method from; else null. */
     String libraryOf(MethodInsnNode call) {
+        if (call.owner.startsWith(RUNTIME)) {
+            // The checks of JML in a method's body call these, and change nothing of the program's.
+            return null;
+        }
         for (ClassNode type : withSupertypes(call.owner)) {
             for (MethodNode method : type.methods) {
                 if (method.name.equals(call.name) && method.desc.equals(call.desc)) {
