@@ -1,10 +1,18 @@
 //! Builds the Java agent with Maven, for the binary to embed.
+//!
+//! Maven writes beside its sources, which cargo does not allow in a packaged crate. So it works on a
+//! copy, which is kept from one build to the next, and in which only the files that differ change.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
+use walkdir::WalkDir;
 
+const AGENT: &str = "java-agent";
 const AGENT_SOURCES: [&str; 2] = ["pom.xml", "src/main"];
+
+/// Maven ends too soon for the optimising JIT to pay. Without that, it takes less than half the time.
+const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
 
 fn main() -> ExitCode {
     match build_agent() {
@@ -18,13 +26,13 @@ fn main() -> ExitCode {
 
 fn build_agent() -> Result<(), String> {
     let out_dir = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set: build with cargo")?;
-    // Maven writes beside its sources, which cargo does not allow in a packaged crate.
-    let project = PathBuf::from(out_dir).join("java-agent");
-    copy_sources(&project).map_err(|error| format!("cannot copy java-agent/: {error}"))?;
+    let copy = PathBuf::from(out_dir).join(AGENT);
+    update_copy(&copy).map_err(|error| format!("cannot copy {AGENT}/: {error}"))?;
 
     let maven = Command::new("mvn")
         .args(["--batch-mode", "--quiet", "-Dmaven.test.skip=true", "package"])
-        .current_dir(&project)
+        .env("MAVEN_OPTS", format!("{QUICK_JIT} {}", env::var("MAVEN_OPTS").unwrap_or_default()))
+        .current_dir(&copy)
         .output()
         .map_err(|error| {
             format!("cannot run `mvn`: {error}\nhelp: install Maven and a JDK, 17 or later")
@@ -39,26 +47,36 @@ fn build_agent() -> Result<(), String> {
     ))
 }
 
-fn copy_sources(project: &Path) -> io::Result<()> {
-    if project.exists() {
-        fs::remove_dir_all(project)?;
+fn update_copy(copy: &Path) -> io::Result<()> {
+    let agent = Path::new(AGENT);
+    let is_alike = |file: &Path| fs::read(agent.join(file)).ok() == fs::read(copy.join(file)).ok();
+    let has_lost_a_file = || -> io::Result<bool> {
+        Ok(source_files(copy)?.iter().any(|file| !agent.join(file).exists()))
+    };
+    // Maven would leave the output of other settings, and of removed files, in the jar.
+    if copy.exists() && (!is_alike(Path::new("pom.xml")) || has_lost_a_file()?) {
+        fs::remove_dir_all(copy)?;
     }
-    fs::create_dir_all(project)?;
+    for file in source_files(agent)?.into_iter().filter(|file| !is_alike(file)) {
+        let to = copy.join(&file);
+        fs::create_dir_all(to.parent().unwrap_or(copy))?;
+        fs::copy(agent.join(file), to)?;
+    }
     for source in AGENT_SOURCES {
-        println!("cargo::rerun-if-changed=java-agent/{source}");
-        copy(&Path::new("java-agent").join(source), &project.join(source))?;
+        println!("cargo::rerun-if-changed={AGENT}/{source}");
     }
     Ok(())
 }
 
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    if from.is_file() {
-        return fs::copy(from, to).map(drop);
+/// The files of the agent's project in `root`, relative to it.
+fn source_files(root: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let sources = AGENT_SOURCES.map(|source| root.join(source));
+    for entry in sources.iter().filter(|source| source.exists()).flat_map(WalkDir::new) {
+        let path = entry?.into_path();
+        if path.is_file() {
+            files.extend(path.strip_prefix(root).map(Path::to_owned));
+        }
     }
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        copy(&entry.path(), &to.join(entry.file_name()))?;
-    }
-    Ok(())
+    Ok(files)
 }

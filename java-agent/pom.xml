@@ -72,9 +72,20 @@
           </compilerArgs>
         </configuration>
         <executions>
-          <!-- What runs on the user's Java, or in their Maven, is compiled again for Java 8. -->
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>jmlfuzz/kelinci/*.java</exclude>
+                <exclude>jmlfuzz/maven/*.java</exclude>
+                <exclude>edu/cmu/sv/kelinci/*.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- What runs on the user's Java, or in their Maven, is compiled first, for Java 8. -->
           <execution>
             <id>java-8</id>
+            <phase>process-resources</phase>
             <goals>
               <goal>compile</goal>
             </goals>
@@ -151,6 +162,9 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <excludes>
+              <exclude>src/main/java/jmlfuzz/generated/*.java</exclude>
+            </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>
               <style>AOSP</style>

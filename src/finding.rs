@@ -3,7 +3,8 @@
 use crate::java::Location;
 use std::path::PathBuf;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum FindingKind {
     Postcondition,
     Signals,
@@ -25,24 +26,7 @@ pub enum FindingKind {
 
 impl FindingKind {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Postcondition => "postcondition",
-            Self::Signals => "signals",
-            Self::Exception => "exception",
-            Self::Precondition => "precondition",
-            Self::Assertion => "assertion",
-            Self::Invariant => "invariant",
-            Self::Constraint => "constraint",
-            Self::LoopInvariant => "loop-invariant",
-            Self::Variant => "variant",
-            Self::Frame => "frame",
-            Self::Overflow => "overflow",
-            Self::Null => "null",
-            Self::Undefined => "undefined",
-            Self::Hang => "hang",
-            Self::Exit => "exit",
-            Self::Relation => "relation",
-        }
+        self.into()
     }
 }
 

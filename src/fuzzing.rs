@@ -4,16 +4,16 @@
 
 #![expect(clippy::missing_panics_doc, reason = "a panic is how each of them reports")]
 
+use crate::contract::{self, Layers};
+use crate::input::{CallTable, Strings, samples};
 use crate::java::Span;
-use crate::jml::{self, Layers};
 use crate::jvm::Reply;
 use crate::kelinci;
-use crate::value::{Menu, Strings, samples};
 use crate::worker::{self, Batch, Bounds, ClassCoverage};
 use bytes::Bytes;
 use std::sync::LazyLock;
 
-static MENU: LazyLock<Menu> = LazyLock::new(|| samples::menu(&samples::EVERY_TYPE, true));
+static TABLE: LazyLock<CallTable> = LazyLock::new(|| samples::table(&samples::EVERY_TYPE, true));
 
 /// Takes a source file apart, and parses its JML as a contract and as statements.
 pub fn jml_parser(bytes: &[u8]) {
@@ -21,7 +21,7 @@ pub fn jml_parser(bytes: &[u8]) {
     let layers = Layers::of(&text);
     assert_eq!([layers.jml.len(), layers.code.len()], [text.len(); 2]);
     for ghosts in [None, Some(&[][..])] {
-        let annotation = jml::parse(&layers.jml, Span::new(0, text.len()), ghosts);
+        let annotation = contract::parse(&layers.jml, Span::new(0, text.len()), ghosts);
         for (_, problem) in &annotation.unchecked {
             assert!(text.is_char_boundary(problem.offset));
         }
@@ -30,12 +30,12 @@ pub fn jml_parser(bytes: &[u8]) {
 
 /// Any bytes give an input within the limits, which its own encoding gives again.
 pub fn input_decoder(bytes: &[u8]) {
-    let input = MENU.decode(bytes);
-    assert!((1..=MENU.max_calls).contains(&input.total_calls()));
-    assert!(!MENU.to_java(&input, Strings::Literals).is_empty());
-    let encoded = MENU.to_bytes(&input);
-    if encoded.len() <= MENU.max_bytes() {
-        assert!(MENU.decode_exactly(&encoded) == Some(input));
+    let input = TABLE.decode(bytes);
+    assert!((1..=TABLE.max_calls).contains(&input.total_calls()));
+    assert!(!TABLE.to_java(&input, Strings::Literals).is_empty());
+    let encoded = TABLE.to_bytes(&input);
+    if encoded.len() <= TABLE.max_bytes() {
+        assert!(TABLE.decode_exactly(&encoded) == Some(input));
     }
 }
 
@@ -44,12 +44,12 @@ pub fn worker_reply(bytes: &[u8]) {
     let reply = Reply(Bytes::copy_from_slice(bytes));
     let _ = worker::read_question(&reply);
     let _ = reply.clone().list(ClassCoverage::read);
-    let inputs: Vec<_> = (0..MENU.subjects).map(|each| MENU.simplest_input(each)).collect();
-    let (batch, bounds) = (Batch::of(&MENU, &inputs), Bounds { entries: 300, sites: 7 });
+    let inputs: Vec<_> = (0..TABLE.subjects).map(|each| TABLE.simplest_input(each)).collect();
+    let (batch, bounds) = (Batch::of(&TABLE, &inputs), Bounds { entries: 300, sites: 7 });
     let Ok(result) = worker::read_result(&mut reply.clone(), &batch, bounds) else { return };
     for outcome in result.outcomes {
-        let input = batch.input(&MENU, outcome.index);
-        assert!(MENU.keeping(&input, &outcome.made).calls.len() <= input.calls.len());
+        let input = batch.input(&TABLE, outcome.index);
+        assert!(TABLE.keeping(&input, &outcome.made).calls.len() <= input.calls.len());
     }
 }
 

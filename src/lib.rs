@@ -6,24 +6,28 @@ mod campaign;
 mod child;
 mod cli;
 mod command;
+mod contract;
+mod debug_log;
 mod error;
 mod explain;
 mod finding;
 mod formula;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+#[cfg(test)]
+mod generated;
 mod grammar;
 mod hash;
 mod host;
+mod input;
 mod interrupt;
 mod java;
-mod jml;
 mod junit;
 mod jvm;
 mod kelinci;
 mod note;
+mod openjml;
 mod project;
-mod rac;
 mod report;
 mod search;
 mod solver;
@@ -31,7 +35,6 @@ mod store;
 mod sync;
 mod technique;
 mod user_file;
-mod value;
 mod worker;
 
 pub use cli::main;

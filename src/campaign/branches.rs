@@ -1,7 +1,7 @@
 //! The coverage figures: the corpus, replayed under JaCoCo.
 
+use crate::input::{CallTable, Input};
 use crate::jvm::MOST_STARTS;
-use crate::value::{Input, Menu};
 use crate::worker::{Batch, Budget, ClassCoverage, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// The coverage of each class, in the order of their names. The inputs must hold only valid calls.
 pub fn count(
     workers: Workers<'_>,
-    mut corpora: Vec<(&Menu, Vec<Input>)>,
+    mut corpora: Vec<(&CallTable, Vec<Input>)>,
 ) -> Result<Vec<ClassCoverage>> {
     let mut kills = 0;
     loop {
@@ -30,14 +30,14 @@ pub fn count(
 /// Tells whether the worker survived.
 fn replay(
     worker: &mut Worker<'_>,
-    corpora: &mut [(&Menu, Vec<Input>)],
+    corpora: &mut [(&CallTable, Vec<Input>)],
     kills: &mut u32,
 ) -> Result<bool> {
-    for (menu, inputs) in corpora {
+    for (table, inputs) in corpora {
         let mut done = 0;
         while done < inputs.len() {
             let result =
-                worker.run(&Batch::of(menu, &inputs[done..]), Mode::Judge, Budget::FULL, None)?;
+                worker.run(&Batch::of(table, &inputs[done..]), Mode::Judge, Budget::FULL, None)?;
             done += result.executed.max(1);
             if result.is_lost {
                 *kills += u32::from(result.was_killed());

@@ -1,8 +1,8 @@
 //! Whether the check behind an earlier finding still runs. If not, a passing input proves nothing.
 
+use crate::contract::{Counting, Owned, Written, WrittenClause};
 use crate::hash::stable_hash;
 use crate::java::Location;
-use crate::jml::{Counting, Owned, Written, WrittenClause};
 use crate::note::NoteKind;
 use crate::project::Project;
 use crate::store::{Record, UncheckedPart};
@@ -20,9 +20,9 @@ pub fn unchecked_parts(project: &Project) -> Vec<UncheckedPart> {
             UncheckedPart { location: location.clone(), owner, digest: stable_hash(&name) }
         })
     });
-    let notes = project.notes.iter().filter(|note| note.kind == NoteKind::Uninstrumented);
+    let notes = project.notes.iter().filter(|note| note.kind() == NoteKind::Uninstrumented);
     let of_code = notes.filter_map(|note| {
-        let (location, digest) = (note.location.clone()?, stable_hash(&note.message));
+        let (location, digest) = (note.location.clone()?, stable_hash(&note.message()));
         Some(UncheckedPart { location, owner: None, digest })
     });
     of_clauses.chain(of_code).collect()

@@ -5,9 +5,9 @@ use super::symptom::{Symptom, SymptomClass};
 use super::{Rerunner, STALL};
 use crate::explain::{Explanation, Judge, Verdict, explain};
 use crate::finding::Finding;
+use crate::input::{CallTable, Input};
 use crate::interrupt;
 use crate::project::{Project, Unit};
-use crate::value::{Input, Menu};
 use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker};
 use anyhow::Result;
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ const LONGEST_SAMPLING: Duration = Duration::from_mins(1);
 
 struct InWorker<'a, 'w> {
     project: &'a Project,
-    menu: &'a Menu,
+    table: &'a CallTable,
     worker: Worker<'w>,
     wanted: Symptom,
     started: Instant,
@@ -37,9 +37,9 @@ impl Rerunner<'_> {
         let Witness { input, failure, .. } = witness;
         let mut judge = InWorker {
             project: self.project,
-            menu: &unit.menu,
+            table: &unit.table,
             worker: self.workers.start(Variant::Checked, STALL)?,
-            wanted: Symptom::of(self.project, &unit.menu, input, failure),
+            wanted: Symptom::of(self.project, &unit.table, input, failure),
             started: Instant::now(),
         };
         let mut explanation = explain(finding, unit, input, &mut judge)?;
@@ -58,7 +58,7 @@ impl InWorker<'_, '_> {
     }
 
     fn verdict(&self, input: &Input, outcome: &Outcome) -> Verdict {
-        let symptom = |failure| Symptom::of(self.project, self.menu, input, failure);
+        let symptom = |failure| Symptom::of(self.project, self.table, input, failure);
         let symptoms: Vec<_> = outcome.failures.iter().map(symptom).collect();
         let is_violation = |it: &Symptom| matches!(it.class, SymptomClass::Violation(_));
         let is_exhaustion = |it: &Symptom| !is_violation(it) && !it.class.is_only_a_note();
@@ -80,9 +80,9 @@ impl Judge for InWorker<'_, '_> {
     fn judge(&mut self, inputs: &[Input]) -> Result<Vec<Verdict>> {
         let (mut verdicts, mut done) = (vec![Verdict::Unknown; inputs.len()], 0);
         while done < inputs.len() && !interrupt::requested() {
-            let batch = Batch::of(self.menu, &inputs[done..]);
+            let batch = Batch::of(self.table, &inputs[done..]);
             let result =
-                self.worker.run_inputs(self.menu, &batch, Mode::Judge, Budget::FULL, None)?;
+                self.worker.run_inputs(self.table, &batch, Mode::Judge, Budget::FULL, None)?;
             for outcome in &result.outcomes {
                 let at = done + outcome.index;
                 verdicts[at] = self.verdict(&inputs[at], outcome);

@@ -1,8 +1,8 @@
 //! A failure that does not replay alone may need what earlier inputs left behind.
 
 use super::replay::{Replayer, Witness};
+use crate::input::{CallTable, Input, Oracle, trim};
 use crate::interrupt;
-use crate::value::{Input, Menu, Oracle, trim};
 use crate::worker::{Batch, Worker};
 use anyhow::Result;
 use std::time::Duration;
@@ -20,22 +20,22 @@ pub struct History<'a> {
 
 impl History<'_> {
     /// The input after those before it in its batch, after the corpus, and after itself.
-    fn candidates(self, menu: &Menu, input: &Input) -> [Input; 3] {
+    fn candidates(self, table: &CallTable, input: &Input) -> [Input; 3] {
         [
-            after((0..self.index).rev().map(|index| self.batch.input(menu, index)), menu, input),
-            after(self.corpus.iter().rev().copied().cloned(), menu, input),
-            after(std::iter::repeat(input.clone()), menu, input),
+            after((0..self.index).rev().map(|index| self.batch.input(table, index)), table, input),
+            after(self.corpus.iter().rev().copied().cloned(), table, input),
+            after(std::iter::repeat(input.clone()), table, input),
         ]
     }
 }
 
 /// Puts as many inputs before one as there is room for. They come latest first.
-fn after(earlier: impl Iterator<Item = Input>, menu: &Menu, input: &Input) -> Input {
+fn after(earlier: impl Iterator<Item = Input>, table: &CallTable, input: &Input) -> Input {
     let (mut calls, mut bytes) = (0, 0);
     let fitting = std::iter::once(input.clone()).chain(earlier).take_while(|each| {
         calls += each.total_calls();
-        bytes += menu.to_bytes(each).len();
-        calls <= menu.max_calls && bytes <= menu.max_bytes()
+        bytes += table.to_bytes(each).len();
+        calls <= table.max_calls && bytes <= table.max_bytes()
     });
     let mut joined = Input::default();
     fitting.collect::<Vec<_>>().iter().rev().for_each(|each| joined.append(each));
@@ -51,7 +51,7 @@ impl Replayer<'_> {
         history: History<'_>,
         patience: Duration,
     ) -> Result<Option<Witness>> {
-        for joined in history.candidates(self.menu, input) {
+        for joined in history.candidates(self.table, input) {
             if joined.calls.len() <= input.calls.len() {
                 continue;
             }
@@ -62,7 +62,7 @@ impl Replayer<'_> {
             }
             let mut oracle = InFreshJvms { replayer: self, patience, started: 0 };
             // Chance can make a failure come once, so it must come again.
-            return self.confirm(&trim(self.menu, whole.input, &mut oracle)?, patience);
+            return self.confirm(&trim(self.table, whole.input, &mut oracle)?, patience);
         }
         Ok(None)
     }

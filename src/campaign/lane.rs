@@ -187,9 +187,9 @@ impl<'c, 'a> Lane<'c, 'a> {
             return false;
         }
         let slot = &mut lock(&self.campaign.pool).slots[slot];
-        let (menu, known) = (&slot.unit().menu, slot.tally.unlinked.len());
+        let (table, known) = (&slot.unit().table, slot.tally.unlinked.len());
         for failing in &gain.failing {
-            let called = |failure| called_method(menu, &failing.input, failure);
+            let called = |failure| called_method(table, &failing.input, failure);
             slot.tally.unlinked.extend(failing.unusable().map(called));
         }
         slot.tally.unlinked.len() > known
@@ -197,17 +197,17 @@ impl<'c, 'a> Lane<'c, 'a> {
 
     /// Tells whether the unit is retired.
     fn count(&mut self, turn: &Turn<'a>, gain: &Yield, elapsed: Duration) -> bool {
-        let menu = &turn.search.unit.menu;
+        let table = &turn.search.unit.table;
         let mut progress = lock(&self.campaign.progress);
         progress.runs += gain.runs;
         progress.valid_runs += gain.valid_runs;
         progress.features += gain.new_features;
         progress.searched = progress.searched.max(self.searched);
         let mut any_call = false;
-        for (index, callable) in menu.called().enumerate() {
+        for (index, callable) in table.called().enumerate() {
             let calls = &mut progress.calls[callable.index];
             calls.add(self.worker.take_calls(callable.index));
-            any_call |= calls.all > 0 && index < menu.subjects;
+            any_call |= calls.all > 0 && index < table.subjects;
         }
         drop(progress);
 

@@ -106,8 +106,8 @@ fn add_pairs(results: &mut Results, summaries: &[Summary]) {
         let is_outdated = |note: &Note| {
             *pairs > 0
                 && note.location.as_ref() == Some(location)
-                && note.message.starts_with(NO_PAIR)
-                && note.message.ends_with(&*clause)
+                && note.message().starts_with(NO_PAIR)
+                && note.message().ends_with(&*clause)
         };
         results.notes.retain(|note| !is_outdated(note));
     }
@@ -119,22 +119,29 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
     let statuses: HashMap<_, _> =
         results.targets.iter().map(|target| (&*target.name, target.status)).collect();
     // A node may have judged a clause with an input that it did not keep.
-    let is_of_a_node = |note: &Note| saved().any(|saved| saved.message == note.message);
+    let is_of_a_node = |note: &Note| saved().any(|saved| saved.message == note.message());
     results.notes.retain(|note| !is_of_silence(note) || is_of_a_node(note));
     results.notes.retain_mut(|note| {
-        let Some((name, _)) = note.message.split_once(NOT_TESTED) else {
+        let message = note.message();
+        let Some((name, _)) = message.split_once(NOT_TESTED) else {
             // Only the nodes have asked Z3.
-            let own = without_remark(&note.message).to_owned();
+            let own = without_remark(&note.message()).to_owned();
             let known = saved().find(|saved| without_remark(&saved.message) == own);
-            note.message = known.map_or(own, |known| known.message.clone());
+            note.cause = crate::note::Cause::Worded(
+                note.kind(),
+                known.map_or(own, |known| known.message.clone()),
+            );
             return true;
         };
         let (is_untested, start) =
             (statuses.get(name) == Some(&Status::NoValidInput), format!("{name}{NOT_TESTED}"));
         let known = saved().find(|saved| saved.message.starts_with(&start));
-        note.message = known.map_or_else(
-            || format!("{start} no node has saved a valid input for it"),
-            |known| known.message.clone(),
+        note.cause = crate::note::Cause::Worded(
+            note.kind(),
+            known.map_or_else(
+                || format!("{start} no node has saved a valid input for it"),
+                |known| known.message.clone(),
+            ),
         );
         is_untested
     });
@@ -156,9 +163,9 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
     };
     let gist = |note: &Note| {
         (
-            note.kind,
+            note.kind(),
             note.location.clone(),
-            without_remark(&note.message).lines().next().map(str::to_owned),
+            without_remark(&note.message()).lines().next().map(str::to_owned),
         )
     };
     let mut known: BTreeSet<_> = results.notes.iter().map(gist).collect();
@@ -168,7 +175,7 @@ fn add_notes(results: &mut Results, summaries: &[Summary]) {
 }
 
 fn is_of_silence(note: &Note) -> bool {
-    note.kind == NoteKind::Vacuous || note.message.starts_with(NO_VERDICT)
+    note.kind() == NoteKind::Vacuous || note.message().starts_with(NO_VERDICT)
 }
 
 /// What Z3 has said about a spec case may differ from node to node.
@@ -199,7 +206,7 @@ fn gaps<'a>(results: &'a Results, nodes: &'a [Node]) -> impl Iterator<Item = Not
         let own_note = format!("{STAYS_OPEN}{} ", record.id);
         record.state.is_open()
             && results.findings.iter().all(|found| found.id != record.id)
-            && results.notes.iter().all(|note| !note.message.starts_with(&own_note))
+            && results.notes.iter().all(|note| !note.message().starts_with(&own_note))
     });
     let lost = open.map(|record| {
         let message =

@@ -4,12 +4,12 @@ mod branches;
 mod checked;
 mod command;
 mod explaining;
+mod external_checker;
 mod history;
 mod lane;
 mod merge;
 mod notes;
 mod recall;
-mod referee;
 mod relations;
 mod remote;
 mod replay;
@@ -27,8 +27,8 @@ mod unsettled;
 
 pub use checked::unchecked_parts;
 pub use command::Subject;
+pub use external_checker::OpenJmlChecker;
 pub use merge::add_nodes;
-pub use referee::OpenJmlReferee;
 pub use relations::Relation;
 pub use remote::{Address, Servers, run_remote};
 pub use replay::Witness;
@@ -45,7 +45,7 @@ use crate::project::Project;
 use crate::search::Search;
 use crate::store::{Earlier, Record, Saved, Stats, Store};
 use crate::sync::lock;
-use crate::worker::{Calls, Referee, SiteCounts, Workers};
+use crate::worker::{Calls, ExternalChecker, SiteCounts, Workers};
 use anyhow::Result;
 use lane::Lane;
 use recall::Recall;
@@ -144,7 +144,7 @@ struct Campaign<'a> {
 
 pub fn run(
     project: &Project,
-    referee: Option<&dyn Referee>,
+    external_checker: Option<&dyn ExternalChecker>,
     settings: &Settings,
     store: &Store,
     observer: &mut impl Observer,
@@ -155,7 +155,7 @@ pub fn run(
         (None, None) => Until::Dry,
         _ => Until::Limit,
     };
-    let workers = Workers { image: &project.image, referee };
+    let workers = Workers { executable: &project.executable, external_checker };
     let (events, received) = mpsc::channel();
     let calls = vec![Calls::default(); project.targets.callables.len()];
     let earlier = store.open_findings().into_iter().chain(settings.gathered_findings.clone());
@@ -177,7 +177,7 @@ pub fn run(
         pool: Mutex::new(Pool::new(slots, settings.workers, until)),
         progress: Mutex::new(Progress { calls, ..Progress::default() }),
         timeline: Mutex::default(),
-        site_counts: Mutex::new(vec![SiteCounts::default(); project.image.sites]),
+        site_counts: Mutex::new(vec![SiteCounts::default(); project.executable.sites]),
         runs_left: AtomicU64::new(settings.runs.unwrap_or(u64::MAX)),
         has_failed: AtomicBool::new(false),
     };
@@ -206,7 +206,7 @@ impl Campaign<'_> {
         let stats = Stats {
             runs,
             entries_seen: search.feedback().seen.len(),
-            entries: 2 * self.project.image.counters_in_use(),
+            entries: 2 * self.project.executable.counters_in_use(),
             timeout: self.settings.timeout,
             is_final,
         };
@@ -224,7 +224,7 @@ impl Campaign<'_> {
                 self.store.keep_only(search.unit, search.kept_inputs())?;
             }
             self.write_stats(search, slot.tally.runs, true)?;
-            corpora.push((&search.unit.menu, search.kept_inputs().cloned().collect()));
+            corpora.push((&search.unit.table, search.kept_inputs().cloned().collect()));
         }
         let kept_inputs = slots.iter().map(|slot| slot.idle[0].kept_inputs().count()).sum();
         let coverage = branches::count(self.triage.workers, corpora)?;
@@ -242,7 +242,7 @@ impl Campaign<'_> {
         let recalled = self.recall.close(&ledger.findings, !was_cut_short)?;
         notes.extend(self.project.notes.iter().cloned().chain(ledger.notes()));
         notes.extend(recalled.unsettled.notes.into_iter().chain(self.store.notes()));
-        notes.extend(self.project.image.notes());
+        notes.extend(self.project.executable.notes());
         notes.sort();
         notes.dedup();
         let mut findings = ledger.findings.clone();

@@ -1,9 +1,9 @@
 //! The notes for symptoms that can never be findings, and so need no shrinking or confirming.
 
 use super::symptom::{self, Symptom, called_method};
+use crate::input::{CallTable, Input, Strings};
 use crate::note::{Note, NoteKind};
 use crate::project::Project;
-use crate::value::{Input, Menu, Strings};
 use crate::worker::{Failure, FailureKind};
 use std::collections::HashSet;
 
@@ -12,16 +12,16 @@ pub const KILLED: &str =
 
 pub fn describe(
     project: &Project,
-    menu: &Menu,
+    table: &CallTable,
     input: &Input,
     failure: &Failure,
     symptom: &Symptom,
 ) -> Note {
     let clause = project.site(failure.site).map(|site| site.text);
-    let called = project.program.display_name(called_method(menu, input, failure));
+    let called = project.program.display_name(called_method(table, input, failure));
     let note = |kind, message| Note::new(kind, Some(symptom.location.clone()), message);
     let with_input = |kind, message| Note {
-        java: menu.to_java(input, Strings::Literals),
+        java: table.to_java(input, Strings::Literals),
         ..note(kind, message)
     };
     match failure.kind {
@@ -41,7 +41,7 @@ pub fn describe(
                 format!("{called}: a class cannot be loaded or initialised: {error}"),
             )
         }
-        FailureKind::OnlyRefereeAdmits => {
+        FailureKind::OnlyExternalAdmits => {
             let reason =
                 clause.map_or_else(|| "an exception".to_owned(), |clause| format!("`{clause}`"));
             with_input(
@@ -51,8 +51,8 @@ pub fn describe(
                 ),
             )
         }
-        FailureKind::OnlyRefereeRejects => {
-            let sites = project.precondition_sites(called_method(menu, input, failure));
+        FailureKind::OnlyExternalRejects => {
+            let sites = project.precondition_sites(called_method(table, input, failure));
             let mut clauses: Vec<_> =
                 sites.into_iter().filter_map(|site| Some(project.site(site)?.text)).collect();
             let mut seen = HashSet::new();
@@ -104,8 +104,8 @@ pub fn describe(
 }
 
 /// For a failure that came before any call had begun.
-pub fn lost_early(project: &Project, menu: &Menu, input: &Input, failure: &Failure) -> Note {
-    let called = called_method(menu, input, failure);
+pub fn lost_early(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> Note {
+    let called = called_method(table, input, failure);
     let (name, location) =
         (project.program.display_name(called), project.program.location_of(called));
     let (kind, what) = match failure.kind {

@@ -5,14 +5,14 @@ use super::symptom::{Symptom, SymptomClass};
 use super::triage::Triage;
 use super::unsettled::{Doubt, Unsettled, input_of};
 use super::{Event, STALL};
+use crate::contract::Promise;
 use crate::finding::{Finding, FindingKind};
-use crate::jml::Promise;
+use crate::input::{Input, Strings};
 use crate::note::Note;
 use crate::project::Unit;
 use crate::search::Failing;
 use crate::store::{Earlier, Fate, Record, Store};
 use crate::sync::lock;
-use crate::value::{Input, Strings};
 use crate::worker::{Batch, Budget, Failure, Mode, Variant, Worker};
 use anyhow::Result;
 use std::sync::Mutex;
@@ -154,11 +154,11 @@ fn replay<'a>(
     unit: &'a Unit,
     input: &Input,
 ) -> Result<Vec<Symptom>> {
-    let batch = Batch::of(&unit.menu, std::slice::from_ref(input));
-    let result = worker.run_inputs(&unit.menu, &batch, Mode::Judge, Budget::FULL, None)?;
+    let batch = Batch::of(&unit.table, std::slice::from_ref(input));
+    let result = worker.run_inputs(&unit.table, &batch, Mode::Judge, Budget::FULL, None)?;
     let outcome = result.outcomes.into_iter().next().unwrap_or_default();
     let telling = |failure: &Failure| {
-        let symptom = Symptom::of(triage.project, &unit.menu, input, failure);
+        let symptom = Symptom::of(triage.project, &unit.table, input, failure);
         let is_at_its_line = symptom.location == record.location();
         let matters = match symptom.class {
             // It may hide what the last call does.

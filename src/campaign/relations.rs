@@ -1,7 +1,7 @@
 //! How many pairs each two-run clause has judged, and why some have judged none.
 
+use crate::contract::TwoRunClause;
 use crate::java::Location;
-use crate::jml::TwoRunClause;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::worker::SiteCounts;
@@ -22,7 +22,7 @@ pub fn assess(project: &Project, counts: &[SiteCounts], notes: &mut Vec<Note>) -
     let (targets, mut relations) = (&project.targets, Vec::new());
     for clause in project.contracts.checked_two_run_clauses(&project.program) {
         let is_for_it =
-            |unit: &Unit| unit.menu.pairing.as_ref().is_some_and(|it| it.site == clause.site);
+            |unit: &Unit| unit.table.pairing.as_ref().is_some_and(|it| it.site == clause.site);
         let is_searched = targets.units.iter().any(is_for_it);
         if !is_searched && (targets.is_narrowed || targets.of_other_shards.iter().any(is_for_it)) {
             continue;

@@ -1,9 +1,9 @@
 //! Runs chosen inputs again: to shrink a failure, and to see it in a fresh JVM.
 
 use super::symptom::Symptom;
+use crate::input::{CallTable, Input, Made, Oracle, Strings, shrink};
 use crate::interrupt;
 use crate::project::Project;
-use crate::value::{Input, Made, Menu, Oracle, Strings, shrink};
 use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::{Duration, Instant};
@@ -43,8 +43,8 @@ type Wanted<'a> = &'a dyn Fn(&Input, &Failure) -> bool;
 
 impl Witness {
     /// Drops the invalid calls, and those after the failure. None if no call had begun.
-    pub fn new(menu: &Menu, input: &Input, made: &[Made], failure: &Failure) -> Option<Self> {
-        let input = calls_until(menu, input, made, failure);
+    pub fn new(table: &CallTable, input: &Input, made: &[Made], failure: &Failure) -> Option<Self> {
+        let input = calls_until(table, input, made, failure);
         let call = input.calls.len().checked_sub(1)?;
         Some(Self {
             input,
@@ -53,31 +53,36 @@ impl Witness {
         })
     }
 
-    fn find(menu: &Menu, input: &Input, outcome: &Outcome, is_wanted: Wanted<'_>) -> Option<Self> {
+    fn find(
+        table: &CallTable,
+        input: &Input,
+        outcome: &Outcome,
+        is_wanted: Wanted<'_>,
+    ) -> Option<Self> {
         let failure = outcome.failures.iter().find(|failure| is_wanted(input, failure))?;
-        Self::new(menu, input, &outcome.made, failure)
+        Self::new(table, input, &outcome.made, failure)
     }
 }
 
 /// The calls that were made, up to the one that failed.
-pub fn calls_until(menu: &Menu, input: &Input, made: &[Made], failure: &Failure) -> Input {
+pub fn calls_until(table: &CallTable, input: &Input, made: &[Made], failure: &Failure) -> Input {
     let mut kept = made[..made.partition_point(|made| made.call <= failure.call)].to_vec();
     if let Some(last) = kept.last_mut().filter(|last| last.call == failure.call) {
         last.times = last.times.min(failure.repetition + 1);
     }
-    menu.keeping(input, &kept)
+    table.keeping(input, &kept)
 }
 
 pub struct Replayer<'a> {
     pub project: &'a Project,
     pub workers: Workers<'a>,
-    pub menu: &'a Menu,
+    pub table: &'a CallTable,
     pub symptom: &'a Symptom,
 }
 
 impl Replayer<'_> {
     fn shows_symptom(&self, input: &Input, failure: &Failure) -> bool {
-        Symptom::of(self.project, self.menu, input, failure) == *self.symptom
+        Symptom::of(self.project, self.table, input, failure) == *self.symptom
     }
 
     pub fn shrink(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
@@ -127,7 +132,7 @@ impl Replayer<'_> {
 
     fn later_overrun(&self, worker: &mut Worker<'_>, input: &Input) -> Result<Option<Failure>> {
         let result = worker.run(
-            &Batch::of(self.menu, std::slice::from_ref(input)),
+            &Batch::of(self.table, std::slice::from_ref(input)),
             Mode::Judge,
             GENEROUS,
             None,
@@ -146,7 +151,7 @@ impl Replayer<'_> {
     ) -> Result<Witness> {
         let input = witness.input.clone();
         let mut oracle = StillFails {
-            menu: self.menu,
+            table: self.table,
             is_wanted,
             worker,
             mode,
@@ -156,7 +161,7 @@ impl Replayer<'_> {
             time_left: MOST_UNCOUNTED_TIME,
             lost_workers: 0,
         };
-        shrink(self.menu, input, &mut oracle)?;
+        shrink(self.table, input, &mut oracle)?;
         Ok(oracle.best)
     }
 
@@ -164,7 +169,7 @@ impl Replayer<'_> {
     /// literals first, since those are interned and `==` can tell.
     pub fn confirm(&self, input: &Input, patience: Duration) -> Result<Option<Witness>> {
         match self.see_fresh(input, patience)? {
-            None if self.menu.has_strings(input) => self.explain(input, Strings::Fresh, patience),
+            None if self.table.has_strings(input) => self.explain(input, Strings::Fresh, patience),
             seen => Ok(seen),
         }
     }
@@ -185,7 +190,7 @@ impl Replayer<'_> {
             outcome = self.run_fresh(input, Variant::ExplainingApart(strings), patience)?;
         }
         let is_wanted = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
-        let witness = Witness::find(self.menu, input, &outcome, &is_wanted);
+        let witness = Witness::find(self.table, input, &outcome, &is_wanted);
         Ok(witness.map(|witness| Witness { strings, ..witness }))
     }
 
@@ -197,7 +202,7 @@ impl Replayer<'_> {
     ) -> Result<Outcome> {
         let mut worker = self.workers.start(variant, patience)?;
         let result = worker.run(
-            &Batch::of(self.menu, std::slice::from_ref(input)),
+            &Batch::of(self.table, std::slice::from_ref(input)),
             Mode::Judge,
             Budget::FULL,
             None,
@@ -207,7 +212,7 @@ impl Replayer<'_> {
 }
 
 struct StillFails<'a, 'w> {
-    menu: &'a Menu,
+    table: &'a CallTable,
     is_wanted: Wanted<'a>,
     worker: &'a mut Worker<'w>,
     mode: Mode,
@@ -225,8 +230,8 @@ impl Oracle for StillFails<'_, '_> {
         while !candidates.is_empty() && self.has_patience() {
             let started = Instant::now();
             let result = self.worker.run_inputs(
-                self.menu,
-                &Batch::of(self.menu, &candidates[..at_once.min(candidates.len())]),
+                self.table,
+                &Batch::of(self.table, &candidates[..at_once.min(candidates.len())]),
                 self.mode,
                 Budget::FULL,
                 Some(started + self.time_left),
@@ -241,7 +246,7 @@ impl Oracle for StillFails<'_, '_> {
             self.lost_workers += usize::from(result.is_lost);
             let mut outcomes = result.outcomes.iter();
             if let Some(found) = outcomes.find_map(|outcome| {
-                Witness::find(self.menu, &candidates[outcome.index], outcome, self.is_wanted)
+                Witness::find(self.table, &candidates[outcome.index], outcome, self.is_wanted)
             }) {
                 self.best = found;
                 return Ok(Some(self.best.input.clone()));

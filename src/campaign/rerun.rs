@@ -5,13 +5,13 @@ use super::replay::Witness;
 use super::triage::Triage;
 use super::{Event, Observer};
 use crate::finding::Finding;
+use crate::input::Input;
 use crate::interrupt;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::search::Failing;
 use crate::store::{Earlier, Record, Store};
 use crate::sync::lock;
-use crate::value::Input;
 use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, HashSet};
@@ -44,8 +44,8 @@ impl Rerun<'_> {
     /// Adds a note for each target that no input made a valid call of.
     pub fn note_untested(&mut self, project: &Project) {
         let calls = self.valid.iter().flat_map(|(unit, input)| {
-            let made = input.calls.iter().filter(|call| !unit.menu.is_holder(call));
-            made.map(|call| unit.menu.callables[call.callable].method)
+            let made = input.calls.iter().filter(|call| !unit.table.is_holder(call));
+            made.map(|call| unit.table.callables[call.callable].method)
         });
         let called: HashSet<_> = calls.collect();
         for target in &project.targets.all {
@@ -112,7 +112,7 @@ impl<'a> Rerunner<'a> {
     /// Runs valid calls on the plain classes, for as long as a debugger holds them.
     pub fn debug(&self, unit: &Unit, input: &Input, port: u16) -> Result<()> {
         let mut worker = self.workers.start(Variant::Debugged(port), Duration::MAX)?;
-        let batch = Batch::of(&unit.menu, std::slice::from_ref(input));
+        let batch = Batch::of(&unit.table, std::slice::from_ref(input));
         worker.run(&batch, Mode::Judge, Budget::FULL, None).map(drop)
     }
 }
@@ -124,11 +124,11 @@ fn rerun_unit<'a>(
     inputs: &[Input],
     rerun: &mut Rerun<'a>,
 ) -> Result<()> {
-    let (menu, mut done) = (&unit.menu, 0);
+    let (table, mut done) = (&unit.table, 0);
     while done < inputs.len() {
         ensure!(!interrupt::requested(), "interrupted before every input had run");
-        let batch = Batch::of(menu, &inputs[done..]);
-        let mut result = worker.run_inputs(menu, &batch, Mode::Judge, Budget::FULL, None)?;
+        let batch = Batch::of(table, &inputs[done..]);
+        let mut result = worker.run_inputs(table, &batch, Mode::Judge, Budget::FULL, None)?;
         if result.is_lost && result.executed > 1 {
             // The outcomes of the inputs before the culprit were lost with the JVM.
             rerun_unit(triage, worker, unit, &inputs[done..done + result.executed - 1], rerun)?;
@@ -136,8 +136,8 @@ fn rerun_unit<'a>(
         let mut failing = Vec::new();
         for Outcome { index, made, failures, .. } in result.outcomes.drain(..) {
             let input = inputs[done + index].clone();
-            if menu.made_a_call(&input, &made) {
-                rerun.valid.push((unit, menu.keeping(&input, &made)));
+            if table.made_a_call(&input, &made) {
+                rerun.valid.push((unit, table.keeping(&input, &made)));
             } else {
                 rerun.invalid += 1;
             }

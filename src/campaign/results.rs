@@ -90,7 +90,7 @@ pub fn assess_targets(
 ) -> (Vec<TargetResult>, Vec<Note>) {
     let mut slots_by_method: HashMap<MethodId, Vec<&Slot<'_>>> = HashMap::new();
     for slot in slots {
-        for callable in slot.unit().menu.called() {
+        for callable in slot.unit().table.called() {
             slots_by_method.entry(callable.method).or_default().push(slot);
         }
     }
@@ -156,7 +156,7 @@ pub fn assess_targets(
 }
 
 fn has_had_its_chance(slot: &Slot<'_>) -> bool {
-    let methods = slot.unit().menu.called().count() as u64;
+    let methods = slot.unit().table.called().count() as u64;
     slot.tally.is_seeded && slot.tally.runs >= FEWEST_RUNS_TO_BLAME * methods
 }
 

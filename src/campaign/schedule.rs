@@ -86,10 +86,10 @@ impl<'a> Slot<'a> {
         let Tally { runs, effort, effort_since_progress: idle, .. } = self.tally;
         let stale = idle.saturating_sub((4 * (effort - idle)).max(QUIET_EFFORT));
         let promised = u64::from(self.held) * LONGEST_TURN;
-        let share = if self.unit().menu.pairing.is_some() { PAIRS_FACTOR } else { 1 };
+        let share = if self.unit().table.pairing.is_some() { PAIRS_FACTOR } else { 1 };
         let had = (effort + promised + 3 * idle + 12 * stale) / share;
         let handicap = if worker == self.home { 0 } else { had / 2 + 3 * LONGEST_TURN };
-        (runs >= self.unit().menu.subjects as u64, had + handicap)
+        (runs >= self.unit().table.subjects as u64, had + handicap)
     }
 
     fn is_dry(&self, units: usize) -> bool {

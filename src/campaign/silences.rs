@@ -1,8 +1,8 @@
 //! The notes on clauses that are checked, and yet have said nothing in a whole run.
 
 use super::results::{NEVER_REACHED, Status, TargetResult};
+use crate::contract::Silence;
 use crate::java::MethodId;
-use crate::jml::Silence;
 use crate::note::{Note, NoteKind};
 use crate::project::Project;
 use crate::worker::SiteCounts;

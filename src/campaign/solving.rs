@@ -3,12 +3,12 @@
 use super::Settings;
 use super::schedule::{Slot, Tally};
 use crate::formula::Conjunct;
+use crate::input::{CallTable, Input};
 use crate::java::MethodId;
 use crate::project::Project;
 use crate::search::Search;
 use crate::solver::{self, Allowance, Bounds, Refutation, Solver, Verdict, Z3};
 use crate::sync::lock;
-use crate::value::{Input, Menu};
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
@@ -92,8 +92,8 @@ impl Solving {
         let z3 = self.z3.as_ref().filter(|_| {
             has_credit && effort >= EFFORT_BEFORE_ASKING && runs >= RUNS_BEFORE_ASKING
         })?;
-        let menu = &search.unit.menu;
-        let (blocked, attempts) = self.claim(menu, search, effort)?;
+        let table = &search.unit.table;
+        let (blocked, attempts) = self.claim(table, search, effort)?;
         let work = FIRST_WORK << attempts.min(8);
         let time = Duration::from_nanos(work * EFFORT_PER_WORK) * SLOWNESS;
         let deadline = Instant::now() + time_left.map_or(time, |left| left.min(time));
@@ -101,9 +101,9 @@ impl Solving {
         let mut solver = Solver { z3, allowance: Allowance { work, deadline }, seed };
 
         let call = &blocked.input.calls[blocked.call];
-        let first = menu.rules_of(call)?.first_argument(call);
-        let schemas = &menu.callables[call.callable].operands[first..];
-        let outcome = match solver.solve(blocked.case, schemas, menu.max_len) {
+        let first = table.rules_of(call)?.first_argument(call);
+        let schemas = &table.callables[call.callable].operands[first..];
+        let outcome = match solver.solve(blocked.case, schemas, table.max_len) {
             Ok(Verdict::Models(models)) => {
                 let seeded = models.iter().map(|model| {
                     let mut input = blocked.input.clone();
@@ -111,7 +111,7 @@ impl Solving {
                     for own in input.calls.iter_mut().filter(|own| own.callable == call.callable) {
                         solver::apply(model, schemas, &mut own.operands[first..]);
                     }
-                    menu.mended(&input)
+                    table.mended(&input)
                 });
                 search.offer(seeded.filter(|input| !input.calls.is_empty()).collect());
                 Outcome::Solved
@@ -132,7 +132,7 @@ impl Solving {
     /// A spec case that is due, with the number of earlier attempts. No other worker takes it then.
     fn claim<'m>(
         &self,
-        menu: &'m Menu,
+        table: &'m CallTable,
         search: &Search<'_>,
         effort: u64,
     ) -> Option<(Blocked<'m>, u32)> {
@@ -146,8 +146,8 @@ impl Solving {
                 .map(move |(index, call)| (site, input, index, call))
         });
         for (site, input, index, call) in calls {
-            for (number, case) in cases_with(menu, call.callable, site) {
-                let key = (menu.callables[call.callable].method, number);
+            for (number, case) in cases_with(table, call.callable, site) {
+                let key = (table.callables[call.callable].method, number);
                 let record = records.entry(key).or_insert(Record {
                     outcome: Outcome::Undecided,
                     attempts: 0,
@@ -174,11 +174,11 @@ impl Solving {
         sites: &[usize],
     ) -> String {
         let (records, mut remarks) = (lock(&self.records), Vec::new());
-        for menu in slots.iter().map(|slot| &slot.unit().menu) {
+        for table in slots.iter().map(|slot| &slot.unit().table) {
             let callables =
-                menu.called().enumerate().filter(|(_, callable)| callable.method == method);
+                table.called().enumerate().filter(|(_, callable)| callable.method == method);
             let cases = callables.flat_map(|(index, _)| {
-                sites.iter().flat_map(move |&site| cases_with(menu, index, site))
+                sites.iter().flat_map(move |&site| cases_with(table, index, site))
             });
             for (number, _) in cases {
                 let remark = match records.get(&(method, number)).map(|record| &record.outcome) {
@@ -200,11 +200,11 @@ impl Solving {
 
 /// The cases of a callable, with their numbers, in which a conjunct is known to the solver.
 fn cases_with(
-    menu: &Menu,
+    table: &CallTable,
     callable: usize,
     site: usize,
 ) -> impl Iterator<Item = (usize, &[Conjunct])> {
-    let rules = menu.rules.get(callable).into_iter().flatten();
+    let rules = table.rules.get(callable).into_iter().flatten();
     let cases =
         rules.flat_map(|rules| rules.precondition.cases.iter().map(Vec::as_slice).enumerate());
     cases.filter(move |(_, case)| case.iter().any(|conjunct| conjunct.site == site))

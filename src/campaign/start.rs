@@ -3,10 +3,10 @@
 use super::Settings;
 use super::schedule::Slot;
 use crate::hash::stable_hash;
+use crate::input::Input;
 use crate::project::{Targets, Unit};
 use crate::search::Search;
 use crate::store::Store;
-use crate::value::Input;
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -27,13 +27,13 @@ pub fn first_slots<'a>(
     let slot = |unit: &'a Unit| {
         let mut inputs = store.resume(unit, sorts)?;
         inputs.extend(by_unit.remove(&unit.name).unwrap_or_default());
-        inputs.extend(settings.seeds.iter().filter_map(|bytes| unit.menu.read_seed(bytes)));
+        inputs.extend(settings.seeds.iter().filter_map(|bytes| unit.table.read_seed(bytes)));
         if settings.only_replays {
             // Of the inputs that cover something, the first is kept.
-            inputs.sort_by_cached_key(|input| shortest_first(unit.menu.to_bytes(input)));
+            inputs.sort_by_cached_key(|input| shortest_first(unit.table.to_bytes(input)));
             inputs.dedup();
         } else {
-            inputs.extend((0..unit.menu.subjects).map(|each| unit.menu.simplest_input(each)));
+            inputs.extend((0..unit.table.subjects).map(|each| unit.table.simplest_input(each)));
         }
         Ok(Slot::new(Search::new(unit, settings.seed_for(&unit.name), inputs)))
     };

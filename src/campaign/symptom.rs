@@ -1,10 +1,10 @@
 //! What a worker's failure means, in terms of the sources.
 
+use crate::contract::Promise;
 use crate::finding::FindingKind;
+use crate::input::{CallTable, Input};
 use crate::java::{Location, MethodId};
-use crate::jml::Promise;
 use crate::project::Project;
-use crate::value::{Input, Menu};
 use crate::worker::{Failure, FailureKind};
 
 /// Failures with the same symptom are one finding, or one note.
@@ -58,15 +58,15 @@ impl SymptomClass {
 }
 
 /// The method that the fuzzer had called when a failure came.
-pub fn called_method(menu: &Menu, input: &Input, failure: &Failure) -> MethodId {
+pub fn called_method(table: &CallTable, input: &Input, failure: &Failure) -> MethodId {
     let call = input.calls.get(failure.call).or(input.calls.last());
-    menu.callables[call.map_or(0, |call| call.callable)].method
+    table.callables[call.map_or(0, |call| call.callable)].method
 }
 
 impl Symptom {
-    pub fn of(project: &Project, menu: &Menu, input: &Input, failure: &Failure) -> Self {
+    pub fn of(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> Self {
         let (program, contracts) = (&project.program, &project.contracts);
-        let called = called_method(menu, input, failure);
+        let called = called_method(table, input, failure);
         let frame = failure
             .frame
             .as_ref()
@@ -114,7 +114,7 @@ impl Symptom {
                 SymptomClass::Overrun,
                 project.step_sites.get(&failure.site).map(|site| site.location.clone()),
             ),
-            FailureKind::OnlyRefereeAdmits | FailureKind::OnlyRefereeRejects => {
+            FailureKind::OnlyExternalAdmits | FailureKind::OnlyExternalRejects => {
                 (SymptomClass::Disagreement, in_clause())
             }
             FailureKind::Blocked => (SymptomClass::Blocked, in_code),
@@ -147,7 +147,7 @@ impl Symptom {
             .calls
             .iter()
             .take(failure.call + 1)
-            .map(|call| menu.callables[call.callable].method);
+            .map(|call| table.callables[call.callable].method);
         let unconfirmed = !class.is_only_a_note()
             && (failure.unconfirmed
                 || failure.assumption.is_some()

@@ -6,17 +6,17 @@ use super::history::History;
 use super::replay::{Replayer, Witness, calls_until};
 use super::symptom::{self, Symptom, SymptomClass, called_method};
 use super::{Event, notes};
+use crate::contract::Promise;
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
+use crate::input::{CallTable, Form, Input, Made, Strings, complexity};
 use crate::interrupt;
 use crate::java::Location;
-use crate::jml::Promise;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, StepKind, Unit};
 use crate::search::Failing;
 use crate::store::Store;
 use crate::sync::lock;
-use crate::value::{Form, Input, Made, Menu, Strings, complexity};
 use crate::worker::{Batch, Failure, FailureKind, Variant, Worker, Workers};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -98,15 +98,15 @@ impl<'a> Triage<'a> {
         let mut found = Vec::new();
         for Failing { index, input, made, failures } in failing {
             for failure in &failures {
-                let symptom = Symptom::of(self.project, &unit.menu, &input, failure);
+                let symptom = Symptom::of(self.project, &unit.table, &input, failure);
                 if symptom.class == SymptomClass::Killed && interrupt::requested() {
                     // A scheduler ends a job by signalling all its processes.
                 } else if symptom.class.is_only_a_note() {
-                    let note = || self.mere_note(&unit.menu, &input, &made, failure, &symptom);
+                    let note = || self.mere_note(&unit.table, &input, &made, failure, &symptom);
                     lock(&self.ledger).notes.entry(symptom.clone()).or_insert_with(note);
-                } else if !self.is_asked_for(&unit.menu, &input, failure) {
+                } else if !self.is_asked_for(&unit.table, &input, failure) {
                     // The user has narrowed the run to other methods.
-                } else if let Some(witness) = Witness::new(&unit.menu, &input, &made, failure) {
+                } else if let Some(witness) = Witness::new(&unit.table, &input, &made, failure) {
                     if symptom.class == SymptomClass::Overrun {
                         self.postpone(symptom, unit, witness);
                     } else if lock(&self.ledger).closed.insert(symptom.clone()) {
@@ -115,7 +115,7 @@ impl<'a> Triage<'a> {
                         found.extend(self.settle(worker, unit, &symptom, witness, history)?);
                     }
                 } else {
-                    let note = notes::lost_early(self.project, &unit.menu, &input, failure);
+                    let note = notes::lost_early(self.project, &unit.table, &input, failure);
                     lock(&self.ledger).notes.entry(symptom).or_insert(note);
                 }
             }
@@ -127,7 +127,7 @@ impl<'a> Triage<'a> {
     /// It shows the valid calls before the one in question, which need not have been made.
     fn mere_note(
         &self,
-        menu: &Menu,
+        table: &CallTable,
         input: &Input,
         made: &[Made],
         failure: &Failure,
@@ -136,10 +136,13 @@ impl<'a> Triage<'a> {
         let mut made: Vec<_> =
             made.iter().filter(|made| made.call < failure.call).cloned().collect();
         made.push(Made { call: failure.call, times: failure.repetition + 1, thrown: None });
-        let shown = calls_until(menu, input, &made, failure);
-        let note = notes::describe(self.project, menu, input, failure, symptom);
-        let java =
-            if note.java.is_empty() { Vec::new() } else { menu.to_java(&shown, Strings::Literals) };
+        let shown = calls_until(table, input, &made, failure);
+        let note = notes::describe(self.project, table, input, failure, symptom);
+        let java = if note.java.is_empty() {
+            Vec::new()
+        } else {
+            table.to_java(&shown, Strings::Literals)
+        };
         Note { java, ..note }
     }
 
@@ -163,7 +166,7 @@ impl<'a> Triage<'a> {
     fn postpone(&self, symptom: Symptom, unit: &'a Unit, witness: Witness) {
         let mut ledger = lock(&self.ledger);
         let is_simpler = |(other_unit, other): &(&Unit, Witness)| {
-            complexity(&unit.menu, &witness.input) < complexity(&other_unit.menu, &other.input)
+            complexity(&unit.table, &witness.input) < complexity(&other_unit.table, &other.input)
         };
         if !ledger.closed.contains(&symptom) && ledger.overruns.get(&symptom).is_none_or(is_simpler)
         {
@@ -180,7 +183,7 @@ impl<'a> Triage<'a> {
         history: Option<History<'_>>,
     ) -> Result<Option<Finding>> {
         let replayer =
-            Replayer { project: self.project, workers: self.workers, menu: &unit.menu, symptom };
+            Replayer { project: self.project, workers: self.workers, table: &unit.table, symptom };
         let verdict = match symptom.class {
             SymptomClass::Violation(kind) => {
                 self.confirm(&replayer, worker, kind, &first, history)?
@@ -210,7 +213,7 @@ impl<'a> Triage<'a> {
             Verdict::Note(kind, message, witness) => (kind, message, witness),
         };
         let note = Note {
-            java: unit.menu.to_java(&witness.input, witness.strings),
+            java: unit.table.to_java(&witness.input, witness.strings),
             ..Note::new(kind, Some(symptom.location.clone()), message)
         };
         let mut ledger = lock(&self.ledger);
@@ -286,9 +289,9 @@ impl<'a> Triage<'a> {
 
     /// False in a method that is no target, and was only called to bring about a state. So it is
     /// for what a class without targets throws while an argument is built.
-    fn is_asked_for(&self, menu: &Menu, input: &Input, failure: &Failure) -> bool {
+    fn is_asked_for(&self, table: &CallTable, input: &Input, failure: &Failure) -> bool {
         let Some(call) = input.calls.get(failure.call) else { return true };
-        let (callable, targets) = (&menu.callables[call.callable], &self.project.targets);
+        let (callable, targets) = (&table.callables[call.callable], &self.project.targets);
         let builds = callable.form != Form::Instance && callable.result.is_some();
         let is_thrown_elsewhere = || {
             targets.is_narrowed
@@ -312,7 +315,7 @@ impl<'a> Triage<'a> {
         first: Witness,
     ) -> Result<Verdict> {
         let witness = replayer.shrink_roughly(worker, first.clone())?;
-        let called = called_method(replayer.menu, &witness.input, &witness.failure);
+        let called = called_method(replayer.table, &witness.input, &witness.failure);
         if self.project.contracts.has_cases(&self.project.program, called) {
             return Ok(Verdict::Note(NoteKind::Memory, BEYOND_CONTRACTS.to_owned(), witness));
         }
@@ -337,7 +340,7 @@ impl<'a> Triage<'a> {
             other => return Ok(other),
         };
         let (program, contracts) = (&self.project.program, &self.project.contracts);
-        let called = called_method(replayer.menu, &witness.input, &witness.failure);
+        let called = called_method(replayer.table, &witness.input, &witness.failure);
         let is_recursion = replayer.symptom.class == SymptomClass::StackOverflow;
         let patience =
             self.timeout.max(if is_recursion { TIME_TO_OVERFLOW } else { Duration::ZERO });
@@ -354,7 +357,7 @@ impl<'a> Triage<'a> {
 
     fn judge_plain(&self, replayer: &Replayer<'_>, witness: Witness) -> Result<Verdict> {
         let (program, contracts) = (&self.project.program, &self.project.contracts);
-        let called = called_method(replayer.menu, &witness.input, &witness.failure);
+        let called = called_method(replayer.table, &witness.input, &witness.failure);
         let _ = self.events.send(Event::Judging(replayer.symptom.location.clone()));
         let note = |kind, message: &str| Verdict::Note(kind, message.to_owned(), witness.clone());
         let Some(failure) = self.fail_plain(replayer, &witness)? else {
@@ -380,10 +383,10 @@ impl<'a> Triage<'a> {
             FailureKind::Stalled => finding(FindingKind::Hang),
             FailureKind::Blocked => {
                 let failure = Failure { call: witness.failure.call, ..failure.clone() };
-                let (menu, input) = (replayer.menu, &witness.input);
-                let symptom = Symptom::of(self.project, menu, input, &failure);
-                let blocked = notes::describe(self.project, menu, input, &failure, &symptom);
-                note(NoteKind::Blocked, &blocked.message)
+                let (table, input) = (replayer.table, &witness.input);
+                let symptom = Symptom::of(self.project, table, input, &failure);
+                let blocked = notes::describe(self.project, table, input, &failure, &symptom);
+                note(NoteKind::Blocked, &blocked.message())
             }
             FailureKind::Killed => note(NoteKind::Flaky, notes::KILLED),
             FailureKind::Died => finding(FindingKind::Exit),
@@ -430,7 +433,7 @@ impl<'a> Triage<'a> {
 
     pub fn describe(&self, kind: FindingKind, failure: &Failure) -> String {
         let what = symptom::describe(self.project, kind, failure);
-        match (kind, self.project.image.heap_limit()) {
+        match (kind, self.project.executable.heap_limit()) {
             (FindingKind::Hang, _) => {
                 format!("{what} within {}", humantime::format_duration(self.timeout))
             }
@@ -453,12 +456,12 @@ impl<'a> Triage<'a> {
         let program = &self.project.program;
         let Symptom { location, detail, .. } = match kind {
             FindingKind::Exception => {
-                Symptom::of(self.project, &unit.menu, &witness.input, &witness.failure)
+                Symptom::of(self.project, &unit.table, &witness.input, &witness.failure)
             }
             _ => symptom.clone(),
         };
         let target =
-            program.display_name(called_method(&unit.menu, &witness.input, &witness.failure));
+            program.display_name(called_method(&unit.table, &witness.input, &witness.failure));
         let detail = if kind == FindingKind::Exception || location.line.is_none() {
             detail
         } else {
@@ -479,9 +482,9 @@ impl<'a> Triage<'a> {
             message: self.describe(kind, &witness.failure),
             source_line: source_line(self.project, &location),
             location,
-            java: unit.menu.to_java(&witness.input, witness.strings),
+            java: unit.table.to_java(&witness.input, witness.strings),
             sides: (witness.input.sides().filter(|_| self.is_of_pair(&witness.failure)))
-                .map(|sides| sides.map(|side| unit.menu.to_java(&side, witness.strings))),
+                .map(|sides| sides.map(|side| unit.table.to_java(&side, witness.strings))),
             values: symptom::values(self.project, &witness.failure),
         };
         if let Some(store) = self.store {

@@ -2,10 +2,10 @@
 
 use super::Results;
 use crate::finding::Finding;
+use crate::input::Input;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
 use crate::store::{Earlier, Record};
-use crate::value::Input;
 use std::path::Path;
 
 /// How the note on any of them starts.

@@ -2,8 +2,8 @@
 
 use super::{Exit, describe};
 use crate::jvm::{Jdk, Launcher};
+use crate::openjml::OpenJml;
 use crate::project::{Cache, check_compiler};
-use crate::rac::OpenJml;
 use crate::report::{print, printable};
 use anyhow::Result;
 use console::style;

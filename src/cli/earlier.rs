@@ -4,13 +4,13 @@ use super::program::Ready;
 use super::{outcome, program};
 use crate::campaign::{Subject, not_replayable};
 use crate::error::setup_error;
+use crate::input::Input;
 use crate::interrupt;
 use crate::note::Note;
 use crate::project::Project;
 use crate::report::{Live, print, printable};
 use crate::store::{Earlier, LARGEST_FILE, Saved, all_saved, open_findings, saved_finding};
 use crate::user_file;
-use crate::value::Input;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -74,7 +74,7 @@ impl Arguments {
         interrupt::install()?;
         let max_len = self.program.max_bytes(&contents(files));
         let subject = self.program.subject(&self.program.grammars()?, max_len)?;
-        let inputs = files.iter().filter_map(|file| subject.unit.menu.read_seed(&file.bytes));
+        let inputs = files.iter().filter_map(|file| subject.unit.table.read_seed(&file.bytes));
         let inputs: Vec<_> = inputs.collect();
         if inputs.is_empty() && !files.is_empty() {
             let help = "`jmlfuzz grammar match` tells where a file leaves it";

@@ -61,7 +61,8 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) 
         store.write_options(record)?;
         store.set_origin(ready.origin());
         live.status("Merging");
-        let mut results = campaign::run(project, ready.workers.referee, &settings, &store, live)?;
+        let mut results =
+            campaign::run(project, ready.workers.external_checker, &settings, &store, live)?;
         ensure!(!interrupt::requested(), "interrupted before every input had run");
         let kept = results.kept_inputs;
         results.notes.extend(ready.late_notes().chain(survey.notes));
@@ -71,7 +72,7 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) 
         live.above(|| print(&format!("Kept {kept} of {files} inputs in {queue}, from {nodes}")));
         let circumstances = Circumstances {
             project: Some(project),
-            is_refereed: ready.workers.referee.is_some(),
+            has_external_checker: ready.workers.external_checker.is_some(),
             started,
             fail_on: &common.outcome.fail_on,
         };

@@ -125,6 +125,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch() -> anyhow::Result<ExitCode> {
+    crate::debug_log::start()?;
     let layers::Layered { words, record } = layers::complete(command_line())?;
     let exit = match Cli::parse_from(words).command {
         Command::Run(arguments) => run::run(&arguments, &record)?,

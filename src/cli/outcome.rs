@@ -24,7 +24,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn exit(&self, findings: &[Finding], notes: &[Note], is_tested: bool) -> Exit {
-        if !findings.is_empty() || notes.iter().any(|note| self.fail_on.contains(&note.kind)) {
+        if !findings.is_empty() || notes.iter().any(|note| self.fail_on.contains(&note.kind())) {
             Exit::Findings
         } else if is_tested {
             Exit::Clean

@@ -1,15 +1,15 @@
 //! The arguments that say what to build and how to check it, for each command that runs inputs.
 
 use super::{command, sources};
-use crate::campaign::{OpenJmlReferee, Subject, unchecked_parts};
+use crate::campaign::{OpenJmlChecker, Subject, unchecked_parts};
 use crate::error::setup_error;
 use crate::grammar::Grammar;
 use crate::note::Note;
+use crate::openjml::OpenJml;
 use crate::project::{self, GrammarFor, Project};
-use crate::rac::OpenJml;
 use crate::report::{Live, print_notes};
 use crate::store::{Identity, Origin, default_node};
-use crate::worker::{Referee, Workers};
+use crate::worker::{ExternalChecker, Workers};
 use anyhow::Result;
 use clap::value_parser;
 use std::collections::HashMap;
@@ -104,7 +104,7 @@ pub struct Ready<'a> {
     /// What is known not to be checked. It has been printed.
     pub known: &'a [Note],
     sources: &'a [PathBuf],
-    referee: Option<&'a OpenJmlReferee<'a>>,
+    external_checker: Option<&'a OpenJmlChecker<'a>>,
 }
 
 impl Ready<'_> {
@@ -115,7 +115,7 @@ impl Ready<'_> {
 
     /// What the checker has to say once the inputs have run.
     pub fn closing_note(&self) -> Option<Note> {
-        self.referee?.closing_note()
+        self.external_checker?.closing_note()
     }
 
     /// The notes that are the checker's, and not the project's.
@@ -222,14 +222,18 @@ impl Arguments {
         let project = &Project::build(options)?;
         live.above(|| self.sources.enforce_strictness(project))?;
         let start =
-            |openjml| OpenJmlReferee::start(openjml, project, &options.layout, self.rac_per_input);
-        let (referee, warnings) = openjml.as_ref().map(start).transpose()?.unzip();
+            |openjml| OpenJmlChecker::start(openjml, project, &options.layout, self.rac_per_input);
+        let (external_checker, warnings) = openjml.as_ref().map(start).transpose()?.unzip();
         let known = &[project.notes.clone(), warnings.unwrap_or_default()].concat();
         live.above(|| print_notes(known.iter(), true));
-        let referee = referee.as_ref();
-        let deciding = referee.map(|referee| referee as &dyn Referee);
-        let workers = Workers { image: &project.image, referee: deciding };
-        work(&Ready { project, workers, known, sources: &options.layout.sources, referee }, live)
+        let external_checker = external_checker.as_ref();
+        let deciding =
+            external_checker.map(|external_checker| external_checker as &dyn ExternalChecker);
+        let workers = Workers { executable: &project.executable, external_checker: deciding };
+        work(
+            &Ready { project, workers, known, sources: &options.layout.sources, external_checker },
+            live,
+        )
     }
 
     fn openjml(&self) -> Result<Option<OpenJml>> {

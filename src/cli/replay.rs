@@ -5,10 +5,10 @@ use super::program::Ready;
 use super::{earlier, outcome};
 use crate::campaign::{Rerun, Rerunner};
 use crate::error::setup_error;
+use crate::input::Strings;
 use crate::note::Note;
 use crate::report::{Live, print, print_calls, print_rerun};
 use crate::store::{Earlier, Identity, Saved, Store, default_node, open_findings};
-use crate::value::Strings;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -80,7 +80,7 @@ fn rerun(
         match (name, &inputs[..]) {
             (Some(name), []) => return Err(unfit(name)),
             (Some(_), [(unit, input)]) if treatment == Treatment::AsItIs => {
-                live.above(|| print_calls(&unit.menu.to_java(input, Strings::Literals)));
+                live.above(|| print_calls(&unit.table.to_java(input, Strings::Literals)));
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! `jmlfuzz runrac`
 
-use crate::rac;
+use crate::openjml;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -19,5 +19,5 @@ pub struct Arguments {
 
 /// The status is that of the class, which is how a driver learns the verdict.
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    Ok(ExitCode::from(u8::try_from(rac::runrac(&arguments.words)?).unwrap_or(u8::MAX)))
+    Ok(ExitCode::from(u8::try_from(openjml::runrac(&arguments.words)?).unwrap_or(u8::MAX)))
 }

@@ -1,8 +1,8 @@
 //! Changes one call or one argument of a failing input at a time.
 
 use super::{ArgumentRole, CallRole, Judge, Tally, Verdict};
+use crate::input::{CallTable, Form, Generator, Input, Schema, Value, compare, literal};
 use crate::project::Unit;
-use crate::value::{Form, Generator, Input, Menu, Schema, Value, compare, literal};
 use anyhow::Result;
 use fastrand::Rng;
 
@@ -14,7 +14,7 @@ const MOST_ELEMENTS: usize = 256;
 const SAMPLES_PER_ELEMENT: usize = 24;
 
 struct Sampler<'a, J> {
-    menu: &'a Menu,
+    table: &'a CallTable,
     generator: Generator<'a>,
     judge: &'a mut J,
     /// The input, or the two sides of a pair.
@@ -29,14 +29,14 @@ struct Spot<'a> {
 }
 
 pub fn roles(
-    Unit { menu, dictionary, .. }: &Unit,
+    Unit { table, dictionary, .. }: &Unit,
     input: &Input,
     judge: &mut impl Judge,
     rng: &mut Rng,
 ) -> Result<Vec<CallRole>> {
     let sides = input.sides().map_or_else(|| vec![input.clone()], Vec::from);
-    let generator = Generator::new(menu, dictionary, rng, REACH);
-    let mut sampler = Sampler { menu, generator, judge, sides };
+    let generator = Generator::new(table, dictionary, rng, REACH);
+    let mut sampler = Sampler { table, generator, judge, sides };
     let mut roles = Vec::new();
     for side in 0..sampler.sides.len() {
         for call in 0..sampler.sides[side].calls.len() {
@@ -49,8 +49,8 @@ pub fn roles(
 impl<J: Judge> Sampler<'_, J> {
     /// None if there is nothing to say of it.
     fn role_of_call(&mut self, side: usize, at: usize) -> Result<Option<CallRole>> {
-        let (menu, call) = (self.menu, self.sides[side].calls[at].clone());
-        let (callable, is_pair) = (&menu.callables[call.callable], self.sides.len() == 2);
+        let (table, call) = (self.table, self.sides[side].calls[at].clone());
+        let (callable, is_pair) = (&table.callables[call.callable], self.sides.len() == 2);
         let twin = self.sides.get(1 - side).and_then(|other| other.calls.get(at));
         let twin = twin.filter(|twin| twin.callable == call.callable).cloned();
         let mut arguments = Vec::new();
@@ -71,7 +71,7 @@ impl<J: Judge> Sampler<'_, J> {
             None
         } else {
             let mut sides = self.sides.clone();
-            sides[side] = menu.without_call(&sides[side], at);
+            sides[side] = table.without_call(&sides[side], at);
             Some(self.verdicts(vec![sides])? != [Verdict::Same])
         };
         let name = match callable.form {
@@ -159,7 +159,7 @@ impl<J: Judge> Sampler<'_, J> {
         let joined = |sides: Vec<Input>| match <[Input; 2]>::try_from(sides) {
             _ if !has_patience => None,
             Ok(pair) if pair.iter().any(|side| side.calls.is_empty()) => None,
-            Ok(pair) => Some(Input::of_sides(pair)).filter(|pair| self.menu.is_whole_pair(pair)),
+            Ok(pair) => Some(Input::of_sides(pair)).filter(|pair| self.table.is_whole_pair(pair)),
             Err(mut single) => single.pop().filter(|input| !input.calls.is_empty()),
         };
         let inputs: Vec<_> = candidates.into_iter().map(joined).collect();

@@ -4,8 +4,8 @@ mod arguments;
 mod shape;
 
 use crate::finding::Finding;
+use crate::input::Input;
 use crate::project::Unit;
-use crate::value::Input;
 use anyhow::Result;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
@@ -113,8 +113,8 @@ pub fn explain(
         explanation.caveats.push(caveat.to_owned());
         return Ok(explanation);
     }
-    for spot in unit.menu.sentences(input) {
-        let mut finder = shape::Finder { menu: &unit.menu, input, spot, judge, rng: &mut rng };
+    for spot in unit.table.sentences(input) {
+        let mut finder = shape::Finder { table: &unit.table, input, spot, judge, rng: &mut rng };
         let pattern = finder.pattern()?;
         explanation.shapes.push(finder.measure(&pattern)?);
     }

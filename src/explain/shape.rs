@@ -3,7 +3,7 @@
 
 use super::{Judge, Shape, Tally};
 use crate::grammar::{Expression, Grammar, Pattern, Sentence};
-use crate::value::{Input, Menu, SentenceAt};
+use crate::input::{CallTable, Input, SentenceAt};
 use anyhow::Result;
 use fastrand::Rng;
 
@@ -17,7 +17,7 @@ const MOST_TRIES: usize = 4;
 const LEAST_SUPPORT: usize = 10;
 
 pub struct Finder<'a, J> {
-    pub menu: &'a Menu,
+    pub table: &'a CallTable,
     pub input: &'a Input,
     pub spot: SentenceAt<'a>,
     pub judge: &'a mut J,
@@ -43,7 +43,7 @@ impl<J: Judge> Finder<'_, J> {
     }
 
     fn failing_part(&mut self, pattern: &Pattern) -> Result<Option<Pattern>> {
-        let (grammar, max_len) = (self.spot.grammar, self.menu.max_len);
+        let (grammar, max_len) = (self.spot.grammar, self.table.max_len);
         for part in pattern.parts(grammar) {
             if let Some(holding) = grammar.specialize(&Expression::Holds(part.clone()))?
                 && self.always_fails(|rng| holding.generate(rng, max_len))?
@@ -56,7 +56,7 @@ impl<J: Judge> Finder<'_, J> {
 
     /// On new inputs, and for the pattern as a user would give it to `--pattern`.
     pub fn measure(&mut self, pattern: &Pattern) -> Result<Shape> {
-        let (grammar, max_len) = (self.spot.grammar, self.menu.max_len);
+        let (grammar, max_len) = (self.spot.grammar, self.table.max_len);
         let written = pattern.written(grammar);
         let holds = Expression::written(grammar, &written)?;
         let samples = self.judge.samples() as u64;
@@ -66,7 +66,7 @@ impl<J: Judge> Finder<'_, J> {
         };
         let holding = tally(grammar.specialize(&holds)?)?;
         let lacking = tally(grammar.specialize(&Expression::Not(holds.into()))?)?;
-        let callable = &self.menu.callables[self.input.calls[self.spot.call].callable];
+        let callable = &self.table.callables[self.input.calls[self.spot.call].callable];
         let parameter = callable.operand_names[self.spot.operand].clone();
         Ok(Shape { parameter, pattern: written, holding, lacking })
     }
@@ -92,9 +92,9 @@ impl<J: Judge> Finder<'_, J> {
         while answers(tally) < wanted && tried < MOST_TRIES * wanted as usize {
             let count = tried.max(FIRST_ROUND).min((wanted - answers(tally)) as usize);
             let fitting = (0..count).map(|_| make(self.rng));
-            let fitting = fitting.filter(|sentence| sentence.text.len() <= self.menu.max_len);
+            let fitting = fitting.filter(|sentence| sentence.text.len() <= self.table.max_len);
             let mut inputs: Vec<_> = fitting.map(|it| self.spot.replaced(self.input, it)).collect();
-            inputs.retain(|input| self.menu.is_whole_pair(input) == self.input.is_pair());
+            inputs.retain(|input| self.table.is_whole_pair(input) == self.input.is_pair());
             tally.add(&self.judge.judge(&inputs)?);
             tried += count;
             if !self.judge.has_patience() && tried >= wanted as usize / LEAST_SUPPORT {

@@ -2,8 +2,8 @@
 //! and means the same, in JUnit 4 and 5.
 
 use super::seen::Seen;
+use crate::input::{literal, string_expression};
 use crate::java::{Primitive, Shape, Type};
-use crate::value::{literal, string_expression};
 
 /// What the static type of an expression lets a test do with it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,10 +3,10 @@
 use super::seen::Seen;
 use super::trial::Trials;
 use crate::campaign::STALL;
+use crate::contract::declarable;
+use crate::input::{CallTable, Input, Invocation, Names, Operand, Operands, Script, Step};
 use crate::java::{ClassKind, MethodId, Program};
-use crate::jml::declarable;
 use crate::project::Project;
-use crate::value::{Input, Invocation, Menu, Names, Operand, Operands, Script, Step};
 use crate::worker::{Batch, Budget, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use serde::Deserialize;
@@ -37,7 +37,7 @@ enum Form {
 }
 
 pub struct Capture<'a> {
-    menu: &'a Menu,
+    table: &'a CallTable,
     worker: Option<Worker<'a>>,
 }
 
@@ -47,20 +47,20 @@ impl<'a> Capture<'a> {
         project: &Project,
         workers: Workers<'a>,
         trials: &mut Trials<'_>,
-        menu: &'a Menu,
+        table: &'a CallTable,
     ) -> Result<Self> {
         let program = &project.program;
-        let driver = program.top_level(menu.callables[0].method.class);
+        let driver = program.top_level(table.callables[0].method.class);
         let names = |is_driver: bool| -> Vec<_> {
             let classes = (0..program.classes.len())
                 .filter(|&class| (program.top_level(class) == driver) == is_driver);
             classes.map(|class| program.classes[class].binary_name.clone()).collect()
         };
         // The calls of a harness that must be set up work only through it, and it is set up once.
-        let stands_alone = menu.callables[0].lifecycle().iter().all(Option::is_none);
+        let stands_alone = table.callables[0].lifecycle().iter().all(Option::is_none);
         let is_tapped = stands_alone && trials.tap(&names(true), &names(false))?;
         Ok(Self {
-            menu,
+            table,
             worker: is_tapped.then(|| workers.start(Variant::Tapped, STALL)).transpose()?,
         })
     }
@@ -68,7 +68,7 @@ impl<'a> Capture<'a> {
     pub fn uses(&mut self, input: &Input) -> Result<Uses> {
         let Some(worker) = &mut self.worker else { return Ok(Uses::default()) };
         worker.run(
-            &Batch::of(self.menu, std::slice::from_ref(input)),
+            &Batch::of(self.table, std::slice::from_ref(input)),
             Mode::Judge,
             Budget::FULL,
             None,

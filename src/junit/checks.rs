@@ -1,11 +1,11 @@
 //! Runs inputs with all checks, to learn which may become passing tests and what those would reach.
 
 use crate::campaign::Rerun;
+use crate::input::{CallTable, Callable, Input};
 use crate::interrupt;
 use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::Project;
-use crate::value::{Callable, Input, Menu};
 use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Worker};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
@@ -48,8 +48,8 @@ pub struct Checks<'w> {
     excused: BTreeSet<usize>,
 }
 
-pub fn last_callable<'m>(menu: &'m Menu, input: &Input) -> &'m Callable {
-    &menu.callables[input.calls.last().map_or(0, |call| call.callable)]
+pub fn last_callable<'m>(table: &'m CallTable, input: &Input) -> &'m Callable {
+    &table.callables[input.calls.last().map_or(0, |call| call.callable)]
 }
 
 impl<'w> Checks<'w> {
@@ -90,9 +90,9 @@ impl<'w> Checks<'w> {
     ) -> Result<bool> {
         let (mut undefined, mut defined) = (false, false);
         for (unit, input) in &rerun.valid {
-            let mut prefixes = unit.menu.prefixes(input);
-            prefixes.retain(|prefix| last_callable(&unit.menu, prefix).method == of);
-            self.find(&unit.menu, &prefixes, |run| {
+            let mut prefixes = unit.table.prefixes(input);
+            prefixes.retain(|prefix| last_callable(&unit.table, prefix).method == of);
+            self.find(&unit.table, &prefixes, |run| {
                 undefined |= run.undefined.contains(&site);
                 defined |= !run.throws && !run.undefined.contains(&site);
                 None
@@ -104,19 +104,19 @@ impl<'w> Checks<'w> {
     /// Runs inputs until one that passes the checks is taken. Gives that, and the steps spent.
     pub fn find(
         &mut self,
-        menu: &Menu,
+        table: &CallTable,
         inputs: &[Input],
         mut take: impl FnMut(Run) -> Option<Run>,
     ) -> Result<(Option<Run>, u64)> {
         let (mut done, mut steps) = (0, 0);
         while done < inputs.len() {
             ensure!(!interrupt::requested(), "interrupted before any test was written");
-            let batch = Batch::of(menu, &inputs[done..]);
+            let batch = Batch::of(table, &inputs[done..]);
             let result = self.worker.run(&batch, Mode::LastCall, Budget::FULL, None)?;
             steps += if result.is_lost { MOST_STEPS } else { result.steps };
             let outcomes = result.outcomes.iter();
             let mut runs =
-                outcomes.filter_map(|each| self.run_of(menu, &inputs[done + each.index], each));
+                outcomes.filter_map(|each| self.run_of(table, &inputs[done + each.index], each));
             if let Some(found) = runs.find_map(&mut take) {
                 return Ok((Some(found), steps));
             }
@@ -126,8 +126,8 @@ impl<'w> Checks<'w> {
     }
 
     /// The input as it ran, if it is valid throughout and breaks no contract.
-    pub fn passing(&mut self, menu: &Menu, input: &Input) -> Result<Option<Input>> {
-        let (found, _) = self.find(menu, std::slice::from_ref(input), Some)?;
+    pub fn passing(&mut self, table: &CallTable, input: &Input) -> Result<Option<Input>> {
+        let (found, _) = self.find(table, std::slice::from_ref(input), Some)?;
         Ok(found.map(|run| run.input).filter(|ran| ran.calls.len() == input.calls.len()))
     }
 
@@ -139,17 +139,17 @@ impl<'w> Checks<'w> {
         }
     }
 
-    fn run_of(&self, menu: &Menu, input: &Input, outcome: &Outcome) -> Option<Run> {
+    fn run_of(&self, table: &CallTable, input: &Input, outcome: &Outcome) -> Option<Run> {
         let last = outcome.made.last().filter(|last| last.call + 1 == input.calls.len())?;
         if !outcome.failures.iter().all(|failure| self.is_harmless(failure))
             || last.times < input.calls[last.call].times
-            || menu.is_holder(&input.calls[last.call])
+            || table.is_holder(&input.calls[last.call])
         {
             return None;
         }
         let throws = last.thrown.is_some();
         let loops = outcome.features.iter().any(|&(_, bucket)| bucket >= MANY_HITS);
-        let mut goals = BTreeSet::from([Goal::Called(last_callable(menu, input).method)]);
+        let mut goals = BTreeSet::from([Goal::Called(last_callable(table, input).method)]);
         for &(entry, bucket) in &outcome.features {
             let counter = entry / 2;
             goals.insert(Goal::Reached { counter, throws, loops });
@@ -158,7 +158,7 @@ impl<'w> Checks<'w> {
         let (undefined, others): (Vec<_>, Vec<_>) =
             outcome.failures.iter().partition(|each| each.kind == FailureKind::ClauseUndefined);
         Some(Run {
-            input: menu.keeping(input, &outcome.made),
+            input: table.keeping(input, &outcome.made),
             goals,
             is_partly_checked: !others.is_empty(),
             throws,

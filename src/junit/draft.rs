@@ -6,9 +6,9 @@ use super::naming::{camel_case, of_value};
 use super::observers::{Observers, Reading};
 use super::seen::Seen;
 use super::trial::TRIAL;
+use crate::contract::declarable;
+use crate::input::{Invocation, Names, Script, Step};
 use crate::java::{MethodId, simple_name};
-use crate::jml::declarable;
-use crate::value::{Invocation, Names, Script, Step};
 use anyhow::Result;
 
 /// Whether some methods may be called in a chain after the last call.

@@ -9,12 +9,12 @@ use super::stage::Ending as Tried;
 use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;
+use crate::contract::{Ending, Restated, Subject};
 use crate::finding::{Finding, FindingKind};
+use crate::input::{Invocation, Script, Step, block};
 use crate::java::simple_name;
-use crate::jml::{Ending, Restated, Subject};
 use crate::note::{Note, NoteKind};
 use crate::project::Project;
-use crate::value::{Invocation, Script, Step, block};
 use crate::worker::FailureKind;
 use anyhow::Result;
 
@@ -362,7 +362,7 @@ fn allowed_exceptions(project: &Project, call: &Invocation) -> Vec<String> {
     let callable = project.targets.callables.iter().find(|callable| callable.method == call.method);
     let declared = callable
         .iter()
-        .flat_map(|callable| &project.image.callables[callable.index].allowed_exceptions);
+        .flat_map(|callable| &project.executable.callables[callable.index].allowed_exceptions);
     let mut classes = project.contracts.signalled(&project.program, call.method);
     classes.extend(declared.map(|class| class.replace('$', ".")));
     classes.sort_by(|one, other| {

@@ -4,16 +4,13 @@ use super::earlier::tests_to_keep;
 use super::source::{Version, render};
 use super::{Only, Suite};
 use crate::error::setup_error;
-use crate::project::Project;
+use crate::project::{EXPORT_MARK, Project, is_exported};
 use crate::store::replace;
 use anyhow::Result;
 use sha2::{Digest, Sha256};
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
-
-const MARK: &str = "// Written by jmlfuzz, which replaces this file until it is edited. Checksum: ";
 
 pub struct Written {
     pub path: PathBuf,
@@ -21,14 +18,6 @@ pub struct Written {
     pub spared: Vec<PathBuf>,
     /// How many tests of an earlier export stay in the file. With no test at all, it was removed.
     pub kept: usize,
-}
-
-/// Whether a file is an exported test, edited or not.
-pub fn is_exported(path: &Path) -> bool {
-    let mut start = [0; MARK.len()];
-    let is_read =
-        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    is_read && start == MARK.as_bytes()
 }
 
 /// The version that all the user's own tests in a folder are for.
@@ -54,7 +43,7 @@ fn marked(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
     let checksum =
         Sha256::digest(&text).iter().take(6).fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-    format!("{MARK}{checksum:012x}\n{text}")
+    format!("{EXPORT_MARK}{checksum:012x}\n{text}")
 }
 
 fn is_unedited(path: &Path) -> bool {

@@ -2,8 +2,8 @@
 //! must be in sight.
 
 use super::imports::words;
+use crate::input::{Script, Step};
 use crate::project::Project;
-use crate::value::{Script, Step};
 use std::collections::BTreeSet;
 
 /// The top-level class of the one under test, or else of another that the script uses. None if no

@@ -20,15 +20,15 @@ mod source;
 mod stage;
 mod trial;
 
-pub use files::{Written, is_exported, version_in_use, write_suite};
+pub use files::{Written, version_in_use, write_suite};
 pub use source::Version;
 
 use crate::campaign::{Rerun, STALL};
 use crate::finding::Finding;
+use crate::input::{Input, Operands, Script, Strings};
 use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
-use crate::value::{Input, Operands, Script, Strings};
 use crate::worker::{Variant, Workers};
 use anyhow::Result;
 use capture::Capture;
@@ -107,17 +107,17 @@ pub struct Exporter<'a> {
 
 /// The statements that a harness needs before its first test, and after its last.
 fn lifecycle(project: &Project) -> [Option<String>; 2] {
-    let driver = project.targets.units.iter().find(|unit| unit.menu.is_raw());
-    driver.map(|unit| unit.menu.callables[0].lifecycle()).unwrap_or_default()
+    let driver = project.targets.units.iter().find(|unit| unit.table.is_raw());
+    driver.map(|unit| unit.table.callables[0].lifecycle()).unwrap_or_default()
 }
 
 impl<'a> Exporter<'a> {
     pub fn suites(&self, notes: &mut Vec<Note>) -> Result<Vec<Suite>> {
         let (project, findings) = (self.project, &self.rerun.findings);
         let mut trials = Trials::start(project)?;
-        let driver = project.targets.units.iter().find(|unit| unit.menu.is_raw());
+        let driver = project.targets.units.iter().find(|unit| unit.table.is_raw());
         let mut capture = driver
-            .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.menu))
+            .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.table))
             .transpose()?;
         let (mut tests, mut others) = Default::default();
         let mut by_class = BTreeMap::<_, Vec<_>>::new();
@@ -180,7 +180,7 @@ impl<'a> Exporter<'a> {
         let mut chosen = Vec::new();
         for (unit, input) in self.once_failing {
             let comment = vec!["These calls once showed a bug.".to_owned()];
-            chosen.extend(checks.passing(&unit.menu, input)?.map(|input| (*unit, input, comment)));
+            chosen.extend(checks.passing(&unit.table, input)?.map(|input| (*unit, input, comment)));
         }
         let program = &self.project.program;
         let mut written = |input: &Input| match capture {
@@ -231,7 +231,7 @@ impl<'a> Exporter<'a> {
         most_ends: usize,
     ) -> Result<Vec<(usize, [Script; 2])>> {
         const BOTH: [Operands; 2] = [Operands::Mutable, Operands::All];
-        let (program, menu, mut scripts) = (&self.project.program, &unit.menu, Vec::new());
+        let (program, table, mut scripts) = (&self.project.program, &unit.table, Vec::new());
         if let Some(capture) = capture {
             let uses = capture.uses(input)?;
             for (end, method) in uses.calls(program).into_iter().take(most_ends) {
@@ -243,10 +243,11 @@ impl<'a> Exporter<'a> {
             }
         }
         // A driver that calls `runrac` cannot run in a test.
-        if self.project.image.gate.is_none() {
-            let is_subject = input.calls.last().is_some_and(|last| last.callable < menu.subjects);
-            let callable = if is_subject { &menu.callables[0] } else { last_callable(menu, input) };
-            let both = BOTH.map(|named| menu.to_script(input, strings, named));
+        if self.project.executable.runrac.is_none() {
+            let is_subject = input.calls.last().is_some_and(|last| last.callable < table.subjects);
+            let callable =
+                if is_subject { &table.callables[0] } else { last_callable(table, input) };
+            let both = BOTH.map(|named| table.to_script(input, strings, named));
             scripts.push((callable.method.class, both));
         }
         let housed =

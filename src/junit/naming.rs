@@ -1,8 +1,8 @@
 //! Names a test after its method, its condition and its outcome.
 
 use super::seen::Seen;
+use crate::input::{Invocation, Operand, Script, Step, capitalised, literal};
 use crate::java::{Method, Primitive, Program, Variable};
-use crate::value::{Invocation, Operand, Script, Step, capitalised, literal};
 
 /// The most arguments that a name speaks of.
 const MOST_ARGUMENTS: usize = 3;

@@ -1,7 +1,7 @@
 //! How a test can see the state of an object, or of a class, without changing it.
 
+use crate::contract::field_access;
 use crate::java::{ClassKind, MethodId, Modifiers, Type, Variable};
-use crate::jml::field_access;
 use crate::project::Project;
 use std::collections::BTreeSet;
 

@@ -9,10 +9,10 @@ use super::stage::{Ending, Reach};
 use super::trial::{Compiled, Probe, Trials};
 use super::{Fate, Test};
 use crate::finding::Finding;
+use crate::input::{Input, Script};
 use crate::java::MethodId;
 use crate::note::{Note, NoteKind};
 use crate::project::{Project, Unit};
-use crate::value::{Input, Script};
 use anyhow::Result;
 use std::collections::{BTreeMap, HashSet};
 
@@ -219,13 +219,13 @@ impl Passing<'_, '_> {
                         Holder::Result => None,
                         Holder::Class => return None,
                     };
-                    Some((&unit.menu, unit.menu.then_calling(input, operand, first)?))
+                    Some((&unit.table, unit.table.then_calling(input, operand, first)?))
                 });
             let is_safe =
                 |calls: &[MethodId]| calls.iter().all(|&id| needs_no_check(project, findings, id));
             Ok(match checked {
-                Some((menu, longer)) => {
-                    is_safe(&calls[1..]) && self.checks.passing(menu, &longer)?.is_some()
+                Some((table, longer)) => {
+                    is_safe(&calls[1..]) && self.checks.passing(table, &longer)?.is_some()
                 }
                 None => is_safe(calls),
             })

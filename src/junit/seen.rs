@@ -1,7 +1,7 @@
 //! Values as a trial or a tap saw them, and as Java. The agent's `Values` is the other side.
 
+use crate::input::{Bulk, literal, string_expression};
 use crate::java::Primitive;
-use crate::value::{Bulk, literal, string_expression};
 use serde::Deserialize;
 
 /// This many zeros at the end of an array are not written out.

@@ -2,10 +2,12 @@
 //! last call counts, because a test looks at the state that it leaves.
 
 use super::checks::{Checks, Goal, MOST_STEPS, Run, last_callable};
+use crate::contract::Layers;
+use crate::input::{
+    CallTable, Complexity, Input, Oracle, Scale, complexity, shrink, vary, vary_bytes,
+};
 use crate::java::{MethodId, Program};
-use crate::jml::Layers;
 use crate::project::Unit;
-use crate::value::{Complexity, Input, Menu, Oracle, Scale, complexity, shrink, vary, vary_bytes};
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,10 +34,10 @@ pub fn select<'a>(
 ) -> Result<Vec<(&'a Unit, Input)>> {
     let mut best = BTreeMap::<Goal, Rc<Candidate<'a>>>::new();
     for (unit, input) in valid {
-        let (menu, mut prefixes) = (&unit.menu, unit.menu.prefixes(input));
-        prefixes.retain(|prefix| last_callable(menu, prefix).is_target);
-        checks.find(menu, &prefixes, |run| {
-            let rank = (run.is_partly_checked, run.goals.len(), complexity(menu, &run.input));
+        let (table, mut prefixes) = (&unit.table, unit.table.prefixes(input));
+        prefixes.retain(|prefix| last_callable(table, prefix).is_target);
+        checks.find(table, &prefixes, |run| {
+            let rank = (run.is_partly_checked, run.goals.len(), complexity(table, &run.input));
             let candidate = Rc::new(Candidate { unit, run, rank });
             for &goal in &candidate.run.goals {
                 if best.get(&goal).is_none_or(|other| candidate.rank < other.rank) {
@@ -47,7 +49,7 @@ pub fn select<'a>(
     }
     let mut by_method = BTreeMap::<_, Vec<_>>::new();
     for (goal, candidate) in best {
-        let method = last_callable(&candidate.unit.menu, &candidate.run.input).method;
+        let method = last_callable(&candidate.unit.table, &candidate.run.input).method;
         by_method.entry(method).or_default().push((goal, candidate));
     }
     let mut chosen = Vec::new();
@@ -71,18 +73,23 @@ fn cover<'a>(
         if !open.contains(&goal) {
             continue;
         }
-        let (menu, run) = (&candidate.unit.menu, &candidate.run);
+        let (table, run) = (&candidate.unit.table, &candidate.run);
         let owned: BTreeSet<_> = open.intersection(&run.goals).copied().collect();
-        let mut keeper = Keeper { checks, menu, like: run, owned: &owned, runs: 0, steps: 0 };
-        let shrunk = shrink(menu, run.input.clone(), &mut keeper)?;
+        let mut keeper = Keeper { checks, table, like: run, owned: &owned, runs: 0, steps: 0 };
+        let shrunk = shrink(table, run.input.clone(), &mut keeper)?;
         (keeper.runs, keeper.steps) = (0, 0);
-        let input = if menu.is_raw() {
-            vary_bytes(menu, shrunk, &mut keeper, written)?
+        let input = if table.is_raw() {
+            vary_bytes(table, shrunk, &mut keeper, written)?
         } else {
-            vary(menu, shrunk, scale(program, last_callable(menu, &run.input).method), &mut keeper)?
+            vary(
+                table,
+                shrunk,
+                scale(program, last_callable(table, &run.input).method),
+                &mut keeper,
+            )?
         };
         open.retain(|goal| !owned.contains(goal));
-        chosen.push((complexity(menu, &input), candidate.unit, input));
+        chosen.push((complexity(table, &input), candidate.unit, input));
     }
     chosen.sort_by(|one, other| one.0.cmp(&other.0));
     Ok(chosen.into_iter().map(|(_, unit, input)| (unit, input)).collect())
@@ -98,7 +105,7 @@ fn scale(program: &Program, id: MethodId) -> Scale {
 /// Accepts the inputs that end in the same call as some run, and meet the goals that it owns.
 struct Keeper<'k, 'w> {
     checks: &'k mut Checks<'w>,
-    menu: &'k Menu,
+    table: &'k CallTable,
     like: &'k Run,
     owned: &'k BTreeSet<Goal>,
     runs: usize,
@@ -107,9 +114,9 @@ struct Keeper<'k, 'w> {
 
 impl Oracle for Keeper<'_, '_> {
     fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
-        let Self { menu, like, owned, .. } = *self;
-        let last = |run: &Run| last_callable(menu, &run.input).index;
-        let (found, steps) = self.checks.find(menu, candidates, |run| {
+        let Self { table, like, owned, .. } = *self;
+        let last = |run: &Run| last_callable(table, &run.input).index;
+        let (found, steps) = self.checks.find(table, candidates, |run| {
             let is_alike =
                 last(&run) == last(like) && run.is_partly_checked <= like.is_partly_checked;
             (is_alike && owned.is_subset(&run.goals)).then_some(run)

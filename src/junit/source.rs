@@ -4,8 +4,8 @@ use super::earlier::EarlierTest;
 use super::imports::{Imports, words};
 use super::layout::{ascii, comment, wrapped};
 use super::{Fate, Suite, Test, lifecycle};
+use crate::input::block;
 use crate::project::Project;
-use crate::value::block;
 use std::collections::{BTreeSet, HashSet};
 
 const HELPERS: &str = include_str!("../../java-agent/src/main/java/jmlfuzz/export/Helpers.java");

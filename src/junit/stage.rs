@@ -115,10 +115,10 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub fn new(project: &'a Project, side: Side) -> Result<Self> {
         let name = if side == Side::West { "west" } else { "far-east" };
-        let own_folder = project.image.launcher.folder().join(name);
+        let own_folder = project.executable.launcher.folder().join(name);
         let prepare = || -> io::Result<File> {
             fs::create_dir_all(own_folder.join(name))?;
-            if let Some(home) = &project.image.home {
+            if let Some(home) = &project.executable.home {
                 std::os::unix::fs::symlink(std::path::absolute(home)?, own_folder.join("link"))?;
             }
             File::create_new(own_folder.join("journal"))
@@ -172,7 +172,7 @@ impl<'a> Stage<'a> {
         let mut request = Request::new();
         request.integer(LOAD);
         request.texts(&[class_path(self.project), vec![folder(self.project)]].concat());
-        self.project.image.modules.write(&mut request);
+        self.project.executable.modules.write(&mut request);
         for kind in [Kind::Variable, Kind::Property] {
             let of_kind = self.variation.iter().filter(|(key, _)| key.0 == kind);
             let pairs = of_kind.flat_map(|((_, name), value)| [name.clone(), value.clone()]);
@@ -184,37 +184,42 @@ impl<'a> Stage<'a> {
 
     /// The working folder is not the temporary one, so a relative path never leads into that.
     fn start(&self) -> Result<Jvm> {
-        let image = &self.project.image;
+        let executable = &self.project.executable;
         let empty = self.own_folder.join(self.own_folder.file_name().unwrap_or_default());
-        let folder = Some(image.home.as_deref().unwrap_or(&empty));
+        let folder = Some(executable.home.as_deref().unwrap_or(&empty));
         let (placement, options) = (Placement { folder, ..Placement::default() }, self.options());
         let mut jvm = match self.side {
-            Side::West => image.launcher.start_at(placement, MAIN_CLASS, &options),
-            Side::East => image.launcher.start_bare(placement, MAIN_CLASS, &options),
+            Side::West => executable.launcher.start_at(placement, MAIN_CLASS, &options),
+            Side::East => executable.launcher.start_bare(placement, MAIN_CLASS, &options),
         }?;
         let journal = self.own_folder.join("journal");
         jvm.ask(
-            Request::new().integer(ARM).text(&journal.to_string_lossy()).flag(!image.is_guarded),
+            Request::new()
+                .integer(ARM)
+                .text(&journal.to_string_lossy())
+                .flag(!executable.is_guarded),
         )?;
         Ok(jvm)
     }
 
     fn options(&self) -> Vec<String> {
-        let image = &self.project.image;
-        let mut given = image.options(Variant::Checked);
+        let executable = &self.project.executable;
+        let mut given = executable.options(Variant::Checked);
         let own = if self.side == Side::West { &WEST[..] } else { &EAST };
         let mut options: Vec<_> =
             own.iter().chain([&FOR_TRIALS]).map(|&each| each.into()).collect();
-        options.extend(image.home.is_none().then(|| FOR_METHODS.into()));
-        if !image.is_guarded {
-            options.extend(image.launcher.guard_options());
+        options.extend(executable.home.is_none().then(|| FOR_METHODS.into()));
+        if !executable.is_guarded {
+            options.extend(executable.launcher.guard_options());
         }
         if self.side == Side::East {
-            given.retain(|option| !(option.starts_with("-D") && image.jvm_args.contains(option)));
+            given.retain(|option| {
+                !(option.starts_with("-D") && executable.jvm_args.contains(option))
+            });
             let folder = self.own_folder.display();
             options.push(format!("-Duser.home={folder}"));
             // A driver needs its files, and so only gets another name for the same folder.
-            options.extend(image.home.as_ref().map(|_| format!("-Duser.dir={folder}/link")));
+            options.extend(executable.home.as_ref().map(|_| format!("-Duser.dir={folder}/link")));
         }
         [options, given].concat()
     }

@@ -78,7 +78,7 @@ impl<'a> Trials<'a> {
     pub fn start(project: &'a Project) -> Result<Self> {
         std::fs::create_dir_all(folder(project))?;
         let options = [QUICK_JIT.to_owned(), "-Xss16m".to_owned()];
-        let compiler = project.image.launcher.start(MAIN_CLASS, &options)?;
+        let compiler = project.executable.launcher.start(MAIN_CLASS, &options)?;
         let (west, east) = (Stage::new(project, Side::West)?, Stage::new(project, Side::East)?);
         let (settings, reaches) = Default::default();
         Ok(Self { project, compiler, compiled: 0, west, east, settings, reaches })
@@ -95,7 +95,7 @@ impl<'a> Trials<'a> {
             if left.is_empty() {
                 break;
             }
-            let agent = self.project.image.launcher.agent_jar().to_string_lossy().into_owned();
+            let agent = self.project.executable.launcher.agent_jar().to_string_lossy().into_owned();
             let mut request = Request::new();
             request.integer(COMPILE).texts(&[class_path(self.project), vec![agent]].concat());
             request.text(&folder(self.project)).count(left.len());
@@ -124,8 +124,8 @@ impl<'a> Trials<'a> {
     /// Makes some classes tell of their uses of others. False if they are too large for that, or
     /// read the environment.
     pub fn tap(&mut self, tapped: &[String], used: &[String]) -> Result<bool> {
-        let (image, mut request) = (&self.project.image, Request::new());
-        request.integer(TAP).text(&image.checked_jar).text(&image.tapped_folder());
+        let (executable, mut request) = (&self.project.executable, Request::new());
+        request.integer(TAP).text(&executable.checked_jar).text(&executable.tapped_folder());
         let reply: serde_json::Value =
             parse(&mut self.compiler.ask(request.texts(used).texts(tapped))?)?;
         Ok(reply["is_tapped"] == true)
@@ -198,7 +198,7 @@ impl<'a> Trials<'a> {
 
     /// The texts that would give away a setting which any probe has read, or a driver's folder.
     pub fn telltales(&self) -> BTreeSet<String> {
-        let home = self.project.image.home.iter().filter_map(|home| home.canonicalize().ok());
+        let home = self.project.executable.home.iter().filter_map(|home| home.canonicalize().ok());
         let home = home.filter(|home| home.parent().is_some());
         let mut telltales = self.settings.telltales();
         telltales.extend(home.map(|home| home.to_string_lossy().to_lowercase()));
@@ -223,11 +223,11 @@ pub(super) fn parse<T: DeserializeOwned>(reply: &mut Reply) -> Result<T> {
 }
 
 pub(super) fn folder(project: &Project) -> String {
-    project.image.launcher.folder().join("trials").to_string_lossy().into_owned()
+    project.executable.launcher.folder().join("trials").to_string_lossy().into_owned()
 }
 
 pub(super) fn class_path(project: &Project) -> Vec<String> {
-    [std::slice::from_ref(&project.image.plain_jar), &project.image.class_path].concat()
+    [std::slice::from_ref(&project.executable.plain_jar), &project.executable.class_path].concat()
 }
 
 fn source(project: &Project, package: &str, name: &str, throws: &str, body: &[String]) -> String {

@@ -12,14 +12,14 @@ use super::{
     Options, Project, Stubs, callables, class_files, class_path, instrument, jml_annotations,
     pattern, sources,
 };
+use crate::contract::{Checking, Contracts, OverflowScope, Reading, Types};
 use crate::error::setup_error;
 use crate::formula::Functions;
+use crate::input::{CallTable, Callable, Dictionary, Rules};
 use crate::java::{Program, SourceFile};
-use crate::jml::{Checking, Contracts, OverflowScope, Reading, Types};
 use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Menu, Rules};
-use crate::worker::{CallableSetup, Dependencies, Gate, Image, ModulePath};
+use crate::worker::{CallableSetup, Dependencies, Executable, ModulePath, Runrac};
 use anyhow::{Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ impl Project {
         let mut step_sites = instrument::step_sites(&program, classes);
 
         let (mut counters, mut sites) = (instrumented.counters, contracts.site_count());
-        let (mut stubs, mut gate) = (None, None);
+        let (mut stubs, mut runrac) = (None, None);
         if let Some(folder) = &options.layout.stubs {
             let (built, instrumented, jar) = builder.build_stubs(folder, sites, counters)?;
             constants.extend(instrument::constants(
@@ -78,11 +78,11 @@ impl Project {
             ));
             step_sites.extend(instrument::step_sites(&built.program, &instrumented.classes));
             let conjuncts = built.contracts.site_count();
-            (counters, sites) = (instrumented.counters, sites + Gate::STEERED_CALLS * conjuncts);
-            gate = Some(Gate { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
+            (counters, sites) = (instrumented.counters, sites + Runrac::STEERED_CALLS * conjuncts);
+            runrac = Some(Runrac { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
             stubs = Some(built);
         }
-        if targets.units.iter().any(|unit| unit.menu.pairing.is_some()) {
+        if targets.units.iter().any(|unit| unit.table.pairing.is_some()) {
             counters += DIVERGENCE_COUNTERS;
         }
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
@@ -94,7 +94,7 @@ impl Project {
 
         let notes = builder.notes;
         let resources = class_path::resources(&options.layout, &program)?;
-        let image = Image {
+        let executable = Executable {
             jvm_args: [
                 dialect.options_for_java(!module_path.own.is_empty()),
                 options.jvm_args.clone(),
@@ -110,13 +110,13 @@ impl Project {
             failed_tear_down: Mutex::default(),
             sites,
             conjuncts: sites - contracts.trigger_count(),
-            max_input_bytes: Menu::max_bytes_for(options.max_len, options.max_calls),
+            max_input_bytes: CallTable::max_bytes_for(options.max_len, options.max_calls),
             source_classes: instrumented.class_names(),
             class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
             checked_jar: jars.checked,
             plain_jar: jars.plain,
             callables,
-            gate,
+            runrac,
             launcher,
         };
         Ok(Self {
@@ -125,7 +125,7 @@ impl Project {
             stubs,
             targets,
             libraries,
-            image,
+            executable,
             notes,
             checking,
             step_sites,
@@ -144,9 +144,9 @@ fn give_dictionaries(
     let tokens = Dictionary::of_tokens(tokens);
     for unit in &mut targets.units {
         let called =
-            unit.menu.callables.iter().map(|callable| program.classes[callable.method.class].file);
+            unit.table.callables.iter().map(|callable| program.classes[callable.method.class].file);
         let files: BTreeSet<_> =
-            if unit.menu.is_raw() { (0..by_file.len()).collect() } else { called.collect() };
+            if unit.table.is_raw() { (0..by_file.len()).collect() } else { called.collect() };
         for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
             unit.dictionary.merge(dictionary);
         }
@@ -161,12 +161,14 @@ fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts, t
         Some(Arc::new(Rules::new(precondition, &callable.operands)))
     });
     let rules: Vec<_> = rules.collect();
-    for Unit { menu, .. } in targets.units.iter_mut().filter(|unit| !unit.menu.is_raw()) {
-        menu.rules = menu.called().map(|callable| rules[callable.index].clone()).collect();
+    for Unit { table, .. } in targets.units.iter_mut().filter(|unit| !unit.table.is_raw()) {
+        table.rules = table.called().map(|callable| rules[callable.index].clone()).collect();
     }
     // Only now is it known which clauses compile.
-    targets.units.retain_mut(|Unit { menu, .. }| {
-        let (subject, Some(pairing)) = (&menu.callables[0], &mut menu.pairing) else { return true };
+    targets.units.retain_mut(|Unit { table, .. }| {
+        let (subject, Some(pairing)) = (&table.callables[0], &mut table.pairing) else {
+            return true;
+        };
         let clause = contracts.two_run_clauses(program, subject.method).swap_remove(pairing.clause);
         let given =
             contracts.given(program, types, &mut functions, (subject.method, pairing.clause));

@@ -1,10 +1,10 @@
 //! What the agent is told about the methods that inputs can call.
 
 use super::{Options, Targets};
+use crate::contract::Contracts;
+use crate::input::{Callable, Form};
 use crate::java::Program;
-use crate::jml::Contracts;
 use crate::jvm::Request;
-use crate::value::{Callable, Form};
 use crate::worker::CallableSetup;
 use std::sync::Arc;
 

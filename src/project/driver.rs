@@ -3,8 +3,8 @@
 use super::pattern;
 use super::targets::{Target, Targets, Unit};
 use crate::error::setup_error;
+use crate::input::{CallTable, Callable, Dictionary, Form};
 use crate::java::{MethodId, Program};
-use crate::value::{Callable, Dictionary, Form, Menu};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ impl Unit {
         Self {
             name: Self::plain_name(name),
             folder: PathBuf::new(),
-            menu: Menu::of_one(driver, max_len),
+            table: CallTable::of_one(driver, max_len),
             dictionary: Dictionary::default(),
             only_shares_state: false,
         }

@@ -4,8 +4,8 @@ use super::pattern;
 use super::targets::{Targets, Unit};
 use crate::error::setup_error;
 use crate::grammar::Grammar;
+use crate::input::Callable;
 use crate::java::Program;
-use crate::value::Callable;
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -45,16 +45,16 @@ impl Targets {
         let (method, name) = wanted.rsplit_once(':').unwrap_or(("*", wanted));
         let mut is_used = false;
         self.has_pattern |= given.has_pattern;
-        for Unit { menu, .. } in &mut self.units {
-            let called = menu.called().enumerate().filter(|(_, callable)| {
+        for Unit { table, .. } in &mut self.units {
+            let called = table.called().enumerate().filter(|(_, callable)| {
                 pattern::matches_method(method, &program.display_name(callable.method))
             });
             let operands = called.flat_map(|(index, callable)| {
                 texts(callable).filter(|(_, own)| *own == name).map(move |(at, _)| (index, at))
             });
             for (callable, operand) in operands.collect::<Vec<_>>() {
-                given.grammar.check_length(menu.max_len)?;
-                menu.give_grammar(callable, operand, &given.grammar);
+                given.grammar.check_length(table.max_len)?;
+                table.give_grammar(callable, operand, &given.grammar);
                 is_used = true;
             }
         }

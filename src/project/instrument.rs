@@ -2,11 +2,11 @@
 
 use super::StepSite;
 use super::compiler::{Instrumented, InstrumentedClass, LeftAlone};
+use crate::contract::{Checking, Contracts, OverflowScope};
+use crate::input::Dictionary;
 use crate::java::Program;
-use crate::jml::{Checking, Contracts, OverflowScope};
 use crate::jvm::Request;
 use crate::note::{Note, NoteKind};
-use crate::value::Dictionary;
 use std::collections::{BTreeSet, HashMap};
 
 pub fn write_plan(

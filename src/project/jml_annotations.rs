@@ -1,8 +1,8 @@
 //! Lets sources that use JML's Java annotations compile without OpenJML's jar.
 
 use super::compiler::{Compiler, Job};
+use crate::contract::java_annotations;
 use crate::java::SourceFile;
-use crate::jml::java_annotations;
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};

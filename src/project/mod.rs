@@ -9,6 +9,7 @@ mod compiler;
 mod dialect;
 mod driver;
 mod encoding;
+mod exported;
 mod grammars;
 mod instrument;
 mod jml_annotations;
@@ -28,15 +29,16 @@ mod tool;
 pub use cache::Cache;
 pub use compiler::check_compiler;
 pub use encoding::parse_encoding;
+pub use exported::{EXPORT_MARK, is_exported};
 pub use grammars::GrammarFor;
 pub use layout::Layout;
 pub use shard::Shard;
 pub use targets::{Target, Targets, Unit};
 
+use crate::contract::{Checking, Contracts, Site};
 use crate::java::{Location, MethodId, Program};
-use crate::jml::{Checking, Contracts, Site};
 use crate::note::Note;
-use crate::worker::Image;
+use crate::worker::Executable;
 use encoding_rs::Encoding;
 use modules::Modules;
 use std::collections::HashMap;
@@ -110,7 +112,7 @@ pub struct Project {
     pub targets: Targets,
     /// The user's class path and that of the build tool, as absolute paths.
     pub libraries: Vec<String>,
-    pub image: Image,
+    pub executable: Executable,
     /// What is known not to be checked before anything has run.
     pub notes: Vec<Note>,
     pub checking: Checking,
@@ -143,7 +145,9 @@ impl Project {
     pub fn site(&self, number: usize) -> Option<Site> {
         let own = self.contracts.site_count();
         match &self.stubs {
-            Some(Stubs { program, contracts }) if (own..self.image.sites).contains(&number) => {
+            Some(Stubs { program, contracts })
+                if (own..self.executable.sites).contains(&number) =>
+            {
                 contracts.site(program, own + (number - own) % contracts.site_count())
             }
             _ => self.contracts.site(&self.program, number),
@@ -153,7 +157,7 @@ impl Project {
     /// The conjuncts that decide whether a call of a target is valid.
     pub fn precondition_sites(&self, target: MethodId) -> Vec<usize> {
         match self.stubs {
-            Some(_) => (self.contracts.site_count()..self.image.sites).collect(),
+            Some(_) => (self.contracts.site_count()..self.executable.sites).collect(),
             None => self.contracts.precondition_sites(&self.program, target),
         }
     }

@@ -29,7 +29,7 @@ impl Targets {
             (if is_own { &mut self.units } else { &mut self.of_other_shards }).push(unit);
         }
         let subjects =
-            self.units.iter().flat_map(|unit| &unit.menu.callables[..unit.menu.subjects]);
+            self.units.iter().flat_map(|unit| &unit.table.callables[..unit.table.subjects]);
         let own: HashSet<_> = subjects.map(|callable| callable.method).collect();
         self.all.retain(|target| target.callable.is_err() || own.contains(&target.method));
     }

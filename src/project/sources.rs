@@ -1,9 +1,9 @@
 //! Finds and reads the source files.
 
 use super::{encoding, pattern};
+use crate::contract::has_foreign_text_in_code;
 use crate::error::setup_error;
 use crate::java::SourceFile;
-use crate::jml::has_foreign_text_in_code;
 use crate::note::{Note, NoteKind};
 use anyhow::Result;
 use encoding_rs::Encoding;
@@ -86,7 +86,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
                 }
             };
             let path = entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned();
-            let is_source = is_java(&path) && !crate::junit::is_exported(&path);
+            let is_source = is_java(&path) && !super::is_exported(&path);
             if entry.file_type().is_file() && is_source && seen.insert(path.canonicalize()?) {
                 sources.java.push(path.clone());
             }

@@ -2,12 +2,12 @@
 
 use super::modules::Modules;
 use super::{Options, pattern, plan, sources};
+use crate::contract::Contracts;
 use crate::error::setup_error;
+use crate::input::{CallTable, Callable, Dictionary};
 use crate::java::{ClassKind, Location, Method, MethodId, Origin, Program, Shape};
-use crate::jml::Contracts;
 use crate::jvm::jdk_refusal;
 use crate::note::{Note, NoteKind};
-use crate::value::{Callable, Dictionary, Menu};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ pub struct Unit {
     pub name: String,
     /// Its sync folder within the output folder, which has one for each node.
     pub folder: PathBuf,
-    pub menu: Menu,
+    pub table: CallTable,
     pub dictionary: Dictionary,
     /// Whether it only chains methods that have units of their own, in case they share static state.
     pub only_shares_state: bool,
@@ -86,7 +86,7 @@ impl Targets {
     }
 
     pub fn has_driver(&self) -> bool {
-        self.units.iter().any(|unit| unit.menu.is_raw())
+        self.units.iter().any(|unit| unit.table.is_raw())
     }
 
     pub fn every_unit(&self) -> impl Iterator<Item = &Unit> {

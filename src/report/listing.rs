@@ -2,8 +2,8 @@
 
 use super::terminal::print_notes;
 use super::text::{counted, print, printable};
+use crate::contract::ClauseStatus;
 use crate::java::Location;
-use crate::jml::ClauseStatus;
 use crate::note::NoteKind;
 use crate::project::Project;
 use console::style;
@@ -43,7 +43,7 @@ pub fn print_listing(project: &Project) {
     let is_listed =
         |location: &Option<_>| location.as_ref().is_some_and(|location| listed.contains(location));
     let others = project.notes.iter().filter(|note| {
-        note.kind != NoteKind::Skipped && (note.mistake.is_some() || !is_listed(&note.location))
+        note.kind() != NoteKind::Skipped && (note.mistake.is_some() || !is_listed(&note.location))
     });
     print("");
     print_notes(others, false);

@@ -65,11 +65,11 @@ fn earlier(Record { id, kind, target, file, line, message, java, input, .. }: &R
 
 fn note(note: &Note) -> Value {
     let message = match &note.mistake {
-        Some(excerpt) => format!("{}\n{excerpt}", note.message),
-        None => note.message.clone(),
+        Some(excerpt) => format!("{}\n{excerpt}", note.message()),
+        None => note.message().clone(),
     };
     json!({
-        "kind": note.kind.name(),
+        "kind": note.kind().name(),
         "file": note.location.as_ref().map(|location| &location.file),
         "line": note.location.as_ref().and_then(|location| location.line),
         "message": message,

@@ -59,14 +59,14 @@ fn statements(java: &[String]) -> impl Iterator<Item = String> {
 }
 
 pub fn describe_note(note: &Note) -> String {
-    let kind = match note.kind {
+    let kind = match note.kind() {
         NoteKind::NoValidInput => style("NO VALID INPUT").red().bold(),
         kind => style(kind.name()).yellow(),
     };
     let place =
         note.location.as_ref().map(|location| format!("{}: ", printable(&location.to_string())));
     let mut lines =
-        vec![format!("{}{kind}: {}", place.unwrap_or_default(), printable(&note.message))];
+        vec![format!("{}{kind}: {}", place.unwrap_or_default(), printable(&note.message()))];
     if let Some(excerpt) = &note.mistake {
         lines.extend(excerpt.to_string().lines().map(printable));
     }
@@ -77,14 +77,14 @@ pub fn describe_note(note: &Note) -> String {
 /// With `folded`, many `unchecked` notes with the same reason become a count.
 pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
     let reason = |note: &'a Note| {
-        let is_routine = folded && note.kind == NoteKind::Unchecked && note.mistake.is_none();
-        is_routine.then(|| note.message.split(": ").next().unwrap_or_default())
+        let is_routine = folded && note.kind() == NoteKind::Unchecked && note.mistake.is_none();
+        is_routine.then(|| note.message().split(": ").next().unwrap_or_default().to_owned())
     };
-    let mut counts: Vec<(&str, usize)> = Vec::new();
+    let mut counts: Vec<(String, usize)> = Vec::new();
     for note in notes {
         if let Some(reason) = reason(note) {
             let index =
-                counts.iter().position(|&(known, _)| known == reason).unwrap_or(counts.len());
+                counts.iter().position(|(known, _)| *known == reason).unwrap_or(counts.len());
             counts.resize(counts.len().max(index + 1), (reason, 0));
             counts[index].1 += 1;
             if counts[index].1 > MOST_ALIKE_NOTES {
@@ -98,7 +98,7 @@ pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
         print(&format!(
             "{}: {more} more in summary.json: {}",
             style("unchecked").yellow(),
-            printable(reason)
+            printable(&reason)
         ));
     }
 }

@@ -1,7 +1,7 @@
 //! The inputs worth mutating, and the choice among them.
 
+use crate::input::{CallTable, Comparisons, Hints, Input, Template};
 use crate::technique::Technique;
-use crate::value::{Comparisons, Hints, Input, Menu, Template};
 use fastrand::Rng;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -53,12 +53,12 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(menu: &Menu, input: Input, compared: Comparisons) -> Self {
+    pub fn new(table: &CallTable, input: Input, compared: Comparisons) -> Self {
         let unequal = compared.unequal.iter().filter(|gap| gap.distance > 0).map(|gap| gap.site);
         Self {
             unequal: unequal.collect(),
-            hints: Hints::new(menu, &input, compared),
-            bytes: if menu.takes_any_bytes() { input.bytes().collect() } else { Vec::new() },
+            hints: Hints::new(table, &input, compared),
+            bytes: if table.takes_any_bytes() { input.bytes().collect() } else { Vec::new() },
             input,
             counters: Vec::new(),
             template: OnceLock::new(),
@@ -131,11 +131,11 @@ impl Corpus {
     }
 
     /// A second parent, if this family is to have one.
-    pub fn choose_mate(&self, menu: &Menu, rng: &mut Rng) -> Option<&Arc<Entry>> {
-        if menu.pairing.is_some() {
+    pub fn choose_mate(&self, table: &CallTable, rng: &mut Rng) -> Option<&Arc<Entry>> {
+        if table.pairing.is_some() {
             // A long mate would mostly break the pair, and slowly.
             self.by_weight(rng)
-        } else if menu.takes_any_bytes() || (menu.is_chained && rng.u32(..MATING_ODDS) == 0) {
+        } else if table.takes_any_bytes() || (table.is_chained && rng.u32(..MATING_ODDS) == 0) {
             self.any_entry(rng)
         } else {
             None

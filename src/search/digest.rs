@@ -2,9 +2,9 @@
 
 use super::corpus::{Entry, Worth};
 use super::{EFFORT_PER_BATCH, Failing, Search, Yield, trim};
+use crate::input::{Gap, Input, complexity};
 use crate::sync::lock;
 use crate::technique::Technique;
-use crate::value::{Gap, Input, complexity};
 use crate::worker::{Batch, BatchResult, Budget, Mode, Outcome, Worker};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -30,18 +30,18 @@ impl Search<'_> {
         let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
         let mut nearer = BTreeMap::new();
         let (mut novel, mut worths) = (Vec::new(), Vec::new());
-        let menu = &self.unit.menu;
+        let table = &self.unit.table;
         // Seeds are kept as they were given, unless they are sequences.
         let trims = |outcome: &Outcome| {
             let is_own = outcome.index >= unchanged && Technique::Trimming.is_on();
-            (menu.is_chained || is_own) && !outcome.features.is_empty()
+            (table.is_chained || is_own) && !outcome.features.is_empty()
         };
         let is_trimming = result.outcomes.iter().any(trims);
         if is_trimming {
             worker.load(&self.feedback);
         }
         for outcome in result.outcomes {
-            let input = batch.input(menu, outcome.index);
+            let input = batch.input(table, outcome.index);
             for &(site, distance) in &outcome.distances {
                 let best = self.feedback.distances.get(&site).copied();
                 if best == Some(0) {
@@ -60,8 +60,8 @@ impl Search<'_> {
             }
             let new_features = lock(&self.board).claim(&outcome.features);
             gain.new_features += new_features;
-            let is_valid = menu.made_a_call(&input, &outcome.made);
-            if new_features > 0 && (is_valid || menu.is_raw()) {
+            let is_valid = table.made_a_call(&input, &outcome.made);
+            if new_features > 0 && (is_valid || table.is_raw()) {
                 gain.is_progress = true;
                 let worker = trims(&outcome).then_some(&mut *worker);
                 let (kept, worth) =
@@ -100,22 +100,22 @@ impl Search<'_> {
         is_valid: bool,
         effort: &mut u64,
     ) -> Result<(Input, Worth)> {
-        let menu = &self.unit.menu;
-        let mut kept = if is_valid { menu.keeping(input, &outcome.made) } else { input.clone() };
+        let table = &self.unit.table;
+        let mut kept = if is_valid { table.keeping(input, &outcome.made) } else { input.clone() };
         let mut steps = outcome.steps;
         let is_known = |(entry, _): &(usize, u8)| self.feedback.seen.contains_key(entry);
         let only_counts = outcome.features.iter().all(is_known);
         if let Some(worker) = worker.filter(|_| is_valid) {
-            let trimmed = trim::trimmed(worker, menu, kept, outcome, only_counts)?;
+            let trimmed = trim::trimmed(worker, table, kept, outcome, only_counts)?;
             *effort += trimmed.effort;
             (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
         }
         for call in &mut kept.calls {
             call.thrown = None;
         }
-        let cost = EFFORT_PER_RUN + steps + menu.to_bytes(&kept).len() as u64;
-        let has_many = menu.is_chained || menu.is_raw() || menu.has_grammar;
-        let is_minor = (only_counts && has_many) || (menu.pairing.is_some() && !kept.is_pair());
+        let cost = EFFORT_PER_RUN + steps + table.to_bytes(&kept).len() as u64;
+        let has_many = table.is_chained || table.is_raw() || table.has_grammar;
+        let is_minor = (only_counts && has_many) || (table.pairing.is_some() && !kept.is_pair());
         Ok((kept, Worth { cost, is_valid, is_minor }))
     }
 
@@ -127,7 +127,7 @@ impl Search<'_> {
         nearest: Option<(Input, Gap)>,
         effort: &mut u64,
     ) -> Result<()> {
-        let Some(input) = self.goals.advance(&self.unit.menu, nearest) else { return Ok(()) };
+        let Some(input) = self.goals.advance(&self.unit.table, nearest) else { return Ok(()) };
         let before = *effort;
         for entry in self.trace(worker, vec![input], effort)? {
             let cost = EFFORT_PER_RUN + (*effort - before).saturating_sub(EFFORT_PER_BATCH);
@@ -141,11 +141,11 @@ impl Search<'_> {
         let Outcome { index, made, mut failures, .. } = outcome;
         if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.is_exhaustion()) {
             failures.retain(|failure| !failure.kind.is_exhaustion());
-            let menu = &self.unit.menu;
+            let table = &self.unit.table;
             if self
                 .cut_short
                 .as_ref()
-                .is_none_or(|other| complexity(menu, &input) < complexity(menu, other))
+                .is_none_or(|other| complexity(table, &input) < complexity(table, other))
             {
                 self.cut_short = Some(input.clone());
             }
@@ -160,12 +160,12 @@ impl Search<'_> {
         inputs: Vec<Input>,
         effort: &mut u64,
     ) -> Result<Vec<Entry>> {
-        let menu = &self.unit.menu;
+        let table = &self.unit.table;
         let mut compared = Vec::new();
         while compared.len() < inputs.len() {
             let done = compared.len();
             let result =
-                worker.run(&Batch::of(menu, &inputs[done..]), Mode::Trace, Budget::FULL, None)?;
+                worker.run(&Batch::of(table, &inputs[done..]), Mode::Trace, Budget::FULL, None)?;
             *effort += result.steps + EFFORT_PER_BATCH;
             compared.resize_with(done + result.executed.max(1), Default::default);
             for outcome in result.outcomes {
@@ -174,7 +174,7 @@ impl Search<'_> {
         }
         let entry = |(input, (compared, features)): (_, (_, Vec<(usize, u8)>))| Entry {
             counters: features.iter().map(|&(entry, _)| entry as u32 / 2).collect(),
-            ..Entry::new(menu, input, compared)
+            ..Entry::new(table, input, compared)
         };
         Ok(inputs.into_iter().zip(compared).map(entry).collect())
     }

@@ -3,8 +3,8 @@
 use super::Search;
 use super::corpus::Entry;
 use super::pace::Style;
+use crate::input::{CallTable, Family, Generator, Hints, Input, Pairing, Sides, Template};
 use crate::technique::Technique;
-use crate::value::{Family, Generator, Hints, Input, Menu, Pairing, Sides, Template};
 use crate::worker::{Batch, Budget};
 
 /// Inputs come in families of one parent and one plan. A small batch has small families, so that
@@ -34,22 +34,22 @@ const MOST_BLANKS: usize = 16;
 impl Search<'_> {
     /// Gives how many of the inputs came from those waiting, and the effort of making the others.
     pub(super) fn fill(&mut self, batch: &mut Batch, size: usize, budget: Budget) -> (usize, u64) {
-        let menu = &self.unit.menu;
+        let table = &self.unit.table;
         batch.clear();
         if budget == Budget::FULL {
             self.waiting.extend(self.cut_short.take());
         }
         while batch.len() < size && !batch.is_full() {
             let Some(input) = self.waiting.get(batch.len()) else { break };
-            if !batch.push(menu, input) {
+            if !batch.push(table, input) {
                 self.waiting.remove(batch.len());
             }
         }
         let unchanged = batch.len();
         let dictionary = self.vocabulary.choose(self.unit, &mut self.rng);
-        let generator = Generator::new(menu, dictionary, &mut self.rng, self.pace.reach());
+        let generator = Generator::new(table, dictionary, &mut self.rng, self.pace.reach());
         let mut filler =
-            Filler { menu, generator, batch, size, child: Input::default(), effort: 0 };
+            Filler { table, generator, batch, size, child: Input::default(), effort: 0 };
         let mut blanks = if self.pace.style() == Style::Patching { 0 } else { MOST_BLANKS };
         let mut family = Family::default();
         while blanks < MOST_BLANKS && filler.room() > 0 {
@@ -62,18 +62,18 @@ impl Search<'_> {
         filler.batch.goal = climb.map(|(site, _)| site);
         let (splices, repairs) = (Technique::Splicing.is_on(), Technique::Repair.is_on());
         while filler.room() > 0 {
-            if menu.has_grammar
+            if table.has_grammar
                 && let Some(mate) = self.corpus.any_entry(filler.generator.rng)
             {
                 filler.generator.mate_sentences_with(&mate.input);
             }
             let rng = &mut *filler.generator.rng;
-            let mate = splices.then(|| self.corpus.choose_mate(menu, rng).cloned()).flatten();
-            let is_repaired = repairs && !menu.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
-            let stranger = (menu.pairing.is_some() && !Technique::Deriving.is_on())
+            let mate = splices.then(|| self.corpus.choose_mate(table, rng).cloned()).flatten();
+            let is_repaired = repairs && !table.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
+            let stranger = (table.pairing.is_some() && !Technique::Deriving.is_on())
                 .then(|| self.corpus.choose(rng).map(|entry| entry.input.clone()));
             let parent = climb.map(|(_, entry)| entry).or_else(|| self.corpus.choose(rng));
-            if let Some(pairing) = &menu.pairing {
+            if let Some(pairing) = &table.pairing {
                 let mate = filler.sides_of(mate.as_ref().map(|mate| &mate.input));
                 match stranger {
                     None => filler.derive(pairing, parent, &mate, repairs),
@@ -81,7 +81,7 @@ impl Search<'_> {
                         filler.pair_by_chance(pairing, parent, stranger.as_ref(), &mate[0]);
                     }
                 }
-            } else if menu.takes_any_bytes() {
+            } else if table.takes_any_bytes() {
                 filler.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
             } else {
                 filler.reshape(parent, mate.as_ref().map(|mate| &mate.input), is_repaired);
@@ -94,7 +94,7 @@ impl Search<'_> {
 }
 
 struct Filler<'f> {
-    menu: &'f Menu,
+    table: &'f CallTable,
     generator: Generator<'f>,
     batch: &'f mut Batch,
     size: usize,
@@ -111,7 +111,7 @@ impl Filler<'_> {
     /// Makes each sibling of a family under one plan.
     fn family(&mut self, mut add_sibling: impl FnMut(&mut Self)) {
         let (plan, before) = (self.generator.rng.u64(..), self.batch.bytes().len());
-        let has_chained_pairs = self.menu.pairing.is_some() && self.menu.is_chained;
+        let has_chained_pairs = self.table.pairing.is_some() && self.table.is_chained;
         let most = if has_chained_pairs { MOST_SIBLINGS_OF_CHAINED_PAIRS } else { MOST_SIBLINGS };
         for _ in 0..(self.size / LEAST_FAMILIES).clamp(1, most) {
             if self.room() > 0 {
@@ -124,7 +124,7 @@ impl Filler<'_> {
     }
 
     fn reshape(&mut self, parent: Option<&Entry>, mate: Option<&Input>, is_repaired: bool) {
-        self.family(|Self { menu, generator, batch, child, .. }| {
+        self.family(|Self { table, generator, batch, child, .. }| {
             if let Some(parent) = parent {
                 child.clone_from(&parent.input);
                 if let Some(mate) = mate {
@@ -137,7 +137,7 @@ impl Filler<'_> {
             if is_repaired {
                 generator.repair(child);
             }
-            batch.push(menu, child);
+            batch.push(table, child);
         });
     }
 
@@ -146,10 +146,10 @@ impl Filler<'_> {
         let (none, repairs) =
             (Hints::default(), repairs && self.generator.rng.u32(..UNREPAIRED_ODDS) > 0);
         let hints = parent.map_or(&none, |parent| &parent.hints);
-        self.family(|Self { menu, generator, batch, effort, .. }| {
+        self.family(|Self { table, generator, batch, effort, .. }| {
             let pair = generator.derive(pairing, (sides.clone(), mate), hints, repairs);
             *effort += EFFORT_PER_RESHAPED * pair.calls.len() as u64;
-            batch.push(menu, &pair);
+            batch.push(table, &pair);
         });
     }
 
@@ -163,13 +163,13 @@ impl Filler<'_> {
     ) {
         let ([first, _], [_, second]) =
             (self.sides_of(parent.map(|it| &it.input)), self.sides_of(other));
-        self.family(|Self { menu, generator, batch, .. }| {
+        self.family(|Self { table, generator, batch, .. }| {
             let mut sides = [first.clone(), second.clone()];
             for side in &mut sides {
                 generator.change_side(side, mate, &Hints::default(), true);
             }
             batch.push(
-                menu,
+                table,
                 &if generator.rng.u32(..8) == 0 { sides[0].clone() } else { pairing.join(sides) },
             );
         });
@@ -185,27 +185,27 @@ impl Filler<'_> {
 
     fn change_bytes(&mut self, parent: Option<&Entry>, mate: &[u8]) {
         let mut bytes = Vec::new();
-        self.family(|Self { menu, generator, batch, .. }| {
+        self.family(|Self { table, generator, batch, .. }| {
             if let Some(parent) = parent {
                 bytes.clone_from(&parent.bytes);
                 generator.mutate_bytes(&mut bytes, &parent.hints, mate);
             } else {
                 bytes = generator.fresh_bytes();
             }
-            batch.push_bytes(menu, &bytes);
+            batch.push_bytes(table, &bytes);
         });
     }
 
     /// Tells whether the parent has anything to patch.
     fn patch(&mut self, parent: &Entry, family: &mut Family) -> bool {
         let template = parent.template.get_or_init(|| {
-            let template = Template::new(self.menu, &parent.input, self.generator.rng);
+            let template = Template::new(self.table, &parent.input, self.generator.rng);
             self.generator.turns_evaluated += template.turns_evaluated;
             template
         });
         let has_spots = self.generator.patch(template, &parent.hints, family);
         if has_spots {
-            self.batch.push_family(self.menu, family, parent.input.calls.len(), self.room());
+            self.batch.push_family(self.table, family, parent.input.calls.len(), self.room());
             self.effort += EFFORT_PER_RESHAPED + EFFORT_PER_PATCHED * family.words.len() as u64;
         }
         has_spots

@@ -2,7 +2,7 @@
 //! reaches a computed condition, the boundary of a branch, and the edge of a postcondition.
 
 use super::corpus::Entry;
-use crate::value::{Comparisons, Gap, Input, Menu};
+use crate::input::{CallTable, Comparisons, Gap, Input};
 use crate::worker::Feedback;
 use fastrand::Rng;
 use std::collections::{HashMap, VecDeque};
@@ -86,7 +86,7 @@ impl Goals {
     }
 
     /// Takes the nearest input of a batch. Gives it back if it has reached a specification's goal.
-    pub fn advance(&mut self, menu: &Menu, nearest: Option<(Input, Gap)>) -> Option<Input> {
+    pub fn advance(&mut self, table: &CallTable, nearest: Option<(Input, Gap)>) -> Option<Input> {
         let mut climb = self.current.take()?;
         climb.idle_batches += 1;
         // One that is only as near may be a way across a plateau.
@@ -97,7 +97,7 @@ impl Goals {
                 climb.idle_batches = 0;
             }
             climb.distance = gap.distance;
-            climb.best = Entry::new(menu, input, Comparisons::only(gap.operands)).into();
+            climb.best = Entry::new(table, input, Comparisons::only(gap.operands)).into();
         }
         if climb.idle_batches < climb.patience {
             self.current = Some(climb);

@@ -12,10 +12,10 @@ mod vocabulary;
 
 pub use remote::{RemoteSearch, SeenMap};
 
+use crate::input::{Input, Made};
 use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
 use crate::sync::lock;
-use crate::value::{Input, Made};
 use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Worker};
 use anyhow::Result;
 use board::{Board, News};
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
             feedback: Feedback::default(),
             corpus: Corpus::default(),
             goals: Goals::default(),
-            pace: Pace::new(&unit.menu),
+            pace: Pace::new(&unit.table),
             vocabulary: Vocabulary::default(),
             waiting: first_inputs.into(),
             cut_short: None,
@@ -188,7 +188,7 @@ impl<'a> Search<'a> {
         self.vocabulary.widen(self.unit, worker.dependencies());
         let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
         let (unchanged, making) = self.fill(batch, size, budget);
-        let result = worker.run_inputs(&self.unit.menu, batch, Mode::Search, budget, stop_at)?;
+        let result = worker.run_inputs(&self.unit.table, batch, Mode::Search, budget, stop_at)?;
         self.waiting.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
         self.kills_in_a_row = if result.was_killed() { self.kills_in_a_row + 1 } else { 0 };
         let gets_another_try = (1..MOST_STARTS).contains(&self.kills_in_a_row);
@@ -203,7 +203,7 @@ impl<'a> Search<'a> {
             .any(|failure| failure.kind.is_exhaustion());
         let is_costly = is_exhausted || Pace::is_costly(result.steps, executed);
         let is_futile = self.unit.only_shares_state && !result.has_state;
-        let nearest = result.nearest.map(|(at, gap)| (batch.input(&self.unit.menu, at), gap));
+        let nearest = result.nearest.map(|(at, gap)| (batch.input(&self.unit.table, at), gap));
         let mut gain = self.digest(worker, batch, result, budget, unchanged)?;
         let surcharge = batch.goal.map_or(1, |_| self.goals.surcharge());
         if batch.goal.is_some() {
@@ -231,7 +231,7 @@ impl<'a> Search<'a> {
     }
 
     fn drift(&mut self, worker: &mut Worker<'_>) {
-        let period = if self.corpus.valid().len() < self.unit.menu.subjects {
+        let period = if self.corpus.valid().len() < self.unit.table.subjects {
             DRIFT_WHEN_STARVED
         } else {
             DRIFT_WHEN_FED

@@ -2,8 +2,8 @@
 //! may grow.
 
 use super::Yield;
+use crate::input::CallTable;
 use crate::technique::Technique;
-use crate::value::Menu;
 use crate::worker::Budget;
 
 const SMALLEST_BATCH: usize = 16;
@@ -58,14 +58,14 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(menu: &Menu) -> Self {
-        let max_len = menu.max_len.max(menu.max_calls);
+    pub fn new(table: &CallTable) -> Self {
+        let max_len = table.max_len.max(table.max_calls);
         // A driver's bytes are cheap to change anyway, and a parser has thousands of goals that no
         // input reaches. A sequence is mostly about its calls.
-        let (patching, climbing) = match (menu.is_raw() || menu.has_grammar, menu.is_chained) {
+        let (patching, climbing) = match (table.is_raw() || table.has_grammar, table.is_chained) {
             (true, _) => (0, 1),
             // Patching would change one side of a pair alone.
-            _ if menu.pairing.is_some() => (0, 2),
+            _ if table.pairing.is_some() => (0, 2),
             (_, true) => (4, 2),
             _ => (18, 3),
         };

@@ -1,7 +1,7 @@
 //! The search in a program that a Kelinci server runs. All that comes back is AFL's hashed map.
 
 use super::corpus::{Corpus, Entry, Worth};
-use crate::value::{Comparisons, Dictionary, Generator, Input, Menu};
+use crate::input::{CallTable, Comparisons, Dictionary, Generator, Input};
 use fastrand::Rng;
 use std::collections::VecDeque;
 
@@ -51,7 +51,7 @@ fn bucket(count: u8) -> u8 {
 }
 
 pub struct RemoteSearch<'a> {
-    menu: &'a Menu,
+    table: &'a CallTable,
     dictionary: &'a Dictionary,
     rng: Rng,
     corpus: Corpus,
@@ -59,9 +59,14 @@ pub struct RemoteSearch<'a> {
 }
 
 impl<'a> RemoteSearch<'a> {
-    pub fn new(menu: &'a Menu, dictionary: &'a Dictionary, seed: u64, seeds: Vec<Input>) -> Self {
+    pub fn new(
+        table: &'a CallTable,
+        dictionary: &'a Dictionary,
+        seed: u64,
+        seeds: Vec<Input>,
+    ) -> Self {
         Self {
-            menu,
+            table,
             dictionary,
             rng: Rng::with_seed(seed),
             corpus: Corpus::default(),
@@ -81,7 +86,7 @@ impl<'a> RemoteSearch<'a> {
     pub fn next_input(&mut self) -> Input {
         self.waiting.pop_front().unwrap_or_else(|| {
             let parent = self.corpus.choose(&mut self.rng);
-            let mut generator = Generator::new(self.menu, self.dictionary, &mut self.rng, REACH);
+            let mut generator = Generator::new(self.table, self.dictionary, &mut self.rng, REACH);
             let Some(parent) = parent else { return generator.input() };
             let mut bytes = parent.bytes.clone();
             generator.mutate_bytes(&mut bytes, &parent.hints, &[]);
@@ -93,7 +98,7 @@ impl<'a> RemoteSearch<'a> {
         // The round trip costs about as much as a thousand bytes do.
         let cost = 1000 + input.bytes().count() as u64;
         self.corpus.add(
-            Entry::new(self.menu, input, Comparisons::default()).into(),
+            Entry::new(self.table, input, Comparisons::default()).into(),
             Worth { cost, is_valid: true, is_minor: false },
         );
     }

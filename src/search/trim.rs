@@ -1,7 +1,7 @@
 //! Cuts a new input down to the calls, elements or bytes that made it new. Idle ones would slow all its offspring,
 //! and draw most of their changes.
 
-use crate::value::{Input, Menu, Oracle, trim};
+use crate::input::{CallTable, Input, Oracle, trim};
 use crate::worker::{Batch, Budget, Mode, Outcome, Worker};
 use anyhow::Result;
 
@@ -26,7 +26,7 @@ pub struct Trimmed {
 /// The worker must hold feedback that lacks the features.
 pub fn trimmed(
     worker: &mut Worker<'_>,
-    menu: &Menu,
+    table: &CallTable,
     input: Input,
     Outcome { features, steps, .. }: &Outcome,
     only_counts: bool,
@@ -36,7 +36,7 @@ pub fn trimmed(
     let budget = Budget { steps_per_run: allowed as u32, ..Budget::FULL };
     let mut oracle = StillCovers {
         worker,
-        menu,
+        table,
         features,
         keeps_difference: input.has_difference(),
         budget,
@@ -44,10 +44,10 @@ pub fn trimmed(
         effort: 0,
         most_effort,
     };
-    let input = if menu.takes_any_bytes() {
+    let input = if table.takes_any_bytes() {
         trim_bytes(&input, &mut oracle)?
     } else {
-        trim(menu, input, &mut oracle)?
+        trim(table, input, &mut oracle)?
     };
     Ok(Trimmed { input, steps: oracle.steps, effort: oracle.effort })
 }
@@ -70,7 +70,7 @@ fn trim_bytes(input: &Input, oracle: &mut impl Oracle) -> Result<Input> {
 
 struct StillCovers<'a, 'w> {
     worker: &'a mut Worker<'w>,
-    menu: &'a Menu,
+    table: &'a CallTable,
     features: &'a [(usize, u8)],
     /// Equal sides would cover the same, but few changes make a pair of them again.
     keeps_difference: bool,
@@ -92,7 +92,7 @@ impl Oracle for StillCovers<'_, '_> {
         if candidates.is_empty() {
             return Ok(None);
         }
-        let batch = Batch::of(self.menu, candidates);
+        let batch = Batch::of(self.table, candidates);
         let result = self.worker.run(&batch, Mode::Measure, self.budget, None)?;
         self.effort +=
             if result.is_lost { MOST_EFFORT } else { result.steps + super::EFFORT_PER_BATCH };
@@ -103,7 +103,7 @@ impl Oracle for StillCovers<'_, '_> {
             .find(|outcome| self.features.iter().all(|feature| outcome.features.contains(feature)));
         Ok(covering.map(|outcome| {
             self.steps = Some(outcome.steps);
-            self.menu.keeping(&candidates[outcome.index], &outcome.made)
+            self.table.keeping(&candidates[outcome.index], &outcome.made)
         }))
     }
 

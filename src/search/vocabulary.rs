@@ -1,8 +1,8 @@
 //! The constants that a unit's inputs draw on. They grow with the classes of dependencies that its
 //! runs reach.
 
+use crate::input::Dictionary;
 use crate::project::Unit;
-use crate::value::Dictionary;
 use crate::worker::Dependencies;
 use fastrand::Rng;
 use std::collections::HashSet;
@@ -27,7 +27,7 @@ impl Vocabulary {
             return;
         }
         let loaded =
-            self.classes.len()..if unit.menu.is_raw() { dependencies.class_count() } else { 0 };
+            self.classes.len()..if unit.table.is_raw() { dependencies.class_count() } else { 0 };
         let reached = self.reached.drain(..).filter_map(|counter| dependencies.class_with(counter));
         let (mut found, known) = (Dictionary::default(), self.classes.len());
         for class in loaded.chain(reached) {

@@ -4,8 +4,8 @@
 use super::numbers::{Float, Integer, vector};
 use super::script::{FALSE, Script, TRUE, Truth};
 use crate::formula::Relation;
+use crate::input::{Kind, Schema, Value, from_float, from_integer};
 use crate::java::Primitive;
-use crate::value::{Kind, Schema, Value, from_float, from_integer};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 

@@ -11,7 +11,7 @@ pub use arguments::{Model, apply};
 pub use z3::{Allowance, Z3};
 
 use crate::formula::Conjunct;
-use crate::value::Schema;
+use crate::input::Schema;
 use anyhow::Result;
 use script::{TRUE, Truth};
 use std::fmt::Write;
@@ -181,4 +181,4 @@ impl Solver<'_> {
 }
 
 #[cfg(test)]
-mod tests;
+mod slow_tests;

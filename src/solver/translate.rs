@@ -5,8 +5,8 @@ use super::arguments::{Arguments, Question, Symbol};
 use super::numbers::Integer;
 use super::script::{FALSE, Script, TRUE, Truth};
 use crate::formula::{Fold, Operator, Quantified, Relation, Term};
+use crate::input::Schema;
 use crate::java::Primitive;
-use crate::value::Schema;
 use std::collections::HashMap;
 
 /// What must hold for a term to have the value that it was given.

@@ -36,10 +36,10 @@ pub use survey::{Life, Node, Survey};
 
 use crate::error::setup_error;
 use crate::finding::{Finding, FindingKind};
+use crate::input::Input;
 use crate::note::Note;
 use crate::project::Unit;
 use crate::sync::lock;
-use crate::value::Input;
 use anyhow::Result;
 use file::Staging;
 use node::NodeFolder;
@@ -165,17 +165,21 @@ impl Store {
     }
 
     pub fn save_queued(&self, unit: &Unit, input: &Input) -> Result<()> {
-        self.with_unit(unit, |folder| folder.save_queued(&unit.menu.to_bytes(input), &self.staging))
+        self.with_unit(unit, |folder| {
+            folder.save_queued(&unit.table.to_bytes(input), &self.staging)
+        })
     }
 
     /// Sets aside the rest of a unit's queue.
     pub fn keep_only<'i>(&self, unit: &Unit, kept: impl Iterator<Item = &'i Input>) -> Result<()> {
-        self.with_unit(unit, |folder| folder.keep_only(kept.map(|input| unit.menu.to_bytes(input))))
+        self.with_unit(unit, |folder| {
+            folder.keep_only(kept.map(|input| unit.table.to_bytes(input)))
+        })
     }
 
     /// Once this returns, the finding outlasts the process, and knows its file.
     pub fn save_finding(&self, unit: &Unit, finding: &mut Finding, input: &Input) -> Result<()> {
-        let (is_hang, bytes) = (finding.kind == FindingKind::Hang, unit.menu.to_bytes(input));
+        let (is_hang, bytes) = (finding.kind == FindingKind::Hang, unit.table.to_bytes(input));
         let tag = format!("finding:{}", finding.id);
         let path = self
             .with_unit(unit, |folder| folder.save_failing(&bytes, is_hang, &tag, &self.staging))?;

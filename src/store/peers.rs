@@ -5,7 +5,7 @@ use super::folder::{content_hash, input_paths};
 use super::node::is_plain_name;
 use super::passed_over::{PassedOver, Reason};
 use super::unit::{CRASHES, HANGS, QUEUE, read_input};
-use crate::value::{Input, Menu};
+use crate::input::{CallTable, Input};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,7 +36,7 @@ impl Peers {
     }
 
     /// The inputs that are new since the last time. No trouble with another's folder is an error.
-    pub fn import(&mut self, menu: &Menu, passed_over: &mut PassedOver) -> Vec<Input> {
+    pub fn import(&mut self, table: &CallTable, passed_over: &mut PassedOver) -> Vec<Input> {
         let nodes = self.own.parent().and_then(|sync| visible_entries(sync).ok());
         let mut inputs = Vec::new();
         for node in nodes.unwrap_or_default() {
@@ -53,7 +53,7 @@ impl Peers {
                     continue;
                 };
                 for file in files {
-                    inputs.extend(self.read(menu, &file, &name, passed_over));
+                    inputs.extend(self.read(table, &file, &name, passed_over));
                 }
             }
         }
@@ -62,7 +62,7 @@ impl Peers {
 
     fn read(
         &mut self,
-        menu: &Menu,
+        table: &CallTable,
         file: &Path,
         node: &Arc<str>,
         passed_over: &mut PassedOver,
@@ -70,7 +70,7 @@ impl Peers {
         if !self.is_new(file) {
             return None;
         }
-        let Some((input, bytes)) = read_input(menu, file) else {
+        let Some((input, bytes)) = read_input(table, file) else {
             // One that has gone was renamed, or set aside by its own node.
             if file.symlink_metadata().is_ok() {
                 passed_over.add(file, Reason::Unusable);

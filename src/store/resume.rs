@@ -6,9 +6,9 @@ use super::folder::{id_of, input_paths, move_to};
 use super::passed_over::Reason;
 use super::saved::Saved;
 use super::unit::{ASIDE, CRASHES, HANGS, QUEUE, UnitFolder};
+use crate::input::Input;
 use crate::project::{Targets, Unit};
 use crate::sync::lock;
-use crate::value::Input;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::io;
@@ -19,7 +19,7 @@ impl Store {
     /// aside.
     pub fn resume(&self, unit: &Unit, sorts: bool) -> Result<Vec<Input>> {
         let path = self.root.join(&unit.folder).join(&self.node.name);
-        let opened = UnitFolder::open(path, &unit.menu, sorts, &mut lock(&self.passed_over));
+        let opened = UnitFolder::open(path, &unit.table, sorts, &mut lock(&self.passed_over));
         let (folder, inputs) = opened.map_err(|error| self.unusable(&error))?;
         lock(&self.units).insert(unit.folder.clone(), std::sync::Mutex::new(folder).into());
         Ok(inputs)
@@ -28,7 +28,7 @@ impl Store {
     /// What the other nodes have saved for a unit since the last time of asking.
     pub fn import(&self, unit: &Unit) -> Result<Vec<Input>> {
         self.with_unit(unit, |folder| {
-            Ok(folder.peers.import(&unit.menu, &mut lock(&self.passed_over)))
+            Ok(folder.peers.import(&unit.table, &mut lock(&self.passed_over)))
         })
     }
 

@@ -4,8 +4,8 @@ use super::file::{LARGEST_FILE, may_be_input, read_json, read_start};
 use super::folder::input_paths;
 use super::unit::{ASIDE, CRASHES, HANGS, QUEUE};
 use super::{SUMMARY_FILE, check_format};
+use crate::input::{CallTable, Input};
 use crate::project::{Targets, Unit};
-use crate::value::{Input, Menu};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -32,11 +32,12 @@ impl Saved {
         let owner = targets.every_unit().filter(|unit| self.unit.as_ref() == Some(&unit.folder));
         // Any bytes fit a driver, but those of generated calls lie one folder deeper.
         let is_drivers = self.unit.as_ref().map(|folder| folder.as_os_str().is_empty());
-        let is_alike = |unit: &&Unit| is_drivers.is_none_or(|is_raw| is_raw == unit.menu.is_raw());
+        let is_alike = |unit: &&Unit| is_drivers.is_none_or(|is_raw| is_raw == unit.table.is_raw());
         owner.chain(targets.every_unit().filter(is_alike)).find_map(|unit| {
-            let is_whole = !unit.menu.is_raw() || self.bytes.len() <= unit.menu.max_len;
-            let read = if self.unit.is_some() { Menu::decode_exactly } else { Menu::read_seed };
-            Some((unit, read(&unit.menu, &self.bytes).filter(|_| is_whole)?))
+            let is_whole = !unit.table.is_raw() || self.bytes.len() <= unit.table.max_len;
+            let read =
+                if self.unit.is_some() { CallTable::decode_exactly } else { CallTable::read_seed };
+            Some((unit, read(&unit.table, &self.bytes).filter(|_| is_whole)?))
         })
     }
 }

@@ -5,7 +5,7 @@ use super::folder::{InputFolder, content_hash, id_of, input_paths, move_to};
 use super::passed_over::{PassedOver, Reason};
 use super::peers::Peers;
 use super::stats::Totals;
-use crate::value::{Input, Menu};
+use crate::input::{CallTable, Input};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
@@ -34,10 +34,10 @@ pub struct UnitFolder {
 }
 
 /// The input in a file with its bytes, if it fits. A driver gets the start of a longer one.
-pub fn read_input(menu: &Menu, file: &Path) -> Option<(Input, Vec<u8>)> {
-    let most_bytes = if menu.is_raw() { menu.max_len } else { menu.max_bytes() + 1 };
+pub fn read_input(table: &CallTable, file: &Path) -> Option<(Input, Vec<u8>)> {
+    let most_bytes = if table.is_raw() { table.max_len } else { table.max_bytes() + 1 };
     let bytes = read_start(file, most_bytes).ok()?;
-    Some((menu.decode_exactly(&bytes)?, bytes))
+    Some((table.decode_exactly(&bytes)?, bytes))
 }
 
 impl UnitFolder {
@@ -45,7 +45,7 @@ impl UnitFolder {
     /// inputs are set aside, and those that fit again come back.
     pub fn open(
         path: PathBuf,
-        menu: &Menu,
+        table: &CallTable,
         sorts: bool,
         passed_over: &mut PassedOver,
     ) -> io::Result<(Self, Vec<Input>)> {
@@ -54,7 +54,7 @@ impl UnitFolder {
         let (aside, mut inputs) = (path.join(ASIDE), Vec::new());
         for file in input_paths(&aside)? {
             queue.reserve_id(&file);
-            if sorts && read_input(menu, &file).is_some() {
+            if sorts && read_input(table, &file).is_some() {
                 move_to(&file, &queue.path)?;
             }
         }
@@ -62,7 +62,7 @@ impl UnitFolder {
             for file in input_paths(&folder.path)? {
                 folder.reserve_id(&file);
                 let is_own = id_of(&file).is_some() && file.is_file();
-                match read_input(menu, &file) {
+                match read_input(table, &file) {
                     Some((input, bytes)) => {
                         inputs.push(input);
                         folder.adopt(file, &bytes);

@@ -2,8 +2,8 @@
 
 use super::protocol::TAKE_TAPPED_CALLS;
 use super::{BatchResult, Budget, Mode, Worker};
+use crate::input::{CallTable, Family, Input};
 use crate::jvm::Request;
-use crate::value::{Family, Input, Menu};
 use anyhow::Result;
 use std::time::Instant;
 
@@ -27,10 +27,10 @@ pub struct Batch {
 
 impl Batch {
     /// Holds the first of some inputs, as many as fit.
-    pub fn of(menu: &Menu, inputs: &[Input]) -> Self {
+    pub fn of(table: &CallTable, inputs: &[Input]) -> Self {
         let mut batch = Self::default();
         for input in inputs {
-            if batch.is_full() || !batch.push(menu, input) {
+            if batch.is_full() || !batch.push(table, input) {
                 break;
             }
         }
@@ -38,38 +38,38 @@ impl Batch {
     }
 
     /// Tells whether the input is small enough to be added.
-    pub fn push(&mut self, menu: &Menu, input: &Input) -> bool {
+    pub fn push(&mut self, table: &CallTable, input: &Input) -> bool {
         let start = self.bytes.len() + 4;
         self.bytes.extend_from_slice(&[0; 4]);
-        menu.encode(input, &mut self.bytes);
+        table.encode(input, &mut self.bytes);
         let length = self.bytes.len() - start;
-        if length > menu.max_bytes() {
+        if length > table.max_bytes() {
             self.bytes.truncate(start - 4);
             return false;
         }
         self.bytes[start - 4..start].copy_from_slice(&(length as u32).to_le_bytes());
         self.inputs.push((start as u32, input.calls.len() as u32));
-        if menu.has_grammar {
+        if table.has_grammar {
             self.with_trees.push(input.clone());
         }
-        self.belong_to(menu);
+        self.belong_to(table);
         true
     }
 
     /// For a driver.
-    pub fn push_bytes(&mut self, menu: &Menu, bytes: &[u8]) {
+    pub fn push_bytes(&mut self, table: &CallTable, bytes: &[u8]) {
         let start = self.bytes.len() + 4;
         self.bytes.extend_from_slice(&[0; 4]);
-        menu.encode_raw_head(bytes.len(), &mut self.bytes);
+        table.encode_raw_head(bytes.len(), &mut self.bytes);
         self.bytes.extend_from_slice(bytes);
         let length = (self.bytes.len() - start) as u32;
         self.bytes[start - 4..start].copy_from_slice(&length.to_le_bytes());
         self.inputs.push((start as u32, 1));
-        self.belong_to(menu);
+        self.belong_to(table);
     }
 
     /// Adds at most so many of a family, whose inputs have that many calls.
-    pub fn push_family(&mut self, menu: &Menu, family: &Family, calls: usize, most: usize) {
+    pub fn push_family(&mut self, table: &CallTable, family: &Family, calls: usize, most: usize) {
         let (start, stride) = (self.bytes.len(), 4 + family.base.len());
         let count = family.words.len().min(most).min((FULL_BYTES - start).div_ceil(stride));
         self.bytes.extend_from_slice(&(family.base.len() as u32).to_le_bytes());
@@ -88,12 +88,12 @@ impl Batch {
         }
         let starts = (0..count).map(|index| (start + index * stride + 4) as u32);
         self.inputs.extend(starts.map(|start| (start, calls as u32)));
-        self.belong_to(menu);
+        self.belong_to(table);
     }
 
-    fn belong_to(&mut self, menu: &Menu) {
-        self.unit = 2 * menu.callables[0].index + usize::from(menu.is_chained);
-        self.are_alone = !menu.is_chained;
+    fn belong_to(&mut self, table: &CallTable) {
+        self.unit = 2 * table.callables[0].index + usize::from(table.is_chained);
+        self.are_alone = !table.is_chained;
     }
 
     /// The index in the program of its unit's first callable.
@@ -131,8 +131,8 @@ impl Batch {
         &self.bytes
     }
 
-    pub fn input(&self, menu: &Menu, index: usize) -> Input {
-        self.with_trees.get(index).cloned().unwrap_or_else(|| menu.decode(self.encoded(index)))
+    pub fn input(&self, table: &CallTable, index: usize) -> Input {
+        self.with_trees.get(index).cloned().unwrap_or_else(|| table.decode(self.encoded(index)))
     }
 
     pub fn encoded(&self, index: usize) -> &[u8] {
@@ -161,7 +161,7 @@ impl Worker<'_> {
     /// so those are run once more.
     pub fn run_inputs(
         &mut self,
-        menu: &Menu,
+        table: &CallTable,
         batch: &Batch,
         mode: Mode,
         budget: Budget,
@@ -171,9 +171,9 @@ impl Worker<'_> {
         if let (true, [outcome]) = (result.is_lost, &mut result.outcomes[..])
             && let Some(last) = outcome.made.first().filter(|last| last.call > 0)
         {
-            let mut earlier = batch.input(menu, outcome.index);
+            let mut earlier = batch.input(table, outcome.index);
             earlier.calls.truncate(last.call);
-            let again = self.run(&Batch::of(menu, &[earlier]), Mode::Judge, budget, None)?;
+            let again = self.run(&Batch::of(table, &[earlier]), Mode::Judge, budget, None)?;
             outcome.made.splice(..0, again.outcomes.into_iter().flat_map(|outcome| outcome.made));
         }
         Ok(result)

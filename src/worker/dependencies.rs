@@ -1,10 +1,10 @@
 //! The classes of dependencies, which get their probes as workers load them. The agent's
 //! `Dependencies` and `CounterRegistry` are the other side.
 
+use crate::input::Dictionary;
 use crate::jvm::no_room;
 use crate::note::{Note, NoteKind};
 use crate::sync::lock;
-use crate::value::Dictionary;
 use anyhow::{Context, Result};
 use memmap2::MmapRaw;
 use serde::Deserialize;

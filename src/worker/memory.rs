@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, FULL_BYTES};
 use super::counts::{Calls, SiteCounts};
-use super::image::Image;
+use super::executable::Executable;
 use crate::jvm::{PrivateFolder, no_room};
 use anyhow::{Context, Result};
 use memmap2::MmapRaw;
@@ -63,28 +63,30 @@ pub struct SharedMemory {
 }
 
 impl SharedMemory {
-    pub fn create(image: &Image) -> Result<Self> {
+    pub fn create(executable: &Executable) -> Result<Self> {
         // Each counter has two entries: one for runs that got through, and one for the others.
-        let entries = 2 * (image.counters + image.dependencies.capacity());
+        let entries = 2 * (executable.counters + executable.dependencies.capacity());
         let distances = (HEADER_BYTES + entries).next_multiple_of(8);
-        let counts = distances + 8 * image.sites;
-        let calls = counts + SiteCounts::BYTES * image.sites;
+        let counts = distances + 8 * executable.sites;
+        let calls = counts + SiteCounts::BYTES * executable.sites;
         let layout = Layout {
             seen: HEADER_BYTES,
             distances,
             counts,
             calls,
-            batch: calls + Calls::BYTES * image.callables.len(),
+            batch: calls + Calls::BYTES * executable.callables.len(),
         };
-        let folder = image.launcher.folder();
+        let folder = executable.launcher.folder();
         let file = NamedTempFile::new_in(folder).map_err(|error| no_room(&error))?;
         // Written out, since a sparse file on a full disk would end in SIGBUS.
-        let size = layout.batch + FULL_BYTES + 4 + image.max_input_bytes;
+        let size = layout.batch + FULL_BYTES + 4 + executable.max_input_bytes;
         std::fs::write(file.path(), vec![0; size]).map_err(|error| no_room(&error))?;
         let map =
             MmapRaw::map_raw(file.as_file()).context("cannot map the workers' shared memory")?;
-        let in_memory =
-            image.home.as_ref().and_then(|_| PrivateFolder::new_in(Path::new(MEMORY_BACKED)).ok());
+        let in_memory = executable
+            .home
+            .as_ref()
+            .and_then(|_| PrivateFolder::new_in(Path::new(MEMORY_BACKED)).ok());
         let input_folder = in_memory.map_or_else(|| PrivateFolder::new_in(folder), Ok);
         Ok(Self { file, input_folder: input_folder.map_err(|error| no_room(&error))?, map, layout })
     }

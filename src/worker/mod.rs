@@ -4,7 +4,7 @@ mod batch;
 mod counts;
 mod coverage;
 mod dependencies;
-mod image;
+mod executable;
 mod memory;
 mod protocol;
 mod secrets;
@@ -16,7 +16,7 @@ pub use batch::Batch;
 pub use counts::{Calls, SiteCounts};
 pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
 pub use dependencies::{Constants, Dependencies};
-pub use image::{CallableSetup, Gate, Image, ModulePath, Variant};
+pub use executable::{CallableSetup, Executable, ModulePath, Runrac, Variant};
 pub use memory::Feedback;
 pub use protocol::{BatchResult, Budget, Failure, FailureKind, Mode, Outcome};
 #[cfg(any(test, fuzzing))]
@@ -41,7 +41,7 @@ const ABANDON_AFTER: Duration = Duration::from_secs(1);
 const TIME_TO_INITIALISE: Duration = Duration::from_secs(10);
 
 /// Another checker, whose word on validity counts instead of the embedded one's.
-pub trait Referee: Sync {
+pub trait ExternalChecker: Sync {
     /// For the first of some encoded inputs, at least one: how many of its calls are valid before
     /// one is not. None where it cannot tell.
     fn count_valid_calls(&self, inputs: &[&[u8]]) -> Result<Vec<Option<usize>>>;
@@ -52,8 +52,8 @@ pub trait Referee: Sync {
 /// Starts workers.
 #[derive(Clone, Copy)]
 pub struct Workers<'a> {
-    pub image: &'a Image,
-    pub referee: Option<&'a dyn Referee>,
+    pub executable: &'a Executable,
+    pub external_checker: Option<&'a dyn ExternalChecker>,
 }
 
 impl<'a> Workers<'a> {
@@ -69,7 +69,7 @@ impl<'a> Workers<'a> {
         patience: Duration,
         port: Option<&'a Port>,
     ) -> Result<Worker<'a>> {
-        let memory = SharedMemory::create(self.image)?;
+        let memory = SharedMemory::create(self.executable)?;
         Ok(Worker {
             workers: self,
             variant,
@@ -104,13 +104,13 @@ pub struct Worker<'a> {
 
 impl Worker<'_> {
     fn start_jvm(&self) -> Result<Jvm> {
-        let Workers { image, referee } = self.workers;
+        let Workers { executable, external_checker } = self.workers;
         despite_kills(|| {
-            image.start(
+            executable.start(
                 self.variant,
                 &self.needed_sites,
                 &self.memory,
-                referee.is_some(),
+                external_checker.is_some(),
                 self.port,
             )
         })
@@ -126,11 +126,11 @@ impl Worker<'_> {
 
     /// Replaces what the worker takes for already seen.
     pub fn load(&mut self, feedback: &Feedback) {
-        self.memory.load(feedback, self.workers.image.counters_in_use());
+        self.memory.load(feedback, self.workers.executable.counters_in_use());
     }
 
     pub fn dependencies(&self) -> &Dependencies {
-        &self.workers.image.dependencies
+        &self.workers.executable.dependencies
     }
 
     /// Lets the next input that reaches a conjunct count as the nearest yet.
@@ -190,12 +190,12 @@ impl Worker<'_> {
         let mut request = protocol::run_request(mode, batch, budget, verdicts.as_deref());
         while let Some(mut reply) = jvm.exchange(&mut request, || watchdog.keeps_waiting())? {
             let Some((main_class, arguments)) = protocol::read_question(&reply)? else {
-                let image = self.workers.image;
-                let entries = 2 * image.counters_in_use();
-                let bounds = protocol::Bounds { entries, sites: image.sites };
+                let executable = self.workers.executable;
+                let entries = 2 * executable.counters_in_use();
+                let bounds = protocol::Bounds { entries, sites: executable.sites };
                 let mut result = protocol::read_result(&mut reply, batch, bounds)?;
                 for failure in result.outcomes.iter_mut().flat_map(|each| &mut each.failures) {
-                    secrets::conceal(failure, &image.jvm_args);
+                    secrets::conceal(failure, &executable.jvm_args);
                 }
                 self.jvm = self.take_loaded_classes(jvm)?;
                 if result.is_worn_out && !self.variant.gathers() {
@@ -203,10 +203,12 @@ impl Worker<'_> {
                 }
                 return Ok(result);
             };
-            let referee =
-                self.workers.referee.context("the agent asked for a checker that there is not")?;
+            let external_checker = self
+                .workers
+                .external_checker
+                .context("the agent asked for a checker that there is not")?;
             request = Request::new();
-            request.flag(referee.admits_arguments(&main_class, &arguments)?);
+            request.flag(external_checker.admits_arguments(&main_class, &arguments)?);
             watchdog.excuse_delay();
         }
         if jvm.log_contains(AGENT_FAULT) && !self.memory.is_blocked() {
@@ -241,18 +243,20 @@ impl Worker<'_> {
         Ok(Some(jvm))
     }
 
-    /// The referee's verdicts on as many inputs as there is time for. A driver asks for its own.
+    /// The external checker's verdicts on as many inputs as there is time for. A driver asks for its own.
     fn verdicts(
         &self,
         batch: &Batch,
         stop_at: Option<Instant>,
     ) -> Result<Option<Vec<Option<usize>>>> {
-        let judges_calls = self.variant.is_checked() && self.workers.image.gate.is_none();
-        let Some(referee) = self.workers.referee.filter(|_| judges_calls) else { return Ok(None) };
+        let judges_calls = self.variant.is_checked() && self.workers.executable.runrac.is_none();
+        let Some(external_checker) = self.workers.external_checker.filter(|_| judges_calls) else {
+            return Ok(None);
+        };
         let inputs: Vec<_> = (0..batch.len()).map(|index| batch.encoded(index)).collect();
         let mut verdicts = Vec::new();
         while verdicts.len() < inputs.len() && (verdicts.is_empty() || !must_stop(stop_at)) {
-            verdicts.extend(referee.count_valid_calls(&inputs[verdicts.len()..])?);
+            verdicts.extend(external_checker.count_valid_calls(&inputs[verdicts.len()..])?);
         }
         Ok(Some(verdicts))
     }
@@ -292,7 +296,7 @@ struct Watchdog<'a> {
 }
 
 impl Watchdog<'_> {
-    /// The time that a referee took is not the input's.
+    /// The time that a external checker took is not the input's.
     fn excuse_delay(&mut self) {
         self.watched = None;
         self.keeps_waiting();

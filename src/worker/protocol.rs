@@ -1,8 +1,8 @@
 //! The request to run a batch, and its reply. The agent's `Batches` is the other side.
 
 use super::Batch;
+use crate::input::{Comparisons, Gap, Made, Pair};
 use crate::jvm::{Reply, Request};
-use crate::value::{Comparisons, Gap, Made, Pair};
 use anyhow::{Context, Result, ensure};
 
 const RUN_BATCH: u32 = 0;
@@ -108,8 +108,8 @@ pub enum FailureKind {
     OutOfSteps,
     /// A method with a contract ran in a static initialiser or on another thread.
     Unwatched,
-    OnlyRefereeAdmits,
-    OnlyRefereeRejects,
+    OnlyExternalAdmits,
+    OnlyExternalRejects,
     /// The guard stopped a side effect.
     Blocked,
     AssumptionFalse,
@@ -144,8 +144,8 @@ impl FailureKind {
         Self::Exit,
         Self::OutOfSteps,
         Self::Unwatched,
-        Self::OnlyRefereeAdmits,
-        Self::OnlyRefereeRejects,
+        Self::OnlyExternalAdmits,
+        Self::OnlyExternalRejects,
         Self::Blocked,
         Self::AssumptionFalse,
         Self::Overflow,
@@ -216,7 +216,7 @@ impl BatchResult {
     }
 }
 
-/// With a referee's verdicts, only the inputs that have one are run.
+/// With a external checker's verdicts, only the inputs that have one are run.
 pub fn run_request(
     mode: Mode,
     batch: &Batch,

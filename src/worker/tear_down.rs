@@ -13,8 +13,8 @@ impl Worker<'_> {
     /// Ends the JVM, after the `fuzzerTearDown` of a harness. If that fails it is only a note, since
     /// no input shows it.
     pub(super) fn tear_down(&mut self) {
-        let image = self.workers.image;
-        let Some(mut jvm) = self.jvm.take().filter(|_| image.has_driver()) else { return };
+        let executable = self.workers.executable;
+        let Some(mut jvm) = self.jvm.take().filter(|_| executable.has_driver()) else { return };
         let (started, patience) = (Instant::now(), self.patience.max(TIME_TO_INITIALISE));
         let limit = || if interrupt::requested() { ABANDON_AFTER } else { patience };
         let reply = jvm.exchange(Request::new().integer(TEAR_DOWN), || started.elapsed() < limit());
@@ -23,7 +23,7 @@ impl Worker<'_> {
                 "was refused a side effect; --allow-side-effects permits it".to_owned()
             }
             Some(mut thrown) if !thrown.is_empty() => {
-                secrets::conceal_in(&mut thrown, &image.jvm_args);
+                secrets::conceal_in(&mut thrown, &executable.jvm_args);
                 format!("threw {thrown}")
             }
             None if started.elapsed() >= patience => "did not end in time".to_owned(),
@@ -31,7 +31,7 @@ impl Worker<'_> {
         };
         let kind = if self.memory.is_blocked() { NoteKind::Blocked } else { NoteKind::Unconfirmed };
         let note = Note::new(kind, None, format!("fuzzerTearDown {trouble}"));
-        lock(&image.failed_tear_down).get_or_insert(note);
+        lock(&executable.failed_tear_down).get_or_insert(note);
     }
 }
 

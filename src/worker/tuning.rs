@@ -1,6 +1,6 @@
 //! JVM options that only change the speed. The JIT takes its time from the search, on the same cores.
 
-use super::image::{Image, Variant};
+use super::executable::{Executable, Variant};
 use crate::jvm::{QUICK_JIT, serial_collector};
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ const ALWAYS: [&str; 4] = [
     "-XX:Tier4BackEdgeThreshold=2000000",
     "-XX:CompileCommand=quiet",
     // What few runs do must not swell the compiled code of every probe.
-    "-XX:CompileCommand=dontinline,jmlfuzz.runtime.Comparisons::show*",
+    "-XX:CompileCommand=dontinline,jmlfuzz.runtime.coverage.Comparisons::show*",
 ];
 
 /// As it comes, the JIT inlines probes and checks many levels deep. It also bets that a branch which
@@ -34,21 +34,22 @@ const PAYING_TIME: Duration = Duration::from_millis(500);
 const USUAL_TIME: Duration = Duration::from_secs(5);
 
 /// Time and memory are judged under Java's own settings.
-pub fn options(image: &Image, variant: Variant) -> Vec<&'static str> {
+pub fn options(executable: &Executable, variant: Variant) -> Vec<&'static str> {
     let jit: &[_] = match variant {
         Variant::Plain | Variant::Deep => return Vec::new(),
-        Variant::Checked | Variant::Unguided if full_jit_pays(image) => &[],
+        Variant::Checked | Variant::Unguided if full_jit_pays(executable) => &[],
         Variant::Checked | Variant::Unguided => &MODEST_JIT,
         // These run each of their inputs once.
         _ => &[QUICK_JIT],
     };
-    ALWAYS.iter().chain(jit).copied().chain(serial_collector(&image.jvm_args)).collect()
+    ALWAYS.iter().chain(jit).copied().chain(serial_collector(&executable.jvm_args)).collect()
 }
 
-fn full_jit_pays(image @ &Image { conjuncts, search_time, .. }: &Image) -> bool {
+fn full_jit_pays(executable @ &Executable { conjuncts, search_time, .. }: &Executable) -> bool {
     // Which classes it will load is not known yet, but a driver is mostly there for its library.
-    let drives_library = image.has_driver() && image.dependencies.capacity() > 0 && conjuncts == 0;
+    let drives_library =
+        executable.has_driver() && executable.dependencies.capacity() > 0 && conjuncts == 0;
     !drives_library
-        && image.counters_in_use() <= MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * conjuncts)
+        && executable.counters_in_use() <= MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * conjuncts)
         && search_time.unwrap_or(USUAL_TIME) >= PAYING_TIME * conjuncts as u32
 }

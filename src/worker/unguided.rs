@@ -60,8 +60,8 @@ impl Worker<'_> {
         record.is_hopeless = !is_rescued;
         record.rescued += usize::from(is_rescued);
         if record.is_heavy() {
-            let image = self.workers.image;
-            image.dependencies.give_up_on(&image.callables[batch.first_callable()].owner);
+            let executable = self.workers.executable;
+            executable.dependencies.give_up_on(&executable.callables[batch.first_callable()].owner);
         }
         if is_rescued {
             for outcome in &mut again.outcomes {

@@ -8,12 +8,12 @@ use super::{Observer, Rerun};
 use crate::command::{Command, Ending, Runner};
 use crate::explain::Explanation;
 use crate::grammar::Grammar;
+use crate::input::{Callable, Form, Input};
 use crate::interrupt;
 use crate::java::{Location, MethodId};
 use crate::project::Unit;
 use crate::store::{Earlier, Store};
 use crate::sync::lock;
-use crate::value::{Callable, Form, Input};
 use anyhow::{Result, ensure};
 use std::sync::{Arc, Mutex};
 use triage::Triage;
@@ -32,7 +32,7 @@ impl Subject {
         let mut driver = Callable::driver(MethodId { class: 0, index: 0 }, Form::Driver, "", "");
         driver.operand_names = vec!["the input".to_owned()];
         let mut unit = Unit::of_driver("command", Arc::new(driver), max_len);
-        unit.menu.give_grammar(0, 0, &grammar);
+        unit.table.give_grammar(0, 0, &grammar);
         Self { command, grammar, unit, has_pattern }
     }
 
@@ -42,9 +42,9 @@ impl Subject {
 
     /// The input of an earlier finding, or why this command cannot judge it.
     fn input_of(&self, earlier: &Earlier) -> Result<Input, Doubt> {
-        let menu = &self.unit.menu;
-        let whole = earlier.saved.as_ref().filter(|saved| saved.bytes.len() <= menu.max_len);
-        match whole.and_then(|saved| menu.read_seed(&saved.bytes)) {
+        let table = &self.unit.table;
+        let whole = earlier.saved.as_ref().filter(|saved| saved.bytes.len() <= table.max_len);
+        match whole.and_then(|saved| table.read_seed(&saved.bytes)) {
             _ if !earlier.has_same_checks => Err(Doubt::OtherOptions),
             None if self.has_pattern => Err(Doubt::OutsidePattern),
             input => input.ok_or(Doubt::Unfit),

@@ -9,11 +9,11 @@ use crate::campaign::unsettled::Doubt;
 use crate::campaign::{Event, Observer, Settings};
 use crate::command::{Ending, Runner};
 use crate::hash::stable_hash;
+use crate::input::Input;
 use crate::interrupt;
 use crate::note::NoteKind;
 use crate::store::{Fate, Record, Store};
 use crate::sync::lock;
-use crate::value::Input;
 use crate::worker::Calls;
 use anyhow::Result;
 use std::sync::Mutex;
@@ -75,7 +75,7 @@ impl Subject {
             seeds: settings
                 .seeds
                 .iter()
-                .filter_map(|bytes| self.unit.menu.read_seed(bytes))
+                .filter_map(|bytes| self.unit.table.read_seed(bytes))
                 .collect(),
             events,
             has_failed: AtomicBool::new(false),
@@ -139,7 +139,7 @@ impl Search<'_> {
                 None => (self.seeds[number as usize].clone(), "a seed file".to_owned()),
                 Some(index) => {
                     let made =
-                        subject.grammar.generate_nth(self.seed, index, subject.unit.menu.max_len);
+                        subject.grammar.generate_nth(self.seed, index, subject.unit.table.max_len);
                     (Input::of_raw(made.into()), format!("input {index} of seed {}", self.seed))
                 }
             };

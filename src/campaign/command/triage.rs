@@ -5,12 +5,12 @@ use crate::command::{Ending, Gist, Run, Runner, telling_lines};
 use crate::explain::{Explanation, Judge, Verdict, explain};
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
+use crate::input::{Input, Oracle, shrink};
 use crate::interrupt;
 use crate::java::string_literal;
 use crate::note::{Note, NoteKind};
 use crate::store::Store;
 use crate::sync::lock;
-use crate::value::{Input, Oracle, shrink};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -180,7 +180,7 @@ impl Triage<'_> {
             return Ok(None);
         }
         let mut trial = Trial { triage: self, runner, group, runs: 0, started: Instant::now() };
-        let shrunk = shrink(&self.subject.unit.menu, input.clone(), &mut trial)?;
+        let shrunk = shrink(&self.subject.unit.table, input.clone(), &mut trial)?;
         if shrunk == *input {
             return Ok(None);
         }
@@ -262,7 +262,7 @@ impl Triage<'_> {
     pub fn note(&self, kind: NoteKind, message: &str, input: Option<&Input>) {
         let (notes, java) = (&mut lock(&self.ledger).notes, input.map(literal).unwrap_or_default());
         let is_cut_off = input.is_some() && interrupt::requested();
-        if !is_cut_off && notes.iter().all(|note| note.message != message) {
+        if !is_cut_off && notes.iter().all(|note| note.message() != message) {
             notes.insert(Note { java, ..Note::new(kind, Some(self.subject.location()), message) });
         }
     }

@@ -4,11 +4,11 @@ use super::{Remote, State};
 use crate::campaign::Event;
 use crate::finding::{Finding, FindingKind};
 use crate::hash::stable_hash;
+use crate::input::{Input, Oracle, shrink};
 use crate::interrupt;
 use crate::kelinci::{Client, Run, Status};
 use crate::note::NoteKind;
 use crate::sync::lock;
-use crate::value::{Input, Oracle, shrink};
 use anyhow::{Result, ensure};
 use std::time::{Duration, Instant};
 
@@ -67,7 +67,7 @@ impl Remote<'_> {
         let (timeout, started) = (self.settings.timeout, Instant::now());
         let mut oracle = StillCrashes { client, places, timeout, started, is_lost: false };
         if oracle.first_failing(std::slice::from_ref(input))?.is_some() {
-            let shrunk = shrink(&self.unit.menu, input.clone(), &mut oracle)?;
+            let shrunk = shrink(&self.unit.table, input.clone(), &mut oracle)?;
             self.record(FindingKind::Exception, "the server reports a crash", &shrunk)?;
         } else if oracle.is_lost {
             let mut state = lock(&self.state);

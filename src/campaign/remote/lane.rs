@@ -4,12 +4,12 @@ use super::Remote;
 use super::failures::run_once;
 use crate::campaign::Event;
 use crate::campaign::unsettled::Doubt;
+use crate::input::Input;
 use crate::interrupt;
 use crate::kelinci::{Client, Status};
 use crate::note::NoteKind;
 use crate::store::{Earlier, Fate, Record};
 use crate::sync::lock;
-use crate::value::Input;
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -76,8 +76,8 @@ impl<'r, 'a> Lane<'r, 'a> {
         let Remote { store, unit, settings, state, events, .. } = self.remote;
         while let Some(earlier) = { lock(state).earlier.pop() } {
             let Earlier { record, saved, has_same_checks, .. } = earlier;
-            let whole = saved.filter(|saved| saved.bytes.len() <= unit.menu.max_len);
-            let input = whole.and_then(|saved| unit.menu.decode_exactly(&saved.bytes));
+            let whole = saved.filter(|saved| saved.bytes.len() <= unit.table.max_len);
+            let input = whole.and_then(|saved| unit.table.decode_exactly(&saved.bytes));
             let Some(input) = input.filter(|_| has_same_checks) else {
                 let doubt = if has_same_checks { Doubt::Unfit } else { Doubt::OtherOptions };
                 lock(state).open.push((record, doubt));

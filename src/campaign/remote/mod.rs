@@ -9,6 +9,7 @@ use super::timeline::Timeline;
 use super::unsettled::Doubt;
 use super::{Event, Observer, Settings};
 use crate::finding::Finding;
+use crate::input::{Callable, Dictionary, Form, Input, Strings};
 use crate::java::{Location, MethodId};
 use crate::kelinci::Client;
 use crate::note::{Note, NoteKind};
@@ -16,7 +17,6 @@ use crate::project::Unit;
 use crate::search::{RemoteSearch, SeenMap};
 use crate::store::{Earlier, Record, Stats, Store};
 use crate::sync::lock;
-use crate::value::{Callable, Dictionary, Form, Input, Strings};
 use crate::worker::Calls;
 use anyhow::Result;
 use lane::Lane;
@@ -93,9 +93,9 @@ pub fn run_remote(
     let driver = Callable::driver(MethodId { class: 0, index: 0 }, Form::Driver, "Driver", "main");
     let unit = &Unit::of_driver("server", Arc::new(driver), servers.max_len);
     let mut seeds = store.resume(unit, true)?;
-    seeds.extend(settings.seeds.iter().filter_map(|bytes| unit.menu.decode_exactly(bytes)));
+    seeds.extend(settings.seeds.iter().filter_map(|bytes| unit.table.decode_exactly(bytes)));
     let seed = settings.seed_for(&unit.name);
-    let search = RemoteSearch::new(&unit.menu, &servers.dictionary, seed, seeds);
+    let search = RemoteSearch::new(&unit.table, &servers.dictionary, seed, seeds);
     let state = State::new(search, clients.len(), store);
     let (events, received) = mpsc::channel();
     let (name, has_failed) = (clients[0].name().to_owned(), AtomicBool::new(false));
@@ -148,7 +148,7 @@ impl Remote<'_> {
 
     /// Without the call, since only the server knows its driver's name.
     fn java(&self, input: &Input) -> Vec<String> {
-        let mut statements = self.unit.menu.to_java(input, Strings::Literals);
+        let mut statements = self.unit.table.to_java(input, Strings::Literals);
         statements.pop();
         statements
     }

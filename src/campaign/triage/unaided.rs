@@ -13,14 +13,14 @@ pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness, patience: Duration) ->
     let run = |variant, needed_sites| -> Result<Outcome> {
         let mut worker = replayer.workers.prepare(variant, patience, None)?;
         worker.needed_sites = needed_sites;
-        let batch = Batch::of(replayer.menu, std::slice::from_ref(&seen.input));
+        let batch = Batch::of(replayer.table, std::slice::from_ref(&seen.input));
         let result = worker.run(&batch, Mode::Judge, Budget::FULL, None)?;
         Ok(result.outcomes.into_iter().next().unwrap_or_default())
     };
     // Without the checks, nothing tells of an `assume` or an unknown precondition.
     let is_it = |other: &Failure| {
         let Symptom { class, location, detail, .. } =
-            Symptom::of(project, replayer.menu, &seen.input, other);
+            Symptom::of(project, replayer.table, &seen.input, other);
         let wanted = replayer.symptom;
         (class, &location, &detail) == (wanted.class, &wanted.location, &wanted.detail)
     };

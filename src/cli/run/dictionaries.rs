@@ -1,10 +1,10 @@
 //! The dictionaries that a run is given, read as AFL++ reads them.
 
 use crate::error::setup_error;
+use crate::input::parse_tokens;
 use crate::report::{Live, print_warning};
 use crate::store::visible_entries;
 use crate::user_file;
-use crate::value::parse_tokens;
 use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
 use std::path::{Path, PathBuf};

@@ -8,13 +8,13 @@ use super::program::{self, parse_duration};
 use super::{Exit, outcome, patterns};
 use crate::campaign::{self, Address, Results, Servers, Settings};
 use crate::error::setup_error;
+use crate::input::Dictionary;
 use crate::interrupt;
 use crate::jvm::Port;
 use crate::note::{Note, NoteKind};
 use crate::project::GrammarFor;
 use crate::report::{Circumstances, Details, Live, print_results, summary_json};
 use crate::store::{Identity, RecordedOptions, Store, default_node};
-use crate::value::Dictionary;
 use anyhow::Result;
 use clap::value_parser;
 use node::Role;
@@ -172,12 +172,13 @@ fn fuzz_sources(
         store.write_options(record)?;
         store.set_origin(ready.origin());
         live.announce(project.targets.all.len(), settings, role.shard);
-        let mut results = campaign::run(project, ready.workers.referee, settings, &store, live)?;
+        let mut results =
+            campaign::run(project, ready.workers.external_checker, settings, &store, live)?;
         results.notes.extend(ready.late_notes().chain(unfit));
-        let is_refereed = ready.workers.referee.is_some();
+        let has_external_checker = ready.workers.external_checker.is_some();
         let details = Details::of(
             &results,
-            &Circumstances { project: Some(project), is_refereed, ..circumstances },
+            &Circumstances { project: Some(project), has_external_checker, ..circumstances },
         );
         Ok(Ended { store, results, details, already_shown: ready.known.to_vec(), error: None })
     })
@@ -231,7 +232,12 @@ impl Arguments {
     /// Those of a run that starts now, and has no program yet.
     fn circumstances(&self) -> Circumstances<'_> {
         let fail_on = &self.outcome.fail_on;
-        Circumstances { project: None, is_refereed: false, started: SystemTime::now(), fail_on }
+        Circumstances {
+            project: None,
+            has_external_checker: false,
+            started: SystemTime::now(),
+            fail_on,
+        }
     }
 
     /// Applies `--pattern`.

@@ -1,7 +1,7 @@
 //! What planning asks about the program's classes, with the indices that make it quick.
 
+use crate::contract::Contracts;
 use crate::java::{Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
-use crate::jml::Contracts;
 use crate::project::{Options, pattern};
 use std::collections::{BTreeSet, HashMap, HashSet};
 

@@ -1,8 +1,8 @@
 //! A unit while it is planned: its callables, and the types that they want values of.
 
 use super::catalogue::Catalogue;
+use crate::input::{Callable, Form, Schema};
 use crate::java::{Bindings, ClassKind, Generic, MethodId, Shape};
-use crate::value::{Callable, Form, Schema};
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 

@@ -1,8 +1,8 @@
 //! The recipes for the types of the JDK.
 
 use super::draft::Draft;
+use crate::input::{Constant, Kind, Maker, Recipe, Schema};
 use crate::java::{Generic, Primitive};
-use crate::value::{Constant, Kind, Maker, Recipe, Schema};
 
 /// The years 1 to 9999, which every format and database holds.
 const YEARS: (i64, i64) = (1, 9999);

@@ -10,10 +10,10 @@ mod settle;
 
 use super::Options;
 use super::targets::Unit;
+use crate::contract::Contracts;
 use crate::hash::stable_hash;
+use crate::input::{CallTable, Callable, Dictionary, FIRST_SIGNATURE, Form, Pairing};
 use crate::java::{ClassKind, Location, MethodId, Program};
-use crate::jml::Contracts;
-use crate::value::{Callable, Dictionary, FIRST_SIGNATURE, Form, Menu, Pairing};
 use catalogue::Catalogue;
 use draft::Draft;
 use settle::Settled;
@@ -121,7 +121,7 @@ impl Planner<'_> {
             }
             let pairing =
                 Pairing { clause: index, site: clause.site, is_free: clause.is_free, given: None };
-            self.add_unit(&name, &identity, settled, false).menu.pairing = Some(pairing);
+            self.add_unit(&name, &identity, settled, false).table.pairing = Some(pairing);
         }
     }
 
@@ -156,18 +156,22 @@ impl Planner<'_> {
     ) -> &mut Unit {
         let callables = settled.callables.into_iter();
         let callables = callables.map(|(identity, callable)| self.register(identity, callable));
-        let mut menu =
-            Menu::new(callables.collect(), settled.subjects, settled.places, self.options.max_len);
-        menu.is_chained = settled.is_chained;
-        menu.static_helpers = settled.static_helpers;
-        menu.max_calls = self.options.max_calls;
-        menu.class_names = Arc::clone(&self.class_names);
+        let mut table = CallTable::new(
+            callables.collect(),
+            settled.subjects,
+            settled.places,
+            self.options.max_len,
+        );
+        table.is_chained = settled.is_chained;
+        table.static_helpers = settled.static_helpers;
+        table.max_calls = self.options.max_calls;
+        table.class_names = Arc::clone(&self.class_names);
         let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
         let index = self.plan.units.len();
         self.plan.units.push(Unit {
             folder: name.clone().into(),
             name,
-            menu,
+            table,
             dictionary: Dictionary::default(),
             only_shares_state,
         });

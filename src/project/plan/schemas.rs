@@ -1,8 +1,8 @@
 //! From a type without variables to the values that it can take.
 
 use super::draft::Draft;
+use crate::input::{Constant, Kind, Recipe, Schema};
 use crate::java::{ClassKind, Generic};
-use crate::value::{Constant, Kind, Recipe, Schema};
 use std::collections::BTreeSet;
 
 /// The encoding has one byte for the choice, and a few show as much as many would.

@@ -1,8 +1,8 @@
 //! Finishes a draft: leaves out what cannot be built, or is not needed, and says why.
 
 use super::draft::{Draft, no_value_for};
+use crate::input::{Callable, Form, Kind, Place, Schema};
 use crate::java::MethodId;
-use crate::value::{Callable, Form, Kind, Place, Schema};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Settled {

@@ -15,7 +15,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub struct Circumstances<'a> {
     /// None for a server or a command.
     pub project: Option<&'a Project>,
-    pub is_refereed: bool,
+    pub has_external_checker: bool,
     pub started: SystemTime,
     pub fail_on: &'a [NoteKind],
 }
@@ -27,7 +27,7 @@ impl Details {
     }
 
     pub fn of(results: &Results, circumstances: &Circumstances<'_>) -> Self {
-        let Circumstances { project, is_refereed, started, fail_on } = *circumstances;
+        let Circumstances { project, has_external_checker, started, fail_on } = *circumstances;
         let milliseconds = |time: SystemTime| {
             time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
         };
@@ -43,7 +43,7 @@ impl Details {
             valid_runs: results.progress.valid_runs,
             is_remote: project.is_none(),
             is_of_command: results.is_of_command,
-            is_refereed,
+            has_external_checker,
             targets: targets(project, results),
             findings: results.findings.iter().cloned().map(finding).collect(),
             notes: results
@@ -79,13 +79,13 @@ fn finding(finding: crate::finding::Finding) -> Finding {
 }
 
 fn note(note: crate::note::Note, fail_on: &[NoteKind], unsettled: &[Record]) -> Note {
-    let is_about = |record: &Record| note.message.contains(&format!("finding {} ", record.id));
-    let fails = fail_on.contains(&note.kind) || unsettled.iter().any(is_about);
-    let excerpt = note.mistake.map(|excerpt| excerpt.to_string()).unwrap_or_default();
+    let is_about = |record: &Record| note.message().contains(&format!("finding {} ", record.id));
+    let fails = fail_on.contains(&note.kind()) || unsettled.iter().any(is_about);
+    let excerpt = note.mistake.as_ref().map(ToString::to_string).unwrap_or_default();
     Note {
-        kind: note.kind.name().to_owned(),
+        kind: note.kind().name().to_owned(),
+        message: note.message(),
         place: note.location.map(Place::from),
-        message: note.message,
         code: excerpt.lines().map(str::to_owned).chain(note.java).collect(),
         fails,
     }

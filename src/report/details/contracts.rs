@@ -1,7 +1,7 @@
 //! Joins the written clauses and spec cases with the counts of their conjuncts.
 
 use super::{Case, Checks, Clause, Contract, Entry};
-use crate::jml::{Counting, Owned, Written, WrittenCase, WrittenClause};
+use crate::contract::{Counting, Owned, Written, WrittenCase, WrittenClause};
 use crate::project::Project;
 use crate::worker::SiteCounts;
 

@@ -39,7 +39,7 @@ pub struct Details {
     #[serde(default)]
     pub is_of_command: bool,
     /// Whether OpenJML decided which inputs were valid.
-    pub is_refereed: bool,
+    pub has_external_checker: bool,
     pub targets: Vec<Target>,
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,

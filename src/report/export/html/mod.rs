@@ -62,7 +62,7 @@ pub fn render(details: &Details) -> Result<String> {
             is_remote => details.is_remote,
             is_of_server => details.is_remote && !details.is_of_command,
             host => if details.is_of_command { "a command" } else { "a server" },
-            is_refereed => details.is_refereed,
+            has_external_checker => details.has_external_checker,
             fuzzed => details.targets.iter().filter(|target| target.status == Status::Fuzzed).count(),
         },
         findings => Serde(&details.findings),

@@ -4,7 +4,7 @@ import static jmlfuzz.instrument.Bytecode.callStatic;
 import static jmlfuzz.instrument.Bytecode.list;
 
 import java.util.List;
-import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.contract.Checks;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
@@ -15,11 +15,11 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** Runs code when a method is left by an exception. */
-final class Bracket {
+public final class Bracket {
     private Bracket() {}
 
     /** Pauses the budget, coverage and checks for as long as a static initialiser runs. */
-    static void initialiser(MethodNode method) {
+    public static void initialiser(MethodNode method) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (Bytecode.isReturn(instruction)) {
                 method.instructions.insertBefore(instruction, leaveInitialiser());
@@ -35,7 +35,8 @@ final class Bracket {
      * Adds a last handler from a label to the method's end. Its code must leave the exception on
      * the stack, which is then thrown on.
      */
-    static void onThrow(MethodNode method, LabelNode start, List<Object> locals, InsnList code) {
+    public static void onThrow(
+            MethodNode method, LabelNode start, List<Object> locals, InsnList code) {
         LabelNode handler = new LabelNode();
         Object[] stack = {"java/lang/Throwable"};
         method.instructions.add(handler);

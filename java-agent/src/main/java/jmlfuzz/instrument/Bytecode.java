@@ -20,21 +20,21 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Small things that every rewriter needs. */
-final class Bytecode {
+public final class Bytecode {
     private Bytecode() {}
 
-    static AbstractInsnNode push(int value) {
+    public static AbstractInsnNode push(int value) {
         return value == (short) value
                 ? new IntInsnNode(Opcodes.SIPUSH, value)
                 : new LdcInsnNode(value);
     }
 
-    static MethodInsnNode callStatic(Class<?> owner, String name, String descriptor) {
+    public static MethodInsnNode callStatic(Class<?> owner, String name, String descriptor) {
         return new MethodInsnNode(
                 Opcodes.INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
     }
 
-    static InsnList list(AbstractInsnNode... instructions) {
+    public static InsnList list(AbstractInsnNode... instructions) {
         InsnList list = new InsnList();
         for (AbstractInsnNode instruction : instructions) {
             list.add(instruction);
@@ -43,7 +43,8 @@ final class Bytecode {
     }
 
     /** Makes some code run with the topmost values of the stack set aside in spare locals. */
-    static void underArguments(MethodNode method, InsnList code, Type[] arguments, int firstSpare) {
+    public static void underArguments(
+            MethodNode method, InsnList code, Type[] arguments, int firstSpare) {
         int slot = firstSpare;
         for (Type argument : arguments) {
             code.insert(new VarInsnNode(argument.getOpcode(Opcodes.ISTORE), slot));
@@ -53,13 +54,13 @@ final class Bytecode {
         method.maxLocals = Math.max(method.maxLocals, slot);
     }
 
-    static boolean isReturn(AbstractInsnNode instruction) {
+    public static boolean isReturn(AbstractInsnNode instruction) {
         return instruction.getOpcode() >= Opcodes.IRETURN
                 && instruction.getOpcode() <= Opcodes.RETURN;
     }
 
     /** The call of this(...) or super(...): the first constructor call without its own new. */
-    static AbstractInsnNode chainedCall(MethodNode method) {
+    public static AbstractInsnNode chainedCall(MethodNode method) {
         int unconstructed = 0;
         for (AbstractInsnNode instruction : method.instructions) {
             if (instruction.getOpcode() == Opcodes.NEW) {
@@ -74,7 +75,7 @@ final class Bytecode {
     }
 
     /** The keys of a switch; none for any other instruction. */
-    static List<Integer> switchKeys(AbstractInsnNode instruction) {
+    public static List<Integer> switchKeys(AbstractInsnNode instruction) {
         if (instruction instanceof LookupSwitchInsnNode lookup) {
             return lookup.keys;
         } else if (instruction instanceof TableSwitchInsnNode table) {
@@ -88,14 +89,14 @@ final class Bytecode {
     }
 
     /** Where those keys lead. */
-    static List<LabelNode> switchLabels(AbstractInsnNode instruction) {
+    public static List<LabelNode> switchLabels(AbstractInsnNode instruction) {
         return instruction instanceof LookupSwitchInsnNode lookup
                 ? lookup.labels
                 : instruction instanceof TableSwitchInsnNode table ? table.labels : List.of();
     }
 
     /** The last of a label, its line numbers and its frame: code for that place goes after it. */
-    static AbstractInsnNode endOfMarks(LabelNode label) {
+    public static AbstractInsnNode endOfMarks(LabelNode label) {
         AbstractInsnNode last = label;
         while (last.getNext() instanceof LineNumberNode || last.getNext() instanceof FrameNode) {
             last = last.getNext();
@@ -107,7 +108,7 @@ final class Bytecode {
      * Frames name an object that is not yet constructed by the label of its {@code new}. That label
      * may be a jump target too, and code added there would part the two. So each gets its own.
      */
-    static void pinAllocations(MethodNode method) {
+    public static void pinAllocations(MethodNode method) {
         Map<Object, LabelNode> own = new HashMap<>();
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction.getOpcode() == Opcodes.NEW) {

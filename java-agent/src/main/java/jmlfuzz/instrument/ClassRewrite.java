@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import jmlfuzz.instrument.coverage.Constants;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
@@ -16,15 +17,15 @@ import org.objectweb.asm.tree.MethodNode;
  *
  * @param tooLarge the methods that are left as they were
  */
-record ClassRewrite(byte[] bytes, Constants constants, List<MethodNode> tooLarge) {
+public record ClassRewrite(byte[] bytes, Constants constants, List<MethodNode> tooLarge) {
     /** What is done to a class. It is done anew each time that a method turns out too large. */
-    interface Steps {
+    public interface Steps {
         void begin(ClassNode type);
 
         void rewrite(ClassNode type, MethodNode method, Constants constants);
     }
 
-    static ClassRewrite of(byte[] classFile, Steps steps) {
+    public static ClassRewrite of(byte[] classFile, Steps steps) {
         Set<String> leftAlone = new HashSet<>();
         while (true) {
             ClassNode type = new ClassNode();

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.contract.Checks;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** What the program's classes extend and declare, read from their class files. */
-final class Hierarchy {
+public final class Hierarchy {
     private static final String RUNTIME = Checks.class.getPackageName().replace('.', '/') + "/";
 
     private final Map<String, byte[]> classes;
@@ -22,7 +22,7 @@ final class Hierarchy {
     }
 
     /** A class and all that it extends, nearest first, as far as they are the program's. */
-    List<ClassNode> withSupertypes(String name) {
+    public List<ClassNode> withSupertypes(String name) {
         List<ClassNode> found = new ArrayList<>();
         add(name, found);
         for (int i = 0; i < found.size(); i++) {
@@ -35,7 +35,7 @@ final class Hierarchy {
     }
 
     /** The class of a library that a call names, or inherits its method from; else null. */
-    String libraryOf(MethodInsnNode call) {
+    public String libraryOf(MethodInsnNode call) {
         if (call.owner.startsWith(RUNTIME)) {
             // The checks of JML in a method's body call these, and change nothing of the program's.
             return null;

@@ -2,10 +2,11 @@ package jmlfuzz.instrument;
 
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.instrument.contract.Checkers;
 import jmlfuzz.link.Request;
-import jmlfuzz.runtime.Decoder;
-import jmlfuzz.runtime.Frame;
-import jmlfuzz.runtime.Invoker;
+import jmlfuzz.runtime.contract.CheckedCall;
+import jmlfuzz.runtime.input.Decoder;
+import jmlfuzz.runtime.input.Invoker;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -19,7 +20,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class InvokerClass implements Opcodes {
     private static final Type INVOKER = Type.getType(Invoker.class);
     private static final Type DECODER = Type.getType(Decoder.class);
-    private static final Type FRAME = Type.getType(Frame.class);
+    private static final Type FRAME = Type.getType(CheckedCall.class);
     private static final Type OBJECT = Type.getType(Object.class);
     private static final String RESULT = "result";
 

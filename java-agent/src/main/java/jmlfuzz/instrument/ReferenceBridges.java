@@ -3,6 +3,7 @@ package jmlfuzz.instrument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import jmlfuzz.instrument.contract.LambdaContracts;
 import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -16,13 +17,13 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Turns method references into lambdas. A reference has no code that could hold a probe. */
-final class ReferenceBridges implements Opcodes {
+public final class ReferenceBridges implements Opcodes {
     private ReferenceBridges() {}
 
     /**
      * For the references whose call a test accepts. Gives the methods that the class has gained.
      */
-    static List<MethodNode> add(ClassNode type, Predicate<MethodInsnNode> needsProbes) {
+    public static List<MethodNode> add(ClassNode type, Predicate<MethodInsnNode> needsProbes) {
         List<MethodNode> bridges = new ArrayList<>();
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode instruction : method.instructions) {

@@ -1,6 +1,6 @@
 package jmlfuzz.instrument;
 
-import jmlfuzz.runtime.Spawns;
+import jmlfuzz.runtime.runrac.Spawns;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;

@@ -5,8 +5,8 @@ import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 import jmlfuzz.link.Request;
-import jmlfuzz.runtime.CallCursor;
-import jmlfuzz.runtime.Decoder;
+import jmlfuzz.runtime.input.CallCursor;
+import jmlfuzz.runtime.input.Decoder;
 
 /** Judges encoded inputs by way of the generated callers, which hold OpenJML's entry checks. */
 final class Callers {
@@ -58,12 +58,12 @@ final class Callers {
                 continue;
             }
             boolean isLast = cursor.isLast();
-            Gate.reset(!isLast);
+            CallBarrier.reset(!isLast);
             try {
                 cursor.finish(caller.invoke(null, operands), true);
             } catch (InvocationTargetException ended) {
                 Throwable thrown = ended.getCause();
-                if (!Gate.wasReached()) {
+                if (!CallBarrier.wasReached()) {
                     return rejects(thrown) ? attempts : UNKNOWN;
                 } else if (!isLast && !(thrown instanceof Exception)) {
                     // An error may be the doing of the checks, and the real call may get further.
@@ -75,7 +75,7 @@ final class Callers {
         return VALID;
     }
 
-    /** An exception before the gate means that the precondition is undefined. */
+    /** An exception before the barrier means that the precondition is undefined. */
     private static boolean rejects(Throwable thrown) {
         return thrown instanceof Exception
                 || thrown.getClass().getName().contains(".JmlAssertionError$Precondition");

@@ -48,10 +48,10 @@ final class ClassFile {
     }
 
     /**
-     * Puts the gate before the first call of a method that follows the entry check. An earlier one
-     * belongs to a precondition that calls the method itself.
+     * Puts the barrier before the first call of a method that follows the entry check. An earlier
+     * one belongs to a precondition that calls the method itself.
      */
-    void insertGate(String name, String descriptor) throws IOException {
+    void insertCallBarrier(String name, String descriptor) throws IOException {
         for (MethodNode method : node.methods) {
             AbstractInsnNode first = null;
             for (AbstractInsnNode instruction : method.instructions) {
@@ -66,9 +66,9 @@ final class ClassFile {
                 }
             }
             if (first != null && method.name.equals(Callers.METHOD)) {
-                String gate = Type.getInternalName(Gate.class);
+                String barrier = Type.getInternalName(CallBarrier.class);
                 method.instructions.insertBefore(
-                        first, new MethodInsnNode(Opcodes.INVOKESTATIC, gate, "pass", "()V"));
+                        first, new MethodInsnNode(Opcodes.INVOKESTATIC, barrier, "pass", "()V"));
                 save();
                 return;
             }

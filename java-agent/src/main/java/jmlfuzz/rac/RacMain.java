@@ -86,7 +86,8 @@ public final class RacMain implements Guard.Listener {
 
     private Reply prepare(Request request) throws IOException {
         for (int left = request.integer(); left > 0; left--) {
-            new ClassFile(classes, request.text()).insertGate(request.text(), request.text());
+            new ClassFile(classes, request.text())
+                    .insertCallBarrier(request.text(), request.text());
         }
         return new Verifier(classes, classPath).verify(request.texts());
     }

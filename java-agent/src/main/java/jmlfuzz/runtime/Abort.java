@@ -1,10 +1,10 @@
 package jmlfuzz.runtime;
 
 /** Unwinds a run that must end. Catching it does not help: the next step throws it again. */
-final class Abort extends Error {
+public final class Abort extends Error {
     private static final long serialVersionUID = 1;
 
-    static final Abort INSTANCE = new Abort();
+    public static final Abort INSTANCE = new Abort();
 
     private Abort() {
         super("stopped by jmlfuzz", null, false, false);

@@ -2,6 +2,9 @@ package jmlfuzz.runtime;
 
 import java.util.HashMap;
 import java.util.Map;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.runrac.Runrac;
 
 /**
  * The steps that a run may take. They are handed out in chunks, and a used-up chunk is charged to
@@ -33,16 +36,16 @@ public final class Budget {
     private static final Map<Integer, Integer> TURNS_WATCHED = new HashMap<>();
 
     /** Set when the run must unwind. */
-    static boolean aborted;
+    public static boolean aborted;
 
     /** Set when the clause being evaluated was cut short. */
-    static boolean specificationCut;
+    public static boolean specificationCut;
 
     private static boolean outgrewHeap;
 
     private Budget() {}
 
-    static void reset(int steps) {
+    public static void reset(int steps) {
         left = CHUNK;
         spent = 0;
         programLeft = steps;
@@ -63,7 +66,7 @@ public final class Budget {
         return aborted || outgrewHeap;
     }
 
-    static boolean specificationExhausted() {
+    public static boolean specificationExhausted() {
         return specificationLeft <= 0;
     }
 
@@ -115,7 +118,7 @@ public final class Budget {
 
     /** Stands before a call that would end the JVM. */
     public static void exit() {
-        if (Gate.evaluating) {
+        if (Runrac.evaluating) {
             throw Abort.INSTANCE;
         } else if (Checks.inSpecification) {
             specificationCut = true;
@@ -129,18 +132,18 @@ public final class Budget {
     }
 
     /** Tells the scheduler, and takes nothing from either budget. */
-    static void weighCheck() {
+    public static void weighCheck() {
         spent += STEPS_PER_CHECK;
     }
 
     /** For the checker's own work. Tells whether that has used up the specifications' budget. */
-    static boolean spendOnSpecification(long steps) {
+    public static boolean spendOnSpecification(long steps) {
         spent += steps;
         specificationLeft -= steps;
         return steps > 0 && specificationExhausted();
     }
 
-    static void resumeAfterCut() {
+    public static void resumeAfterCut() {
         specificationCut = false;
         left = CHUNK;
     }

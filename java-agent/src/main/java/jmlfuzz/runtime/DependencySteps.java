@@ -1,5 +1,7 @@
 package jmlfuzz.runtime;
 
+import jmlfuzz.runtime.coverage.Probes;
+
 /**
  * Stands in for {@link Budget} in the code of dependencies. Their steps tell the search what an
  * input costs, but never end a run: a library may rightly work for long, and one that is unwound

@@ -11,15 +11,17 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.UUID;
+import jmlfuzz.runtime.contract.Wide;
+import jmlfuzz.runtime.input.ClassNames;
 
 /** Short text for a value, made without running any of the program's code. */
-final class Display {
+public final class Display {
     private static final int LONGEST = 120;
     private static final int DEEPEST = 5;
 
     private Display() {}
 
-    static String of(Object value) {
+    public static String of(Object value) {
         StringBuilder text = new StringBuilder();
         append(text, value, 0);
         return shorten(text.toString(), LONGEST);

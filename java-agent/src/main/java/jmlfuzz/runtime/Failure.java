@@ -17,8 +17,8 @@ public final class Failure {
     public static final int EXIT = 8;
     public static final int OUT_OF_STEPS = 9;
     public static final int UNWATCHED = 10;
-    public static final int ONLY_REFEREE_ADMITS = 11;
-    public static final int ONLY_REFEREE_REJECTS = 12;
+    public static final int ONLY_EXTERNAL_ADMITS = 11;
+    public static final int ONLY_EXTERNAL_REJECTS = 12;
     public static final int BLOCKED = 13;
     public static final int ASSUMPTION_FALSE = 14;
     public static final int OVERFLOW = 15;
@@ -77,7 +77,7 @@ public final class Failure {
     }
 
     /** The site is {@link #NO_SITE} if the program made the call, and so may still catch it. */
-    static Failure of(Throwable thrown, int site) {
+    public static Failure of(Throwable thrown, int site) {
         StackTraceElement[] trace = thrown.getStackTrace();
         Failure failure;
         if (thrown instanceof StackOverflowError) {
@@ -106,7 +106,7 @@ public final class Failure {
         return false;
     }
 
-    Failure locate(StackTraceElement[] trace, int skipped) {
+    public Failure locate(StackTraceElement[] trace, int skipped) {
         int toSkip = skipped;
         for (StackTraceElement frame : trace) {
             toSkip -= frame.getMethodName().startsWith(LAMBDA_WRAPPER) ? 1 : 0;
@@ -121,7 +121,7 @@ public final class Failure {
     }
 
     /** Tells which exception was under way and where it came from, without being that. */
-    void name(Throwable underWay) {
+    public void name(Throwable underWay) {
         Failure other = of(underWay);
         String text = other.exceptionMessage();
         message = other.exceptionClass() + (text.isEmpty() ? "" : ": " + text);
@@ -129,7 +129,7 @@ public final class Failure {
     }
 
     /** Whether the topmost method of the sources has no caller but bridges and the fuzzer. */
-    static boolean isCalledByInvoker(StackTraceElement[] trace) {
+    public static boolean isCalledByInvoker(StackTraceElement[] trace) {
         int callee = 0;
         while (callee < trace.length && !isInSources(trace[callee])) {
             if (trace[callee++].getMethodName().startsWith(LAMBDA_WRAPPER)) {

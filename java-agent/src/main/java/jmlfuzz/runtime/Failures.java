@@ -2,6 +2,7 @@ package jmlfuzz.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.runtime.contract.Counts;
 
 /** The failures of the current run. */
 public final class Failures {
@@ -14,7 +15,7 @@ public final class Failures {
 
     private Failures() {}
 
-    static void reset() {
+    public static void reset() {
         if (!OF_RUN.isEmpty()) {
             OF_RUN.clear();
         }
@@ -29,18 +30,18 @@ public final class Failures {
     }
 
     /** From here on, the run may be outside a precondition that could not be evaluated. */
-    static void doubtValidity() {
+    public static void doubtValidity() {
         validityUnknown = true;
     }
 
     /**
      * A ghost variable has missed an update, so no clause means anything for the rest of the run.
      */
-    static void distrustRun() {
+    public static void distrustRun() {
         firstFailedCall = -1;
     }
 
-    static void distrustLaterCalls() {
+    public static void distrustLaterCalls() {
         firstFailedCall = Math.min(firstFailedCall, call);
     }
 
@@ -52,7 +53,7 @@ public final class Failures {
         call = index;
     }
 
-    static void breakAssumption(int site) {
+    public static void breakAssumption(int site) {
         if (!has(Failure.ASSUMPTION_FALSE, site)) {
             add(new Failure(Failure.ASSUMPTION_FALSE, site));
         }
@@ -60,12 +61,12 @@ public final class Failures {
     }
 
     /** From here on, the program may rely on something that does not hold. */
-    static void doubtAssumption(int site) {
+    public static void doubtAssumption(int site) {
         doubtedAssumption = doubtedAssumption == Failure.NO_SITE ? site : doubtedAssumption;
     }
 
     /** A clause could not be evaluated. With no reason, that was for want of steps. */
-    static void addCut(int site, String reason) {
+    public static void addCut(int site, String reason) {
         Counts.cut(site);
         if (!has(Failure.CLAUSE_CUT, site)) {
             Failure failure = new Failure(Failure.CLAUSE_CUT, site);
@@ -84,22 +85,22 @@ public final class Failures {
     }
 
     /** Notes it if the two checkers differ. The site is where the embedded one rejected, if any. */
-    public static void compareCheckers(boolean embeddedAdmits, boolean refereeAdmits, int site) {
-        if (embeddedAdmits && !refereeAdmits) {
-            add(new Failure(Failure.ONLY_REFEREE_REJECTS, Failure.NO_SITE));
-        } else if (refereeAdmits && !embeddedAdmits) {
-            add(new Failure(Failure.ONLY_REFEREE_ADMITS, site));
+    public static void compareCheckers(boolean embeddedAdmits, boolean externalAdmits, int site) {
+        if (embeddedAdmits && !externalAdmits) {
+            add(new Failure(Failure.ONLY_EXTERNAL_REJECTS, Failure.NO_SITE));
+        } else if (externalAdmits && !embeddedAdmits) {
+            add(new Failure(Failure.ONLY_EXTERNAL_ADMITS, site));
             doubtValidity();
         }
     }
 
     /** False once whatever fails may be the consequence of something earlier. */
-    static boolean areHeeded() {
+    public static boolean areHeeded() {
         return call <= firstFailedCall;
     }
 
     /** Takes out what some checks add, for a later {@link #add}. */
-    static List<Failure> setAside(Runnable checks) {
+    public static List<Failure> setAside(Runnable checks) {
         int firstFailed = firstFailedCall;
         List<Failure> earlier = new ArrayList<>(OF_RUN);
         OF_RUN.clear();

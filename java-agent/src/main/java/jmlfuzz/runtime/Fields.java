@@ -4,9 +4,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.runtime.contract.Computed;
+import jmlfuzz.runtime.input.ClassNames;
 
 /** Reads the state of an object without running any of its code. */
-final class Fields {
+public final class Fields {
     private static final ClassValue<List<Field>> KNOWN =
             new ClassValue<>() {
                 @Override
@@ -18,7 +20,7 @@ final class Fields {
     private Fields() {}
 
     /** The instance fields that the program has declared in a class and in those above it. */
-    static List<Field> of(Class<?> type) {
+    public static List<Field> of(Class<?> type) {
         return KNOWN.get(type);
     }
 
@@ -35,7 +37,7 @@ final class Fields {
         return fields;
     }
 
-    static Object read(Field field, Object object) {
+    public static Object read(Field field, Object object) {
         try {
             field.setAccessible(true);
             return field.get(object);

@@ -1,6 +1,7 @@
 package jmlfuzz.runtime;
 
 import java.nio.ByteBuffer;
+import jmlfuzz.runtime.contract.Checks;
 
 /**
  * The memory shared with the Rust process. {@code src/worker/memory.rs} lays it out. Each access is
@@ -105,17 +106,17 @@ public final class Shared {
     }
 
     /** The buckets of hit counts that an entry of the map has had. */
-    static int seen(int entry) {
+    public static int seen(int entry) {
         return SEEN[entry];
     }
 
-    static void setSeen(int entry, int buckets) {
+    public static void setSeen(int entry, int buckets) {
         SEEN[entry] = (byte) buckets;
         MEMORY.put(SEEN_AT + entry, (byte) buckets);
     }
 
     /** Records how near a conjunct came to being true, and tells whether that is a new best. */
-    static boolean improvesDistance(int site, long distance) {
+    public static boolean improvesDistance(int site, long distance) {
         if (distance >= DISTANCES[site]) {
             return false;
         }
@@ -124,7 +125,7 @@ public final class Shared {
         return true;
     }
 
-    static void increment(int count) {
+    public static void increment(int count) {
         if (PENDING[count]++ == 0) {
             countFirst(count);
         }

@@ -4,6 +4,24 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import jmlfuzz.runtime.contract.CheckedCall;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.contract.Computed;
+import jmlfuzz.runtime.contract.Definedness;
+import jmlfuzz.runtime.contract.Explanation;
+import jmlfuzz.runtime.contract.Initialised;
+import jmlfuzz.runtime.contract.Invariants;
+import jmlfuzz.runtime.contract.Muting;
+import jmlfuzz.runtime.contract.Pairs;
+import jmlfuzz.runtime.contract.Snapshots;
+import jmlfuzz.runtime.coverage.Comparisons;
+import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.frame.Mutability;
+import jmlfuzz.runtime.frame.TrackedField;
+import jmlfuzz.runtime.frame.WriteLog;
+import jmlfuzz.runtime.input.ClassNames;
+import jmlfuzz.runtime.runrac.ExternalChecker;
+import jmlfuzz.runtime.runrac.Runrac;
 
 /**
  * What a worker learns before it runs anything. The other runtime classes copy these into static
@@ -38,7 +56,7 @@ public final class Startup {
     public static boolean admitsEverything;
 
     /** Null unless another checker decides which inputs are valid. */
-    public static Referee referee;
+    public static ExternalChecker externalChecker;
 
     /** The mapped file, and where its parts start. */
     public static ByteBuffer memory;
@@ -61,8 +79,8 @@ public final class Startup {
                     Explanation.class,
                     Failures.class,
                     Fields.class,
-                    Frame.class,
-                    Gate.class,
+                    CheckedCall.class,
+                    Runrac.class,
                     Initialised.class,
                     Invariants.class,
                     Mutability.class,
@@ -77,7 +95,7 @@ public final class Startup {
 
     private Startup() {}
 
-    static int allCounters() {
+    public static int allCounters() {
         return counters + dependencyCounters;
     }
 

@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jmlfuzz.runtime.contract.Checks;
 
 /**
  * The throwables that end the program's threads. That of a thread which is joined is the call's.

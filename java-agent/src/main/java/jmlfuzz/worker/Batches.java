@@ -8,23 +8,23 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
-import jmlfuzz.runtime.Approach;
 import jmlfuzz.runtime.Budget;
-import jmlfuzz.runtime.Checks;
-import jmlfuzz.runtime.Comparisons;
-import jmlfuzz.runtime.Decoder;
 import jmlfuzz.runtime.DependencySteps;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
-import jmlfuzz.runtime.Gap;
-import jmlfuzz.runtime.Gate;
-import jmlfuzz.runtime.Invoker;
-import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.SideEffects;
 import jmlfuzz.runtime.Startup;
-import jmlfuzz.runtime.Trace;
 import jmlfuzz.runtime.Words;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.coverage.Approach;
+import jmlfuzz.runtime.coverage.Comparisons;
+import jmlfuzz.runtime.coverage.Gap;
+import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.coverage.Trace;
+import jmlfuzz.runtime.input.Decoder;
+import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.runrac.Runrac;
 
 /** Runs the batch in shared memory. {@code src/worker/protocol.rs} reads the reply. */
 final class Batches {
@@ -105,15 +105,22 @@ final class Batches {
         if (approach != null) {
             Comparisons.observe(approach);
         }
-        boolean mayHurry =
-                areAlone && mode == SEARCH && approach == null && !hasVerdicts && !Gate.isPresent();
+        boolean areLoneCalls =
+                areAlone
+                        && mode == SEARCH
+                        && approach == null
+                        && !hasVerdicts
+                        && !Runrac.isPresent();
         int index = 0;
         while (index < count && work < stepsPerBatch && (index == 0 || !Shared.stopRequested())) {
-            runner.refereedCalls = hasVerdicts ? request.integer() : Runner.NO_VERDICT;
+            runner.externallyValidCalls = hasVerdicts ? request.integer() : Runner.NO_VERDICT;
             if (mode == AFRESH) {
                 runner.reload();
             }
-            int next = mayHurry ? hurry(index, count, stepsPerRun, stepsPerBatch, reply) : index;
+            int next =
+                    areLoneCalls
+                            ? runLoneCalls(index, count, stepsPerRun, stepsPerBatch, reply)
+                            : index;
             if (next == index) {
                 runOne(next++, mode, stepsPerRun, reply);
             }
@@ -145,7 +152,7 @@ final class Batches {
      * Runs some inputs that are one call of one method. A small method takes less time than the
      * general way to it. Gives the index of the next input.
      */
-    private int hurry(int first, int count, int steps, long stepsPerBatch, Reply reply) {
+    private int runLoneCalls(int first, int count, int steps, long stepsPerBatch, Reply reply) {
         Decoder decoder = runner.decoder;
         int start = decoder.position();
         int signature = decoder.intAt(start + Integer.BYTES);

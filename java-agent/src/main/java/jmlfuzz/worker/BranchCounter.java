@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jmlfuzz.instrument.ClassVersions;
-import jmlfuzz.instrument.RecordPatterns;
+import jmlfuzz.instrument.coverage.RecordPatterns;
 import jmlfuzz.link.Reply;
 import jmlfuzz.runtime.Startup;
 import org.jacoco.core.analysis.Analyzer;

@@ -2,10 +2,10 @@ package jmlfuzz.worker;
 
 import java.util.List;
 import jmlfuzz.link.Request;
-import jmlfuzz.runtime.ClassNames;
 import jmlfuzz.runtime.Failure;
-import jmlfuzz.runtime.Invoker;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.input.ClassNames;
+import jmlfuzz.runtime.input.Invoker;
 
 /** A method or constructor that inputs can call. */
 final class Callable {

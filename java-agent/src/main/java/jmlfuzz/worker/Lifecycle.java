@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
-import jmlfuzz.runtime.Checks;
+import jmlfuzz.runtime.contract.Checks;
 
 /**
  * Calls a harness's {@code fuzzerInitialize} before its first input, and its {@code fuzzerTearDown}

@@ -1,14 +1,14 @@
 package jmlfuzz.worker;
 
-import jmlfuzz.runtime.CallCursor;
-import jmlfuzz.runtime.Checks;
-import jmlfuzz.runtime.Divergence;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
-import jmlfuzz.runtime.Forks;
-import jmlfuzz.runtime.Frame;
-import jmlfuzz.runtime.Invoker;
-import jmlfuzz.runtime.Pairs;
+import jmlfuzz.runtime.contract.CheckedCall;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.contract.Pairs;
+import jmlfuzz.runtime.coverage.Divergence;
+import jmlfuzz.runtime.coverage.Forks;
+import jmlfuzz.runtime.input.CallCursor;
+import jmlfuzz.runtime.input.Invoker;
 
 /** Makes the last two calls of an input, if a two-run clause speaks of them, and compares them. */
 final class PairOfCalls {
@@ -79,9 +79,9 @@ final class PairOfCalls {
 
     private static boolean isValid(Invoker side) {
         Checks.startAdmission();
-        Frame frame = side.enter();
+        CheckedCall frame = side.enter();
         Checks.endCall();
-        return frame != null && frame.validity() != Frame.NO;
+        return frame != null && frame.validity() != CheckedCall.NO;
     }
 
     private boolean callBoth(Callable callable, int firstAttempt) {

@@ -4,21 +4,21 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import jmlfuzz.runtime.Budget;
-import jmlfuzz.runtime.CallCursor;
-import jmlfuzz.runtime.Checks;
-import jmlfuzz.runtime.Decoder;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
-import jmlfuzz.runtime.Frame;
-import jmlfuzz.runtime.Gate;
-import jmlfuzz.runtime.Initialised;
-import jmlfuzz.runtime.Invoker;
-import jmlfuzz.runtime.Muting;
-import jmlfuzz.runtime.Probes;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Threads;
-import jmlfuzz.runtime.Trace;
 import jmlfuzz.runtime.Words;
+import jmlfuzz.runtime.contract.CheckedCall;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.contract.Initialised;
+import jmlfuzz.runtime.contract.Muting;
+import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.coverage.Trace;
+import jmlfuzz.runtime.input.CallCursor;
+import jmlfuzz.runtime.input.Decoder;
+import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.runrac.Runrac;
 
 /** Runs one input: each of its calls whose precondition holds. */
 final class Runner {
@@ -28,7 +28,7 @@ final class Runner {
     static final Object NO_RESULT = new Object();
 
     /** How many calls of the next input another checker has found valid. */
-    int refereedCalls = NO_VERDICT;
+    int externallyValidCalls = NO_VERDICT;
 
     final Decoder decoder;
 
@@ -99,8 +99,8 @@ final class Runner {
 
     private void callAlone(Callable callable, Invoker invoker) {
         Checks.startAdmission();
-        Frame frame = invoker.enter();
-        boolean admitted = frame == null || frame.validity() != Frame.NO;
+        CheckedCall frame = invoker.enter();
+        boolean admitted = frame == null || frame.validity() != CheckedCall.NO;
         Shared.countCall(callable.index, admitted);
         if (admitted) {
             made.add(0);
@@ -154,7 +154,9 @@ final class Runner {
             }
             // Each call has at least half the budget, so many cheap calls are never taken for a
             // slow one. The other checker has judged nothing after its first invalid call.
-            if (Checks.aborted(null) || Budget.spent() > steps / 2 || attempts == refereedCalls) {
+            if (Checks.aborted(null)
+                    || Budget.spent() > steps / 2
+                    || attempts == externallyValidCalls) {
                 return;
             }
         }
@@ -183,7 +185,7 @@ final class Runner {
             pair.run(callable, attempts);
         } else if (decoder.takeOperandMissing()) {
             skip();
-        } else if (Gate.isPresent()) {
+        } else if (Runrac.isPresent()) {
             callDriver(callable, invoker);
         } else {
             Object result = callIfValid(callable, invoker, cursor.moment(), attempts);
@@ -194,11 +196,11 @@ final class Runner {
     /** The attempt is the place of the call among all that its input has tried. */
     Object callIfValid(Callable callable, Invoker invoker, int moment, int attempt) {
         Checks.startAdmission();
-        Frame frame = checked ? invoker.enter() : null;
-        boolean admitted = frame == null || frame.validity() != Frame.NO;
-        if (refereedCalls != NO_VERDICT) {
+        CheckedCall frame = checked ? invoker.enter() : null;
+        boolean admitted = frame == null || frame.validity() != CheckedCall.NO;
+        if (externallyValidCalls != NO_VERDICT) {
             boolean embedded = admitted;
-            admitted = attempt < refereedCalls;
+            admitted = attempt < externallyValidCalls;
             Failures.compareCheckers(embedded, admitted, embedded ? 0 : frame.nearestSite());
         }
         count(callable, admitted, moment);
@@ -222,12 +224,12 @@ final class Runner {
         Shared.publishCallsStarted(1);
         call(driver, invoker, null, 0);
         boolean failedOnItsWay = false;
-        if (!Gate.hasPassed()) {
+        if (!Runrac.hasPassed()) {
             // What the driver throws before that only says that it cannot decode the input.
             for (int i = Failures.OF_RUN.size() - 1; i >= 0; i--) {
                 Failure failure = Failures.OF_RUN.get(i);
                 if (failure.hasConsequences() && failure.kind != Failure.LINKAGE) {
-                    boolean counts = !Gate.hasRefused() && !driver.owns(failure);
+                    boolean counts = !Runrac.hasRefused() && !driver.owns(failure);
                     failedOnItsWay |= counts;
                     if (!counts) {
                         Failures.OF_RUN.remove(i);
@@ -235,7 +237,7 @@ final class Runner {
                 }
             }
         }
-        count(driver, Gate.hasPassed(), 0);
+        count(driver, Runrac.hasPassed(), 0);
         if (failedOnItsWay) {
             made.add(0);
         }
@@ -251,7 +253,7 @@ final class Runner {
         }
     }
 
-    private Object call(Callable callable, Invoker invoker, Frame frame, int moment) {
+    private Object call(Callable callable, Invoker invoker, CheckedCall frame, int moment) {
         Checks.startCall(frame);
         try {
             Object result = invoker.call();
@@ -280,7 +282,7 @@ final class Runner {
         }
     }
 
-    private void judge(Throwable thrown, Callable callable, Invoker invoker, Frame frame) {
+    private void judge(Throwable thrown, Callable callable, Invoker invoker, CheckedCall frame) {
         if (Checks.aborted(thrown)) {
             return;
         }

@@ -3,8 +3,8 @@ package jmlfuzz.worker;
 import java.util.Arrays;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
-import jmlfuzz.runtime.Likeness;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.contract.Likeness;
 
 /**
  * Tells a pair that breaks its clause from a method that gives different results for the same

@@ -16,8 +16,8 @@ import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 import jmlfuzz.modules.ModulePath;
-import jmlfuzz.runtime.Gate;
 import jmlfuzz.runtime.Startup;
+import jmlfuzz.runtime.runrac.Runrac;
 
 /** A worker JVM: runs batches of inputs for the Rust process. */
 public final class WorkerMain extends Thread {
@@ -88,9 +88,9 @@ public final class WorkerMain extends Thread {
         setContextClassLoader(loader);
         Startup.inputFile = setup.text();
         Startup.admitsEverything = setup.flag();
-        Startup.referee = setup.flag() ? new RemoteReferee(link) : null;
+        Startup.externalChecker = setup.flag() ? new RemoteChecker(link) : null;
         if (setup.flag()) {
-            Gate.install(new ProgramLoader(setup.texts()), setup.integer());
+            Runrac.install(new ProgramLoader(setup.texts()), setup.integer());
         }
         Runner runner = new Runner(new Callables(setup, loader), checked);
         Batches batches = new Batches(runner, new Leftovers(watchesState));

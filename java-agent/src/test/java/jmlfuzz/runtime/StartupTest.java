@@ -17,8 +17,8 @@ class StartupTest {
     void noInitialiserIsLeftToRunInsideACall() throws Exception {
         Path folder = Path.of(Startup.class.getResource("Startup.class").toURI()).getParent();
         Set<String> withInitialiser = new TreeSet<>();
-        try (var files = Files.newDirectoryStream(folder)) {
-            for (Path file : files) {
+        try (var files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
                 if (Files.readString(file, StandardCharsets.ISO_8859_1).contains("<clinit>")) {
                     withInitialiser.add(file.getFileName().toString().split("[$.]")[0]);
                 }

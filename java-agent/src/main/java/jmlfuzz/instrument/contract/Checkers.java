@@ -1,0 +1,65 @@
+package jmlfuzz.instrument.contract;
+
+import java.util.Objects;
+import jmlfuzz.runtime.Failure;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * The three generated methods that check one method: {@code CheckedCall enter(arguments)}, {@code
+ * returned(frame, arguments, result)} and {@code threw(frame, arguments, exception)}.
+ */
+public final class Checkers {
+    final String owner;
+    public final MethodNode enter;
+    public final MethodNode returned;
+    public final MethodNode threw;
+
+    /** These two are null unless the method has a clause about two calls. */
+    public final MethodNode given;
+
+    public final MethodNode relate;
+    private final boolean inInterface;
+
+    public Checkers(ClassNode type, int number) {
+        owner = type.name;
+        inInterface = (type.access & Opcodes.ACC_INTERFACE) != 0;
+        enter = find(type, "enter" + number);
+        returned = find(type, "returned" + number);
+        threw = find(type, "threw" + number);
+        given = findIfAny(type, "given" + number);
+        relate = findIfAny(type, "relate" + number);
+    }
+
+    /** The declared parameters, without those that javac adds to a constructor. */
+    public Type[] parameters() {
+        return Type.getArgumentTypes(enter.desc);
+    }
+
+    public static boolean needsReceiver(MethodNode checker) {
+        return (checker.access & Opcodes.ACC_STATIC) == 0;
+    }
+
+    public MethodInsnNode call(MethodNode checker) {
+        int onReceiver = inInterface ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
+        int opcode = needsReceiver(checker) ? onReceiver : Opcodes.INVOKESTATIC;
+        return new MethodInsnNode(opcode, owner, checker.name, checker.desc, inInterface);
+    }
+
+    private static MethodNode find(ClassNode type, String suffix) {
+        return Objects.requireNonNull(findIfAny(type, suffix), "a checker is missing");
+    }
+
+    private static MethodNode findIfAny(ClassNode type, String suffix) {
+        String name = Failure.GENERATED + suffix;
+        for (MethodNode method : type.methods) {
+            if (method.name.equals(name)) {
+                return method;
+            }
+        }
+        return null;
+    }
+}

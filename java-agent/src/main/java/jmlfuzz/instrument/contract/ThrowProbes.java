@@ -1,0 +1,58 @@
+package jmlfuzz.instrument.contract;
+
+import static jmlfuzz.instrument.Bytecode.callStatic;
+import static jmlfuzz.instrument.Bytecode.list;
+
+import java.util.Set;
+import jmlfuzz.instrument.Bytecode;
+import jmlfuzz.runtime.Threads;
+import jmlfuzz.runtime.contract.Checks;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Tells the runtime what a throwable alone does not: a failed assert, and a joined thread. */
+public final class ThrowProbes implements Opcodes {
+    private static final Set<String> JOINS =
+            Set.of("()V", "(J)V", "(JI)V", "(Ljava/time/Duration;)Z");
+
+    private ThrowProbes() {}
+
+    public static void insert(MethodNode method) {
+        int firstSpare = method.maxLocals;
+        boolean isInAssert = false;
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction instanceof FieldInsnNode field) {
+                isInAssert |= field.name.equals("$assertionsDisabled");
+            } else if (!(instruction instanceof MethodInsnNode call)) {
+                continue;
+            } else if (isInAssert
+                    && call.owner.equals("java/lang/AssertionError")
+                    && call.getNext().getOpcode() == ATHROW) {
+                isInAssert = false;
+                MethodInsnNode probe =
+                        callStatic(Checks.class, "failAssertion", "(Ljava/lang/Throwable;)V");
+                method.instructions.insert(call, list(new InsnNode(DUP), probe));
+            } else if (call.getOpcode() == INVOKEVIRTUAL
+                    && call.name.equals("join")
+                    && JOINS.contains(call.desc)) {
+                aroundJoin(method, call, firstSpare);
+            }
+        }
+    }
+
+    private static void aroundJoin(MethodNode method, MethodInsnNode call, int firstSpare) {
+        Type[] arguments = Type.getArgumentTypes(call.desc);
+        InsnList before = list(new InsnNode(DUP), new VarInsnNode(ASTORE, firstSpare));
+        Bytecode.underArguments(method, before, arguments, firstSpare + 1);
+        method.instructions.insertBefore(call, before);
+        MethodInsnNode probe = callStatic(Threads.class, "joined", "(Ljava/lang/Object;)V");
+        method.instructions.insert(call, list(new VarInsnNode(ALOAD, firstSpare), probe));
+    }
+}

@@ -1,0 +1,39 @@
+package jmlfuzz.instrument.coverage;
+
+import java.util.ArrayList;
+import java.util.List;
+import jmlfuzz.link.Json;
+
+/** Hands out counter numbers, and remembers the places of one class where steps are spent. */
+public final class Counters {
+    private int next;
+    private List<Json> stepSites = new ArrayList<>();
+
+    public Counters(int first) {
+        next = first;
+    }
+
+    /** Starts a class, or starts it again. */
+    public void restart(int first) {
+        next = first;
+        stepSites = new ArrayList<>();
+    }
+
+    int take(int count) {
+        next += count;
+        return next - count;
+    }
+
+    int takeStepSite(String kind, int line) {
+        stepSites.add(new Json().put("counter", next).put("kind", kind).put("line", line));
+        return take(1);
+    }
+
+    public int count() {
+        return next;
+    }
+
+    public List<Json> stepSites() {
+        return stepSites;
+    }
+}

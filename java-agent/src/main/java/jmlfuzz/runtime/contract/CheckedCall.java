@@ -1,0 +1,458 @@
+package jmlfuzz.runtime.contract;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import jmlfuzz.runtime.Abort;
+import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.frame.Locations;
+import jmlfuzz.runtime.frame.Watch;
+import jmlfuzz.runtime.frame.WriteLog;
+import jmlfuzz.runtime.runrac.Runrac;
+
+/**
+ * What is known about one checked call: which spec cases apply, and the values saved at entry. The
+ * generated checkers call its methods; {@code src/contract/write} writes them.
+ */
+public final class CheckedCall {
+    /** Whether a spec case applies. It only may if part of its precondition cannot be evaluated. */
+    public static final int NO = 0;
+
+    public static final int MAYBE = 1;
+    public static final int YES = 2;
+
+    /** A conjunct gives 0 for true, its distance from true for false, or one of these. */
+    public static final long UNDEFINED = -1;
+
+    public static final long CUT = -2;
+
+    /** It needs a model field or method that the object does not define. */
+    public static final long UNKNOWN = -3;
+
+    /** The depth of a frame that only finds something out, and reports nothing. */
+    static final int SILENT = -1;
+
+    /** The objects whose invariants are being evaluated for a specification. */
+    private static final List<Object> PROBED = new ArrayList<>();
+
+    final int depth;
+    int method;
+
+    /** What has left the call, where failures are explained. */
+    Throwable thrown;
+
+    private long[] words = new long[8];
+    private Object[] objects = new Object[8];
+
+    /** For a spec case, whether it applies; for a saved value, 0 or why there is none. */
+    private byte[] states = new byte[8];
+
+    private boolean open;
+    private boolean evaluated;
+    private boolean byFuzzer;
+    private int validity;
+    private int siteOffset;
+    private int nearestSite;
+    private long nearestDistance;
+    private Map<Integer, String> nearestValues = Map.of();
+    private boolean exceptionAllowed;
+    private int exceptionForbidden;
+
+    /** Where the locations of the clause being evaluated go. */
+    public Locations listing;
+
+    private final List<Locations> frames = new ArrayList<>();
+    private int frameCount;
+    private final Watch watch = new Watch();
+    private boolean watching;
+
+    /** For a probe, which reports nothing: what the invariants have given so far. */
+    private long probed;
+
+    CheckedCall(int depth) {
+        this.depth = depth;
+    }
+
+    void open(int id, int slots, boolean calledByFuzzer) {
+        reserve(slots);
+        frameCount = 0;
+        watching = false;
+        method = id;
+        byFuzzer = calledByFuzzer;
+        siteOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextSiteOffset() : 0;
+        open = true;
+        if (Explanation.ENABLED) {
+            thrown = null;
+        }
+        evaluated = false;
+        validity = NO;
+        nearestSite = Failure.NO_SITE;
+        nearestDistance = Long.MAX_VALUE;
+        exceptionAllowed = false;
+        exceptionForbidden = NO;
+    }
+
+    public void reserve(int slots) {
+        if (slots > states.length) {
+            words = Arrays.copyOf(words, slots);
+            objects = Arrays.copyOf(objects, slots);
+            states = Arrays.copyOf(states, slots);
+        }
+    }
+
+    /** A frame that only finds out if an object's invariants hold. Null if that is under way. */
+    public static CheckedCall probe(Object object) {
+        for (Object known : PROBED) {
+            if (known == object) {
+                return null;
+            }
+        }
+        CheckedCall probe = new CheckedCall(SILENT);
+        probe.validity = YES;
+        PROBED.add(object);
+        return probe;
+    }
+
+    /** A frame for checks that belong to no call. */
+    static CheckedCall ofNoCall() {
+        CheckedCall frame = new CheckedCall(0);
+        frame.validity = YES;
+        return frame;
+    }
+
+    /** Gives the result as if the invariants were one conjunct. */
+    public long endProbe() {
+        PROBED.remove(PROBED.size() - 1);
+        return probed;
+    }
+
+    /** Tells a probe that some invariant is not checked. */
+    public void skipInvariant() {
+        probed = probed == 0 ? UNKNOWN : probed;
+    }
+
+    /** A helper may leave the invariants broken, and then no further call is valid. */
+    public void endProbeAfterHelper() {
+        if (endProbe() > 0) {
+            Failures.distrustLaterCalls();
+        }
+        if (Budget.specificationCut) {
+            Budget.resumeAfterCut();
+        }
+    }
+
+    /** Whether the fuzzer made this call, and not the program. */
+    public boolean isOutermost() {
+        return byFuzzer;
+    }
+
+    void close() {
+        open = false;
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    /** Whether some spec case applies. */
+    public int validity() {
+        return validity;
+    }
+
+    /** Of the conjuncts that rejected the call, the one that came nearest to holding. */
+    public int nearestSite() {
+        return nearestSite;
+    }
+
+    public boolean needsPrecondition() {
+        return !evaluated;
+    }
+
+    /** Whether a case still applies, given the result of its next conjunct. */
+    public int require(int applies, int site, long result) {
+        if (result == 0 && !Budget.specificationCut) {
+            Counts.required(site, true);
+            steer(site, 0);
+            return applies;
+        }
+        return refuse(applies, site, result);
+    }
+
+    /** Apart, so that what is left is small enough for the JIT to put into each checker. */
+    private int refuse(int applies, int site, long result) {
+        if (depth == SILENT) {
+            nearestSite = site;
+            return result <= CUT || Budget.specificationCut ? MAYBE : NO;
+        } else if (wasCut(site, result)) {
+            return byFuzzer && result != UNKNOWN ? NO : MAYBE;
+        }
+        Counts.required(site, false);
+        // A conjunct that is not checked may have been its guard.
+        if (result == UNDEFINED && applies == YES) {
+            Definedness.undefinedPrecondition(site);
+        }
+        long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
+        // Of two inputs that are as near, the cheaper is the better one to go on from.
+        steer(
+                site,
+                Math.max(distance & ~63, 64)
+                        + Long.SIZE
+                        - Long.numberOfLeadingZeros(Budget.spent()));
+        if (distance <= nearestDistance) {
+            nearestDistance = distance;
+            nearestSite = site;
+            if (Explanation.ENABLED) {
+                nearestValues = Explanation.take(result == UNDEFINED);
+            }
+        }
+        return NO;
+    }
+
+    /** Notes whether a spec case without nested ones applies. Entering it is a coverage goal. */
+    public void enterCase(int applies, int counter) {
+        if (applies != NO) {
+            validity = Math.max(validity, applies);
+            Probes.recording = depth != SILENT;
+            Probes.hit(counter);
+            Probes.recording = false;
+        }
+    }
+
+    /** After the preconditions. */
+    public void start() {
+        evaluated = true;
+        if (byFuzzer) {
+            if (validity == MAYBE) {
+                Failures.doubtValidity();
+            } else if (validity == NO) {
+                Counts.rejected(nearestSite);
+                if (Runrac.evaluating) {
+                    Runrac.reject(nearestSite);
+                }
+            }
+        } else if (validity == NO && Checks.mayWalkStack()) {
+            Failure failure = new Failure(Failure.PRECONDITION, nearestSite);
+            failure.values = nearestValues;
+            StackTraceElement[] trace = new Throwable().getStackTrace();
+            if (Failure.isCalledByInvoker(trace)) {
+                // The fuzzer called a method that this one overrides, and knew only of its
+                // contract.
+                Budget.aborted = true;
+                Checks.endSpecification();
+                throw Abort.INSTANCE;
+            }
+            Failures.add(failure.locate(trace, 1));
+        }
+        Checks.endSpecification();
+    }
+
+    /**
+     * Judges a conjunct at exit, and tells whether to go on to the next one of its clause. After an
+     * unchecked conjunct, an undefined one is no fault: the other may have been its guard.
+     */
+    public boolean ensure(int applies, int site, long result, boolean afterUnchecked) {
+        if (result == 0 && !Budget.specificationCut) {
+            return depth == SILENT || Counts.judged(site, true);
+        }
+        judgeUnmet(applies, site, result, afterUnchecked);
+        return false;
+    }
+
+    private void judgeUnmet(int applies, int site, long result, boolean afterUnchecked) {
+        if (depth == SILENT) {
+            probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
+        } else if (!wasCut(site, result == UNDEFINED && afterUnchecked ? CUT : result)) {
+            Counts.judged(site, false);
+            report(
+                    result == UNDEFINED ? Failure.CLAUSE_UNDEFINED : Failure.CLAUSE_FALSE,
+                    applies,
+                    site,
+                    "");
+        }
+    }
+
+    /** A result or a field is null, and must not be. */
+    public void foundNull(int site) {
+        ensure(validity, site, Explanation.plainlyFalse(), false);
+    }
+
+    void fail(int applies, int site, String message) {
+        report(Failure.CLAUSE_FALSE, applies, site, message);
+    }
+
+    private void report(int kind, int applies, int site, String message) {
+        Failure failure = new Failure(kind, site);
+        failure.unconfirmed = applies == MAYBE;
+        failure.message = message;
+        if (Explanation.ENABLED) {
+            failure.values = Explanation.take(kind == Failure.CLAUSE_UNDEFINED);
+            if (thrown != null && message.isEmpty()) {
+                failure.name(thrown);
+            }
+        }
+        Failures.add(failure);
+    }
+
+    /** Starts a frame condition, with no location in it yet. */
+    public void list(int applies, int site) {
+        if (frameCount == frames.size()) {
+            frames.add(new Locations());
+        }
+        listing = frames.get(frameCount++);
+        listing.reset(applies, site);
+    }
+
+    /** After a clause has added its locations. */
+    public void listed(long result) {
+        listing.isSettled |= wasCut(listing.site, result);
+    }
+
+    /** At the entry, if the contract has a frame condition or asks what is fresh. */
+    public void watch(boolean asksForFresh) {
+        watching = validity != NO && !Runrac.evaluating && (asksForFresh || frameCount > 0);
+        if (watching) {
+            watch.start();
+        }
+    }
+
+    /** The receiver, or an argument. */
+    public void watchFrom(Object root) {
+        if (watching) {
+            watch.addRoot(root);
+        }
+    }
+
+    public boolean isFresh(Object object) {
+        if (!watching || WriteLog.isIncomplete) {
+            throw Abort.INSTANCE;
+        }
+        return object != null && !watch.isOld(object);
+    }
+
+    /** Checks a frame condition against the log, from one of its entries on. */
+    void judge(Locations locations, int firstWrite) {
+        if (locations.isSettled) {
+            return;
+        } else if (firstWrite == WriteLog.size && !WriteLog.isIncomplete) {
+            Counts.judged(locations.site, true);
+            return;
+        }
+        String change = null;
+        long result = WriteLog.isIncomplete ? CUT : 0;
+        try {
+            change = result == 0 ? locations.findChange(watch, firstWrite) : null;
+        } catch (RuntimeException | Abort unreadable) {
+            result = CUT;
+        }
+        locations.isSettled = wasCut(locations.site, result);
+        if (!locations.isSettled && change == null && locations.unseen != null) {
+            locations.isSettled = true;
+            Failures.addCut(locations.site, locations.unseen);
+        }
+        if (!locations.isSettled && !Counts.judged(locations.site, change == null)) {
+            locations.isSettled = true;
+            Explanation.begin();
+            fail(locations.applies, locations.site, change);
+        }
+    }
+
+    /** After the postconditions. */
+    public void finish() {
+        if (watching) {
+            for (int i = 0; i < frameCount; i++) {
+                judge(frames.get(i), watch.firstWrite);
+            }
+            watch.stop();
+        }
+        Checks.endSpecification();
+    }
+
+    public void allowException() {
+        exceptionAllowed = true;
+    }
+
+    public void forbidException(int applies) {
+        exceptionForbidden = Math.max(exceptionForbidden, applies);
+    }
+
+    /** After the clauses about exceptions. */
+    public void finish(Throwable thrown) {
+        if (exceptionForbidden != NO && Checks.mayWalkStack()) {
+            Failure failure = Failure.of(thrown, byFuzzer ? 0 : Failure.NO_SITE);
+            failure.unconfirmed = exceptionForbidden == MAYBE;
+            Failures.add(failure);
+        }
+        finish();
+    }
+
+    /** Whether a spec case has settled if the exception that left this call is allowed. */
+    public boolean judgedException() {
+        return exceptionAllowed || exceptionForbidden == YES;
+    }
+
+    public int state(int slot) {
+        return states[slot];
+    }
+
+    public void setState(int slot, long state) {
+        states[slot] = (byte) state;
+    }
+
+    /** Notes whether a value could be saved at entry. */
+    public void saved(int slot, long result) {
+        setState(slot, Budget.specificationCut ? CUT : result);
+        if (Budget.specificationCut) {
+            Budget.resumeAfterCut();
+        }
+    }
+
+    public long word(int slot) {
+        return words[slot];
+    }
+
+    public void setWord(int slot, long value) {
+        words[slot] = value;
+    }
+
+    public Object object(int slot) {
+        return objects[slot];
+    }
+
+    public void setObject(int slot, Object value) {
+        objects[slot] = value;
+    }
+
+    /** The result of a conjunct that threw. */
+    public static long caught(Throwable thrown) {
+        if (Checks.isTrouble(thrown)) {
+            return CUT;
+        } else if (thrown == Computed.UNKNOWN) {
+            return UNKNOWN;
+        } else if (thrown != Computed.UNDEFINED) {
+            Explanation.threw(thrown);
+        }
+        return UNDEFINED;
+    }
+
+    private void steer(int site, long distance) {
+        if (byFuzzer && Checks.steering && Shared.improvesDistance(site + siteOffset, distance)) {
+            Checks.IMPROVED_DISTANCES.add(site + siteOffset);
+            Checks.IMPROVED_DISTANCES.add(distance);
+        }
+    }
+
+    private static boolean wasCut(int site, long result) {
+        if (result > CUT && !Budget.specificationCut) {
+            return false;
+        }
+        Budget.resumeAfterCut();
+        Failures.addCut(
+                site, result == UNKNOWN ? "for want of a definition of something in it" : "");
+        return true;
+    }
+}

@@ -1,0 +1,61 @@
+package jmlfuzz.runtime.contract;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.Failure;
+
+/** Checks the invariants of an argument or a result, whose declared type may not know of any. */
+public final class Invariants {
+    /** {@code src/contract/write/promises.rs} gives it to each class that has some. */
+    private static final String CHECKER = Failure.GENERATED + "invariants";
+
+    private static final ClassValue<Optional<Method>> CHECKERS =
+            new ClassValue<>() {
+                @Override
+                protected Optional<Method> computeValue(Class<?> type) {
+                    try {
+                        Method checker = type.getMethod(CHECKER, CheckedCall.class, int.class);
+                        return Optional.of(checker).filter(Method::trySetAccessible);
+                    } catch (NoSuchMethodException promisesNothing) {
+                        return Optional.empty();
+                    }
+                }
+            };
+
+    /** An array of objects may hold itself. */
+    private static final int DEEPEST_ARRAY = 3;
+
+    private Invariants() {}
+
+    /** The receiver has been checked already. */
+    public static void check(CheckedCall frame, Object value, Object receiver) {
+        check(frame, value, receiver, DEEPEST_ARRAY);
+    }
+
+    private static void check(CheckedCall frame, Object value, Object receiver, int depth) {
+        if (value instanceof Object[] elements) {
+            for (int i = 0; i < elements.length && depth > 0; i++) {
+                check(frame, elements[i], receiver, depth - 1);
+            }
+        } else if (value != null && value != receiver) {
+            Method checker = CHECKERS.get(value.getClass()).orElse(null);
+            if (checker != null) {
+                Budget.weighCheck();
+                invoke(checker, frame, value);
+            }
+        }
+    }
+
+    private static void invoke(Method checker, CheckedCall frame, Object value) {
+        try {
+            checker.invoke(value, frame, 0);
+        } catch (InvocationTargetException trouble) {
+            // A checker catches all but the JVM's own troubles.
+            throw (Error) trouble.getCause();
+        } catch (IllegalAccessException madeAccessible) {
+            throw new IllegalStateException(madeAccessible);
+        }
+    }
+}

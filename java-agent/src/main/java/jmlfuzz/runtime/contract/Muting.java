@@ -1,0 +1,29 @@
+package jmlfuzz.runtime.contract;
+
+import java.util.BitSet;
+import jmlfuzz.runtime.Startup;
+
+/**
+ * Keeps the checks out of the way in the run that confirms a failure, since a specification that
+ * calls code can change what the program does. {@code src/contract/muting.rs} says what is needed.
+ */
+public final class Muting {
+    /** Elsewhere the JIT removes the questions. */
+    public static final boolean ENABLED = Startup.neededSites != null;
+
+    private static final BitSet NEEDED = Startup.neededSites;
+
+    /** Only the last call of an input has failed, so nothing need be judged before it. */
+    public static boolean isInLastCall;
+
+    private Muting() {}
+
+    public static boolean isMuted(int site) {
+        return ENABLED && !(isInLastCall && NEEDED.get(site));
+    }
+
+    /** For a {@code set}, whose effect lasts. */
+    public static boolean isUnneeded(int site) {
+        return ENABLED && !NEEDED.get(site);
+    }
+}

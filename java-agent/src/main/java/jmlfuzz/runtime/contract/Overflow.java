@@ -1,0 +1,112 @@
+package jmlfuzz.runtime.contract;
+
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.runrac.Runrac;
+
+/** Integer arithmetic that reports overflow. The result is Java's all the same. */
+public final class Overflow {
+    private Overflow() {}
+
+    public static int add(int a, int b, String type, int line) {
+        return fitted((long) a + b, a, '+', b, type, line);
+    }
+
+    public static int subtract(int a, int b, String type, int line) {
+        return fitted((long) a - b, a, '-', b, type, line);
+    }
+
+    public static int multiply(int a, int b, String type, int line) {
+        return fitted((long) a * b, a, '*', b, type, line);
+    }
+
+    public static int divide(int a, int b, String type, int line) {
+        return fitted((long) a / b, a, '/', b, type, line);
+    }
+
+    public static int negate(int a, String type, int line) {
+        return subtract(0, a, type, line);
+    }
+
+    public static long add(long a, long b, String type, int line) {
+        long sum = a + b;
+        if (((a ^ sum) & (b ^ sum)) < 0) {
+            report(a, '+', b, "long", type, line);
+        }
+        return sum;
+    }
+
+    public static long subtract(long a, long b, String type, int line) {
+        long difference = a - b;
+        if (((a ^ b) & (a ^ difference)) < 0) {
+            report(a, '-', b, "long", type, line);
+        }
+        return difference;
+    }
+
+    public static long multiply(long a, long b, String type, int line) {
+        long product = a * b;
+        if (Math.multiplyHigh(a, b) != product >> 63) {
+            report(a, '*', b, "long", type, line);
+        }
+        return product;
+    }
+
+    public static long divide(long a, long b, String type, int line) {
+        if (a == Long.MIN_VALUE && b == -1) {
+            report(a, '/', b, "long", type, line);
+        }
+        return a / b;
+    }
+
+    public static long negate(long a, String type, int line) {
+        return subtract(0L, a, type, line);
+    }
+
+    public static int toInt(long value, String type, int line) {
+        return narrowed(value, (int) value, "int", type, line);
+    }
+
+    public static int toShort(int value, String type, int line) {
+        return narrowed(value, (short) value, "short", type, line);
+    }
+
+    public static int toChar(int value, String type, int line) {
+        return narrowed(value, (char) value, "char", type, line);
+    }
+
+    public static int toByte(int value, String type, int line) {
+        return narrowed(value, (byte) value, "byte", type, line);
+    }
+
+    private static int narrowed(long value, int result, String width, String type, int line) {
+        if (value != result) {
+            report(Explanation.ENABLED ? Long.toString(value) : "", width, type, line);
+        }
+        return result;
+    }
+
+    private static int fitted(long exact, int a, char operator, int b, String type, int line) {
+        if (exact != (int) exact) {
+            report(a, operator, b, "int", type, line);
+        }
+        return (int) exact;
+    }
+
+    private static void report(long a, char operator, long b, String width, String type, int line) {
+        report(Explanation.ENABLED ? a + " " + operator + " " + b : "", width, type, line);
+    }
+
+    private static void report(String value, String width, String type, int line) {
+        if (Probes.recording && Checks.onFuzzThread() && !Runrac.evaluating) {
+            Failure failure = new Failure(Failure.OVERFLOW, 0);
+            failure.className = type;
+            failure.line = line;
+            if (Explanation.ENABLED) {
+                failure.message = value + " does not fit the type " + width;
+            }
+            Failures.add(failure);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package jmlfuzz.runtime.contract;
+
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Words;
+import jmlfuzz.runtime.input.Invoker;
+
+/** Checks a clause about two calls. {@code src/contract/write/pairs.rs} writes the checkers. */
+public final class Pairs {
+    private static final CheckedCall FRAME = new CheckedCall(0);
+
+    /** Pairs of a clause and whether its spec case applies, for each call of the pair. */
+    private static final Words ENTERED = new Words();
+
+    private static boolean admitting;
+
+    private Pairs() {}
+
+    /** Before the preconditions of both calls are evaluated. */
+    public static void start() {
+        ENTERED.clear();
+        admitting = true;
+    }
+
+    /** After that, whether or not they held. */
+    public static void stopAdmitting() {
+        admitting = false;
+    }
+
+    /** From the precondition of the spec case that holds a clause. */
+    public static void entered(int clauseSite, int applies) {
+        if (admitting) {
+            ENTERED.add(clauseSite);
+            ENTERED.add(applies);
+        }
+    }
+
+    /** Whether the spec case of a clause applies to both calls. */
+    public static int applies(int clauseSite) {
+        int applies = CheckedCall.YES;
+        for (int i = 0; i < ENTERED.size(); i += 2) {
+            if (ENTERED.get(i) == clauseSite) {
+                applies = Math.min(applies, (int) ENTERED.get(i + 1));
+            }
+        }
+        return applies;
+    }
+
+    /**
+     * Whether the clause speaks of these two. A trivial pair is neither counted nor steered by: it
+     * meets most conditions, and would end the search for one that differs.
+     */
+    public static boolean qualify(Invoker first, Invoker second, int clause, boolean isTrivial) {
+        Checks.startAdmission();
+        FRAME.open(Failure.NO_SITE, 0, true);
+        boolean steering = Checks.steering;
+        Checks.steering &= !isTrivial;
+        Checks.startSpecification();
+        first.given(FRAME, clause, second);
+        Checks.endCall();
+        Checks.steering = steering;
+        return FRAME.validity() != CheckedCall.NO;
+    }
+
+    /** Gives how the clause has failed, or null. */
+    public static Failure relate(Invoker first, Invoker second, int clause, boolean isTrivial) {
+        int earlier = Failures.OF_RUN.size();
+        boolean steering = Checks.steering;
+        Checks.steering &= !isTrivial;
+        Checks.startSpecification();
+        first.relate(FRAME, clause, second);
+        Checks.endCall();
+        Checks.steering = steering;
+        for (Failure failure : Failures.OF_RUN.subList(earlier, Failures.OF_RUN.size())) {
+            if (failure.kind == Failure.CLAUSE_FALSE || failure.kind == Failure.CLAUSE_UNDEFINED) {
+                if (isTrivial) {
+                    Counts.required(failure.site, false);
+                }
+                return failure;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,221 @@
+package jmlfuzz.runtime.frame;
+
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import jmlfuzz.runtime.Abort;
+import jmlfuzz.runtime.Budget;
+
+/** What one {@code assignable} clause names in one call. */
+public final class Locations {
+    private static final String ALL_FIELDS = "*";
+
+    public int applies;
+    public int site;
+
+    /** Set once it has failed, or could not be evaluated. */
+    public boolean isSettled;
+
+    /** For a loop: the log's size at its last test. */
+    public int lastTest;
+
+    /** Why the latest search for a change may have missed one; else null. */
+    public String unseen;
+
+    private final List<Location> pool = new ArrayList<>();
+    private int size;
+
+    public Locations() {}
+
+    public void reset(int caseApplies, int clause) {
+        applies = caseApplies;
+        site = clause;
+        isSettled = false;
+        lastTest = -1;
+        unseen = null;
+        size = 0;
+    }
+
+    /** The object is null for a static field. A container of the JDK in it may change too. */
+    public void field(Object object, String name) {
+        if (!covers(object, name)) {
+            add(object, name).isDeep = false;
+        }
+    }
+
+    /** Whatever can be reached through a field. */
+    public void reachable(Object object, String name) {
+        add(object, name).isDeep = true;
+    }
+
+    public void elements(Object array, long first, long last) {
+        for (int i = size - 1; i >= 0 && lastTest >= 0; i--) {
+            Location known = pool.get(i);
+            if (known.object == array && known.name == null) {
+                known.first = Math.min(known.first, first);
+                known.last = Math.max(known.last, last);
+                return;
+            }
+        }
+        Location location = add(array, null);
+        location.isDeep = false;
+        location.first = first;
+        location.last = last;
+    }
+
+    /** An old location outside these that has changed since an entry of the log; else null. */
+    public String findChange(Watch watch, int firstWrite) {
+        Past past = null;
+        Set<Object> cleared = null;
+        if (Budget.spendOnSpecification((long) (WriteLog.size - firstWrite) * (size + 1) / 8)) {
+            throw Abort.INSTANCE;
+        }
+        for (int i = firstWrite; i < WriteLog.size; i++) {
+            Write write = WriteLog.writes[i];
+            boolean isUnseen = write.index == Write.UNSEEN;
+            if (covers(write)
+                    || watch.sawAllocated(write.target)
+                    || (isUnseen ? unseen != null : !write.isChanged())) {
+                continue;
+            } else if (past == null) {
+                past = new Past(firstWrite);
+                cleared = Collections.newSetFromMap(new IdentityHashMap<>());
+            }
+            if (isUnseen) {
+                noteUnseen(write.target, watch, past);
+                continue;
+            }
+            // Each field is judged by its first write, and an array or a container all at once.
+            boolean isFirst =
+                    write.field == null
+                            ? cleared.add(write.target)
+                            : past.first(write.target, write.field) == write
+                                    && !cleared.contains(write.target);
+            String change = isFirst ? change(write, past) : null;
+            if (change != null
+                    && !isHeld(write.target, Contents.isContainer(write.target), past)
+                    && watch.isOld(write.target)) {
+                return change;
+            } else if (change != null) {
+                cleared.add(write.target);
+            }
+        }
+        return null;
+    }
+
+    private void noteUnseen(Object target, Watch watch, Past past) {
+        if (!isHeld(target, true, past) && watch.isOld(target)) {
+            String type = target.getClass().getSimpleName();
+            unseen = "since a library, whose stores are not seen, is given one ".concat(type);
+        }
+    }
+
+    private String change(Write write, Past past) {
+        Object target = write.target;
+        if (write.field != null) {
+            return "the field `".concat(write.field.name).concat("`");
+        } else if (!target.getClass().isArray()) {
+            boolean isChanged = past.first(target, null).isChanged();
+            return isChanged
+                    ? "the content of one ".concat(target.getClass().getSimpleName())
+                    : null;
+        }
+        Object before = past.array(target);
+        for (int i = 0; i < Array.getLength(target); i++) {
+            if (Contents.differsAt(before, target, i) && !covers(target, i, i)) {
+                return "element " + i + " of one " + target.getClass().getSimpleName();
+            }
+        }
+        return null;
+    }
+
+    private boolean covers(Write write) {
+        if (write.field != null) {
+            return covers(write.field.isStatic ? null : write.target, write.field.name);
+        } else if (write.index >= 0) {
+            return covers(write.target, write.index, write.index);
+        } else if (write.target.getClass().isArray()) {
+            return covers(write.target, 0, Array.getLength(write.target) - 1);
+        }
+        return covers(write.target, ALL_FIELDS);
+    }
+
+    /** A static field may be in the data group of any object. */
+    private boolean covers(Object object, String name) {
+        for (int i = size - 1; i >= 0; i--) {
+            Location known = pool.get(i);
+            if (!known.isDeep
+                    && (known.object == object
+                            ? known.names(name)
+                            : object == null
+                                    && name.equals(known.name)
+                                    && !ALL_FIELDS.equals(name))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean covers(Object array, int first, int last) {
+        for (int i = size - 1; i >= 0; i--) {
+            Location known = pool.get(i);
+            if (known.object == array
+                    && known.name == null
+                    && known.first <= first
+                    && last <= known.last) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a named field holds this container, or a mapped one leads to this object. */
+    private boolean isHeld(Object target, boolean isContainer, Past past) {
+        for (Location known : pool.subList(0, size)) {
+            if (known.name == null || !(known.isDeep || isContainer)) {
+                continue;
+            }
+            List<TrackedField> fields =
+                    known.object == null
+                            ? TrackedField.staticReferences()
+                            : TrackedField.of(known.object.getClass());
+            for (TrackedField field : fields) {
+                if (field.isReference && known.names(field.name)) {
+                    Object held = past.reference(field.isStatic ? field : known.object, field);
+                    if (held == target
+                            || (known.isDeep && past.reaches(new Object[] {held}, false, target))) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private Location add(Object object, String name) {
+        if (size == pool.size()) {
+            pool.add(new Location());
+        }
+        Budget.spendOnSpecification(size / 8);
+        Location location = pool.get(size++);
+        location.object = object;
+        location.name = name;
+        return location;
+    }
+
+    /** A field by its name, or with none a range of elements. */
+    private static final class Location {
+        Object object;
+        String name;
+        boolean isDeep;
+        long first;
+        long last;
+
+        boolean names(String field) {
+            return field.equals(name) || ALL_FIELDS.equals(name);
+        }
+    }
+}

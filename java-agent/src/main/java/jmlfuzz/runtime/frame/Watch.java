@@ -1,0 +1,84 @@
+package jmlfuzz.runtime.frame;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import jmlfuzz.runtime.Budget;
+
+/** One call's view of the {@link WriteLog}: it tells the objects that were there at its entry. */
+public final class Watch {
+    /** Up to here, a search is faster than hashing. */
+    private static final int FEW_ALLOCATIONS = 32;
+
+    public int firstWrite;
+    int firstAllocation;
+    private Watch outer;
+    private int outerCopiesValidFrom;
+
+    /** The receiver and the arguments. */
+    private Object[] roots = new Object[4];
+
+    private int rootCount;
+    private Set<Object> hashed;
+    private int hashedUpTo;
+
+    public void start() {
+        outer = WriteLog.innermost;
+        outerCopiesValidFrom = WriteLog.copiesValidFrom;
+        WriteLog.innermost = this;
+        firstWrite = WriteLog.mark();
+        firstAllocation = WriteLog.allocations;
+        rootCount = 0;
+        hashed = null;
+    }
+
+    public void addRoot(Object root) {
+        if (rootCount == roots.length) {
+            roots = Arrays.copyOf(roots, 2 * rootCount);
+        }
+        roots[rootCount++] = root;
+    }
+
+    public void stop() {
+        WriteLog.innermost = outer;
+        WriteLog.copiesValidFrom = outerCopiesValidFrom;
+        if (outer == null) {
+            WriteLog.clear();
+        }
+    }
+
+    /** Whether the program's own code was seen to make an object since the entry. */
+    boolean sawAllocated(Object object) {
+        int end = WriteLog.allocations;
+        for (int i = end - 1; i >= Math.max(firstAllocation, end - FEW_ALLOCATIONS); i--) {
+            if (WriteLog.allocated[i] == object) {
+                return true;
+            }
+        }
+        if (end - firstAllocation <= FEW_ALLOCATIONS) {
+            return false;
+        } else if (hashed == null) {
+            hashed = Collections.newSetFromMap(new IdentityHashMap<>());
+            hashedUpTo = firstAllocation;
+        }
+        Budget.spendOnSpecification(end - hashedUpTo);
+        for (; hashedUpTo < end; hashedUpTo++) {
+            hashed.add(WriteLog.allocated[hashedUpTo]);
+        }
+        return hashed.contains(object);
+    }
+
+    /**
+     * The JDK and libraries allocate unseen, so an object is old only on proof: at the entry, it
+     * could be reached from the receiver, an argument or a static field.
+     */
+    public boolean isOld(Object object) {
+        if (object instanceof TrackedField) {
+            return true;
+        } else if (sawAllocated(object)) {
+            return false;
+        }
+        return new Past(firstWrite).reaches(Arrays.copyOf(roots, rootCount), true, object);
+    }
+}

@@ -1,0 +1,236 @@
+package jmlfuzz.runtime.frame;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Optional;
+import jmlfuzz.runtime.Abort;
+import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.coverage.Probes;
+
+/** The stores and allocations of the program, for as long as some call's contract asks for them. */
+public final class WriteLog {
+    private static final int MOST_ENTRIES = 1 << 19;
+
+    /** How far back it looks for a reason to leave an entry out. */
+    private static final int RECENT = 4;
+
+    /** How many arrays or containers deep it follows what a library is given. */
+    private static final int DEEPEST_HANDED = 3;
+
+    static Write[] writes = new Write[0];
+    public static int size;
+    static Object[] allocated = new Object[64];
+    static int allocations;
+
+    /** Set once an entry did not fit. */
+    public static boolean isIncomplete;
+
+    /** Null while nobody watches. */
+    public static Watch innermost;
+
+    /** A copy from before this entry is too early for some check. */
+    static int copiesValidFrom;
+
+    private static final int[] RECENT_COPIES = new int[RECENT];
+    private static int copies;
+
+    private WriteLog() {}
+
+    public static void field(Object target, Class<?> owner, String name, int number) {
+        if (isOn() && target != null && !isRecent(target)) {
+            addField(target, TrackedField.named(owner, name, number));
+        }
+    }
+
+    /** Whatever is stored there may later turn out to be an old object. */
+    public static void staticField(Class<?> owner, String name, int number) {
+        TrackedField field = TrackedField.named(owner, name, number);
+        if (isOn()) {
+            addField(field, field);
+        }
+    }
+
+    /** A {@code set} is evaluated like a specification, but writes like the program. */
+    public static void ghostField(Object target, Class<?> owner, String name, int number) {
+        TrackedField field = TrackedField.named(owner, name, number);
+        if (innermost != null && !Checks.initialising() && field != null) {
+            addField(field.isStatic ? field : target, field);
+        }
+    }
+
+    public static void element(Object array, int index) {
+        if (isOn()
+                && array != null
+                && !isRecent(array)
+                && index >= 0
+                && index < Array.getLength(array)) {
+            Write write = add(array, null, index);
+            if (write != null) {
+                write.keepElement();
+            }
+        }
+    }
+
+    /** Before the JDK gets the chance to change an array or one of its containers. */
+    public static void whole(Object target) {
+        if (isOn() && target != null && !isRecent(target) && !isCopied(target)) {
+            if (target.getClass().isArray() || Contents.isContainer(target)) {
+                addCopy(target);
+            }
+        }
+    }
+
+    /** Before the JDK gets an object, and it is not known what it does with that. */
+    public static void handedToJdk(Object object) {
+        if (isOn()) {
+            handed(object, false, DEEPEST_HANDED);
+        }
+    }
+
+    /** The same for a library, which may also set the fields of the program's own objects. */
+    public static void handedToLibrary(Object object) {
+        if (isOn()) {
+            handed(object, true, DEEPEST_HANDED);
+        }
+    }
+
+    public static void allocated(Object object) {
+        if (isOn() && allocations < MOST_ENTRIES) {
+            if (allocations == allocated.length) {
+                allocated = Arrays.copyOf(allocated, 2 * allocations);
+            }
+            allocated[allocations++] = object;
+        }
+    }
+
+    /** After an array of arrays is created. */
+    public static void allocatedRows(Object array) {
+        if (isOn() && array != null) {
+            if (array instanceof Object[] rows) {
+                for (Object row : rows) {
+                    allocatedRows(row);
+                }
+            }
+            allocated(array);
+        }
+    }
+
+    /** The place of the next entry, for a check that starts there. */
+    public static int mark() {
+        copiesValidFrom = size;
+        return size;
+    }
+
+    public static void clear() {
+        for (int i = 0; i < size; i++) {
+            writes[i].target = null;
+            writes[i].reference = null;
+        }
+        Arrays.fill(allocated, 0, allocations, null);
+        innermost = null;
+        size = 0;
+        allocations = 0;
+        isIncomplete = false;
+    }
+
+    private static void handed(Object object, boolean maySetFields, int depth) {
+        if (object == null || isIncomplete || isCopied(object) || Mutability.isImmutable(object)) {
+            return;
+        }
+        Object inner = object instanceof Optional<?> some ? new Object[] {some.orElse(null)} : null;
+        if (object.getClass().isArray() || Contents.isContainer(object)) {
+            // Even a new one may hold old objects.
+            addCopy(object);
+            inner = isIncomplete ? null : writes[size - 1].reference;
+        } else if (inner == null
+                && !isRecent(object)
+                && (maySetFields || !Mutability.isWhollyOfSources(object))
+                && add(object, null, Write.UNSEEN) != null) {
+            RECENT_COPIES[copies++ & (RECENT - 1)] = size - 1;
+        }
+        if (depth > 0 && inner instanceof Object[] elements) {
+            for (Object element : elements) {
+                handed(element, maySetFields, depth - 1);
+            }
+        }
+    }
+
+    private static boolean isOn() {
+        return innermost != null && Probes.recording && Checks.onFuzzThread();
+    }
+
+    /** What is new to the innermost call is new to all. */
+    private static boolean isRecent(Object target) {
+        int first = Math.max(innermost.firstAllocation, allocations - RECENT);
+        for (int i = allocations - 1; i >= first; i--) {
+            if (allocated[i] == target) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isCopied(Object target) {
+        for (int at : RECENT_COPIES) {
+            if (at >= copiesValidFrom
+                    && at < size
+                    && writes[at].target == target
+                    && writes[at].index < 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void addField(Object target, TrackedField field) {
+        Write write = field == null ? null : add(target, field, 0);
+        if (write != null && field.isReference) {
+            write.reference = field.reference(target);
+        } else if (write != null) {
+            write.bits = field.bits(target);
+        }
+    }
+
+    /** A container of the JDK may be a view of one of the program's, whose code then runs. */
+    private static void addCopy(Object target) {
+        int interrupted = Checks.interrupt();
+        try {
+            Object copy = isIncomplete ? null : Contents.copy(target);
+            isIncomplete |= copy == null || Budget.spendOnSpecification(Array.getLength(copy) / 8);
+            Write write = isIncomplete ? null : add(target, null, Write.WHOLE);
+            if (write != null) {
+                write.reference = copy;
+                RECENT_COPIES[copies++ & (RECENT - 1)] = size - 1;
+            }
+        } catch (RuntimeException | Abort unreadable) {
+            isIncomplete = true;
+        } finally {
+            Checks.resume(interrupted);
+        }
+    }
+
+    private static Write add(Object target, TrackedField field, int index) {
+        if (size == writes.length && !grow()) {
+            return null;
+        }
+        Write write = writes[size++];
+        write.target = target;
+        write.field = field;
+        write.index = index;
+        return write;
+    }
+
+    private static boolean grow() {
+        if (size >= MOST_ENTRIES) {
+            isIncomplete = true;
+            return false;
+        }
+        Write[] grown = Arrays.copyOf(writes, Math.max(2 * size, 64));
+        for (int i = size; i < grown.length; i++) {
+            grown[i] = new Write();
+        }
+        writes = grown;
+        return true;
+    }
+}

@@ -1,0 +1,137 @@
+package jmlfuzz.runtime.input;
+
+/** Steps through the calls of one input, and through the repetitions of each. */
+public final class CallCursor {
+    /** These stand in the place of a signature. {@code src/input/codec.rs} writes them. */
+    private static final int HELD_VALUE = 0;
+
+    private static final int REPEAT = 1;
+
+    /** A moment is the index of a call, with the repetition in so many bits below it. */
+    private static final int REPETITION_BITS = 16;
+
+    /** A repetition of no times is a mark. This one only matters to the Rust process. */
+    private static final int SECOND_SETUP = 0;
+
+    private final Decoder decoder;
+    private int end;
+    private int index;
+    private int signature;
+    private int repetition;
+    private int repetitionsLeft;
+    private int operandsAt;
+
+    /** Where the int lies that counts up with the repetitions; 0 if none does. */
+    private int counterAt;
+
+    /** What stands before the current call: see {@link #startsPair}. */
+    private int mark;
+
+    public CallCursor(Decoder decoder) {
+        this.decoder = decoder;
+    }
+
+    /** Starts an input that reaches from the decoder's position to an end. */
+    public void start(int inputEnd) {
+        end = inputEnd;
+        index = -1;
+        repetitionsLeft = 0;
+        mark = SECOND_SETUP;
+    }
+
+    /** Moves to the operands of the next call. Tells whether there is one. */
+    public boolean next() {
+        if (repetitionsLeft > 0) {
+            repeat();
+            return true;
+        } else if (decoder.position() >= end) {
+            return false;
+        }
+        index++;
+        repetition = 0;
+        signature = decoder.readInt();
+        while (signature == REPEAT) {
+            readPrefix();
+        }
+        return true;
+    }
+
+    private void readPrefix() {
+        int times = decoder.readChar();
+        int word = decoder.readInt();
+        if (times == 0) {
+            mark = word;
+        } else {
+            repetitionsLeft = times - 1;
+            counterAt = word == 0 ? 0 : decoder.position() + word;
+        }
+        signature = decoder.readInt();
+        operandsAt = decoder.position();
+    }
+
+    /** Whether this call and the next, which is the last, are to be compared. */
+    public boolean startsPair() {
+        return mark != SECOND_SETUP;
+    }
+
+    /** For a pair: the place of its clause among the two-run clauses of the method. */
+    public int clause() {
+        return (mark >> 1) - 1;
+    }
+
+    /**
+     * For a pair: whether it tells nothing, since its sides are the same though they need not be.
+     */
+    public boolean isTrivial() {
+        return (mark & 1) != 0;
+    }
+
+    /** The operands are read again, since each turn of a loop makes its own arrays. */
+    private void repeat() {
+        repetitionsLeft--;
+        repetition++;
+        decoder.seek(operandsAt);
+        if (counterAt != 0) {
+            decoder.increment(counterAt);
+        }
+    }
+
+    public int signature() {
+        return signature;
+    }
+
+    /** Rises with each call and each repetition. */
+    public int moment() {
+        return index << REPETITION_BITS | repetition;
+    }
+
+    /** Whether this is no call, but a value that several places share. */
+    public boolean isHeldValue() {
+        return signature == HELD_VALUE;
+    }
+
+    /** Reads a held value. Tells whether it could be made. */
+    public boolean hold() {
+        // The hash of its type, which only the Rust process needs.
+        decoder.readInt();
+        Object value = decoder.readReference(Object.class);
+        boolean made = !decoder.takeOperandMissing();
+        finish(made ? value : null, made);
+        return made;
+    }
+
+    /** Whether nothing follows the call whose operands were just read. */
+    public boolean isLast() {
+        return repetitionsLeft == 0 && decoder.position() >= end;
+    }
+
+    /** Ends a call. One that was invalid, or threw, is not repeated. */
+    public void finish(Object result, boolean returned) {
+        if (!returned) {
+            repetitionsLeft = 0;
+        }
+        if (decoder.position() < end) {
+            decoder.setResult(index, result);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+package jmlfuzz.runtime.input;
+
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import jmlfuzz.runtime.Startup;
+
+/** Reads inputs as {@code src/input/codec.rs} writes them. They are well-formed by then. */
+public final class Decoder {
+    private static final int TAG_VALUE = 0;
+    private static final int TAG_NULL = 1;
+    private static final int TAG_RESULT = 2;
+    private static final int TAG_FILE = 3;
+    private static final int TAG_NAMED = 4;
+    private static final int TAG_MADE = 5;
+    private static final int TAG_STRING = 6;
+    private static final int TAG_BOOLEAN = 8;
+    private static final int TAG_BYTE = 9;
+    private static final int TAG_SHORT = 10;
+    private static final int TAG_CHARACTER = 11;
+    private static final int TAG_INTEGER = 12;
+    private static final int TAG_LONG = 13;
+    private static final int TAG_FLOAT = 14;
+    private static final int TAG_DOUBLE = 15;
+
+    /** How deep a shared value is searched for nulls. The program may have put it into itself. */
+    private static final int DEEPEST = 4;
+
+    private static final boolean INTERNING = Startup.interning;
+
+    /**
+     * Not the shared memory itself: the JIT can keep nothing in a register across a read of that.
+     */
+    private final byte[] bytes;
+
+    private ClassNames classes;
+    private int position;
+    private Object[] results = new Object[8];
+    private boolean operandMissing;
+    private InputFile inputFile;
+
+    public Decoder(byte[] bytes, ClassLoader loader) {
+        this.bytes = bytes;
+        use(loader);
+    }
+
+    /** From here on, the classes that inputs name are this loader's. */
+    public void use(ClassLoader loader) {
+        classes = new ClassNames(loader);
+    }
+
+    public int position() {
+        return position;
+    }
+
+    public void seek(int offset) {
+        position = offset;
+    }
+
+    /** Keeps what a call gave, or null if it gave nothing, for later calls to refer to. */
+    void setResult(int call, Object result) {
+        if (call == results.length) {
+            results = Arrays.copyOf(results, 2 * call);
+        }
+        results[call] = result;
+    }
+
+    /** Whether an operand of the call just read could not be had. Resets the answer. */
+    public boolean takeOperandMissing() {
+        boolean missing = operandMissing;
+        operandMissing = false;
+        return missing;
+    }
+
+    void increment(int offset) {
+        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(offset, intAt(offset) + 1);
+    }
+
+    public boolean readBoolean() {
+        return readByte() != 0;
+    }
+
+    public byte readByte() {
+        return bytes[advance(Byte.BYTES)];
+    }
+
+    public short readShort() {
+        return (short) readChar();
+    }
+
+    public char readChar() {
+        return charAt(advance(Character.BYTES));
+    }
+
+    public int readInt() {
+        return intAt(advance(Integer.BYTES));
+    }
+
+    public long readLong() {
+        return Integer.toUnsignedLong(readInt()) | (long) readInt() << Integer.SIZE;
+    }
+
+    public float readFloat() {
+        return Float.intBitsToFloat(readInt());
+    }
+
+    public double readDouble() {
+        return Double.longBitsToDouble(readLong());
+    }
+
+    public Object readReference(Class<?> type) {
+        int tag = readByte();
+        if (tag == TAG_VALUE) {
+            return readValue(type);
+        } else if (tag == TAG_STRING) {
+            String text = new String(readChars(readInt()));
+            return INTERNING ? text.intern() : text;
+        }
+        return tag == TAG_RESULT ? readResult(type) : readOther(tag);
+    }
+
+    private Object readValue(Class<?> type) {
+        return type.isArray() ? readArray(type.getComponentType()) : readConstant(type);
+    }
+
+    private Object readOther(int tag) {
+        return switch (tag) {
+            case TAG_NULL -> null;
+            case TAG_FILE -> writeInputFile(readInt());
+            case TAG_NAMED -> {
+                int length = readChar();
+                yield readValue(
+                        classes.find(ByteBuffer.wrap(bytes, advance(length), length).slice()));
+            }
+            case TAG_MADE -> readMade();
+            case TAG_BOOLEAN -> readBoolean();
+            case TAG_BYTE -> readByte();
+            case TAG_SHORT -> readShort();
+            case TAG_CHARACTER -> readChar();
+            case TAG_INTEGER -> readInt();
+            case TAG_LONG -> readLong();
+            case TAG_FLOAT -> readFloat();
+            case TAG_DOUBLE -> readDouble();
+            default -> throw new IllegalStateException("unknown tag " + tag);
+        };
+    }
+
+    /** An unchecked cast in the program can make a result differ from its declared type. */
+    private Object readResult(Class<?> type) {
+        Object result = results[readChar()];
+        if (type.isInstance(result) && !holdsNull(result, 0)) {
+            return result;
+        }
+        operandMissing = true;
+        return null;
+    }
+
+    /** An earlier call may have put null into a shared array or collection. */
+    private static boolean holdsNull(Object value, int depth) {
+        Object[] elements;
+        if (value instanceof Object[] array) {
+            elements = array;
+        } else if (value == null || !ClassNames.isOfJdk(value.getClass())) {
+            return value == null;
+        } else if (value instanceof Collection<?> collection) {
+            elements = collection.toArray();
+        } else if (value instanceof Map<?, ?> map) {
+            elements = new Object[] {map.keySet().toArray(), map.values().toArray()};
+        } else {
+            return false;
+        }
+        for (int i = 0; i < elements.length && depth < DEEPEST; i++) {
+            if (holdsNull(elements[i], depth + 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Object readMade() {
+        int maker = readByte();
+        Object[] parts = new Object[readByte()];
+        for (int i = 0; i < parts.length; i++) {
+            // A bare array is the elements of a collection.
+            parts[i] = readReference(bytes[position] == TAG_VALUE ? Object[].class : Object.class);
+        }
+        try {
+            return operandMissing ? null : Recipes.make(maker, parts);
+        } catch (Throwable fromHashCodeOrCompareTo) {
+            // Those are the program's, and are targets themselves.
+            operandMissing = true;
+            return null;
+        }
+    }
+
+    private String[] writeInputFile(int length) {
+        if (inputFile == null) {
+            inputFile = new InputFile(Startup.inputFile);
+        }
+        return inputFile.write(bytes, advance(length), length);
+    }
+
+    private Object readConstant(Class<?> type) {
+        Object constant = NamedConstants.of(type).get(readInt());
+        operandMissing |= constant == null;
+        return constant;
+    }
+
+    private Object readArray(Class<?> element) {
+        int length = readInt();
+        if (element == int.class) {
+            int[] ints = new int[length];
+            int start = advance(length * Integer.BYTES);
+            for (int i = 0; i < length; i++) {
+                ints[i] = intAt(start + i * Integer.BYTES);
+            }
+            return ints;
+        } else if (element == long.class) {
+            long[] longs = new long[length];
+            for (int i = 0; i < length; i++) {
+                longs[i] = readLong();
+            }
+            return longs;
+        } else if (element == double.class) {
+            double[] doubles = new double[length];
+            for (int i = 0; i < length; i++) {
+                doubles[i] = readDouble();
+            }
+            return doubles;
+        } else if (element == byte.class) {
+            return Arrays.copyOfRange(bytes, advance(length), position);
+        } else if (element == char.class) {
+            return readChars(length);
+        }
+        Object array = Array.newInstance(element, length);
+        for (int i = 0; i < length; i++) {
+            if (array instanceof Object[] objects) {
+                objects[i] = readReference(element);
+            } else if (array instanceof boolean[] booleans) {
+                booleans[i] = readBoolean();
+            } else if (array instanceof short[] shorts) {
+                shorts[i] = readShort();
+            } else {
+                ((float[]) array)[i] = readFloat();
+            }
+        }
+        return array;
+    }
+
+    private char[] readChars(int length) {
+        char[] chars = new char[length];
+        int start = advance(length * Character.BYTES);
+        for (int i = 0; i < length; i++) {
+            chars[i] = charAt(start + i * Character.BYTES);
+        }
+        return chars;
+    }
+
+    /** A {@code VarHandle} would be as fast, but takes long to link in a new JVM. */
+    public int intAt(int offset) {
+        return bytes[offset + 3] << 24 | (bytes[offset + 2] & 0xff) << 16 | charAt(offset);
+    }
+
+    private char charAt(int offset) {
+        return (char) (bytes[offset + 1] << 8 | bytes[offset] & 0xff);
+    }
+
+    private int advance(int size) {
+        int start = position;
+        position = start + size;
+        return start;
+    }
+}

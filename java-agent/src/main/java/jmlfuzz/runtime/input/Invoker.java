@@ -1,0 +1,36 @@
+package jmlfuzz.runtime.input;
+
+import jmlfuzz.runtime.contract.CheckedCall;
+
+/** Calls one method or constructor without reflection. A subclass is generated for each. */
+public abstract class Invoker {
+    protected Invoker() {}
+
+    /** Reads the receiver and the arguments of the next call, and keeps them. */
+    public abstract void read(Decoder decoder);
+
+    /** Makes the call. Gives its result if that is an object, and else null. */
+    public abstract Object call() throws Throwable;
+
+    /** Evaluates the precondition. Null if there is no contract. */
+    public CheckedCall enter() {
+        return null;
+    }
+
+    /** Checks a return that the method did not check itself, because it carries no checks. */
+    public void returned(CheckedCall frame) {}
+
+    /** Checks an exception that the method could not see, as one from {@code super(...)}. */
+    public void threw(CheckedCall frame, Throwable thrown) {}
+
+    /** Null unless it is an instance method with a two-run clause. */
+    public Object receiver() {
+        return null;
+    }
+
+    /** Evaluates what a two-run clause asks of this call and a second, before either is made. */
+    public void given(CheckedCall frame, int clause, Invoker second) {}
+
+    /** Judges the two once both have returned. */
+    public void relate(CheckedCall frame, int clause, Invoker second) {}
+}

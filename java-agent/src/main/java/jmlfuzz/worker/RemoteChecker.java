@@ -1,0 +1,39 @@
+package jmlfuzz.worker;
+
+import java.io.IOException;
+import jmlfuzz.link.Link;
+import jmlfuzz.link.Reply;
+import jmlfuzz.link.Request;
+import jmlfuzz.runtime.runrac.ExternalChecker;
+
+/** Asks the Rust process in the middle of a batch, and that asks OpenJML. */
+final class RemoteChecker implements ExternalChecker {
+    /** The reply to a batch starts with 0 or 1, and this tells a question from it. */
+    private static final int QUESTION = 2;
+
+    private final Link link;
+
+    RemoteChecker(Link link) {
+        this.link = link;
+    }
+
+    @Override
+    public boolean admits(String mainClass, String[] arguments) {
+        Reply question = new Reply().integer(QUESTION).text(mainClass).integer(arguments.length);
+        for (String argument : arguments) {
+            question.text(argument);
+        }
+        try {
+            link.send(question);
+            Request answer = link.receive();
+            if (answer != null) {
+                return answer.flag();
+            }
+        } catch (IOException hungUp) {
+            // As good as the end of the connection.
+        }
+        // An exception would land in the program, which might take it for its own.
+        Runtime.getRuntime().halt(1);
+        return false;
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the repository itself. None starts a JVM.
+
+mod script;

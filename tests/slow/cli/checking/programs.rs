@@ -1,0 +1,248 @@
+//! The programs in `tests/programs`. A line that ends in `// finds KIND` must give that finding,
+//! and one that ends in `// notes KIND` that note. There must be no other of either.
+
+use crate::support::shown::expect_reproducible;
+use crate::support::{Run, Sandbox, repository};
+use std::collections::BTreeSet;
+use std::fs;
+
+fn check(class: &str, runs: u32) -> Run {
+    let name = format!("{class}.java");
+    let source = fs::read_to_string(repository("tests/programs").join(&name)).unwrap();
+    let sandbox = Sandbox::with(&name, &source);
+    let run = sandbox.fuzz(runs, &[]);
+    for (key, marker) in [("findings", "// finds "), ("notes", "// notes ")] {
+        let marked = source.lines().zip(1_u64..).filter_map(|(line, number)| {
+            let kinds = line.split_once(marker)?.1.split(" //").next()?.split(", ");
+            Some(kinds.map(move |kind| (Some(number), kind)))
+        });
+        let actual = run
+            .list(key)
+            .iter()
+            .map(|entry| (entry["line"].as_u64(), entry["kind"].as_str().unwrap()));
+        assert_eq!(
+            actual.collect::<BTreeSet<_>>(),
+            marked.flatten().collect(),
+            "{key} in:\n{}",
+            run.text
+        );
+    }
+
+    expect_reproducible(&sandbox, &run, &source);
+    run
+}
+
+/// The Java of each finding, without indentation and the name of the top-level class.
+fn briefly(run: &Run, class: &str) -> Vec<String> {
+    let brief = |java: &String| java.replace("    ", "").replace(&format!("{class}."), "");
+    run.java().iter().map(brief).collect()
+}
+
+#[test]
+fn arithmetic_in_specifications_agrees_with_big_integers() {
+    check("Arithmetic", 400_000);
+}
+
+#[test]
+fn quantifiers_run_over_every_finite_range() {
+    check("Quantifiers", 400_000);
+}
+
+#[test]
+fn old_values_come_from_the_entry() {
+    check("OldValues", 200_000);
+}
+
+#[test]
+fn exceptions_are_judged_by_the_cases_that_apply() {
+    check("Exceptions", 100_000);
+}
+
+#[test]
+fn checks_fit_every_kind_of_declaration() {
+    check("Declarations", 200_000);
+}
+
+#[test]
+fn classes_keep_their_promises_at_every_exit() {
+    check("Invariants", 100_000);
+}
+
+#[test]
+fn subtypes_are_held_to_what_they_inherit() {
+    check("Inheritance", 100_000);
+}
+
+#[test]
+fn lambdas_constants_and_inherited_methods_answer_for_their_interfaces() {
+    check("Implementers", 100_000);
+}
+
+#[test]
+fn patterns_switches_and_shifts_have_their_values() {
+    check("Expressions", 200_000);
+}
+
+#[test]
+fn a_modifier_about_null_speaks_of_what_follows_it() {
+    check("Nulls", 50_000);
+}
+
+#[test]
+fn what_a_library_may_have_changed_is_compared_or_said() {
+    check("Handed", 50_000);
+}
+
+#[test]
+fn frames_forbid_only_changes_to_what_was_there() {
+    check("Frames", 300_000);
+}
+
+#[test]
+fn jml_in_code_is_checked_where_it_stands() {
+    check("InCode", 200_000);
+}
+
+#[test]
+fn ghost_and_model_members_have_values() {
+    check("Models", 100_000);
+}
+
+#[test]
+fn what_is_not_checked_is_said_and_never_gives_a_finding() {
+    check("Unchecked", 50_000).expect(
+        1,
+        &[
+            "did you mean `requires`?",
+            "`n` has no finite range",
+            "cannot find symbol: variable missing",
+        ],
+    );
+}
+
+#[test]
+fn unruly_programs_are_survived_and_judged() {
+    check("Unruly", 20_000);
+}
+
+#[test]
+fn an_input_that_is_only_large_is_no_hang() {
+    let run = Sandbox::with("Slow.java", fs::read(repository("tests/programs/Slow.java")).unwrap())
+        .fuzz(20_000, &[]);
+    run.expect(0, &["Slow.java:5: slow"]);
+}
+
+#[test]
+fn search_meets_narrow_preconditions_and_magic_values() {
+    check("Needles", 1_500_000);
+}
+
+#[test]
+fn every_kind_of_argument_is_shrunk_and_printed_exactly() {
+    let expected = [
+        "Arguments.flag(true);",
+        "Arguments.small((byte) -128, (short) 300);",
+        "Arguments.letter('\\n');",
+        "Arguments.wide(Long.MIN_VALUE);",
+        "Arguments.fraction(Float.NaN, -0.0);",
+        "Arguments.boxed(7, 'a');",
+        "Arguments.text(\"\\\"\\\\\\ud800\");",
+        "Arguments.absent(null);",
+        "Arguments.cube(new long[][][] {{{5L}}});",
+        "Arguments.names(new String[] {\"\", \"\"});",
+        "Arguments.identity(new String(\"x\"));",
+        "Arguments.Suit.SPADES.beats(Arguments.Suit.HEARTS);",
+        "Arguments arguments = new Arguments(3); arguments.scaled(2);",
+    ];
+    assert_eq!(check("Arguments", 2_000_000).java(), expected);
+}
+
+#[test]
+fn sequences_are_shrunk_and_printed_as_a_person_would_write_them() {
+    let expected = [
+        "Shelf shelf = new Shelf(); for (int i = 0; i < 41; i++) { shelf.put(0); }",
+        "Guests guests = new Guests(); for (int i = 0; i < 30; i++) { guests.admit(i); }",
+        "Purse purse = new Purse(); purse.takeAll(purse);",
+        "long[] from = {1L}; move(from, from);",
+        "Door door = new Door(); try { door.pass(); } catch (IllegalStateException expected) { } door.open();",
+        "Fuse fuse = new Fuse(); fuse.add(1); fuse.test();",
+        "Train train = new Train(); Train.Car car = train.new Car(); car.board(); car.board(); train.perRider(car);",
+        "Reversible reversible = new Reversible(); reversible.turnBack(); reversible.read();",
+        "Order.Builder builder = new Order.Builder(); builder.items(7); Order order = builder.build(); order.share();",
+    ];
+    assert_eq!(briefly(&check("Sequences", 300_000), "Sequences"), expected);
+}
+
+#[test]
+fn a_failure_that_needs_static_state_comes_with_the_calls_that_make_it() {
+    let expected = [
+        "for (int i = 0; i < 7; i++) { Tickets.issue(); }",
+        "Roster.dismiss(); Office.head();",
+        "for (int i = 0; i < 3; i++) { Lamps.light(); }",
+        "Alarm.trip(); Alarm.trip();",
+    ];
+    assert_eq!(briefly(&check("Statics", 200_000), "Statics"), expected);
+}
+
+#[test]
+fn objects_come_from_constants_where_no_constructor_is_at_hand() {
+    let expected = [
+        "Colour.BLACK.darkness();",
+        "for (int i = 0; i < 3; i++) { Registry.INSTANCE.register(); }",
+        "invert(Rule.DROP);",
+    ];
+    assert_eq!(briefly(&check("Constants", 100_000), "Constants"), expected);
+}
+
+#[test]
+fn values_of_the_jdk_are_made_as_they_are_printed() {
+    let expected = [
+        "second(new ArrayList<>(List.<String>of(\"a\")).stream().collect(Collectors.toCollection(Stack::new)));",
+        "top(new Stack<>());",
+        "sum(OptionalInt.of(0), OptionalLong.of(0L), OptionalDouble.empty());",
+        "lower(Locale.forLanguageTag(\"tr\"));",
+        "width(StandardCharsets.UTF_16);",
+        "flags(BitSet.valueOf(new byte[] {1}));",
+        "scan(new Scanner(\"\"));",
+        "scan(new Scanner(\"a\"));",
+        "age(new Date(0L), Clock.fixed(Instant.ofEpochSecond(0L), ZoneOffset.ofTotalSeconds(0)), MonthDay.from(LocalDate.of(1, 1, 1)), OffsetTime.of(LocalTime.of(0, 0, 0), ZoneOffset.ofTotalSeconds(0)));",
+        "copy(new BufferedInputStream(new ByteArrayInputStream(new byte[] {})), new DataOutputStream(new ByteArrayOutputStream()));",
+        "print(new PrintStream(new ByteArrayOutputStream()), new PrintWriter(new StringWriter()), new BufferedWriter(new StringWriter()));",
+        "unchecked(new IOException(\"\"));",
+        "price(new BigDecimal(\"12345.67\"));",
+    ];
+    assert_eq!(briefly(&check("Library", 400_000), "Library"), expected);
+}
+
+#[test]
+fn structured_arguments_are_well_typed_and_printed_as_they_were_run() {
+    let expected = [
+        "refuse(new ArrayList<>(List.of(new Square(0), Dot.ONLY)));",
+        "climb(new Tree(0, new ArrayList<>(List.of(new Tree(5, new ArrayList<>())))));",
+        "follow(new Link(0, new Link(0, new Link(0, null))));",
+        "lengths(new Pair<>(\"\", new Pair<>(0L, new int[] {})));",
+        "largest(new ArrayList<>(), new Integer[] {});",
+        "initial(Optional.of(\"\"));",
+        "Map<String, Set<Integer>> groups = new HashMap<>(); groups.put(\"\", new HashSet<>()); groups.put(\"a\", new HashSet<>()); balance(groups);",
+        "Collection<Integer> collection = new ArrayList<>(); pick(collection);",
+        "describe(\"\", 0.0);",
+        "narrow(BigInteger.valueOf(1L).shiftLeft(63).add(BigInteger.valueOf(0L)));",
+        "cents(new BigDecimal(\"0.001\"));",
+        "anniversary(LocalDate.of(4, 2, 29));",
+        "perSecond(Duration.ofSeconds(0L));",
+        "header(new ByteArrayInputStream(new byte[] {42}), new BufferedReader(new StringReader(\"\")));",
+    ];
+    assert_eq!(briefly(&check("Structures", 600_000), "Structures"), expected);
+}
+
+#[test]
+fn pairs_of_calls_are_judged_by_their_clauses_and_shrunk_together() {
+    let found = briefly(&check("Relations", 600_000), "Relations");
+    assert_eq!(found[0], "Tariff.postage(5000, true); Tariff.postage(5001, true);");
+    assert_eq!(found[2], "Tariff.strictly(0); Tariff.strictly(0);");
+}
+
+#[test]
+fn compared_operands_of_every_kind_are_reached() {
+    check("Compared", 3_000_000);
+}

@@ -1,0 +1,8 @@
+//! What each command takes and prints.
+
+mod commands;
+mod errors;
+mod junit;
+mod replay;
+pub mod report;
+mod terminal;

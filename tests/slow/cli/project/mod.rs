@@ -1,0 +1,8 @@
+//! The forms that a program comes in, and the machines that it runs on.
+
+mod configuration;
+mod dependencies;
+pub mod jars;
+mod modules;
+mod projects;
+mod surroundings;
