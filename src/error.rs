@@ -1,4 +1,4 @@
-//! Errors that the user can mend.
+//! Errors that the user can fix.
 
 /// A wrong command or set-up: what happened, and what to do about it.
 #[derive(Debug, thiserror::Error)]

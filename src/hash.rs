@@ -1,4 +1,5 @@
-//! A hash for names that are stored, and so must never change.
+//! A hash for names in stored files. Its values must never change, or those files would no longer
+//! match the program.
 
 /// FNV-1a, 32 bits.
 pub fn stable_hash(text: &str) -> u32 {

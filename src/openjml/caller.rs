@@ -1,4 +1,5 @@
-//! Writes the callers. OpenJML compiles an entry check into the caller, so reflection has none.
+//! Writes a Java caller for each method. OpenJML compiles the check of a precondition into the
+//! caller, so a call by reflection would not be checked.
 
 use crate::input::{Callable, Form};
 use crate::java::{ClassKind, FileId, Nesting, Program};
@@ -15,12 +16,12 @@ pub struct Caller {
     pub descriptor: String,
     file: FileId,
     offset: usize,
-    /// On one line, so that the file's line numbers stay.
+    /// The class's declaration. It is one line, so that the file keeps its line numbers.
     source: String,
 }
 
 impl Caller {
-    /// None if no class can hold it.
+    /// `None` if no enclosing class can hold the caller.
     pub fn of(program: &Program, callable: &Callable) -> Option<Self> {
         // Java 8 allows no static class in an inner one.
         let host = program
@@ -46,7 +47,8 @@ impl Caller {
     }
 }
 
-/// Erased types need no variables, and choose the same overload.
+/// The source of the caller's method. Its parameters have the erased types, which need no type
+/// variables and select the same overload.
 fn method(program: &Program, callable: &Callable) -> String {
     let (id, class) = (callable.method, &callable.class);
     let (outer, simple_name) = class.rsplit_once('.').unwrap_or(("", class));
@@ -86,7 +88,7 @@ pub fn text_with_callers(program: &Program, file: FileId, callers: &[Caller]) ->
     text
 }
 
-/// Whether a class name or a line of source comes from here.
+/// Whether a class name or a line of source belongs to a generated caller.
 pub fn is_generated(text: &str) -> bool {
     text.contains(NAME)
 }

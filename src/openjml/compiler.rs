@@ -1,4 +1,4 @@
-//! Runs OpenJML's compiler, with the options of one generation.
+//! Runs OpenJML's compiler, whose options are spelt differently in its two generations.
 
 use super::installation::java_8;
 use super::workspace::{CLASSES, SOURCES, Workspace};
@@ -10,15 +10,15 @@ use std::process::{Command, Stdio};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Generation {
-    /// Like 0.8.
+    /// Releases like 0.8: a jar that runs on Java 8.
     Old,
-    /// Like 0.21.
+    /// Releases like 0.21: a launcher with a JDK of its own.
     New,
 }
 
 impl Generation {
-    /// Without the third, some clauses are dropped in silence. The purity of library methods is
-    /// no reason to refuse a contract.
+    /// Without "show not implemented", OpenJML drops some clauses silently. The purity check is off
+    /// so that a contract may call library methods that are not declared pure.
     fn options(self) -> [&'static str; 4] {
         match self {
             Self::Old => {
@@ -33,7 +33,7 @@ impl Generation {
 
 pub struct Compiler {
     pub path: PathBuf,
-    /// What runs it, if it is a jar.
+    /// The `java` that runs the compiler, if that is a jar.
     pub java: Option<PathBuf>,
     pub generation: Generation,
 }
@@ -44,7 +44,7 @@ pub struct Compilation {
 }
 
 impl Compiler {
-    /// The ways in which a file might work, the likelier first.
+    /// The compiler at `path` as either generation, the likelier first.
     pub fn guesses(path: &Path) -> Result<[Self; 2]> {
         let (java, generations) = if path.extension().is_some_and(|extension| extension == "jar") {
             (Some(java_8()?), [Generation::Old, Generation::New])

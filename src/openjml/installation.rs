@@ -8,19 +8,20 @@ use std::process::Command;
 use std::{env, fs};
 
 const VARIABLES: [&str; 2] = ["OPENJML", "OJ"];
-/// In the order of preference.
+/// The compiler's file names, in the order of preference.
 const COMPILERS: [&str; 2] = ["openjml", "openjml.jar"];
 const REMEDY: &str = "unpack an OpenJML release, and name its folder with --openjml or OPENJML";
 
 pub struct Installation {
     pub home: PathBuf,
-    /// A launcher, a jar, or both.
+    /// The `openjml` launcher, the jar, or both.
     pub compilers: Vec<PathBuf>,
     pub runtime_jar: PathBuf,
 }
 
 impl Installation {
-    /// The first place that is named must be right: a later one may hold another release.
+    /// Takes the first of `--openjml`, `OPENJML`, `OJ` and `PATH` that names a place. If OpenJML is
+    /// not there, that is an error: trying the next place might silently pick another release.
     pub fn find(flag: Option<&Path>) -> Result<Self> {
         let variable =
             |name| Some((name, env::var_os(name).filter(|path| !path.is_empty())?.into()));
@@ -58,12 +59,13 @@ impl Installation {
         }
     }
 
-    /// The launcher of the JDK that the newer generation brings along.
+    /// The launcher of the JDK that the newer generation includes.
     pub fn own_java(&self) -> Option<PathBuf> {
         Some(self.home.join("openjml-java")).filter(|java| java.is_file())
     }
 
-    /// That JDK. The classes that the newer generation writes may be too new for the user's.
+    /// The JDK behind [`Self::own_java`]. The newer generation's classes may be too new for the
+    /// user's JDK.
     pub fn own_jdk(&self) -> Option<Jdk> {
         let mut java = Command::new(self.own_java()?);
         crate::jvm::allow_any_name(&mut java);

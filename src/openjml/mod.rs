@@ -1,4 +1,8 @@
-//! The real OpenJML as the judge of validity: its runtime assertion checker, in a JVM of its own.
+//! Lets the real OpenJML decide which inputs are valid, with its runtime assertion checker (RAC) in
+//! a JVM of its own.
+//!
+//! OpenJML compiles only copies of the sources, so the user's folders stay as they are. A JVM that
+//! is stuck or dead is replaced, and never makes an input invalid.
 
 mod caller;
 mod compiler;
@@ -24,14 +28,15 @@ use std::path::Path;
 use std::sync::Arc;
 use workspace::Workspace;
 
-/// The inputs in one request. If the JVM is lost, so many are tried again one by one.
+/// The most inputs in one request. If the JVM is lost, all of them are tried again one by one.
 const MOST_AT_ONCE: usize = 256;
 
 /// What OpenJML says of one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Valid,
-    /// After so many calls, each repetition among them, a precondition is false or undefined.
+    /// A precondition is false or undefined. `call` is the number of calls before that one,
+    /// counting each repetition.
     Invalid {
         call: usize,
     },
@@ -39,9 +44,10 @@ pub enum Verdict {
     Unknown,
 }
 
-/// Classes that OpenJML has compiled, and a JVM that runs them.
+/// OpenJML's runtime assertion checker: the classes that it has compiled, and a JVM to run them.
 pub struct Rac<'a> {
-    /// None once it is lost or spent; the next input starts another.
+    /// `None` once the JVM is lost, or after each input with `per_input`. The next input starts a
+    /// new one.
     process: Option<Process>,
     compiled: Compiled,
     launcher: &'a Launcher,
@@ -50,13 +56,13 @@ pub struct Rac<'a> {
 
 struct Compiled {
     checker_setup: Setup,
-    /// For an OpenJML with a JDK of its own.
+    /// Set if OpenJML has a JDK of its own, which must then run the classes.
     launcher: Option<Launcher>,
     _workspace: Workspace,
 }
 
 impl<'a> Rac<'a> {
-    /// For [`Self::accepts_arguments`], from the jml/ folder of a JMLKelinci project.
+    /// Compiles the `jml/` folder of a JMLKelinci project, for [`Self::accepts_arguments`].
     pub fn for_project(
         openjml: &OpenJml,
         launcher: &'a Launcher,
@@ -69,7 +75,8 @@ impl<'a> Rac<'a> {
         Self::build(openjml, launcher, workspace, &[], Vec::new(), options, per_input)
     }
 
-    /// For [`Self::judge`]. The class path holds the libraries, as absolute paths.
+    /// Compiles a program with a caller for each callable, for [`Self::judge`]. The class path
+    /// holds the libraries, as absolute paths.
     pub fn for_sources(
         openjml: &OpenJml,
         launcher: &'a Launcher,
@@ -114,8 +121,8 @@ impl<'a> Rac<'a> {
         Ok((Self { process: Some(process), compiled, launcher, per_input }, notes))
     }
 
-    /// Runs a `main`, and tells whether it threw nothing. One that exits or does not end has not
-    /// rejected its arguments.
+    /// Runs a class's `main`, and tells whether it threw nothing. A `main` that exits or hangs
+    /// counts as accepting its arguments.
     pub fn accepts_arguments(&mut self, main_class: &str, arguments: &[String]) -> Result<bool> {
         match self.ask(|process| process.run_main(main_class, arguments))? {
             Some(Answer::Accepted) | None => Ok(true),
@@ -127,7 +134,8 @@ impl<'a> Rac<'a> {
         }
     }
 
-    /// One verdict for each input. Its last call is checked and never made.
+    /// One verdict for each input. The precondition of an input's last call is checked, but that
+    /// call is not made.
     pub fn judge(&mut self, encoded_inputs: &[&[u8]]) -> Result<Vec<Verdict>> {
         let mut verdicts = Vec::with_capacity(encoded_inputs.len());
         let mut suspects_end = 0;
@@ -144,7 +152,7 @@ impl<'a> Rac<'a> {
         Ok(verdicts)
     }
 
-    /// Keeps the JVM only if it has answered and may be used again.
+    /// Asks the JVM, starting one if need be. It is kept only if it has answered and may be reused.
     fn ask<T>(
         &mut self,
         question: impl FnOnce(&mut Process) -> Result<Option<T>>,

@@ -1,4 +1,5 @@
-//! An OpenJML that has been seen to work.
+//! Finds an OpenJML and proves that it works, with the canary: a class with a one-line contract
+//! that must accept one argument and reject another.
 
 use super::compiler::{Compiler, Generation};
 use super::diagnostics::first_lines;
@@ -16,19 +17,20 @@ const CANARY: &str = include_str!("../../java-agent/src/main/java/jmlfuzz/rac/Ca
 pub struct OpenJml {
     pub(super) compiler: Compiler,
     pub(super) runtime_jar: PathBuf,
-    /// None if its classes run on the user's JDK.
+    /// `None` if the classes that OpenJML writes run on the user's JDK.
     pub(super) jdk: Option<Jdk>,
 }
 
 impl OpenJml {
-    /// The one that the flag, `OPENJML`, `OJ` or `PATH` names. Its generation is the one whose
-    /// options compile the canary, whatever it calls itself.
+    /// The OpenJML that the flag, `OPENJML`, `OJ` or `PATH` names. Its generation is found by
+    /// trying which options compile the canary, and not from its version number.
     pub fn find(flag: Option<&Path>) -> Result<Self> {
         let installation = Installation::find(flag)?;
         let jdk = installation.own_jdk();
         let launcher = Launcher::new(jdk.clone().map_or_else(Jdk::find, Ok)?)?;
         let mut workspace = Workspace::new(&launcher)?;
-        // In its own package, the agent's copy would be loaded, which has no checks.
+        // The package is removed, or the JVM would load the agent's own `jmlfuzz.rac.Canary`, which
+        // has no checks.
         let name = Path::new("Canary.java");
         workspace.add(name, &CANARY.replace("package jmlfuzz.rac;", ""), name)?;
 

@@ -18,12 +18,13 @@ const UNUSABLE: i32 = 2;
 
 const VALID: i32 = -1;
 
-/// After this a JVM counts as stuck. A first input also loads classes, perhaps on a busy machine.
+/// After this long without an answer, a JVM counts as stuck. It allows for a first input, which
+/// also loads classes, on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(3);
-/// A constructor may allocate whatever a fuzzed number says.
+/// The heap is limited, since a constructor may allocate as much as a fuzzed number says.
 const HEAP: &str = "-Xmx512m";
 
-/// What each JVM loads.
+/// What each JVM for the same compiled classes is started with.
 pub struct Setup {
     /// The folder of the compiled classes comes first.
     pub class_path: Vec<String>,
@@ -56,7 +57,7 @@ pub enum Answer {
 
 /// A method whose code the JVM's verifier refuses.
 pub struct Refusal {
-    /// The name of its file, after the folders of its package.
+    /// The path of its file below the source folder, such as `shop/Till.java`.
     pub source: String,
     pub class: String,
     /// 0 if it is unknown.
@@ -80,8 +81,9 @@ impl Process {
         Ok(Self(jvm))
     }
 
-    /// Changes the class files, once for all JVMs: each caller can then stop short of its call,
-    /// and a refused method no longer takes its class with it.
+    /// Changes the class files on disk, once for all JVMs. Each caller gets a barrier that can stop
+    /// it before its call. Each method that the verifier refuses is disabled, so that the rest of
+    /// its class can load.
     pub fn prepare(&mut self, checker_setup: &Setup, classes: &[String]) -> Result<Vec<Refusal>> {
         let mut request = Request::new();
         request.integer(PREPARE).count(checker_setup.callers.len());
@@ -93,7 +95,7 @@ impl Process {
         })
     }
 
-    /// None if the JVM is stuck or dead.
+    /// `None` if the JVM is stuck or dead.
     pub fn run_main(&mut self, class: &str, arguments: &[String]) -> Result<Option<Answer>> {
         let reply = self.exchange(Request::new().integer(RUN_MAIN).text(class).texts(arguments))?;
         let Some(mut reply) = reply else { return Ok(None) };
@@ -105,7 +107,8 @@ impl Process {
         }))
     }
 
-    /// The verdicts on the first inputs, at least one. None if the JVM is stuck or dead.
+    /// The verdicts on the first inputs: at least one, but not all if they are slow. `None` if the
+    /// JVM is stuck or dead.
     pub fn judge(&mut self, inputs: &[&[u8]]) -> Result<Option<Vec<Verdict>>> {
         let as_text = |input: &&[u8]| input.iter().copied().map(char::from).collect();
         let texts: Vec<String> = inputs.iter().map(as_text).collect();

@@ -10,8 +10,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
 
-/// Runs a class that OpenJML has compiled into the current folder, and gives its exit status.
-/// The arguments are the class and its own.
+/// Runs a class that OpenJML has compiled into the current folder, and returns its exit status.
+/// `arguments` holds the name of the class, and then the arguments of its `main`.
 pub fn runrac(arguments: &[OsString]) -> Result<i32> {
     if arguments.is_empty() {
         return Err(setup_error("runrac needs a class to run", "try `runrac JMLDriver ARGUMENTS`"));
@@ -19,7 +19,7 @@ pub fn runrac(arguments: &[OsString]) -> Result<i32> {
     run_in(Path::new("."), &Installation::find(None)?, arguments)
 }
 
-/// This runs once for each input, so it neither probes OpenJML nor needs its compiler to work.
+/// A driver runs this for each input, so it skips the test of OpenJML that `OpenJml::find` makes.
 pub(super) fn run_in(
     folder: &Path,
     installation: &Installation,
@@ -38,6 +38,6 @@ pub(super) fn run_in(
         .map_err(|error| {
             setup_error(format!("cannot start {}: {error}", java.display()), "run `jmlfuzz doctor`")
         })?;
-    // A shell reports a signal in the same way.
+    // Death by a signal is reported as a shell would: 128 plus the signal's number.
     Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
 }

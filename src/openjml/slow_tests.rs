@@ -231,7 +231,7 @@ fn home(variable: &str) -> PathBuf {
     env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
 }
 
-/// Makes a test of each function for each generation.
+/// Runs each of the named functions as a test against each generation of OpenJML.
 macro_rules! with_each_generation {
     ($($test:ident),*) => {
         with_each_generation!(old, Old, "JMLFUZZ_OPENJML_OLD", "needs OpenJML 0.8 in JMLFUZZ_OPENJML_OLD": $($test),*);

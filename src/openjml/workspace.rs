@@ -20,10 +20,10 @@ pub struct Workspace {
 }
 
 pub struct SourceCopy {
-    /// From the workspace, as the compiler is given it and prints it.
+    /// Relative to the workspace. The compiler is given this path, and prints it in messages.
     pub path: PathBuf,
     pub text: String,
-    /// The user's file, as it is shown.
+    /// The path of the user's file, to show in messages instead.
     pub origin: String,
 }
 
@@ -74,7 +74,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Copies the files that declare a class, each with its callers and in its package's folder.
+    /// Copies each file that declares a class into its package's folder, with its callers inserted.
     pub fn add_program(&mut self, program: &Program, callers: &[Caller]) -> Result<()> {
         for (id, file) in program.files.iter().enumerate() {
             let class = program.classes[program.classes_in(id)].first();

@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// Absolute entries, with `folder/*` standing for the jars in a folder, as it does for `java`.
+/// Turns the values of `--classpath` into absolute entries. `folder/*` stands for the jars in a
+/// folder, as it does for `java`.
 pub fn expand(given: &[String]) -> Result<Vec<String>> {
     let mut entries = Vec::new();
     for entry in
@@ -41,7 +42,8 @@ pub fn absolute(paths: &[PathBuf]) -> io::Result<Vec<String>> {
     paths.iter().map(|path| Ok(path.canonicalize()?.to_string_lossy().into_owned())).collect()
 }
 
-/// Where plain `java` would find the program's resources. A build tool's outputs hold its own.
+/// The class path entries in which plain `java` would find the program's resources. A Maven or
+/// Gradle project needs none, since its output folders hold the resources.
 pub fn resources(layout: &Layout, program: &Program) -> io::Result<Vec<String>> {
     match layout.managed {
         Some(_) => Ok(Vec::new()),
@@ -50,7 +52,7 @@ pub fn resources(layout: &Layout, program: &Program) -> io::Result<Vec<String>> 
     }
 }
 
-/// The folders in which the packages start.
+/// The folders in which the packages start: `src` for `src/shop/Till.java` in the package `shop`.
 fn source_roots(program: &Program) -> Vec<String> {
     let root = |class: &Class| {
         let file = std::path::absolute(&program.files[class.file].path).ok()?;
@@ -64,7 +66,7 @@ fn source_roots(program: &Program) -> Vec<String> {
     program.classes.iter().filter_map(root).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// Of all that javac may read in a jar or a class folder.
+/// A digest of everything that javac may read in a jar or a class folder.
 pub fn digest(entry: &Path, cache: &Cache) -> Digest {
     let mut key = Key::new("class path");
     for file in files_in(entry).filter(|file| file == entry || has_extension(file, "class")) {

@@ -1,4 +1,4 @@
-//! How javac is to read a project's sources.
+//! The language level and the options with which javac compiles a project's sources.
 
 use super::tool::Module;
 use crate::error::setup_error;
@@ -7,25 +7,26 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-/// Newer JDKs refuse anything older.
+/// Newer JDKs refuse an older language level.
 const OLDEST_LEVEL: u32 = 8;
 
-/// The checks use `var`, and reach private members without accessors.
+/// The generated checks use `var`, and reach private members without the accessor methods that
+/// javac adds below Java 11.
 const LEVEL_OF_CHECKS: u32 = 11;
 
 const PREVIEW: &str = "--enable-preview";
 
-/// The default is plain Java, as the JDK knows it.
+/// The default is the JDK's own language level, with no further options.
 #[derive(Clone, Default)]
 pub struct Dialect {
     level: Option<u32>,
     is_release: bool,
     keeps_parameter_names: bool,
-    /// What both javac and java must be told.
+    /// The options that both `javac` and `java` need, such as `--enable-preview`.
     jvm_args: Vec<String>,
     /// The jar that holds Lombok.
     pub lombok: Option<String>,
-    /// The files that configure it, or would if they existed.
+    /// Each `lombok.config` that Lombok would read, whether or not it exists.
     pub lombok_settings: BTreeSet<PathBuf>,
 }
 
@@ -47,7 +48,7 @@ impl Dialect {
         let folders: BTreeSet<_> = files.flat_map(|file| file.ancestors().skip(1)).collect();
         Ok(Self {
             level,
-            // javac opens no package of the JDK under `--release`.
+            // javac refuses to export a package of the JDK under `--release`.
             is_release: modules.iter().all(|module| module.is_release) && jvm_args.is_empty(),
             keeps_parameter_names: modules
                 .iter()
@@ -66,7 +67,8 @@ impl Dialect {
         self.options(LEVEL_OF_CHECKS)
     }
 
-    /// A package of the JDK can be passed on to the program's named modules only if it is open.
+    /// With named modules, `--add-exports` becomes `--add-opens`: the agent can pass a package of
+    /// the JDK on to those modules only if the package is open.
     pub fn options_for_java(&self, has_named_modules: bool) -> Vec<String> {
         let flag = if has_named_modules { "--add-opens" } else { "--add-exports" };
         self.jvm_args.iter().map(|option| option.replace("--add-exports", flag)).collect()
@@ -80,7 +82,8 @@ impl Dialect {
     }
 }
 
-/// Those of javac's options that decide what compiles, in the form for code on the class path.
+/// Keeps those of javac's options that decide which parts of the JDK the code may use. Exports go
+/// to `ALL-UNNAMED`, since jmlfuzz compiles all sources on the class path.
 fn jvm_args(options: &[String]) -> Vec<String> {
     let words: Vec<_> = options.iter().flat_map(|option| option.splitn(2, '=')).collect();
     let values = |flag| words.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1]);

@@ -16,7 +16,8 @@ pub struct Decoded {
     pub is_malformed: bool,
 }
 
-/// A byte order mark wins over everything, and the user's choice over a guess.
+/// The encoding comes from a byte order mark, or else from `chosen`. Without either it is UTF-8 if
+/// the bytes are valid as that, and is guessed otherwise.
 pub fn decode(bytes: &[u8], chosen: Option<&'static Encoding>) -> Decoded {
     let known = Encoding::for_bom(bytes).map(|(marked, _)| marked).or(chosen);
     let known = known.or_else(|| str::from_utf8(bytes).is_ok().then_some(UTF_8));

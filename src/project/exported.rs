@@ -1,4 +1,5 @@
-//! Tells the tests that `jmlfuzz junit` wrote from the program, since they may lie among its sources.
+//! Recognises the tests that `jmlfuzz junit` wrote. They may lie among the program's sources, and
+//! are no part of the program.
 
 use std::fs::File;
 use std::io::Read;

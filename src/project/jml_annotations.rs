@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A jar with the annotations, in a folder, if any of the sources names their package.
+/// If any source names the annotations' package, compiles them to a jar in `folder` and returns the
+/// jar's path.
 pub fn supply(
     compiler: &mut Compiler<'_>,
     sources: &[PathBuf],

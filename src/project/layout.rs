@@ -1,4 +1,5 @@
-//! Tells plain sources from compiled classes, and from the projects of Maven, Gradle, Kelinci and JMLKelinci.
+//! Recognises what the user's paths are: plain sources, compiled classes, or a project of Maven,
+//! Gradle, Kelinci or JMLKelinci.
 
 use super::sources;
 use super::tool::Managed;
@@ -10,20 +11,21 @@ const USUAL_DRIVER: &str = "KelinciDriverMain";
 
 pub struct Layout {
     pub sources: Vec<PathBuf>,
-    /// Present if a build tool knows what those folders hold.
+    /// Set if `sources` are folders of a Maven or Gradle project.
     pub managed: Option<Managed>,
-    /// Whether those paths are jars and class folders.
+    /// Whether `sources` are jars and class folders.
     pub is_compiled: bool,
-    /// The class whose input is bytes. Without one, every method is a target.
+    /// The class that takes each input as bytes. Without a driver, every method is a target.
     pub driver: Option<String>,
-    /// The `jml` folder, whose caller and stubs hold the precondition.
+    /// A JMLKelinci project's `jml` folder, whose `main` and stubs hold the precondition.
     pub stubs: Option<PathBuf>,
-    /// Where a driver runs, and has its `in_dir`.
+    /// The working folder of a driver, which also holds its seeds in `in_dir`.
     pub home: PathBuf,
 }
 
 impl Layout {
-    /// A project of Kelinci is a folder whose `src` holds the usual driver, or one that runs `runrac`.
+    /// A Kelinci project is a folder whose `src` holds `KelinciDriverMain`. Beside a `jml` folder,
+    /// any `main` that runs `runrac` counts as the driver too.
     pub fn recognise(paths: &[PathBuf], driver: Option<&str>) -> Self {
         let driver = driver.map(str::to_owned);
         if let [root] = paths
@@ -52,7 +54,7 @@ impl Layout {
     }
 }
 
-/// A JMLKelinci project that has both its stubs and its program among the files.
+/// The root of a JMLKelinci project whose `jml` and `src` folders are both among the files.
 pub(super) fn project_among(files: &[SourceFile]) -> Option<&Path> {
     let folders = files.iter().filter_map(|file| file.path.parent());
     let roots = folders.filter(|folder| folder.ends_with("jml")).filter_map(Path::parent);

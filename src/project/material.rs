@@ -10,7 +10,7 @@ use anyhow::Result;
 
 pub struct Material {
     pub sources: Sources,
-    /// Absolute paths. Those that the user has named come first.
+    /// Absolute paths. Those from `--classpath` come before those from the build tool.
     pub libraries: Vec<String>,
     pub dialect: Dialect,
     pub modules: Modules,

@@ -22,7 +22,7 @@ pub fn matches_method(pattern: &str, display_name: &str) -> bool {
         && agree(wanted.parameters.map(simple).as_deref(), actual.parameters)
 }
 
-/// Whether a pattern matches a file, or a folder that it lies in, by the end of its path.
+/// Whether a pattern matches the end of a file's path, or of the path of a folder above the file.
 pub fn matches_path(pattern: &str, path: &Path) -> bool {
     let pattern = pattern.trim_start_matches("./").trim_start_matches("**/").trim_end_matches('/');
     let path = format!("/{}", path.display());
@@ -39,7 +39,7 @@ pub fn names_files(pattern: &str) -> bool {
     pattern.contains('/') || pattern.rsplit('.').next() == Some("java")
 }
 
-/// The names nearest to a pattern that matched none of them.
+/// Up to three names to suggest for a pattern that matched none, the most similar first.
 pub fn nearest<'a>(pattern: &str, display_names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let pattern = pattern.to_lowercase();
     let likeness = |name: &str| {

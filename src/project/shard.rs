@@ -1,17 +1,18 @@
-//! One node's share of the units.
+//! Divides the units among the nodes of a campaign, for `--shard`.
 
 use super::Targets;
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// Below the count.
+    /// From 0 to `count - 1`.
     pub index: u32,
     pub count: u32,
 }
 
 impl Shard {
-    /// Units are dealt out in turn. With fewer units than shards, several shards search one.
+    /// Units are dealt out to the shards in turn. With fewer units than shards, several shards
+    /// search the same unit.
     fn holds(self, unit: usize, units: usize) -> bool {
         let (index, count) = (self.index as usize, self.count as usize);
         if units < count { index % units == unit } else { unit % count == index }
@@ -19,7 +20,8 @@ impl Shard {
 }
 
 impl Targets {
-    /// Each node works the same shares out for itself. A target that cannot be called stays in all.
+    /// Keeps this shard's units and their targets. The units are sorted, so that all nodes arrive
+    /// at the same division. A target that cannot be called stays in every shard.
     pub(super) fn keep_to(&mut self, shard: Shard) {
         let mut units = std::mem::take(&mut self.units);
         units.sort_by(|a, b| (a.only_shares_state, &a.name).cmp(&(b.only_shares_state, &b.name)));

@@ -1,5 +1,5 @@
-//! The sources that are published beside a jar. They are never compiled, and only give the lines
-//! that reports show and the exceptions that Javadoc allows.
+//! Reads the `NAME-sources.jar` beside a jar. Its sources are never compiled: they only give the
+//! lines that reports show, and the exceptions that Javadoc allows.
 
 use super::compiler::{Compiler, Job};
 use super::encoding;
@@ -11,7 +11,7 @@ use std::io::{BufReader, Read};
 use std::path::PathBuf;
 use zip::ZipArchive;
 
-/// No source is as long, and an archive may unpack to any size.
+/// A limit for one source file, since an entry of an archive may unpack to any size.
 const MOST_BYTES: u64 = 16 << 20;
 
 pub struct SourcesJars {
@@ -38,7 +38,8 @@ impl SourcesJars {
     }
 }
 
-/// Gives the methods their Javadoc, from the texts of the files. Tells whether javac has read any.
+/// Copies each method's Javadoc from the source files into `program`. Returns whether javac found
+/// any class in those files.
 pub fn document(
     program: &mut Program,
     compiler: &mut Compiler<'_>,

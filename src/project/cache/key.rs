@@ -1,4 +1,4 @@
-//! What an entry of the cache is found by: a digest of all that it was made from.
+//! The key of a cache entry: a digest of everything that the entry was made from.
 
 use sha2::{Digest as _, Sha256};
 use std::path::Path;
@@ -9,7 +9,7 @@ pub type Digest = [u8; 32];
 pub struct Key(Sha256);
 
 impl Key {
-    /// The purpose keeps entries of different kinds apart.
+    /// `purpose` keeps the keys of different kinds of entries apart.
     pub fn new(purpose: &str) -> Self {
         let mut key = Self(Sha256::new());
         key.add(purpose);
@@ -17,7 +17,7 @@ impl Key {
     }
 
     pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
-        // With its length, so that no two lists of parts run together into the same bytes.
+        // The length goes in too, so that the parts "ab", "c" differ from "a", "bc".
         self.0.update(part.as_ref().len().to_le_bytes());
         self.0.update(part);
         self

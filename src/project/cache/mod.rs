@@ -1,7 +1,7 @@
 //! Keeps the answers of build tools and the compiler from one run to the next.
 //!
-//! An entry is one file, which is renamed into place and read whole, so runs need no lock. Whatever
-//! goes wrong here only costs time.
+//! An entry is one file, which is renamed into place and read whole, so concurrent runs need no
+//! lock. An entry that is damaged or cannot be written is only a cache miss, never an error.
 
 mod key;
 
@@ -19,18 +19,19 @@ use tempfile::NamedTempFile;
 
 const MOST_BYTES: u64 = 512 << 20;
 
-/// What even the smallest file takes on a disk.
+/// The disk space that even the smallest file takes.
 const BLOCK_BYTES: u64 = 4096;
 
-/// A smaller file is hashed as quickly as its digest is looked up.
+/// The digests of smaller files are not cached: hashing one is as quick as looking it up.
 const LEAST_BYTES_REMEMBERED: u64 = 64 << 10;
 
-/// On some file systems, a second change within this time leaves a file's times as they were.
+/// On some file systems, a second change within this time leaves a file's timestamps as they were.
+/// So the digest of a file that is younger is not cached.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Cache {
-    /// None if nothing is kept.
+    /// `None` if caching is off.
     folder: Option<PathBuf>,
 }
 
@@ -41,7 +42,7 @@ impl Cache {
         Some(base.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("jmlfuzz"))
     }
 
-    /// Entries hold code that will be run, so a folder that others can get into is refused.
+    /// Entries hold code that will be run, so a folder that other users can access is refused.
     pub fn open(folder: &Path) -> io::Result<Self> {
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
         let found = fs::metadata(folder)?;
@@ -52,17 +53,17 @@ impl Cache {
         Ok(Self { folder: Some(folder.to_owned()) })
     }
 
-    /// The start of a key for whatever this very jmlfuzz makes with a JDK.
+    /// Starts a key that depends on this jmlfuzz binary and on the JDK.
     pub fn key(&self, purpose: &str, jdk: &Jdk) -> Key {
         let mut key = Key::new(purpose);
-        // On Linux that is the running program, even once another has been installed in its place.
+        // On Linux this is the running binary, even after another has been installed in its place.
         let running = Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists());
         self.add_contents(&mut key, &running.or(env::current_exe().ok()).unwrap_or_default());
         self.add_contents(key.add_name(&jdk.home).add(&jdk.version), &jdk.home.join("release"));
         key
     }
 
-    /// Adds what a file holds, or that it cannot be read.
+    /// Adds a digest of a file's contents to a key, or an empty part if the file cannot be read.
     pub fn add_contents(&self, key: &mut Key, file: &Path) {
         match self.digest_of(file) {
             Ok(digest) => key.add(digest),
@@ -70,7 +71,7 @@ impl Cache {
         };
     }
 
-    /// A large file is read again only when the file system says that it may have changed.
+    /// A large file is read again only if its inode, length or timestamps have changed.
     fn digest_of(&self, file: &Path) -> io::Result<Digest> {
         let found = fs::metadata(file)?;
         if !found.is_file() {
@@ -92,7 +93,7 @@ impl Cache {
         Ok(digest)
     }
 
-    /// None if there is no such entry, or it is damaged.
+    /// The parts that [`Self::put`] stored. `None` if there is no such entry, or it is damaged.
     pub fn get(&self, key: &Key) -> Option<Vec<Bytes>> {
         let path = self.folder.as_ref()?.join(key.file_name());
         let mut rest = Bytes::from(fs::read(&path).ok()?);
@@ -104,7 +105,7 @@ impl Cache {
         while let Ok(length) = rest.try_get_u64() {
             parts.push(take(&mut rest, length as usize)?);
         }
-        // The entries that have gone unused for longest are the first to go.
+        // Marks the entry as used, since `trim_to` removes the least recently used first.
         let _ = File::open(path).and_then(|entry| entry.set_modified(SystemTime::now()));
         Some(parts)
     }
@@ -147,7 +148,7 @@ fn take(bytes: &mut Bytes, length: usize) -> Option<Bytes> {
     (length <= bytes.len()).then(|| bytes.split_to(length))
 }
 
-/// Unlike the time of modification, no program can set this one.
+/// A file's ctime. Unlike the modification time, no program can set it back.
 pub fn changed_at(file: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
 }

@@ -24,7 +24,7 @@ pub struct Module {
     pub test_folder: Option<PathBuf>,
     pub source_folders: Vec<PathBuf>,
     pub written: BTreeSet<PathBuf>,
-    /// The Java files that the build has made.
+    /// The Java files that the build has generated. `written` holds the handwritten ones.
     pub generated: BTreeSet<PathBuf>,
     /// Its `module-info.java`, if the build compiles one.
     pub declaration: Option<PathBuf>,
@@ -35,9 +35,9 @@ pub struct Module {
     /// The folders of the modules that it depends on, directly or not.
     pub siblings: BTreeSet<PathBuf>,
     pub libraries: Vec<Library>,
-    /// The version of the language.
+    /// The Java language level, such as 17.
     pub level: Option<u32>,
-    /// Whether that is the version of the JDK's classes too, as with `--release`.
+    /// Whether `level` also selects the version of the JDK's classes, as `--release` does.
     pub is_release: bool,
     pub encoding: Option<String>,
     /// Arguments for javac.
@@ -47,7 +47,7 @@ pub struct Module {
 
 #[derive(Serialize, Deserialize)]
 pub struct Library {
-    /// Without its version. Empty for a plain file.
+    /// The group, the artifact and any classifier, but no version. Empty for a plain file.
     pub name: String,
     pub file: PathBuf,
 }
@@ -60,11 +60,13 @@ impl Answer {
         watch.inputs.extend(facts.paths("input"));
         let mut modules: Vec<_> =
             facts.by_module().map(|own| Module::read(&own, &mut watch)).collect();
-        // Gradle answers in any order, and a module has more siblings than any that it depends on.
+        // Puts each module after those that it depends on, since Gradle answers in any order. A
+        // module has more siblings than any of those.
         modules.sort_by_key(|module| module.siblings.len());
         let builds: Vec<_> = facts.paths("build").collect();
         let is_made = |path: &PathBuf| builds.iter().any(|build| path.starts_with(build));
-        // Most plugins are told where the module is, and few read all of it.
+        // A path that holds a build file is a whole module's folder. Most plugins are given that
+        // folder and few read all of it, so it is not watched.
         let holds_build_file =
             |path: &PathBuf| watch.scripts.iter().any(|script| script.starts_with(path));
         let named = facts.paths("named").filter(|path| path.starts_with(root));
@@ -78,7 +80,7 @@ impl Answer {
 }
 
 impl Module {
-    /// Adds to the watch whatever these facts depend on.
+    /// Also adds the files that the module's facts depend on to `watch`.
     fn read(facts: &Facts<'_>, watch: &mut Watch) -> Self {
         let folder = facts.paths("module").next().unwrap_or_default();
         let made: Vec<_> = facts.paths("build").chain(facts.paths("generated")).collect();
@@ -104,7 +106,8 @@ impl Module {
             |file: &PathBuf| OTHER_LANGUAGES.iter().any(|each| has_extension(file, each));
         let foreign = sources::files_in(&main).find(is_foreign);
         if processors.has_others || foreign.is_some() {
-            // What is made of a source may depend on the modules before it too.
+            // Another processor or compiler may read the Java sources, those of earlier modules
+            // too. So an edit of any of them must run the build tool again.
             watch.by_name.clear();
         } else {
             watch.by_name.extend(written.iter().cloned());
@@ -132,12 +135,12 @@ impl Module {
     }
 }
 
-/// 8 for `1.8`.
+/// Parses a language level: `1.8` is 8, and `17` is 17.
 fn level(version: &str) -> Option<u32> {
     version.trim().trim_start_matches("1.").parse().ok()
 }
 
-/// Gradle lists them, and Maven gives folders and patterns.
+/// The files that javac is given. Gradle lists them, while Maven gives folders and patterns.
 fn source_files(facts: &Facts<'_>) -> BTreeSet<PathBuf> {
     let mut files: BTreeSet<_> = facts.paths("file").collect();
     let is_listed = !files.is_empty();

@@ -10,7 +10,7 @@ impl<'a> Facts<'a> {
         Self(text.split('\0').filter_map(|fact| fact.split_once('=')).collect())
     }
 
-    /// Each `module` starts the facts of one compilation.
+    /// Splits the facts by module. Each `module` fact starts those of one compilation.
     pub fn by_module(&self) -> impl Iterator<Item = Self> {
         let groups = self.0.chunk_by(|_, (name, _)| *name != "module");
         groups.filter(|group| group[0].0 == "module").map(|group| Self(group.to_vec()))
@@ -30,7 +30,7 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// One spelling for each path, as far as it exists.
+/// Canonicalises the part of a path that exists, so that two spellings of a path compare equal.
 fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => resolved(parent).join(name),

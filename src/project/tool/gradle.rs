@@ -1,4 +1,4 @@
-//! Gradle, which gets a task from the script beside this file.
+//! How to ask Gradle: the init script `facts.gradle` adds a task that writes the facts.
 
 use super::{Tool, is_build_output};
 use crate::jvm::Launcher;
@@ -32,13 +32,14 @@ fn root_of(project: &Path) -> PathBuf {
 fn prepare(command: &mut Command, launcher: &Launcher) -> io::Result<()> {
     let script = launcher.folder().join("facts.gradle");
     fs::write(&script, SCRIPT)?;
-    // No process is left behind, and the task may look at the project while it runs.
+    // No daemon is left behind. The configuration cache is off, since it forbids a task to read the
+    // project while it runs.
     command.args(["--no-daemon", "--no-configuration-cache", "--quiet", "--console=plain"]);
     command.arg("--init-script").arg(script).arg("jmlfuzzFacts");
     Ok(())
 }
 
-/// Any script can apply any other, so all that lie in the project count.
+/// Any script can apply any other, so every script in the project is watched.
 fn scripts(root: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(root).into_iter().filter_entry(|entry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");

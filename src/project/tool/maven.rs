@@ -1,4 +1,4 @@
-//! Maven, which loads the agent's `maven` package as an extension.
+//! How to ask Maven: it loads the agent's `maven` package as an extension, which writes the facts.
 
 use super::Tool;
 use crate::jvm::{Launcher, QUICK_JIT};
@@ -21,7 +21,7 @@ pub const MAVEN: Tool = Tool {
     complaint,
 };
 
-/// The topmost folder whose modules, or theirs, include one.
+/// The topmost folder whose `pom.xml` lists this module, directly or through other aggregators.
 fn root_of(module: &Path) -> PathBuf {
     let aggregator = |root: &'_ Path, above: &'_ Path| lists(above, root).then(|| above.to_owned());
     let above = module.ancestors().skip(1);
@@ -41,12 +41,13 @@ fn lists(aggregator: &Path, module: &Path) -> bool {
     paths.any(|path| path == module || (path.is_file() && path.parent() == Some(module)))
 }
 
-/// With `compile`, a module finds the classes of its siblings though none is installed.
+/// The goal is `compile`, so that a module finds its siblings' classes though none is installed.
 #[expect(clippy::unnecessary_wraps, reason = "its type is that of every tool's")]
 fn prepare(command: &mut Command, launcher: &Launcher) -> io::Result<()> {
     let mut extension = OsString::from("-Dmaven.ext.class.path=");
     extension.push(launcher.agent_jar());
-    // The optimising JIT would not pay off. The user's options come last, and so win.
+    // Maven ends too soon for the optimising JIT to pay off. The user's options come last, so they
+    // win.
     let mut options = OsString::from(format!("{QUICK_JIT} "));
     options.extend(env::var_os("MAVEN_OPTS"));
     command.args(["--batch-mode", "--quiet", "compile"]).arg(extension).env("MAVEN_OPTS", options);
@@ -60,7 +61,7 @@ fn scripts(root: &Path) -> Vec<PathBuf> {
     personal.chain([root.join(".mvn")]).collect()
 }
 
-/// After its first pointer to a help page, Maven only advises on its own options.
+/// Maven's errors, without the advice on its own options that follows them.
 fn complaint(log: &str) -> Vec<&str> {
     let lines = log.lines().skip_while(|line| !line.starts_with("[ERROR]"));
     let said = lines.map(|line| line.trim_start_matches("[ERROR] ").trim_end());

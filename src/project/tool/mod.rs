@@ -1,4 +1,7 @@
-//! Asks Maven or Gradle how a project is built, unless its last answer still holds.
+//! Asks Maven or Gradle how a project is built: its modules, sources, libraries and options.
+//!
+//! The tool runs the real build and reports what it gave to javac, so no build file needs a change.
+//! Its answer is cached for as long as the files in the answer's `Watch` stay the same.
 
 mod answer;
 mod facts;
@@ -25,27 +28,27 @@ const LOG_LINES_SHOWN: usize = 20;
 const TICK: Duration = Duration::from_millis(20);
 const WITHOUT_THE_TOOL: &str = "or give the source folders and --classpath instead";
 
-/// Where a folder has the files of both, the first is asked.
+/// If a folder has the build files of both tools, the first is asked.
 const TOOLS: [&Tool; 2] = [&maven::MAVEN, &gradle::GRADLE];
 
-/// All in which the build tools differ.
+/// Everything in which Maven and Gradle differ.
 struct Tool {
     name: &'static str,
     program: &'static str,
-    /// A script in the project, which fetches the version that it needs.
+    /// The name of the script, such as `mvnw`, with which a project pins its version of the tool.
     wrapper: &'static str,
-    /// What the user can run to see a failure again.
+    /// The goal or task that the user can run to reproduce a failed build.
     goal: &'static str,
     build_files: &'static [&'static str],
-    /// The starts of the names of the environment variables that it reads.
+    /// The prefixes of the environment variables that the tool reads.
     variables: &'static [&'static str],
-    /// The folder of the whole build that a folder belongs to.
+    /// Finds the root folder of the build that a module's folder belongs to.
     root_of: fn(&Path) -> PathBuf,
-    /// Makes a command build the project and write its facts.
+    /// Adds the arguments that make the tool build the project and write its facts.
     prepare: fn(&mut Command, &Launcher) -> io::Result<()>,
-    /// The files that configure a build, beyond those that it names itself.
+    /// Lists the files that configure the build at a root, besides those that the tool reports.
     scripts: fn(&Path) -> Vec<PathBuf>,
-    /// The lines of a log that say why the build failed.
+    /// Picks the lines of a log that say why the build failed.
     complaint: fn(&str) -> Vec<&str>,
 }
 
@@ -99,7 +102,8 @@ impl Managed {
 
     /// All modules that compile Java, each after those that it depends on.
     pub(super) fn modules(&self, launcher: &Launcher, cache: &Cache) -> Result<Vec<Module>> {
-        // Two builds in one folder would spoil each other's files. The second finds an answer.
+        // Locks the root folder, since two builds at once would overwrite each other's files. A
+        // second jmlfuzz waits here, and then finds the answer in the cache.
         let _turn = File::open(&self.root).inspect(|folder| drop(folder.lock()));
         let key = self.key(launcher, cache);
         if let Some(known) = remembered(cache, &key) {
@@ -158,7 +162,8 @@ impl Managed {
         ))
     }
 
-    /// Gives the program as the user would type it too.
+    /// The command for the project's wrapper or else the installed tool, and how the user would
+    /// type it.
     fn command(&self) -> Result<(Command, String)> {
         let Tool { name, program, wrapper, .. } = self.tool;
         if let Ok(script) = which::which(self.root.join(wrapper)) {

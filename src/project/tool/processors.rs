@@ -1,7 +1,7 @@
 //! Tells Lombok from other annotation processors.
 //!
-//! The others only add files, which the build tool has written by now. Lombok changes the classes
-//! that it runs on, so it must run on the copies with the checks too.
+//! Other processors only add files, which the build tool has written by now. Lombok changes the
+//! classes that it runs on, so it must also run on the copies of the sources that hold the checks.
 
 use super::facts::Facts;
 use std::fs::{self, File};
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const PROVIDERS: &str = "META-INF/services/javax.annotation.processing.Processor";
 
 pub struct Processors {
-    /// The jar that holds it.
+    /// The jar that holds Lombok, if the build runs it.
     pub lombok: Option<PathBuf>,
     pub has_others: bool,
 }

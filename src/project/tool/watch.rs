@@ -9,20 +9,20 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 use std::{env, fs};
 
-/// Each path is a file or a folder, and need not exist.
+/// The paths whose change makes the answer stale. Each is a file or a folder, and need not exist.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Watch {
-    /// Build files and settings. They count with the environment variables that they name.
+    /// Build files and settings. The environment variables that they mention are watched too.
     pub scripts: BTreeSet<PathBuf>,
-    /// What some step of the build reads.
+    /// Files that some step of the build reads, such as a parser generator's grammar.
     pub inputs: BTreeSet<PathBuf>,
-    /// Those of sources and resources.
+    /// The folders of sources and resources.
     pub folders: BTreeSet<PathBuf>,
-    /// The files in those that can be edited freely, since jmlfuzz compiles them itself.
+    /// The files in `folders` whose contents are not watched, since jmlfuzz compiles them itself.
     pub by_name: BTreeSet<PathBuf>,
-    /// What the build wrote. Its classes count only by name: an IDE may compile them again.
+    /// What the build wrote. Of class files only the names count, since an IDE may recompile them.
     pub outputs: BTreeSet<PathBuf>,
-    /// What only has to be there.
+    /// Files that only have to exist, such as the jars of libraries.
     pub needed: BTreeSet<PathBuf>,
 }
 
@@ -49,7 +49,8 @@ impl Watch {
         key.digest()
     }
 
-    /// The build may have seen such a file as it was before.
+    /// Whether a file that the build reads has changed since `start`. The build may have seen the
+    /// old contents, so its answer must not be cached.
     pub fn was_edited_since(&self, start: SystemTime) -> bool {
         let since = start..=SystemTime::now();
         let mut files = self.read_by_the_build().into_iter().flat_map(fs::metadata);
