@@ -79,6 +79,7 @@
                 <exclude>jmlfuzz/kelinci/*.java</exclude>
                 <exclude>jmlfuzz/maven/*.java</exclude>
                 <exclude>edu/cmu/sv/kelinci/*.java</exclude>
+                <exclude>**/package-info.java</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -96,6 +97,10 @@
                 <include>jmlfuzz/maven/*.java</include>
                 <include>edu/cmu/sv/kelinci/*.java</include>
               </includes>
+              <!-- Else each becomes an empty class, which `jmlfuzz instrument` would copy. -->
+              <excludes>
+                <exclude>**/package-info.java</exclude>
+              </excludes>
               <compilerArgs combine.children="append">
                 <!-- Newer compilers warn that release 8 is old. -->
                 <arg>-Xlint:-options</arg>

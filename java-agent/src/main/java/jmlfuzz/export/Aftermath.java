@@ -8,30 +8,36 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** What a test leaves to be done after it has returned: by its threads, and when the JVM ends. */
+/** The work that a test leaves behind when it returns: its threads and its shutdown hooks. */
 final class Aftermath {
-    /** A thread may work or sleep for ever, and each test of its class would wait this long. */
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    /**
+     * Short, since a thread may never end, and each test of its class would then wait this long.
+     */
+    private static final long LONGEST_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
-    private Set<Thread> earlier = Set.of();
+    private Set<Thread> threadsBeforeTest = Set.of();
 
     void addShutdownHook(Thread hook) {
-        // The JDK's own hooks have classes of their own, and would end its services for good.
+        // The JDK's own hooks are subclasses of Thread from the boot loader. Running those would
+        // end the JDK's services for all later tests.
         if (hook.getClass() == Thread.class || hook.getClass().getClassLoader() != null) {
             shutdownHooks.add(hook);
         }
     }
 
     void startTest() {
-        earlier = Thread.getAllStackTraces().keySet();
-        // These belong to classes that were loaded for other tests.
+        threadsBeforeTest = Thread.getAllStackTraces().keySet();
+        // Hooks that are still registered belong to classes that were loaded for earlier tests.
         for (Thread hook = shutdownHooks.poll(); hook != null; hook = shutdownHooks.poll()) {
             Runtime.getRuntime().removeShutdownHook(hook);
         }
     }
 
-    /** Lets it happen now, so that it is put down to the right test. */
+    /**
+     * Waits for the test's threads and runs its shutdown hooks, so that their side effects are
+     * blamed on this test and not on a later one.
+     */
     void await() {
         awaitThreads();
         for (Thread hook = shutdownHooks.poll(); hook != null; hook = shutdownHooks.poll()) {
@@ -43,15 +49,15 @@ final class Aftermath {
     }
 
     private void awaitThreads() {
-        long deadline = System.nanoTime() + PATIENCE_NANOS;
-        while (isAnyAtWork() && System.nanoTime() < deadline) {
+        long deadline = System.nanoTime() + LONGEST_WAIT_NANOS;
+        while (isAnyThreadBusy() && System.nanoTime() < deadline) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
         }
     }
 
-    private boolean isAnyAtWork() {
+    private boolean isAnyThreadBusy() {
         Set<Thread> started = new HashSet<>(Thread.getAllStackTraces().keySet());
-        started.removeAll(earlier);
+        started.removeAll(threadsBeforeTest);
         return !ForkJoinPool.commonPool().isQuiescent()
                 || started.stream().anyMatch(thread -> thread.getState() != Thread.State.WAITING);
     }

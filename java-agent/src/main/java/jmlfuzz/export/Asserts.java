@@ -3,8 +3,8 @@ package jmlfuzz.export;
 import java.util.Objects;
 
 /**
- * The assertions that exported tests use, for trying those without JUnit. They have the overloads
- * that both JUnit 4 and 5 have, and judge as those do.
+ * Stands in for JUnit's assertions while exported tests are on trial. It has the overloads that
+ * JUnit 4 and 5 share, and each passes and fails as theirs do.
  */
 public final class Asserts {
     private Asserts() {}

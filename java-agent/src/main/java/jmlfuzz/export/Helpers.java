@@ -1,8 +1,8 @@
 package jmlfuzz.export;
 
 /**
- * The methods that are copied into an exported test which needs them. So each is Java 8, names
- * classes in full, stands alone, and holds no blank line.
+ * The methods whose source, Javadoc included, is copied into an exported test that needs them. So
+ * each must be Java 8, use qualified class names, call no other helper, and hold no blank line.
  */
 public final class Helpers {
     private Helpers() {}

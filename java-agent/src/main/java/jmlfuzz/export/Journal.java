@@ -9,25 +9,25 @@ import java.util.Set;
 import jmlfuzz.link.Json;
 
 /**
- * Tells at once what a test does to its surroundings, one line of JSON for each thing. A reply
- * would be too late, since the test may hang or end the JVM.
+ * A file that records a test's side effects and the settings that it reads, as one line of JSON
+ * each. Lines are written at once: the test may hang or end the JVM, and then no reply is sent.
  */
 final class Journal {
     private final FileOutputStream out;
-    private final Set<String> told = new HashSet<>();
+    private final Set<String> written = new HashSet<>();
 
     Journal(String file) throws IOException {
         out = new FileOutputStream(file, true);
     }
 
     synchronized void startTest() {
-        told.clear();
+        written.clear();
     }
 
-    synchronized void tell(Json entry) {
+    synchronized void append(Json entry) {
         String line = entry + "\n";
         try {
-            if (told.add(line)) {
+            if (written.add(line)) {
                 out.write(line.getBytes(StandardCharsets.UTF_8));
             }
         } catch (IOException unwritable) {

@@ -16,21 +16,21 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** The code on this thread's stack that is reading an environment variable or a property. */
+/** Inspects the stack to find the code that is reading an environment variable or a property. */
 final class Readers {
-    /** The frame of a method reference, as in {@code System::getenv}, is a hidden one. */
+    /** Shows hidden frames, since that of a method reference like {@code System::getenv} is one. */
     private static final StackWalker STACK =
             StackWalker.getInstance(
                     Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
 
-    /** These only pass a value on to their caller, as {@code Integer.getInteger} does. */
-    private static final Set<Class<?>> MESSENGERS =
+    /** Classes that only pass the value on to their caller, as {@code Integer.getInteger} does. */
+    private static final Set<Class<?>> FORWARDING_CLASSES =
             Set.of(System.class, Integer.class, Long.class, Boolean.class);
 
-    private static final List<String> MESSENGER_PACKAGES =
+    private static final List<String> FORWARDING_PACKAGES =
             List.of("jmlfuzz.", "java.lang.invoke.", "java.lang.reflect.", "jdk.internal.reflect.");
 
-    /** The method that reads may be a helper, whose caller compares the value. */
+    /** Two, since the method that reads may be a helper whose caller compares the value. */
     private static final int MOST_FRAMES = 2;
 
     private static final int MOST_CONSTANTS = 16;
@@ -38,12 +38,12 @@ final class Readers {
 
     private final Map<String, List<String>> byMethod = new ConcurrentHashMap<>();
 
-    /** False if the JDK reads for its own ends. */
+    /** False if the JDK reads the setting for its own use. */
     static boolean isProgramReading() {
         return STACK.walk(frames -> callers(frames).limit(1).anyMatch(Readers::isOfProgram));
     }
 
-    /** The strings with which the value may be compared, the likeliest first. */
+    /** The string constants with which the reading code may compare the value, likeliest first. */
     List<String> constants() {
         List<StackFrame> nearest =
                 STACK.walk(
@@ -63,19 +63,21 @@ final class Readers {
     private static Stream<StackFrame> callers(Stream<StackFrame> frames) {
         return frames.filter(
                 frame ->
-                        !MESSENGERS.contains(frame.getDeclaringClass())
-                                && MESSENGER_PACKAGES.stream()
+                        !FORWARDING_CLASSES.contains(frame.getDeclaringClass())
+                                && FORWARDING_PACKAGES.stream()
                                         .noneMatch(frame.getClassName()::startsWith));
     }
 
-    /** The JDK's classes are those in the modules with which the JVM has started. */
+    /** Whether a stack frame is outside the JDK's modules, and so in the program or a library. */
     private static boolean isOfProgram(StackFrame frame) {
         Module module = frame.getDeclaringClass().getModule();
         return module.getLayer() != ModuleLayer.boot()
                 || !module.getName().startsWith("java.") && !module.getName().startsWith("jdk.");
     }
 
-    /** Those of the frame's method, and then those of the rest of its class. */
+    /**
+     * The string constants of a stack frame's method, followed by those of the rest of its class.
+     */
     private static List<String> constantsNear(StackFrame frame) {
         String file = "/" + frame.getClassName().replace('.', '/') + ".class";
         ClassNode type = new ClassNode();

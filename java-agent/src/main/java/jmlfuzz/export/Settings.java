@@ -10,8 +10,9 @@ import java.util.Set;
 import jmlfuzz.link.Json;
 
 /**
- * The environment variables and system properties as a test on trial sees them. Each one that the
- * program reads goes to the journal, and {@code src/junit/settings.rs} may give it another value.
+ * The <em>settings</em>, environment variables and system properties, as a test on trial sees them.
+ * Each one that the program reads is recorded in the {@link Journal}. The Rust process then runs
+ * the test again with other values, to find out whether it depends on them.
  */
 final class Settings {
     private final Journal journal;
@@ -19,22 +20,25 @@ final class Settings {
     private final Properties initial = (Properties) System.getProperties().clone();
     private final Readers readers = new Readers();
 
-    private volatile Map<String, String> otherVariables = Map.of();
-    private volatile Map<String, String> otherProperties = Map.of();
+    private volatile Map<String, String> variedVariables = Map.of();
+    private volatile Map<String, String> variedProperties = Map.of();
 
     Settings(Journal journal) {
         this.journal = journal;
     }
 
-    /** Forgets the properties that the program has set. */
+    /**
+     * Undoes the program's changes to properties, and sets the values to show in place of real
+     * ones.
+     */
     void reset(Map<String, String> newVariables, Map<String, String> newProperties) {
         System.setProperties((Properties) initial.clone());
-        otherVariables = newVariables;
-        otherProperties = newProperties;
+        variedVariables = newVariables;
+        variedProperties = newProperties;
     }
 
     boolean isVaried() {
-        return !otherVariables.isEmpty() || !otherProperties.isEmpty();
+        return !variedVariables.isEmpty() || !variedProperties.isEmpty();
     }
 
     Object readVariable(String name, Object result) {
@@ -48,38 +52,41 @@ final class Settings {
         if (!Readers.isProgramReading()) {
             return result;
         } else if (name != null) {
-            return readsInherited(name) && otherProperties.containsKey(name)
-                    ? otherProperties.get(name)
+            return recordIfInherited(name) && variedProperties.containsKey(name)
+                    ? variedProperties.get(name)
                     : result;
         }
-        initial.stringPropertyNames().forEach(this::readsInherited);
-        // The program may change the object that it gets, so it must be the real one.
-        ((Properties) result).putAll(otherProperties);
+        initial.stringPropertyNames().forEach(this::recordIfInherited);
+        // The program may set properties through this object, so it cannot be given a copy.
+        ((Properties) result).putAll(variedProperties);
         return result;
     }
 
-    /** False for a property that the program has set itself. */
-    private boolean readsInherited(String name) {
+    /** Records the read and returns true, unless the program has set the property itself. */
+    private boolean recordIfInherited(String name) {
         String value = initial.getProperty(name);
         if (!Objects.equals(value, System.getProperty(name))) {
             return false;
         }
-        tell("property", name, value);
+        recordRead("property", name, value);
         return true;
     }
 
     private String variable(String name) {
-        tell("variable", name, variables.get(name));
-        return otherVariables.getOrDefault(name, variables.get(name));
+        recordRead("variable", name, variables.get(name));
+        return variedVariables.getOrDefault(name, variables.get(name));
     }
 
-    private void tell(String kind, String name, String value) {
+    private void recordRead(String kind, String name, String value) {
         List<String> constants = isVaried() ? List.of() : readers.constants();
         Json read = new Json().put("kind", kind).put("name", name).put("value", value);
-        journal.tell(new Json().put("read", read.put("constants", constants)));
+        journal.append(new Json().put("read", read.put("constants", constants)));
     }
 
-    /** Most programs that ask for all variables go on to look up a few by name. */
+    /**
+     * The result of {@code System.getenv()}. It records only the variables that are looked up,
+     * since most programs that ask for all of them go on to read a few by name.
+     */
     private final class AllVariables extends AbstractMap<String, String> {
         @Override
         public String get(Object name) {
@@ -93,7 +100,7 @@ final class Settings {
 
         @Override
         public Set<Map.Entry<String, String>> entrySet() {
-            Map<String, String> all = new HashMap<>(otherVariables);
+            Map<String, String> all = new HashMap<>(variedVariables);
             variables.keySet().forEach(name -> all.put(name, variable(name)));
             return Map.copyOf(all).entrySet();
         }

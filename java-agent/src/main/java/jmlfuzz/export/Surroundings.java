@@ -3,10 +3,10 @@ package jmlfuzz.export;
 import jmlfuzz.guard.Auditor;
 import jmlfuzz.link.Json;
 
-/** Passes on what the guard hears of a test on trial. */
+/** Passes what the guard observes of a test on trial to the journal, settings and aftermath. */
 record Surroundings(Journal journal, Settings settings, Aftermath aftermath, boolean isOnline)
         implements Auditor {
-    /** A value that was made up for a setting could be taken for the name of a host. */
+    /** Never while a setting has a made-up value, which the program could use as a host name. */
     @Override
     public boolean allowsNetwork() {
         return isOnline && !settings.isVaried();
@@ -14,7 +14,7 @@ record Surroundings(Journal journal, Settings settings, Aftermath aftermath, boo
 
     @Override
     public void reached(Reach reach) {
-        journal.tell(new Json().put("reached", reach.name()));
+        journal.append(new Json().put("reached", reach.name()));
     }
 
     @Override

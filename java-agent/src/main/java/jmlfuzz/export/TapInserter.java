@@ -29,13 +29,16 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Makes a driver tell {@link Tap} of each use of the program. The added code needs no frame. */
+/**
+ * Makes a driver report each use of the program to {@link Tap}. The added code has no branch, so it
+ * needs no stack map frame.
+ */
 final class TapInserter implements Opcodes {
     private static final String TAP = Type.getInternalName(Tap.class);
     private static final String BEGIN =
             "([Ljava/lang/Object;" + "Ljava/lang/String;".repeat(4) + ")V";
 
-    /** By {@link Type#getSort}, from boolean to double. */
+    /** The wrapper class for each {@link Type#getSort}, from boolean to double. */
     private static final List<String> BOXES =
             List.of("Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double");
 
@@ -56,7 +59,7 @@ final class TapInserter implements Opcodes {
         this.use = use;
     }
 
-    /** Copies the classes of a driver from a jar to a folder, tapped. */
+    /** Copies a driver's classes from a jar to a folder, with calls of {@link Tap} added. */
     static Json insert(Request request) throws IOException {
         try (ZipFile jar = new ZipFile(request.text())) {
             Path folder = Path.of(request.text());
@@ -81,8 +84,10 @@ final class TapInserter implements Opcodes {
     }
 
     /**
-     * A driver may pass such a value on, and it would then be recorded as a literal. JMLKelinci's
-     * drivers find runrac by the working folder, so that one is left to a check of the test's text.
+     * Whether a method reads an environment variable or a system property. The driver might pass
+     * the value on, and it would end up as a literal in a test. Reading {@code user.dir} is
+     * allowed, since JMLKelinci's drivers find runrac by it; the test's text is searched for that
+     * value later.
      */
     private static boolean readsSetting(MethodNode method) {
         for (AbstractInsnNode use : method.instructions) {
@@ -108,19 +113,20 @@ final class TapInserter implements Opcodes {
     private static void tapAll(ClassNode type, MethodNode method, Set<String> program) {
         for (AbstractInsnNode use : method.instructions.toArray()) {
             TapInserter inserter = new TapInserter(method, use);
-            if (use instanceof MethodInsnNode call && isOwn(call.owner, call.name, program)) {
-                // A call through `super` is part of the driver's own object.
+            if (use instanceof MethodInsnNode call
+                    && isProgramMember(call.owner, call.name, program)) {
+                // A call through `super` acts on the driver's own object, and is no use to record.
                 if (call.getOpcode() != INVOKESPECIAL || !call.owner.equals(type.superName)) {
                     inserter.tapCall(call);
                 }
             } else if (use instanceof FieldInsnNode field
-                    && isOwn(field.owner, field.name, program)) {
+                    && isProgramMember(field.owner, field.name, program)) {
                 inserter.tapField(field);
             }
         }
     }
 
-    private static boolean isOwn(String owner, String member, Set<String> program) {
+    private static boolean isProgramMember(String owner, String member, Set<String> program) {
         return program.contains(owner.replace('/', '.')) && !member.startsWith(Failure.GENERATED);
     }
 
@@ -137,7 +143,7 @@ final class TapInserter implements Opcodes {
         int opcode = field.getOpcode();
         Type type = Type.getType(field.desc);
         boolean writes = opcode == PUTFIELD || opcode == PUTSTATIC;
-        // A number that the driver reads shows up in the arguments that it gives.
+        // Reading a primitive is not recorded: its value shows up in the arguments of later calls.
         if (writes || type.getSort() == Type.OBJECT) {
             begin(
                     opcode == GETFIELD || opcode == PUTFIELD,
@@ -150,7 +156,10 @@ final class TapInserter implements Opcodes {
         }
     }
 
-    /** The operands go to new local variables, from there into an array, and back on the stack. */
+    /**
+     * Calls {@link Tap#begin} before the use. The operands are moved from the stack to spare
+     * locals, copied from there into an array, and pushed again.
+     */
     private void begin(boolean hasReceiver, Type owner, Type[] values, String... words) {
         Type[] types = new Type[values.length + (hasReceiver ? 1 : 0)];
         System.arraycopy(values, 0, types, types.length - values.length, values.length);
@@ -179,7 +188,10 @@ final class TapInserter implements Opcodes {
         method.instructions.insertBefore(use, code);
     }
 
-    /** javac leaves a new object on the stack too. */
+    /**
+     * Calls {@link Tap#end} after the use. A constructor's object is on top of the stack like any
+     * result, since javac duplicates it after {@code new}.
+     */
     private void end(Type result) {
         InsnList code = new InsnList();
         code.add(new InsnNode(result.getSort() == Type.OBJECT ? DUP : ACONST_NULL));

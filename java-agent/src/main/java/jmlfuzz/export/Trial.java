@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import jmlfuzz.link.Json;
 
-/** What a test on trial calls to report on itself. {@code src/junit} writes those calls. */
+/**
+ * What a test on trial calls to report its values. Rust's {@code junit} module writes the calls.
+ */
 public final class Trial {
     private static Values values;
     private static List<Json> seen;
@@ -35,7 +37,7 @@ public final class Trial {
         return new Json().put("seen", seen).put("applies", applies);
     }
 
-    /** Sets a harness up before the first of its tests, as JUnit will. */
+    /** Sets a Jazzer-style harness up before the first of its tests, as the exported class will. */
     public static void harness(Action setUp, Action itsTearDown) throws Throwable {
         if (tearDown == null) {
             applies = false;
@@ -45,7 +47,7 @@ public final class Trial {
         }
     }
 
-    /** Tells whether that went well, or there is no harness. */
+    /** Tears the harness down, if there is one. Returns false if that throws. */
     static boolean tearDown() {
         try {
             if (tearDown != null) {
@@ -81,12 +83,14 @@ public final class Trial {
                 });
     }
 
-    /** From here on, an object is reported by its place among those that were named. */
+    /** Gives an object the next number. From here on, it is reported by that number. */
     public static void name(Object object) {
         values.name(object);
     }
 
-    /** A failure only counts while the test says that it applies. */
+    /**
+     * Sets whether a failure from here on counts. One in a harness's set-up, for example, does not.
+     */
     public static void applies(boolean now) {
         applies = now;
     }

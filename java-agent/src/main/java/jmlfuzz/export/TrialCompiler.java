@@ -22,9 +22,11 @@ import javax.tools.ToolProvider;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Request;
 
-/** Compiles as many of some independent sources as javac accepts. */
+/** Compiles candidate tests, each a source of its own, and leaves out those that javac rejects. */
 final class TrialCompiler {
-    /** Without the last two, javac tells of one unreported exception in each round. */
+    /**
+     * Without the last two options, javac reports only one undeclared exception per compilation.
+     */
     private static final List<String> OPTIONS =
             List.of(
                     "-proc:none",
@@ -36,14 +38,14 @@ final class TrialCompiler {
                     "-XDcompilePolicy=simple",
                     "-XDshould-stop.ifError=FLOW");
 
-    /** Only the text of a warning tells the name by which it is suppressed. */
+    /** Finds the name for {@code @SuppressWarnings}, which only the text of a warning holds. */
     private static final Pattern LINT = Pattern.compile(": \\[([a-z]+)] ");
 
     private TrialCompiler() {}
 
     /**
-     * The reply has the number of each source that was refused, and the first reason; and the
-     * warnings for the others.
+     * The reply has the number and the first error of each rejected source, and the lint warnings
+     * of the other sources.
      */
     static Json compile(Request request) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
@@ -59,7 +61,7 @@ final class TrialCompiler {
         }
         List<Json> refused = new ArrayList<>();
         List<Json> warned = new ArrayList<>();
-        // After an error javac writes no class, so the others are compiled again.
+        // After an error javac writes no class at all, so the remaining sources are compiled again.
         for (int before = -1; before != refused.size() && !sources.isEmpty(); ) {
             before = refused.size();
             warned.clear();

@@ -71,7 +71,7 @@ public final class TrialMain {
         return new Json();
     }
 
-    /** Each name is followed by its value. */
+    /** Makes a map of a list in which each name is followed by its value. */
     private static Map<String, String> pairs(List<String> texts) {
         Map<String, String> pairs = new HashMap<>();
         for (int i = 0; i < texts.size(); i += 2) {
@@ -80,7 +80,10 @@ public final class TrialMain {
         return pairs;
     }
 
-    /** Forgets all static state. The program then sees other values for the given settings. */
+    /**
+     * Starts a new class loader, which resets all static state. The given variables and properties
+     * replace the real ones.
+     */
     private Json load(
             List<String> classPath,
             ModulePath modules,
@@ -98,6 +101,10 @@ public final class TrialMain {
         return new Json();
     }
 
+    /**
+     * Runs one test class. With {@code isAlone}, it also tears the harness down and awaits the
+     * test's {@link Aftermath}.
+     */
     private Json run(String className, boolean isAlone) {
         Trial.start(className.substring(0, Math.max(className.lastIndexOf('.'), 0)));
         surroundings.journal().startTest();

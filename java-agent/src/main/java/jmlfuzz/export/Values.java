@@ -18,13 +18,13 @@ import java.util.Set;
 import java.util.UUID;
 import jmlfuzz.link.Json;
 
-/** Describes values as {@code src/junit/seen.rs} reads them, and runs no code of the program. */
+/** Describes values as JSON for Rust's {@code Seen}, without running any code of the program. */
 final class Values {
     private static final int DEEPEST = 6;
     private static final int MOST_SCALARS = 1 << 20;
     private static final int MOST_OBJECTS = 1000;
 
-    /** Null if every class counts as one that can be named. */
+    /** The package from which a test must be able to name a class. Null if any will do. */
     private final String testPackage;
 
     private final List<Object> named = new ArrayList<>();
@@ -35,7 +35,7 @@ final class Values {
         this.testPackage = testPackage;
     }
 
-    /** Gives the number that stands for the object from here on. */
+    /** Returns the number that stands for the object from here on. */
     int name(Object object) {
         named.add(object);
         return named.size() - 1;
@@ -86,7 +86,7 @@ final class Values {
             return kind("scalar").put("primitive", primitive(value)).put("bits", bits(value));
         } else if (value instanceof String text) {
             return text(kind("text"), text);
-        } else if (printsItself(value)) {
+        } else if (isDescribedByToString(value)) {
             return text(kind("printed").put("class", value.getClass().getName()), value.toString());
         } else if (value instanceof Optional<?> optional) {
             return items(kind("optional"), optional.stream().toArray(), depth);
@@ -165,8 +165,8 @@ final class Values {
         return isFloating ? Double.doubleToLongBits(number.doubleValue()) : number.longValue();
     }
 
-    /** Whether its text is specified, and says all of it. */
-    private static boolean printsItself(Object value) {
+    /** Whether the value's {@code toString} has a specified form, and shows the whole value. */
+    private static boolean isDescribedByToString(Object value) {
         return value instanceof BigInteger
                 || value instanceof BigDecimal
                 || value instanceof TemporalAccessor
@@ -180,19 +180,21 @@ final class Values {
                 || value instanceof OptionalDouble;
     }
 
+    /** Whether the source of a test can refer to a class by its name. */
     private boolean isNameable(Class<?> type) {
         if (type.isArray()) {
             return type.getComponentType().isPrimitive() || isNameable(type.getComponentType());
         }
         int modifiers = type.getModifiers();
-        boolean isNear = testPackage == null || type.getPackageName().equals(testPackage);
+        boolean isInTestPackage = testPackage == null || type.getPackageName().equals(testPackage);
         Module module = type.getModule();
-        boolean isInSight =
+        boolean isPackageVisible =
                 module.isExported(type.getPackageName())
-                        || (isNear && module.getLayer() != ModuleLayer.boot());
+                        || (isInTestPackage && module.getLayer() != ModuleLayer.boot());
         return type.getCanonicalName() != null
-                && isInSight
-                && (Modifier.isPublic(modifiers) || (isNear && !Modifier.isPrivate(modifiers)))
+                && isPackageVisible
+                && (Modifier.isPublic(modifiers)
+                        || (isInTestPackage && !Modifier.isPrivate(modifiers)))
                 && (type.getDeclaringClass() == null || isNameable(type.getDeclaringClass()));
     }
 }

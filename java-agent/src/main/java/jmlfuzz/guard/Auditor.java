@@ -1,12 +1,15 @@
 package jmlfuzz.guard;
 
-/** Hears what a test on trial does beyond its own objects. */
+/** Is told what a test on trial does outside its own objects, such as to files and settings. */
 public interface Auditor {
-    /** A way out of the temporary folder. {@code src/junit/stage.rs} has the same names. */
+    /** A kind of access outside the scratch folder. Rust's {@code Reach} is read by these names. */
     enum Reach {
-        /** It writes, creates, moves or deletes a file. */
+        /** The test writes, creates, moves or deletes a file. */
         CHANGE,
-        /** It lists a folder, or looks for a missing file, and may act on what it finds one day. */
+        /**
+         * The test lists a folder or looks for a missing file. Another day it may find something
+         * there, and change it.
+         */
         SEARCH,
         PROCESS,
         NETWORK
@@ -18,7 +21,10 @@ public interface Auditor {
 
     void addedShutdownHook(Thread hook);
 
-    /** Gives what {@code System.getenv} returns. The name is null if it returns all variables. */
+    /**
+     * Returns what {@code System.getenv} is to return in place of {@code result}. The name is null
+     * if all variables are asked for.
+     */
     Object readVariable(String name, Object result);
 
     /** The same for {@code System.getProperty} and {@code System.getProperties}. */

@@ -23,13 +23,14 @@ final class Blocker extends Hook {
         String attempt =
                 scratch.isClearing()
                         ? null
-                        : policy.refusal(EFFECTS[effect], Policy.named(subject), detail);
+                        : policy.refusal(EFFECTS[effect], Policy.withFileAsPath(subject), detail);
         if (attempt == null) {
             return;
         }
         StackTraceElement[] trace = new Throwable().getStackTrace();
         Error stop = listener.blocked(attempt, trace);
-        // Whoever first uses a class is ready for a LinkageError, and for no other error.
+        // The JVM passes an Error from a static initialiser on unwrapped, and the code that first
+        // uses a class is prepared only for a LinkageError.
         throw Guard.isInInitialiser(trace)
                 ? new ExceptionInInitializerError("it tried to " + attempt)
                 : stop;

@@ -1,12 +1,15 @@
 package jmlfuzz.guard;
 
-/** What a JDK method is about to do. Unless said otherwise, its subject is a file. */
+/**
+ * What a JDK method is about to do. Its hook passes a <em>subject</em>, which is a file unless
+ * stated otherwise, and for some effects a <em>detail</em>.
+ */
 enum Effect {
     /** The subject is the command line. */
     START_PROCESS,
     END_PROCESS,
     OPEN_SOCKET,
-    /** Its address is a file. */
+    /** Opens a Unix domain socket, whose address is a file. */
     OPEN_LOCAL_SOCKET,
     /** The subject is a name or an address. */
     LOOK_UP_HOST,
@@ -15,24 +18,24 @@ enum Effect {
     OPEN,
     /** Sets attributes, or makes a hard link through which the file could be written. */
     CHANGE,
-    /** Puts something under the name itself, without following a link of that name. */
+    /** Creates or replaces an entry of a folder. A symbolic link of that name is not followed. */
     CREATE,
     CREATE_FOLDER,
-    /** The subject is the folder, or null for the temporary one. */
+    /** Creates a temporary file. The subject is its folder, or null for {@code java.io.tmpdir}. */
     CREATE_TEMPORARY,
     MOVE,
     DELETE,
-    /** Reads a file, or asks about it. This and the following are only heard of in trials. */
+    /** Reads a file or its attributes. This effect and those below are hooked only in trials. */
     LOOK,
     LIST,
     /** The subject is the thread. */
     ADD_SHUTDOWN_HOOK,
-    /** The subject is the name, or null for all. */
+    /** The subject is the name of the environment variable, or null for all of them. */
     READ_VARIABLE,
     READ_PROPERTY;
 
     /** Whether the hook comes at the end of the method, and may replace its result. */
-    boolean isAnswered() {
+    boolean replacesResult() {
         return this == READ_VARIABLE || this == READ_PROPERTY;
     }
 }

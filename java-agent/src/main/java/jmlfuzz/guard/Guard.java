@@ -3,21 +3,24 @@ package jmlfuzz.guard;
 import java.io.File;
 import java.io.IOException;
 
-/** Keeps generated calls from damaging the machine. It is idle in a JVM without the agent. */
+/**
+ * The agent's interface to the guard, which keeps the program from damaging the machine. In a JVM
+ * that was started without {@link GuardAgent}, nothing is blocked.
+ */
 public final class Guard {
-    /** Set by {@code src/jvm/guard.rs}. */
+    /** Set by the Rust process when it starts a JVM for a driver. */
     private static final boolean RUNS_DRIVER = Boolean.getBoolean("jmlfuzz.driver");
 
     private static Scratch scratch;
 
     private Guard() {}
 
-    /** Hears of each side effect that is refused, on the thread that tried it. */
+    /** Is told of each side effect that is refused, on the thread that attempted it. */
     public interface Listener {
         /**
-         * Gives what to throw in its place.
+         * Returns the error that the JDK method is to throw instead of having its effect.
          *
-         * @param attempt words that follow "tried to"
+         * @param attempt words that follow "tried to", such as "open a socket"
          */
         Error blocked(String attempt, StackTraceElement[] trace);
     }
@@ -30,7 +33,7 @@ public final class Guard {
         return scratch != null;
     }
 
-    /** Whether it guards generated calls, and not a driver. */
+    /** Whether the guard is present, and the JVM runs generated calls rather than a driver. */
     public static boolean isOverGeneratedCalls() {
         return isPresent() && !RUNS_DRIVER;
     }
@@ -38,23 +41,29 @@ public final class Guard {
     /** Lets a driver use the folder of its input file as it does the scratch folder. */
     public static void admitFolderOf(File input) throws IOException {
         if (isPresent()) {
-            scratch.annex(input.getCanonicalFile().getParentFile());
+            scratch.setInputFolder(input.getCanonicalFile().getParentFile());
         }
     }
 
-    /** Starts blocking, for good. The JVM's own files and sockets must be open by now. */
+    /**
+     * Starts blocking, which cannot be undone. The agent must have opened its own files and sockets
+     * by now.
+     */
     public static void arm(Listener listener) {
         if (isPresent()) {
             Blocker.enforce(scratch, listener);
         }
     }
 
-    /** The same for tests on trial, in a JVM that was started for them. */
+    /**
+     * Like {@link #arm}, with the stricter rules for tests on trial. The JVM must have been started
+     * with {@code -Djmlfuzz.trial=true}.
+     */
     public static void armForTrials(Auditor auditor) {
         TrialWatch.enforce(scratch, auditor);
     }
 
-    /** Between two inputs, so that none meets the files of another. */
+    /** Call this between two inputs, so that no run finds the files of an earlier one. */
     public static void clearScratch() {
         if (isPresent() && scratch.isUsed()) {
             scratch.clear();

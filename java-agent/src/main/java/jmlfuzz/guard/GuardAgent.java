@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Patches the JDK before {@code main} runs. Nothing is blocked until {@link Guard#arm}. */
 public final class GuardAgent implements ClassFileTransformer {
-    /** In the log, tells the Rust process why the JVM did not start. */
+    /** The Rust process looks for this text in the log, to tell why the JVM did not start. */
     private static final String UNFIT = "the guard on side effects does not fit this JDK: ";
 
     private final Map<String, byte[]> patches;
@@ -30,9 +30,9 @@ public final class GuardAgent implements ClassFileTransformer {
                 | ClassNotFoundException
                 | UnmodifiableClassException
                 | RuntimeException
-                | LinkageError unfit) {
-            // Thrown from here, it would be buried under the JVM's own report of a crash.
-            System.err.println(UNFIT + unfit);
+                | LinkageError failure) {
+            // An exception from premain would be buried under the JVM's own crash report.
+            System.err.println(UNFIT + failure);
             Runtime.getRuntime().halt(1);
         }
     }
@@ -43,7 +43,7 @@ public final class GuardAgent implements ClassFileTransformer {
         for (String name : patches.keySet()) {
             classes.add(Class.forName(name.replace('/', '.'), false, null));
         }
-        // A transformer that stayed would slow down the loading of every class.
+        // The transformer is removed again, or it would slow down the loading of every class.
         jvm.addTransformer(this, true);
         jvm.retransformClasses(classes.toArray(new Class<?>[0]));
         jvm.removeTransformer(this);

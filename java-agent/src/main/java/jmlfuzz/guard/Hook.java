@@ -3,8 +3,8 @@ package jmlfuzz.guard;
 import java.nio.file.Path;
 
 /**
- * What the patched JDK calls. The JDK sees only the boot class path, so {@code src/jvm/guard.rs}
- * puts this one class there, and it must refer to no other class of the agent.
+ * What the patched JDK calls. The JDK sees only the boot class path, so the Rust process copies
+ * this one class there. It must therefore refer to no other class of the agent.
  */
 public abstract class Hook {
     private static volatile Hook installed;
@@ -15,7 +15,11 @@ public abstract class Hook {
         installed = hook;
     }
 
-    /** At the entry of a JDK method that may have a side effect. */
+    /**
+     * Called at the entry of a JDK method that may have a side effect. Throws to refuse it.
+     *
+     * @param effect the ordinal of an {@code Effect}
+     */
     public static void before(int effect, Object subject, Object detail) {
         Hook hook = installed;
         if (hook != null) {
@@ -23,20 +27,23 @@ public abstract class Hook {
         }
     }
 
-    /** At the end of a JDK method that reads a setting. Gives what that method is to return. */
+    /**
+     * Called at the end of a JDK method that reads an environment variable or a system property.
+     * Returns what that method is to return.
+     */
     public static Object after(Object result, int effect, Object name) {
         Hook hook = installed;
-        return hook == null ? result : hook.answer(effect, name, result);
+        return hook == null ? result : hook.replaceResult(effect, name, result);
     }
 
-    /** The file that a name in an open folder stands for. Null stands for the folder. */
+    /** Resolves a name in the folder of a {@code SecureDirectoryStream}. Null means the folder. */
     public static Object within(Path folder, Path name) {
         return name == null ? folder : folder.resolve(name);
     }
 
     protected abstract void check(int effect, Object subject, Object detail);
 
-    protected Object answer(int effect, Object name, Object result) {
+    protected Object replaceResult(int effect, Object name, Object result) {
         return result;
     }
 }

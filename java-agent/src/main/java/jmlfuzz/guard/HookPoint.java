@@ -1,7 +1,7 @@
 package jmlfuzz.guard;
 
 /**
- * A place in the JDK that an effect must pass.
+ * A method of the JDK that gets a call of the {@link Hook}, and what it passes.
  *
  * @param method a name and the start of a descriptor, since later parameters vary between JDKs
  */

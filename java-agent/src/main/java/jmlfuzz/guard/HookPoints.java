@@ -12,7 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The last Java methods before the system calls, which libraries and reflection also pass. */
+/**
+ * The list of the JDK methods to patch. They are the last Java methods before the system calls, so
+ * libraries and reflection pass through them too.
+ */
 final class HookPoints {
     private static final String STRING = "Ljava/lang/String;";
     private static final String PATH = "Ljava/nio/file/Path;";
@@ -23,7 +26,7 @@ final class HookPoints {
 
     private HookPoints() {}
 
-    /** By the internal name of their class. */
+    /** The hook points, by the internal name of their class. */
     static Map<String, List<HookPoint>> all(boolean isForTrials) {
         HookPoints points = new HookPoints();
         points.processes();
@@ -31,9 +34,9 @@ final class HookPoints {
         points.files();
         points.paths();
         points.attributes();
-        points.openFolders();
+        points.directoryStreams();
         if (isForTrials) {
-            points.looks();
+            points.observedInTrials();
             points.settings();
         }
         return points.byClass;
@@ -51,7 +54,8 @@ final class HookPoints {
         in("sun/nio/ch/UnixDomainSockets").at("socket(", Effect.OPEN_LOCAL_SOCKET, NONE);
         in("java/net/InetAddress");
         at("isReachable(", Effect.OPEN_SOCKET, NONE);
-        // This one comes before the cache, whose lock and entries an abort should not meet.
+        // Refuses a look-up before it reaches the JDK's address cache, so that the error is not
+        // thrown while a cache entry is locked or half made.
         at("getAllByName0(" + STRING, Effect.LOOK_UP_HOST, reference(0));
         at("getAddressesFromNameService(" + STRING, Effect.LOOK_UP_HOST, reference(0));
         at("getHostFromNameService(Ljava/net/InetAddress;", Effect.LOOK_UP_HOST, reference(0));
@@ -106,7 +110,7 @@ final class HookPoints {
         }
     }
 
-    private void openFolders() {
+    private void directoryStreams() {
         in(Operand.STREAM);
         at("newByteChannel(" + OPTIONS, Effect.OPEN, inStream(0, 1), reference(2));
         at("implDelete(" + PATH, Effect.DELETE, inStream(0, 1));
@@ -118,8 +122,8 @@ final class HookPoints {
         at("setOwners(", Effect.CHANGE, VIEWED_IN_STREAM);
     }
 
-    /** These are public methods where possible, since the ones below them vary between JDKs. */
-    private void looks() {
+    /** Hooks public methods where possible, since the ones that they call vary between JDKs. */
+    private void observedInTrials() {
         in("java/io/FileInputStream").at("open(" + STRING, Effect.LOOK, reference(1));
         in("java/io/File").at("normalizedList(", Effect.LIST, reference(0));
         at("mkdirs(", Effect.CREATE_FOLDER, reference(0));

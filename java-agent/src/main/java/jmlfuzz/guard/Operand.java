@@ -3,7 +3,13 @@ package jmlfuzz.guard;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** A value that a patched method hands to the {@link Hook}, by the slots of its parameters. */
+/**
+ * A value that a patched method passes to the {@link Hook}.
+ *
+ * @param slot the local variable that the value is taken from; in an instance method, 0 is {@code
+ *     this}
+ * @param nameSlot for {@link Source#NAME_IN_STREAM}, the local variable that holds the name
+ */
 record Operand(Source source, int slot, int nameSlot) {
     static final String STREAM = "sun/nio/fs/UnixSecureDirectoryStream";
     static final String STREAM_VIEW = STREAM + "$BasicFileAttributeViewImpl";
@@ -14,7 +20,10 @@ record Operand(Source source, int slot, int nameSlot) {
 
     private static final String UNIX_PATH = "Lsun/nio/fs/UnixPath;";
 
-    /** Where the value comes from. */
+    /**
+     * Where the value comes from. A view is a file attribute view, whose file is passed. A stream
+     * is a {@code SecureDirectoryStream}, against whose folder a name is resolved.
+     */
     enum Source {
         NOTHING,
         REFERENCE,
@@ -36,7 +45,10 @@ record Operand(Source source, int slot, int nameSlot) {
         return new Operand(Source.NAME_IN_STREAM, streamSlot, nameSlot);
     }
 
-    /** Private fields are read here, in their own class, so that no JDK package is opened. */
+    /**
+     * Emits the code that loads the value. It reads private fields from inside the patched class,
+     * so no package of the JDK has to be opened.
+     */
     void push(MethodVisitor code, String owner) {
         if (source == Source.NOTHING) {
             code.visitInsn(Opcodes.ACONST_NULL);

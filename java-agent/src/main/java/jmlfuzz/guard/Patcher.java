@@ -12,11 +12,14 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Puts calls of the {@link Hook} into one class of the JDK. They need no branch and no frame. */
+/**
+ * Puts calls of the {@link Hook} into one class of the JDK. The added code has no branch, so it
+ * needs no stack map frame.
+ */
 final class Patcher extends ClassVisitor {
     static final String HOOK = "jmlfuzz/guard/Hook";
 
-    /** The effect, and a folder and a name that become the subject. */
+    /** Stack slots for the effect, and for a folder and a name that are resolved to the subject. */
     private static final int STACK_NEEDED = 3;
 
     private final String owner;
@@ -29,7 +32,9 @@ final class Patcher extends ClassVisitor {
         this.points = points;
     }
 
-    /** Fails if this JDK lacks one of the points: a guard with a hole would be trusted. */
+    /**
+     * Throws if this JDK lacks one of the hook points, since users would trust a guard with a hole.
+     */
     static byte[] patch(String owner, List<HookPoint> points) throws IOException {
         ClassReader reader;
         try (InputStream in = Object.class.getModule().getResourceAsStream(owner + ".class")) {
@@ -53,7 +58,7 @@ final class Patcher extends ClassVisitor {
     public MethodVisitor visitMethod(
             int access, String name, String descriptor, String signature, String[] exceptions) {
         MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
-        // ASM copies a method without parsing it, as long as no visitor stands in between.
+        // A method without a hook point gets no visitor, so that ASM copies it without parsing it.
         for (HookPoint point : points) {
             if (point.method().startsWith(name) && (name + descriptor).startsWith(point.method())) {
                 next = new Calls(next, point, Type.getReturnType(descriptor));
@@ -76,7 +81,7 @@ final class Patcher extends ClassVisitor {
         public void visitCode() {
             super.visitCode();
             found.add(point.method());
-            if (point.effect().isAnswered()) {
+            if (point.effect().replacesResult()) {
                 return;
             }
             visitIntInsn(Opcodes.BIPUSH, point.effect().ordinal());
@@ -88,7 +93,7 @@ final class Patcher extends ClassVisitor {
 
         @Override
         public void visitInsn(int opcode) {
-            if (opcode == Opcodes.ARETURN && point.effect().isAnswered()) {
+            if (opcode == Opcodes.ARETURN && point.effect().replacesResult()) {
                 visitIntInsn(Opcodes.BIPUSH, point.effect().ordinal());
                 point.subject().push(this, owner);
                 String type = "(Ljava/lang/Object;ILjava/lang/Object;)Ljava/lang/Object;";

@@ -11,11 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The patched classes of the JDK. A campaign's first JVM makes them, and the others read them. */
+/**
+ * The patched classes of the JDK. A campaign's first JVM makes them and saves them in a file, from
+ * which the later JVMs start faster.
+ */
 final class Patches {
     private Patches() {}
 
-    /** By internal name. */
+    /** The patched class files, by internal name. */
     static Map<String, byte[]> obtain(File scratch, boolean isForTrials) throws IOException {
         File saved =
                 new File(scratch.getParentFile(), isForTrials ? "trial-patches" : "guard-patches");
@@ -26,7 +29,7 @@ final class Patches {
         for (Map.Entry<String, List<HookPoint>> type : HookPoints.all(isForTrials).entrySet()) {
             patches.put(type.getKey(), Patcher.patch(type.getKey(), type.getValue()));
         }
-        // Workers start side by side, and none may read half a file.
+        // Workers start at the same time. Renaming ensures that none reads a half-written file.
         File draft = new File(scratch, saved.getName());
         write(draft, patches);
         if (!draft.renameTo(saved)) {

@@ -5,13 +5,13 @@ import java.net.InetAddress;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 
-/** Decides which effects go ahead. */
+/** Decides which effects are allowed, and words the refusal of the others. */
 final class Policy {
     /** The bit for "rw" in the mode of a RandomAccessFile. */
     private static final int READ_WRITE = 2;
 
-    /** Writing to these harms nothing. SecureRandom writes its seeds to the random ones. */
-    private static final Set<String> SINKS =
+    /** Writing to these harms nothing. SecureRandom writes its seeds to the last two. */
+    private static final Set<String> HARMLESS_DEVICES =
             Set.of("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/random", "/dev/urandom");
 
     private final Scratch scratch;
@@ -20,12 +20,12 @@ final class Policy {
         this.scratch = scratch;
     }
 
-    /** Subclasses of File often override toString, to show only the last part of the path. */
-    static Object named(Object subject) {
+    /** Replaces a File with its path. Subclasses often override toString to show only the name. */
+    static Object withFileAsPath(Object subject) {
         return subject instanceof File file ? file.getPath() : subject;
     }
 
-    /** What was tried, or null if it may go ahead. */
+    /** Null if the effect is allowed; otherwise words that follow "tried to". */
     String refusal(Effect effect, Object subject, Object detail) {
         return switch (effect) {
             case START_PROCESS -> "start the process " + quoted(((String[]) subject)[0]);
@@ -36,7 +36,7 @@ final class Policy {
             case OPEN -> open(subject, detail);
             case CHANGE -> unlessInScratch("change", subject, true);
             case CREATE -> unlessInScratch("create", subject, false);
-            // Code that makes sure of a folder tries to create it first.
+            // Creating a folder that exists changes nothing, and code often does it to be sure.
             case CREATE_FOLDER ->
                     subject != null && new File(subject.toString()).isDirectory()
                             ? null
@@ -48,6 +48,7 @@ final class Policy {
         };
     }
 
+    /** {@code how} is a set of {@code OpenOption}s, or the mode of a RandomAccessFile. */
     private String open(Object file, Object how) {
         if (how instanceof Set<?> options) {
             boolean writes =
@@ -64,7 +65,9 @@ final class Policy {
     private String write(Object file) {
         String name = String.valueOf(file);
         // The empty name is the first that a fuzzer tries, and the JDK refuses it by itself.
-        return SINKS.contains(name) || name.isEmpty() ? null : unlessInScratch("write", file, true);
+        return HARMLESS_DEVICES.contains(name) || name.isEmpty()
+                ? null
+                : unlessInScratch("write", file, true);
     }
 
     private String createTemporary(Object folder) {
@@ -75,7 +78,7 @@ final class Policy {
     }
 
     private String unlessInScratch(String verb, Object file, boolean followsLink) {
-        // Null is left to the JDK, which throws as it would without the guard.
+        // A null file is left to the JDK, which throws as it would without the guard.
         return file == null || scratch.admits(new File(file.toString()), followsLink)
                 ? null
                 : verb + " " + quoted(file.toString());

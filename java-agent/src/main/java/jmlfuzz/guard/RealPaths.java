@@ -5,14 +5,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 
-/** Finds the file that the system would touch, whether or not it exists yet. */
+/**
+ * Resolves {@code ..} and symbolic links, to find the file that a system call would touch. The file
+ * need not exist yet.
+ */
 final class RealPaths {
     /** As many as Linux follows. */
     private static final int MOST_LINKS = 40;
 
     private RealPaths() {}
 
-    /** The entry in its folder, which may be a link. */
+    /** Resolves the folders of a path but not its last name, as deleting or moving a link does. */
     static File entry(File file) throws IOException {
         File absolute = file.getAbsoluteFile();
         String name = absolute.getName();
@@ -22,7 +25,10 @@ final class RealPaths {
         return new File(absolute.getParentFile().getCanonicalFile(), name);
     }
 
-    /** A canonical path would stop at a link to a missing file, which a write then creates. */
+    /**
+     * Resolves the last name too. {@code getCanonicalFile} is not enough: it stops at a link to a
+     * missing file, and a write through that link would create the file.
+     */
     static File target(File file) throws IOException {
         File entry = entry(file);
         for (int links = 0; isLink(entry); links++) {

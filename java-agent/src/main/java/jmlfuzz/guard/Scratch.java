@@ -7,47 +7,49 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The one folder that the program may change. */
+/** The scratch folder: the one place in which the program may change files. */
 final class Scratch {
     private final File folder;
 
-    /** A driver's static state is never put back, and may name files of any earlier run. */
-    private final boolean isCleared;
+    /** False for a driver, whose static state is never restored and may name any earlier file. */
+    private final boolean isClearedBetweenRuns;
 
-    /** The folder of a driver's input file, which is never cleared. */
-    private volatile File annex;
+    /**
+     * The folder of a driver's input file, or null. It may be changed too, and is never cleared.
+     */
+    private volatile File inputFolder;
 
-    /** What static initialisers made. They will not run again, so it has to stay. */
-    private final Set<File> kept = new HashSet<>();
+    /** These files survive clearing, since a static initialiser will not run again to make them. */
+    private final Set<File> madeByInitialisers = new HashSet<>();
 
-    /** What was there when an initialiser began to write. Null once other code has written. */
+    /** The folder's files when an initialiser began to write. Null once other code has written. */
     private Set<File> beforeInitialiser;
 
     private volatile boolean used;
-    private volatile Thread clearer;
+    private volatile Thread clearingThread;
 
-    Scratch(File folder, boolean isCleared) {
+    Scratch(File folder, boolean isClearedBetweenRuns) {
         this.folder = folder;
-        this.isCleared = isCleared;
+        this.isClearedBetweenRuns = isClearedBetweenRuns;
     }
 
-    void annex(File other) {
-        annex = other;
+    void setInputFolder(File other) {
+        inputFolder = other;
     }
 
-    /** Whether a file is below the folder, by its name alone. */
+    /** Whether a file is inside the scratch or the input folder. Links are not resolved. */
     boolean holds(File file) {
-        return isBelow(file, folder) || annex != null && isBelow(file, annex);
+        return isBelow(file, folder) || inputFolder != null && isBelow(file, inputFolder);
     }
 
     private static boolean isBelow(File file, File parent) {
         return file.getPath().startsWith(parent.getPath() + File.separator);
     }
 
-    /** Tells whether a file may be changed, and if so expects that it will be. */
+    /** Whether a file may be changed. If so, this also notes that the folder will need clearing. */
     boolean admits(File file, boolean followsLink) {
         if (file.getPath().indexOf(0) >= 0) {
-            // The JDK refuses such a name before the system sees it.
+            // The JDK refuses a name with a NUL character before it makes a system call.
             return true;
         }
         try {
@@ -58,7 +60,7 @@ final class Scratch {
         } catch (IOException nobodyKnowsWhereItLeads) {
             return false;
         }
-        if (isCleared) {
+        if (isClearedBetweenRuns) {
             expectChange(Guard.isInInitialiser(new Throwable().getStackTrace()));
         }
         return true;
@@ -69,21 +71,24 @@ final class Scratch {
     }
 
     boolean isClearing() {
-        return clearer == Thread.currentThread();
+        return clearingThread == Thread.currentThread();
     }
 
     synchronized void clear() {
         expectChange(false);
         used = false;
-        clearer = Thread.currentThread();
+        clearingThread = Thread.currentThread();
         try {
             deleteContents(folder);
         } finally {
-            clearer = null;
+            clearingThread = null;
         }
     }
 
-    /** A hook cannot know the name of a temporary file, so listings tell who made what. */
+    /**
+     * Notes who is about to write. A hook does not learn the name of a temporary file, so the files
+     * of initialisers are found by listing the folder before and after they write.
+     */
     private synchronized void expectChange(boolean byInitialiser) {
         used = true;
         if (byInitialiser && beforeInitialiser == null) {
@@ -91,7 +96,7 @@ final class Scratch {
         } else if (!byInitialiser && beforeInitialiser != null) {
             List<File> made = contents();
             made.removeAll(beforeInitialiser);
-            kept.addAll(made);
+            madeByInitialisers.addAll(made);
             beforeInitialiser = null;
         }
     }
@@ -107,13 +112,13 @@ final class Scratch {
     private void deleteContents(File parent) {
         for (File file : children(parent)) {
             if (isFolder(file)) {
-                // The program may have taken these rights away.
+                // The program may have removed the permissions that deleting needs.
                 file.setReadable(true);
                 file.setWritable(true);
                 file.setExecutable(true);
                 deleteContents(file);
             }
-            if (!kept.contains(file)) {
+            if (!madeByInitialisers.contains(file)) {
                 file.delete();
             }
         }
@@ -124,7 +129,7 @@ final class Scratch {
         return files == null ? List.of() : List.of(files);
     }
 
-    /** A link may lead out of the scratch folder, and is never followed. */
+    /** False for a symbolic link, which may lead out of the scratch folder. */
     private static boolean isFolder(File file) {
         return file.isDirectory() && !RealPaths.isLink(file);
     }

@@ -8,8 +8,9 @@ import java.util.List;
 import jmlfuzz.guard.Auditor.Reach;
 
 /**
- * Judges a test that JUnit will later run without a guard, among the user's own files. So it is not
- * enough that the test changes nothing here: it must not go by what is missing here either.
+ * The stricter guard for a test that JUnit will later run unguarded, among the user's own files. It
+ * is not enough that the test changes nothing now. It must not list folders or look for missing
+ * files either: {@code if (file.exists()) file.delete()} is harmless only until the file exists.
  */
 final class TrialWatch extends Hook {
     private static final Effect[] EFFECTS = Effect.values();
@@ -18,7 +19,10 @@ final class TrialWatch extends Hook {
     private final List<String> systemFolders =
             List.of(System.getProperty("java.home"), "/dev", "/proc", "/sys");
 
-    /** Judging looks at files and reads properties too. */
+    /**
+     * Set while this class is at work, since it looks at files and properties itself and so would
+     * re-enter the hooks.
+     */
     private final ThreadLocal<Boolean> isJudging = new ThreadLocal<>();
 
     private final Scratch scratch;
@@ -49,7 +53,7 @@ final class TrialWatch extends Hook {
     }
 
     @Override
-    protected Object answer(int effect, Object name, Object result) {
+    protected Object replaceResult(int effect, Object name, Object result) {
         if (isJudging.get() != null) {
             return result;
         }
@@ -76,8 +80,9 @@ final class TrialWatch extends Hook {
         if (reach == Reach.NETWORK && auditor.allowsNetwork()) {
             return;
         }
-        Object named = Policy.named(subject);
-        // A folder of the project that exists today may be missing from a fresh clone.
+        Object named = Policy.withFileAsPath(subject);
+        // Policy allows creating a folder that exists. But a folder of the project may be missing
+        // from a fresh clone, where the test would create it.
         boolean makesRelativeFolder =
                 effect == Effect.CREATE_FOLDER
                         && named != null

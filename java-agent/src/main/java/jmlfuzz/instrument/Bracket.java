@@ -14,11 +14,11 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Runs code when a method is left by an exception. */
+/** Adds code that runs however a method ends, as a {@code finally} block would. */
 public final class Bracket {
     private Bracket() {}
 
-    /** Pauses the budget, coverage and checks for as long as a static initialiser runs. */
+    /** Makes a static initialiser pause the step budget, coverage and checks while it runs. */
     public static void initialiser(MethodNode method) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (Bytecode.isReturn(instruction)) {
@@ -32,8 +32,10 @@ public final class Bracket {
     }
 
     /**
-     * Adds a last handler from a label to the method's end. Its code must leave the exception on
-     * the stack, which is then thrown on.
+     * Adds a catch-all handler from {@code start} to the method's end, after the method's own
+     * handlers. It runs {@code code}, which must leave the exception on the stack, and rethrows.
+     *
+     * @param locals the types of the locals that {@code code} needs, for the stack map frame
      */
     public static void onThrow(
             MethodNode method, LabelNode start, List<Object> locals, InsnList code) {

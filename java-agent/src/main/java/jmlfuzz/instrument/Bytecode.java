@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Small things that every rewriter needs. */
+/** Helpers for building and inspecting ASM instructions. */
 public final class Bytecode {
     private Bytecode() {}
 
@@ -42,7 +42,10 @@ public final class Bytecode {
         return list;
     }
 
-    /** Makes some code run with the topmost values of the stack set aside in spare locals. */
+    /**
+     * Lets {@code code} reach the value below a call's arguments. It is extended to move the
+     * arguments from the stack into spare locals first, and to put them back afterwards.
+     */
     public static void underArguments(
             MethodNode method, InsnList code, Type[] arguments, int firstSpare) {
         int slot = firstSpare;
@@ -59,7 +62,10 @@ public final class Bytecode {
                 && instruction.getOpcode() <= Opcodes.RETURN;
     }
 
-    /** The call of this(...) or super(...): the first constructor call without its own new. */
+    /**
+     * A constructor's call of {@code this(...)} or {@code super(...)}. It is the first {@code
+     * <init>} call that belongs to no {@code new}.
+     */
     public static AbstractInsnNode chainedCall(MethodNode method) {
         int unconstructed = 0;
         for (AbstractInsnNode instruction : method.instructions) {
@@ -88,14 +94,17 @@ public final class Bytecode {
         return List.of();
     }
 
-    /** Where those keys lead. */
+    /** The jump target for each of {@link #switchKeys}, in the same order. */
     public static List<LabelNode> switchLabels(AbstractInsnNode instruction) {
         return instruction instanceof LookupSwitchInsnNode lookup
                 ? lookup.labels
                 : instruction instanceof TableSwitchInsnNode table ? table.labels : List.of();
     }
 
-    /** The last of a label, its line numbers and its frame: code for that place goes after it. */
+    /**
+     * The last of a label and the line numbers and stack map frame that follow it. Code that must
+     * run on a jump to the label is inserted after this node.
+     */
     public static AbstractInsnNode endOfMarks(LabelNode label) {
         AbstractInsnNode last = label;
         while (last.getNext() instanceof LineNumberNode || last.getNext() instanceof FrameNode) {
@@ -105,25 +114,26 @@ public final class Bytecode {
     }
 
     /**
-     * Frames name an object that is not yet constructed by the label of its {@code new}. That label
-     * may be a jump target too, and code added there would part the two. So each gets its own.
+     * Gives each {@code new} instruction a label of its own. Stack map frames name an object that
+     * is not yet constructed by the label of its {@code new}. If that label is a jump target too, a
+     * probe inserted there would come between the two, and the JVM would refuse the class.
      */
     public static void pinAllocations(MethodNode method) {
-        Map<Object, LabelNode> own = new HashMap<>();
+        Map<Object, LabelNode> labelOfNew = new HashMap<>();
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction.getOpcode() == Opcodes.NEW) {
                 LabelNode label = new LabelNode();
                 AbstractInsnNode before = instruction.getPrevious();
                 for (; before != null && before.getOpcode() < 0; before = before.getPrevious()) {
-                    own.put(before, label);
+                    labelOfNew.put(before, label);
                 }
                 method.instructions.insertBefore(instruction, label);
             }
         }
         for (AbstractInsnNode instruction : method.instructions) {
             if (instruction instanceof FrameNode frame) {
-                relabel(frame.local, own);
-                relabel(frame.stack, own);
+                relabel(frame.local, labelOfNew);
+                relabel(frame.stack, labelOfNew);
             }
         }
     }

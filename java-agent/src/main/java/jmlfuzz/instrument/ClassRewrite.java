@@ -13,12 +13,13 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * A class whose methods have been rewritten, but for those that would outgrow the JVM's limits.
+ * A class whose methods have been rewritten. A method that would outgrow the JVM's limit of 64 KiB
+ * is left as it was, and so are all methods if the class itself would grow too large.
  *
  * @param tooLarge the methods that are left as they were
  */
 public record ClassRewrite(byte[] bytes, Constants constants, List<MethodNode> tooLarge) {
-    /** What is done to a class. It is done anew each time that a method turns out too large. */
+    /** The changes to make. They start over on a fresh copy whenever a method proves too large. */
     public interface Steps {
         void begin(ClassNode type);
 

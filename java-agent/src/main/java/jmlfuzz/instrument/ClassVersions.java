@@ -4,11 +4,14 @@ import java.nio.ByteBuffer;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
-/** Class files that are newer than ASM. Their outline can be read, but their code is left alone. */
+/**
+ * Deals with class files that are newer than ASM knows. Their declarations can still be read, but
+ * their code is left alone.
+ */
 public final class ClassVersions {
     public static final int MAJOR_VERSION_OFFSET = 6;
 
-    /** What lies between a version of Java and that of its class files. */
+    /** A class file's major version is its Java release plus this: 61 for Java 17. */
     private static final int VERSION_GAP = 44;
 
     private ClassVersions() {}
@@ -23,18 +26,18 @@ public final class ClassVersions {
             new ClassReader(classFile);
             return false;
         } catch (IllegalArgumentException unknown) {
-            // If it is damaged as well, this throws again.
-            new ClassReader(dated(classFile));
+            // ASM throws the same exception for a damaged file, which makes this line throw again.
+            new ClassReader(markedAsJava17(classFile));
             return true;
         }
     }
 
-    /** What it reads must not be written back. */
+    /** A reader that accepts any version. It may show a false one, so never write its class out. */
     public static ClassReader outline(byte[] classFile) {
-        return new ClassReader(isTooNew(classFile) ? dated(classFile) : classFile);
+        return new ClassReader(isTooNew(classFile) ? markedAsJava17(classFile) : classFile);
     }
 
-    private static byte[] dated(byte[] classFile) {
+    private static byte[] markedAsJava17(byte[] classFile) {
         ByteBuffer copy = ByteBuffer.wrap(classFile.clone());
         return copy.putChar(MAJOR_VERSION_OFFSET, (char) Opcodes.V17).array();
     }

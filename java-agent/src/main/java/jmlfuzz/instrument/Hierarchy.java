@@ -21,23 +21,28 @@ public final class Hierarchy {
         this.classes = classes;
     }
 
-    /** A class and all that it extends, nearest first, as far as they are the program's. */
+    /** A class and its superclasses and interfaces, nearest first, without those of libraries. */
     public List<ClassNode> withSupertypes(String name) {
         List<ClassNode> found = new ArrayList<>();
         add(name, found);
         for (int i = 0; i < found.size(); i++) {
             add(found.get(i).superName, found);
-            for (String face : found.get(i).interfaces) {
-                add(face, found);
+            for (String interfaceName : found.get(i).interfaces) {
+                add(interfaceName, found);
             }
         }
         return found;
     }
 
-    /** The class of a library that a call names, or inherits its method from; else null. */
+    /**
+     * The class outside the program through which a call gets its method: the class that the call
+     * names, or its nearest such superclass. Null if the program declares the method.
+     */
     public String libraryOf(MethodInsnNode call) {
         if (call.owner.startsWith(RUNTIME)) {
-            // The checks of JML in a method's body call these, and change nothing of the program's.
+            // JML statements in a method's body call the agent's runtime, which changes none of the
+            // program's objects. Taking it for a library would cost a search of the heap for each
+            // call.
             return null;
         }
         for (ClassNode type : withSupertypes(call.owner)) {

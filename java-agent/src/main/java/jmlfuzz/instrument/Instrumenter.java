@@ -28,7 +28,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Adds probes and contract checks to a program's classes. Stack map frames are patched and never
- * computed, so no class is loaded. Counters are numbered in the order of class names.
+ * computed, since computing them would load the classes. Counters are numbered in the order of
+ * class names, so the same program always gets the same numbers.
  */
 public final class Instrumenter {
     private static final String MODEL_METHOD = Failure.GENERATED + "method$";
@@ -37,10 +38,12 @@ public final class Instrumenter {
     private final Hierarchy hierarchy;
     private final Counters counters;
 
-    /** The number of each method that has checkers, by class, name and descriptor. */
-    private final Map<String, Integer> checked = new HashMap<>();
+    /**
+     * The number that ends the names of a method's {@link Checkers}, by the method's {@link #key}.
+     */
+    private final Map<String, Integer> checkerNumbers = new HashMap<>();
 
-    /** Null unless some contract has a frame condition or asks what is fresh. */
+    /** Null unless some contract has a frame condition or uses {@code \fresh}. */
     private final WriteProbes writes;
 
     private final Map<String, OverflowChecks> overflowChecks = new HashMap<>();
@@ -53,7 +56,7 @@ public final class Instrumenter {
         hierarchy = new Hierarchy(classes);
         counters = new Counters(plan.integer());
         for (int left = plan.integer(); left > 0; left--) {
-            checked.put(key(plan.text(), plan.text(), plan.text()), plan.integer());
+            checkerNumbers.put(key(plan.text(), plan.text(), plan.text()), plan.integer());
         }
         writes = plan.flag() ? new WriteProbes(hierarchy) : null;
         for (int left = plan.integer(); left > 0; left--) {
@@ -79,7 +82,7 @@ public final class Instrumenter {
         return generated;
     }
 
-    /** The libraries are what the verifier needs to know of the types that the classes use. */
+    /** The JVM's verifier looks in {@code libraries} for the other types that the classes use. */
     public Map<String, byte[]> instrumentAll(List<String> libraries) throws IOException {
         Map<String, byte[]> instrumented = new TreeMap<>(classes);
         for (Map.Entry<String, byte[]> type : instrumented.entrySet()) {
@@ -89,8 +92,8 @@ public final class Instrumenter {
             }
             try {
                 type.setValue(instrument(type.getKey()));
-            } catch (RuntimeException unfit) {
-                leaveAlone(type.getKey(), "its code cannot be rewritten (" + unfit + ")");
+            } catch (RuntimeException failure) {
+                leaveAlone(type.getKey(), "its code cannot be rewritten (" + failure + ")");
             }
         }
         for (String name : Refusals.undo(instrumented, classes, libraries)) {
@@ -152,14 +155,14 @@ public final class Instrumenter {
         if (method.name.startsWith(Failure.GENERATED)) {
             method.access |= Opcodes.ACC_SYNTHETIC;
             if (method.name.startsWith(MODEL_METHOD)) {
-                // For its steps: it may loop or recurse without end.
+                // A model method may loop or recurse without end, so it must spend steps too.
                 Bytecode.pinAllocations(method);
                 new ProbeInserter(method, counters).insert();
             } else if (writes != null) {
                 writes.insertForGhosts(method);
             }
         } else if (onlyForwards(type, method)) {
-            // Without a line, it is never taken for the place of a call or an exception.
+            // Without line numbers, a failure is never reported in this method.
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (instruction instanceof LineNumberNode) {
                     method.instructions.remove(instruction);
@@ -171,7 +174,7 @@ public final class Instrumenter {
             if (writes != null) {
                 writes.insert(method);
             }
-            if (!checked.isEmpty()) {
+            if (!checkerNumbers.isEmpty()) {
                 LambdaContracts.insert(method, hierarchy);
             }
             if (method.name.equals("<clinit>")) {
@@ -190,7 +193,10 @@ public final class Instrumenter {
         }
     }
 
-    /** A bridge, or the {@code valueOf} that javac gives an enum. */
+    /**
+     * Whether javac generated a method only to forward calls: a bridge, or an enum's {@code
+     * valueOf}.
+     */
     private static boolean onlyForwards(ClassNode type, MethodNode method) {
         boolean isValueOf =
                 method.name.equals("valueOf") && method.desc.startsWith("(Ljava/lang/String;)");
@@ -199,7 +205,7 @@ public final class Instrumenter {
     }
 
     private Checkers checkers(ClassNode type, String method, String descriptor) {
-        Integer number = checked.get(key(type.name, method, descriptor));
+        Integer number = checkerNumbers.get(key(type.name, method, descriptor));
         return number == null ? null : new Checkers(type, number);
     }
 

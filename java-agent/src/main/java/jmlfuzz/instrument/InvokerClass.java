@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class InvokerClass implements Opcodes {
     private static final Type INVOKER = Type.getType(Invoker.class);
     private static final Type DECODER = Type.getType(Decoder.class);
-    private static final Type FRAME = Type.getType(CheckedCall.class);
+    private static final Type CHECKED_CALL = Type.getType(CheckedCall.class);
     private static final Type OBJECT = Type.getType(Object.class);
     private static final String RESULT = "result";
 
@@ -51,7 +51,7 @@ final class InvokerClass implements Opcodes {
         result = isConstructor() ? Type.getObjectType(owner) : Type.getReturnType(descriptor);
     }
 
-    /** The checkers are null for a method without a contract. */
+    /** For a method without a contract, {@code checkers} is null. */
     byte[] generate(ClassNode type, Checkers checkers) {
         int access = ACC_PUBLIC | ACC_FINAL | ACC_SYNTHETIC | ACC_SUPER;
         writer.visit(V17, access, name, null, INVOKER.getInternalName(), null);
@@ -128,13 +128,13 @@ final class InvokerClass implements Opcodes {
     }
 
     private void generateChecks(Checkers checkers) {
-        GeneratorAdapter enter = begin("enter", FRAME);
+        GeneratorAdapter enter = begin("enter", CHECKED_CALL);
         loadOperands(enter, 0, hasReceiver ? 1 : 0);
         loadParameters(enter, checkers);
         checkers.call(checkers.enter).accept(enter);
         end(enter);
 
-        GeneratorAdapter returned = begin("returned", Type.VOID_TYPE, FRAME);
+        GeneratorAdapter returned = begin("returned", Type.VOID_TYPE, CHECKED_CALL);
         loadForExit(returned, checkers, checkers.returned);
         if (hasResult() && !isConstructor()) {
             loadResult(returned);
@@ -143,7 +143,7 @@ final class InvokerClass implements Opcodes {
         end(returned);
 
         GeneratorAdapter threw =
-                begin("threw", Type.VOID_TYPE, FRAME, Type.getType(Throwable.class));
+                begin("threw", Type.VOID_TYPE, CHECKED_CALL, Type.getType(Throwable.class));
         loadForExit(threw, checkers, checkers.threw);
         threw.loadArg(1);
         checkers.call(checkers.threw).accept(threw);
@@ -151,7 +151,7 @@ final class InvokerClass implements Opcodes {
     }
 
     private void generatePairCheck(String stage, MethodInsnNode checker, boolean withResults) {
-        GeneratorAdapter code = begin(stage, Type.VOID_TYPE, FRAME, Type.INT_TYPE, INVOKER);
+        GeneratorAdapter code = begin(stage, Type.VOID_TYPE, CHECKED_CALL, Type.INT_TYPE, INVOKER);
         int firstArgument = hasReceiver ? 1 : 0;
         loadOperands(code, 0, firstArgument);
         code.loadArgs(0, 2);
@@ -182,7 +182,7 @@ final class InvokerClass implements Opcodes {
         loadParameters(code, checkers);
     }
 
-    /** The checkers of an inner class's constructor do not take the outer object. */
+    /** Loads the declared parameters alone: checkers do not take an inner class's outer object. */
     private void loadParameters(GeneratorAdapter code, Checkers checkers) {
         loadOperands(code, operands.size() - checkers.parameters().length, operands.size());
     }

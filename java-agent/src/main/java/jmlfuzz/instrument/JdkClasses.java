@@ -3,7 +3,7 @@ package jmlfuzz.instrument;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Tells the classes that a JVM takes from its JDK, whatever the class path holds. */
+/** Recognises the classes that a JVM takes from its JDK, whatever the class path holds. */
 public final class JdkClasses {
     private static final Set<String> PACKAGES = new HashSet<>();
 

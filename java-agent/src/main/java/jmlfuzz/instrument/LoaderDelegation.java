@@ -14,8 +14,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Makes the program's own class loaders find the agent. One that passes only {@code java.*} on to
- * its parent, as under OSGi, could otherwise run no class that has probes.
+ * Makes the {@code loadClass} methods of the program's own class loaders find the agent's classes.
+ * A loader that delegates only {@code java.*} to its parent, as under OSGi, could otherwise run no
+ * class that has probes.
  */
 final class LoaderDelegation implements Opcodes {
     private static final String BY_NAME = "(Ljava/lang/String;)Ljava/lang/Class;";
@@ -23,7 +24,10 @@ final class LoaderDelegation implements Opcodes {
 
     private LoaderDelegation() {}
 
-    /** It must come after all other changes, so that no probe or check sees those requests. */
+    /**
+     * Call this after all other changes to the method. The added code then comes first, and no
+     * probe or check sees a request for one of the agent's classes.
+     */
     static void insert(ClassNode type, MethodNode method) {
         boolean hasFlag = method.desc.equals(BY_NAME_AND_FLAG);
         if (!method.name.equals("loadClass")

@@ -16,18 +16,22 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Turns method references into lambdas. A reference has no code that could hold a probe. */
+/**
+ * Turns a method reference such as {@code list::add} into a lambda, whose body is a new
+ * <em>bridge</em> method of the class. The reference itself has no code that could hold a probe.
+ */
 public final class ReferenceBridges implements Opcodes {
     private ReferenceBridges() {}
 
     /**
-     * For the references whose call a test accepts. Gives the methods that the class has gained.
+     * Bridges each reference whose call {@code needsProbes} accepts, and returns the new methods.
      */
     public static List<MethodNode> add(ClassNode type, Predicate<MethodInsnNode> needsProbes) {
         List<MethodNode> bridges = new ArrayList<>();
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode instruction : method.instructions) {
-                // The other factory makes serializable ones, which are restored by their method.
+                // altMetafactory is left alone. It makes serializable lambdas, which are
+                // deserialized by the name of the method that they refer to.
                 if (instruction instanceof InvokeDynamicInsnNode reference
                         && reference.bsm.getOwner().equals(LambdaContracts.FACTORY)
                         && reference.bsm.getName().equals("metafactory")) {
@@ -43,7 +47,7 @@ public final class ReferenceBridges implements Opcodes {
         return bridges;
     }
 
-    /** Null for a constructor, or a method that only its own class can call. */
+    /** The call that a handle stands for. Null for a constructor or an {@code invokespecial}. */
     private static MethodInsnNode callOf(Handle handle) {
         int opcode =
                 switch (handle.getTag()) {
@@ -66,7 +70,8 @@ public final class ReferenceBridges implements Opcodes {
             ClassNode type, InvokeDynamicInsnNode reference, MethodInsnNode call, int number) {
         List<Type> operands = new ArrayList<>(List.of(Type.getArgumentTypes(call.desc)));
         if (call.getOpcode() != INVOKESTATIC) {
-            // The factory wants the very type that is captured, which may be a subclass.
+            // LambdaMetafactory needs the exact type of a captured receiver, which may be a
+            // subclass of the method's owner.
             Type[] captured = Type.getArgumentTypes(reference.desc);
             operands.add(0, captured.length > 0 ? captured[0] : Type.getObjectType(call.owner));
         }

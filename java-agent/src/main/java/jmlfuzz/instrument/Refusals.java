@@ -7,25 +7,31 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Finds the classes that instrumenting has spoilt, before they can pass for the program's bugs. */
+/**
+ * Finds the classes that the JVM's verifier refuses only because they were instrumented. Their
+ * {@code VerifyError} would otherwise be blamed on the program.
+ */
 final class Refusals {
     private Refusals() {}
 
-    /** Puts the original of each such class back, and gives their names. */
+    /**
+     * Replaces each such class in {@code instrumented} with its original, and returns their names.
+     */
     static Set<String> undo(
             Map<String, byte[]> instrumented, Map<String, byte[]> originals, List<String> libraries)
             throws IOException {
         Set<String> refused = refused(instrumented, instrumented.keySet(), libraries);
         refused.removeAll(refused(originals, refused, libraries));
-        Set<String> spoilt = new TreeSet<>();
+        Set<String> broken = new TreeSet<>();
         for (String name : refused) {
-            // A sound class is refused too if its superclass is, so each is tried alone.
+            // A sound class is refused too if its superclass is, so each is verified again among
+            // the original classes.
             Map<String, byte[]> alone = new HashMap<>(originals);
             alone.put(name, instrumented.get(name));
-            spoilt.addAll(refused(alone, Set.of(name), libraries));
+            broken.addAll(refused(alone, Set.of(name), libraries));
         }
-        spoilt.forEach(name -> instrumented.put(name, originals.get(name)));
-        return spoilt;
+        broken.forEach(name -> instrumented.put(name, originals.get(name)));
+        return broken;
     }
 
     private static Set<String> refused(

@@ -8,7 +8,10 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Sends the calls that start a process to {@link Spawns}. Branches and lines stay as they are. */
+/**
+ * Redirects {@code ProcessBuilder.start} and {@code Runtime.exec} to {@link Spawns}. Branches and
+ * line numbers stay as they are.
+ */
 public final class SpawnRedirector extends ClassVisitor {
     private SpawnRedirector(ClassVisitor next) {
         super(Opcodes.ASM9, next);

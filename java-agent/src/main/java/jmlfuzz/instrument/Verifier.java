@@ -23,10 +23,11 @@ public final class Verifier extends URLClassLoader {
         return refuses(this, internalName.replace('/', '.'));
     }
 
-    /** The loader must be one that serves for nothing else. */
+    /** The class is left loaded, so the loader must not be one that will run the program. */
     public static boolean refuses(ClassLoader loader, String name) {
         try {
-            // Reflection on its members makes the JVM link a class.
+            // Reflecting on a class's members makes the JVM link and verify it, but not initialise
+            // it.
             loader.loadClass(name).getDeclaredConstructors();
             return false;
         } catch (VerifyError | ClassFormatError refusal) {

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 
-/** One client. Kelinci's sends a single request; jmlfuzz's sends one after another. */
+/** One client's connection. Kelinci's client sends a single request on it, and jmlfuzz's many. */
 final class Connection {
     private final Socket socket;
     private final InputStream in;
@@ -29,17 +29,17 @@ final class Connection {
             Run run;
             try {
                 // Between its requests, a fuzzer may pause for as long as it likes.
-                socket.setSoTimeout(replies == null ? Request.PATIENCE_MILLIS : 0);
+                socket.setSoTimeout(replies == null ? Request.READ_TIMEOUT_MILLIS : 0);
                 mode = in.read();
                 if (mode < 0) {
                     return;
                 }
-                socket.setSoTimeout(Request.PATIENCE_MILLIS);
+                socket.setSoTimeout(Request.READ_TIMEOUT_MILLIS);
                 Request request =
                         new Request(mode, in, socket.getInetAddress().isLoopbackAddress());
                 run = runner.run(request, this::hasHungUp);
-            } catch (IOException unfit) {
-                refuse(unfit);
+            } catch (IOException badRequest) {
+                refuse(badRequest);
                 return;
             }
             if (mode != Request.EXTENDED) {
@@ -55,11 +55,12 @@ final class Connection {
         socket.getOutputStream().write(Replies.dense(Status.ERROR, new byte[Run.MAP_SIZE]));
         log.notice("warning: refused a request: " + reason.getMessage());
         socket.shutdownOutput();
-        // Closing with bytes unread resets the connection, which can overtake the reply.
+        // Closing a socket with unread bytes resets the connection, and the client may then lose
+        // the reply.
         in.skip(in.available());
     }
 
-    /** That is how a client gives a run up, and what happens when AFL kills Kelinci's client. */
+    /** Whether the client has closed its end. It does so to give a run up, or when AFL kills it. */
     private boolean hasHungUp() {
         try {
             socket.setSoTimeout(1);

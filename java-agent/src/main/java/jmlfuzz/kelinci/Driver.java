@@ -24,9 +24,9 @@ final class Driver {
                     "name it with its package, and put the instrumented classes on the class path");
         } catch (NoSuchMethodException missing) {
             throw new SetupException(className + " has no main method", signature);
-        } catch (LinkageError unfit) {
+        } catch (LinkageError unloadable) {
             throw new SetupException(
-                    "cannot load " + className + ": " + unfit,
+                    "cannot load " + className + ": " + unloadable,
                     "put its libraries on the class path, and use a Java as new as its compiler");
         }
         if (!Modifier.isStatic(main.getModifiers())) {
@@ -36,7 +36,7 @@ final class Driver {
         main.setAccessible(true);
     }
 
-    /** Gives what the program threw, or null. */
+    /** Calls {@code main} on an input file. Returns what it threw, or null. */
     Throwable call(String inputPath) {
         String[] actual = new String[arguments.length];
         for (int i = 0; i < actual.length; i++) {

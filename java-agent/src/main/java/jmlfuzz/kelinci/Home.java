@@ -3,8 +3,9 @@ package jmlfuzz.kelinci;
 import java.util.function.IntBinaryOperator;
 
 /**
- * The way from any copy of {@link Hooks} to the server's. A class loader of the program's may load
- * one of its own, which knows of no run. Only the JDK's types are the same for both.
+ * Forwards calls from a second copy of {@link Hooks} to the server's copy. One of the program's
+ * class loaders may load such a copy, whose static fields know of no run. The two copies share only
+ * the JDK's types, so the calls go through {@link IntBinaryOperator}.
  */
 public final class Home implements IntBinaryOperator {
     static final int BLOCK = 0;
@@ -12,7 +13,10 @@ public final class Home implements IntBinaryOperator {
     static final int INITIALISERS = 2;
     static final int EXIT = 3;
 
-    /** Null in the server's own copy. */
+    /**
+     * An instance from the server's class loader. Null if this copy is the server's, or there is
+     * none.
+     */
     static IntBinaryOperator find() {
         try {
             Class<?> home = ClassLoader.getSystemClassLoader().loadClass(Home.class.getName());

@@ -4,9 +4,12 @@ import java.util.function.IntBinaryOperator;
 
 /** What instrumented code calls. */
 public final class Hooks {
-    /** The run that the program's own threads count for. Null where no server has started one. */
+    /**
+     * The run to which threads other than a {@link MainThread} belong. Null before the first run.
+     */
     static volatile Run latest;
 
+    /** Null unless this is a second copy of the class, which forwards to the server's. */
     private static final IntBinaryOperator HOME = Home.find();
 
     private Hooks() {}
@@ -19,18 +22,18 @@ public final class Hooks {
         }
         Run own = ownRun();
         if (own == null) {
-            // Blocks, not edges: those would depend on how the threads interleave.
+            // Other threads count blocks and not edges, which would depend on how they interleave.
             Run run = latest;
             if (run != null) {
                 run.count(id);
             }
         } else if (own.initialisers == 0 && !own.stopping) {
-            own.count(id ^ own.previous);
-            own.previous = id >>> 1;
+            own.count(id ^ own.previousBlock);
+            own.previousBlock = id >>> 1;
         }
     }
 
-    /** At the start of a method, and before a jump backwards. */
+    /** At the start of a method and before a backward jump. Throws if the run must stop. */
     public static void checkpoint() {
         if (HOME != null) {
             HOME.applyAsInt(Home.CHECKPOINT, 0);
@@ -42,7 +45,10 @@ public final class Hooks {
         }
     }
 
-    /** An initialiser runs only once, so it is not counted; stopping it would break its class. */
+    /**
+     * A static initialiser is not counted, since it runs only once. Nor is it stopped, which would
+     * leave its class unusable.
+     */
     public static void enterInitialiser() {
         addInitialisers(1);
     }
@@ -51,7 +57,7 @@ public final class Hooks {
         addInitialisers(-1);
     }
 
-    /** Stands for {@code System.exit}. */
+    /** Replaces {@code System.exit}. It ends the run and not the server. */
     public static void exit(int status) {
         if (HOME != null) {
             HOME.applyAsInt(Home.EXIT, status);
@@ -66,7 +72,7 @@ public final class Hooks {
         }
     }
 
-    /** Stands for {@code Runtime.exit} and {@code Runtime.halt}. */
+    /** Replaces {@code Runtime.exit} and {@code Runtime.halt}. */
     public static void exit(Runtime runtime, int status) {
         exit(status);
     }
@@ -92,7 +98,7 @@ public final class Hooks {
         return own == null ? latest : own;
     }
 
-    /** Catching it does not help: the next checkpoint throws another. */
+    /** Unwinds a stopped run. If the program catches it, the next checkpoint throws another. */
     private static final class Stop extends Error {
         private static final long serialVersionUID = 1;
 

@@ -29,7 +29,9 @@ final class InputFile {
         }
     }
 
-    /** Opens the file anew, since the program may have removed it. Gives its path. */
+    /**
+     * Writes an input and returns the path. The file is opened anew, as the program may delete it.
+     */
     String fill(byte[] contents) throws IOException {
         Files.write(file.toPath(), contents);
         return file.getPath();

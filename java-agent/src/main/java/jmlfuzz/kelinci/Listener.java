@@ -48,7 +48,7 @@ final class Listener {
         acceptAll(server);
     }
 
-    /** Kelinci's client tries only the first address of "localhost", which may be this one. */
+    /** Kelinci's client tries only the first address of "localhost", which may be {@code ::1}. */
     private void listenOnIpv6Loopback(int port) {
         try {
             ServerSocket server = bind("::1", port);
@@ -67,7 +67,8 @@ final class Listener {
             try {
                 admit(server.accept());
             } catch (IOException | OutOfMemoryError failed) {
-                // The program may use up the descriptors or the heap; a collection frees both.
+                // The program may have used up the file descriptors or the heap. A garbage
+                // collection can free both.
                 System.gc();
             }
         }
@@ -87,7 +88,7 @@ final class Listener {
         try (Socket client = socket) {
             new Connection(client, runner, log).serve();
         } catch (IOException | InterruptedException gone) {
-            // AFL kills Kelinci's client at each timeout, so this is no news.
+            // AFL kills Kelinci's client at each timeout, so a lost connection is not logged.
         }
     }
 }

@@ -38,7 +38,10 @@ final class Log {
         }
     }
 
-    /** A fuzzer repeats a crash thousands of times a second, so each place is shown once. */
+    /**
+     * Prints a stack trace once for each exception class and line, since a fuzzer repeats a crash
+     * thousands of times a second.
+     */
     synchronized void crash(Throwable thrown) {
         StackTraceElement[] trace = thrown.getStackTrace();
         // The JIT drops the trace of an exception that is thrown often.

@@ -2,7 +2,7 @@ package jmlfuzz.kelinci;
 
 import java.util.Arrays;
 
-/** The server's command line: Kelinci's flags, and one for the address. */
+/** The server's command line: Kelinci's flags, and {@code -b} for the address to bind. */
 final class Options {
     private static final String USAGE =
             "the arguments are [-p PORT] [-v 0..3] [-t MILLISECONDS] [-b ADDRESS] Main ARGS,"

@@ -4,9 +4,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Encodes replies. Each is one array: Kelinci's client takes a short read for an error. */
+/**
+ * Encodes replies. Each is one array for one write, since Kelinci's client takes a short read for
+ * an error.
+ */
 final class Replies {
-    /** Set in the status of a sparse reply. */
+    /** The bit that marks the status byte of a sparse reply. */
     private static final int SPARSE = 0x80;
 
     private static final int HEADER_BYTES = 1 + Integer.BYTES;
@@ -16,12 +19,14 @@ final class Replies {
             ByteBuffer.allocate(HEADER_BYTES + ENTRY_BYTES * Run.MAP_SIZE)
                     .order(ByteOrder.LITTLE_ENDIAN);
 
-    /** The status and the whole map. */
+    /** Kelinci's reply: the status and the whole coverage map. */
     static byte[] dense(Status status, byte[] map) {
         return ByteBuffer.allocate(1 + map.length).put((byte) status.ordinal()).put(map).array();
     }
 
-    /** The status, the number of entries that are not zero, and the index and count of each. */
+    /**
+     * jmlfuzz's reply: the status, the number of non-zero entries, and the index and count of each.
+     */
     byte[] sparse(Status status, byte[] map) {
         ByteBuffer words = ByteBuffer.wrap(map);
         sparse.clear();

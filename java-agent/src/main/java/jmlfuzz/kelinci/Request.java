@@ -16,20 +16,22 @@ final class Request {
     private static final int CONTENTS = 0;
     private static final int PATH = 1;
 
-    /** Contents, from a client that takes a sparse map and keeps its connection. */
+    /** Like {@link #CONTENTS}, from a client that takes sparse replies and keeps its connection. */
     static final int EXTENDED = 2;
 
-    /** The same as in {@code src/kelinci/protocol.rs}. AFL's own limit is 1 MiB. */
+    /** A test of the Rust client checks that its limit is the same. AFL's own is 1 MiB. */
     private static final int LARGEST_INPUT = 16 << 20;
 
     private static final int LONGEST_PATH = 4096;
 
-    /** For the whole request, so that a trickle of bytes holds no connection. */
-    static final int PATIENCE_MILLIS = 2000;
+    /**
+     * The limit for the whole request, so that a trickle of bytes cannot hold a connection open.
+     */
+    static final int READ_TIMEOUT_MILLIS = 2000;
 
     private final int mode;
     private final long deadline =
-            System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
+            System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(READ_TIMEOUT_MILLIS);
 
     final byte[] payload;
 

@@ -1,13 +1,16 @@
 package jmlfuzz.kelinci;
 
-/** One run of the program. It owns its map, so a run that will not stop spoils no later one. */
+/**
+ * One run of the program. Each has its own coverage map, so that a run which cannot be stopped does
+ * not write to the map of a later one.
+ */
 final class Run {
     static final int MAP_SIZE = 1 << 16;
 
     final byte[] map = new byte[MAP_SIZE];
 
-    /** The block that the main thread was in last, shifted as AFL does. */
-    int previous;
+    /** The id of the main thread's previous block, shifted right by one as in AFL's edge hash. */
+    int previousBlock;
 
     /** How many static initialisers the main thread is in. */
     volatile int initialisers;
@@ -18,7 +21,10 @@ final class Run {
     /** Set when the program must unwind. */
     volatile boolean stopping;
 
-    /** The first outcome counts: what is thrown while the program unwinds is no crash. */
+    /**
+     * Sets the status unless it is set already, and tells whether it did. So an exception that is
+     * thrown while a stopped run unwinds is no crash.
+     */
     synchronized boolean settle(Status outcome) {
         if (status != null) {
             return false;
@@ -33,7 +39,7 @@ final class Run {
         }
     }
 
-    /** Stays at 255, where wrapping to 0 would hide the entry. */
+    /** A count stays at 255, since wrapping to 0 would hide the entry. */
     void count(int index) {
         if (map[index] != -1) {
             map[index]++;

@@ -11,12 +11,12 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
-/** Runs one input at a time, and stops a run that takes too long or that nobody waits for. */
+/** Runs one input at a time, and stops a run that takes too long or whose client has gone. */
 final class Runner {
     /** How often a wait is broken off to look at the clock and the client. */
     private static final long TICK_MILLIS = 10;
 
-    /** How long a stopped run has to unwind before its thread is left behind. */
+    /** How long a stopped run may take to unwind before its thread is abandoned. */
     private static final long GRACE_MILLIS = 500;
 
     private final Driver driver;
@@ -24,8 +24,8 @@ final class Runner {
     private final Log log;
     private final InputFile inputFile;
 
-    /** Fair, so that one fast client starves no other. */
-    private final Lock turn = new ReentrantLock(true);
+    /** A fair lock, so that one fast client starves no other. */
+    private final Lock runLock = new ReentrantLock(true);
 
     private ExecutorService executor = newExecutor();
     private volatile MainThread thread;
@@ -37,19 +37,20 @@ final class Runner {
         inputFile = new InputFile();
     }
 
-    Run run(Request request, BooleanSupplier unwanted) throws IOException, InterruptedException {
-        turn.lock();
+    Run run(Request request, BooleanSupplier clientHasGone)
+            throws IOException, InterruptedException {
+        runLock.lock();
         try {
             String path = request.isPath() ? request.path() : inputFile.fill(request.payload);
             Run run = new Run();
             Hooks.latest = run;
             CountDownLatch ended = new CountDownLatch(1);
             executor.execute(() -> call(run, path, ended));
-            supervise(run, ended, unwanted);
+            supervise(run, ended, clientHasGone);
             log.result(run.status);
             return run;
         } finally {
-            turn.unlock();
+            runLock.unlock();
         }
     }
 
@@ -61,18 +62,18 @@ final class Runner {
                 log.crash(thrown);
             }
         } finally {
-            // With the heap full, the lines above can fail before they settle anything.
+            // With the heap full, the lines above can throw before they have set a status.
             run.settle(Status.CRASH);
             ended.countDown();
         }
     }
 
-    private void supervise(Run run, CountDownLatch ended, BooleanSupplier unwanted)
+    private void supervise(Run run, CountDownLatch ended, BooleanSupplier clientHasGone)
             throws InterruptedException {
         long started = System.nanoTime();
         while (!ended.await(TICK_MILLIS, MILLISECONDS)) {
             boolean late = NANOSECONDS.toMillis(System.nanoTime() - started) >= timeoutMillis;
-            if (late || run.stopping || unwanted.getAsBoolean()) {
+            if (late || run.stopping || clientHasGone.getAsBoolean()) {
                 run.stop(Status.TIMEOUT);
                 awaitUnwinding(run, ended);
                 return;

@@ -1,9 +1,6 @@
 package jmlfuzz.kelinci;
 
-/**
- * A server that speaks Kelinci's protocol. This package is copied beside the instrumented program,
- * so it is compiled for Java 8 and uses nothing but the JDK.
- */
+/** Starts a server that speaks Kelinci's protocol. */
 public final class ServerMain {
     private static final int SETUP_STATUS = 2;
 

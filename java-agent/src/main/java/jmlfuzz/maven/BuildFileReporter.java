@@ -6,7 +6,10 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.RepositoryEvent;
 
-/** Tells which files configure a build, and which of its artifacts can be replaced. */
+/**
+ * Reports the files that configure a build, and the snapshot artifacts that it resolves. Either may
+ * change, and the build must then be run again.
+ */
 public final class BuildFileReporter extends AbstractEventSpy {
     @Override
     public void onEvent(Object event) {

@@ -6,11 +6,13 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
-/** What is told about a build. {@code src/project/tool/facts.rs} reads it. */
+/**
+ * Facts about a build, each {@code name=value} and a zero byte, for Rust's {@code Facts} to read.
+ */
 final class Facts {
     private final StringBuilder text = new StringBuilder();
 
-    /** A null value tells nothing. */
+    /** A null value adds no fact. */
     Facts add(String name, Object value) {
         if (value != null) {
             text.append(name).append('=').append(value).append('\0');
@@ -23,7 +25,9 @@ final class Facts {
         return this;
     }
 
-    /** They stay together, though modules may be built in parallel. */
+    /**
+     * Appends the facts to the answer file in one piece, since modules may be built in parallel.
+     */
     void send() {
         synchronized (Facts.class) {
             try (OutputStream out = new FileOutputStream(System.getenv("JMLFUZZ_ANSWER"), true)) {

@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 
-/** A goal of some plugin, as Maven has configured it: each parameter is a field of that name. */
+/**
+ * A plugin's goal as Maven has configured it. Each parameter is read from the field of its name.
+ */
 final class Goal {
     private final Object mojo;
 
@@ -15,7 +17,7 @@ final class Goal {
         this.mojo = mojo;
     }
 
-    /** Null if it is not set, or this version of the plugin lacks it. */
+    /** Null if the parameter is not set, or this version of the plugin lacks it. */
     Object parameter(String name) {
         for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
@@ -36,7 +38,10 @@ final class Goal {
         return Boolean.TRUE.equals(parameter(name));
     }
 
-    /** The elements of a parameter, or else its one value. */
+    /**
+     * The elements of a parameter that is a collection or an array; otherwise its one value, if
+     * any.
+     */
     Collection<?> values(String name) {
         Object value = parameter(name);
         if (value instanceof Collection) {
@@ -47,8 +52,8 @@ final class Goal {
         return value == null ? Collections.emptyList() : Collections.singleton(value);
     }
 
-    /** The result of a method without parameters; null if this version of the plugin lacks it. */
-    Object ask(String name) throws IllegalAccessException, InvocationTargetException {
+    /** Calls a method without parameters. Returns null if this version of the plugin lacks it. */
+    Object call(String name) throws IllegalAccessException, InvocationTargetException {
         for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
             for (Method method : type.getDeclaredMethods()) {
                 if (method.getName().equals(name) && method.getParameterCount() == 0) {

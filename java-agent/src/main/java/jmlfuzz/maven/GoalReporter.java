@@ -17,9 +17,9 @@ import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.graph.Dependency;
 
-/** Tells how each module was compiled, and which files the goals before that were given. */
+/** Reports how each module was compiled, and which files the goals of other plugins were given. */
 public final class GoalReporter implements MojoExecutionListener {
-    /** Set by Maven. */
+    /** Injected by Maven, as {@code META-INF/plexus/components.xml} asks. */
     private ProjectDependenciesResolver resolver;
 
     @Override
@@ -49,7 +49,10 @@ public final class GoalReporter implements MojoExecutionListener {
         }
     }
 
-    /** Plugins do not declare what they read, but a generator is told where its grammar is. */
+    /**
+     * Reports each existing file that a goal's parameters name. Plugins do not declare what they
+     * read, but a parser generator, for example, has a parameter for the folder of its grammars.
+     */
     private static Facts inputs(MojoExecution execution, Goal goal, MavenProject project) {
         Facts facts = new Facts();
         if (execution.getMojoDescriptor().getParameters() == null) {
@@ -100,14 +103,14 @@ public final class GoalReporter implements MojoExecutionListener {
             throws ReflectiveOperationException, DependencyResolutionRequiredException {
         if (!"none".equals(compiler.parameter("proc"))) {
             // Only the plugin knows how it resolves its annotationProcessorPaths.
-            Collection<?> path = (Collection<?>) compiler.ask("resolveProcessorPathEntries");
+            Collection<?> path = (Collection<?>) compiler.call("resolveProcessorPathEntries");
             facts.addAll(
                     "processor-path", path == null ? project.getCompileClasspathElements() : path);
             facts.addAll("processor", compiler.values("annotationProcessors"));
         }
     }
 
-    /** Compiling has resolved none of those that are only needed at run time. */
+    /** Resolves the dependencies again, since compiling has left out those with runtime scope. */
     private void addDependencies(Facts facts, MavenSession session, MavenProject project)
             throws DependencyResolutionException {
         DependencyResolutionRequest request =

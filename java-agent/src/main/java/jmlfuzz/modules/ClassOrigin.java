@@ -10,8 +10,8 @@ import java.security.CodeSource;
 import java.util.jar.Manifest;
 
 /**
- * A class file on the class path, with what a {@code URLClassLoader} would take from its jar. That
- * loader has no way to change a class between reading and defining it.
+ * A class file on the class path, with the code source and manifest that a {@code URLClassLoader}
+ * would define it with. That loader offers no way to change a class between reading and defining.
  */
 public final class ClassOrigin {
     public final byte[] bytes;
@@ -36,7 +36,7 @@ public final class ClassOrigin {
         }
     }
 
-    /** Null if there is none. It gives a package its version, and may seal it. */
+    /** The jar's manifest, or null. It gives a package its version, and may seal the package. */
     Manifest manifest() throws IOException {
         return jar == null ? null : jar.getManifest();
     }

@@ -12,7 +12,10 @@ import java.util.jar.Manifest;
 public class ModularLoader extends URLClassLoader {
     private final Set<String> namedPackages;
 
-    /** The layer only needs the loader's identity, and calls none of its methods here. */
+    /**
+     * {@code this} escapes safely: defining the layer stores the loader, but calls none of its
+     * methods.
+     */
     @SuppressWarnings("this-escape")
     public ModularLoader(List<String> classPath, ModulePath modules, ClassLoader parent)
             throws IOException {
@@ -23,7 +26,7 @@ public class ModularLoader extends URLClassLoader {
         namedPackages = modules.own().isEmpty() ? Set.of() : ProgramLayer.define(modules, this);
     }
 
-    /** In a multi-release jar, it is the version for this JVM. */
+    /** Reads a class file. From a multi-release jar, it takes the version for this JVM. */
     public final ClassOrigin origin(String name) throws ClassNotFoundException, IOException {
         URL file = findResource(name.replace('.', '/') + ".class");
         if (file == null) {
@@ -32,20 +35,25 @@ public class ModularLoader extends URLClassLoader {
         return new ClassOrigin(file, name);
     }
 
-    /** Defines a class as if these bytes were those of its file. */
+    /** Defines a class from other bytes, with the package and code source of its original file. */
     protected final Class<?> define(String name, byte[] bytes, ClassOrigin origin)
             throws IOException {
-        String own = packageOf(name);
-        if (!own.isEmpty() && !namedPackages.contains(own) && getDefinedPackage(own) == null) {
+        String packageName = packageOf(name);
+        if (!packageName.isEmpty()
+                && !namedPackages.contains(packageName)
+                && getDefinedPackage(packageName) == null) {
             Manifest manifest = origin.manifest();
             if (manifest != null) {
-                definePackage(own, manifest, origin.source.getLocation());
+                definePackage(packageName, manifest, origin.source.getLocation());
             }
         }
         return defineClass(name, bytes, 0, bytes.length, origin.source);
     }
 
-    /** The usual way would take a module's packages for sealed in the file that declares it. */
+    /**
+     * Defines the classes of named modules itself. {@code URLClassLoader} would take their packages
+     * for sealed to the file that declares the module, and refuse classes from the class path.
+     */
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         if (!namedPackages.contains(packageOf(name))) {
@@ -59,7 +67,7 @@ public class ModularLoader extends URLClassLoader {
         }
     }
 
-    /** The JDK asks this for the providers of services, and for resource bundles. */
+    /** The JDK calls this to load a module's service providers and resource bundles. */
     @Override
     protected Class<?> findClass(String module, String name) {
         try {

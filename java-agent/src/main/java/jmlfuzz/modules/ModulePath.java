@@ -9,7 +9,7 @@ import java.util.List;
  * to whichever module has their package.
  *
  * @param own the modules that are fuzzed
- * @param libraries the modular and the automatic ones that those need
+ * @param libraries the explicit and automatic modules that the fuzzed ones need
  */
 public record ModulePath(List<String> own, List<String> libraries) {
     public static final ModulePath NONE = new ModulePath(List.of(), List.of());

@@ -10,16 +10,20 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Defines a program's modules, in a layer of their own so that they can be loaded anew. Services
- * and deep reflection follow the declarations. Linking does not: javac has compiled the program and
- * its contracts against the whole class path, so all of that is readable.
+ * Defines a program's modules in a layer of their own, so that they can be loaded anew. Services
+ * and deep reflection follow the modules' declarations. {@code requires} and {@code exports} are
+ * not enforced, since javac has compiled the program and its contracts against the whole class
+ * path.
  */
 final class ProgramLayer {
     private static final Module AGENT = ProgramLayer.class.getModule();
 
     private ProgramLayer() {}
 
-    /** Gives their packages. Throws the JDK's unchecked exceptions if they do not fit together. */
+    /**
+     * Returns the packages of all the modules. Throws the JDK's unchecked exceptions if the modules
+     * do not fit together, as when two have the same package.
+     */
     static Set<String> define(ModulePath path, ClassLoader loader) {
         ModuleFinder own = ModulePath.finder(path.own());
         ModuleFinder all = ModuleFinder.compose(own, ModulePath.finder(path.libraries()));
@@ -32,10 +36,10 @@ final class ProgramLayer {
         ModuleLayer.Controller layer =
                 ModuleLayer.defineModules(resolved, List.of(boot), name -> loader);
 
-        List<Module> users = new ArrayList<>(List.of(loader.getUnnamedModule()));
+        List<Module> exportTargets = new ArrayList<>(List.of(loader.getUnnamedModule()));
         for (ModuleReference module : own.findAll()) {
             Module defined = layer.layer().findModule(module.descriptor().name()).orElseThrow();
-            users.add(defined);
+            exportTargets.add(defined);
             readAll(layer, defined);
         }
         Set<String> packages = new HashSet<>();
@@ -44,7 +48,7 @@ final class ProgramLayer {
             layer.addReads(module, AGENT).addReads(module, loader.getUnnamedModule());
             for (String name : module.getPackages()) {
                 layer.addOpens(module, name, AGENT);
-                users.forEach(user -> layer.addExports(module, name, user));
+                exportTargets.forEach(user -> layer.addExports(module, name, user));
             }
             passOnOpenPackages(module);
         }
@@ -57,7 +61,11 @@ final class ProgramLayer {
         }
     }
 
-    /** {@code --add-opens} cannot name a module outside the boot layer, only ALL-UNNAMED. */
+    /**
+     * Opens to a module each package of the JDK that is open to the agent. {@code --add-opens}
+     * cannot name a module outside the boot layer, so it names ALL-UNNAMED, which includes the
+     * agent.
+     */
     private static void passOnOpenPackages(Module to) {
         for (Module ofJdk : ModuleLayer.boot().modules()) {
             for (String name : ofJdk.getPackages()) {

@@ -1,25 +1,30 @@
 package jmlfuzz.rac;
 
-/** Stands in a generated caller, between OpenJML's entry check and the call itself. */
+/**
+ * Stops a generated caller between OpenJML's precondition check and the call itself, so that an
+ * input can be judged without running its last call.
+ */
 public final class CallBarrier {
-    /** An error, since the code that OpenJML puts around a call catches exceptions. */
-    private static final Error CLOSED = new Error("the last call is not made");
+    /** An Error, since the code that OpenJML puts around a call catches each Exception. */
+    private static final Error CALL_SKIPPED = new Error("the last call is not made");
 
-    private static boolean open;
+    private static boolean letsCallThrough;
     private static boolean reached;
 
     private CallBarrier() {}
 
-    /** Lets the call go ahead only if a later one needs its result. */
+    /**
+     * Notes that the precondition has held. Throws unless a later call needs this call's effects.
+     */
     public static void pass() {
         reached = true;
-        if (!open) {
-            throw CLOSED;
+        if (!letsCallThrough) {
+            throw CALL_SKIPPED;
         }
     }
 
     static void reset(boolean letThrough) {
-        open = letThrough;
+        letsCallThrough = letThrough;
         reached = false;
     }
 

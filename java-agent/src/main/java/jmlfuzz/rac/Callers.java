@@ -8,12 +8,18 @@ import jmlfuzz.link.Request;
 import jmlfuzz.runtime.input.CallCursor;
 import jmlfuzz.runtime.input.Decoder;
 
-/** Judges encoded inputs by way of the generated callers, which hold OpenJML's entry checks. */
+/**
+ * Judges whether encoded inputs are valid, by making their calls through the generated callers.
+ * OpenJML compiles the check of a precondition into the caller, so a reflective call has none.
+ */
 final class Callers {
-    /** The one method of a generated caller. */
+    /** The name of a generated caller's only method. */
     static final String METHOD = "call";
 
-    /** Any other verdict is how many calls, each repetition among them, precede the invalid one. */
+    /**
+     * Two special verdicts. Any other is the number of calls before the invalid one, counting each
+     * repetition of a call.
+     */
     private static final int VALID = -1;
 
     private static final int UNKNOWN = -2;
@@ -53,7 +59,7 @@ final class Callers {
                 operands[i] = read(decoder, types[i]);
             }
             if (decoder.takeOperandMissing()) {
-                // With no receiver there is no call, and so none that is invalid.
+                // An operand such as the receiver is missing. No call is made, so none is invalid.
                 cursor.finish(null, false);
                 continue;
             }
@@ -66,7 +72,7 @@ final class Callers {
                 if (!CallBarrier.wasReached()) {
                     return rejects(thrown) ? attempts : UNKNOWN;
                 } else if (!isLast && !(thrown instanceof Exception)) {
-                    // An error may be the doing of the checks, and the real call may get further.
+                    // The Error may come from OpenJML's checks, and a real call may get further.
                     return UNKNOWN;
                 }
                 cursor.finish(null, false);
@@ -75,7 +81,10 @@ final class Callers {
         return VALID;
     }
 
-    /** An exception before the barrier means that the precondition is undefined. */
+    /**
+     * Whether a throwable from before the barrier means that the call is invalid. OpenJML throws
+     * its own error for a false precondition, and any Exception means an undefined one.
+     */
     private static boolean rejects(Throwable thrown) {
         return thrown instanceof Exception
                 || thrown.getClass().getName().contains(".JmlAssertionError$Precondition");

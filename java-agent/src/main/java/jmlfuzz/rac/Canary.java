@@ -1,6 +1,6 @@
 package jmlfuzz.rac;
 
-/** OpenJML compiles this source, and has to accept a positive argument and reject any other. */
+/** Tests an OpenJML installation. Compiled by it, this must accept only a positive argument. */
 final class Canary {
     private Canary() {}
 

@@ -19,15 +19,22 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
-/** A class that OpenJML wrote, changed in place so that every later JVM only has to load it. */
+/**
+ * A class file that OpenJML wrote. It is changed on disk, so that later JVMs only have to load it.
+ */
 final class ClassFile {
-    /** OpenJML passes this label to its runtime where an entry check fails. */
+    /**
+     * The string that OpenJML's code passes to its runtime when a caller's precondition check
+     * fails.
+     */
     private static final String ENTRY_CHECK = "PreconditionEntry";
 
     private final Path path;
     private final ClassNode node = new ClassNode();
 
-    /** Where each label stands. ASM itself tells offsets only when it writes. */
+    /**
+     * The bytecode offset of each label. ASM's own API gives offsets only when it writes a class.
+     */
     private final Map<Label, Integer> offsets = new HashMap<>();
 
     ClassFile(Path classes, String name) throws IOException {
@@ -42,14 +49,14 @@ final class ClassFile {
         }.accept(node, 0);
     }
 
-    /** The name of its source file, after the folders of its package. */
+    /** The path of the source file below its source folder, such as {@code shop/Till.java}. */
     String source() {
         return node.name.substring(0, node.name.lastIndexOf('/') + 1) + node.sourceFile;
     }
 
     /**
-     * Puts the barrier before the first call of a method that follows the entry check. An earlier
-     * one belongs to a precondition that calls the method itself.
+     * Calls {@link CallBarrier#pass} before the first call of the named method that follows the
+     * precondition check. An earlier call belongs to a precondition that calls the method itself.
      */
     void insertCallBarrier(String name, String descriptor) throws IOException {
         for (MethodNode method : node.methods) {
@@ -76,7 +83,7 @@ final class ClassFile {
         throw new IOException(node.name + " does not call " + name + descriptor);
     }
 
-    /** The source line of an instruction, or 0. */
+    /** The source line of the instruction at a bytecode offset, or 0 if it is unknown. */
     int lineAt(String signature, int offset) throws IOException {
         Map<Object, Integer> starts = new HashMap<>();
         offsets.forEach((label, start) -> starts.put(label.info, start));
@@ -90,7 +97,9 @@ final class ClassFile {
         return line;
     }
 
-    /** Makes a method throw the error that would else keep its whole class from loading. */
+    /**
+     * Replaces a method's code with {@code throw new VerifyError()}, so that the class can load.
+     */
     void disable(String signature) throws IOException {
         MethodNode method = method(signature);
         String error = Type.getInternalName(VerifyError.class);

@@ -31,7 +31,10 @@ public final class RacMain implements Guard.Listener {
 
     private static final int UNKNOWN_VERDICT = -2;
 
-    /** Slow inputs are answered a few at a time, or together they would look like a stuck one. */
+    /**
+     * After this time the verdicts so far are sent, or many slow inputs would look like a stuck
+     * JVM.
+     */
     private static final long ANSWER_AFTER_NANOS = 100_000_000;
 
     private final Path classes;
@@ -108,9 +111,11 @@ public final class RacMain implements Guard.Listener {
         }
     }
 
-    /** The verdicts on the first inputs, at least one. Each character of an input is a byte. */
+    /**
+     * Judges the first inputs: at least one, and more while there is time. Each char is one byte.
+     */
     private Reply judge(List<String> inputs) {
-        // Not sooner, since preparing writes class files.
+        // The guard is not armed at start-up, since prepare has to write class files.
         Guard.arm(this);
         List<Integer> verdicts = new ArrayList<>();
         long started = System.nanoTime();

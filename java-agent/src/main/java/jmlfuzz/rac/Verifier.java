@@ -14,8 +14,8 @@ import jmlfuzz.link.Reply;
 
 /** Finds and disables the methods that OpenJML has compiled to code which the JVM refuses. */
 final class Verifier {
-    /** Only the message of a VerifyError says where the fault is. */
-    private static final Pattern PLACE =
+    /** The class, method and offset of a fault, which only the message of a VerifyError gives. */
+    private static final Pattern LOCATION =
             Pattern.compile("Location:\\s+([^\\s.]+)\\.(\\S+) @(\\d+)");
 
     private final Path classes;
@@ -47,10 +47,12 @@ final class Verifier {
         return reply;
     }
 
-    /** Each try needs a new loader, which reads the class files as they are by then. */
+    /**
+     * Null if the class verifies. Each attempt needs a new loader, to read the changed class files.
+     */
     private VerifyError link(String name) throws IOException {
         try (URLClassLoader loader = new URLClassLoader(classPath)) {
-            // Asking for its methods verifies a class, and runs no initialiser.
+            // Reflecting on a class's methods makes the JVM verify it, but not initialise it.
             Class.forName(name, false, loader).getDeclaredMethods();
             return null;
         } catch (VerifyError refused) {
@@ -61,14 +63,14 @@ final class Verifier {
     }
 
     private boolean disableCulprit(VerifyError error) throws IOException {
-        Matcher place = PLACE.matcher(String.valueOf(error.getMessage()));
-        if (!place.find() || !disabled.add(place.group(1) + "." + place.group(2))) {
+        Matcher location = LOCATION.matcher(String.valueOf(error.getMessage()));
+        if (!location.find() || !disabled.add(location.group(1) + "." + location.group(2))) {
             return false;
         }
-        ClassFile file = new ClassFile(classes, place.group(1));
-        int line = file.lineAt(place.group(2), Integer.parseInt(place.group(3)));
-        refusals.add(new Refusal(file.source(), place.group(1), line));
-        file.disable(place.group(2));
+        ClassFile file = new ClassFile(classes, location.group(1));
+        int line = file.lineAt(location.group(2), Integer.parseInt(location.group(3)));
+        refusals.add(new Refusal(file.source(), location.group(1), line));
+        file.disable(location.group(2));
         return true;
     }
 }

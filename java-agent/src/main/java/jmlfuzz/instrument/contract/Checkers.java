@@ -9,8 +9,9 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * The three generated methods that check one method: {@code CheckedCall enter(arguments)}, {@code
- * returned(frame, arguments, result)} and {@code threw(frame, arguments, exception)}.
+ * The generated methods that check one method's contract. The main ones are {@code CheckedCall
+ * enter(arguments)}, {@code returned(call, arguments, result)} and {@code threw(call, arguments,
+ * exception)}, where {@code call} is what {@code enter} returned.
  */
 public final class Checkers {
     final String owner;
@@ -18,7 +19,7 @@ public final class Checkers {
     public final MethodNode returned;
     public final MethodNode threw;
 
-    /** These two are null unless the method has a clause about two calls. */
+    /** This and {@link #relate} are null unless the method has a clause about a pair of calls. */
     public final MethodNode given;
 
     public final MethodNode relate;

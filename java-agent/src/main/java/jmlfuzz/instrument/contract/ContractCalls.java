@@ -23,8 +23,11 @@ public final class ContractCalls implements Opcodes {
     private final Checkers checkers;
     private final Type[] parameters;
 
-    /** The first new local. It holds the frame; the arguments as they were at entry follow. */
-    private final int frameSlot;
+    /**
+     * The first added local, for the {@link CheckedCall}. Copies of the arguments follow it, since
+     * the method may assign to its parameters.
+     */
+    private final int checkedCallSlot;
 
     private final int scratchSlot;
 
@@ -32,38 +35,40 @@ public final class ContractCalls implements Opcodes {
         this.method = method;
         this.checkers = checkers;
         parameters = checkers.parameters();
-        frameSlot = method.maxLocals;
-        scratchSlot = frameSlot + 1 + size(parameters);
+        checkedCallSlot = method.maxLocals;
+        scratchSlot = checkedCallSlot + 1 + size(parameters);
     }
 
     public void insert() {
-        LabelNode guarded = new LabelNode();
+        LabelNode tryStart = new LabelNode();
         AbstractInsnNode chainedCall =
                 method.name.equals("<init>") ? Bytecode.chainedCall(method) : null;
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof FrameNode frame) {
                 frame.local = withNewLocals(frame.local);
-            } else if (asksForFrame(instruction)) {
-                method.instructions.set(instruction, new VarInsnNode(ALOAD, frameSlot));
+            } else if (asksForCheckedCall(instruction)) {
+                method.instructions.set(instruction, new VarInsnNode(ALOAD, checkedCallSlot));
             } else if (Bytecode.isReturn(instruction)) {
                 Type result = Type.getReturnType(method.desc);
                 method.instructions.insertBefore(instruction, atExit(checkers.returned, result));
             }
         }
-        // The verifier allows no handler around this(...) or super(...).
+        // The JVM's verifier allows no handler around this(...) or super(...), so in a constructor
+        // the try block starts after that call.
         if (chainedCall == null) {
-            method.instructions.insert(guarded);
+            method.instructions.insert(tryStart);
         } else {
-            method.instructions.insert(chainedCall, guarded);
+            method.instructions.insert(chainedCall, tryStart);
         }
         method.instructions.insert(atEntry());
         List<Object> locals =
                 Checkers.needsReceiver(checkers.threw) ? List.of(checkers.owner) : List.of();
         InsnList onThrow = atExit(checkers.threw, Type.getType(Throwable.class));
-        Bracket.onThrow(method, guarded, withNewLocals(locals), onThrow);
+        Bracket.onThrow(method, tryStart, withNewLocals(locals), onThrow);
     }
 
-    private static boolean asksForFrame(AbstractInsnNode instruction) {
+    /** Whether this is the placeholder by which JML in the body gets the {@link CheckedCall}. */
+    private static boolean asksForCheckedCall(AbstractInsnNode instruction) {
         return instruction instanceof MethodInsnNode call
                 && call.name.equals("frame")
                 && call.owner.equals(Type.getInternalName(Statements.class));
@@ -73,7 +78,7 @@ public final class ContractCalls implements Opcodes {
         InsnList code = new InsnList();
         int receiver = (method.access & ACC_STATIC) == 0 ? 1 : 0;
         int from = receiver + size(Type.getArgumentTypes(method.desc)) - size(parameters);
-        int to = frameSlot + 1;
+        int to = checkedCallSlot + 1;
         if (Checkers.needsReceiver(checkers.enter)) {
             code.add(new VarInsnNode(ALOAD, 0));
         }
@@ -85,11 +90,14 @@ public final class ContractCalls implements Opcodes {
             to += parameter.getSize();
         }
         code.add(checkers.call(checkers.enter));
-        code.add(new VarInsnNode(ASTORE, frameSlot));
+        code.add(new VarInsnNode(ASTORE, checkedCallSlot));
         return code;
     }
 
-    /** Calls a checker with the result or exception on the stack, and leaves that there. */
+    /**
+     * Code that passes the result or exception on top of the stack to a checker, and leaves it
+     * there.
+     */
     private InsnList atExit(MethodNode checker, Type outcome) {
         InsnList code = new InsnList();
         boolean hasValue = outcome.getSize() > 0;
@@ -100,8 +108,8 @@ public final class ContractCalls implements Opcodes {
         if (Checkers.needsReceiver(checker)) {
             code.add(new VarInsnNode(ALOAD, 0));
         }
-        code.add(new VarInsnNode(ALOAD, frameSlot));
-        int slot = frameSlot + 1;
+        code.add(new VarInsnNode(ALOAD, checkedCallSlot));
+        int slot = checkedCallSlot + 1;
         for (Type parameter : parameters) {
             code.add(new VarInsnNode(parameter.getOpcode(ILOAD), slot));
             slot += parameter.getSize();
@@ -113,13 +121,14 @@ public final class ContractCalls implements Opcodes {
         return code;
     }
 
+    /** Extends the locals of a stack map frame by those that this class adds. */
     private List<Object> withNewLocals(List<Object> locals) {
         List<Object> extended = new ArrayList<>(locals);
         int slots = 0;
         for (Object local : locals) {
             slots += LONG.equals(local) || DOUBLE.equals(local) ? 2 : 1;
         }
-        for (; slots < frameSlot; slots++) {
+        for (; slots < checkedCallSlot; slots++) {
             extended.add(TOP);
         }
         extended.add(Type.getInternalName(CheckedCall.class));

@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** What calls into the JDK do to the objects that they get, as far as frames need to know. */
+/**
+ * What calls into the JDK do to their receiver and arguments, as far as frame conditions need to
+ * know. The JDK has no probes, so this goes by the names of classes and methods.
+ */
 final class JdkEffects {
     static final int NONE = -2;
     static final int RECEIVER = -1;
@@ -18,7 +21,9 @@ final class JdkEffects {
                             + "(Collection|List|Set|Map|Queue|Deque|Stack|Vector|Hashtable|Properties)"
                             + "|java/util/concurrent/atomic/Atomic(Integer|Long|Boolean|Reference)");
 
-    /** Any other method of a container may change it, or give a view that can. */
+    /**
+     * The methods that only read a container. Any other may change it, or return a view that can.
+     */
     private static final Pattern READER =
             Pattern.compile(
                     "<init>|get|getOrDefault|getFirst|getLast|size|length|isEmpty|empty|charAt"
@@ -26,7 +31,10 @@ final class JdkEffects {
                             + "|floor.*|ceiling.*|higher.*|lower.*|substring|toString|toArray"
                             + "|equals|hashCode|stream|forEach|clone|next.*|intValue|longValue");
 
-    /** They change nothing that they get, apart from the methods that are listed below. */
+    /**
+     * Classes whose methods change no operand, but for those in {@link #CHANGED_ARGUMENT} and
+     * {@link #WRITES_TO_ARGUMENT}.
+     */
     private static final Pattern HARMLESS_CLASS =
             Pattern.compile(
                     "\\[.*|java/lang/(Object|Class|Enum|Record|System|Math|StrictMath|String"
@@ -46,8 +54,11 @@ final class JdkEffects {
                     "copyOf.*|stream|binarySearch|mismatch|min|max|frequency|disjoint|nCopies"
                             + "|(unmodifiable|empty|singleton).*");
 
-    /** These write into an argument, though their class is known. */
-    private static final Pattern FILLER = Pattern.compile("toArray|drainTo|getChars|copyInto");
+    /**
+     * Methods of otherwise known classes that write into an argument, as {@code toArray(T[])} does.
+     */
+    private static final Pattern WRITES_TO_ARGUMENT =
+            Pattern.compile("toArray|drainTo|getChars|copyInto");
 
     private static final Pattern REFLECTION =
             Pattern.compile("java/lang/(reflect|invoke)/.*|java/.*FieldUpdater|sun/misc/Unsafe");
@@ -83,7 +94,7 @@ final class JdkEffects {
 
     private JdkEffects() {}
 
-    /** The index of the argument that a call may change: -1 for the receiver, or {@link #NONE}. */
+    /** The index of the argument that a call may change, or {@link #RECEIVER}, or {@link #NONE}. */
     static int changedOperand(MethodInsnNode call) {
         if (call.getOpcode() != Opcodes.INVOKESTATIC
                 && CONTAINER.matcher(call.owner).matches()
@@ -93,10 +104,15 @@ final class JdkEffects {
         return CHANGED_ARGUMENT.getOrDefault(call.owner + "." + call.name, NONE);
     }
 
-    /** Whether nothing is known of what a method in this class does to its operands. */
+    /**
+     * Whether nothing is known of what a call does to its operands.
+     *
+     * @param library the class outside the program that has the method
+     */
     static boolean isUnknown(String library, MethodInsnNode call) {
         boolean isUtility = library.matches("java/util/(Arrays|Collections)");
-        // A class of the program that extends a container is none that can be copied.
+        // If the program extends a container, `library` is the container and `call.owner` is not.
+        // The write log cannot copy such an object, so only its reading methods count as known.
         boolean isKnown =
                 HARMLESS_CLASS.matcher(library).matches()
                         || CONTAINER.matcher(call.owner).matches()
@@ -105,15 +121,16 @@ final class JdkEffects {
                         || HARMLESS_METHOD.matcher(call.name).matches()
                         || CHANGED_ARGUMENT.containsKey(library + "." + call.name)
                         || (isUtility && READER_AMONG_UTILITIES.matcher(call.name).matches());
-        return !isKnown || (FILLER.matcher(call.name).matches() && !call.desc.startsWith("()"));
+        return !isKnown
+                || (WRITES_TO_ARGUMENT.matcher(call.name).matches() && !call.desc.startsWith("()"));
     }
 
-    /** Whether a class may reach the fields of the program's objects without its methods. */
+    /** Whether a class may set the fields of the program's objects directly, as by reflection. */
     static boolean maySetFields(String library) {
         return !library.startsWith("java/") || REFLECTION.matcher(library).matches();
     }
 
-    /** Whether it leaves a new object on the stack. Knowing that saves a search of the heap. */
+    /** Whether a call leaves a new object on the stack. Logging that saves a search of the heap. */
     static boolean allocates(MethodInsnNode call) {
         if (call.name.equals("<init>")) {
             return !HARMLESS_CLASS.matcher(call.owner).matches();

@@ -11,14 +11,18 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Makes lambdas and method references answer for the contract of their interface. Each is put
- * inside a second one, which calls it through the interface's generated wrapper. Checking at the
- * calls instead would miss those that a library makes.
+ * Checks lambdas and method references against the contract of their interface. A lambda has no
+ * class that could hold checkers, so it is wrapped in a second lambda, which calls it through a
+ * checked default method that the interface has gained. Checking at the call sites instead would
+ * miss the calls that a library makes.
  */
 public final class LambdaContracts {
     public static final String FACTORY = "java/lang/invoke/LambdaMetafactory";
 
-    /** Among the factory's arguments: the erased type of the method, and what implements it. */
+    /**
+     * Indices among the factory's bootstrap arguments: the erased type of the interface's method,
+     * and the handle of the method that implements it.
+     */
     private static final int METHOD_TYPE = 0;
 
     public static final int IMPLEMENTATION = 1;
@@ -38,15 +42,19 @@ public final class LambdaContracts {
     }
 
     private static Handle wrapperFor(InvokeDynamicInsnNode lambda, Hierarchy hierarchy) {
-        String face = Type.getReturnType(lambda.desc).getInternalName();
+        String functionalInterface = Type.getReturnType(lambda.desc).getInternalName();
         String descriptor = ((Type) lambda.bsmArgs[METHOD_TYPE]).getDescriptor();
-        for (ClassNode type : hierarchy.withSupertypes(face)) {
+        for (ClassNode type : hierarchy.withSupertypes(functionalInterface)) {
             for (MethodNode method : type.methods) {
                 if (method.name.startsWith(Failure.LAMBDA_WRAPPER)
                         && method.name.endsWith("$" + lambda.name)
                         && method.desc.equals(descriptor)) {
                     return new Handle(
-                            Opcodes.H_INVOKEINTERFACE, face, method.name, descriptor, true);
+                            Opcodes.H_INVOKEINTERFACE,
+                            functionalInterface,
+                            method.name,
+                            descriptor,
+                            true);
                 }
             }
         }
@@ -54,10 +62,10 @@ public final class LambdaContracts {
     }
 
     private static InvokeDynamicInsnNode around(InvokeDynamicInsnNode lambda, Handle wrapper) {
-        Type face = Type.getReturnType(lambda.desc);
+        Type functionalInterface = Type.getReturnType(lambda.desc);
         Object[] arguments = lambda.bsmArgs.clone();
         arguments[IMPLEMENTATION] = wrapper;
-        String descriptor = Type.getMethodDescriptor(face, face);
+        String descriptor = Type.getMethodDescriptor(functionalInterface, functionalInterface);
         return new InvokeDynamicInsnNode(lambda.name, descriptor, lambda.bsm, arguments);
     }
 }

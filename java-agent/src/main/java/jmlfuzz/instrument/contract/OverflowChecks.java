@@ -22,14 +22,17 @@ public final class OverflowChecks implements Opcodes {
     private final String className;
     private final boolean byDefault;
 
-    /** The first and last lines of the methods that differ. Lines take their lambdas along. */
-    private final List<int[]> exceptions = new ArrayList<>();
+    /**
+     * The first and last line of each method for which {@link #byDefault} is reversed. Going by
+     * lines takes in the method's lambdas, which javac compiles to separate methods.
+     */
+    private final List<int[]> exceptedLines = new ArrayList<>();
 
     public OverflowChecks(String className, Request plan) {
         this.className = className;
         byDefault = plan.flag();
         for (int left = plan.integer(); left > 0; left--) {
-            exceptions.add(new int[] {plan.integer(), plan.integer()});
+            exceptedLines.add(new int[] {plan.integer(), plan.integer()});
         }
     }
 
@@ -48,7 +51,7 @@ public final class OverflowChecks implements Opcodes {
     }
 
     private boolean checks(int line) {
-        for (int[] lines : exceptions) {
+        for (int[] lines : exceptedLines) {
             if (lines[0] <= line && line <= lines[1]) {
                 return !byDefault;
             }

@@ -17,7 +17,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Tells the runtime what a throwable alone does not: a failed assert, and a joined thread. */
+/**
+ * Tells the runtime two things that a throwable does not show: that an {@code AssertionError} comes
+ * from an {@code assert} statement, and that the program has joined the thread which threw.
+ */
 public final class ThrowProbes implements Opcodes {
     private static final Set<String> JOINS =
             Set.of("()V", "(J)V", "(JI)V", "(Ljava/time/Duration;)Z");

@@ -36,7 +36,9 @@ public final class WriteProbes implements Opcodes {
         this.hierarchy = hierarchy;
     }
 
-    /** Gives each reference to a library's method that may write a method of the class to call. */
+    /**
+     * Adds probes to the references to library methods that may write, such as {@code list::add}.
+     */
     public void bridgeReferences(ClassNode type) {
         for (MethodNode bridge : ReferenceBridges.add(type, this::mayWrite)) {
             insert(bridge);
@@ -50,7 +52,7 @@ public final class WriteProbes implements Opcodes {
                         || JdkEffects.isUnknown(library, call));
     }
 
-    /** A generated method writes only ghost fields that matter. */
+    /** For a method generated from JML. Of its stores, only those to ghost fields are logged. */
     public void insertForGhosts(MethodNode method) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof FieldInsnNode field
@@ -61,7 +63,8 @@ public final class WriteProbes implements Opcodes {
     }
 
     public void insert(MethodNode method) {
-        // Until this call, a constructor's object cannot be passed anywhere.
+        // Before this(...) or super(...), the JVM lets `this` be passed to no method. So stores to
+        // instance fields are logged only after that call.
         AbstractInsnNode chainedCall =
                 method.name.equals("<init>") ? Bytecode.chainedCall(method) : null;
         int firstSpare = method.maxLocals;
@@ -116,7 +119,9 @@ public final class WriteProbes implements Opcodes {
         return probe;
     }
 
-    /** Copies the array and the index from under the value. */
+    /**
+     * Logs a store to an array element. The array and the index are copied from under the value.
+     */
     private static InsnList beforeElement(boolean isWide) {
         return list(
                 new InsnNode(isWide ? DUP2_X2 : DUP_X2),
@@ -137,34 +142,34 @@ public final class WriteProbes implements Opcodes {
             logOperand(method, call, changed, "whole", firstSpare);
         }
         if (JdkEffects.isUnknown(library, call)) {
-            String entry = JdkEffects.maySetFields(library) ? "handedToLibrary" : "handedToJdk";
+            String logMethod = JdkEffects.maySetFields(library) ? "handedToLibrary" : "handedToJdk";
             Type[] arguments = Type.getArgumentTypes(call.desc);
             if (call.getOpcode() != INVOKESTATIC && !call.name.equals("<init>")) {
-                logOperand(method, call, JdkEffects.RECEIVER, entry, firstSpare);
+                logOperand(method, call, JdkEffects.RECEIVER, logMethod, firstSpare);
             }
             for (int i = 0; i < arguments.length; i++) {
                 if (arguments[i].getSort() >= Type.ARRAY) {
-                    logOperand(method, call, i, entry, firstSpare);
+                    logOperand(method, call, i, logMethod, firstSpare);
                 }
             }
         }
     }
 
     private static void logOperand(
-            MethodNode method, MethodInsnNode call, int operand, String entry, int firstSpare) {
+            MethodNode method, MethodInsnNode call, int operand, String logMethod, int firstSpare) {
         Type[] arguments = Type.getArgumentTypes(call.desc);
         Type[] above = Arrays.copyOfRange(arguments, operand + 1, arguments.length);
-        InsnList probe = list(new InsnNode(DUP), log(entry));
+        InsnList probe = list(new InsnNode(DUP), log(logMethod));
         Bytecode.underArguments(method, probe, above, firstSpare);
         method.instructions.insertBefore(call, probe);
     }
 
     private static void afterAllocation(
-            MethodNode method, AbstractInsnNode instruction, String entry) {
-        method.instructions.insert(instruction, list(new InsnNode(DUP), log(entry)));
+            MethodNode method, AbstractInsnNode instruction, String logMethod) {
+        method.instructions.insert(instruction, list(new InsnNode(DUP), log(logMethod)));
     }
 
-    private static MethodInsnNode log(String entry) {
-        return callStatic(WriteLog.class, entry, OBJECT);
+    private static MethodInsnNode log(String logMethod) {
+        return callStatic(WriteLog.class, logMethod, OBJECT);
     }
 }

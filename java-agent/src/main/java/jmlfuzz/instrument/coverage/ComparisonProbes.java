@@ -18,7 +18,10 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** The code that hands operands to {@link Comparisons}, for all comparisons but jumps. */
+/**
+ * Builds the code that passes compared operands to {@link Comparisons}, for switches, comparing
+ * methods and instructions such as {@code lcmp}. {@link ProbeInserter} deals with jumps.
+ */
 final class ComparisonProbes implements Opcodes {
     private static final int MOST_KEYS = 256;
     private static final int LONGEST_CASE = 64;
@@ -42,11 +45,17 @@ final class ComparisonProbes implements Opcodes {
 
     private ComparisonProbes() {}
 
-    /** Two wide operands cannot be copied on the stack, so a call replaces the instruction. */
+    /**
+     * Replaces {@code lcmp}, {@code fcmp} or {@code dcmp} with a call that has the same result. The
+     * JVM has no instruction that copies two longs or doubles on the stack.
+     *
+     * @param nextCounter the first counter of the jump that follows
+     */
     static InsnList insteadOf(AbstractInsnNode comparison, int nextCounter) {
         int opcode = comparison.getOpcode();
         int jump = comparison.getNext().getOpcode();
-        // Bytecode that is not javac's may have no jump here. The counter is then some other's.
+        // The site is the jump's counter for equal operands. In bytecode that is not javac's, no
+        // jump may follow, and the site is then the counter of some other probe.
         AbstractInsnNode site = push(IFLT <= jump && jump <= IFLE ? nextCounter + 1 : nextCounter);
         if (opcode == LCMP) {
             return list(site, callStatic(Comparisons.class, "compareLongs", "(JJI)I"));
@@ -59,16 +68,19 @@ final class ComparisonProbes implements Opcodes {
                         : callStatic(Comparisons.class, "compareDoubles", "(DDII)I"));
     }
 
-    static InsnList beforeSwitch(AbstractInsnNode selection) {
-        List<Integer> keys = Bytecode.switchKeys(selection);
+    static InsnList beforeSwitch(AbstractInsnNode switchNode) {
+        List<Integer> keys = Bytecode.switchKeys(switchNode);
         StringBuilder packed = new StringBuilder();
         for (int key : keys.subList(0, Math.min(keys.size(), MOST_KEYS))) {
             packed.append((char) (key >> 16)).append((char) key);
         }
-        return showing(packed.toString(), "(ILjava/lang/String;)V");
+        return switchProbe(packed.toString(), "(ILjava/lang/String;)V");
     }
 
-    /** Empty unless the call compares. It may be redirected, for the sake of wide operands. */
+    /**
+     * The code to put before a call; empty unless the call compares. A call that compares two longs
+     * or doubles is itself redirected to {@link Comparisons}, since those cannot be copied.
+     */
     static InsnList beforeCall(MethodInsnNode call, int site) {
         String method = call.owner + "." + call.name;
         if (method.equals("java/lang/Long.compare") || method.equals("java/lang/Double.compare")) {
@@ -109,7 +121,10 @@ final class ComparisonProbes implements Opcodes {
                 && arguments[operands - 1].getSort() >= Type.ARRAY;
     }
 
-    /** In a switch on a string, each hash leads to a load of the value and then of its case. */
+    /**
+     * Reports the cases of a switch on a string. javac compiles that to a switch on {@code
+     * hashCode()}, each of whose targets loads the string and then the constant of its case.
+     */
     private static InsnList beforeHash(AbstractInsnNode next) {
         List<LabelNode> labels = Bytecode.switchLabels(next);
         List<String> cases = new ArrayList<>();
@@ -124,10 +139,10 @@ final class ComparisonProbes implements Opcodes {
         String descriptor = "(Ljava/lang/String;Ljava/lang/String;)V";
         return cases.isEmpty()
                 ? new InsnList()
-                : showing(String.join(Comparisons.BETWEEN_CASES, cases), descriptor);
+                : switchProbe(String.join(Comparisons.BETWEEN_CASES, cases), descriptor);
     }
 
-    private static InsnList showing(String choices, String descriptor) {
+    private static InsnList switchProbe(String choices, String descriptor) {
         return list(
                 new InsnNode(DUP),
                 new LdcInsnNode(choices),

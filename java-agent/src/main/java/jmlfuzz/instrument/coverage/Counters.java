@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import jmlfuzz.link.Json;
 
-/** Hands out counter numbers, and remembers the places of one class where steps are spent. */
+/**
+ * Hands out the numbers of coverage counters. It also lists the current class's <em>step
+ * sites</em>: the method entries, loops and allocations at which a run can exhaust its budget.
+ */
 public final class Counters {
     private int next;
     private List<Json> stepSites = new ArrayList<>();
@@ -13,7 +16,7 @@ public final class Counters {
         next = first;
     }
 
-    /** Starts a class, or starts it again. */
+    /** Starts a class, or starts it over after a method has proved too large. */
     public void restart(int first) {
         next = first;
         stepSites = new ArrayList<>();

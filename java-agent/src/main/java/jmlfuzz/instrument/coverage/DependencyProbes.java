@@ -10,7 +10,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** A class of a dependency, with the probes that guide the search and none that judges. */
+/** A class of a dependency, with probes that guide the search but without any checks. */
 public final class DependencyProbes {
     private final ClassRewrite rewrite;
     private final int firstCounter;
@@ -30,7 +30,7 @@ public final class DependencyProbes {
         return counters.count() - firstCounter;
     }
 
-    /** {@code src/worker/dependencies.rs} reads it. */
+    /** What the Rust process is told when a worker loads the class. */
     public Json report() {
         List<String> tooLarge = new ArrayList<>();
         for (MethodNode method : rewrite.tooLarge()) {

@@ -30,12 +30,12 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * Adds coverage, comparison and step probes to a method. A jump's probe gets a copy of the operands
- * and works out the direction itself, so the added code has no branch and needs no frame.
+ * and works out the direction itself, so the added code has no branch and needs no stack map frame.
  */
 public final class ProbeInserter implements Opcodes {
     private static final String TWO_OBJECTS = "(Ljava/lang/Object;Ljava/lang/Object;I)V";
 
-    /** By the operand of {@code newarray}, from boolean to long. */
+    /** The size of an element for each operand of {@code newarray}, from boolean to long. */
     private static final int[] ELEMENT_BYTES = {1, 2, 4, 8, 1, 2, 4, 8};
 
     private static final Set<String> EXITS =
@@ -45,13 +45,13 @@ public final class ProbeInserter implements Opcodes {
     private final Counters counters;
     private final boolean isOfDependency;
 
-    /** The class that counts the steps. */
-    private final Class<?> steps;
+    /** The class whose static methods the step probes call. */
+    private final Class<?> stepCounter;
 
-    /** The line at each label passed so far. A jump to one of these goes backwards. */
-    private final Map<LabelNode, Integer> passed = new HashMap<>();
+    /** The line of each label before the current instruction. A jump to one of them is a loop. */
+    private final Map<LabelNode, Integer> earlierLabels = new HashMap<>();
 
-    private final Map<LabelNode, Integer> loops = new HashMap<>();
+    private final Map<LabelNode, Integer> loopCounters = new HashMap<>();
     private int line;
 
     public ProbeInserter(MethodNode method, Counters counters) {
@@ -62,12 +62,12 @@ public final class ProbeInserter implements Opcodes {
         this.method = method;
         this.counters = counters;
         this.isOfDependency = isOfDependency;
-        steps = isOfDependency ? DependencySteps.class : Budget.class;
+        stepCounter = isOfDependency ? DependencySteps.class : Budget.class;
     }
 
     /**
-     * Its exits and assertions are left as they are: the JVM that confirms a failure runs the
-     * dependency without probes, and must see the same.
+     * A dependency's {@code System.exit} calls and assertions are left as they are. The JVM that
+     * confirms a failure runs the dependency without probes, and must see the same behaviour.
      */
     static ProbeInserter forDependency(MethodNode method, Counters counters) {
         return new ProbeInserter(method, counters, true);
@@ -83,9 +83,9 @@ public final class ProbeInserter implements Opcodes {
             if (instruction instanceof LineNumberNode number) {
                 line = number.line;
                 firstLine = firstLine == 0 ? line : firstLine;
-                passed.put(number.start, line);
+                earlierLabels.put(number.start, line);
             } else if (instruction instanceof LabelNode label) {
-                passed.put(label, line);
+                earlierLabels.put(label, line);
                 if (handlers.contains(label)) {
                     method.instructions.insert(Bytecode.endOfMarks(label), hit());
                 }
@@ -94,14 +94,17 @@ public final class ProbeInserter implements Opcodes {
             }
         }
         int entry = counters.takeStepSite("call", firstLine);
-        method.instructions.insert(list(push(entry), callStatic(steps, "call", "(I)V")));
+        method.instructions.insert(list(push(entry), callStatic(stepCounter, "call", "(I)V")));
     }
 
     private InsnList hit() {
         return list(push(counters.take(1)), callStatic(Probes.class, "hit", "(I)V"));
     }
 
-    /** In a loop that ends with a switch, javac lets that jump straight back. */
+    /**
+     * The probe for one target of a switch. It may spend a step, since javac lets a switch at the
+     * end of a loop's body jump straight back to the loop's start.
+     */
     private InsnList edge(LabelNode target) {
         InsnList probe = hit();
         stepIfBackwards(target, probe);
@@ -119,7 +122,9 @@ public final class ProbeInserter implements Opcodes {
                 && site.name.startsWith("makeConcat")) {
             method.instructions.insert(
                     instruction,
-                    list(new InsnNode(DUP), callStatic(steps, "joined", "(Ljava/lang/String;)V")));
+                    list(
+                            new InsnNode(DUP),
+                            callStatic(stepCounter, "joined", "(Ljava/lang/String;)V")));
         } else if (instruction instanceof FieldInsnNode field
                 && field.name.equals("$assertionsDisabled")
                 && !isOfDependency) {
@@ -163,11 +168,12 @@ public final class ProbeInserter implements Opcodes {
     }
 
     private void stepIfBackwards(LabelNode target, InsnList probe) {
-        if (passed.containsKey(target)) {
-            if (!loops.containsKey(target)) {
-                loops.put(target, counters.takeStepSite("loop", passed.get(target)));
+        if (earlierLabels.containsKey(target)) {
+            if (!loopCounters.containsKey(target)) {
+                loopCounters.put(target, counters.takeStepSite("loop", earlierLabels.get(target)));
             }
-            probe.add(list(push(loops.get(target)), callStatic(steps, "loop", "(I)V")));
+            probe.add(
+                    list(push(loopCounters.get(target)), callStatic(stepCounter, "loop", "(I)V")));
         }
     }
 
@@ -185,10 +191,13 @@ public final class ProbeInserter implements Opcodes {
     private void allocation(int elementBytes, InsnList probe) {
         int site = counters.takeStepSite("allocation", line);
         probe.add(list(new InsnNode(DUP), push(elementBytes), push(site)));
-        probe.add(callStatic(steps, "allocate", "(III)V"));
+        probe.add(callStatic(stepCounter, "allocate", "(III)V"));
     }
 
-    /** Only the last two lengths are within reach, so deeper arrays are undercharged. */
+    /**
+     * Only the last two lengths can be copied on the stack, so {@code new int[a][b][c]} is charged
+     * as {@code new int[b][c]}.
+     */
     private void allocationOfRows(MultiANewArrayInsnNode array, InsnList probe) {
         int primitive = "ZCFDBSIJ".indexOf(array.desc.charAt(array.dims));
         int elementBytes = primitive < 0 ? Integer.BYTES : ELEMENT_BYTES[primitive];
@@ -198,6 +207,6 @@ public final class ProbeInserter implements Opcodes {
         }
         int site = counters.takeStepSite("allocation", line);
         probe.add(list(new InsnNode(DUP2), push(elementBytes), push(site)));
-        probe.add(callStatic(steps, "allocateRows", "(IIII)V"));
+        probe.add(callStatic(stepCounter, "allocateRows", "(IIII)V"));
     }
 }

@@ -29,11 +29,11 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Takes out the branches that javac makes for record patterns and JaCoCo would count, though no
- * source shows them. The code does the same afterwards.
+ * Removes the branches that javac generates for record patterns. JaCoCo would count them, though no
+ * source shows them and no input could cover them all. The code behaves as before.
  *
- * <p>A pattern that fails <em>restarts</em> its switch: it stores the number of the next case, and
- * jumps back to the {@code typeSwitch}.
+ * <p>A nested pattern that fails to match <em>restarts</em> its switch: it stores the index of the
+ * next case, and jumps back to the {@code typeSwitch} call.
  */
 public final class RecordPatterns implements Opcodes {
     private static final int FIRST_RELEASE = 21;
@@ -47,7 +47,7 @@ public final class RecordPatterns implements Opcodes {
         this.isFinal = isFinal;
     }
 
-    /** The predicate takes the binary name of a class. */
+    /** {@code isFinal} tells by its binary name whether a class is final. */
     public static byte[] simplify(byte[] classFile, Predicate<String> isFinal) {
         if (ClassVersions.release(classFile) < FIRST_RELEASE) {
             return classFile;
@@ -64,25 +64,28 @@ public final class RecordPatterns implements Opcodes {
         return writer.toByteArray();
     }
 
-    /** A primitive component always matches, and javac tests the constant {@code true} for it. */
+    /**
+     * Removes the {@code if (true)} that javac emits for a primitive component, which always
+     * matches.
+     */
     private void dropConstantTests() {
-        Set<LabelNode> abandoned = new HashSet<>();
+        Set<LabelNode> unusedTargets = new HashSet<>();
         for (AbstractInsnNode instruction : code.toArray()) {
             if (instruction instanceof JumpInsnNode jump
                     && jump.getOpcode() == IFEQ
                     && jump.getPrevious().getOpcode() == ICONST_1) {
-                abandoned.add(jump.label);
+                unusedTargets.add(jump.label);
                 code.remove(jump.getPrevious());
                 code.remove(jump);
             }
         }
         for (AbstractInsnNode instruction : code) {
-            targets(instruction).forEach(abandoned::remove);
+            targets(instruction).forEach(unusedTargets::remove);
         }
-        for (LabelNode label : abandoned) {
+        for (LabelNode label : unusedTargets) {
             List<AbstractInsnNode> restart = restartAt(label);
             if (!restart.isEmpty() && isOnlyJumpedTo(label)) {
-                // The frame goes too, since the next code has its own.
+                // The restart's stack map frame goes too, since the code after it has its own.
                 code.remove(Bytecode.endOfMarks(label));
                 restart.forEach(code::remove);
             }
@@ -90,36 +93,40 @@ public final class RecordPatterns implements Opcodes {
     }
 
     /**
-     * The default of a nested pattern restarts the outer switch. Where no other case can match, it
-     * may as well throw at once, and JaCoCo then knows it for the default of an exhaustive switch.
+     * The default of a nested pattern restarts the outer switch. Where no later case can match,
+     * this makes it throw {@code MatchException} at once. JaCoCo then recognises the generated
+     * default of an exhaustive switch, and does not count it.
      */
     private void shortenFailures() {
         for (AbstractInsnNode instruction : code.toArray()) {
-            LabelNode otherwise = defaultOf(instruction);
-            if (otherwise != null && !restartAt(otherwise).isEmpty() && endsUnmatched(otherwise)) {
-                restartAt(otherwise).forEach(code::remove);
+            LabelNode defaultLabel = defaultOf(instruction);
+            if (defaultLabel != null
+                    && !restartAt(defaultLabel).isEmpty()
+                    && endsUnmatched(defaultLabel)) {
+                restartAt(defaultLabel).forEach(code::remove);
                 InsnList ending = throwUnmatched();
-                // For JaCoCo, a default with a line of its own is the author's.
-                while (otherwise.getNext() instanceof LineNumberNode line) {
+                // JaCoCo takes a default with a line number of its own for a handwritten one.
+                while (defaultLabel.getNext() instanceof LineNumberNode line) {
                     code.remove(line);
                     line.start = new LabelNode();
                     ending.add(list(line.start, line));
                 }
-                code.insert(Bytecode.endOfMarks(otherwise), ending);
+                code.insert(Bytecode.endOfMarks(defaultLabel), ending);
             }
         }
     }
 
+    /** Whether the code at a label must end in a {@code MatchException}, after any restarts. */
     private boolean endsUnmatched(LabelNode label) {
         List<AbstractInsnNode> restart = restartAt(label);
         if (restart.isEmpty()) {
             return first(label) instanceof TypeInsnNode made && made.desc.equals(NO_MATCH);
         }
-        AbstractInsnNode selection = ((JumpInsnNode) restart.get(2)).label;
-        while (selection != null && !(selection instanceof InvokeDynamicInsnNode)) {
-            selection = selection.getNext();
+        AbstractInsnNode node = ((JumpInsnNode) restart.get(2)).label;
+        while (node != null && !(node instanceof InvokeDynamicInsnNode)) {
+            node = node.getNext();
         }
-        return selection instanceof InvokeDynamicInsnNode site
+        return node instanceof InvokeDynamicInsnNode site
                 && site.name.equals("typeSwitch")
                 && noneMatchesFrom(constant(restart.get(0)), site.bsmArgs)
                 && defaultOf(site.getNext()) != null
@@ -127,24 +134,27 @@ public final class RecordPatterns implements Opcodes {
                 && endsUnmatched(defaultOf(site.getNext()));
     }
 
-    /** The value is known to match the case before the next one. */
+    /**
+     * Whether no case from {@code next} on can match a value that has matched the case before
+     * {@code next}. That is known only for different final classes.
+     */
     private boolean noneMatchesFrom(int next, Object[] cases) {
         for (int i = next; i < cases.length; i++) {
-            boolean areApart =
+            boolean areDisjoint =
                     next > 0
                             && cases[next - 1] instanceof Type matched
                             && cases[i] instanceof Type later
                             && !matched.equals(later)
                             && isFinal.test(matched.getClassName())
                             && isFinal.test(later.getClassName());
-            if (!areApart) {
+            if (!areDisjoint) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The three instructions of a restart; empty if the code at the label is none. */
+    /** The constant, the store and the jump of a restart; empty if other code is at the label. */
     private static List<AbstractInsnNode> restartAt(LabelNode label) {
         AbstractInsnNode number = first(label);
         if (constant(number) < 0 || after(number).getOpcode() != ISTORE) {
@@ -154,7 +164,10 @@ public final class RecordPatterns implements Opcodes {
         return jump.getOpcode() == GOTO ? List.of(number, after(number), jump) : List.of();
     }
 
-    /** Past the start of a line or a scope, but not past a frame, to which other code may jump. */
+    /**
+     * The next node but for labels and line numbers. A stack map frame is not skipped, since other
+     * code may jump there.
+     */
     private static AbstractInsnNode after(AbstractInsnNode instruction) {
         AbstractInsnNode next = instruction.getNext();
         while (next instanceof LabelNode || next instanceof LineNumberNode) {
@@ -171,7 +184,7 @@ public final class RecordPatterns implements Opcodes {
         return Bytecode.endOfMarks(label).getNext();
     }
 
-    /** Negative unless it pushes a small constant. */
+    /** The value that an instruction pushes, if that is a small constant; otherwise negative. */
     private static int constant(AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         if (opcode == BIPUSH || opcode == SIPUSH) {
@@ -180,7 +193,7 @@ public final class RecordPatterns implements Opcodes {
         return opcode >= ICONST_0 && opcode <= ICONST_5 ? opcode - ICONST_0 : -1;
     }
 
-    /** Null for anything but a switch. */
+    /** The default target of a switch; null for any other instruction. */
     private static LabelNode defaultOf(AbstractInsnNode instruction) {
         return instruction instanceof LookupSwitchInsnNode lookup
                 ? lookup.dflt

@@ -18,29 +18,32 @@ import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /**
- * Puts code on the way from a switch to each of its targets. At the target itself, a case that
- * falls through or breaks would run it too, and pass for the next case or the default.
+ * Puts a probe on the way from a switch to each of its targets. A probe at the target itself would
+ * also count a case that falls through or breaks to there as a jump to that target.
  */
 final class SwitchEdges {
     private SwitchEdges() {}
 
     static void insert(
-            InsnList code, AbstractInsnNode selection, Function<LabelNode, InsnList> probes) {
+            InsnList code, AbstractInsnNode switchNode, Function<LabelNode, InsnList> probes) {
         Map<LabelNode, LabelNode> detours = new HashMap<>();
         UnaryOperator<LabelNode> redirect =
                 label ->
                         detours.computeIfAbsent(
                                 label, target -> detour(code, target, probes.apply(target)));
-        if (selection instanceof LookupSwitchInsnNode lookup) {
+        if (switchNode instanceof LookupSwitchInsnNode lookup) {
             lookup.labels.replaceAll(redirect);
             lookup.dflt = redirect.apply(lookup.dflt);
-        } else if (selection instanceof TableSwitchInsnNode table) {
+        } else if (switchNode instanceof TableSwitchInsnNode table) {
             table.labels.replaceAll(redirect);
             table.dflt = redirect.apply(table.dflt);
         }
     }
 
-    /** It lies just behind the target, where the same frame and the same handlers hold. */
+    /**
+     * Inserts {@code goto rest; entry: probe; rest:} at a target, and returns {@code entry} for the
+     * switch to jump to. There the target's stack map frame and exception handlers still apply.
+     */
     private static LabelNode detour(InsnList code, LabelNode target, InsnList probe) {
         AbstractInsnNode start = Bytecode.endOfMarks(target);
         LabelNode entry = new LabelNode();
@@ -54,7 +57,7 @@ final class SwitchEdges {
         return entry;
     }
 
-    /** Old class files have no frames. */
+    /** Class files from before Java 6 have no stack map frames. */
     private static void addCopyIfFrame(InsnList code, AbstractInsnNode mark) {
         if (mark instanceof FrameNode frame) {
             List<Object> locals = frame.local;

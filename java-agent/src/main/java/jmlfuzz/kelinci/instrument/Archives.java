@@ -19,9 +19,12 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
-/** Folders and jars, as the contents of their entries by name. A folder's name ends in a slash. */
+/**
+ * Reads and writes folders and jars as maps from entry names to contents. The name of a folder's
+ * entry ends in a slash.
+ */
 final class Archives {
-    /** The same input gives the same jar. */
+    /** A fixed time, so that the same input gives the same jar. */
     private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     private Archives() {}

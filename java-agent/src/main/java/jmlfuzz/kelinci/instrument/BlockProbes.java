@@ -21,7 +21,10 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Makes a method call the {@link Hooks}. The added code has no branch, so it needs no frame. */
+/**
+ * Makes a method call the {@link Hooks}. The added code has no branch, so it needs no stack map
+ * frame.
+ */
 final class BlockProbes implements Opcodes {
     static final String HOOKS = Type.getInternalName(Hooks.class);
 
@@ -31,7 +34,8 @@ final class BlockProbes implements Opcodes {
     private final InsnList code;
 
     /**
-     * Seeded by the method's name: its ids stay when it is instrumented again, or others change.
+     * Seeded by the class and the method, so that its block ids are the same each time it is
+     * instrumented, whatever happens to other methods.
      */
     private final Random ids;
 
@@ -48,18 +52,18 @@ final class BlockProbes implements Opcodes {
             return;
         }
         Set<LabelNode> blocks = blockStarts();
-        Set<LabelNode> passed = new HashSet<>();
+        Set<LabelNode> earlierLabels = new HashSet<>();
         boolean startsBlock = false;
         for (AbstractInsnNode instruction : code.toArray()) {
             if (instruction instanceof LabelNode label) {
-                passed.add(label);
+                earlierLabels.add(label);
                 startsBlock |= blocks.contains(label);
             } else if (instruction.getOpcode() >= 0) {
                 if (startsBlock) {
                     probeAt(instruction);
                     startsBlock = false;
                 }
-                if (targets(instruction).stream().anyMatch(passed::contains)) {
+                if (targets(instruction).stream().anyMatch(earlierLabels::contains)) {
                     code.insertBefore(instruction, hook("checkpoint", "()V"));
                 }
                 if (isConditionalJump(instruction)) {
@@ -77,8 +81,8 @@ final class BlockProbes implements Opcodes {
             starts.addAll(targets(instruction));
         }
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
-            // A handler for finally or synchronized guards itself, so a probe that overflowed the
-            // stack there would loop for ever.
+            // A catch-all handler gets no probe. That of a finally or synchronized block covers its
+            // own code, so a probe that overflowed the stack there would loop for ever.
             if (block.type != null) {
                 starts.add(block.handler);
             }
@@ -86,7 +90,11 @@ final class BlockProbes implements Opcodes {
         return starts;
     }
 
-    /** Frames name an unconstructed object by the label of its new, so nothing may part the two. */
+    /**
+     * Puts a probe before a block's first instruction, but after a {@code new}. Stack map frames
+     * name an unconstructed object by the label of its {@code new}, so nothing may come between the
+     * two.
+     */
     private void probeAt(AbstractInsnNode first) {
         if (first.getOpcode() == NEW) {
             code.insert(first, probe());
@@ -107,9 +115,9 @@ final class BlockProbes implements Opcodes {
     private void redirectExits() {
         for (AbstractInsnNode instruction : code.toArray()) {
             if (instruction instanceof MethodInsnNode call) {
-                String standIn = exitDescriptor(call.owner, call.name);
-                if (standIn != null) {
-                    code.set(call, hook("exit", standIn));
+                String hookDescriptor = exitDescriptor(call.owner, call.name);
+                if (hookDescriptor != null) {
+                    code.set(call, hook("exit", hookDescriptor));
                 }
             } else if (instruction instanceof InvokeDynamicInsnNode lambda) {
                 for (int i = 0; i < lambda.bsmArgs.length; i++) {
@@ -122,11 +130,13 @@ final class BlockProbes implements Opcodes {
     }
 
     private static Handle redirected(Handle target) {
-        String standIn = exitDescriptor(target.getOwner(), target.getName());
-        return standIn == null ? target : new Handle(H_INVOKESTATIC, HOOKS, "exit", standIn, false);
+        String hookDescriptor = exitDescriptor(target.getOwner(), target.getName());
+        return hookDescriptor == null
+                ? target
+                : new Handle(H_INVOKESTATIC, HOOKS, "exit", hookDescriptor, false);
     }
 
-    /** Of the hook that stands for a method; null unless that method ends the JVM. */
+    /** The descriptor of the {@code Hooks.exit} that replaces a method; null if it ends no JVM. */
     private static String exitDescriptor(String owner, String name) {
         return switch (owner + "." + name) {
             case "java/lang/System.exit" -> "(I)V";

@@ -23,7 +23,9 @@ final class ClassProbes {
 
     private ClassProbes() {}
 
-    /** Adds a warning for whatever gets no probes. */
+    /**
+     * Returns the class file with probes, and adds a warning for a class or method that gets none.
+     */
     static byte[] instrument(String file, byte[] bytes, List<String> warnings)
             throws SetupException {
         if (JdkClasses.contains(read(file, bytes).name)) {
@@ -69,7 +71,7 @@ final class ClassProbes {
                 return type;
             }
         } catch (RuntimeException malformed) {
-            // ASM has no exception of its own for this.
+            // ASM has no exception of its own for a damaged class file. It is reported below.
         }
         throw new SetupException(
                 "cannot read " + file + ": it is damaged, or is no class file", "compile it again");

@@ -18,12 +18,15 @@ import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 
-/** The JVM behind {@code jmlfuzz instrument}. It writes only to a staging place; Rust installs. */
+/**
+ * The JVM behind {@code jmlfuzz instrument}. It writes to a staging path, from which the Rust
+ * process moves the result into place.
+ */
 public final class InstrumentMain {
     private static final Pattern SERVER =
             Pattern.compile("(jmlfuzz/kelinci|edu/cmu/sv/kelinci)/[^/]+\\.class");
 
-    /** A signature would no longer match the classes. */
+    /** The files of a jar's signature. They are dropped, since the classes no longer match them. */
     private static final Pattern SIGNATURE =
             Pattern.compile("(?i)META-INF/[^/]+\\.(SF|RSA|DSA|EC)");
 

@@ -1,9 +1,12 @@
 package jmlfuzz.runtime.coverage;
 
-/** Finds the run of a batch that brings the operands of one comparison nearest to each other. */
+/**
+ * Finds the run of a batch that brings the operands of one comparison nearest to each other. The
+ * search then mutates that input further, to make them equal.
+ */
 public final class Approach {
     final int goal;
-    private Gap ofRun;
+    private Gap nearestInRun;
     private Gap nearest;
     private int nearestRun;
     private long nearestSteps;
@@ -15,26 +18,32 @@ public final class Approach {
     void numbers(long a, long b, boolean areFloating) {
         if (Gap.matters(goal)) {
             long distance = Gap.distance(a, b, areFloating);
-            if (ofRun == null || distance < ofRun.distance()) {
-                ofRun = new Gap(goal, distance, areFloating, a, b);
+            if (nearestInRun == null || distance < nearestInRun.distance()) {
+                nearestInRun = new Gap(goal, distance, areFloating, a, b);
             }
         }
     }
 
-    /** Of two runs that are as near, the cheaper wins, and else the later. */
+    /**
+     * Keeps the run if it is the nearest so far. At the same distance the run with fewer steps
+     * wins, and then the later one.
+     */
     public void endRun(int index, boolean counts, long steps) {
-        if (ofRun != null && counts) {
-            int order = nearest == null ? -1 : Long.compare(ofRun.distance(), nearest.distance());
+        if (nearestInRun != null && counts) {
+            int order =
+                    nearest == null
+                            ? -1
+                            : Long.compare(nearestInRun.distance(), nearest.distance());
             if (order < 0 || (order == 0 && steps <= nearestSteps)) {
-                nearest = ofRun;
+                nearest = nearestInRun;
                 nearestRun = index;
                 nearestSteps = steps;
             }
         }
-        ofRun = null;
+        nearestInRun = null;
     }
 
-    /** Whether some run has made the comparison. */
+    /** Whether any run that counts has reached the comparison. */
     public boolean hasArrived() {
         return nearest != null;
     }

@@ -3,14 +3,20 @@ package jmlfuzz.runtime.coverage;
 import jmlfuzz.runtime.contract.Checks;
 
 /**
- * Shows the operands of comparisons to an observer. Most runs have none, and pay for one test. A
- * site is the counter of equal operands in the program's code, and negative in a specification.
+ * Passes the operands of comparisons to an observer: a {@link Trace} or an {@link Approach}. Most
+ * runs have no observer, and pay for one {@code if} per comparison.
+ *
+ * <p>A <em>site</em> identifies a comparison. For a jump in the program it is the counter that
+ * equal operands hit; in a specification it is negative.
  */
 public final class Comparisons {
     /** Separates the cases of a switch on a string. */
     public static final String BETWEEN_CASES = "\uffff";
 
-    /** One test tells whether a site is watched: none is, or all are, or one. */
+    /**
+     * A site is observed if {@code (site & siteMask) == watchedSite}. With a mask of 0 that holds
+     * for no site (1) or for all (0), and with a mask of -1 for exactly one.
+     */
     private static int siteMask;
 
     private static int watchedSite = 1;
@@ -19,7 +25,7 @@ public final class Comparisons {
 
     private Comparisons() {}
 
-    /** Only the fuzzer's thread is observed. */
+    /** Starts observing all sites. Comparisons on the program's own threads are ignored. */
     public static void observe(Trace all) {
         trace = all;
         watchedSite = 0;
@@ -40,80 +46,88 @@ public final class Comparisons {
 
     public static void integers(long a, long b, int site) {
         if ((site & siteMask) == watchedSite) {
-            showNumbers(a, b, false, site);
+            observeNumbers(a, b, false, site);
         }
     }
 
     public static void floats(double a, double b, int site) {
         if ((site & siteMask) == watchedSite) {
-            showNumbers(Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
+            observeNumbers(
+                    Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
         }
     }
 
-    /** Strings, arrays and boxes are of use. */
+    /**
+     * Before {@code equals} and its like. Only strings, primitive arrays and boxes are recorded.
+     */
     public static void objects(Object a, Object b, int site) {
         if (trace != null) {
-            showOthers(a, b, site);
+            traceOthers(a, b, site);
         }
     }
 
-    /** Before {@code Integer.compare} and its like. */
+    /** Before {@code Integer.compare}. */
     public static void arguments(int a, int b, int site) {
         if (trace != null) {
-            showOthers(a, b, site);
+            traceOthers(a, b, site);
         }
     }
 
     /** Before a switch. Its keys come as one string constant, two chars each. */
     public static void selection(int value, String keys) {
         if (trace != null) {
-            showKeys(value, keys);
+            traceKeys(value, keys);
         }
     }
 
-    /** Before a switch on a string takes its hash, which no mutation can aim at. */
+    /**
+     * Before a switch on a string. The switch itself compares hashes, which no mutation can aim at.
+     */
     public static void selection(String value, String cases) {
         if (trace != null) {
-            showCases(value, cases);
+            traceCases(value, cases);
         }
     }
 
-    /** Stands for the instruction {@code lcmp}. */
+    /** Replaces the instruction {@code lcmp}. */
     public static int compareLongs(long a, long b, int site) {
         integers(a, b, site);
         return Long.compare(a, b);
     }
 
-    /** Stands for {@code Long.compare}. */
+    /** Replaces {@code Long.compare}. */
     public static int longArguments(long a, long b, int site) {
         if (trace != null) {
-            showOthers(a, b, site);
+            traceOthers(a, b, site);
         }
         return Long.compare(a, b);
     }
 
-    /** Stands for {@code Double.compare}. */
+    /** Replaces {@code Double.compare}. */
     public static int doubleArguments(double a, double b, int site) {
         if (trace != null) {
-            showOthers(a, b, site);
+            traceOthers(a, b, site);
         }
         return Double.compare(a, b);
     }
 
-    /** Stands for {@code dcmpl} and {@code dcmpg}, which differ in their answer to NaN. */
+    /**
+     * Replaces {@code dcmpl} and {@code dcmpg}. Their result for NaN is given as {@code unordered}.
+     */
     public static int compareDoubles(double a, double b, int unordered, int site) {
         floats(a, b, site);
         return a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered;
     }
 
-    /** Stands for {@code fcmpl} and {@code fcmpg}. */
+    /** Replaces {@code fcmpl} and {@code fcmpg}. */
     public static int compareFloats(float a, float b, int unordered, int site) {
         return compareDoubles(a, b, unordered, site);
     }
 
     /** Floating-point operands are the bits of doubles. */
-    private static void showNumbers(long a, long b, boolean areFloating, int site) {
-        // Booleans and the results of three-way comparisons say nothing about the input.
+    private static void observeNumbers(long a, long b, boolean areFloating, int site) {
+        // A jump on a boolean, or on the result of lcmp or compareTo, compares -1, 0 or 1 with 0.
+        // Those operands say nothing about the input.
         boolean isFlag = !areFloating && -1 <= a && a <= 1 && b == 0 && site >= 0;
         if (isFlag || !Checks.onFuzzThread()) {
             return;
@@ -124,21 +138,21 @@ public final class Comparisons {
         }
     }
 
-    private static void showOthers(Object a, Object b, int site) {
+    private static void traceOthers(Object a, Object b, int site) {
         if (Checks.onFuzzThread()) {
             trace.others(a, b, site);
         }
     }
 
-    private static void showKeys(int value, String keys) {
+    private static void traceKeys(int value, String keys) {
         for (int i = 0; i < keys.length(); i += 2) {
-            showOthers(value, keys.charAt(i) << 16 | keys.charAt(i + 1), keys.hashCode() + i);
+            traceOthers(value, keys.charAt(i) << 16 | keys.charAt(i + 1), keys.hashCode() + i);
         }
     }
 
-    private static void showCases(String value, String cases) {
+    private static void traceCases(String value, String cases) {
         for (String each : cases.split(BETWEEN_CASES)) {
-            showOthers(value, each, each.hashCode());
+            traceOthers(value, each, each.hashCode());
         }
     }
 }

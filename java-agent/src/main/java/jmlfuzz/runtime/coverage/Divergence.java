@@ -10,23 +10,24 @@ import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.input.Invoker;
 
 /**
- * Counts as coverage the places in which two calls have ended differently. A difference can spread
- * through data with no branch to show it, and a leak is mostly some steps of that away.
+ * Counts as coverage the set of fields and elements in which the results and receivers of a pair of
+ * calls differ. A difference can spread through data with no branch to show it, and a leak of
+ * information usually takes several such steps.
  */
 public final class Divergence {
-    /** The last counters of the map. {@code src/project/build.rs} sets them aside. */
+    /** The program's last counters. Rust's {@code DIVERGENCE_COUNTERS} reserves them. */
     static final int COUNTERS = 256;
 
     private static final int MOST_DEPTH = 4;
     private static final int MOST_VALUES = 64;
 
-    /** Later elements count as one place, or every array would fill the corpus. */
+    /** All elements from this index on share one path, or long arrays would flood the corpus. */
     private static final int DISTINCT_ELEMENTS = 3;
 
-    private static final long SCATTER = 0x9E3779B97F4A7C15L;
+    private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-    /** A hash of the way to each place that differs. */
-    private final Words places = new Words();
+    /** For each value that differs, a hash of the fields and indices that lead to it. */
+    private final Words differingPaths = new Words();
 
     private int valuesLeft = MOST_VALUES;
 
@@ -39,48 +40,48 @@ public final class Divergence {
             divergence.compare(results[0], results[1], 1, 0);
             divergence.compare(first.receiver(), second.receiver(), -1, 0);
         } catch (RuntimeException | Error unreadable) {
-            // It only guides the search.
-            divergence.places.clear();
+            // The comparison only guides the search, so its failure is not reported.
+            divergence.differingPaths.clear();
         } finally {
             Checks.endCall();
         }
         long hash = 0;
-        for (int i = 0; i < divergence.places.size(); i++) {
-            hash = extend(hash + divergence.places.get(i), 1);
+        for (int i = 0; i < divergence.differingPaths.size(); i++) {
+            hash = extend(hash + divergence.differingPaths.get(i), 1);
         }
         Probes.hitFromEnd((int) hash & (COUNTERS - 1));
     }
 
-    private void compare(Object one, Object other, long way, int depth) {
+    private void compare(Object one, Object other, long path, int depth) {
         if (one == other || depth > MOST_DEPTH || valuesLeft-- <= 0) {
             return;
         }
         if (one == null || other == null || one.getClass() != other.getClass()) {
-            mark(way);
+            mark(path);
         } else if (one.getClass().isArray()) {
-            compareArrays(one, other, way, depth);
+            compareArrays(one, other, path, depth);
         } else if (Contents.isContainer(one)) {
-            compareArrays(Contents.copy(one), Contents.copy(other), way, depth);
+            compareArrays(Contents.copy(one), Contents.copy(other), path, depth);
         } else if (isPlainValue(one)) {
             if (!one.equals(other)) {
-                mark(way);
+                mark(path);
             }
         } else {
             int step = 0;
             for (Field field : Fields.of(one.getClass())) {
-                long inner = extend(way, step++);
+                long inner = extend(path, step++);
                 compare(Fields.read(field, one), Fields.read(field, other), inner, depth + 1);
             }
         }
     }
 
-    private void compareArrays(Object one, Object other, long way, int depth) {
+    private void compareArrays(Object one, Object other, long path, int depth) {
         int length = Math.min(Array.getLength(one), Array.getLength(other));
         if (Array.getLength(one) != Array.getLength(other)) {
-            mark(way);
+            mark(path);
         }
         for (int i = 0; i < Math.min(length, MOST_VALUES); i++) {
-            long inner = extend(way, Math.min(i, DISTINCT_ELEMENTS));
+            long inner = extend(path, Math.min(i, DISTINCT_ELEMENTS));
             if (one instanceof Object[] elements) {
                 compare(elements[i], ((Object[]) other)[i], inner, depth + 1);
             } else if (Contents.differsAt(one, other, i)) {
@@ -89,7 +90,7 @@ public final class Divergence {
         }
     }
 
-    /** Its {@code equals} runs no code of the program. */
+    /** Whether the value's {@code equals} runs no code of the program. */
     private static boolean isPlainValue(Object value) {
         return value instanceof Enum
                 || value instanceof String
@@ -98,16 +99,16 @@ public final class Divergence {
                 || (value instanceof Number && ClassNames.isOfJdk(value.getClass()));
     }
 
-    private static long extend(long way, int step) {
-        return Long.rotateLeft(way * SCATTER, Integer.SIZE) + step;
+    private static long extend(long path, int step) {
+        return Long.rotateLeft(path * HASH_MULTIPLIER, Integer.SIZE) + step;
     }
 
-    private void mark(long way) {
-        for (int i = 0; i < places.size(); i++) {
-            if (places.get(i) == way) {
+    private void mark(long path) {
+        for (int i = 0; i < differingPaths.size(); i++) {
+            if (differingPaths.get(i) == path) {
                 return;
             }
         }
-        places.add(way);
+        differingPaths.add(path);
     }
 }

@@ -3,21 +3,26 @@ package jmlfuzz.runtime.coverage;
 import jmlfuzz.runtime.Startup;
 
 /**
- * Counts as coverage each jump that the two calls of a pair have taken in different ways. That is
- * where their difference has begun to matter.
+ * Counts as coverage each <em>fork</em>: a jump that the two calls of a pair have taken in
+ * different directions. That is where the difference between their inputs begins to matter.
  */
 public final class Forks {
     /**
-     * They lie before those of {@link Divergence}. {@code src/project/build.rs} sets them aside.
+     * These counters lie just before those of {@link Divergence}. Rust's {@code
+     * DIVERGENCE_COUNTERS} is the sum of the two.
      */
     private static final int COUNTERS = 768;
 
-    /** The counters of one jump are neighbours, and there are up to three. */
+    /** A jump has up to three counters, with consecutive numbers. */
     private static final int WIDEST_JUMP = 3;
 
-    /** For each counter, the hits of the first call less those of the second. */
-    private final int[] balance = new int[Startup.allCounters() + WIDEST_JUMP];
+    /** For each counter, the hits of the first call minus those of the second. */
+    private final int[] hitDifference = new int[Startup.allCounters() + WIDEST_JUMP];
 
+    /**
+     * Hit counts add up over a run. If they are {@code a} before the first call, {@code b} between
+     * the calls and {@code c} in {@link #record}, the difference is {@code -a + 2b - c}.
+     */
     public void beforeCall(boolean isFirst) {
         addHits(isFirst ? -1 : 2);
     }
@@ -34,14 +39,17 @@ public final class Forks {
 
     public void reset() {
         for (int i = Probes.touchedCount() - 1; i >= 0; i--) {
-            balance[Probes.touchedCounter(i)] = 0;
+            hitDifference[Probes.touchedCounter(i)] = 0;
         }
     }
 
-    /** What only follows from a fork leans one way alone. */
+    /**
+     * Whether the first call hit a counter more often and the second call a neighbour, or the
+     * reverse. Code that only one call reaches, after a fork, has differences of one sign alone.
+     */
     private boolean isFork(int counter) {
         for (int other = counter + 1; other < counter + WIDEST_JUMP; other++) {
-            if ((long) balance[counter] * balance[other] < 0) {
+            if ((long) hitDifference[counter] * hitDifference[other] < 0) {
                 return true;
             }
         }
@@ -51,7 +59,7 @@ public final class Forks {
     private void addHits(int factor) {
         for (int i = Probes.touchedCount() - 1; i >= 0; i--) {
             int counter = Probes.touchedCounter(i);
-            balance[counter] += factor * Probes.hits(counter);
+            hitDifference[counter] += factor * Probes.hits(counter);
         }
     }
 }

@@ -15,8 +15,9 @@ public record Gap(int site, long distance, boolean isFloating, long a, long b) {
     }
 
     /**
-     * Whether a comparison is worth making equal: the program's own, or one by which a contract
-     * judges the program. The precondition of the fuzzer's call has distances of its own.
+     * Whether the search should try to make the operands at a site equal. It should in the
+     * program's code, and in the clauses that judge the program. The precondition of the fuzzer's
+     * own call is left out, since its conjuncts have distances of their own.
      */
     static boolean matters(int site) {
         return site >= 0 ? Probes.recording : !Checks.isAdmitting();

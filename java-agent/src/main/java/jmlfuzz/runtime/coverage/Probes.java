@@ -5,11 +5,17 @@ import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.Words;
 
-/** Coverage counters. Each logs its first hit, so that a run costs only what it touched. */
+/**
+ * The coverage counters. A counter is added to a list at its first hit, so that ending a run takes
+ * time only for the counters that the run has hit.
+ */
 public final class Probes {
     private static final int[] HITS = new int[Startup.allCounters()];
 
-    /** A power of two: the index is masked, as the program's own threads may race on it. */
+    /**
+     * The counters that this run has hit. The length is a power of two, so that a mask keeps the
+     * index in bounds even if the program's own threads race on it.
+     */
     private static final int[] TOUCHED = new int[2 * Integer.highestOneBit(HITS.length | 1)];
 
     private static int touched;
@@ -49,8 +55,8 @@ public final class Probes {
     }
 
     /**
-     * One of the program's last counters, which no code has. Nothing is being recorded at that
-     * time.
+     * Hits one of the program's last counters, which are reserved for {@link Forks} and {@link
+     * Divergence}. Those run after the calls, when recording is off.
      */
     static void hitFromEnd(int distance) {
         recording = true;
@@ -58,21 +64,22 @@ public final class Probes {
         recording = false;
     }
 
-    /** Before a jump on equality: two counters. */
+    /** Before a jump on {@code ==} or {@code !=}. Its two counters are for equal and unequal. */
     public static void equality(int a, int b, int counter) {
         Comparisons.integers(a, b, counter);
         hit(a == b ? counter : counter + 1);
     }
 
     /**
-     * Before a jump on order: three counters, since equal operands tell {@code <} from {@code <=}.
+     * Before a jump on {@code <}, {@code >} and so on. Its three counters are for less, equal and
+     * greater: only equal operands tell {@code <} from {@code <=}.
      */
     public static void order(int a, int b, int counter) {
         Comparisons.integers(a, b, counter + 1);
         hit(counter + 1 + Integer.compare(a, b));
     }
 
-    /** Before a jump on references: two counters. */
+    /** Before a jump that compares references. Its two counters are for same and different. */
     public static void identity(Object a, Object b, int counter) {
         hit(a == b ? counter : counter + 1);
     }
@@ -86,15 +93,17 @@ public final class Probes {
     }
 
     /**
-     * Ends a run, and adds each entry of the map and bucket that no earlier run reached. Runs that
-     * threw or failed have entries of their own, so that they hide no run that gets through.
+     * Ends a run, adds the <em>features</em> that no earlier run had, and marks them as seen. A
+     * feature is an entry of the coverage map and a {@link #bucket}. Each counter has a second
+     * entry for runs that threw or failed, so that a run which then gets through still counts as
+     * new.
      */
-    public static void collectNew(Words features, boolean troubled) {
+    public static void collectNew(Words features, boolean threwOrFailed) {
         for (int i = touchedCount() - 1; i >= 0; i--) {
             int counter = TOUCHED[i];
             int bucket = bucket(HITS[counter]);
             HITS[counter] = 0;
-            int entry = 2 * counter + (troubled ? 1 : 0);
+            int entry = 2 * counter + (threwOrFailed ? 1 : 0);
             if ((Shared.seen(entry) & bucket) == 0) {
                 mark(features, entry, bucket);
             }
@@ -102,7 +111,7 @@ public final class Probes {
         touched = 0;
     }
 
-    /** Ends a run, and adds all that it reached, as if it got through. */
+    /** Ends a run and adds all its features, new or not, as if it had neither thrown nor failed. */
     public static void collectAll(Words features) {
         for (int i = touchedCount() - 1; i >= 0; i--) {
             features.add(feature(2 * TOUCHED[i], bucket(HITS[TOUCHED[i]])));
@@ -132,9 +141,9 @@ public final class Probes {
         return (long) entry << Byte.SIZE | bucket;
     }
 
-    /** AFL's classes of hit counts, one bit each: 1, 2, 3, 4-7, 8-15, 16-31, 32-127, more. */
+    /** AFL's buckets of hit counts, one bit each: 1, 2, 3, 4-7, 8-15, 16-31, 32-127, more. */
     static int bucket(int hits) {
-        // A table, since the processor cannot predict these counts.
+        // A table and not a chain of tests, whose branches the processor could not predict.
         return BUCKETS[Math.min(hits & Integer.MAX_VALUE, BUCKETS.length - 1)];
     }
 }

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import jmlfuzz.runtime.Words;
 
-/** The operands that one run compared. Each list holds pairs, flattened. */
+/**
+ * The operands that one run compared, which mutations then put into its input. In each list, the
+ * two operands of a comparison follow each other.
+ */
 public final class Trace {
     /** A loop must not crowd out the comparisons after it. */
     private static final int MOST_PER_SITE = 6;
@@ -22,14 +25,17 @@ public final class Trace {
     public final List<long[]> strings = new ArrayList<>();
     public final List<long[]> arrays = new ArrayList<>();
 
-    /** By their sites: the nearest operands of comparisons that are not known to be ever equal. */
+    /** For each site whose operands no run is known to have made equal, the nearest in this run. */
     public final Map<Integer, Gap> unequal = new LinkedHashMap<>();
 
     private final byte[] loggedAtSite = new byte[4096];
     private int pairs;
     private int sequences;
 
-    /** For the last call of a sequence, since the first ones would fill the log. */
+    /**
+     * Resets the limits before the last call of a sequence, since earlier calls may have used them
+     * up.
+     */
     public void makeRoom() {
         Arrays.fill(loggedAtSite, (byte) 0);
         pairs = 0;
@@ -47,7 +53,10 @@ public final class Trace {
         }
     }
 
-    /** For operands whose equality has no counter of its own. */
+    /**
+     * Logs the operands of a comparing method or a switch. These get no {@link Gap}, since no
+     * counter tells whether they were ever equal.
+     */
     void others(Object a, Object b, int site) {
         if (a instanceof String first && b instanceof String second) {
             if (Math.max(first.length(), second.length()) <= LONGEST_SEQUENCE) {
@@ -75,7 +84,7 @@ public final class Trace {
     }
 
     private void log(long a, long b, boolean areFloating, int site) {
-        if (pairs < MOST_PAIRS && admits(site)) {
+        if (pairs < MOST_PAIRS && takeRoomAt(site)) {
             pairs++;
             (areFloating ? floats : integers).add(a);
             (areFloating ? floats : integers).add(b);
@@ -83,14 +92,14 @@ public final class Trace {
     }
 
     private void logSequences(List<long[]> log, Object a, Object b, int site) {
-        if (sequences < MOST_SEQUENCES && admits(site)) {
+        if (sequences < MOST_SEQUENCES && takeRoomAt(site)) {
             sequences++;
             log.add(elements(a));
             log.add(elements(b));
         }
     }
 
-    private boolean admits(int site) {
+    private boolean takeRoomAt(int site) {
         int slot = site & (loggedAtSite.length - 1);
         if (loggedAtSite[slot] == MOST_PER_SITE) {
             return false;

@@ -15,7 +15,10 @@ import jmlfuzz.runtime.contract.Builtins;
 import jmlfuzz.runtime.contract.Snapshots;
 import jmlfuzz.runtime.input.ClassNames;
 
-/** What arrays hold, and the JDK's containers, whose own fields are out of reach. */
+/**
+ * Copies and compares the contents of arrays and of the JDK's <em>containers</em>: collections,
+ * maps, string builders, atomics and the like, whose fields the agent can neither read nor probe.
+ */
 public final class Contents {
     private Contents() {}
 
@@ -26,10 +29,13 @@ public final class Contents {
                         || object instanceof Map
                         || object instanceof AtomicReference
                         || object instanceof Date
-                        || isShownByText(object));
+                        || isComparedAsText(object));
     }
 
-    /** An array of the same type; for a container, its elements, or its keys and values in turn. */
+    /**
+     * A shallow copy of an array. For a container, an {@code Object[]} of its elements, or of its
+     * keys and values in turn.
+     */
     public static Object copy(Object whole) {
         if (whole instanceof Collection<?> collection) {
             return collection.toArray();
@@ -46,10 +52,12 @@ public final class Contents {
         } else if (whole instanceof Date date) {
             return new Object[] {date.getTime()};
         }
-        return isShownByText(whole) ? new Object[] {whole.toString()} : Snapshots.array(whole, 1);
+        return isComparedAsText(whole)
+                ? new Object[] {whole.toString()}
+                : Snapshots.array(whole, 1);
     }
 
-    /** Whether an array or a container holds what an earlier copy does. */
+    /** Whether an array or a container still holds what it did when {@link #copy} was called. */
     public static boolean isLike(Object whole, Object copy) {
         if (whole.getClass().isArray()) {
             return Builtins.agree(copy, whole, 0, Integer.MAX_VALUE);
@@ -57,7 +65,7 @@ public final class Contents {
         Object[] before = (Object[]) copy;
         Object[] now = (Object[]) copy(whole);
         int width = whole instanceof Map ? 2 : 1;
-        // A set or a heap may have other places for the same members.
+        // A set, a map or a priority queue may hold the same members in another order.
         boolean isOrdered = whole instanceof List || whole instanceof Deque;
         boolean isLike = before.length == now.length;
         for (int i = 0; isLike && i < now.length; i += width) {
@@ -115,7 +123,7 @@ public final class Contents {
         }
     }
 
-    private static boolean isShownByText(Object object) {
+    private static boolean isComparedAsText(Object object) {
         return object instanceof StringBuilder
                 || object instanceof StringBuffer
                 || object instanceof BitSet
@@ -129,7 +137,10 @@ public final class Contents {
                 && isSame(one[at + width - 1], other[otherAt + width - 1]);
     }
 
-    /** Boxing makes new objects of the same values. No code of the program is run. */
+    /**
+     * Compares by identity, so that no code of the program runs. The JDK's strings and numbers are
+     * compared by value, since boxing makes new objects.
+     */
     private static boolean isSame(Object one, Object other) {
         boolean isValue =
                 one instanceof String || one instanceof Number || one instanceof Character;

@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.input.ClassNames;
 
-/** Which objects can be changed by code whose stores no probe sees. */
+/** Tells which objects a library could change, where no probe would see the store. */
 public final class Mutability {
     private static final Pattern IMMUTABLE_OF_JDK =
             Pattern.compile(
@@ -19,8 +19,8 @@ public final class Mutability {
             new ClassValue<>() {
                 @Override
                 protected Boolean computeValue(Class<?> type) {
-                    // A lambda has no fields to assign, and its code is watched if it is the
-                    // program's.
+                    // A lambda's class is hidden. It has no fields to assign, and if its body is
+                    // the program's, that has probes.
                     return type.isHidden()
                             || Enum.class.isAssignableFrom(type)
                             || (ClassNames.isOfJdk(type)

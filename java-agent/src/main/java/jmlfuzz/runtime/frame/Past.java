@@ -13,7 +13,10 @@ import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.input.ClassNames;
 
-/** The heap as it was at some entry of the {@link WriteLog}. */
+/**
+ * The heap as it was at some entry of the {@link WriteLog}. It is read from the present heap, with
+ * the old values that the log has kept since that entry.
+ */
 final class Past {
     private final Map<Object, List<Write>> byTarget = new IdentityHashMap<>();
 
@@ -28,7 +31,10 @@ final class Past {
         }
     }
 
-    /** The first write to a field since then, or with a null field to a container; else null. */
+    /**
+     * The first write to a field since that entry, or null. With a null field, the first write to
+     * the contents of an array or a container.
+     */
     Write first(Object target, TrackedField field) {
         for (Write write : byTarget.getOrDefault(target, List.of())) {
             if (write.field == field) {
@@ -43,7 +49,9 @@ final class Past {
         return write == null ? field.reference(target) : write.reference;
     }
 
-    /** The array itself, if nothing has been written to it. */
+    /**
+     * An array's contents at that time. If nothing has been written since, it is the array itself.
+     */
     Object array(Object array) {
         List<Write> writes = byTarget.get(array);
         if (writes == null) {
@@ -56,7 +64,10 @@ final class Past {
         return copy;
     }
 
-    /** Throws if the budget does not last. */
+    /**
+     * Whether {@code wanted} could then be reached from the roots, or optionally from a static
+     * field. Throws {@link Abort} if the search uses up the specifications' step budget.
+     */
     boolean reaches(Object[] roots, boolean fromStatics, Object wanted) {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object[]> pending = new ArrayDeque<>();

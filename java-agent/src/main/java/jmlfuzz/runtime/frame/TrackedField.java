@@ -19,10 +19,10 @@ public final class TrackedField {
                 }
             };
 
-    /** By the number that the instrumenter gave to a class and a name. */
+    /** The fields resolved so far, by the number that {@code WriteProbes} gave to each. */
     private static Use[] uses = new Use[0];
 
-    /** As JML names it. It is interned. */
+    /** The name in JML, so without the prefix of a ghost field. It is interned. */
     final String name;
 
     final boolean isStatic;
@@ -43,13 +43,13 @@ public final class TrackedField {
         return DECLARED.get(type);
     }
 
-    /** Null if the field cannot be read. */
+    /** The field that a probe names by owner, name and number. Null if it cannot be read. */
     static TrackedField named(Class<?> owner, String name, int number) {
         Use use = number < uses.length ? uses[number] : null;
         return use != null && use.owner == owner ? use.field : resolve(owner, name, number);
     }
 
-    /** What the static fields that have ever been written refer to. */
+    /** The static fields of reference types to which a probe has ever seen a store. */
     static List<TrackedField> staticReferences() {
         List<TrackedField> fields = new ArrayList<>();
         for (Use use : uses) {

@@ -6,9 +6,12 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 import jmlfuzz.runtime.Budget;
 
-/** One call's view of the {@link WriteLog}: it tells the objects that were there at its entry. */
+/**
+ * One checked call's part of the {@link WriteLog}. It tells the <em>old</em> objects, which existed
+ * at the call's entry, from those that the call has created.
+ */
 public final class Watch {
-    /** Up to here, a search is faster than hashing. */
+    /** Up to this many allocations, a linear search is faster than a hash set. */
     private static final int FEW_ALLOCATIONS = 32;
 
     public int firstWrite;
@@ -48,7 +51,7 @@ public final class Watch {
         }
     }
 
-    /** Whether the program's own code was seen to make an object since the entry. */
+    /** Whether the log shows that an object was allocated since the call's entry. */
     boolean sawAllocated(Object object) {
         int end = WriteLog.allocations;
         for (int i = end - 1; i >= Math.max(firstAllocation, end - FEW_ALLOCATIONS); i--) {
@@ -70,8 +73,9 @@ public final class Watch {
     }
 
     /**
-     * The JDK and libraries allocate unseen, so an object is old only on proof: at the entry, it
-     * could be reached from the receiver, an argument or a static field.
+     * Whether an object is proved to have existed at the call's entry: it could then be reached
+     * from the receiver, an argument or a static field. That the log shows no allocation is no
+     * proof, since allocations in the JDK and in libraries are not logged.
      */
     public boolean isOld(Object object) {
         if (object instanceof TrackedField) {

@@ -2,18 +2,22 @@ package jmlfuzz.runtime.frame;
 
 import java.lang.reflect.Array;
 
-/** One entry of the {@link WriteLog}: a place, and what it held before. */
+/** One entry of the {@link WriteLog}: a location, and the value that it held before a store. */
 final class Write {
-    /** In place of an index: the target was handed to code that may have changed any of it. */
+    /**
+     * In place of an index: the array or container was passed to code that may change any of it.
+     */
     static final int WHOLE = -1;
 
-    /** The same for an object whose content cannot be read, so that no change can be seen. */
+    /**
+     * Like {@link #WHOLE}, for an object that cannot be copied, so that no change can be detected.
+     */
     static final int UNSEEN = -2;
 
-    /** For a static field, the {@link TrackedField} itself. */
+    /** The object or array that is written. For a static field, the {@link TrackedField} itself. */
     Object target;
 
-    /** Null for an element or a whole. */
+    /** Null unless a field is written. */
     TrackedField field;
 
     int index;
@@ -21,7 +25,7 @@ final class Write {
     /** The earlier value, if it is primitive. */
     long bits;
 
-    /** The earlier value if it is a reference, or a {@linkplain Contents#copy copy} of a whole. */
+    /** The earlier value if it is a reference. For {@link #WHOLE}, a {@link Contents#copy}. */
     Object reference;
 
     void keepElement() {
@@ -32,7 +36,7 @@ final class Write {
         }
     }
 
-    /** Whether the place now holds something else. */
+    /** Whether the location now holds another value than before the store. */
     boolean isChanged() {
         if (field != null) {
             return field.isReference
@@ -46,7 +50,7 @@ final class Write {
         return Contents.bitsAt(target, index) != bits;
     }
 
-    /** Puts what an array held into a copy of it. */
+    /** Undoes this write in a copy of the array that it went to. */
     void undoIn(Object copy) {
         if (index == WHOLE) {
             System.arraycopy(reference, 0, copy, 0, Array.getLength(copy));

@@ -8,28 +8,34 @@ import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.coverage.Probes;
 
-/** The stores and allocations of the program, for as long as some call's contract asks for them. */
+/**
+ * The stores and allocations of the program, logged for as long as some call has a {@link Watch}.
+ * The probes of {@code WriteProbes} call the public methods, before a store or after an allocation.
+ */
 public final class WriteLog {
     private static final int MOST_ENTRIES = 1 << 19;
 
-    /** How far back it looks for a reason to leave an entry out. */
+    /** How many of the latest allocations and copies are searched, to skip a needless entry. */
     private static final int RECENT = 4;
 
-    /** How many arrays or containers deep it follows what a library is given. */
-    private static final int DEEPEST_HANDED = 3;
+    /** How many levels of nested arrays and containers are logged when a library is given one. */
+    private static final int DEEPEST_PASSED = 3;
 
     static Write[] writes = new Write[0];
     public static int size;
     static Object[] allocated = new Object[64];
     static int allocations;
 
-    /** Set once an entry did not fit. */
+    /** Set once an entry could not be made. Frame conditions then cannot be judged. */
     public static boolean isIncomplete;
 
-    /** Null while nobody watches. */
+    /** The watch of the innermost call that has one. While it is null, nothing is logged. */
     public static Watch innermost;
 
-    /** A copy from before this entry is too early for some check. */
+    /**
+     * The entry at which the latest check started. A copy from before it is of no use to that
+     * check, so the object has to be copied again.
+     */
     static int copiesValidFrom;
 
     private static final int[] RECENT_COPIES = new int[RECENT];
@@ -38,12 +44,15 @@ public final class WriteLog {
     private WriteLog() {}
 
     public static void field(Object target, Class<?> owner, String name, int number) {
-        if (isOn() && target != null && !isRecent(target)) {
+        if (isOn() && target != null && !isJustAllocated(target)) {
             addField(target, TrackedField.named(owner, name, number));
         }
     }
 
-    /** Whatever is stored there may later turn out to be an old object. */
+    /**
+     * The field is resolved even while nothing is logged, to list it in {@link
+     * TrackedField#staticReferences}. An object that is stored now is an old one to later calls.
+     */
     public static void staticField(Class<?> owner, String name, int number) {
         TrackedField field = TrackedField.named(owner, name, number);
         if (isOn()) {
@@ -51,7 +60,10 @@ public final class WriteLog {
         }
     }
 
-    /** A {@code set} is evaluated like a specification, but writes like the program. */
+    /**
+     * Logged though coverage is not being recorded: a JML {@code set} statement is evaluated as a
+     * specification, but its store counts as the program's.
+     */
     public static void ghostField(Object target, Class<?> owner, String name, int number) {
         TrackedField field = TrackedField.named(owner, name, number);
         if (innermost != null && !Checks.initialising() && field != null) {
@@ -62,7 +74,7 @@ public final class WriteLog {
     public static void element(Object array, int index) {
         if (isOn()
                 && array != null
-                && !isRecent(array)
+                && !isJustAllocated(array)
                 && index >= 0
                 && index < Array.getLength(array)) {
             Write write = add(array, null, index);
@@ -72,26 +84,28 @@ public final class WriteLog {
         }
     }
 
-    /** Before the JDK gets the chance to change an array or one of its containers. */
+    /** Before a call into the JDK that may change an array or a container. */
     public static void whole(Object target) {
-        if (isOn() && target != null && !isRecent(target) && !isCopied(target)) {
+        if (isOn() && target != null && !isJustAllocated(target) && !isCopied(target)) {
             if (target.getClass().isArray() || Contents.isContainer(target)) {
                 addCopy(target);
             }
         }
     }
 
-    /** Before the JDK gets an object, and it is not known what it does with that. */
+    /** Before an object is passed to a method of the JDK whose effects are not known. */
     public static void handedToJdk(Object object) {
         if (isOn()) {
-            handed(object, false, DEEPEST_HANDED);
+            logPassed(object, false, DEEPEST_PASSED);
         }
     }
 
-    /** The same for a library, which may also set the fields of the program's own objects. */
+    /**
+     * The same for a library or reflection, which may also set the fields of the program's objects.
+     */
     public static void handedToLibrary(Object object) {
         if (isOn()) {
-            handed(object, true, DEEPEST_HANDED);
+            logPassed(object, true, DEEPEST_PASSED);
         }
     }
 
@@ -116,7 +130,7 @@ public final class WriteLog {
         }
     }
 
-    /** The place of the next entry, for a check that starts there. */
+    /** Returns the index of the next entry, for a check that covers the writes from now on. */
     public static int mark() {
         copiesValidFrom = size;
         return size;
@@ -134,24 +148,24 @@ public final class WriteLog {
         isIncomplete = false;
     }
 
-    private static void handed(Object object, boolean maySetFields, int depth) {
+    private static void logPassed(Object object, boolean maySetFields, int depth) {
         if (object == null || isIncomplete || isCopied(object) || Mutability.isImmutable(object)) {
             return;
         }
         Object inner = object instanceof Optional<?> some ? new Object[] {some.orElse(null)} : null;
         if (object.getClass().isArray() || Contents.isContainer(object)) {
-            // Even a new one may hold old objects.
+            // It is copied even if it was just allocated, since it may hold old objects.
             addCopy(object);
             inner = isIncomplete ? null : writes[size - 1].reference;
         } else if (inner == null
-                && !isRecent(object)
+                && !isJustAllocated(object)
                 && (maySetFields || !Mutability.isWhollyOfSources(object))
                 && add(object, null, Write.UNSEEN) != null) {
             RECENT_COPIES[copies++ & (RECENT - 1)] = size - 1;
         }
         if (depth > 0 && inner instanceof Object[] elements) {
             for (Object element : elements) {
-                handed(element, maySetFields, depth - 1);
+                logPassed(element, maySetFields, depth - 1);
             }
         }
     }
@@ -160,8 +174,11 @@ public final class WriteLog {
         return innermost != null && Probes.recording && Checks.onFuzzThread();
     }
 
-    /** What is new to the innermost call is new to all. */
-    private static boolean isRecent(Object target) {
+    /**
+     * Whether the innermost call has just allocated an object. Stores to it need no entry, since it
+     * is new to all the enclosing calls too.
+     */
+    private static boolean isJustAllocated(Object target) {
         int first = Math.max(innermost.firstAllocation, allocations - RECENT);
         for (int i = allocations - 1; i >= first; i--) {
             if (allocated[i] == target) {
@@ -192,7 +209,10 @@ public final class WriteLog {
         }
     }
 
-    /** A container of the JDK may be a view of one of the program's, whose code then runs. */
+    /**
+     * Copies as a specification would, without coverage: a JDK container may be a view of one of
+     * the program's, whose code then runs.
+     */
     private static void addCopy(Object target) {
         int interrupted = Checks.interrupt();
         try {

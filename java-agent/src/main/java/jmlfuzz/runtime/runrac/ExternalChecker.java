@@ -1,6 +1,6 @@
 package jmlfuzz.runtime.runrac;
 
-/** Another checker, whose word on what a driver gives to {@code runrac} counts. */
+/** A checker outside this JVM, such as OpenJML, whose verdict on a {@code runrac} call is final. */
 public interface ExternalChecker {
     boolean admits(String mainClass, String[] arguments);
 }

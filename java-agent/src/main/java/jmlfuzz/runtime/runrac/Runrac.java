@@ -12,17 +12,22 @@ import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.contract.Checks;
 
 /**
- * The resident checker of a JMLKelinci project. It runs the caller in {@code jml/} against its
- * stubs; only the preconditions of that caller's own calls, and an exception, can reject an input.
+ * Does the work of JMLKelinci's {@code runrac} command inside this JVM. It calls the named {@code
+ * main} in the project's {@code jml/} folder, which calls stubs that hold the preconditions. An
+ * input is rejected only if one of those direct calls breaks its precondition, or {@code main}
+ * throws.
  */
 public final class Runrac {
-    /** One conjunct may guard several calls, and is steered apart for this many of them. */
+    /**
+     * {@code main} may call one stub several times. Each of its first calls has distances of its
+     * own for the search to reduce, and any further ones share those of the last.
+     */
     public static final int STEERED_CALLS = 8;
 
     private static final Map<String, MethodHandle> MAINS = new HashMap<>();
 
-    private static ClassLoader stubs;
-    private static int sites;
+    private static ClassLoader jmlLoader;
+    private static int conjunctCount;
 
     public static boolean evaluating;
     private static int calls;
@@ -34,14 +39,17 @@ public final class Runrac {
 
     private Runrac() {}
 
-    /** The loader holds the classes of {@code jml/}, whose contracts have that many conjuncts. */
+    /**
+     * The loader holds the classes of {@code jml/}, whose contracts have {@code conjuncts}
+     * conjuncts.
+     */
     public static void install(ClassLoader loader, int conjuncts) {
-        stubs = loader;
-        sites = conjuncts;
+        jmlLoader = loader;
+        conjunctCount = conjuncts;
     }
 
     public static boolean isPresent() {
-        return stubs != null;
+        return jmlLoader != null;
     }
 
     public static void reset() {
@@ -50,7 +58,7 @@ public final class Runrac {
         refused = false;
     }
 
-    /** Whether some check of this run has admitted the input. */
+    /** Whether any {@code runrac} call of this run has admitted the input. */
     public static boolean hasPassed() {
         return passed;
     }
@@ -71,9 +79,9 @@ public final class Runrac {
         return admits;
     }
 
-    /** What to add to a conjunct's number for the next call, so that it has its own distance. */
+    /** What to add to a conjunct's number in the next stub call: see {@link #STEERED_CALLS}. */
     public static int nextSiteOffset() {
-        return Math.min(calls++, STEERED_CALLS - 1) * sites;
+        return Math.min(calls++, STEERED_CALLS - 1) * conjunctCount;
     }
 
     public static void reject(int site) {
@@ -100,13 +108,13 @@ public final class Runrac {
         }
     }
 
-    /** A missing class must not look like an invalid input, so it is an error in the driver. */
+    /** Throws a LinkageError if the class is missing, which must not look like an invalid input. */
     private static MethodHandle main(String mainClass) {
         MethodHandle main = MAINS.get(mainClass);
         if (main == null) {
             try {
                 Method method =
-                        Class.forName(mainClass, true, stubs).getMethod("main", String[].class);
+                        Class.forName(mainClass, true, jmlLoader).getMethod("main", String[].class);
                 method.setAccessible(true);
                 main = MethodHandles.lookup().unreflect(method).asFixedArity();
             } catch (ReflectiveOperationException missing) {

@@ -3,7 +3,7 @@ package jmlfuzz.runtime.runrac;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads the arguments of {@code runrac} out of a command, which no shell ever sees. */
+/** Extracts the arguments of {@code runrac} from a driver's command, without running a shell. */
 final class ShellWords {
     private ShellWords() {}
 
@@ -20,7 +20,10 @@ final class ShellWords {
         return null;
     }
 
-    /** Only blanks and the backslash are special: the rest may be fuzzed text, and stays text. */
+    /**
+     * Splits at blanks that no backslash escapes. Quotes and a shell's other special characters may
+     * be fuzzed text, and stay as they are.
+     */
     static List<String> split(String line) {
         List<String> words = new ArrayList<>();
         StringBuilder word = new StringBuilder();

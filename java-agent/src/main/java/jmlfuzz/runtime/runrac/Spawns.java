@@ -7,7 +7,10 @@ import java.io.OutputStream;
 import java.util.List;
 import jmlfuzz.guard.Guard;
 
-/** Stands in for the calls that start a process, and answers those of {@code runrac} itself. */
+/**
+ * Replaces the program's calls that start a process. A {@code runrac} command is answered by {@link
+ * Runrac}, and any other is passed on to the JDK.
+ */
 public final class Spawns {
     private Spawns() {}
 
@@ -45,9 +48,11 @@ public final class Spawns {
         return answer == null ? runtime.exec(command, environment, folder) : answer;
     }
 
+    /** The finished process for a {@code runrac} command. Null if the JDK is to get the command. */
     private static Process answer(List<String> command) throws IOException {
         List<String> words = ShellWords.afterRunrac(command);
-        // Generated calls have no runrac to ask, and the guard refuses it like any process.
+        // Only a driver gets an answer. In a generated call, the guard refuses runrac as it does
+        // any process.
         if (words == null || Guard.isOverGeneratedCalls()) {
             return null;
         } else if (!Runrac.isPresent() || words.isEmpty()) {
@@ -57,7 +62,7 @@ public final class Spawns {
         return new Finished(Runrac.admits(words.get(0), arguments) ? 0 : 1);
     }
 
-    /** A process that has ended without a word. */
+    /** A process that has already ended, and has printed nothing. */
     private static final class Finished extends Process {
         private final int status;
 
