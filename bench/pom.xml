@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Builds nothing: it names the peers and parsers that `cargo bench` fetches, and lints the Java. -->
+<!-- Builds nothing: it names the fuzzers and parsers that `cargo bench` fetches, and lints the Java. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -61,7 +61,7 @@
         <configuration>
           <java>
             <includes>
-              <include>*/*.java</include>
+              <include>**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -75,7 +75,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>../java-agent/checkstyle.xml</configLocation>
-          <sourceDirectories>java,parsers,suites</sourceDirectories>
+          <sourceDirectories>harnesses,parsers,suites</sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -1,14 +1,9 @@
 //! Scores jmlfuzz on checkouts of the Java+JML datasets, and prints Markdown.
 
-#[path = "../common.rs"]
-#[expect(dead_code, reason = "this one reads nothing in the project")]
-mod common;
-mod family;
-mod options;
-mod pool;
-mod program;
 mod report;
 mod run;
+#[path = "../shared/mod.rs"]
+mod shared;
 
 use std::num::NonZeroUsize;
 
@@ -16,10 +11,11 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use tempfile::TempDir;
 
-use crate::family::Family;
-use crate::options::Options;
-use crate::program::Program;
 use crate::run::{Runner, Summary};
+use crate::shared::dataset::family::Family;
+use crate::shared::dataset::options::Options;
+use crate::shared::dataset::program::Program;
+use crate::shared::pool;
 
 /// Fuzzes verified programs, which should give no finding, and their mutants, which should.
 #[derive(Parser)]
@@ -30,8 +26,7 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` runs this program too, with arguments that are not meant for it.
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !shared::is_benchmarking() {
         return Ok(());
     }
     let Arguments { options } = Arguments::parse();
@@ -47,7 +42,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Gives the number of runs that failed.
+/// Prints the scores, and returns the number of runs that failed.
 fn score(families: &[Family], runner: &Runner, jobs: NonZeroUsize) -> usize {
     let summaries = pool::map(families, jobs, |family| runner.verified(&family.verified));
     let verified: Vec<_> = families.iter().map(|family| &family.verified).zip(&summaries).collect();
@@ -55,7 +50,7 @@ fn score(families: &[Family], runner: &Runner, jobs: NonZeroUsize) -> usize {
 
     let mut mutants: Vec<(&Program, &Summary)> = Vec::new();
     for (family, twin) in families.iter().zip(&summaries) {
-        // Without the twin's findings, nobody can tell which of a mutant's count.
+        // If the verified twin's run failed, nobody can tell which of a mutant's findings count.
         if let Ok(twin) = twin {
             mutants.extend(family.mutants.iter().map(|mutant| (mutant, twin)));
         }

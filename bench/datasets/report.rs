@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::common::print_header;
-use crate::program::Program;
 use crate::run::{Remark, Summary};
+use crate::shared::dataset::program::Program;
+use crate::shared::print_header;
 
 pub struct Mutant<'a> {
     pub program: &'a Program,
+    /// The result of the verified program that the mutant was made from.
     pub twin: &'a Summary,
     pub fate: &'a Result<Summary>,
 }

@@ -7,10 +7,11 @@ use std::process::Child;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use rustix::process::{Pid, Signal, kill_process};
 use serde::Deserialize;
 
-use crate::common;
-use crate::program::Program;
+use crate::shared::dataset::program::Program;
+use crate::shared::jmlfuzz;
 
 #[derive(Deserialize)]
 pub struct Summary {
@@ -35,8 +36,8 @@ pub struct Remark {
 }
 
 impl Summary {
-    /// A finding of a kind that the twin lacks. A mutant's lines may have moved, so the twin's
-    /// defect excuses its whole kind, which errs against the fuzzer.
+    /// The finding that kills this mutant: one of a kind that its verified twin does not give. Kinds
+    /// are compared and not lines, since a mutant's lines may have moved. That errs against jmlfuzz.
     pub fn kill(&self, twin: &Self) -> Option<&Remark> {
         self.findings.iter().find(|own| twin.findings.iter().all(|known| known.kind != own.kind))
     }
@@ -58,7 +59,8 @@ impl Runner {
 
     pub fn mutant(&self, program: &Program, twin: &Summary) -> Result<Summary> {
         let result = match self.run(program, &self.folder.join("mutants"), Some(twin)) {
-            // The screen does not name kinds, so only the summary can tell that a stop was early.
+            // The run was stopped for a finding that turns out not to count. The printed text does
+            // not name kinds, so only the summary shows that. Repeat the run for its full time.
             Ok((summary, true)) if summary.kill(twin).is_none() => {
                 self.run(program, &self.folder.join("repeated"), None)
             }
@@ -71,7 +73,8 @@ impl Runner {
         result
     }
 
-    /// Given a twin, stops at the first finding that seems to count, and tells whether it did.
+    /// Fuzzes a copy of the program. Given a twin, stops at the first finding that seems to kill the
+    /// mutant. Also returns whether the run was stopped.
     fn run(
         &self,
         program: &Program,
@@ -82,7 +85,7 @@ impl Runner {
         let (reader, writer) = io::pipe()?;
         let mut log = File::create(folder.join("log.txt"))?;
         // The command is dropped at once: while it holds the pipe, reading would never finish.
-        let mut child = common::run_command(&self.binary, Path::new("src"), Path::new("out"))
+        let mut child = jmlfuzz::run_command(&self.binary, Path::new("src"), Path::new("out"))
             .args(["-j", "1", "--seed", &self.seed.to_string()])
             .args(["--time", &format!("{}ms", self.time.as_millis())])
             .current_dir(&folder)
@@ -99,22 +102,24 @@ impl Runner {
             writeln!(log, "{line}")?;
             if !was_stopped && watch.as_mut().is_some_and(|watch| watch.sees_a_kill(&line)) {
                 was_stopped = true;
-                interrupt(&child);
+                interrupt(&child)?;
             }
             if line.starts_with("error") || line.contains("panicked") {
                 error = line;
             }
         }
         let status = child.wait()?;
-        let summary = common::read_summary(&folder.join("out"))
+        let summary = jmlfuzz::read_summary(&folder.join("out"))
             .with_context(|| format!("jmlfuzz ended ({status}) {error}"))?;
         Ok((serde_json::from_str(&summary).context("cannot read summary.json")?, was_stopped))
     }
 }
 
-/// Reads the screen, and counts the findings that are not worded like those of the twin.
+/// Reads what a run prints, and waits for a finding that is not worded like one of the twin's.
 struct Watch {
+    /// How the messages of the twin's findings start, such as `: postcondition failed`.
     known_leads: Vec<String>,
+    /// How many of the printed findings start in such a way.
     known: usize,
     printed: usize,
 }
@@ -139,10 +144,9 @@ impl Watch {
     }
 }
 
-/// As Ctrl-C does, after which jmlfuzz still writes its summary.
-fn interrupt(child: &Child) {
-    // SAFETY: the call touches no memory, and the id is the child's until it has been waited for.
-    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+/// Stops a run as Ctrl-C does, after which jmlfuzz still writes its summary.
+fn interrupt(child: &Child) -> io::Result<()> {
+    Ok(kill_process(Pid::from_child(child), Signal::INT)?)
 }
 
 fn announce(program: &Program, result: &Result<Summary>, describe: impl Fn(&Summary) -> String) {

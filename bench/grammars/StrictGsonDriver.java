@@ -14,7 +14,7 @@ import java.nio.charset.StandardCharsets;
 public final class StrictGsonDriver {
     private static final Gson GSON = new GsonBuilder().setStrictness(Strictness.STRICT).create();
 
-    /** In a file, since a worker is ended without notice. */
+    /** The counts are kept in a mapped file, since jmlfuzz ends a worker without notice. */
     private static final ByteBuffer COUNTS = map(System.getProperty("counts"));
 
     private StrictGsonDriver() {}
@@ -28,7 +28,7 @@ public final class StrictGsonDriver {
                 count(Long.BYTES);
             }
         } catch (JsonParseException invalid) {
-            // It stays uncounted.
+            // The input is not counted as valid.
         }
     }
 

@@ -18,7 +18,7 @@ public final class CompressDriver {
                 archive.readNBytes(MOST_BYTES);
             }
         } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError rejected) {
-            // A finding would end the peers' runs early.
+            // A finding would end a run of Jazzer or Zest early.
         }
     }
 }

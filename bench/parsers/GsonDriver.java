@@ -9,7 +9,7 @@ public final class GsonDriver {
         try {
             JsonParser.parseString(new String(input, StandardCharsets.UTF_8)).toString();
         } catch (RuntimeException rejected) {
-            // A finding would end the peers' runs early.
+            // A finding would end a run of Jazzer or Zest early.
         }
     }
 }

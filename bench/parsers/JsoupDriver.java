@@ -9,7 +9,7 @@ public final class JsoupDriver {
         try {
             Jsoup.parse(new String(input, StandardCharsets.UTF_8)).outerHtml();
         } catch (RuntimeException | StackOverflowError | AssertionError rejected) {
-            // A finding would end the peers' runs early.
+            // A finding would end a run of Jazzer or Zest early.
         }
     }
 }

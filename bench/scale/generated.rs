@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 use tempfile::TempDir;
 
-/// Of each kind: static methods, which are units of their own, and those of the class's objects.
+/// A pair is a static method, which jmlfuzz fuzzes alone, and an instance method.
 const PAIRS_PER_CLASS: usize = 10;
 
 pub fn project(methods: usize) -> Result<TempDir> {

@@ -1,13 +1,14 @@
 //! Measures how jmlfuzz scales with workers, with the size of a project and with time.
 
-#[path = "../common.rs"]
-mod common;
 mod generated;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod usage;
 
 use anyhow::{Context, Result, bail, ensure};
-use common::{BUILT_BINARY, in_project, print_header, read_summary, run_command};
 use serde_json::Value;
+use shared::jmlfuzz::{BUILT_BINARY, read_summary, run_command};
+use shared::{in_project, print_header};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Stdio};
@@ -54,6 +55,7 @@ fn figure(json: &str, name: &str) -> Result<f64> {
     serde_json::from_str::<Value>(json)?[name].as_f64().with_context(|| format!("no {name}"))
 }
 
+/// Compares the rate of one worker with that of two.
 fn workers() -> Result<()> {
     print_header(&["Program", "Seconds", "One worker", "Two workers", "Ratio"]);
     let (few, many) = (generated::project(20)?, generated::project(200)?);
@@ -79,6 +81,7 @@ fn workers() -> Result<()> {
     Ok(())
 }
 
+/// Measures the time until the search starts, and the memory, for a small and a large project.
 fn size() -> Result<()> {
     print_header(&["Methods", "Set-up", "Against 200", "Peak of the Rust process"]);
     let mut smallest = None;
@@ -105,6 +108,7 @@ fn size() -> Result<()> {
     Ok(())
 }
 
+/// Samples the rate, the memory and the file descriptors of one long run, to show any leak.
 fn minutes(count: u32, sources: &Path) -> Result<()> {
     print_header(&[
         "Minute",
@@ -115,7 +119,7 @@ fn minutes(count: u32, sources: &Path) -> Result<()> {
         "Their descriptors",
     ]);
     let (output, length) = (TempDir::new()?, Duration::from_mins(count.into()));
-    // A little longer, so that the last sample finds it running.
+    // The run lasts a little longer, so that it is still going at the last sample.
     let time = format!("--time={}s", length.as_secs() + 5);
     let mut child = start(sources, output.path(), &["--seed=1".into(), time])?;
     let text = child.stdout.take().context("no output")?;

@@ -1,4 +1,4 @@
-//! What a live process holds, as Linux tells it.
+//! The memory and the file descriptors of a live process, from Linux's /proc.
 
 use std::fs;
 

@@ -1,24 +1,7 @@
 //! Judges the tests that `jmlfuzz junit` exports, and prints Markdown.
 
-#[path = "../common.rs"]
-mod common;
-#[path = "../datasets/family.rs"]
-mod family;
-#[path = "../jacoco.rs"]
-mod jacoco;
-#[path = "../jdk.rs"]
-#[expect(dead_code, reason = "only the comparison prints the JDK's version")]
-mod jdk;
-#[path = "../maven.rs"]
-mod maven;
-#[path = "../datasets/options.rs"]
-mod options;
-#[path = "../datasets/pool.rs"]
-mod pool;
-#[path = "../process.rs"]
-mod process;
-#[path = "../datasets/program.rs"]
-mod program;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod suite;
 mod tools;
 
@@ -28,12 +11,12 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use tempfile::TempDir;
 
-use crate::common::print_header;
-use crate::family::Family;
-use crate::options::Options;
-use crate::program::Program;
+use crate::shared::dataset::family::Family;
+use crate::shared::dataset::options::Options;
+use crate::shared::dataset::program::{self, Program};
+use crate::shared::{in_project, pool, print_header};
 use crate::suite::{Exporter, Suite};
-use crate::tools::{Share, Tools, Verdict};
+use crate::tools::{Outcome, Share, Tools};
 
 /// Exports the passing tests of verified programs, and runs them on those and on their mutants.
 /// Without a dataset, has PIT score the tests of the examples.
@@ -45,8 +28,7 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` runs this program too, with arguments that are not meant for it.
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !shared::is_benchmarking() {
         return Ok(());
     }
     let Arguments { options } = Arguments::parse();
@@ -60,7 +42,7 @@ fn main() -> Result<()> {
 }
 
 fn score_examples(exporter: &Exporter<'_>, root: &Path, options: &Options) -> Result<()> {
-    let mut examples = program::mutants(&common::in_project("examples"))?;
+    let mut examples = program::mutants(&in_project("examples"))?;
     examples.retain(|each| each.name.ends_with("/correct") && each.is_selected_by(&options.only));
     // Without its grammar, a parser has findings and no passing tests.
     examples.retain(|each| !each.name.starts_with("json-flattener"));
@@ -95,8 +77,8 @@ fn score_dataset(
     print_header(&["Program", "Tests", "Slowest run", "summary.json", "JaCoCo", "Mutants caught"]);
     let (mut tests, mut totals, mut hangs, mut survivors) = (0, [[0; 2]; 3], 0, Vec::new());
     for (Family { verified, mutants }, score) in families.iter().zip(scores) {
-        let (suite, verdicts) = score.context(verified.name.clone())?;
-        let passing = mutants.iter().zip(&verdicts).filter(|&(_, &each)| each == Verdict::Passes);
+        let (suite, outcomes) = score.context(verified.name.clone())?;
+        let passing = mutants.iter().zip(&outcomes).filter(|&(_, &each)| each == Outcome::Passes);
         let passing: Vec<_> = passing.map(|(mutant, _)| mutant.name.as_str()).collect();
         let caught = [mutants.len() - passing.len(), mutants.len()];
         let shares = [suite.branches_by_summary, suite.branches_by_jacoco, caught];
@@ -108,7 +90,7 @@ fn score_dataset(
         );
         totals.iter_mut().zip(shares).for_each(|(total, share)| *total = sum(*total, share));
         tests += count;
-        hangs += verdicts.iter().filter(|&&each| each == Verdict::Hangs).count();
+        hangs += outcomes.iter().filter(|&&each| each == Outcome::Hangs).count();
         survivors.extend(passing);
     }
     println!("| All | {tests} | | {} |", totals.map(of).join(" | "));
@@ -119,22 +101,22 @@ fn score_dataset(
     Ok(())
 }
 
-/// The suite, and what it says of each mutant.
+/// The tests of a verified program, and their outcome on each of its mutants.
 fn score_family(
     Family { verified, mutants }: &Family,
     exporter: &Exporter<'_>,
     root: &Path,
-) -> Result<(Suite, Vec<Verdict>)> {
+) -> Result<(Suite, Vec<Outcome>)> {
     let tools = exporter.tools;
     let own = compile(tools, std::slice::from_ref(verified), &root.join("verified"))?;
     let suite = exporter.suite(&own[0])?;
     let judge = |folder: PathBuf| Ok(tools.run(&suite.for_junit_4, &folder.join("classes"), 0)?.0);
-    let verdicts = compile(tools, mutants, &root.join("mutants"))?.into_iter().map(judge);
-    let verdicts = verdicts.collect::<Result<_>>()?;
-    Ok((suite, verdicts))
+    let outcomes = compile(tools, mutants, &root.join("mutants"))?.into_iter().map(judge);
+    let outcomes = outcomes.collect::<Result<_>>()?;
+    Ok((suite, outcomes))
 }
 
-/// Gives a folder for each program, with its `src` and its `classes`.
+/// Copies and compiles programs. Returns a folder for each, with its `src` and its `classes`.
 fn compile(tools: &Tools, programs: &[Program], root: &Path) -> Result<Vec<PathBuf>> {
     let folders = programs.iter().map(|program| program.copy_under(root));
     let folders = folders.collect::<Result<Vec<_>>>()?;

@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::common;
-use crate::process::stdout_of;
-use crate::tools::{Share, Tests, Tools, Verdict, class_names, files};
+use crate::shared::process::stdout_of;
+use crate::shared::{files_under, jmlfuzz};
+use crate::tools::{Outcome, Share, Tests, Tools, class_names};
 
 /// How many random orders each suite must pass in, on each version of JUnit.
 const ORDERS: u64 = 3;
@@ -31,22 +31,23 @@ pub struct Suite {
 }
 
 impl Exporter<'_> {
-    /// The folder holds the program's `src` and `classes`. An error if any test does not pass.
+    /// Fuzzes the program whose `src` and `classes` are in a folder, and exports its passing tests.
+    /// It is an error if any of them does not pass.
     pub fn suite(&self, folder: &Path) -> Result<Suite> {
-        let mut run = common::run_command(self.binary, Path::new("src"), Path::new("out"));
+        let mut run = jmlfuzz::run_command(self.binary, Path::new("src"), Path::new("out"));
         run.args(["-j", "1", "--seed", &self.seed.to_string()]);
         run.args(["--time", &format!("{}ms", self.time.as_millis())]);
         fs::write(folder.join("run.txt"), run.current_dir(folder).output()?.stdout)?;
-        let summary: Value = serde_json::from_str(&common::read_summary(&folder.join("out"))?)?;
+        let summary: Value = serde_json::from_str(&jmlfuzz::read_summary(&folder.join("out"))?)?;
         let branches = |name| serde_json::from_value(summary["branches"][name].clone());
 
         let ((four, count), (five, _)) = (self.export(folder, 4)?, self.export(folder, 5)?);
         let (program, mut slowest) = (folder.join("classes"), Duration::ZERO);
         for tests in [&four, &five] {
             for seed in 0..ORDERS {
-                let (verdict, time) = self.tools.run(tests, &program, seed)?;
+                let (outcome, time) = self.tools.run(tests, &program, seed)?;
                 let version = tests.version;
-                ensure!(verdict == Verdict::Passes, "no pass on JUnit {version}, in order {seed}");
+                ensure!(outcome == Outcome::Passes, "no pass on JUnit {version}, in order {seed}");
                 slowest = slowest.max(time);
             }
         }
@@ -59,16 +60,16 @@ impl Exporter<'_> {
         })
     }
 
-    /// Also gives the number of tests.
+    /// Exports and compiles the tests for one version of JUnit, and counts them.
     fn export(&self, folder: &Path, version: u8) -> Result<(Tests, usize)> {
         let sources = folder.join(format!("junit{version}"));
         let mut export = Command::new(self.binary);
         export.args(["junit", "-o", "out", "--only", "passing", "--junit", &version.to_string()]);
         export.arg("--dest").arg(&sources).env("XDG_CACHE_HOME", "/dev/null");
         fs::write(sources.with_extension("txt"), stdout_of(export.current_dir(folder))?)?;
-        let files = files(&sources);
+        let files = files_under(&sources);
         let classes = folder.join(format!("junit{version}-classes"));
-        let path = self.tools.path(version, &[&folder.join("classes")])?;
+        let path = self.tools.class_path(version, &[&folder.join("classes")])?;
         self.tools.compile(&files, &path, &classes)?;
         let mut count = 0;
         for file in &files {

@@ -10,15 +10,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::jdk::Jdk;
-use crate::process::stdout_of;
-use crate::{common, jacoco, maven};
+use crate::shared::jdk::Jdk;
+use crate::shared::process::stdout_of;
+use crate::shared::{files_under, in_project, jacoco, maven};
 
-/// A suite that runs longer than this does not end. Sound ones take about a second.
+/// A suite that runs longer than this counts as endless. One that ends takes about a second.
 const LIMIT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Outcome {
     Passes,
     Fails,
     Hangs,
@@ -31,7 +31,7 @@ pub struct Tests {
     pub names: Vec<String>,
 }
 
-/// A part and its whole.
+/// A part and its whole, such as `[581, 597]` for mutants that were caught.
 pub type Share = [usize; 2];
 
 pub struct Tools {
@@ -43,8 +43,8 @@ impl Tools {
     pub fn fetch() -> Result<Self> {
         let tools = Self { jdk: Jdk::find()?, jars: maven::jars("bench/suites/pom.xml")? };
         let sources = ["ShuffledRun", "CompileEach"]
-            .map(|name| common::in_project(&format!("bench/suites/{name}.java")));
-        tools.compile(&sources, &tools.path(4, &[])?, tools.jars.path())?;
+            .map(|name| in_project(&format!("bench/suites/{name}.java")));
+        tools.compile(&sources, &tools.class_path(4, &[])?, tools.jars.path())?;
         Ok(tools)
     }
 
@@ -52,8 +52,8 @@ impl Tools {
         self.jars.path().join(format!("{name}.jar"))
     }
 
-    /// Some folders, and no jar but JUnit's.
-    pub fn path(&self, version: u8, folders: &[&Path]) -> Result<OsString> {
+    /// A class path of some folders and one version of JUnit.
+    pub fn class_path(&self, version: u8, folders: &[&Path]) -> Result<OsString> {
         let junit: &[_] = if version == 4 {
             &["junit", "hamcrest-core"]
         } else {
@@ -84,7 +84,7 @@ impl Tools {
         seed: u64,
     ) -> Result<Command> {
         java.args(["-ea", "-cp"])
-            .arg(self.path(tests.version, &[program, &tests.classes, self.jars.path()])?);
+            .arg(self.class_path(tests.version, &[program, &tests.classes, self.jars.path()])?);
         if tests.version == 4 {
             java.args(["ShuffledRun", &seed.to_string()]).args(&tests.names);
         } else {
@@ -101,20 +101,20 @@ impl Tools {
     }
 
     /// Runs tests in the order that a seed gives. The time includes the start of the JVM.
-    pub fn run(&self, tests: &Tests, program: &Path, seed: u64) -> Result<(Verdict, Duration)> {
+    pub fn run(&self, tests: &Tests, program: &Path, seed: u64) -> Result<(Outcome, Duration)> {
         let mut command = self.junit(self.jdk.java(), tests, program, seed)?;
         let started = Instant::now();
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         while started.elapsed() < LIMIT {
             if let Some(status) = child.try_wait()? {
-                let verdict = if status.success() { Verdict::Passes } else { Verdict::Fails };
-                return Ok((verdict, started.elapsed()));
+                let outcome = if status.success() { Outcome::Passes } else { Outcome::Fails };
+                return Ok((outcome, started.elapsed()));
             }
             std::thread::sleep(Duration::from_millis(10));
         }
         child.kill()?;
         child.wait()?;
-        Ok((Verdict::Hangs, LIMIT))
+        Ok((Outcome::Hangs, LIMIT))
     }
 
     /// The branches that JaCoCo sees the tests cover.
@@ -124,11 +124,11 @@ impl Tools {
         })
     }
 
-    /// The mutants that tests for JUnit 4 detect, of those that PIT makes by default.
+    /// How many of the mutants that PIT makes by default are detected by some tests for JUnit 4.
     pub fn pit(&self, tests: &Tests, folder: &Path) -> Result<Share> {
         let (program, report) = (folder.join("classes"), folder.join("pit"));
         let mut java = self.jdk.java();
-        // JUnit 5's jar holds a JUnit 4 of its own.
+        // JUnit 5's jar is left out, since it holds a second copy of JUnit 4.
         let jars = fs::read_dir(&self.jars)?.flatten().map(|entry| entry.path());
         let jars = jars.filter(|jar| jar.extension().is_some_and(|ending| ending == "jar"));
         let jars = jars.filter(|jar| *jar != self.jar("junit-platform-console-standalone"));
@@ -154,10 +154,5 @@ pub fn class_names(root: &Path) -> Result<Vec<String>> {
         let path = file.strip_prefix(root)?.with_extension("");
         Ok(path.to_str().context("a name is not UTF-8")?.replace('/', "."))
     };
-    files(root).into_iter().map(name).collect()
-}
-
-pub fn files(root: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten();
-    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect()
+    files_under(root).into_iter().map(name).collect()
 }

@@ -8,21 +8,22 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::measurement::{Spread, Tally};
-use crate::report::Table;
 use crate::rig::Rig;
+use crate::shared::{jmlfuzz, process};
+use crate::table::Table;
 use crate::tool::{Tool, Trial};
-use crate::{Options, common, process, subject};
+use crate::{Options, subject};
 
 const SECONDS: u32 = 10;
 
 /// The exit status of Jazzer, and of `ZestMain`, after a finding.
-const PEER_FOUND: i32 = 77;
+const OTHERS_FOUND: i32 = 77;
 
 /// In seconds; infinite if the bug was not found.
 struct Sample {
     /// From the sources to the report: compiling, starting and searching.
     whole: f64,
-    /// From the first input.
+    /// From the first input to the one that fails.
     search: f64,
 }
 
@@ -37,7 +38,7 @@ pub fn compare(rig: &Rig, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
+fn sample(rig: &Rig, tool: Tool, trial: Trial<'_>) -> Result<Sample> {
     let command = tool.command(rig, trial)?;
     let start = Instant::now();
     if !tool.is_ours() {
@@ -48,15 +49,15 @@ fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
     if status == Some(0) || (tool.is_ours() && status == Some(3)) {
         return Ok(Sample { whole: f64::INFINITY, search: f64::INFINITY });
     }
-    let found = if tool.is_ours() { 1 } else { PEER_FOUND };
+    let found = if tool.is_ours() { 1 } else { OTHERS_FOUND };
     ensure!(status == Some(found), "{} ended with {status:?}:\n{transcript}", tool.title());
     let (search, report) = if tool.is_ours() {
-        let summary = common::read_summary(&trial.folder.join("out"))?;
+        let summary = jmlfuzz::read_summary(&trial.folder.join("out"))?;
         let calls = &serde_json::from_str::<Value>(&summary)?["findings"][0]["java"];
         let first_call = calls[0].as_str().context("the finding has no calls")?.to_owned();
         (serde_json::from_str::<Tally>(&summary)?.seconds, first_call)
     } else {
-        let report = if *tool == Tool::Zest { "{\"runs\"" } else { "== Java Exception" };
+        let report = if tool == Tool::Zest { "{\"runs\"" } else { "== Java Exception" };
         (Tally::printed_in(&transcript)?.seconds, report.to_owned())
     };
     let reported = lines.iter().find(|(_, line)| line.contains(&report));
@@ -64,10 +65,10 @@ fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
     Ok(Sample { whole: *whole, search })
 }
 
-/// With its seconds since a start.
+/// A line of output, with the seconds after which it was printed.
 type TimedLine = (f64, String);
 
-/// The exit status, and the output.
+/// Runs a command to its end, and returns its exit status and its output.
 fn timed_lines(mut command: Command, start: Instant) -> Result<(Option<i32>, Vec<TimedLine>)> {
     let (reader, writer) = io::pipe()?;
     let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;

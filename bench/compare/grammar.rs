@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{self, in_project};
+use crate::Options;
 use crate::measurement::{Spread, Tally};
 use crate::rig::Rig;
-use crate::{Options, process};
+use crate::shared::{in_project, jmlfuzz, print_header, process};
 
 const SECONDS: u32 = 20;
 
@@ -25,7 +25,7 @@ pub fn compare(rig: &Rig, options: &Options) -> Result<()> {
         }
     }
     println!();
-    common::print_header(&["Gson", "Inputs per second", "Valid inputs per second", "Branches"]);
+    print_header(&["Gson", "Inputs per second", "Valid inputs per second", "Branches"]);
     for (name, _, samples) in rows {
         let [all, valid, branches] =
             [0, 1, 2].map(|at| samples.iter().map(|it| it[at]).collect::<Spread>());
@@ -34,7 +34,7 @@ pub fn compare(rig: &Rig, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// One figure for each column.
+/// The inputs per second, the valid inputs per second, and the branches of one run.
 fn sample(
     rig: &Rig,
     options: &Options,
@@ -44,7 +44,7 @@ fn sample(
 ) -> Result<[f64; 3]> {
     let (folder, seconds) = (TempDir::new()?, options.seconds.map_or(SECONDS, Into::into));
     let (output, counts) = (folder.path().join("out"), folder.path().join("counts"));
-    let mut command = common::run_command(&rig.binary, classes, &output);
+    let mut command = jmlfuzz::run_command(&rig.binary, classes, &output);
     command.current_dir(folder.path()).args(["-j", "1", "--seed", &seed.to_string()]);
     command.args(["--driver", "StrictGsonDriver", "--time", &format!("{seconds}s")]);
     command.arg(format!("--jvm-arg=-Dcounts={}", counts.display())).arg(rig.jar("gson"));
@@ -54,7 +54,7 @@ fn sample(
     rig.placement.apply_to(&mut command);
     process::stdout_of(&mut command)?;
 
-    let (summary, counts) = (common::read_summary(&output)?, fs::read(counts)?);
+    let (summary, counts) = (jmlfuzz::read_summary(&output)?, fs::read(counts)?);
     let &[all, valid] = counts.as_chunks().0 else { anyhow::bail!("the driver left no counts") };
     let share = u64::from_be_bytes(valid) as f64 / u64::from_be_bytes(all) as f64;
     let rate = serde_json::from_str::<Tally>(&summary)?.runs_per_second();

@@ -6,13 +6,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::common::{self, in_project};
 use crate::rig::Rig;
+use crate::shared::{in_project, jmlfuzz};
 use crate::subject::{Kind, Subject};
+use crate::techniques::Removal;
 
-/// As for jmlfuzz's drivers. It holds the longest array that jmlfuzz makes, too.
+/// The longest input of Jazzer and Zest. It equals jmlfuzz's limit for drivers, and holds an `int[]`
+/// of the 1,024 elements that jmlfuzz allows.
 const MOST_BYTES: usize = 4096;
 
 /// Zest needs a seed to make bytes of any length, so every tool gets this one for the parsers.
@@ -21,10 +23,10 @@ const PARSER_SEEDS: &str = "in_dir";
 /// On one core the parallel collector was slower, and a small young generation was no faster.
 const COLLECTOR: &str = "-XX:+UseSerialGC";
 
-/// jmlfuzz runs every program with this.
+/// jmlfuzz runs every program with this JIT option, so the other tools get it too.
 const JIT: &str = "-XX:Tier4BackEdgeThreshold=2000000";
 
-/// jmlfuzz runs a large program with these, and they speed Jazzer up too.
+/// jmlfuzz runs large programs with these JIT options, and they speed Jazzer up too.
 const PARSER_JIT: [&str; 4] = [
     "-XX:FreqInlineSize=50",
     "-XX:MaxInlineLevel=4",
@@ -32,11 +34,11 @@ const PARSER_JIT: [&str; 4] = [
     "-XX:PerBytecodeTrapLimit=0",
 ];
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
     Jmlfuzz,
-    /// With one technique switched off.
-    Without(String),
+    /// jmlfuzz, built without one technique.
+    Without(&'static Removal),
     /// With edge coverage only, for the most runs: tracing a comparison is a call into native code.
     Jazzer,
     /// With comparisons traced, and for contracts with their value profile, for the best search.
@@ -57,58 +59,60 @@ pub struct Trial<'a> {
 }
 
 impl Tool {
-    pub fn parse(name: &str) -> Result<Self, String> {
+    pub fn parse(name: &str) -> Result<Self> {
         match (name, name.strip_prefix("without-")) {
-            (_, Some(technique)) => Ok(Self::Without(technique.to_owned())),
+            (_, Some(technique)) => Ok(Self::Without(Removal::of(technique)?)),
             ("jmlfuzz", _) => Ok(Self::Jmlfuzz),
             ("jazzer", _) => Ok(Self::Jazzer),
             ("jazzer-tracing", _) => Ok(Self::JazzerTracing),
             ("zest", _) => Ok(Self::Zest),
-            _ => Err("use jmlfuzz, jazzer, jazzer-tracing, zest or without-TECHNIQUE".to_owned()),
+            _ => bail!("use jmlfuzz, jazzer, jazzer-tracing, zest or without-TECHNIQUE"),
         }
     }
 
-    pub fn title(&self) -> String {
+    pub fn title(self) -> String {
         match self {
             Self::Jmlfuzz => "jmlfuzz".to_owned(),
-            Self::Without(technique) => format!("Without {technique}"),
+            Self::Without(removal) => format!("Without {}", removal.technique),
             Self::Jazzer => "Jazzer".to_owned(),
             Self::JazzerTracing => "Jazzer, tracing".to_owned(),
             Self::Zest => "Zest".to_owned(),
         }
     }
 
-    pub fn is_ours(&self) -> bool {
+    pub fn is_ours(self) -> bool {
         matches!(self, Self::Jmlfuzz | Self::Without(_))
     }
 
-    /// It ends at its first finding, or when the time is up.
-    pub fn command(&self, rig: &Rig, trial: Trial<'_>) -> Result<Command> {
+    pub fn removal(self) -> Option<&'static Removal> {
+        if let Self::Without(removal) = self { Some(removal) } else { None }
+    }
+
+    /// The command for one trial, which ends at its first finding or when the time is up.
+    pub fn command(self, rig: &Rig, trial: Trial<'_>) -> Result<Command> {
         let mut command = match self {
-            Self::Jmlfuzz | Self::Without(_) => jmlfuzz(rig, trial)?,
-            Self::Jazzer | Self::JazzerTracing => jazzer(rig, trial, *self != Self::Jazzer)?,
+            Self::Jmlfuzz => jmlfuzz(rig, &rig.binary, trial)?,
+            Self::Without(removal) => jmlfuzz(rig, &removal.binary(), trial)?,
+            Self::Jazzer | Self::JazzerTracing => jazzer(rig, trial, self != Self::Jazzer)?,
             Self::Zest => zest(rig, trial)?,
         };
-        if let Self::Without(technique) = self {
-            command.env("JMLFUZZ_WITHOUT", technique);
-        }
         // Jazzer writes a crash file and a reproducer to its working directory.
         command.current_dir(trial.folder);
         rig.placement.apply_to(&mut command);
         Ok(command)
     }
 
-    /// The inputs that a run has kept, if they are a harness's.
-    pub fn corpus(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+    /// The files of the inputs that a trial has kept. For jmlfuzz, this works only on a parser.
+    pub fn corpus(self, folder: &Path) -> Result<Vec<PathBuf>> {
         let inputs = folder.join(if self.is_ours() { "out/afl/queue" } else { "corpus" });
         let entries = fs::read_dir(inputs)?.flatten().map(|entry| entry.path());
         Ok(entries.filter(|path| path.is_file()).collect())
     }
 }
 
-fn jmlfuzz(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
+fn jmlfuzz(rig: &Rig, binary: &Path, trial: Trial<'_>) -> Result<Command> {
     let Trial { subject, folder, seed, seconds, .. } = trial;
-    let mut command = common::run_command(&rig.binary, &subject.source(), &folder.join("out"));
+    let mut command = jmlfuzz::run_command(binary, &subject.source(), &folder.join("out"));
     if subject.is_parser() {
         // As a user has it: the driver is a source, and the parser only one of its dependencies.
         let jars = std::iter::once(rig.jar(subject.name)).chain(rig.parser_libraries());
@@ -136,19 +140,20 @@ fn jazzer(rig: &Rig, trial: Trial<'_>, traces: bool) -> Result<Command> {
     java.arg("-cp").arg(rig.class_path(classes, false)?);
     java.arg("com.code_intelligence.jazzer.Jazzer");
     java.arg(format!("--target_class={}", subject.harness()));
-    // Sanitizers look for faults that no contract speaks of. Comparisons of strings are hooks too.
+    // Sanitizers look for faults that no contract speaks of. They are disabled by name, because
+    // Jazzer traces comparisons of strings with hooks too.
     java.arg(format!("--disabled_hooks={}", rig.sanitizers.join(":")));
     if traces {
         java.args((!subject.is_parser()).then_some("-use_value_profile=1"));
     } else {
         java.args(["--trace=cov", "--custom_hook_excludes=**"]);
     }
-    // The harness stays instrumented, so that its precondition guides.
+    // The harness stays instrumented, so that its precondition guides the search.
     java.arg(match subject.kind {
         Kind::Parser(package) => format!("--instrumentation_includes={package}.**"),
         _ => "--instrumentation_excludes=Tally:Bytes".to_owned(),
     });
-    // libFuzzer overruns its time by up to a second; the tally holds the true one.
+    // libFuzzer overruns its time by up to a second, so rates use the time that the harness prints.
     java.args([format!("-max_len={MOST_BYTES}"), format!("-max_total_time={seconds}")]);
     java.arg(format!("-seed={seed}")).arg(corpus);
     java.args(subject.is_parser().then(|| in_project(PARSER_SEEDS)));
@@ -167,7 +172,7 @@ fn zest(rig: &Rig, trial: Trial<'_>) -> Result<Command> {
     java.arg(agent);
     // Zest's stream of choices has no end unless it is told so, and a parser reads to the end.
     java.args(subject.is_parser().then_some("-Djqf.ei.GENERATE_EOF_WHEN_OUT=true"));
-    // Every class name starts with the empty text, and what is included wins.
+    // The empty prefix excludes every class from instrumentation, and the includes override that.
     java.args(["-Djanala.excludes=,none", &format!("-Djanala.includes={instrumented}")]);
     java.args(["-DuseFastNonCollidingCoverageInstrumentation=true", "-Djqf.ei.QUIET_MODE=true"]);
     java.args(["-Djqf.ei.EXIT_ON_CRASH=true", &format!("-Djqf.ei.MAX_INPUT_SIZE={MOST_BYTES}")]);

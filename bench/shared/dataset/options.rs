@@ -8,8 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::family::{self, Family};
-use crate::{common, program};
+use super::family::{self, Family};
+use super::program;
+use crate::shared::jmlfuzz;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -20,7 +21,7 @@ pub struct Options {
     mutants: Option<PathBuf>,
 
     /// The jmlfuzz to score
-    #[arg(long, default_value = common::BUILT_BINARY)]
+    #[arg(long, default_value = jmlfuzz::BUILT_BINARY)]
     binary: PathBuf,
 
     /// Only the programs whose name matches, such as Time or 'Stack*/bug1?'; may be repeated
@@ -43,13 +44,13 @@ pub struct Options {
     #[arg(long, value_name = "FOLDER")]
     keep: Option<PathBuf>,
 
-    /// Cargo adds this.
+    /// `cargo bench` passes this flag to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 impl Options {
-    /// None if no dataset is given.
+    /// The selected programs with their mutants, or None if no dataset is given.
     pub fn families(&self) -> Result<Option<Vec<Family>>> {
         let Some(verified) = &self.verified else { return Ok(None) };
         let mutants = self.mutants.as_deref().map(program::mutants).transpose()?;

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-/// From `summary.json`, or from a harness's tally.
+/// The runs of one trial, from jmlfuzz's `summary.json` or from the line that a harness prints.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Tally {
     runs: f64,

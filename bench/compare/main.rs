@@ -1,21 +1,22 @@
 //! Compares jmlfuzz with Jazzer and Zest, and prints Markdown tables. See `bench/README.md`.
+//!
+//! A *subject* is a program to fuzz, a *tool* is a fuzzer, and a *trial* is one run of a tool on a
+//! subject. Every tool gets the same core, the same time and the same seeds.
 
 mod bugs;
-mod common;
 mod grammar;
-mod jacoco;
-mod jdk;
 mod leaks;
 mod limits;
 mod machine;
-mod maven;
 mod measurement;
 mod patterns;
-mod process;
 mod rates;
-mod report;
 mod rig;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod subject;
+mod table;
+mod techniques;
 mod tool;
 
 use std::num::NonZeroU32;
@@ -25,7 +26,9 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use crate::rig::Rig;
+use crate::shared::jmlfuzz;
 use crate::subject::Subject;
+use crate::techniques::Removal;
 use crate::tool::Tool;
 
 const CONTRACT_SECONDS: u32 = 10;
@@ -37,7 +40,7 @@ struct Options {
     #[arg(default_values = ["contracts", "bugs", "leaks", "parsers", "patterns", "grammar", "limits"])]
     parts: Vec<Part>,
 
-    /// The tools to compare with the first; without-TECHNIQUE is jmlfuzz with that switched off
+    /// The tools to compare with the first; without-TECHNIQUE is jmlfuzz built without that
     #[arg(long, value_delimiter = ',', value_parser = Tool::parse)]
     #[arg(default_value = "jmlfuzz,jazzer,jazzer-tracing,zest")]
     tools: Vec<Tool>,
@@ -50,24 +53,24 @@ struct Options {
     #[arg(long, default_value = "5")]
     seeds: NonZeroU32,
 
-    /// For each run, instead of the usual time of its part
+    /// How long each trial takes, instead of the usual time of its part
     #[arg(long)]
     seconds: Option<NonZeroU32>,
 
     /// The jmlfuzz to measure
-    #[arg(long, default_value = common::BUILT_BINARY)]
+    #[arg(long, default_value = jmlfuzz::BUILT_BINARY)]
     binary: PathBuf,
 
     /// For limits: a JMLKelinci project to measure instead of the examples
     #[arg(long, value_name = "FOLDER")]
     project: Option<PathBuf>,
 
-    /// Cargo adds this.
+    /// `cargo bench` passes this flag to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
     Contracts,
     Bugs,
@@ -79,17 +82,27 @@ enum Part {
 }
 
 impl Options {
+    /// The techniques for which a jmlfuzz without them must be built.
+    fn removals(&self) -> Result<Vec<&'static Removal>> {
+        let mut removals: Vec<_> = self.tools.iter().filter_map(|tool| tool.removal()).collect();
+        if self.parts.contains(&Part::Leaks) {
+            removals.push(Removal::of(leaks::TECHNIQUE)?);
+        }
+        Ok(removals)
+    }
+
     fn wants(&self, subject: &Subject) -> bool {
         self.only.is_empty() || self.only.iter().any(|text| subject.name.contains(text))
     }
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` runs this program too, without `--bench`.
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !shared::is_benchmarking() {
         return Ok(());
     }
     let options = Options::parse();
+    // All builds come first, so that none disturbs a measurement or fails after hours.
+    options.removals()?.into_iter().try_for_each(Removal::build)?;
     let rig = Rig::new(&options.binary)?;
     println!("- CPU: {}", machine::cpu_model());
     println!("- JDK: {}", rig.jdk.version()?);

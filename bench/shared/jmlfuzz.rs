@@ -1,7 +1,7 @@
-//! What all benchmarks need.
+//! Starting jmlfuzz, and reading its result.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -13,21 +13,12 @@ pub const BUILT_BINARY: &str = env!("CARGO_BIN_EXE_jmlfuzz");
 pub fn run_command(binary: &Path, sources: &Path, output: &Path) -> Command {
     let mut command = Command::new(binary);
     command.arg("run").arg(sources).arg("-o").arg(output).stdin(Stdio::null());
-    // No cache can be made there, so each run compiles as a first one does.
+    // No cache can be made under /dev/null, so each run compiles the sources as a first run does.
     command.env("XDG_CACHE_HOME", "/dev/null");
     command
 }
 
+/// The text of `summary.json` in an output folder.
 pub fn read_summary(output: &Path) -> Result<String> {
     fs::read_to_string(output.join("summary.json")).context("jmlfuzz left no summary.json")
-}
-
-/// A label column, then right-aligned columns of figures.
-pub fn print_header(titles: &[&str]) {
-    println!("| {} |", titles.join(" | "));
-    println!("|---|{}", "--:|".repeat(titles.len() - 1));
-}
-
-pub fn in_project(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }

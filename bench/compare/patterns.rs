@@ -7,14 +7,14 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{self, in_project};
-use crate::process;
 use crate::rig::Rig;
+use crate::shared::{in_project, jmlfuzz, print_header, process};
 
-/// A correct program, with its grammar, and bugs as one text in the place of another.
+/// A correct program, with its grammar and the bugs to plant in it.
 struct Program {
     source: &'static str,
     grammar: &'static str,
+    /// Each is a description, a text of the source, and the wrong text that replaces it.
     bugs: [(&'static str, &'static str, &'static str); 4],
 }
 
@@ -51,7 +51,7 @@ const PROGRAMS: [Program; 2] = [
 
 pub fn measure(rig: &Rig) -> Result<()> {
     println!();
-    common::print_header(&["Bug", "Pattern", "With it", "Without it"]);
+    print_header(&["Bug", "Pattern", "With it", "Without it"]);
     for Program { source, grammar, bugs } in PROGRAMS {
         let (path, grammar) = (in_project(source), in_project(grammar));
         let correct = fs::read_to_string(&path)?;
@@ -64,7 +64,7 @@ pub fn measure(rig: &Rig) -> Result<()> {
                 buggy.join(path.file_name().unwrap_or_default()),
                 correct.replace(right, wrong),
             )?;
-            let mut run = common::run_command(&rig.binary, &buggy, &output);
+            let mut run = jmlfuzz::run_command(&rig.binary, &buggy, &output);
             run.args(["--fail-fast", "-j", "1", "--seed", "1", "--grammar"]).arg(&grammar);
             ensure!(run.output()?.status.code() == Some(1), "not found: {name}");
             process::stdout_of(Command::new(&rig.binary).args(["explain", "-o"]).arg(&output))?;

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::common::print_header;
+use crate::Options;
 use crate::rig::Rig;
+use crate::shared::{print_header, process};
 use crate::subject::Subject;
 use crate::tool::{Tool, Trial};
-use crate::{Options, process};
 
 pub struct Table<'a, Sample> {
     tools: &'a [Tool],
@@ -22,7 +22,7 @@ impl<'a, Sample> Table<'a, Sample> {
         options: &'a Options,
         subjects: &[Subject],
         seconds: u32,
-        sample: fn(&Rig, &Tool, Trial<'_>) -> Result<Sample>,
+        sample: fn(&Rig, Tool, Trial<'_>) -> Result<Sample>,
     ) -> Result<Self> {
         let seconds = options.seconds.map_or(seconds, Into::into);
         let mut rows = Vec::new();
@@ -31,10 +31,10 @@ impl<'a, Sample> Table<'a, Sample> {
             process::stdout_of(&mut rig.javac(subject, classes.path()))?;
             let mut row: Vec<_> = options.tools.iter().map(|_| Vec::new()).collect();
             // The tools take turns, so that a change in the machine's load hits them alike.
-            // libFuzzer takes the seed 0 to mean "pick one".
+            // Seeds start at 1, since libFuzzer takes 0 to mean "pick one".
             for seed in 1..=options.seeds.get() {
                 eprintln!("measuring {}, seed {seed}", subject.name);
-                for (tool, samples) in options.tools.iter().zip(&mut row) {
+                for (&tool, samples) in options.tools.iter().zip(&mut row) {
                     let (classes, folder) = (classes.path(), TempDir::new()?);
                     let trial = Trial { subject, classes, folder: folder.path(), seed, seconds };
                     samples.push(sample(rig, tool, trial)?);
@@ -52,7 +52,7 @@ impl<'a, Sample> Table<'a, Sample> {
 
     pub fn print(&self, title: &str, cell: impl Fn(&[Sample]) -> String) {
         println!("\n{title} ({}):\n", self.method);
-        let titles: Vec<_> = self.tools.iter().map(Tool::title).collect();
+        let titles: Vec<_> = self.tools.iter().map(|tool| tool.title()).collect();
         print_header(
             &[""].into_iter().chain(titles.iter().map(String::as_str)).collect::<Vec<_>>(),
         );

@@ -18,7 +18,7 @@ public abstract class Harness {
         Tally.print();
     }
 
-    /** Zest steers by assumptions. */
+    /** Tells Zest whether an input was valid, which it learns from JUnit's assumptions. */
     static void admit(boolean valid) {
         Tally.count(valid);
         Assume.assumeTrue(valid);

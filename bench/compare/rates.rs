@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::Options;
 use crate::measurement::{Spread, Tally, figure, geometric_mean};
-use crate::report::Table;
 use crate::rig::Rig;
+use crate::shared::{jacoco, jmlfuzz, process};
 use crate::subject::Subject;
+use crate::table::Table;
 use crate::tool::{Tool, Trial};
-use crate::{Options, common, jacoco, process};
 
 struct Sample {
     tally: Tally,
@@ -36,6 +37,7 @@ pub fn compare(rig: &Rig, options: &Options, subjects: &[Subject], seconds: u32)
         };
         let leads: Vec<_> = (0..options.tools.len()).map(lead).collect();
         println!("| The first's lead, geometric mean | {} |", leads.join(" | "));
+        // A parser has no precondition, so its valid runs need no table of their own.
         if subjects.iter().all(Subject::is_parser) {
             break;
         }
@@ -47,10 +49,10 @@ pub fn compare(rig: &Rig, options: &Options, subjects: &[Subject], seconds: u32)
     Ok(())
 }
 
-fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
+fn sample(rig: &Rig, tool: Tool, trial: Trial<'_>) -> Result<Sample> {
     let Trial { subject, classes, folder, .. } = trial;
     let printed = process::stdout_of(&mut tool.command(rig, trial)?)?;
-    let summary = tool.is_ours().then(|| common::read_summary(&folder.join("out"))).transpose()?;
+    let summary = tool.is_ours().then(|| jmlfuzz::read_summary(&folder.join("out"))).transpose()?;
     let tally = match &summary {
         Some(summary) => serde_json::from_str(summary)?,
         None => Tally::printed_in(&printed)?,
@@ -68,7 +70,8 @@ fn sample(rig: &Rig, tool: &Tool, trial: Trial<'_>) -> Result<Sample> {
     Ok(Sample { tally, branches })
 }
 
-/// A copy of a folder or a jar. JaCoCo refuses the second versions of classes that a jar may hold.
+/// Copies the classes of a folder or a jar. A multi-release jar has second versions of some classes
+/// under `META-INF`, which JaCoCo would refuse, so those are left out.
 fn without_versions(program: &Path) -> Result<TempDir> {
     let copy = TempDir::new()?;
     if program.is_dir() {
@@ -82,10 +85,10 @@ fn without_versions(program: &Path) -> Result<TempDir> {
     Ok(copy)
 }
 
-fn replay(rig: &Rig, tool: &Tool, trial: Trial<'_>, mut java: Command) -> Result<Command> {
+fn replay(rig: &Rig, tool: Tool, trial: Trial<'_>, mut java: Command) -> Result<Command> {
     let harness = trial.subject.harness();
     java.arg("-cp").arg(rig.class_path(trial.classes, true)?);
-    if *tool == Tool::Zest && !trial.subject.is_parser() {
+    if tool == Tool::Zest && !trial.subject.is_parser() {
         java.args(["edu.berkeley.cs.jqf.fuzz.repro.ReproDriver", &harness, "zest"]);
     } else {
         java.args([&format!("-Dharness={harness}"), "Replay", "0"]);

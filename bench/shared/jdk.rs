@@ -1,4 +1,4 @@
-//! The JDK that the baselines run on.
+//! The JDK that runs the other fuzzers, JUnit and JaCoCo.
 
 use std::env;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::process;
+use super::process;
 
 pub struct Jdk {
     java: PathBuf,

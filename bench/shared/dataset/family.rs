@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::program::Program;
+use super::program::Program;
 
 /// A verified program, and those of its mutants that were asked for.
 pub struct Family {
@@ -10,7 +10,8 @@ pub struct Family {
     pub mutants: Vec<Program>,
 }
 
-/// A verified program runs whenever one of its mutants does, since it tells what counts.
+/// The families that `--only` asks for. A verified program is selected whenever one of its mutants
+/// is, since only its own findings tell which of the mutant's findings come from the planted bug.
 pub fn select(
     verified: Vec<Program>,
     mutants: Vec<Program>,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// The results are in the order of the items.
+/// Does the work for each item on some threads. The results are in the order of the items.
 pub fn map<T: Sync, R: Send + Sync>(
     items: &[T],
     threads: NonZeroUsize,

@@ -7,14 +7,14 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::jdk::Jdk;
-use crate::process::stdout_of;
+use super::jdk::Jdk;
+use super::process::stdout_of;
 
 /// These JVMs end before the optimising compiler would pay.
 const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 
-/// The branches of a program's classes that a run covers, and all of them. The run is a `java`
-/// command to which `complete` adds its arguments.
+/// How many branches of the classes in `program` a run covers, and how many there are. `complete`
+/// gets a `java` command with JaCoCo's agent, and adds the arguments that say what to run.
 pub fn branches(
     jdk: &Jdk,
     jars: &Path,

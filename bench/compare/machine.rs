@@ -1,4 +1,4 @@
-//! What the benchmark asks of the operating system. Only Linux answers.
+//! Pins processes to one core, and names the processor. Both work only on Linux.
 
 use std::process::Command;
 use std::{fmt, fs, io};

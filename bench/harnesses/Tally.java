@@ -2,7 +2,7 @@
 final class Tally {
     private static final long START_NANOS = System.nanoTime();
 
-    /** In a race to a bug: the tool's report of it must not count as search. */
+    /** Set when timing a bug, so that the time to report the bug does not count as search. */
     private static final boolean TIMES_EACH_RUN = Boolean.getBoolean("race");
 
     private static long latestNanos = START_NANOS;

@@ -9,11 +9,10 @@ use std::process::Command;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::common::in_project;
-use crate::jdk::Jdk;
 use crate::machine::Placement;
+use crate::shared::jdk::Jdk;
+use crate::shared::{files_under, in_project, maven, process};
 use crate::subject::{self, PARSERS, Subject};
-use crate::{maven, process};
 
 const SANITIZERS: &str = "com/code_intelligence/jazzer/sanitizers/";
 
@@ -22,7 +21,7 @@ pub struct Rig {
     pub placement: Placement,
     pub binary: PathBuf,
     pub jars: TempDir,
-    /// The names of those classes of Jazzer's.
+    /// The class names of Jazzer's sanitizers.
     pub sanitizers: Vec<String>,
     harnesses: TempDir,
 }
@@ -43,9 +42,10 @@ impl Rig {
             jars,
             harnesses: TempDir::new()?,
         };
-        // A subject's own folder comes first on a class path, and so picks its version.
+        // The harnesses need some version of each subject to compile. In a trial, the folder with
+        // the right version, correct or buggy, comes first on the class path.
         let subjects = subject::planted_bugs().into_iter().chain(PARSERS);
-        let harnesses = fs::read_dir(in_project("bench/java"))?.flatten().map(|file| file.path());
+        let harnesses = files_under(&in_project("bench/harnesses"));
         let mut javac = rig.jdk.javac();
         javac
             .arg("-cp")
@@ -60,7 +60,8 @@ impl Rig {
         self.jars.path().join(format!("{name}.jar"))
     }
 
-    /// What the parsers need. Their branches are not counted, and the peers add no probes to them.
+    /// The libraries that the parsers need. Their branches are not counted, and Jazzer and Zest add
+    /// no probes to them.
     pub fn parser_libraries(&self) -> [PathBuf; 3] {
         ["commons-io", "commons-codec", "commons-lang3"].map(|name| self.jar(name))
     }
@@ -76,7 +77,7 @@ impl Rig {
         javac
     }
 
-    /// Zest needs many jars, which would slow the start of the others.
+    /// The class path for a harness. Zest needs all jars, which would slow the start of Jazzer.
     pub fn class_path(&self, classes: &Path, has_all_jars: bool) -> Result<OsString> {
         let mut path = vec![classes.to_owned(), self.harnesses.path().to_owned()];
         if has_all_jars {

@@ -11,7 +11,7 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-pub fn ensure_success(command: &Command, output: &Output) -> Result<()> {
+fn ensure_success(command: &Command, output: &Output) -> Result<()> {
     ensure!(
         output.status.success(),
         "{command:?} failed ({}):\n{}{}",

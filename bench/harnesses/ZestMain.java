@@ -10,7 +10,7 @@ import org.junit.runner.Result;
  * Runs Zest: HARNESS SECONDS SEED OUTPUT [SEED_FILE...]. Zest's own driver takes no time or seed.
  */
 public final class ZestMain {
-    /** As Jazzer's for a finding. */
+    /** The exit status after a finding, which is the same as Jazzer's. */
     private static final int FOUND = 77;
 
     private ZestMain() {}

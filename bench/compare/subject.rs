@@ -1,13 +1,13 @@
-//! The programs that are measured. Each has a harness for the peers in `bench/java`.
+//! The programs that are measured. Each has a harness for Jazzer and Zest in `bench/harnesses`.
 
 use std::path::PathBuf;
 
-use crate::common::in_project;
+use crate::shared::in_project;
 
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub name: &'static str,
-    /// Its harness has this name with `Harness` after it.
+    /// Such as `LeapYear`, whose harness is then `LeapYearHarness`.
     pub class: &'static str,
     pub kind: Kind,
 }
@@ -18,7 +18,7 @@ pub enum Kind {
     Example(&'static str),
     /// An acceptance case with a bug that is hard to reach.
     Case,
-    /// A library behind a driver: its jar's name is the subject's, and this is its package.
+    /// A library behind a driver, with its Java package. Its jar has the subject's name.
     Parser(&'static str),
 }
 

@@ -32,7 +32,7 @@ impl Program {
         Ok((!files.is_empty()).then_some(Self { name, folder, files }))
     }
 
-    /// Gives a new folder, with the program's files in its `src`.
+    /// Copies the program's files to `ROOT/NAME/src`, and returns `ROOT/NAME`.
     pub fn copy_under(&self, root: &Path) -> Result<PathBuf> {
         let folder = root.join(&self.name);
         fs::create_dir_all(folder.join("src"))?;
@@ -42,7 +42,7 @@ impl Program {
         Ok(folder)
     }
 
-    /// The name without that of the bug.
+    /// The name without the bug: `Time` for `Time/bug3`.
     pub fn family(&self) -> &str {
         self.name.split_once('/').map_or(&self.name, |(family, _)| family)
     }
@@ -53,7 +53,7 @@ impl Program {
             || matchers.any(|matcher| matcher.matches(&self.name) || matcher.matches(self.family()))
     }
 
-    /// The two datasets do not always give a program's folder the same name.
+    /// Mutants are matched by file names, since the two datasets name some folders differently.
     pub fn has_the_files_of(&self, other: &Self) -> bool {
         self.files == other.files
     }

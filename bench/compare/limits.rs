@@ -1,4 +1,5 @@
-//! jmlfuzz between its bounds: one JVM for each input, and a plain loop without a fuzzer.
+//! Compares jmlfuzz with the slowest and the fastest way to run inputs: one JVM for each input, and
+//! a plain loop without a fuzzer.
 
 use std::fmt::Write;
 use std::fs;
@@ -8,16 +9,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::common::{self, print_header};
+use crate::Options;
 use crate::measurement::{Spread, Tally, figure};
 use crate::rig::Rig;
+use crate::shared::{in_project, jmlfuzz, print_header, process};
 use crate::subject::{self, Subject};
 use crate::tool::{Tool, Trial};
-use crate::{Options, process};
 
 const SECONDS: u32 = 5;
 
-/// How many copies of the method are loaded beside it.
+/// How many copies of the leap year's method are loaded, to see whether unused code slows a run.
 const COPIES: [usize; 3] = [0, 100, 10_000];
 const COPIES_PER_CLASS: usize = 100;
 
@@ -75,17 +76,18 @@ fn against_jvm_starts(rig: &Rig, options: &Options, path: &Path) -> Result<()> {
 
 fn our_rate(rig: &Rig, path: &Path, flags: &[&str], seed: u32, seconds: u32) -> Result<f64> {
     let output = TempDir::new()?;
-    let mut command = common::run_command(&rig.binary, path, output.path());
+    let mut command = jmlfuzz::run_command(&rig.binary, path, output.path());
     command.args(["-j", "1", "--seed", &seed.to_string(), "--time", &format!("{seconds}s")]);
     rig.placement.apply_to(command.args(flags));
     process::stdout_of(&mut command)?;
-    Ok(serde_json::from_str::<Tally>(&common::read_summary(output.path())?)?.runs_per_second())
+    Ok(serde_json::from_str::<Tally>(&jmlfuzz::read_summary(output.path())?)?.runs_per_second())
 }
 
-/// Repeats one valid leap year. That favours this baseline, which pays for no search and no reject.
+/// Runs per second when each run starts a JVM. All runs check the same valid year. That favours this
+/// baseline, which pays neither for a search nor for rejected inputs.
 fn jvm_starts(rig: &Rig, seconds: u32) -> Result<f64> {
     let classes = TempDir::new()?;
-    let once = common::in_project("bench/java/LeapYearOnce.java");
+    let once = in_project("bench/harnesses/examples/LeapYearOnce.java");
     process::stdout_of(rig.javac(&subject::contracts()[0], classes.path()).arg(once))?;
     let mut java = rig.jdk.java();
     rig.placement.apply_to(java.arg("-cp").arg(classes.path()).args(["LeapYearOnce", "2000"]));
@@ -97,7 +99,7 @@ fn jvm_starts(rig: &Rig, seconds: u32) -> Result<f64> {
     Ok(f64::from(runs) / start.elapsed().as_secs_f64())
 }
 
-/// A subject with copies of its method, in classes that its initialiser loads.
+/// A subject's sources with copies of its method, in classes that its static initialiser loads.
 fn crowded(subject: &Subject, copies: usize) -> Result<TempDir> {
     let (folder, text) = (TempDir::new()?, fs::read_to_string(subject.source())?);
     let (head, body) = text.split_once('{').unwrap_or_default();
