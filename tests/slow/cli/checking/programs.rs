@@ -6,10 +6,11 @@ use crate::support::{Run, Sandbox, repository};
 use std::collections::BTreeSet;
 use std::fs;
 
-fn check(class: &str, runs: u32) -> Run {
-    let name = format!("{class}.java");
-    let source = fs::read_to_string(repository("tests/programs").join(&name)).unwrap();
-    let sandbox = Sandbox::with(&name, &source);
+/// Fuzzes a program such as `inputs/Arguments`, and compares the result with its marked lines.
+fn check(program: &str, runs: u32) -> Run {
+    let file = repository(&format!("tests/programs/{program}.java"));
+    let source = fs::read_to_string(&file).unwrap();
+    let sandbox = Sandbox::with(file.file_name().unwrap().to_str().unwrap(), &source);
     let run = sandbox.fuzz(runs, &[]);
     for (key, marker) in [("findings", "// finds "), ("notes", "// notes ")] {
         let marked = source.lines().zip(1_u64..).filter_map(|(line, number)| {
@@ -40,77 +41,77 @@ fn briefly(run: &Run, class: &str) -> Vec<String> {
 
 #[test]
 fn arithmetic_in_specifications_agrees_with_big_integers() {
-    check("Arithmetic", 400_000);
+    check("expressions/Arithmetic", 400_000);
 }
 
 #[test]
 fn quantifiers_run_over_every_finite_range() {
-    check("Quantifiers", 400_000);
+    check("expressions/Quantifiers", 400_000);
 }
 
 #[test]
 fn old_values_come_from_the_entry() {
-    check("OldValues", 200_000);
+    check("expressions/OldValues", 200_000);
 }
 
 #[test]
 fn exceptions_are_judged_by_the_cases_that_apply() {
-    check("Exceptions", 100_000);
+    check("contracts/Exceptions", 100_000);
 }
 
 #[test]
 fn checks_fit_every_kind_of_declaration() {
-    check("Declarations", 200_000);
+    check("contracts/Declarations", 200_000);
 }
 
 #[test]
 fn classes_keep_their_promises_at_every_exit() {
-    check("Invariants", 100_000);
+    check("contracts/Invariants", 100_000);
 }
 
 #[test]
 fn subtypes_are_held_to_what_they_inherit() {
-    check("Inheritance", 100_000);
+    check("contracts/Inheritance", 100_000);
 }
 
 #[test]
 fn lambdas_constants_and_inherited_methods_answer_for_their_interfaces() {
-    check("Implementers", 100_000);
+    check("contracts/Implementers", 100_000);
 }
 
 #[test]
 fn patterns_switches_and_shifts_have_their_values() {
-    check("Expressions", 200_000);
+    check("expressions/Expressions", 200_000);
 }
 
 #[test]
 fn a_modifier_about_null_speaks_of_what_follows_it() {
-    check("Nulls", 50_000);
+    check("contracts/Nulls", 50_000);
 }
 
 #[test]
 fn what_a_library_may_have_changed_is_compared_or_said() {
-    check("Handed", 50_000);
+    check("contracts/Handed", 50_000);
 }
 
 #[test]
 fn frames_forbid_only_changes_to_what_was_there() {
-    check("Frames", 300_000);
+    check("contracts/Frames", 300_000);
 }
 
 #[test]
 fn jml_in_code_is_checked_where_it_stands() {
-    check("InCode", 200_000);
+    check("contracts/InCode", 200_000);
 }
 
 #[test]
 fn ghost_and_model_members_have_values() {
-    check("Models", 100_000);
+    check("contracts/Models", 100_000);
 }
 
 #[test]
 fn what_is_not_checked_is_said_and_never_gives_a_finding() {
-    check("Unchecked", 50_000).expect(
+    check("expressions/Unchecked", 50_000).expect(
         1,
         &[
             "did you mean `requires`?",
@@ -122,19 +123,22 @@ fn what_is_not_checked_is_said_and_never_gives_a_finding() {
 
 #[test]
 fn unruly_programs_are_survived_and_judged() {
-    check("Unruly", 20_000);
+    check("misbehaving/Unruly", 20_000);
 }
 
 #[test]
 fn an_input_that_is_only_large_is_no_hang() {
-    let run = Sandbox::with("Slow.java", fs::read(repository("tests/programs/Slow.java")).unwrap())
-        .fuzz(20_000, &[]);
+    let run = Sandbox::with(
+        "Slow.java",
+        fs::read(repository("tests/programs/misbehaving/Slow.java")).unwrap(),
+    )
+    .fuzz(20_000, &[]);
     run.expect(0, &["Slow.java:5: slow"]);
 }
 
 #[test]
 fn search_meets_narrow_preconditions_and_magic_values() {
-    check("Needles", 1_500_000);
+    check("search/Needles", 1_500_000);
 }
 
 #[test]
@@ -154,7 +158,7 @@ fn every_kind_of_argument_is_shrunk_and_printed_exactly() {
         "Arguments.Suit.SPADES.beats(Arguments.Suit.HEARTS);",
         "Arguments arguments = new Arguments(3); arguments.scaled(2);",
     ];
-    assert_eq!(check("Arguments", 2_000_000).java(), expected);
+    assert_eq!(check("inputs/Arguments", 2_000_000).java(), expected);
 }
 
 #[test]
@@ -170,7 +174,7 @@ fn sequences_are_shrunk_and_printed_as_a_person_would_write_them() {
         "Reversible reversible = new Reversible(); reversible.turnBack(); reversible.read();",
         "Order.Builder builder = new Order.Builder(); builder.items(7); Order order = builder.build(); order.share();",
     ];
-    assert_eq!(briefly(&check("Sequences", 300_000), "Sequences"), expected);
+    assert_eq!(briefly(&check("inputs/Sequences", 300_000), "Sequences"), expected);
 }
 
 #[test]
@@ -181,7 +185,7 @@ fn a_failure_that_needs_static_state_comes_with_the_calls_that_make_it() {
         "for (int i = 0; i < 3; i++) { Lamps.light(); }",
         "Alarm.trip(); Alarm.trip();",
     ];
-    assert_eq!(briefly(&check("Statics", 200_000), "Statics"), expected);
+    assert_eq!(briefly(&check("inputs/Statics", 200_000), "Statics"), expected);
 }
 
 #[test]
@@ -191,7 +195,7 @@ fn objects_come_from_constants_where_no_constructor_is_at_hand() {
         "for (int i = 0; i < 3; i++) { Registry.INSTANCE.register(); }",
         "invert(Rule.DROP);",
     ];
-    assert_eq!(briefly(&check("Constants", 100_000), "Constants"), expected);
+    assert_eq!(briefly(&check("inputs/Constants", 100_000), "Constants"), expected);
 }
 
 #[test]
@@ -211,7 +215,7 @@ fn values_of_the_jdk_are_made_as_they_are_printed() {
         "unchecked(new IOException(\"\"));",
         "price(new BigDecimal(\"12345.67\"));",
     ];
-    assert_eq!(briefly(&check("Library", 400_000), "Library"), expected);
+    assert_eq!(briefly(&check("inputs/Library", 400_000), "Library"), expected);
 }
 
 #[test]
@@ -232,17 +236,17 @@ fn structured_arguments_are_well_typed_and_printed_as_they_were_run() {
         "perSecond(Duration.ofSeconds(0L));",
         "header(new ByteArrayInputStream(new byte[] {42}), new BufferedReader(new StringReader(\"\")));",
     ];
-    assert_eq!(briefly(&check("Structures", 600_000), "Structures"), expected);
+    assert_eq!(briefly(&check("inputs/Structures", 600_000), "Structures"), expected);
 }
 
 #[test]
 fn pairs_of_calls_are_judged_by_their_clauses_and_shrunk_together() {
-    let found = briefly(&check("Relations", 600_000), "Relations");
+    let found = briefly(&check("contracts/Relations", 600_000), "Relations");
     assert_eq!(found[0], "Tariff.postage(5000, true); Tariff.postage(5001, true);");
     assert_eq!(found[2], "Tariff.strictly(0); Tariff.strictly(0);");
 }
 
 #[test]
 fn compared_operands_of_every_kind_are_reached() {
-    check("Compared", 3_000_000);
+    check("search/Compared", 3_000_000);
 }

@@ -11,7 +11,7 @@ const HARD: &str = "public class Hard {
 
 fn fuzz(class: &str) -> Run {
     let name = format!("{class}.java");
-    let source = fs::read(repository("tests/programs").join(&name)).unwrap();
+    let source = fs::read(repository("tests/programs/search").join(&name)).unwrap();
     // With no limit, Z3 need not share the time with the search.
     Sandbox::with(&name, source).jmlfuzz(&[
         "run",
@@ -33,7 +33,7 @@ fn note_on<'r>(run: &'r Run, method: &str) -> &'r str {
 
 #[test]
 fn a_model_reaches_the_call_whose_receiver_could_be_made() {
-    let source = fs::read(repository("tests/programs/Solvable.java")).unwrap();
+    let source = fs::read(repository("tests/programs/search/Solvable.java")).unwrap();
     // With this seed, a model for the last call alone is of no help.
     let options = ["--target", "Solvable#use", "--seed", "3", "--runs", "1000000"];
     let run = Sandbox::with("Solvable.java", source)
