@@ -6,3 +6,4 @@ mod junit;
 mod replay;
 pub mod report;
 mod terminal;
+mod tutorial;
