@@ -1,6 +1,7 @@
-//! What the targets in `fuzz/` call. It exists only under cargo-fuzz and in tests.
+//! What the targets in `fuzz/` call, to fuzz jmlfuzz's own readers. This module exists only under
+//! cargo-fuzz and in tests.
 //!
-//! Each function takes any bytes, and panics if a reader breaks its promise.
+//! Each function takes any bytes, and panics if a reader breaks the promise in its comment.
 
 #![expect(clippy::missing_panics_doc, reason = "a panic is how each of them reports")]
 
@@ -28,14 +29,15 @@ pub fn jml_parser(bytes: &[u8]) {
     }
 }
 
-/// Any bytes give an input within the limits, which its own encoding gives again.
+/// Any bytes decode to an input within the limits, which survives a round trip through its
+/// encoding.
 pub fn input_decoder(bytes: &[u8]) {
-    let input = TABLE.decode(bytes);
+    let input = TABLE.codec().decode(bytes);
     assert!((1..=TABLE.max_calls).contains(&input.total_calls()));
-    assert!(!TABLE.to_java(&input, Strings::Literals).is_empty());
-    let encoded = TABLE.to_bytes(&input);
+    assert!(!TABLE.printer().to_java(&input, Strings::Literals).is_empty());
+    let encoded = TABLE.codec().to_bytes(&input);
     if encoded.len() <= TABLE.max_bytes() {
-        assert!(TABLE.decode_exactly(&encoded) == Some(input));
+        assert!(TABLE.codec().decode_exactly(&encoded) == Some(input));
     }
 }
 
@@ -49,11 +51,11 @@ pub fn worker_reply(bytes: &[u8]) {
     let Ok(result) = worker::read_result(&mut reply.clone(), &batch, bounds) else { return };
     for outcome in result.outcomes {
         let input = batch.input(&TABLE, outcome.index);
-        assert!(TABLE.keeping(&input, &outcome.made).calls.len() <= input.calls.len());
+        assert!(TABLE.pruner().keeping(&input, &outcome.made).calls.len() <= input.calls.len());
     }
 }
 
-/// A server's reply means the same whatever follows it, and nothing before it is whole.
+/// A server's reply means the same whatever follows it, and no prefix of it is a whole reply.
 pub fn server_reply(bytes: &[u8]) {
     let whole = kelinci::parse_reply(bytes).ok().flatten();
     if let Some(kelinci::Reply::Ran { run, .. }) = &whole {

@@ -28,12 +28,12 @@ mod kelinci;
 mod note;
 mod openjml;
 mod project;
+mod random;
 mod report;
 mod search;
 mod solver;
 mod store;
 mod sync;
-mod technique;
 mod user_file;
 mod worker;
 

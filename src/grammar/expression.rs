@@ -5,12 +5,15 @@ use super::rules::Grammar;
 use crate::error::setup_error;
 use anyhow::Result;
 
+/// Deeper nesting is refused, since reading it would overflow the stack.
 const DEEPEST: usize = 64;
+/// A finding's id has this many hexadecimal digits.
 const ID_LENGTH: usize = 6;
 
 const HELP: &str = "join finding ids and patterns with and, or, not and parentheses, as in \
                     \"not 3fa1c2 and ('<digit>/0' or '((<sum>))')\"";
 
+/// A condition on a tree. `T` is an [`Atom`] as it was read, and then a [`Pattern`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expression<T> {
     Holds(T),
@@ -19,6 +22,7 @@ pub enum Expression<T> {
     Any(Vec<Self>),
 }
 
+/// Names a pattern: by the id of a finding that was explained, or by its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Atom {
     Finding(String),
@@ -38,7 +42,7 @@ impl Expression<Atom> {
         })
     }
 
-    /// The function gives the written pattern of a finding.
+    /// Reads the patterns. `of_finding` gives the written pattern of a finding.
     pub fn resolve(
         &self,
         grammar: &Grammar,
@@ -58,6 +62,7 @@ impl Expression<Atom> {
 }
 
 impl Expression<Pattern> {
+    /// A written pattern may be derived from several symbols, and holds if any of those trees does.
     pub fn written(grammar: &Grammar, text: &str) -> Result<Self> {
         let patterns = Pattern::read(grammar, text).map_err(|_| {
             setup_error(
@@ -118,7 +123,7 @@ impl<'t> Reader<'t> {
         (!text.is_empty()).then(|| Expression::Holds(atom(text.to_owned())))
     }
 
-    /// Up to the next `and` or `or`.
+    /// The unquoted text up to the next `and` or `or`.
     fn bare(&self) -> &'t str {
         let is_end = |&(at, _): &(usize, &str)| {
             let next = self.rest[at..].trim_start();
@@ -134,7 +139,8 @@ fn after_keyword<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     text.strip_prefix(word).filter(|rest| rest.chars().next().is_none_or(is_break))
 }
 
-/// Parentheses around a pattern without quotes are its own.
+/// Whether a leading parenthesis groups expressions. Around an unquoted pattern, it is part of the
+/// pattern.
 fn opens_group(bare: &str) -> bool {
     let inside = bare.trim_start_matches(|next: char| next == '(' || next.is_whitespace());
     bare.starts_with('(')

@@ -14,7 +14,8 @@ pub const START: &str = "<start>";
 /// In memory, a grammar takes some ten times the size of its file.
 const LARGEST_FILE: usize = 16 << 20;
 
-/// A symbol whose smallest tree has more bytes or nodes than this could not be generated in time.
+/// The most bytes or nodes in a symbol's smallest tree. A larger one could not be generated in
+/// time.
 const LARGEST_SMALLEST: usize = 1 << 20;
 
 const FORMAT_HELP: &str = r#"write rules such as {"<start>": [["(", "<start>", ")"], []]} or {"<start>": ["(<start>)", ""]}"#;
@@ -31,6 +32,7 @@ impl Grammar {
         if is_damaged {
             return Err(setup_error(format!("{name} is not in UTF-8"), "save it as UTF-8"));
         }
+        tracing::debug!(path = %name, bytes = bytes.len(), "reading a grammar");
         Self::from_json(&text)
             .map_err(|(cause, help)| setup_error(format!("{name}: {cause}"), help))
     }
@@ -63,7 +65,7 @@ impl Grammar {
         }
     }
 
-    /// As lists of tokens, with one symbol on each line.
+    /// Writes the alternatives as lists of tokens, with one symbol on each line.
     pub fn to_json(&self) -> String {
         let token = |item: &Item| match item {
             Item::Symbol(symbol) => Value::from(&*self.symbols[*symbol].name),
@@ -80,20 +82,20 @@ impl Grammar {
     }
 }
 
-/// The start of a text, from an opening angle bracket to the next closing one.
+/// The `<name>` that a text starts with, if any.
 pub fn bracketed_start(text: &str) -> Option<&str> {
     let end = 1 + text.strip_prefix('<')?.find(['<', '>'])?;
     Some(&text[..=end]).filter(|name| name.ends_with('>'))
 }
 
-/// An operator such as `<=>` does not.
+/// Whether a token is meant as a symbol. An operator such as `<=>` is not.
 fn looks_like_symbol(token: &str) -> bool {
     bracketed_start(token) == Some(token)
         && !token.contains(char::is_whitespace)
         && token.contains(char::is_alphanumeric)
 }
 
-/// Knows the symbols by their names.
+/// Reads definitions, given the number of each symbol by its name.
 struct Reader<'a>(HashMap<&'a str, usize>);
 
 impl Reader<'_> {
@@ -123,6 +125,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Splits an alternative that is written as one string into symbols and the text between them.
     fn split<'v>(&self, text: &'v str) -> Vec<&'v str> {
         let (mut tokens, mut done) = (Vec::new(), 0);
         for (at, _) in text.match_indices('<') {

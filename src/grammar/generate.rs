@@ -1,5 +1,5 @@
-//! Makes random trees. Their size is bounded by a *slack*: how many rules that are not closing may
-//! be chosen.
+//! Makes random trees. Their size is bounded by a *slack*: how many rules may be chosen that are
+//! not closing, and so let the tree grow.
 
 use super::rules::Grammar;
 use super::tree::{Node, Sentence, Tree};
@@ -8,18 +8,18 @@ use fastrand::Rng;
 /// A whole input gets a slack of up to two to this power. Each power is as likely as the next.
 const MOST_SLACK_BITS: u32 = 8;
 
-/// After so many sentences that were too long, the smallest one is taken.
+/// After this many sentences that were too long, the smallest one is taken.
 const MOST_ATTEMPTS: u32 = 64;
 
 impl Grammar {
-    /// One input of a seed, whatever was generated before it.
+    /// The sentence with some index for a seed. It does not depend on what was generated before.
     pub fn generate_nth(&self, seed: u64, index: u64, max_len: usize) -> Sentence {
-        // The generator steps through its seeds, so neighbours among those must be told apart first.
+        // Neighbouring seeds give overlapping streams of numbers, so the seeds are scrambled first.
         let scrambled = |value| Rng::with_seed(value).u64(..);
         self.generate(&mut Rng::with_seed(scrambled(scrambled(seed) ^ index)), max_len)
     }
 
-    /// It is no longer than the limit, if any sentence is.
+    /// A random sentence. It has at most `max_len` bytes, if any sentence does.
     pub fn generate(&self, rng: &mut Rng, max_len: usize) -> Sentence {
         let bits = rng.u32(1..=MOST_SLACK_BITS);
         let slack = rng.usize(1..=1 << bits);
@@ -32,7 +32,7 @@ impl Grammar {
         fitting.unwrap_or_else(|| self.smallest())
     }
 
-    /// Mostly small.
+    /// The slack for a new subtree, which is mostly small.
     pub(super) fn slack_for_part(rng: &mut Rng) -> usize {
         let doublings = rng.u32(..).trailing_zeros().min(MOST_SLACK_BITS - 2);
         rng.usize(..=2 << doublings)
@@ -45,7 +45,7 @@ impl Grammar {
         rng: &mut Rng,
         nodes: &mut Vec<Node>,
     ) {
-        // What a subtree leaves unused goes to the next.
+        // The slack that a subtree leaves unused goes to the next one.
         let (mut waiting, mut next, mut unused) = (Vec::new(), Some((symbol, slack)), 0);
         while let Some((symbol, share)) = next.take().or_else(|| waiting.pop()) {
             let (symbol, mut slack) = (&self.symbols[symbol], share + unused);

@@ -1,13 +1,17 @@
 //! Context-free grammars for text inputs, and the patterns that narrow them.
+//!
+//! Invariant: every [`Tree`] that is generated, mutated, shrunk or parsed here is a derivation in
+//! its [`Grammar`]. So a text is parsed only when it comes from outside, such as a seed. A pattern
+//! is compiled into a new grammar, and needs no other support.
 
 mod expression;
 mod file;
 mod generate;
-mod mutate;
+pub mod mutate;
 mod parse;
 mod pattern;
 mod rules;
-mod shrink;
+pub mod shrink;
 mod specialize;
 mod tree;
 

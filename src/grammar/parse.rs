@@ -5,11 +5,11 @@ use super::rules::{Grammar, Item};
 use super::tree::{Node, Sentence, Tree};
 use rustc_hash::FxHashSet;
 
-/// About a second or two, and some hundred megabytes.
+/// A parse is given up at these limits: about two seconds, and some hundred megabytes.
 const MOST_STEPS: usize = 100_000_000;
 const MOST_STATES: usize = 12_000_000;
 
-/// A byte, or in a pattern a hole.
+/// A byte of the text, or in a pattern a hole for some symbol.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Token {
     Byte(u8),
@@ -24,13 +24,13 @@ pub enum Rejection {
     TooCostly,
 }
 
-/// A rule that has been read up to a dot, and the first way in which that happened.
+/// A rule that has been read up to a dot, and the first way that was found to get there.
 #[derive(Clone, Copy)]
 struct State {
     rule: u32,
     dot: u32,
     origin: u32,
-    /// The state with the dot one item earlier, and what was read since.
+    /// The state with the dot one item earlier. `child` is what was read since.
     previous: u32,
     child: Child,
 }
@@ -47,13 +47,14 @@ struct Parser<'a> {
     grammar: &'a Grammar,
     tokens: &'a [Token],
     states: Vec<State>,
-    /// For each position still to come, its states so far.
+    /// For each position that is still to come, its states so far.
     sets: Vec<Vec<u32>>,
-    /// For each position that is done, the states that wait for a symbol there, sorted by that.
+    /// For each position that is done, the states that wait for a symbol there, sorted by the
+    /// symbol.
     waiting: Vec<Vec<(u32, u32)>>,
     /// For each symbol, one more than the last position at which it was predicted.
     predicted: Vec<usize>,
-    /// The states that have got past a symbol at this position.
+    /// The states that have got past a symbol at the current position.
     seen: FxHashSet<(u32, u32, u32)>,
     steps: usize,
 }
@@ -63,7 +64,7 @@ impl Grammar {
         Ok(Sentence { tree: self.parse_as(self.start, text)?, text: text.to_vec() })
     }
 
-    /// An editor ends a file with a line break that the grammar may not know.
+    /// Like [`Self::parse`], but allows for the line break with which an editor ends a file.
     pub fn parse_file(&self, text: &[u8]) -> Result<Sentence, Rejection> {
         let line = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n"));
         self.parse(text).or_else(|rejection| match line {
@@ -77,7 +78,7 @@ impl Grammar {
         Ok(self.derive(&[symbol], &tokens)?.swap_remove(0))
     }
 
-    /// One tree for each of some symbols that derives the tokens. There is at least one.
+    /// One tree for each of the `roots` that derives the tokens. There is at least one.
     pub(super) fn derive(&self, roots: &[usize], tokens: &[Token]) -> Result<Vec<Tree>, Rejection> {
         let mut parser = Parser {
             grammar: self,
@@ -190,7 +191,8 @@ impl Parser<'_> {
         self.states.push(state);
     }
 
-    /// A state only refers to earlier ones, so this ends even where the grammar has a cycle.
+    /// The tree of a finished state. A state only refers to earlier ones, so this ends even where
+    /// the grammar has a cycle.
     fn tree(&self, root: u32) -> Tree {
         let (mut nodes, mut waiting) = (Vec::new(), vec![(Child::Derived(root), 0)]);
         while let Some((child, symbol)) = waiting.pop() {

@@ -1,4 +1,5 @@
-//! Patterns: trees with holes, such as `((<sum>))`. An input holds one if some subtree of it fits.
+//! Patterns: trees with holes, such as `((<sum>))`. An input *holds* a pattern if some subtree of
+//! the input fits it.
 
 use super::file::bracketed_start;
 use super::parse::{Rejection, Token};
@@ -7,14 +8,14 @@ use super::tree::{Node, Sentence, Tree, Visit};
 use fastrand::Rng;
 use std::fmt::Write;
 
-/// It stands between the symbol of a pattern's root and the pattern.
+/// Stands between the symbol of a pattern's root and its text, as in `<sum> is 1+2`.
 const ROOT_MARK: &str = " is ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern(pub(super) Tree);
 
 impl Pattern {
-    /// Without a hole.
+    /// The pattern that only this sentence fits.
     pub fn of(sentence: &Sentence) -> Self {
         Self(sentence.tree.clone())
     }
@@ -23,7 +24,8 @@ impl Pattern {
         self.0.0.len()
     }
 
-    /// With a hole in the place of one subtree. None if its symbol has no other text anyway.
+    /// The pattern with a hole in place of one subtree. None if that subtree's symbol has no other
+    /// text anyway.
     pub fn with_hole(&self, grammar: &Grammar, at: usize) -> Option<Self> {
         let (extent, symbol) = (grammar.extent(&self.0, at), grammar.symbol_of(self.0.0[at]));
         let has_choice = |&node: &Node| grammar.symbols[grammar.symbol_of(node)].rules.len() > 1;
@@ -51,7 +53,8 @@ impl Pattern {
         grammar.sentence(Tree(nodes))
     }
 
-    /// What [`Self::read`] takes. The root is named where the text alone would mean another.
+    /// The text that [`Self::read`] reads back. It names the root where the text alone would mean
+    /// another symbol.
     pub fn written(&self, grammar: &Grammar) -> String {
         let mut pieces = vec![(String::new(), "")];
         grammar.walk(&self.0, |visit| match (visit, pieces.last_mut()) {
@@ -76,7 +79,8 @@ impl Pattern {
         }
     }
 
-    /// Unless the text names its root, there is one for each of the lowest symbols that derive it.
+    /// Reads a written pattern. Unless the text names its root, there is one pattern for each of
+    /// the lowest symbols that derive it.
     pub fn read(grammar: &Grammar, text: &str) -> Result<Vec<Self>, Rejection> {
         let (root, text) = named_root(grammar, text).map_or((None, text), |it| (Some(it.0), it.1));
         let tokens = tokens(grammar, text);
@@ -109,7 +113,7 @@ fn named_root<'t>(grammar: &Grammar, text: &'t str) -> Option<(usize, &'t str)> 
     Some((grammar.symbol_named(name)?, rest))
 }
 
-/// Whether all its text and all its holes lie in one child.
+/// Whether all the text and all the holes of a tree lie in one child of its root.
 fn only_wraps(grammar: &Grammar, tree: &Tree) -> bool {
     let spans = grammar.spans(tree);
     let holes = |nodes: &[Node]| nodes.iter().filter(|node| node.rule().is_none()).count();

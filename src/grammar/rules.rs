@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-/// A symbol counts as flat if no derivation of it is deeper than this.
+/// A symbol is *flat* if none of its derivations is deeper than this, as for a digit.
 const FLAT_DEPTH: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub enum Item {
 /// For each symbol, its name with the angle brackets, and its alternatives.
 pub type Definitions = Vec<(String, Vec<Vec<Item>>)>;
 
-/// The length of a text, and then the nodes of its tree.
+/// The length of a tree's text, and then the number of its nodes.
 pub type Size = (usize, usize);
 
 #[derive(Debug)]
@@ -27,7 +27,8 @@ pub struct Rule {
     pub items: Vec<Item>,
     /// The symbols among its items.
     pub children: Vec<usize>,
-    /// Whether choosing it everywhere still gives a small tree.
+    /// Whether choosing only closing rules still gives a small tree: it is the symbol's smallest
+    /// rule, or all its children are flat.
     pub is_closing: bool,
 }
 
@@ -35,13 +36,13 @@ pub struct Rule {
 pub struct Symbol {
     pub name: String,
     pub rules: Range<usize>,
-    /// Those of its rules that are closing.
+    /// The symbol's closing rules.
     pub closing: Vec<usize>,
     /// The rule at the root of its smallest tree, and the size of that tree.
     pub smallest: (usize, Size),
 }
 
-/// Each of its symbols derives some text.
+/// A grammar in which every symbol derives some text.
 #[derive(Debug)]
 pub struct Grammar {
     pub(super) symbols: Vec<Symbol>,
@@ -83,7 +84,7 @@ impl Grammar {
         Ok(Self { symbols, rules, start })
     }
 
-    /// Fails unless some sentence has at most so many bytes.
+    /// Fails unless some sentence has at most `max_len` bytes.
     pub fn check_length(&self, max_len: usize) -> anyhow::Result<()> {
         match self.symbols[self.start].smallest.1 {
             (length, _) if length > max_len => Err(setup_error(
@@ -115,7 +116,8 @@ fn size_of(items: &[Item], sizes: &[Option<Size>]) -> Option<Size> {
     })
 }
 
-/// None for a symbol that derives no text. This is Knuth's extension of Dijkstra's algorithm.
+/// The size of each symbol's smallest tree, and None for a symbol that derives no text. This is
+/// Knuth's extension of Dijkstra's algorithm.
 pub fn smallest_sizes(definitions: &Definitions) -> Vec<Option<Size>> {
     let mut sizes = vec![None; definitions.len()];
     let (mut users, mut rules) = (vec![Vec::new(); definitions.len()], Vec::new());

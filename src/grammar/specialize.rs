@@ -11,24 +11,25 @@ use crate::error::setup_error;
 use anyhow::Result;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// Beyond this many more than the old grammar has, the new one is refused.
+/// The new grammar is refused if it has this many rules more than the old one.
 const MOST_RULES: usize = 100_000;
 
-/// Also for the ways to satisfy an expression, or one rule. Ways that turn out to be alike count too.
+/// The same limit for the ways to satisfy an expression or a rule. Ways that turn out to be alike
+/// count too.
 const MOST_WAYS: usize = 10 * MOST_RULES;
 
-/// On a subtree. Each number is that of a [`Part`].
+/// What a subtree must satisfy. Each number is the index of a [`Part`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Demand {
-    /// Anywhere in it.
+    /// The patterns that must occur anywhere in the subtree, and those that must not.
     holds: BTreeSet<usize>,
     avoids: BTreeSet<usize>,
-    /// At its root.
+    /// The parts that must fit at the subtree's root, and those that must not.
     fits: BTreeSet<usize>,
     differs_from: BTreeSet<usize>,
 }
 
-/// A subtree of some pattern. Equal ones are one part.
+/// A subtree of some pattern. Equal subtrees are one part.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Part {
     symbol: usize,
@@ -44,9 +45,9 @@ struct Specializer<'a> {
     grammar: &'a Grammar,
     parts: Vec<Part>,
     part_numbers: HashMap<Part, usize>,
-    /// For the symbol of each pattern's root, whether each symbol can have it in its trees.
+    /// For the symbol at each pattern's root: which symbols can have it in their trees.
     leads_to: HashMap<usize, Vec<bool>>,
-    /// The new symbols, after the start.
+    /// The new symbols after the start symbol, each as an old symbol with a demand.
     symbols: Vec<(usize, Demand)>,
     symbol_numbers: HashMap<(usize, Demand), usize>,
     ways_left: usize,
@@ -60,7 +61,7 @@ fn too_large() -> anyhow::Error {
 }
 
 impl Grammar {
-    /// None if no tree satisfies the expression.
+    /// The grammar whose trees are just those that satisfy an expression. None if no tree does.
     pub fn specialize(&self, expression: &Expression<Pattern>) -> Result<Option<Self>> {
         let mut specializer = Specializer {
             grammar: self,
@@ -85,12 +86,13 @@ impl Grammar {
             definitions
                 .push((self.symbols[old].name.replace('>', &format!("{mark}>")), alternatives));
         }
+        tracing::debug!(symbols = definitions.len(), rules, "specialized a grammar");
         Ok(Self::new(named_apart(pruned(definitions)), 0).ok())
     }
 }
 
 impl Specializer<'_> {
-    /// The disjunctive normal form.
+    /// The disjunctive normal form of an expression, or of its negation.
     fn terms(&mut self, expression: &Expression<Pattern>, is_true: bool) -> Result<Vec<Demand>> {
         let (parts, needs_all) = match expression {
             Expression::Not(inner) => return self.terms(inner, !is_true),
@@ -126,7 +128,7 @@ impl Specializer<'_> {
         Ok(())
     }
 
-    /// Gives the part of its root.
+    /// Adds the parts of a pattern, and gives that of its root.
     fn add_pattern(&mut self, pattern: &Pattern) -> usize {
         let (grammar, mut done) = (self.grammar, Vec::new());
         for &node in pattern.0.0.iter().rev() {
@@ -143,7 +145,7 @@ impl Specializer<'_> {
         done[0]
     }
 
-    /// None if the demand plainly cannot be met.
+    /// The new symbol for an old one with a demand. None if the demand plainly cannot be met.
     fn symbol(&mut self, old: usize, mut demand: Demand) -> Option<Item> {
         let can_hold = |root: &usize| self.leads_to[&self.parts[*root].symbol][old];
         if !demand.holds.iter().all(can_hold) || !demand.fits.is_disjoint(&demand.differs_from) {
@@ -172,6 +174,7 @@ impl Specializer<'_> {
         Ok(alternatives)
     }
 
+    /// All ways to share a demand out among the children of a rule.
     fn ways(&mut self, rule: usize, demand: &Demand) -> Result<BTreeSet<Way>> {
         let (symbol, children) =
             (self.grammar.rules[rule].symbol, &self.grammar.rules[rule].children);
@@ -192,7 +195,7 @@ impl Specializer<'_> {
         Ok(ways)
     }
 
-    /// The children of a part that are no holes, each with its place.
+    /// The children of a part that are no holes, each with its index.
     fn fixed_children(&self, part: usize) -> impl Iterator<Item = (usize, usize)> {
         let children = self.parts[part].children.iter().copied().enumerate();
         children.filter(|&(_, child)| self.parts[child].rule.is_some())
@@ -204,6 +207,7 @@ impl Specializer<'_> {
         part.symbol == self.grammar.rules[rule].symbol && part.rule.is_none_or(|own| own == rule)
     }
 
+    /// Adds to a way that the node must fit a part.
     fn fitting(&self, rule: usize, part: usize, mut way: Way) -> Option<Way> {
         self.may_fit(rule, part).then(|| {
             for (at, child) in self.fixed_children(part) {
@@ -213,6 +217,7 @@ impl Specializer<'_> {
         })
     }
 
+    /// Adds to a way that the node must not fit a part. Any one child may be what differs.
     fn differing(&self, rule: usize, part: usize, way: Way) -> Vec<Way> {
         let differs = |(at, child): (usize, usize)| way[at].differs_from.contains(&child);
         if !self.may_fit(rule, part) || self.fixed_children(part).any(differs) {
@@ -226,6 +231,7 @@ impl Specializer<'_> {
         self.fixed_children(part).map(in_child).collect()
     }
 
+    /// Adds to a way that a pattern must occur: at the node, or in any one child.
     fn holding(&self, rule: usize, root: usize, way: &Way) -> Vec<Way> {
         let leads_there = &self.leads_to[&self.parts[root].symbol];
         let children = self.grammar.rules[rule].children.iter().enumerate();
@@ -252,7 +258,7 @@ fn symbols_leading_to(grammar: &Grammar, goal: usize) -> Vec<bool> {
     leads_there
 }
 
-/// Only the rules that derive some text, and the symbols that the first leads to through them.
+/// Keeps only the rules that derive some text, and the symbols that the start reaches through them.
 fn pruned(mut definitions: Definitions) -> Definitions {
     let sizes = smallest_sizes(&definitions);
     let (mut kept, mut order, mut numbers) = (Vec::new(), vec![0], HashMap::from([(0, 0)]));
@@ -272,7 +278,7 @@ fn pruned(mut definitions: Definitions) -> Definitions {
     kept
 }
 
-/// The forms of `<sum>` become `<sum'>`, `<sum'2>`, and so on.
+/// Numbers the new symbols that have one name: `<sum'>`, `<sum'2>`, and so on.
 fn named_apart(mut definitions: Definitions) -> Definitions {
     let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
     for (name, _) in &mut definitions {

@@ -1,5 +1,7 @@
 use super::expression::Atom;
+use super::mutate::{mutate_tree, replace_text};
 use super::rules::Item;
+use super::shrink::reductions;
 use super::tree::Node;
 use super::*;
 use fastrand::Rng;
@@ -122,11 +124,12 @@ fn a_specialized_grammar_generates_and_matches_just_what_a_plain_matcher_accepts
                 let mut texts = vec![base.generate(&mut rng, 40).text];
                 if let Some(narrow) = &narrow {
                     let made = narrow.generate(&mut rng, 40);
-                    let mutant = narrow.sentence(narrow.mutate(&made.tree, &made.tree, &mut rng));
+                    let mutant =
+                        narrow.sentence(mutate_tree(narrow, &made.tree, &made.tree, &mut rng));
                     assert!(satisfies(&made.text) && satisfies(&mutant.text), "{expression:?}");
                     // Its neighbours lie on both sides of the boundary.
                     let tree = base.parse(&made.text).unwrap().tree;
-                    texts.push(base.sentence(base.mutate(&tree, &tree, &mut rng)).text);
+                    texts.push(base.sentence(mutate_tree(&base, &tree, &tree, &mut rng)).text);
                 }
                 for text in texts.iter().filter(|text| text.len() < 100) {
                     let matches = narrow.as_ref().is_some_and(|it| it.parse(text).is_ok());
@@ -146,9 +149,9 @@ fn whatever_is_generated_mutated_or_reduced_is_a_tree_whose_text_parses() {
         for _ in 0..300 {
             let (made, other) = (grammar.generate(&mut rng, 30), grammar.generate(&mut rng, 30));
             assert!(made.text.len() <= 30);
-            let mut trees = vec![grammar.mutate(&made.tree, &other.tree, &mut rng)];
-            trees.extend(grammar.replace_text(&made, None, &other.text, &mut rng));
-            trees.extend(grammar.reductions(&made.tree, rng.usize(..made.tree.0.len())).take(4));
+            let mut trees = vec![mutate_tree(&grammar, &made.tree, &other.tree, &mut rng)];
+            trees.extend(replace_text(&grammar, &made, None, &other.text, &mut rng));
+            trees.extend(reductions(&grammar, &made.tree, rng.usize(..made.tree.0.len())).take(4));
             for tree in trees {
                 Plain::of(&grammar, &tree);
                 let text = grammar.sentence(tree).text;

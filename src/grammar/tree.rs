@@ -1,15 +1,16 @@
-//! Derivation trees. They are flat, so that a change is a splice and no depth overflows a stack.
+//! Derivation trees. They are flat vectors, so that a change is a splice and no depth overflows the
+//! stack.
 
 use super::rules::{Grammar, Item};
 use std::ops::Range;
 
 const HOLE: u32 = 1 << 31;
 
-/// A rule, or in a pattern a hole, which any tree of its symbol fills.
+/// A rule, or in a pattern a hole, which any tree of the hole's symbol fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node(u32);
 
-/// Each node before its children.
+/// The nodes in pre-order: each before its children.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tree(pub(super) Vec<Node>);
 
@@ -20,7 +21,7 @@ pub struct Sentence {
     pub text: Vec<u8>,
 }
 
-/// A program only sees the text.
+/// Sentences are equal if their texts are, since a program only sees the text.
 impl PartialEq for Sentence {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
@@ -57,6 +58,7 @@ impl Tree {
         self.0.iter().zip(&other.0).take_while(|(one, other)| one == other).count()
     }
 
+    /// A copy with new nodes in place of a subtree.
     pub(super) fn with(&self, old: Range<usize>, new: &[Node]) -> Self {
         Self([&self.0[..old.start], new, &self.0[old.end..]].concat())
     }
@@ -67,7 +69,7 @@ impl Grammar {
         node.rule().map_or((node.0 & !HOLE) as usize, |rule| self.rules[rule].symbol)
     }
 
-    /// Where the subtree of a node lies.
+    /// The range of the nodes in the subtree at `at`.
     pub(super) fn extent(&self, tree: &Tree, at: usize) -> Range<usize> {
         let (mut end, mut missing) = (at, 1);
         while missing > 0 {
@@ -122,7 +124,7 @@ impl Grammar {
         Sentence { tree, text }
     }
 
-    /// For each node, where its text lies in that of the tree, and its parent.
+    /// For each node: the range of its text in the tree's text, and its parent.
     pub(super) fn spans(&self, tree: &Tree) -> Vec<(Range<usize>, usize)> {
         let (mut spans, mut length, mut open) = (Vec::with_capacity(tree.0.len()), 0, 0);
         self.walk(tree, |visit| match visit {

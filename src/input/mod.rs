@@ -1,66 +1,74 @@
-//! Inputs as sequences of calls with typed values: how they are encoded, made, changed, shrunk and
-//! written as Java.
+//! Inputs: sequences of calls with typed values.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`model`] | What an input is, and what the inputs of a unit can call |
+//! | [`jdk`] | The types of the JDK that an argument can have |
+//! | [`driver`] | The kinds of entry point that take bytes |
+//! | [`codec`] | Inputs as bytes, for workers and for files |
+//! | [`generate`] | New inputs |
+//! | [`mutate`] | Changed inputs |
+//! | [`precondition`] | Inputs repaired to meet a precondition |
+//! | [`mod@shrink`] | Simpler inputs that do the same |
+//! | [`java_source`] | Inputs as Java |
+//!
+//! Invariant: every input that leaves this folder is *well-formed* for its [`CallTable`]. Each
+//! value fits its schema and the limits, and each result comes from an earlier call that fits.
+//! Nothing here runs the program: whoever does is behind an [`Oracle`].
 
-mod bind;
-mod bulk;
-mod bytes;
-mod call_table;
-mod calls;
 mod codec;
-mod decode;
-mod derive;
-mod dictionary;
-mod evaluate;
-mod expression;
+mod driver;
+mod forwarding;
 mod generate;
-mod havoc;
-mod hints;
-mod java_names;
-mod java_text;
-mod maker;
+mod java_source;
+pub mod jdk;
 mod model;
-mod mutate;
-mod pairing;
-mod patch;
-mod prune;
-mod repair;
-mod rules;
-mod scalar;
-mod schema;
-mod script;
-mod sentence;
-mod sequence;
-mod shrink;
-mod shrink_calls;
-mod shrink_pair;
-mod simplicity;
-mod vary;
-mod walk;
-
-pub use bulk::{Bulk, string_expression};
-pub use call_table::{CallTable, Callable, FIRST_SIGNATURE, Form, Place};
-pub use dictionary::{Dictionary, parse_tokens};
-pub use expression::literal;
-pub use generate::Generator;
-pub use hints::{Comparisons, Gap, Hints, Pair};
-pub use java_names::{Names, capitalised};
-pub use java_text::{Strings, block};
-pub use maker::Maker;
-pub use model::{Input, Value};
-pub use pairing::{Pairing, Sides};
-pub use patch::{Family, Template};
-pub use prune::Made;
-pub use rules::Rules;
-pub use scalar::{compare, from_float, from_integer};
-pub use schema::{Constant, Kind, Recipe, Schema};
-pub use script::{Invocation, Operand, Operands, Script, Step};
-pub use sentence::SentenceAt;
-pub use shrink::{Oracle, shrink};
-pub use shrink_calls::trim;
-pub use simplicity::{Complexity, complexity};
-pub use vary::{Scale, vary, vary_bytes};
-
+pub mod mutate;
+mod precondition;
 #[cfg(any(test, fuzzing))]
 pub mod samples;
+mod shrink;
 #[cfg(test)]
-mod tests;
+mod testing;
+
+pub use driver::{Driver, Fixtures};
+pub use generate::Generator;
+pub use generate::bytes::fresh_bytes;
+pub use generate::dictionary::{Dictionary, parse_tokens};
+pub use java_source::bulk::{Bulk, string_expression};
+pub use java_source::expression::literal;
+pub use java_source::names::{Names, capitalised};
+pub use java_source::script::{Invocation, Operand, Operands, Script, Step};
+pub use java_source::{Strings, block};
+pub use model::scalar::{compare, from_float, from_integer};
+pub use model::{
+    Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, Made, Pairing, Pool,
+    Recipe, Schema, SentenceAt, Sides, Value,
+};
+pub use mutate::hints::{Comparisons, Gap, Hints, Pair};
+pub use mutate::patch::{Family, Template};
+pub use precondition::{Repairer, Rules};
+pub use shrink::bytes::trim_bytes;
+pub use shrink::simplicity::{Complexity, complexity};
+pub use shrink::vary::{Scale, vary, vary_bytes};
+pub use shrink::{Oracle, shrink, trim};
+
+/// An input means nothing without its call table, so each tool for inputs borrows the table.
+impl CallTable {
+    pub fn codec(&self) -> codec::Codec<'_> {
+        codec::Codec { table: self }
+    }
+
+    pub fn printer(&self) -> java_source::Printer<'_> {
+        java_source::Printer { table: self }
+    }
+
+    pub fn pruner(&self) -> model::Pruner<'_> {
+        model::Pruner { table: self }
+    }
+
+    /// The simplest input that ends with a call of one callable, if that many calls are allowed.
+    pub fn simplest_input(&self, callable: usize) -> Input {
+        generate::simplest_input(self, callable)
+    }
+}

@@ -1,13 +1,14 @@
 //! Call tables for tests, which need no program.
 
-use super::{CallTable, Callable, Constant, Form, Kind, Maker, Place, Recipe, Schema};
+use super::jdk::Maker;
+use super::model::{CallTable, Callable, Constant, Form, Kind, Pool, Recipe, Schema};
 use crate::java::{MethodId, Primitive};
 use std::sync::Arc;
 
 pub const MAX_LEN: usize = 40;
 pub const MAX_CALLS: usize = 30;
 
-/// The places of a table here: objects of the class `A`, and arrays of `int`.
+/// The pools of a table here: objects of the class `A`, and arrays of `int`.
 pub const OBJECTS: usize = 0;
 pub const ARRAYS: usize = 1;
 
@@ -29,11 +30,12 @@ pub fn schema(name: &str, nullable: bool) -> Schema {
         ]),
         _ => return Schema::new(Kind::Primitive(primitive(name).unwrap()), name),
     };
-    let place = [("A", OBJECTS), ("int[]", ARRAYS)].into_iter().find(|(ty, _)| *ty == name);
-    Schema { nullable, place: place.map(|(_, place)| place), ..Schema::new(kind, name) }
+    let pool = [("A", OBJECTS), ("int[]", ARRAYS)].into_iter().find(|(ty, _)| *ty == name);
+    Schema { nullable, pool: pool.map(|(_, pool)| pool), ..Schema::new(kind, name) }
 }
 
-/// The first of the signatures that is a constructor must need no object.
+/// A table whose subjects have these forms and parameter types. The first constructor among them
+/// must need no object.
 pub fn table(signatures: &[(Form, &str)], nullable: bool) -> CallTable {
     let callable = |&(form, parameters): &(Form, &str)| {
         let receiver = (form == Form::Instance).then(|| schema("A", false));
@@ -50,23 +52,25 @@ pub fn table(signatures: &[(Form, &str)], nullable: bool) -> CallTable {
         })
     };
     let subjects = signatures.len();
-    let makers: Vec<_> =
+    let producers: Vec<_> =
         (0..subjects).filter(|&each| signatures[each].0 == Form::Constructor).collect();
-    let places = vec![
-        Place { givers: makers.clone(), makers, holder: None },
-        Place { givers: vec![subjects], makers: Vec::new(), holder: Some(subjects) },
+    let pools = vec![
+        Pool { givers: producers.clone(), producers, holder: None },
+        Pool { givers: vec![subjects], producers: Vec::new(), holder: Some(subjects) },
     ];
     let callables = signatures.iter().chain([&(Form::Holder, "int[]")]).map(callable).collect();
     CallTable {
         is_chained: subjects > 1,
         max_calls: MAX_CALLS,
-        ..CallTable::new(callables, subjects, places, MAX_LEN)
+        ..CallTable::new(callables, subjects, pools, MAX_LEN)
     }
 }
 
+/// Whether the rules of a table may admit each call of an input.
 #[cfg(test)]
 pub fn may_admit(table: &CallTable, input: &super::Input) -> bool {
-    let context = &mut super::evaluate::Context { fuel: 1 << 20, ..Default::default() };
+    let context =
+        &mut super::precondition::evaluate::Context { fuel: 1 << 20, ..Default::default() };
     input.calls.iter().all(|call| {
         let operands = &table.callables[call.callable].operands;
         table.rules_of(call).is_none_or(|rules| rules.may_admit(operands, call, context))

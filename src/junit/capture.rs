@@ -1,17 +1,20 @@
-//! Turns the bytes that a driver reads into the calls that it makes of the program.
+//! Turns the bytes that a driver reads into the calls that it makes of the program, so that a test
+//! can make those calls without the driver.
 
-use super::seen::Seen;
+use super::fixtures;
 use super::trial::Trials;
+use super::trial::seen::Seen;
 use crate::campaign::STALL;
 use crate::contract::declarable;
-use crate::input::{CallTable, Input, Invocation, Names, Operand, Operands, Script, Step};
+use crate::input::{CallTable, Input, Invocation, Names, Operand, Operands, Script, Step, literal};
 use crate::java::{ClassKind, MethodId, Program};
 use crate::project::Project;
 use crate::worker::{Batch, Budget, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use serde::Deserialize;
 
-/// The agent's `Tap` writes these.
+/// What a driver did with the program's methods and fields in one run. The agent's `Tap` records
+/// it.
 #[derive(Default, Deserialize)]
 pub struct Uses {
     uses: Vec<Use>,
@@ -24,7 +27,7 @@ struct Use {
     name: String,
     descriptor: String,
     operands: Vec<Seen>,
-    /// The number by which later uses know it. None if it threw.
+    /// The number by which later uses refer to the result. None if the use threw.
     result: Option<usize>,
 }
 
@@ -36,13 +39,15 @@ enum Form {
     Write,
 }
 
+/// Runs inputs through a copy of the driver that records its uses.
 pub struct Capture<'a> {
     table: &'a CallTable,
+    /// None if the driver cannot be tapped.
     worker: Option<Worker<'a>>,
 }
 
 impl<'a> Capture<'a> {
-    /// The driver is its top-level class and those inside that. The other classes are the program.
+    /// The driver is its top-level class with the nested ones. All other classes are the program.
     pub fn start(
         project: &Project,
         workers: Workers<'a>,
@@ -56,8 +61,8 @@ impl<'a> Capture<'a> {
                 .filter(|&class| (program.top_level(class) == driver) == is_driver);
             classes.map(|class| program.classes[class].binary_name.clone()).collect()
         };
-        // The calls of a harness that must be set up work only through it, and it is set up once.
-        let stands_alone = table.callables[0].lifecycle().iter().all(Option::is_none);
+        // Calls that rely on a harness's set-up would not work without the harness.
+        let stands_alone = fixtures(project).is_empty();
         let is_tapped = stands_alone && trials.tap(&names(true), &names(false))?;
         Ok(Self {
             table,
@@ -96,13 +101,14 @@ impl Use {
 }
 
 impl Uses {
-    /// The places of the calls of the program's methods, from the last to the first.
+    /// The calls of the program's methods, each with its index among the uses, from the last to the
+    /// first.
     pub fn calls(&self, program: &Program) -> Vec<(usize, MethodId)> {
         let numbered = self.uses.iter().enumerate().rev();
         numbered.filter_map(|(at, each)| Some((at, each.method(program)?))).collect()
     }
 
-    /// Empty if they cannot be written.
+    /// The Java for the uses, for telling inputs apart. Empty if they cannot be written.
     pub fn text(&self, program: &Program) -> String {
         let last = self.calls(program).first().map(|&(last, _)| last);
         let script = last.and_then(|last| self.script(program, last, Operands::Mutable));
@@ -113,7 +119,7 @@ impl Uses {
         script.into_iter().flat_map(|script| script.steps).map(java).collect()
     }
 
-    /// The uses up to some call. None if one has an operand that cannot be written.
+    /// The uses up to the call at `last`. None if one has an operand that cannot be written.
     pub fn script(&self, program: &Program, last: usize, operands: Operands) -> Option<Script> {
         let prefix = &self.uses[..=last];
         let names = Names::beside(program.classes.iter().map(|class| class.name.as_str()));
@@ -134,7 +140,7 @@ impl Uses {
                 writer.types.push(kept.1);
             }
         }
-        Some(Script { steps: writer.steps, names: writer.names })
+        Some(Script { steps: writer.steps, names: writer.names, has_loop: false })
     }
 }
 
@@ -142,13 +148,13 @@ struct Writer<'a> {
     program: &'a Program,
     names: Names,
     steps: Vec<Step>,
-    /// For each result so far.
+    /// The variable and the type of each result so far.
     variables: Vec<String>,
     types: Vec<String>,
 }
 
 impl Writer<'_> {
-    /// Gives the variable for the result, and its type.
+    /// Adds a call of the program. Gives the variable for its result, and that variable's type.
     fn call(
         &mut self,
         used: &Use,
@@ -185,16 +191,20 @@ impl Writer<'_> {
                 is_mutable || (named == Operands::All && operand.mutable_type.is_none())
             }) {
                 let variable = self.names.fresh(&parameter.name);
-                let value =
-                    operand.java.strip_prefix(&format!("new {ty} ")).unwrap_or(&operand.java);
+                let value = if seen.is_array() {
+                    seen.spelling(&self.variables).initialiser(seen, &ty)?
+                } else {
+                    operand.java
+                };
                 self.steps.push(Step::Line(format!("{ty} {variable} = {value};")));
                 (operand.java, operand.mutable_type) = (variable, is_mutable.then_some(ty));
-            } else if parameter.ty.is_reference()
+            } else if is_overloaded && *seen == Seen::Null {
+                operand.java = format!("({ty}) null");
+            } else if is_overloaded
+                && parameter.ty.is_reference()
                 && !parameter.ty.text.ends_with("String")
-                && is_overloaded
-                || (*seen == Seen::Null && is_overloaded)
             {
-                operand.java = format!("({ty}) ({})", operand.java).replace("(null)", "null");
+                operand.java = format!("({ty}) ({})", operand.java);
             }
             arguments.push(operand);
         }
@@ -220,7 +230,7 @@ impl Writer<'_> {
         Some((variable.unwrap_or_default(), ty))
     }
 
-    /// The use of a field, or the call of a method that the program inherits from a library.
+    /// Adds the use of a field, or the call of a method that the program inherits from a library.
     fn other_use(&mut self, used: &Use, is_used: bool) -> Option<(String, String)> {
         let owner = self.program.class_index(&used.owner)?;
         let (class, name) = (&self.program.classes[owner], &used.name);
@@ -254,7 +264,8 @@ impl Writer<'_> {
         Some(Default::default())
     }
 
-    /// The driver may have cast what it got, or an unchecked conversion may have.
+    /// A receiver whose variable is an `Object` needs the cast that the driver, or an unchecked
+    /// conversion, made.
     fn receiver(&self, seen: &Seen, class: &str) -> Option<Operand> {
         let operand = self.operand(seen)?;
         let is_vague = operand.mutable_type.as_deref() == Some("java.lang.Object");
@@ -278,15 +289,12 @@ impl Writer<'_> {
                 length: seen.size(),
                 ..Operand::default()
             },
-            Seen::Scalar { primitive, bits } => {
-                let literal = java.rsplit(") ").next().map(str::to_owned);
-                Operand {
-                    java,
-                    literal,
-                    integer: primitive.range().map(|_| *bits),
-                    ..Operand::default()
-                }
-            }
+            Seen::Scalar { primitive, bits } => Operand {
+                java,
+                literal: Some(literal(*bits, *primitive)),
+                integer: primitive.range().map(|_| *bits),
+                ..Operand::default()
+            },
             Seen::Null | Seen::Text { .. } | Seen::Constant { .. } => {
                 Operand { literal: Some(java.clone()), java, ..Operand::default() }
             }

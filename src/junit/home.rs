@@ -1,13 +1,13 @@
-//! The class whose tests a script joins. From its package and its module, all that the script names
-//! must be in sight.
+//! Chooses the class whose tests a script joins. All that the script names must be visible from
+//! that class's package and module.
 
-use super::imports::words;
+use super::file::imports::words;
 use crate::input::{Script, Step};
 use crate::project::Project;
 use std::collections::BTreeSet;
 
-/// The top-level class of the one under test, or else of another that the script uses. None if no
-/// module depends on all that it uses.
+/// The top-level class around `tested`, or else around another class that the script uses. None if
+/// no module depends on all the classes that it uses.
 pub fn home(project: &Project, tested: usize, script: &Script) -> Option<usize> {
     let program = &project.program;
     let named = named_classes(project, script);
@@ -22,7 +22,7 @@ pub fn home(project: &Project, tested: usize, script: &Script) -> Option<usize> 
                 program.is_open_to(method.class, &program.method(method).modifiers, package)
             })
     };
-    // Where no package will do, javac says why.
+    // Where no package will do, javac's refusal of the test will say why.
     let home = homes.iter().find(is_open_to).or(homes.first())?;
     Some(program.top_level(*home))
 }

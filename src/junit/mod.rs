@@ -1,44 +1,44 @@
-//! From saved inputs to JUnit tests. Every test is compiled and run before it is written.
+//! From saved inputs to JUnit tests.
+//!
+//! Each input becomes a script of statements, which [`capture`] gets from a driver's calls. Then
+//! [`passing`] or [`failing`] adds the assertions, [`trial`] compiles and runs the test, and
+//! [`mod@file`] writes it.
+//!
+//! Invariant: every test is compiled and run before it is written, so a mistake of ours costs a
+//! note and never the user's build.
 
-mod assertion;
 mod capture;
-mod checks;
-mod draft;
-mod earlier;
 mod failing;
-mod files;
+mod file;
 mod home;
-mod imports;
-mod layout;
 mod naming;
-mod observers;
 mod passing;
-mod seen;
-mod select;
-mod settings;
-mod source;
-mod stage;
 mod trial;
 
-pub use files::{Written, version_in_use, write_suite};
-pub use source::Version;
+pub use file::source::Version;
+pub use file::{Written, version_in_use, write_suite};
+
+use file::{earlier, imports};
+use passing::{draft, observers};
+use trial::stage;
 
 use crate::campaign::{Rerun, STALL};
 use crate::finding::Finding;
-use crate::input::{Input, Operands, Script, Strings};
+use crate::input::{Fixtures, Input, Operands, Script, Strings};
 use crate::java::MethodId;
-use crate::note::{Note, NoteKind};
+use crate::note::export::{Disabled, LeftOut, NoScript, NoTest, Reach};
+use crate::note::{ExportNote, Note};
 use crate::project::{Project, Unit};
 use crate::worker::{Variant, Workers};
 use anyhow::Result;
 use capture::Capture;
-use checks::{Checks, last_callable};
 use home::home;
-use stage::Reach;
+use passing::checks::{Checks, last_callable};
+use passing::select;
 use std::collections::{BTreeMap, BTreeSet};
-use trial::{Probe, Trials};
+use trial::{Probe, Trials, settings};
 
-/// A driver's finding is looked for in this many of its last calls.
+/// A driver's finding is looked for in this many of the last calls that the driver made.
 const MOST_SUSPECTS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -49,7 +49,7 @@ pub enum Only {
     Failing,
 }
 
-/// What a test does today.
+/// What a test does with the program as it is today.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Passes,
@@ -65,13 +65,13 @@ pub enum Fate {
 }
 
 impl Fate {
-    /// Why it is disabled, if it is.
-    fn excuse(self) -> Option<&'static str> {
+    /// Why the test is disabled, if it is.
+    fn disabled(self) -> Option<Disabled> {
         match self {
             Self::Passes | Self::Fails | Self::Hangs => None,
-            Self::Exits => Some("it would end the JVM"),
-            Self::Unseen => Some("the fault cannot be seen from outside"),
-            Self::Strays(reach) => Some(reach.excuse()),
+            Self::Exits => Some(Disabled::Exits),
+            Self::Unseen => Some(Disabled::Unseen),
+            Self::Strays(reach) => Some(Disabled::Strays(reach)),
         }
     }
 }
@@ -82,7 +82,7 @@ pub struct Test {
     method: MethodId,
     name: String,
     comment: Vec<String>,
-    /// Classes go by their qualified names.
+    /// The statements, in which classes go by their qualified names.
     body: Vec<String>,
     probe: Probe,
     /// None for a passing test.
@@ -105,10 +105,13 @@ pub struct Exporter<'a> {
     pub only: Option<Only>,
 }
 
-/// The statements that a harness needs before its first test, and after its last.
-fn lifecycle(project: &Project) -> [Option<String>; 2] {
-    let driver = project.targets.units.iter().find(|unit| unit.table.is_raw());
-    driver.map(|unit| unit.table.callables[0].lifecycle()).unwrap_or_default()
+/// The statements that the project's driver needs around its tests.
+fn fixtures(project: &Project) -> Fixtures {
+    let fixtures_of = |unit: &Unit| {
+        let entry_point = &unit.table.callables[0];
+        Some(entry_point.form.driver()?.fixtures(&entry_point.class))
+    };
+    project.targets.units.iter().find_map(fixtures_of).unwrap_or_default()
 }
 
 impl<'a> Exporter<'a> {
@@ -143,31 +146,34 @@ impl<'a> Exporter<'a> {
         Ok(by_class.into_iter().map(|(class, tests)| Suite { class, tests }).collect())
     }
 
-    /// Applies what the trials of all tests have shown: one test may hold a setting that another read.
+    /// Drops or disables tests for what the trials of all tests together have shown: one test may
+    /// hold the value of a setting that another test read.
     fn screen(&self, tests: &mut Vec<Test>, trials: &Trials<'_>, notes: &mut Vec<Note>) {
-        const REASON: &str =
-            "it would hold the value of an environment variable or a system property";
         let (program, telltales) = (&self.project.program, trials.telltales());
         let mut private = BTreeSet::new();
         tests.retain_mut(|test| {
             let is_private = settings::is_any_spelt(&telltales, &test.body);
             test.fate = trials.reach_of(&test.probe).map_or(test.fate, Fate::Strays);
-            match (&test.finding, test.fate.excuse()) {
-                (Some(finding), _) if is_private => {
-                    notes.push(failing::without_test(finding, REASON));
+            match (&test.finding, test.fate.disabled()) {
+                (Some(Finding { id, location, .. }), _) if is_private => {
+                    let (id, reason) = (id.clone(), NoTest::HoldsSetting);
+                    let note = ExportNote::FindingWithoutTest { id, reason };
+                    notes.push(Note::of(note, Some(location.clone())));
                 }
-                (Some(Finding { id, location, .. }), Some(excuse)) => {
-                    let message = format!("the test for finding {id} is disabled: {excuse}");
-                    notes.push(Note::new(NoteKind::Unchecked, Some(location.clone()), message));
+                (Some(Finding { id, location, .. }), Some(reason)) => {
+                    let note = ExportNote::Disabled { id: id.clone(), reason };
+                    notes.push(Note::of(note, Some(location.clone())));
                 }
                 _ => private.extend(is_private.then_some(test.method)),
             }
             !is_private
         });
-        for method in private {
-            let message =
-                format!("a test of {} was left out: {REASON}", program.display_name(method));
-            notes.push(Note::new(NoteKind::Skipped, Some(program.location_of(method)), message));
+        for id in private {
+            let (method, reason) = (program.display_name(id), LeftOut::HoldsSetting);
+            notes.push(Note::of(
+                ExportNote::LeftOut { method, reason },
+                Some(program.location_of(id)),
+            ));
         }
     }
 
@@ -189,6 +195,11 @@ impl<'a> Exporter<'a> {
         };
         let selected = select::select(program, checks, &self.rerun.valid, &mut written)?;
         chosen.extend(selected.into_iter().map(|(unit, input)| (unit, input, Vec::new())));
+        tracing::debug!(
+            saved = self.rerun.valid.len(),
+            chosen = chosen.len(),
+            "chose inputs for passing tests"
+        );
         let (mut cases, mut unwritten) = (Vec::new(), 0);
         for (unit, input, comment) in chosen {
             let scripts = self.scripts(capture, (unit, &input), Strings::Literals, 1)?;
@@ -200,13 +211,10 @@ impl<'a> Exporter<'a> {
         }
         if unwritten > 0 {
             let reason = match capture {
-                Some(_) => {
-                    "the driver's calls for them cannot be written as Java, or it reads the environment"
-                }
-                None => "no module depends on all the classes that they use",
+                Some(_) => NoScript::DriverNotCaptured,
+                None => NoScript::NoCommonModule,
             };
-            let message = format!("{unwritten} of the chosen inputs have no test: {reason}");
-            notes.push(Note::new(NoteKind::Skipped, None, message));
+            notes.push(Note::of(ExportNote::InputsWithoutTest { count: unwritten, reason }, None));
         }
         Ok(cases)
     }
@@ -221,8 +229,9 @@ impl<'a> Exporter<'a> {
         Ok(cases)
     }
 
-    /// The ways to write an input, each with its class. A driver's may end at one of its last calls,
-    /// or else give the bytes to the driver itself.
+    /// The ways to write an input, each with the class whose tests it joins. For a driver, a script
+    /// may end at any of the last `most_ends` calls that it made, or else pass the bytes to the
+    /// driver itself.
     fn scripts(
         &self,
         capture: &mut Option<Capture<'_>>,
@@ -247,7 +256,7 @@ impl<'a> Exporter<'a> {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < table.subjects);
             let callable =
                 if is_subject { &table.callables[0] } else { last_callable(table, input) };
-            let both = BOTH.map(|named| table.to_script(input, strings, named));
+            let both = BOTH.map(|named| table.printer().to_script(input, strings, named));
             scripts.push((callable.method.class, both));
         }
         let housed =

@@ -1,10 +1,11 @@
-//! Names a test after its method, its condition and its outcome.
+//! Names a test after its method, its condition and its outcome, as in
+//! `withdraw_amount5_setsBalanceTo0`.
 
-use super::seen::Seen;
-use crate::input::{Invocation, Operand, Script, Step, capitalised, literal};
+use super::trial::seen::Seen;
+use crate::input::{Invocation, Operand, Script, capitalised, literal};
 use crate::java::{Method, Primitive, Program, Variable};
 
-/// The most arguments that a name speaks of.
+/// The most arguments that a name mentions.
 const MOST_ARGUMENTS: usize = 3;
 const LONGEST_VALUE: usize = 12;
 
@@ -28,12 +29,12 @@ pub fn subject(method: &Method) -> &str {
     if method.is_constructor() { "constructor" } else { &method.name }
 }
 
+/// The condition for a call without telling arguments: what came before it.
 fn history(program: &Program, script: &Script, earlier: Option<&Invocation>) -> Option<String> {
     let method = program.method(earlier?.method);
-    let is_loop = |step: &Step| matches!(step, Step::Line(line) if line.starts_with("for ("));
     Some(if !method.is_constructor() {
         format!("after{}", capitalised(&method.name))
-    } else if script.steps.iter().any(is_loop) {
+    } else if script.has_loop {
         "afterManyCalls".to_owned()
     } else {
         "whenNew".to_owned()

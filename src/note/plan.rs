@@ -4,10 +4,48 @@ use super::NoteKind;
 use derive_more::Display;
 
 #[derive(Clone, Debug, Display)]
-pub enum PlanNote {}
+pub enum PlanNote {
+    #[display("{target}: {obstacle}")]
+    Skipped { target: String, obstacle: Obstacle },
+}
 
 impl PlanNote {
     pub fn kind(&self) -> NoteKind {
-        match *self {}
+        match self {
+            Self::Skipped { .. } => NoteKind::Skipped,
+        }
     }
+}
+
+/// Why no input can call a method.
+#[derive(Clone, Debug, Display)]
+pub enum Obstacle {
+    #[display("its class cannot be named from outside; it is checked when other code calls it")]
+    HiddenClass,
+    #[display("no value can be generated for `{ty} {parameter}`")]
+    NoValue { ty: String, parameter: String },
+    #[display("no type at hand fits the bounds of `{variable}`")]
+    NoTypeFits { variable: String },
+    #[display("its enum has no constant")]
+    EmptyEnum,
+    #[display("no {class} can be built: {reason}")]
+    NoReceiver { class: String, reason: Unbuildable },
+    #[display("no object can be built for it")]
+    NoObject,
+    /// The planner left the method out, and recorded no reason.
+    #[display("")]
+    Unknown,
+}
+
+/// Why no object of a class can be built.
+#[derive(Clone, Debug, Display)]
+pub enum Unbuildable {
+    #[display("it is abstract")]
+    Abstract,
+    #[display("it is abstract, and the classes that can be built override this method")]
+    Overridden,
+    #[display("its constructors are private")]
+    PrivateConstructors,
+    /// Its first constructor or factory cannot be called.
+    Producer(Box<Obstacle>),
 }

@@ -23,10 +23,11 @@ pub fn setups(
         let documented = program
             .lineage(callable.method)
             .flat_map(|id| program.method(id).documented_exceptions());
-        // A precondition may keep out the very calls for which the JDK allows an exception.
+        // A contract's precondition may keep out the very calls for which the JDK's Javadoc allows
+        // an exception.
         let inherited = program.method(callable.method).inherited_exceptions();
         let inherited = inherited.filter(|_| !contracts.has_cases(program, callable.method));
-        let is_driver = callable.form.takes_raw_bytes();
+        let is_driver = callable.form.driver().is_some();
         let declared = program
             .method(callable.method)
             .throws
@@ -50,7 +51,7 @@ pub fn setups(
     targets.callables.iter().map(setup).collect()
 }
 
-/// The agent's `InvokerClass` reads each.
+/// Tells the agent's `InvokerClass` which invokers to generate.
 pub fn write_invokers(
     plan: &mut Request,
     program: &Program,

@@ -1,44 +1,17 @@
-//! A driver as the only target.
+//! With `--driver`, the driver's entry point is the only target.
 
 use super::pattern;
 use super::targets::{Target, Targets, Unit};
 use crate::error::setup_error;
-use crate::input::{CallTable, Callable, Dictionary, Form};
-use crate::java::{MethodId, Program};
+use crate::input::{CallTable, Callable, Dictionary, Driver, Form};
+use crate::java::Program;
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-fn entry_point(program: &Program, id: MethodId) -> Option<(MethodId, Form)> {
-    let method = program.method(id);
-    let form = match (method.name.as_str(), method.descriptor.as_str()) {
-        ("fuzzerTestOneInput", "([B)V") => harness(program, id.class),
-        ("main", "([Ljava/lang/String;)V") => Form::Driver,
-        _ => return None,
-    };
-    (method.is_static() && !method.is_private()).then_some((id, form))
-}
-
-/// The agent's `Lifecycle` makes these calls, by the same rules.
-fn harness(program: &Program, class: usize) -> Form {
-    let has = |name: &str, descriptor: &str| {
-        let own = std::iter::once(&program.classes[class].binary_name);
-        let mut found = own
-            .chain(&program.classes[class].supertypes)
-            .filter_map(|class| program.find_method(class, name, descriptor));
-        found.any(|id| program.method(id).is_static() && !program.method(id).is_private())
-    };
-    let with_arguments = has("fuzzerInitialize", "([Ljava/lang/String;)V");
-    Form::Harness {
-        set_up: (with_arguments.then_some("fuzzerInitialize(new String[0])"))
-            .or_else(|| has("fuzzerInitialize", "()V").then_some("fuzzerInitialize()")),
-        tear_down: has("fuzzerTearDown", "()V").then_some("fuzzerTearDown()"),
-    }
-}
-
 impl Unit {
-    /// Its sync folder is the output folder itself.
+    /// A driver's sync folder is the output folder itself, as AFL expects.
     pub fn of_driver(name: &str, driver: Arc<Callable>, max_len: usize) -> Self {
         Self {
             name: Self::plain_name(name),
@@ -52,15 +25,14 @@ impl Unit {
 
 impl Targets {
     pub(super) fn of_driver(program: &Program, class: &str, max_len: usize) -> Result<Self> {
-        let entry_points: Vec<_> =
-            program.methods().filter_map(|id| entry_point(program, id)).collect();
+        let entry_point = |id| Some((id, Driver::of_method(program, id)?));
+        let entry_points: Vec<_> = program.methods().filter_map(entry_point).collect();
         let named = entry_points
             .iter()
             .filter(|(id, _)| pattern::matches_method(class, &program.display_name(*id)));
-        let Some(&(method, form)) = named.min_by_key(|(_, form)| *form == Form::Driver) else {
-            let cause = format!(
-                "the sources have no class {class} with a static main(String[]) or fuzzerTestOneInput(byte[])"
-            );
+        let Some(&(method, driver)) = named.min_by_key(|(_, driver)| driver.precedence()) else {
+            let cause =
+                format!("the sources have no class {class} with a static {}", Driver::SIGNATURES);
             let classes: Vec<_> = entry_points
                 .iter()
                 .take(5)
@@ -72,11 +44,12 @@ impl Targets {
             };
             return Err(setup_error(cause, help));
         };
-        let class = &program.classes[method.class];
+        let (class, form) = (&program.classes[method.class], Form::EntryPoint(driver));
         let callable =
             Arc::new(Callable::driver(method, form, &class.name, &program.method(method).name));
         let unit = Unit::of_driver(class.simple_name(), Arc::clone(&callable), max_len);
-        let target = Target { method, name: program.display_name(method), callable: Ok(0) };
+        let target =
+            Target { method, name: program.display_name(method), callable: Ok(0), obstacle: None };
         Ok(Self {
             all: vec![target],
             callables: vec![callable],

@@ -10,14 +10,16 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// The most parameters that an error's help lists.
 const MOST_NAMED: usize = 8;
 
+/// One `--grammar` option.
 #[derive(Clone)]
 pub struct GrammarFor {
-    /// As `name` or `Class#method:name`. None for the only one that could have a grammar.
+    /// As `name` or `Class#method:name`. None if only one parameter could have a grammar.
     pub parameter: Option<String>,
     pub grammar: Arc<Grammar>,
-    /// Whether `--pattern` has narrowed it.
+    /// Whether `--pattern` has narrowed the grammar.
     pub has_pattern: bool,
 }
 
@@ -30,7 +32,7 @@ fn texts(callable: &Callable) -> impl Iterator<Item = (usize, &str)> {
 }
 
 impl Targets {
-    /// A later grammar takes the place of an earlier one.
+    /// A later grammar for a parameter replaces an earlier one.
     pub(super) fn give_grammar(&mut self, program: &Program, given: &GrammarFor) -> Result<()> {
         let targets = self.callables.iter().filter(|callable| callable.is_target);
         let names: BTreeSet<_> = targets.flat_map(|it| texts(it)).map(|(_, name)| name).collect();
@@ -58,7 +60,7 @@ impl Targets {
                 is_used = true;
             }
         }
-        // --target may have left its methods out.
+        // It is no mistake if `--target` has left out the methods that have the parameter.
         let mut methods = program.methods().map(|id| program.method(id));
         let is_left_out = self.is_narrowed
             && methods

@@ -7,28 +7,33 @@ use crate::error::setup_error;
 use crate::input::{CallTable, Callable, Dictionary};
 use crate::java::{ClassKind, Location, Method, MethodId, Origin, Program, Shape};
 use crate::jvm::jdk_refusal;
-use crate::note::{Note, NoteKind};
+use crate::note::plan::Obstacle;
+use crate::note::{Note, PlanNote};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// A method or constructor that the user wants fuzzed.
 pub struct Target {
     pub method: MethodId,
     pub name: String,
     /// The index of its first callable, or why it has none.
     pub callable: Result<usize, String>,
+    pub obstacle: Option<Obstacle>,
 }
 
-/// What is searched with one corpus: a method of plain values, or a class.
+/// What is searched with one corpus: a static method of plain values, a class, a two-run clause or
+/// a driver.
 pub struct Unit {
     /// Plain enough for a folder or a shell.
     pub name: String,
-    /// Its sync folder within the output folder, which has one for each node.
+    /// Its sync folder within the output folder. That holds one folder for each node.
     pub folder: PathBuf,
     pub table: CallTable,
     pub dictionary: Dictionary,
-    /// Whether it only chains methods that have units of their own, in case they share static state.
+    /// Whether the unit only chains methods that also have units of their own, in case they share
+    /// static state.
     pub only_shares_state: bool,
 }
 
@@ -48,7 +53,7 @@ pub struct Targets {
     pub of_other_shards: Vec<Unit>,
     /// Whether the user has left some targets out.
     pub is_narrowed: bool,
-    /// The same for some inputs of a grammar.
+    /// Whether `--pattern` has left out some inputs of a grammar.
     pub has_pattern: bool,
     /// The `determines` clauses whose methods may read static state.
     pub with_static_inputs: BTreeSet<Location>,
@@ -69,8 +74,10 @@ impl Targets {
         let callables = plan.callables.iter().rev();
         let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
         let target = |(method, name)| {
-            let obstacle = || plan.obstacles.get(&method).cloned().unwrap_or_default();
-            Target { method, name, callable: first.get(&method).copied().ok_or_else(obstacle) }
+            let obstacle = || plan.obstacles.get(&method).cloned().unwrap_or(Obstacle::Unknown);
+            let found = first.get(&method).copied().ok_or_else(obstacle);
+            let callable = found.clone().map_err(|obstacle| obstacle.to_string());
+            Target { method, name, callable, obstacle: found.err() }
         };
         Ok(Self {
             all: named.into_iter().map(target).collect(),
@@ -95,8 +102,9 @@ impl Targets {
 
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
         self.all.iter().filter_map(|target| {
-            let message = format!("{}: {}", target.name, target.callable.as_ref().err()?);
-            Some(Note::new(NoteKind::Skipped, Some(program.location_of(target.method)), message))
+            let obstacle = target.obstacle.clone()?;
+            let note = PlanNote::Skipped { target: target.name.clone(), obstacle };
+            Some(Note::of(note, Some(program.location_of(target.method))))
         })
     }
 }
@@ -105,8 +113,9 @@ fn is_main(method: &Method) -> bool {
     method.name == "main" && matches!(method.descriptor.as_str(), "([Ljava/lang/String;)V" | "()V")
 }
 
-/// What a library keeps to itself may rely on its callers, and no contract tells how. So it is a
-/// target only for a pattern that matches nothing public, or if nothing at all is public.
+/// Keeps only a library's public API. Its other methods may rely on their callers, and no contract
+/// tells how. So those are targets only for a pattern that matches nothing public, or if nothing at
+/// all is public.
 fn keep_public_api(program: &Program, named: &mut BTreeMap<MethodId, String>, patterns: &[String]) {
     let public = || named.iter().filter(|(id, _)| program.is_public_api(**id));
     if public().next().is_none() {
@@ -119,7 +128,8 @@ fn keep_public_api(program: &Program, named: &mut BTreeMap<MethodId, String>, pa
     });
 }
 
-/// The written, non-private methods and constructors that the patterns choose.
+/// The non-private methods and constructors that `--target` and `--exclude` choose, with their
+/// names.
 fn chosen(
     program: &Program,
     contracts: &Contracts,
@@ -140,7 +150,8 @@ fn chosen(
             && !is_main(method)
             && !in_constant
     };
-    // Nothing else would make an object of such a class, so its clauses would pass unseen.
+    // An implicit constructor is a target if nothing else would make an object of its class, whose
+    // invariants would then go unchecked.
     let is_the_only_way_in = |&id: &MethodId| {
         let (class, method) = (&program.classes[id.class], program.method(id));
         let mut of_objects =
@@ -188,7 +199,7 @@ fn chosen(
     let any = |patterns: &[String], name: &str| {
         patterns.iter().any(|pattern| pattern::matches_method(pattern, name))
     };
-    // Elsewhere, a file that is excluded is only compiled because others need it.
+    // In a plain source folder, an excluded file is only compiled because others need it.
     let keeps_all_files = options.layout.managed.is_some() || options.layout.is_compiled;
     let files: Vec<_> = options.excludes.iter().filter(|_| keeps_all_files).collect();
     named.retain(|id, name| {

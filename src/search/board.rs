@@ -1,5 +1,5 @@
-//! What the searches of one unit tell each other. Each worker has a search of its own, so no lock
-//! is held while inputs are made or run.
+//! The log through which the searches of one unit share what they find. Each worker has a search of
+//! its own, so no lock is held while inputs are made or run.
 
 use super::corpus::{Entry, Worth};
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,14 +7,11 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub enum News {
-    Feature {
-        entry: usize,
-        bucket: u8,
-    },
-    /// This conjunct has held.
-    Met {
-        site: usize,
-    },
+    /// A run has reached this bucket of hit counts in this entry of the coverage map.
+    Feature { entry: usize, bucket: u8 },
+    /// This conjunct of a precondition has held for the first time.
+    Met { site: usize },
+    /// An input has joined the corpus.
     Kept(Arc<Entry>, Worth),
 }
 
@@ -26,8 +23,8 @@ pub struct Board {
 }
 
 impl Board {
-    /// Gives how many of the features no search had reached. So of two workers that find the same
-    /// thing, only one saves it.
+    /// Gives how many of the features are new to all searches. So of two workers that find the same
+    /// feature, only one saves its input.
     pub fn claim(&mut self, features: &[(usize, u8)]) -> usize {
         let before = self.news.len();
         for &(entry, bucket) in features {
@@ -40,7 +37,7 @@ impl Board {
         self.news.len() - before
     }
 
-    /// Tells whether the conjunct had never held.
+    /// Records that a conjunct has held. Tells whether that is new.
     pub fn meet(&mut self, site: usize) -> bool {
         let is_new = self.met.insert(site);
         self.news.extend(is_new.then_some(News::Met { site }));
@@ -51,7 +48,7 @@ impl Board {
         self.news.push(News::Kept(Arc::new(entry), worth));
     }
 
-    /// What has come after so much news.
+    /// The news after the first `known` items.
     pub fn since(&self, known: usize) -> Vec<News> {
         self.news[known..].to_vec()
     }

@@ -1,7 +1,6 @@
 //! The inputs worth mutating, and the choice among them.
 
 use crate::input::{CallTable, Comparisons, Hints, Input, Template};
-use crate::technique::Technique;
 use fastrand::Rng;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -9,10 +8,11 @@ use std::sync::{Arc, OnceLock};
 /// How often a new entry is chosen ahead of the others. Its comparisons are still unexplored.
 const FIRST_TURNS: u64 = 24;
 
-/// A costly entry gets fewer, so that they take at most this many steps.
+/// A costly entry gets fewer first turns, so that they take at most this many steps.
 const STEPS_FOR_FIRST_TURNS: u64 = 1 << 20;
 
-/// The share of the choices that a near miss gets: at first, and after it has stopped improving.
+/// One choice in this many is a near miss: for `EAGER_CHOICES` after a new conjunct was missed, and
+/// after that.
 const EAGER_ODDS: u32 = 2;
 const WEARY_ODDS: u32 = 12;
 const EAGER_CHOICES: u32 = 2048;
@@ -20,13 +20,15 @@ const EAGER_CHOICES: u32 = 2048;
 /// One choice in this many is no parent at all, for a wholly new input.
 const FRESH_ODDS: u32 = 24;
 
-/// One family of sequences in this many gets the calls of a second parent.
+/// One family of call sequences in this many gets the calls of a second parent.
 const MATING_ODDS: u32 = 16;
 
-/// Invalid inputs are cheap, and minor ones are many. Either would otherwise take most of the turns.
+/// An invalid or a minor entry counts as this many times as costly. Invalid inputs are cheap and
+/// minor ones are many, so either would otherwise take most of the turns.
 const PENALTY: u64 = 8;
 
-/// Of the time, for an entry that no counter needs: a bug need not show in coverage.
+/// The share that even an entry gets whose counters all have faster entries: a bug need not show in
+/// coverage.
 const LEAST_SHARE: f64 = 0.03;
 
 /// What decides how often an entry is chosen.
@@ -34,21 +36,23 @@ const LEAST_SHARE: f64 = 0.03;
 pub struct Worth {
     pub cost: u64,
     pub is_valid: bool,
-    /// Whether it is a sequence or a parser's input that only reached known places a new number of
-    /// times, or a single call among pairs.
+    /// Whether the entry is a call sequence or a parser's input that only reached known counters a
+    /// new number of times, or a single call among pairs.
     pub is_minor: bool,
 }
 
+/// An input, with what its traced run has shown.
 pub struct Entry {
     pub input: Input,
-    /// Empty unless it is a driver's.
+    /// The input's bytes, if it is for a driver without a grammar.
     pub bytes: Vec<u8>,
     pub hints: Hints,
-    /// Those that its run hit.
+    /// The counters that its run hit.
     pub counters: Vec<u32>,
-    /// The sites of the comparisons whose operands differed in its run, and maybe always do.
+    /// The sites of the comparisons whose operands differed in its run, and may never have been
+    /// equal.
     pub unequal: Vec<i32>,
-    /// Made when it is first needed.
+    /// Made when the entry is first patched.
     pub template: OnceLock<Template>,
 }
 
@@ -68,9 +72,10 @@ impl Entry {
 
 #[derive(Default)]
 pub struct Corpus {
-    /// Each covered something new. An invalid one shows the way through a driver's decoding.
+    /// Each covered something new. An invalid entry is kept if it got further through a driver's
+    /// decoding.
     entries: Vec<Arc<Entry>>,
-    /// The indices of those that hold only valid calls.
+    /// The indices of the entries that hold only valid calls.
     valid: Vec<usize>,
     /// For each conjunct that has never held, the input that came nearest. Never saved.
     pub near_misses: BTreeMap<usize, Entry>,
@@ -111,13 +116,14 @@ impl Corpus {
     }
 
     /// Each counter is shared among the entries that hit it, and the fast ones get most. So the
-    /// only way to a rare branch has a whole share, and a slow way to common ones next to none. More
-    /// than a whole one would let a long new stretch of code take all the time.
+    /// only entry that reaches a rare branch has a whole share, and a slow way to common branches
+    /// has next to none. The cap of one share keeps a long new stretch of code from taking all the
+    /// time.
     fn weight(&self, index: usize) -> f64 {
         let speed = 1.0 / self.costs[index] as f64;
         let counters = self.entries[index].counters.iter();
         let shares: f64 = counters.map(|counter| speed / self.holders[counter]).sum();
-        speed * (LEAST_SHARE + if Technique::Rarity.is_on() { shares.min(1.0) } else { 0.0 })
+        speed * (LEAST_SHARE + shares.min(1.0))
     }
 
     pub fn add_near_miss(&mut self, site: usize, entry: Entry) {
@@ -142,6 +148,7 @@ impl Corpus {
         }
     }
 
+    /// The parent of the next family. None asks for a wholly new input.
     pub fn choose(&mut self, rng: &mut Rng) -> Option<&Entry> {
         if rng.u32(..FRESH_ODDS) == 0 {
             return None;
@@ -160,7 +167,7 @@ impl Corpus {
         self.choose_entry(rng)
     }
 
-    /// By weight alone.
+    /// Chooses by weight alone, with no favour for near misses or new entries.
     pub fn choose_entry(&self, rng: &mut Rng) -> Option<&Entry> {
         self.by_weight(rng).map(Arc::as_ref)
     }

@@ -1,104 +1,72 @@
 //! Makes the inputs of a batch.
 
-use super::Search;
-use super::corpus::Entry;
-use super::pace::Style;
-use crate::input::{CallTable, Family, Generator, Hints, Input, Pairing, Sides, Template};
-use crate::technique::Technique;
-use crate::worker::{Batch, Budget};
+use super::corpus::{Corpus, Entry};
+use super::effort;
+use super::knowledge::Knowledge;
+use super::pace::{Pace, Style};
+use crate::input::mutate::pairs::{PairMutator, make_side};
+use crate::input::mutate::{cross, mutate, mutate_bytes};
+use crate::input::{
+    CallTable, Family, Generator, Hints, Input, Pairing, Repairer, Sides, Template, fresh_bytes,
+};
+use crate::worker::Batch;
+use fastrand::Rng;
 
-/// Inputs come in families of one parent and one plan. A small batch has small families, so that
+/// Inputs come in *families* of one parent and one plan. A small batch has small families, so that
 /// it is no less varied.
 const MOST_SIBLINGS: usize = 24;
 const LEAST_FAMILIES: usize = 128;
 
-/// Pairs of objects depend on which two parents meet, more than on the values tried.
+/// For pairs of objects, which two parents meet matters more than which values are tried.
 const MOST_SIBLINGS_OF_CHAINED_PAIRS: usize = 2;
 
-/// One family in this many is left as it is. A repair only reaches some of the valid inputs, and
-/// the checker has the last word on which those are.
+/// One family in this many is not repaired. A repair only reaches some of the valid inputs, and the
+/// checker has the last word on which those are.
 const UNREPAIRED_ODDS: u32 = 8;
-
-/// In steps: for changing and encoding an input's values, for patching one, and for an instance
-/// of a quantifier in a repair.
-const EFFORT_PER_RESHAPED: u64 = 100;
-const EFFORT_PER_PATCHED: u64 = 2;
-const EFFORT_PER_TURN: u64 = 40;
-
-/// The same for a byte of text that is put into a sentence.
-const EFFORT_PER_PARSED_BYTE: u64 = 2000;
 
 /// Patching gives up on a batch after this many entries with nothing to patch.
 const MOST_BLANKS: usize = 16;
 
-impl Search<'_> {
-    /// Gives how many of the inputs came from those waiting, and the effort of making the others.
-    pub(super) fn fill(&mut self, batch: &mut Batch, size: usize, budget: Budget) -> (usize, u64) {
-        let table = &self.unit.table;
-        batch.clear();
-        if budget == Budget::FULL {
-            self.waiting.extend(self.cut_short.take());
-        }
-        while batch.len() < size && !batch.is_full() {
-            let Some(input) = self.waiting.get(batch.len()) else { break };
-            if !batch.push(table, input) {
-                self.waiting.remove(batch.len());
-            }
-        }
-        let unchanged = batch.len();
-        let dictionary = self.vocabulary.choose(self.unit, &mut self.rng);
-        let generator = Generator::new(table, dictionary, &mut self.rng, self.pace.reach());
-        let mut filler =
-            Filler { table, generator, batch, size, child: Input::default(), effort: 0 };
-        let mut blanks = if self.pace.style() == Style::Patching { 0 } else { MOST_BLANKS };
-        let mut family = Family::default();
-        while blanks < MOST_BLANKS && filler.room() > 0 {
-            let parent = self.corpus.choose_entry(filler.generator.rng);
-            blanks += usize::from(!parent.is_some_and(|parent| filler.patch(parent, &mut family)));
-        }
-        let is_climbing = self.pace.style() == Style::Climbing;
-        let climb =
-            is_climbing.then(|| self.goals.climb(&self.feedback, filler.generator.rng)).flatten();
-        filler.batch.goal = climb.map(|(site, _)| site);
-        let (splices, repairs) = (Technique::Splicing.is_on(), Technique::Repair.is_on());
-        while filler.room() > 0 {
-            if table.has_grammar
-                && let Some(mate) = self.corpus.any_entry(filler.generator.rng)
-            {
-                filler.generator.mate_sentences_with(&mate.input);
-            }
-            let rng = &mut *filler.generator.rng;
-            let mate = splices.then(|| self.corpus.choose_mate(table, rng).cloned()).flatten();
-            let is_repaired = repairs && !table.rules.is_empty() && rng.u32(..UNREPAIRED_ODDS) > 0;
-            let stranger = (table.pairing.is_some() && !Technique::Deriving.is_on())
-                .then(|| self.corpus.choose(rng).map(|entry| entry.input.clone()));
-            let parent = climb.map(|(_, entry)| entry).or_else(|| self.corpus.choose(rng));
-            if let Some(pairing) = &table.pairing {
-                let mate = filler.sides_of(mate.as_ref().map(|mate| &mate.input));
-                match stranger {
-                    None => filler.derive(pairing, parent, &mate, repairs),
-                    Some(stranger) => {
-                        filler.pair_by_chance(pairing, parent, stranger.as_ref(), &mate[0]);
-                    }
-                }
-            } else if table.takes_any_bytes() {
-                filler.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
-            } else {
-                filler.reshape(parent, mate.as_ref().map(|mate| &mate.input), is_repaired);
-            }
-        }
-        let evaluating = EFFORT_PER_TURN * filler.generator.turns_evaluated as u64;
-        let parsing = EFFORT_PER_PARSED_BYTE * filler.generator.bytes_parsed as u64;
-        (unchanged, filler.effort + evaluating + parsing)
+/// Fills a batch up to `size` inputs in the pace's style. Gives the effort of making them.
+pub fn fill(
+    batch: &mut Batch,
+    size: usize,
+    pace: &Pace,
+    knowledge: &mut Knowledge<'_>,
+    rng: &mut Rng,
+) -> u64 {
+    let Knowledge { unit, feedback, corpus, goals, vocabulary, .. } = knowledge;
+    let (table, dictionary) = (&unit.table, vocabulary.choose(unit, rng));
+    let generator = Generator::new(table, dictionary, rng, pace.reach());
+    let (repairer, child) = Default::default();
+    let mut filler = Filler { table, generator, repairer, batch, size, child, effort: 0 };
+    let mut climb = None;
+    match pace.style() {
+        Style::Reshaping => {}
+        Style::Patching => filler.patch_all(corpus),
+        Style::Climbing => climb = goals.climb(feedback, filler.generator.rng),
     }
+    filler.batch.goal = climb.map(|(site, _)| site);
+    while filler.room() > 0 {
+        filler.add_family(corpus, climb.map(|(_, best)| best));
+    }
+    let evaluating = effort::PER_TURN * filler.repairer.turns_evaluated as u64;
+    let parsing = effort::PER_PARSED_BYTE * filler.generator.bytes_parsed as u64;
+    filler.effort + evaluating + parsing
+}
+
+/// Whether the next family is to be repaired.
+fn draw_repair(rng: &mut Rng) -> bool {
+    rng.u32(..UNREPAIRED_ODDS) > 0
 }
 
 struct Filler<'f> {
     table: &'f CallTable,
     generator: Generator<'f>,
+    repairer: Repairer,
     batch: &'f mut Batch,
     size: usize,
-    /// Kept for its buffers.
+    /// The input being made, kept for its buffers.
     child: Input,
     effort: u64,
 }
@@ -108,7 +76,29 @@ impl Filler<'_> {
         if self.batch.is_full() { 0 } else { self.size - self.batch.len() }
     }
 
-    /// Makes each sibling of a family under one plan.
+    /// Adds a family whose parent is the best input of a climb, or else from the corpus.
+    fn add_family(&mut self, corpus: &mut Corpus, climbed: Option<&Entry>) {
+        let table = self.table;
+        if table.has_grammar
+            && let Some(mate) = corpus.any_entry(self.generator.rng)
+        {
+            self.generator.mate_sentences_with(&mate.input);
+        }
+        let rng = &mut *self.generator.rng;
+        let mate = corpus.choose_mate(table, rng).cloned();
+        let is_repaired = !table.rules.is_empty() && draw_repair(rng);
+        let parent = climbed.or_else(|| corpus.choose(rng));
+        if let Some(pairing) = &table.pairing {
+            let mate = self.sides_of(mate.as_ref().map(|mate| &mate.input));
+            self.derive(pairing, parent, &mate);
+        } else if table.takes_any_bytes() {
+            self.change_bytes(parent, mate.as_ref().map_or(&[], |mate| &mate.bytes));
+        } else {
+            self.reshape(parent, mate.as_ref().map(|mate| &mate.input), is_repaired);
+        }
+    }
+
+    /// Makes the siblings of a family, all under one plan.
     fn family(&mut self, mut add_sibling: impl FnMut(&mut Self)) {
         let (plan, before) = (self.generator.rng.u64(..), self.batch.bytes().len());
         let has_chained_pairs = self.table.pairing.is_some() && self.table.is_chained;
@@ -117,68 +107,48 @@ impl Filler<'_> {
             if self.room() > 0 {
                 self.generator.follow_plan(plan);
                 add_sibling(self);
-                self.effort += EFFORT_PER_RESHAPED;
+                self.effort += effort::PER_RESHAPED;
             }
         }
         self.effort += (self.batch.bytes().len() - before) as u64;
     }
 
     fn reshape(&mut self, parent: Option<&Entry>, mate: Option<&Input>, is_repaired: bool) {
-        self.family(|Self { table, generator, batch, child, .. }| {
+        self.family(|Self { table, generator, repairer, batch, child, .. }| {
             if let Some(parent) = parent {
                 child.clone_from(&parent.input);
                 if let Some(mate) = mate {
-                    generator.cross(child, mate);
+                    cross(generator, child, mate);
                 }
-                generator.mutate(child, &parent.hints);
+                mutate(generator, child, &parent.hints);
             } else {
                 *child = generator.input();
             }
             if is_repaired {
-                generator.repair(child);
+                repairer.repair(generator, child);
             }
             batch.push(table, child);
         });
     }
 
-    fn derive(&mut self, pairing: &Pairing, parent: Option<&Entry>, mate: &Sides, repairs: bool) {
+    fn derive(&mut self, pairing: &Pairing, parent: Option<&Entry>, mate: &Sides) {
         let sides = self.sides_of(parent.map(|parent| &parent.input));
-        let (none, repairs) =
-            (Hints::default(), repairs && self.generator.rng.u32(..UNREPAIRED_ODDS) > 0);
-        let hints = parent.map_or(&none, |parent| &parent.hints);
-        self.family(|Self { table, generator, batch, effort, .. }| {
-            let pair = generator.derive(pairing, (sides.clone(), mate), hints, repairs);
-            *effort += EFFORT_PER_RESHAPED * pair.calls.len() as u64;
+        let (no_hints, is_repaired) = (Hints::default(), draw_repair(self.generator.rng));
+        let hints = parent.map_or(&no_hints, |parent| &parent.hints);
+        self.family(|Self { table, generator, repairer, batch, effort, .. }| {
+            let repairer = is_repaired.then_some(repairer);
+            let pair =
+                PairMutator { generator, repairer, pairing, hints }.derive(sides.clone(), mate);
+            *effort += effort::PER_RESHAPED * pair.calls.len() as u64;
             batch.push(table, &pair);
         });
     }
 
-    /// What deriving is measured against: each side is a mutation of a parent of its own.
-    fn pair_by_chance(
-        &mut self,
-        pairing: &Pairing,
-        parent: Option<&Entry>,
-        other: Option<&Input>,
-        mate: &Input,
-    ) {
-        let ([first, _], [_, second]) =
-            (self.sides_of(parent.map(|it| &it.input)), self.sides_of(other));
-        self.family(|Self { table, generator, batch, .. }| {
-            let mut sides = [first.clone(), second.clone()];
-            for side in &mut sides {
-                generator.change_side(side, mate, &Hints::default(), true);
-            }
-            batch.push(
-                table,
-                &if generator.rng.u32(..8) == 0 { sides[0].clone() } else { pairing.join(sides) },
-            );
-        });
-    }
-
+    /// The sides of a pair. Any other input, or a new one, is doubled.
     fn sides_of(&mut self, input: Option<&Input>) -> Sides {
         input.and_then(Input::sides).unwrap_or_else(|| {
             let mut side = input.cloned().unwrap_or_else(|| self.generator.input());
-            self.generator.make_side(&mut side);
+            make_side(&mut self.generator, &mut side);
             [side.clone(), side]
         })
     }
@@ -188,26 +158,58 @@ impl Filler<'_> {
         self.family(|Self { table, generator, batch, .. }| {
             if let Some(parent) = parent {
                 bytes.clone_from(&parent.bytes);
-                generator.mutate_bytes(&mut bytes, &parent.hints, mate);
+                mutate_bytes(generator, &mut bytes, &parent.hints, mate);
             } else {
-                bytes = generator.fresh_bytes();
+                bytes = fresh_bytes(generator);
             }
             batch.push_bytes(table, &bytes);
         });
+    }
+
+    /// Fills the batch with patched entries, unless too many have nothing to patch.
+    fn patch_all(&mut self, corpus: &Corpus) {
+        let (mut blanks, mut family) = (0, Family::default());
+        while blanks < MOST_BLANKS && self.room() > 0 {
+            let parent = corpus.choose_entry(self.generator.rng);
+            blanks += usize::from(!parent.is_some_and(|parent| self.patch(parent, &mut family)));
+        }
     }
 
     /// Tells whether the parent has anything to patch.
     fn patch(&mut self, parent: &Entry, family: &mut Family) -> bool {
         let template = parent.template.get_or_init(|| {
             let template = Template::new(self.table, &parent.input, self.generator.rng);
-            self.generator.turns_evaluated += template.turns_evaluated;
+            self.effort += effort::PER_TURN * template.turns_evaluated as u64;
             template
         });
-        let has_spots = self.generator.patch(template, &parent.hints, family);
+        let has_spots = template.patch(&mut self.generator, &parent.hints, family);
         if has_spots {
             self.batch.push_family(self.table, family, parent.input.calls.len(), self.room());
-            self.effort += EFFORT_PER_RESHAPED + EFFORT_PER_PATCHED * family.words.len() as u64;
+            self.effort += effort::PER_RESHAPED + effort::PER_PATCHED * family.words.len() as u64;
         }
         has_spots
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::input::Family;
+    use crate::input::samples::{EVERY_TYPE, table};
+    use crate::worker::Batch;
+
+    #[test]
+    fn a_batch_holds_each_input_of_a_family_as_its_base_with_one_word_overwritten() {
+        let (table, mut batch) = (table(&EVERY_TYPE, true), Batch::default());
+        for size in [1, 2, 4, 8] {
+            let family = Family { base: vec![9; 12], offset: 3, size, words: (0..20).collect() };
+            batch.clear();
+            batch.push_family(&table, &family, 1, 7);
+            assert_eq!(batch.len(), 7);
+            for index in 0..batch.len() {
+                let mut wanted = family.base.clone();
+                wanted[3..][..size].copy_from_slice(&(index as u64).to_le_bytes()[..size]);
+                assert_eq!(batch.encoded(index), wanted);
+            }
+        }
     }
 }

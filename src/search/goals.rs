@@ -1,5 +1,6 @@
-//! Comparisons whose operands have never been equal, and the climb that closes the gap of one. That
-//! reaches a computed condition, the boundary of a branch, and the edge of a postcondition.
+//! *Goals* are the comparisons whose operands have never been equal. A *climb* closes the gap of
+//! one, batch by batch. That reaches a computed condition, the boundary of a branch, and the edge
+//! of a postcondition.
 
 use super::corpus::Entry;
 use crate::input::{CallTable, Comparisons, Gap, Input};
@@ -8,11 +9,12 @@ use fastrand::Rng;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-/// A climb ends after so many batches that came no nearer: few at first, and more with each try.
+/// A climb ends after this many batches that came no nearer, times the number of tries at its goal.
 const FIRST_PATIENCE: u32 = 3;
 const MOST_PATIENCE: u32 = 48;
 
-/// A goal that has withstood so many climbs is likely out of reach, and costs more of the share.
+/// A goal that has withstood this many climbs is likely out of reach. Its batches then count as
+/// more effort, which leaves more time for the other styles.
 const TRIES_PER_SURCHARGE: u32 = 16;
 const MOST_SURCHARGE: u32 = 4;
 
@@ -22,7 +24,7 @@ const MOST_STARTS: usize = 8;
 #[derive(Default)]
 pub struct Goals {
     by_site: HashMap<i32, Goal>,
-    /// The sites of those that are not known to be reached, in their turn.
+    /// The sites of the goals that are not known to be reached, in the order of their next climbs.
     queue: VecDeque<i32>,
     current: Option<Climb>,
 }
@@ -73,6 +75,7 @@ impl Goals {
             let goal = self.by_site.get_mut(&site).filter(|_| !is_reached(site));
             self.current = goal.map(|goal| {
                 goal.tries += 1;
+                tracing::trace!(site, tries = goal.tries, "a climb starts");
                 Climb {
                     site,
                     best: Arc::clone(&goal.starts[rng.usize(..goal.starts.len())]),
@@ -85,11 +88,12 @@ impl Goals {
         self.current.as_ref().map(|climb| (climb.site, &*climb.best))
     }
 
-    /// Takes the nearest input of a batch. Gives it back if it has reached a specification's goal.
+    /// Takes the nearest input of a batch. Gives it back if it has reached a goal in a
+    /// specification.
     pub fn advance(&mut self, table: &CallTable, nearest: Option<(Input, Gap)>) -> Option<Input> {
         let mut climb = self.current.take()?;
         climb.idle_batches += 1;
-        // One that is only as near may be a way across a plateau.
+        // An input that is only as near as the best may be a way across a plateau.
         if let Some((input, gap)) = nearest.filter(|(_, gap)| gap.distance <= climb.distance) {
             if gap.distance == 0 {
                 return (climb.site < 0).then_some(input);

@@ -1,35 +1,38 @@
-//! How the next batch is made, how large it is, how many steps its runs get, and how long its inputs
-//! may grow.
+//! How the next batch is made, how large it is, how many steps its runs get, and how long its
+//! inputs may grow.
 
 use super::Yield;
 use crate::input::CallTable;
-use crate::technique::Technique;
 use crate::worker::Budget;
 
 const SMALLEST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 8192;
 
-/// Where inputs take many steps, most batches get this one, or little would be run.
+/// Where inputs take many steps, most batches get this budget, or few inputs would run.
 const SHORT: Budget = Budget { steps_per_run: 1 << 12, ..Budget::FULL };
 
-/// So many follow a costly batch, and more until they have had as much effort as that one.
+/// This many short batches follow a costly one, and more until they have had as much effort as it
+/// had.
 const SHORT_BATCHES: u32 = 6;
 
+/// The *reach* is how long arrays and loops may grow by chance alone. It starts small, since short
+/// inputs are fast.
 const FIRST_REACH: usize = 8;
 
 /// The reach doubles after this many batches without progress.
 const BATCHES_PER_DOUBLING: u32 = 8;
 
-/// A climb takes one step with each batch.
+/// A climb takes one step with each batch, so its batches stay small.
 const LARGEST_CLIMBING_BATCH: usize = 256;
 
-/// Reshaping alone finds what is shallow, so the other styles count as having had this much.
+/// Reshaping alone finds the shallow branches first, so the other styles start as if they had had
+/// this much effort.
 const HEAD_START: u64 = 1_000_000;
 
 /// A way to make the inputs of a batch.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
-    /// Any change, to the values of an input.
+    /// Any mutation of an input's values.
     Reshaping,
     /// Scalars overwritten in an encoded input, which takes a tenth of the time.
     Patching,
@@ -37,12 +40,12 @@ pub enum Style {
     Climbing,
 }
 
-/// What one style has had.
+/// The effort that one style has had.
 #[derive(Clone, Copy)]
 struct Account {
     style: Style,
     share: u64,
-    /// Divided by its share.
+    /// The effort so far, divided by the share.
     effort: u64,
     batch_size: usize,
 }
@@ -60,8 +63,9 @@ pub struct Pace {
 impl Pace {
     pub fn new(table: &CallTable) -> Self {
         let max_len = table.max_len.max(table.max_calls);
-        // A driver's bytes are cheap to change anyway, and a parser has thousands of goals that no
-        // input reaches. A sequence is mostly about its calls.
+        // The shares of the effort, beside 12 for reshaping. A driver's bytes are cheap to change
+        // anyway, and a parser has thousands of goals that no input reaches. In a call sequence the
+        // calls matter more than the scalars.
         let (patching, climbing) = match (table.is_raw() || table.has_grammar, table.is_chained) {
             (true, _) => (0, 1),
             // Patching would change one side of a pair alone.
@@ -71,8 +75,8 @@ impl Pace {
         };
         let shares = [
             (Style::Reshaping, 12, 0),
-            (Style::Patching, patching * u64::from(Technique::Patching.is_on()), HEAD_START),
-            (Style::Climbing, climbing * u64::from(Technique::Climbing.is_on()), HEAD_START / 4),
+            (Style::Patching, patching, HEAD_START),
+            (Style::Climbing, climbing, HEAD_START / 4),
         ];
         let account =
             |(style, share, effort)| Account { style, share, effort, batch_size: SMALLEST_BATCH };
@@ -95,7 +99,8 @@ impl Pace {
         self.accounts[self.current].style
     }
 
-    /// The one that is furthest behind its share. One that cannot be used saves nothing up.
+    /// Chooses the style that is furthest behind its share. A style that cannot be used saves no
+    /// effort up.
     pub fn choose_style(&mut self, is_usable: impl Fn(Style) -> bool) {
         let usable =
             self.accounts.iter().enumerate().filter(|(_, account)| is_usable(account.style));
@@ -120,12 +125,13 @@ impl Pace {
         steps > executed as u64 * u64::from(SHORT.steps_per_run)
     }
 
+    /// Books a batch of `sent` inputs, and adapts the next batch's size, budget and reach.
     pub fn record(&mut self, sent: usize, gain: &Yield, surcharge: u64, is_costly: bool) {
         let (executed, is_progress) = (gain.runs as usize, gain.is_progress);
         let account = &mut self.accounts[self.current];
         account.effort += surcharge * gain.effort / account.share;
         let size = match (executed < sent, is_progress) {
-            // Whatever did not fit the budget was made in vain.
+            // The inputs that did not fit the budget were made in vain.
             (true, _) => executed + executed / 2,
             // What was just learnt should be used soon.
             (false, true) => account.batch_size,
@@ -150,6 +156,7 @@ impl Pace {
         if self.idle_batches == BATCHES_PER_DOUBLING {
             self.idle_batches = 0;
             self.reach = (2 * self.reach).min(self.max_len);
+            tracing::trace!(reach = self.reach, "no progress, so inputs may grow longer");
         }
     }
 }

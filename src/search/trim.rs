@@ -1,29 +1,28 @@
-//! Cuts a new input down to the calls, elements or bytes that made it new. Idle ones would slow all its offspring,
-//! and draw most of their changes.
+//! Cuts a new input down to the calls, elements or bytes that made it new. The rest would slow all
+//! its offspring, and draw most of their mutations.
 
-use crate::input::{CallTable, Input, Oracle, trim};
+use super::effort;
+use crate::input::{CallTable, Input, Oracle, trim, trim_bytes};
 use crate::worker::{Batch, Budget, Mode, Outcome, Worker};
 use anyhow::Result;
 
-/// The work that one input's trimming may take, in steps; less if only its hit counts are new.
+/// The effort that trimming one input may take, and the same if only its hit counts are new.
 const MOST_EFFORT: u64 = 2_000_000;
 const MOST_EFFORT_FOR_COUNTS: u64 = 200_000;
 
-/// Without one of its calls a sequence may run far longer, and is then no gain. It gets this many
-/// times the steps of the whole.
+/// A candidate gets this many times the steps of the whole input. Without one of its calls a
+/// sequence may run far longer, and is then no gain.
 const LEEWAY: u64 = 4;
 const LEAST_STEPS: u64 = 1 << 12;
 
-const MOST_PIECES: usize = 16;
-
 pub struct Trimmed {
     pub input: Input,
-    /// What its run takes, if it has changed.
+    /// The steps of the trimmed input's run. None if nothing was trimmed.
     pub steps: Option<u64>,
     pub effort: u64,
 }
 
-/// The worker must hold feedback that lacks the features.
+/// The worker must hold feedback that still lacks the outcome's features.
 pub fn trimmed(
     worker: &mut Worker<'_>,
     table: &CallTable,
@@ -52,27 +51,13 @@ pub fn trimmed(
     Ok(Trimmed { input, steps: oracle.steps, effort: oracle.effort })
 }
 
-/// Drops each half that is not needed, then each quarter, and so on.
-fn trim_bytes(input: &Input, oracle: &mut impl Oracle) -> Result<Input> {
-    let mut bytes: Vec<_> = input.bytes().collect();
-    let mut size = bytes.len();
-    while size > 1 && size * MOST_PIECES > bytes.len() {
-        size = size.div_ceil(2);
-        for start in (0..bytes.len()).step_by(size).rev() {
-            let rest = [&bytes[..start], bytes.get(start + size..).unwrap_or_default()].concat();
-            if oracle.has_patience() && oracle.first_failing(&[Input::of_bytes(&rest)])?.is_some() {
-                bytes = rest;
-            }
-        }
-    }
-    Ok(Input::of_bytes(&bytes))
-}
-
+/// Accepts the candidates that reach all of some features.
 struct StillCovers<'a, 'w> {
     worker: &'a mut Worker<'w>,
     table: &'a CallTable,
     features: &'a [(usize, u8)],
-    /// Equal sides would cover the same, but few changes make a pair of them again.
+    /// Whether a pair's sides must still differ. Equal sides would cover the same, but few
+    /// mutations make them differ usefully again.
     keeps_difference: bool,
     budget: Budget,
     steps: Option<u64>,
@@ -94,8 +79,7 @@ impl Oracle for StillCovers<'_, '_> {
         }
         let batch = Batch::of(self.table, candidates);
         let result = self.worker.run(&batch, Mode::Measure, self.budget, None)?;
-        self.effort +=
-            if result.is_lost { MOST_EFFORT } else { result.steps + super::EFFORT_PER_BATCH };
+        self.effort += if result.is_lost { MOST_EFFORT } else { result.steps + effort::PER_BATCH };
         self.effort += batch.bytes().len() as u64;
         let covering = result
             .outcomes
@@ -103,7 +87,7 @@ impl Oracle for StillCovers<'_, '_> {
             .find(|outcome| self.features.iter().all(|feature| outcome.features.contains(feature)));
         Ok(covering.map(|outcome| {
             self.steps = Some(outcome.steps);
-            self.table.keeping(&candidates[outcome.index], &outcome.made)
+            self.table.pruner().keeping(&candidates[outcome.index], &outcome.made)
         }))
     }
 

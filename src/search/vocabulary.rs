@@ -1,5 +1,5 @@
-//! The constants that a unit's inputs draw on. They grow with the classes of dependencies that its
-//! runs reach.
+//! The constants that a unit's inputs draw on. They grow as its runs reach the classes of
+//! dependencies.
 
 use crate::input::Dictionary;
 use crate::project::Unit;
@@ -9,8 +9,9 @@ use std::collections::HashSet;
 
 #[derive(Default)]
 pub struct Vocabulary {
-    /// The unit's own constants, and those of the classes below. None until there is such a class.
+    /// The unit's own constants and those of `classes`. None until there is such a class.
     widened: Option<Dictionary>,
+    /// The classes of dependencies whose constants have been added.
     classes: HashSet<usize>,
     /// The counters that have been reached since the last widening.
     reached: Vec<usize>,
@@ -21,7 +22,8 @@ impl Vocabulary {
         self.reached.push(counter);
     }
 
-    /// A driver is the only unit, so each class that is loaded is its own, even a mere table.
+    /// Adds the constants of the classes that runs have newly reached. A driver is the only unit,
+    /// so it takes those of every loaded class, even one that only holds a table.
     pub fn widen(&mut self, unit: &Unit, dependencies: &Dependencies) {
         if self.reached.is_empty() {
             return;

@@ -1,11 +1,11 @@
-//! What planning asks about the program's classes, with the indices that make it quick.
+//! Answers what planning asks about the program's classes, from indices that are built once.
 
 use crate::contract::Contracts;
 use crate::java::{Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
 use crate::project::{Options, pattern};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// A final static field of one of these holds no state.
+/// A static final field whose type starts with one of these holds no state.
 const IMMUTABLE: [&str; 6] = [
     "java.lang.Object",
     "java.math.",
@@ -15,17 +15,18 @@ const IMMUTABLE: [&str; 6] = [
     "java.nio.charset.",
 ];
 
-/// No package has this name.
+/// Stands for a package outside the program.
 const ELSEWHERE: &str = "?";
 
 pub struct Catalogue<'a> {
     pub program: &'a Program,
     pub contracts: &'a Contracts,
+    /// The targets.
     pub chosen: BTreeSet<MethodId>,
     excludes: &'a [String],
-    /// By the binary name of a class: it, if it is in the sources, and those that extend it.
+    /// By the binary name of a class: that class, if it is in the sources, and its subclasses.
     descendants: HashMap<&'a str, Vec<usize>>,
-    /// By the binary name of a class: the methods that return it, or one that extends it.
+    /// By the binary name of a class: the methods that return it, or a subclass.
     returning: HashMap<&'a str, Vec<MethodId>>,
     overriders: HashMap<MethodId, Vec<MethodId>>,
     /// The classes with static state, by their simple names.
@@ -80,13 +81,13 @@ impl<'a> Catalogue<'a> {
         self.returning.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// A class and those in the sources that it extends.
+    /// A class and its supertypes in the sources.
     pub fn family(&self, class: usize) -> impl Iterator<Item = usize> {
         let supertypes = self.program.classes[class].supertypes.iter();
         std::iter::once(class).chain(supertypes.filter_map(|name| self.program.class_index(name)))
     }
 
-    /// Those that a class declares or inherits.
+    /// The instance methods that a class declares or inherits.
     pub fn instance_methods(&self, class: usize) -> impl Iterator<Item = MethodId> {
         let program = self.program;
         let all = move || self.family(class).flat_map(|class| program.methods_of(class));
@@ -98,13 +99,14 @@ impl<'a> Catalogue<'a> {
         })
     }
 
-    /// The classes on which a call of a method would run another.
+    /// The classes that override a method, or inherit an override.
     pub fn overriding_classes(&self, id: MethodId) -> BTreeSet<usize> {
         let overriders = self.overriders.get(&id).into_iter().flatten();
         let classes = overriders.map(|other| &self.program.classes[other.class].ty.generic);
         classes.flat_map(|class| self.descendants(class)).copied().collect()
     }
 
+    /// Whether arguments of other types could choose another method of the same name.
     pub fn is_overloaded(&self, id: MethodId) -> bool {
         let (program, method) = (self.program, self.program.method(id));
         let below = self.descendants(&program.classes[id.class].ty.generic).iter().copied();
@@ -119,7 +121,8 @@ impl<'a> Catalogue<'a> {
         })
     }
 
-    /// Whether a method may be called only to bring an object, or a class, into a state.
+    /// Whether a method may be called as a *helper*: only to bring an object, or a class, into a
+    /// state.
     pub fn may_help(&self, id: MethodId) -> bool {
         let method = self.program.method(id);
         (method.span.is_some() || method.origin != Origin::Source)
@@ -133,7 +136,7 @@ impl<'a> Catalogue<'a> {
         self.excludes.iter().any(matches)
     }
 
-    /// The classes with static state that a class extends, lies in, or names in its file.
+    /// The classes with static state that a class extends, or that its file names.
     pub fn state_holders(&self, class: usize) -> BTreeSet<usize> {
         if self.stateful.is_empty() {
             return BTreeSet::new();
@@ -150,7 +153,8 @@ impl<'a> Catalogue<'a> {
     pub fn calling_package(&self, class: usize) -> &'a str {
         let program = self.program;
         let mut targets = program.methods_of(class).filter(|id| self.chosen.contains(id));
-        // A library is used as its users can, unless a target is only open to its own package.
+        // A library is called as its users can call it, unless a target is only open to its own
+        // package.
         if program.classes[class].is_class_file() && targets.all(|id| program.is_public_api(id)) {
             ELSEWHERE
         } else {
@@ -164,6 +168,7 @@ impl<'a> Catalogue<'a> {
             && (self.program.package_of(class) == package || self.program.is_public(class))
     }
 
+    /// As in `pkg.Ledger#withdraw(I)`. Stored inputs hold its hash.
     pub fn signature_text(&self, id: MethodId) -> String {
         let method = self.program.method(id);
         let parameters = method.descriptor.split_inclusive(')').next().unwrap_or_default();
@@ -171,7 +176,7 @@ impl<'a> Catalogue<'a> {
     }
 }
 
-/// Whether a field that lasts from one call to the next might change.
+/// Whether a class has a field that outlasts a call and might change.
 fn has_static_state(class: &Class) -> bool {
     class.fields.iter().any(|field| {
         let is_mutable = match field.ty.shape {

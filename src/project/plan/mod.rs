@@ -1,12 +1,20 @@
 //! Plans the units: which targets share a corpus, and what else their inputs may call.
+//!
+//! A [`Draft`] starts from a unit's subjects. Its [`schemas`] say which types of object their
+//! operands want, [`supply`] adds the calls that make those, and [`settle()`] keeps what can really
+//! be built.
+//!
+//! Invariant: each callable of a unit can be called from its package, with values that some finite
+//! sequence of the unit's calls gives. A target that cannot be called gets an [`Obstacle`].
 
 mod catalogue;
+mod depths;
 mod draft;
-mod instantiate;
-mod library;
-mod makers;
+mod obstacles;
 mod schemas;
+mod scope;
 mod settle;
+mod supply;
 
 use super::Options;
 use super::targets::Unit;
@@ -14,19 +22,20 @@ use crate::contract::Contracts;
 use crate::hash::stable_hash;
 use crate::input::{CallTable, Callable, Dictionary, FIRST_SIGNATURE, Form, Pairing};
 use crate::java::{ClassKind, Location, MethodId, Program};
+use crate::note::plan::Obstacle;
 use catalogue::Catalogue;
 use draft::Draft;
-use settle::Settled;
+use settle::{Settled, settle};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Plan {
-    /// By their indices.
+    /// Each callable of any unit, at its index.
     pub callables: Vec<Arc<Callable>>,
     pub units: Vec<Unit>,
-    /// Why a target is no subject of its class's unit.
-    pub obstacles: BTreeMap<MethodId, String>,
+    /// Why a target cannot be called.
+    pub obstacles: BTreeMap<MethodId, Obstacle>,
     /// The `determines` clauses whose methods may read static state.
     pub with_static_inputs: BTreeSet<Location>,
 }
@@ -60,12 +69,15 @@ struct Planner<'a> {
     catalogue: &'a Catalogue<'a>,
     options: &'a Options,
     class_names: Arc<BTreeSet<String>>,
+    /// The index in the plan of each callable, by its identity.
     by_identity: HashMap<String, usize>,
     signatures: HashSet<u32>,
     plan: Plan,
 }
 
 impl Planner<'_> {
+    /// Plans the units for a class's targets: one for each method of plain values, and one for the
+    /// class if its calls can affect each other.
     fn plan_class(&mut self, class: usize) {
         let (catalogue, program) = (self.catalogue, self.catalogue.program);
         let declared = &program.classes[class];
@@ -89,14 +101,14 @@ impl Planner<'_> {
         if !only_shares_state && !declared.modifiers.has("abstract") {
             let inherited = catalogue.instance_methods(class).filter(|id| id.class != class);
             for id in inherited.filter(|id| catalogue.chosen.contains(id)) {
-                // The unit of its own class says why, if it cannot be called.
+                // If the method cannot be called, the unit of the class that declares it says why.
                 let _ = draft.add_subject(id);
             }
         }
         for holder in state_holders {
             draft.add_static_helpers(holder);
         }
-        let mut settled = draft.settle();
+        let mut settled = settle(draft);
         let obstacles = settled.obstacles.drain(..).filter(|(id, _)| id.class == class);
         self.plan.obstacles.extend(obstacles);
         if settled.subjects > 0 {
@@ -105,14 +117,14 @@ impl Planner<'_> {
         }
     }
 
-    /// Each two-run clause has a unit. No static helper is in it, since both calls would share
-    /// what that does.
+    /// Plans a unit for each two-run clause of a method. It has no static helpers, since both sides
+    /// of a pair would share their effect.
     fn plan_pairs(&mut self, id: MethodId) {
         let Catalogue { program, contracts, .. } = *self.catalogue;
         let method = program.method(id);
         for (index, clause) in contracts.two_run_clauses(program, id).into_iter().enumerate() {
             let mut draft = Draft::new(self.catalogue, id.class, !method.is_static());
-            let settled = draft.add_subject(id).ok().map(|()| draft.settle());
+            let settled = draft.add_subject(id).ok().map(|()| settle(draft));
             let Some(settled) = settled.filter(|settled| settled.subjects == 1) else { return };
             let name = format!("{}.{}.pairs", program.classes[id.class].simple_name(), method.name);
             let identity = format!("{} pairs {index}", self.catalogue.signature_text(id));
@@ -125,7 +137,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Gives a method of plain values a unit of its own. Tells whether it is one.
+    /// Gives a method of plain values a unit of its own. Tells whether the method is such.
     fn plan_alone(&mut self, id: MethodId) -> bool {
         let program = self.catalogue.program;
         let (class, method) = (&program.classes[id.class], program.method(id));
@@ -138,7 +150,7 @@ impl Planner<'_> {
         if draft.add_subject(id).is_err() {
             return false;
         }
-        let settled = draft.settle();
+        let settled = settle(draft);
         let is_plain = settled.subjects == 1 && !settled.is_chained;
         if is_plain {
             let name = format!("{}.{}", class.simple_name(), method.name);
@@ -159,7 +171,7 @@ impl Planner<'_> {
         let mut table = CallTable::new(
             callables.collect(),
             settled.subjects,
-            settled.places,
+            settled.pools,
             self.options.max_len,
         );
         table.is_chained = settled.is_chained;
@@ -167,6 +179,13 @@ impl Planner<'_> {
         table.max_calls = self.options.max_calls;
         table.class_names = Arc::clone(&self.class_names);
         let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
+        tracing::debug!(
+            unit = name,
+            subjects = table.subjects,
+            callables = table.callables.len(),
+            is_chained = table.is_chained,
+            "planned a unit"
+        );
         let index = self.plan.units.len();
         self.plan.units.push(Unit {
             folder: name.clone().into(),

@@ -4,11 +4,13 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
+import jmlfuzz.generated.Harness;
 import jmlfuzz.runtime.contract.Checks;
 
 /**
  * Calls a harness's {@code fuzzerInitialize} before its first input, and its {@code fuzzerTearDown}
- * after its last. Both run as a static initialiser does: without budget, coverage or checks.
+ * after its last. Both run as a static initialiser does: without budget, coverage or checks. {@code
+ * src/input/driver.rs} writes the same calls into findings and tests.
  */
 final class Lifecycle {
     /** The harness that has been set up, or that has failed to be. */
@@ -18,18 +20,21 @@ final class Lifecycle {
 
     private Lifecycle() {}
 
-    /** Throws a LinkageError if that fails, now or earlier: the harness is then of no use. */
+    /**
+     * Sets a harness up, unless that is done or the class is no harness. Throws a LinkageError if
+     * the set-up fails or has failed, since no input can run then.
+     */
     static void start(Class<?> harness) {
-        if (started != harness && find(harness, "fuzzerTestOneInput", byte[].class) != null) {
+        if (started != harness && find(harness, Harness.TEST_ONE_INPUT, byte[].class) != null) {
             started = harness;
             failure = null;
-            MethodHandle withArguments = find(harness, "fuzzerInitialize", String[].class);
+            MethodHandle withArguments = find(harness, Harness.INITIALIZE, String[].class);
             Throwable thrown =
                     withArguments == null
-                            ? call(find(harness, "fuzzerInitialize"))
+                            ? call(find(harness, Harness.INITIALIZE))
                             : call(withArguments.asFixedArity().bindTo(new String[0]));
             if (thrown != null) {
-                failure = new ExceptionInInitializerError("fuzzerInitialize threw " + thrown);
+                failure = new ExceptionInInitializerError(Harness.INITIALIZE + " threw " + thrown);
             }
         }
         if (failure != null) {
@@ -46,7 +51,7 @@ final class Lifecycle {
         }
         // The last input may have used up its steps.
         Checks.startRun(Integer.MAX_VALUE, false);
-        return call(find(harness, "fuzzerTearDown"));
+        return call(find(harness, Harness.TEAR_DOWN));
     }
 
     private static Throwable call(MethodHandle method) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class StartupTest {
     private static final Set<String> USED_BETWEEN_CALLS =
-            Set.of("Decoder", "NamedConstants", "Recipes", "Startup");
+            Set.of("Decoder", "NamedConstants", "Startup");
 
     @Test
     void noInitialiserIsLeftToRunInsideACall() throws Exception {

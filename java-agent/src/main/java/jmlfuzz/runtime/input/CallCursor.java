@@ -1,17 +1,11 @@
 package jmlfuzz.runtime.input;
 
+import jmlfuzz.generated.Encoding;
+
 /** Steps through the calls of one input, and through the repetitions of each. */
 public final class CallCursor {
-    /** These stand in the place of a signature. {@code src/input/codec.rs} writes them. */
-    private static final int HELD_VALUE = 0;
-
-    private static final int REPEAT = 1;
-
-    /** A moment is the index of a call, with the repetition in so many bits below it. */
+    /** A moment holds the index of a call, above this many bits for the repetition. */
     private static final int REPETITION_BITS = 16;
-
-    /** A repetition of no times is a mark. This one only matters to the Rust process. */
-    private static final int SECOND_SETUP = 0;
 
     private final Decoder decoder;
     private int end;
@@ -24,19 +18,22 @@ public final class CallCursor {
     /** Where the int lies that counts up with the repetitions; 0 if none does. */
     private int counterAt;
 
-    /** What stands before the current call: see {@link #startsPair}. */
+    /**
+     * The latest mark, which is encoded as a repetition of no times. Only the mark before the two
+     * compared calls of a pair matters to the worker.
+     */
     private int mark;
 
     public CallCursor(Decoder decoder) {
         this.decoder = decoder;
     }
 
-    /** Starts an input that reaches from the decoder's position to an end. */
+    /** Starts an input that reaches from the decoder's position to {@code inputEnd}. */
     public void start(int inputEnd) {
         end = inputEnd;
         index = -1;
         repetitionsLeft = 0;
-        mark = SECOND_SETUP;
+        mark = Encoding.SECOND_SETUP;
     }
 
     /** Moves to the operands of the next call. Tells whether there is one. */
@@ -50,7 +47,7 @@ public final class CallCursor {
         index++;
         repetition = 0;
         signature = decoder.readInt();
-        while (signature == REPEAT) {
+        while (signature == Encoding.REPEAT) {
             readPrefix();
         }
         return true;
@@ -71,10 +68,10 @@ public final class CallCursor {
 
     /** Whether this call and the next, which is the last, are to be compared. */
     public boolean startsPair() {
-        return mark != SECOND_SETUP;
+        return mark != Encoding.SECOND_SETUP;
     }
 
-    /** For a pair: the place of its clause among the two-run clauses of the method. */
+    /** For a pair: the index of its clause among the two-run clauses of the method. */
     public int clause() {
         return (mark >> 1) - 1;
     }
@@ -100,14 +97,16 @@ public final class CallCursor {
         return signature;
     }
 
-    /** Rises with each call and each repetition. */
+    /**
+     * A number for the current point in the input, which rises with each call and each repetition.
+     */
     public int moment() {
         return index << REPETITION_BITS | repetition;
     }
 
     /** Whether this is no call, but a value that several places share. */
     public boolean isHeldValue() {
-        return signature == HELD_VALUE;
+        return signature == Encoding.HELD_VALUE;
     }
 
     /** Reads a held value. Tells whether it could be made. */

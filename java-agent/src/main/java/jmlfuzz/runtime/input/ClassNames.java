@@ -16,7 +16,7 @@ public final class ClassNames {
         this.loader = loader;
     }
 
-    /** The agent has the same loader as the core of the JDK, but no module. */
+    /** Tells by the module too, since the agent's classes have the boot loader as well. */
     public static boolean isOfJdk(Class<?> type) {
         return type.getClassLoader() == null && type.getModule().isNamed();
     }
@@ -28,7 +28,7 @@ public final class ClassNames {
         } catch (LinkageError unusable) {
             throw unusable;
         } catch (ClassNotFoundException | Error unusable) {
-            // The JVM wraps the exceptions of an initialiser, but not its errors.
+            // The JVM wraps an initialiser's exceptions in a LinkageError, but not its errors.
             throw new ExceptionInInitializerError(unusable);
         }
     }

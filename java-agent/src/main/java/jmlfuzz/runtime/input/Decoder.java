@@ -6,33 +6,26 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
+import jmlfuzz.generated.Encoding;
+import jmlfuzz.generated.Makers;
 import jmlfuzz.runtime.Startup;
 
-/** Reads inputs as {@code src/input/codec.rs} writes them. They are well-formed by then. */
+/**
+ * Reads the values in a batch, as {@code src/input/codec} writes them. It checks nothing, since the
+ * Rust process only sends well-formed inputs.
+ */
 public final class Decoder {
-    private static final int TAG_VALUE = 0;
-    private static final int TAG_NULL = 1;
-    private static final int TAG_RESULT = 2;
-    private static final int TAG_FILE = 3;
-    private static final int TAG_NAMED = 4;
-    private static final int TAG_MADE = 5;
-    private static final int TAG_STRING = 6;
-    private static final int TAG_BOOLEAN = 8;
-    private static final int TAG_BYTE = 9;
-    private static final int TAG_SHORT = 10;
-    private static final int TAG_CHARACTER = 11;
-    private static final int TAG_INTEGER = 12;
-    private static final int TAG_LONG = 13;
-    private static final int TAG_FLOAT = 14;
-    private static final int TAG_DOUBLE = 15;
-
-    /** How deep a shared value is searched for nulls. The program may have put it into itself. */
+    /**
+     * How deep a shared value is searched for nulls. There is a limit, since a list can contain
+     * itself.
+     */
     private static final int DEEPEST = 4;
 
     private static final boolean INTERNING = Startup.interning;
 
     /**
-     * Not the shared memory itself: the JIT can keep nothing in a register across a read of that.
+     * A copy of the batch. The JIT could keep nothing in a register across a read of the shared
+     * memory itself.
      */
     private final byte[] bytes;
 
@@ -68,7 +61,10 @@ public final class Decoder {
         results[call] = result;
     }
 
-    /** Whether an operand of the call just read could not be had. Resets the answer. */
+    /**
+     * Whether an operand of the call just read is missing, as when the call that should have made
+     * it threw. Resets the answer.
+     */
     public boolean takeOperandMissing() {
         boolean missing = operandMissing;
         operandMissing = false;
@@ -113,13 +109,13 @@ public final class Decoder {
 
     public Object readReference(Class<?> type) {
         int tag = readByte();
-        if (tag == TAG_VALUE) {
+        if (tag == Encoding.TAG_VALUE) {
             return readValue(type);
-        } else if (tag == TAG_STRING) {
+        } else if (tag == Encoding.TAG_STRING) {
             String text = new String(readChars(readInt()));
             return INTERNING ? text.intern() : text;
         }
-        return tag == TAG_RESULT ? readResult(type) : readOther(tag);
+        return tag == Encoding.TAG_RESULT ? readResult(type) : readOther(tag);
     }
 
     private Object readValue(Class<?> type) {
@@ -128,22 +124,22 @@ public final class Decoder {
 
     private Object readOther(int tag) {
         return switch (tag) {
-            case TAG_NULL -> null;
-            case TAG_FILE -> writeInputFile(readInt());
-            case TAG_NAMED -> {
+            case Encoding.TAG_NULL -> null;
+            case Encoding.TAG_FILE -> writeInputFile(readInt());
+            case Encoding.TAG_NAMED -> {
                 int length = readChar();
                 yield readValue(
                         classes.find(ByteBuffer.wrap(bytes, advance(length), length).slice()));
             }
-            case TAG_MADE -> readMade();
-            case TAG_BOOLEAN -> readBoolean();
-            case TAG_BYTE -> readByte();
-            case TAG_SHORT -> readShort();
-            case TAG_CHARACTER -> readChar();
-            case TAG_INTEGER -> readInt();
-            case TAG_LONG -> readLong();
-            case TAG_FLOAT -> readFloat();
-            case TAG_DOUBLE -> readDouble();
+            case Encoding.TAG_MADE -> readMade();
+            case Encoding.TAG_BOOLEAN -> readBoolean();
+            case Encoding.TAG_BYTE -> readByte();
+            case Encoding.TAG_SHORT -> readShort();
+            case Encoding.TAG_CHARACTER -> readChar();
+            case Encoding.TAG_INTEGER -> readInt();
+            case Encoding.TAG_LONG -> readLong();
+            case Encoding.TAG_FLOAT -> readFloat();
+            case Encoding.TAG_DOUBLE -> readDouble();
             default -> throw new IllegalStateException("unknown tag " + tag);
         };
     }
@@ -181,16 +177,18 @@ public final class Decoder {
     }
 
     private Object readMade() {
-        int maker = readByte();
+        int maker = Byte.toUnsignedInt(readByte());
         Object[] parts = new Object[readByte()];
         for (int i = 0; i < parts.length; i++) {
-            // A bare array is the elements of a collection.
-            parts[i] = readReference(bytes[position] == TAG_VALUE ? Object[].class : Object.class);
+            // An array that names no class holds the elements of a collection.
+            parts[i] =
+                    readReference(
+                            bytes[position] == Encoding.TAG_VALUE ? Object[].class : Object.class);
         }
         try {
-            return operandMissing ? null : Recipes.make(maker, parts);
+            return operandMissing ? null : Makers.make(maker, parts);
         } catch (Throwable fromHashCodeOrCompareTo) {
-            // Those are the program's, and are targets themselves.
+            // Those methods are the program's, and report their failures as targets of their own.
             operandMissing = true;
             return null;
         }

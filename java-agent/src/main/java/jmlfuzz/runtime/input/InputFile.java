@@ -8,7 +8,10 @@ import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import jmlfuzz.guard.Guard;
 
-/** The file that a driver reads. It stays mapped, so an input of the same length costs no call. */
+/**
+ * The file that a driver reads. It stays mapped, so an input as long as the last costs no system
+ * call.
+ */
 final class InputFile {
     private final String path;
     private final RandomAccessFile file;
@@ -25,7 +28,9 @@ final class InputFile {
         }
     }
 
-    /** Gives the arguments for the driver's {@code main}. */
+    /**
+     * Makes the bytes the file's content, and gives the arguments for the driver's {@code main}.
+     */
     String[] write(byte[] source, int offset, int newLength) {
         try {
             if (content == null || newLength > content.capacity()) {

@@ -20,10 +20,10 @@ public abstract class Invoker {
     /** Checks a return that the method did not check itself, because it carries no checks. */
     public void returned(CheckedCall frame) {}
 
-    /** Checks an exception that the method could not see, as one from {@code super(...)}. */
+    /** Checks an exception that the method could not catch, such as one from {@code super(...)}. */
     public void threw(CheckedCall frame, Throwable thrown) {}
 
-    /** Null unless it is an instance method with a two-run clause. */
+    /** The receiver just read. Null unless this is an instance method with a two-run clause. */
     public Object receiver() {
         return null;
     }
@@ -31,6 +31,6 @@ public abstract class Invoker {
     /** Evaluates what a two-run clause asks of this call and a second, before either is made. */
     public void given(CheckedCall frame, int clause, Invoker second) {}
 
-    /** Judges the two once both have returned. */
+    /** Checks a two-run clause, once both calls have returned. */
     public void relate(CheckedCall frame, int clause, Invoker second) {}
 }

@@ -5,7 +5,10 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The constants of a class, by the hash of their names, so adding one changes no saved input. */
+/**
+ * The enum constants or static fields of a class. Inputs name them by the hashes of their names, so
+ * adding one changes no saved input.
+ */
 final class NamedConstants {
     private static final ClassValue<NamedConstants> BY_CLASS =
             new ClassValue<>() {
@@ -15,7 +18,10 @@ final class NamedConstants {
                 }
             };
 
-    /** Looking a class up takes as long as a small method does, and mostly gives the last again. */
+    /**
+     * The last result of {@link #of}. A look-up takes as long as a small method, and mostly gives
+     * the same class again.
+     */
     private static NamedConstants latest;
 
     private final Class<?> type;

@@ -1,0 +1,330 @@
+//! Writes values and calls as Java expressions, which behave as the values that the agent makes.
+
+use super::Strings;
+use super::bulk::{Bulk, string_expression};
+use super::names::Names;
+use crate::input::jdk::{self, Part};
+use crate::input::jdk::{Maker, Notation};
+use crate::input::model::scalar::to_float;
+use crate::input::model::{Call, CallTable, Callable, Form, Kind, Recipe, Schema, Value, walk};
+use crate::java::{Primitive, char_literal, without_type_arguments};
+
+/// Writes the expressions of one input, call by call.
+pub struct Writer<'a> {
+    pub table: &'a CallTable,
+    pub strings: Strings,
+    pub names: Names,
+    /// For each call so far: its variable, or its expression if it is nested in a later call.
+    pub results: Vec<String>,
+    /// For each call so far, the type of its result.
+    pub types: Vec<&'a str>,
+    /// The statements that must precede the one being written.
+    pub preamble: Vec<String>,
+    /// Set for a test, which must compile as Java 8 and within the limits of a class file.
+    pub test: Option<Bulk>,
+    /// Whether a `for` loop has been written.
+    pub has_loop: bool,
+}
+
+/// Where an expression stands, which decides how much it must say of its type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    Argument,
+    /// In the initialiser of an array.
+    Element,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(table: &'a CallTable, strings: Strings) -> Self {
+        let (results, types, preamble) = Default::default();
+        let names = Names::new(table);
+        Self { table, strings, names, results, types, preamble, test: None, has_loop: false }
+    }
+
+    /// The expression that makes a call.
+    pub fn invocation(&mut self, call: &Call) -> String {
+        let operands = (0..call.operands.len()).map(|operand| self.operand(call, operand));
+        let operands = operands.collect();
+        applied_to(&self.table.callables[call.callable], operands)
+    }
+
+    /// The expression for one operand, typed so that Java chooses no other overload.
+    pub fn operand(&mut self, call: &Call, operand: usize) -> String {
+        let callable = &self.table.callables[call.callable];
+        let (schema, value) = (&callable.operands[operand], &call.operands[operand]);
+        let (ty, name) = (self.names.spell(&schema.java), &callable.operand_names[operand]);
+        let is_receiver = operand == 0 && callable.form.has_receiver();
+        let needs_exact_type = callable.is_overloaded && !is_receiver;
+        let text = match value {
+            Value::Scalar(0) if call.counter == Some(operand) => "i".to_owned(),
+            Value::Scalar(first) if call.counter == Some(operand) => {
+                format!("{} + i", literal(*first, Primitive::Int))
+            }
+            Value::Result(earlier) if needs_exact_type && self.types[*earlier] == schema.java => {
+                return self.results[*earlier].clone();
+            }
+            _ if entries(schema, value).is_some()
+                || (needs_exact_variable(self.table, call, operand)
+                    && !matches!(value, Value::Result(_))) =>
+            {
+                let name = self.names.fresh(name);
+                self.define(schema, value, &name);
+                return name;
+            }
+            _ => self.expression(schema, value, Position::Argument),
+        };
+        match (&schema.kind, value) {
+            // For a variable number of arguments, a bare null is ambiguous.
+            (Kind::Array(_), Value::Null) => format!("({ty}) null"),
+            _ if !needs_exact_type || callable.form == Form::Holder => text,
+            (Kind::Boxed(_), Value::Scalar(_)) => format!("{ty}.valueOf({text})"),
+            (_, Value::Null | Value::Result(_)) => format!("({ty}) {text}"),
+            (Kind::Object(_), _) if text.starts_with('-') => format!("({ty}) ({text})"),
+            (Kind::Object(_), _) if !text.starts_with(&format!("{ty}.")) => {
+                format!("({ty}) {text}")
+            }
+            _ => text,
+        }
+    }
+
+    /// Declares a variable. A map's entries are put in one by one, since `Map.of` has no fixed
+    /// order.
+    pub fn define(&mut self, schema: &Schema, value: &Value, name: &str) {
+        let ty = self.names.spell(&schema.java);
+        let Some((maker, entry, entries)) = entries(schema, value) else {
+            let initial = self.expression(schema, value, Position::Element);
+            return self.preamble.push(format!("{ty} {name} = {initial};"));
+        };
+        self.preamble
+            .push(format!("{ty} {name} = {};", self.fill(maker.entry().java, &[String::new()])));
+        for pair in entries {
+            let pair = self.pair(entry, pair);
+            self.preamble.push(format!("{name}.put({pair});"));
+        }
+    }
+
+    pub fn expression(&mut self, schema: &Schema, value: &Value, at: Position) -> String {
+        match (&schema.kind, value) {
+            (Kind::Primitive(primitive) | Kind::Boxed(primitive), Value::Scalar(scalar)) => {
+                let text = literal(schema.clamp(*scalar), *primitive);
+                let is_narrow = matches!(primitive, Primitive::Byte | Primitive::Short);
+                if is_narrow && at == Position::Argument {
+                    format!("({}) {text}", primitive.name())
+                } else {
+                    text
+                }
+            }
+            (Kind::Enum(constants), Value::Scalar(index)) => {
+                format!("{}.{}", self.names.spell(&schema.java), constants[*index as usize].name)
+            }
+            (_, Value::Sentence(sentence)) => {
+                self.expression(schema, &Value::Scalars(schema.spell(&sentence.text)), at)
+            }
+            (Kind::String, Value::Scalars(units)) => {
+                let text =
+                    string_expression(&units.iter().map(|&unit| unit as u16).collect::<Vec<_>>());
+                if self.strings == Strings::Fresh { format!("new String({text})") } else { text }
+            }
+            (Kind::Packed(primitive), Value::Scalars(all)) => {
+                if let Some(parsed) = self.test.and_then(|bulk| bulk.array(*primitive, all)) {
+                    return parsed;
+                }
+                let elements = all.iter().map(|&scalar| literal(scalar, *primitive));
+                self.array(schema, &elements.collect::<Vec<_>>(), at)
+            }
+            (Kind::Array(element), Value::Items(items)) => {
+                let elements = self.all(element, items, Position::Element);
+                self.array(schema, &elements, at)
+            }
+            _ if entries(schema, value).is_some() => {
+                let name = self.names.fresh("map");
+                self.define(schema, value, &name);
+                name
+            }
+            (Kind::Object(recipes), Value::Made(recipe, parts)) => {
+                self.made(&recipes[usize::from(*recipe)], parts)
+            }
+            (_, Value::Result(call)) => self.results[*call].clone(),
+            _ => "null".to_owned(),
+        }
+    }
+
+    fn all(&mut self, schema: &Schema, values: &[Value], at: Position) -> Vec<String> {
+        values.iter().map(|value| self.expression(schema, value, at)).collect()
+    }
+
+    /// Java creates no array of a generic type, only one of its erasure.
+    fn array(&self, schema: &Schema, elements: &[String], at: Position) -> String {
+        let braced = format!("{{{}}}", elements.join(", "));
+        if at == Position::Element && !schema.java.contains('<') {
+            return braced;
+        }
+        format!("new {} {braced}", self.names.spell(&without_type_arguments(&schema.java)))
+    }
+
+    /// An object of the JDK, in its maker's notation.
+    fn made(&mut self, recipe: &Recipe, parts: &[Value]) -> String {
+        let Some(maker) = recipe.maker else {
+            return self.expression(&recipe.parts[0], &parts[0], Position::Argument);
+        };
+        let entry = maker.entry();
+        if let (
+            [Part::Elements | Part::Entries],
+            [Schema { kind: Kind::Array(element), .. }],
+            [Value::Items(items)],
+        ) = (entry.parts, &recipe.parts[..], parts)
+        {
+            return self.container(maker, element, items);
+        }
+        let typed = || recipe.parts.iter().zip(parts);
+        let numbers: Vec<_> = typed()
+            .filter_map(|(schema, part)| match part {
+                Value::Scalar(number) => Some(schema.clamp(*number)),
+                _ => None,
+            })
+            .collect();
+        let mut texts: Vec<_> = typed()
+            .map(|(schema, part)| self.expression(schema, part, Position::Argument))
+            .collect();
+        if let ([_, _, Part::DayOfMonth], &[year, month, day]) = (entry.parts, &numbers[..]) {
+            texts[2] = day.min(days_in_month(year, month)).to_string();
+        }
+        match (entry.notation, &numbers[..]) {
+            (Notation::Decimal, &[unscaled, scale]) if scale >= 0 => {
+                let text = decimal(unscaled, scale as usize);
+                self.fill("new java.math.BigDecimal(\"{}\")", &[text])
+            }
+            (Notation::OptionalNanoseconds, [.., 0]) => {
+                self.fill(&entry.java.replace(", {})", ")"), &texts[..texts.len() - 1])
+            }
+            (Notation::InJava8(java), _) if self.test.is_some() => self.fill(java, &texts),
+            _ => self.fill(entry.java, &texts),
+        }
+    }
+
+    /// A collection, or a map with at most one entry.
+    fn container(&mut self, maker: Maker, element: &Schema, items: &[Value]) -> String {
+        let entry = maker.entry();
+        let is_view = matches!(entry.notation, Notation::View { .. });
+        let contents = match (entry.notation, items) {
+            (Notation::View { empty: Some(java) }, []) => return self.fill(java, &[]),
+            (_, []) if !is_view => String::new(),
+            (Notation::Map, [pair]) => {
+                let pair = self.pair(element, pair);
+                let factory = self.test.map_or("Map.of", |_| "Collections.singletonMap");
+                format!("{}({pair})", self.names.spell(&format!("java.util.{factory}")))
+            }
+            _ => {
+                // Java infers no type argument before a dot, and would spread a lone array as
+                // varargs.
+                let is_typed = is_view || matches!(element.kind, Kind::Array(_));
+                let witness = if is_typed { format!("<{}>", element.java) } else { String::new() };
+                let (class, name) = self.test.map_or(("List", "of"), |_| ("Arrays", "asList"));
+                let factory = self.names.spell(&format!("java.util.{class}.{witness}{name}"));
+                format!("{factory}({})", self.all(element, items, Position::Argument).join(", "))
+            }
+        };
+        self.fill(entry.java, &[contents])
+    }
+
+    /// The key and the value of a map's entry.
+    fn pair(&mut self, entry: &Schema, value: &Value) -> String {
+        let (Kind::Object(recipes), Value::Made(_, parts)) = (&entry.kind, value) else {
+            return String::new();
+        };
+        let typed = recipes[0].parts.iter().zip(parts);
+        let texts = typed.map(|(schema, part)| self.expression(schema, part, Position::Argument));
+        texts.collect::<Vec<_>>().join(", ")
+    }
+
+    fn fill(&self, java: &str, parts: &[String]) -> String {
+        jdk::fill(&self.names.spell(java), parts)
+    }
+}
+
+/// The expression that calls a callable with some operands.
+pub fn applied_to(callable: &Callable, mut operands: Vec<String>) -> String {
+    let Callable { form, class, name, .. } = callable;
+    let receiver = if form.has_receiver() { operands.remove(0) } else { String::new() };
+    let diamond = if callable.is_generic { "<>" } else { "" };
+    let callee = match form {
+        Form::Holder => return operands.remove(0),
+        Form::Constructor => format!("new {class}{diamond}"),
+        Form::InnerConstructor => {
+            format!("{receiver}.new {}{diamond}", class.rsplit('.').next().unwrap_or(class))
+        }
+        Form::Instance => format!("{receiver}.{name}"),
+        Form::Static | Form::EntryPoint(_) => format!("{class}.{name}"),
+    };
+    format!("{callee}({})", operands.join(", "))
+}
+
+/// Whether some operand of a call must be declared in a statement of its own.
+pub fn needs_variables(table: &CallTable, call: &Call) -> bool {
+    let mut any =
+        (0..call.operands.len()).any(|operand| needs_exact_variable(table, call, operand));
+    walk::values_of(table, &mut call.clone(), &mut |schema, value, _| {
+        any |= entries(schema, value).is_some();
+    });
+    any
+}
+
+/// Whether a generic argument of an overloaded method needs a variable. A cast would choose among
+/// the overloads too, but gives a diamond no type to infer.
+fn needs_exact_variable(table: &CallTable, call: &Call, operand: usize) -> bool {
+    let callable = &table.callables[call.callable];
+    callable.is_overloaded
+        && callable.operands[operand].java.contains('<')
+        && !(operand == 0 && callable.form.has_receiver())
+        && call.operands[operand] != Value::Null
+}
+
+/// For a map with several entries: its maker, the schema of an entry, and the entries.
+fn entries<'a>(schema: &'a Schema, value: &'a Value) -> Option<(Maker, &'a Schema, &'a [Value])> {
+    let (Kind::Object(recipes), Value::Made(recipe, parts)) = (&schema.kind, value) else {
+        return None;
+    };
+    let recipe = &recipes[usize::from(*recipe)];
+    let maker = recipe.maker.filter(|maker| maker.entry().notation == Notation::Map)?;
+    match (&recipe.parts[0].kind, &parts[0]) {
+        (Kind::Array(entry), Value::Items(items)) if items.len() > 1 => Some((maker, entry, items)),
+        _ => None,
+    }
+}
+
+fn decimal(unscaled: i64, scale: usize) -> String {
+    let digits = format!("{:0width$}", unscaled.unsigned_abs(), width = scale + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - scale);
+    let (sign, point) = (if unscaled < 0 { "-" } else { "" }, if scale > 0 { "." } else { "" });
+    format!("{sign}{whole}{point}{fraction}")
+}
+
+fn days_in_month(year: i64, month: i64) -> i64 {
+    match month {
+        2 => 28 + i64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    }
+}
+
+/// A primitive value as Java writes it. A `byte` or a `short` lacks its cast.
+pub fn literal(scalar: i64, primitive: Primitive) -> String {
+    let named = |constant: &str| format!("{}.{constant}", primitive.box_name());
+    match (primitive, primitive.range()) {
+        (Primitive::Boolean, _) => (scalar != 0).to_string(),
+        (Primitive::Char, _) => char_literal(scalar as u16),
+        (Primitive::Int | Primitive::Long, Some((least, _))) if scalar == least => {
+            named("MIN_VALUE")
+        }
+        (Primitive::Int | Primitive::Long, Some((_, most))) if scalar == most => named("MAX_VALUE"),
+        (Primitive::Long, _) => format!("{scalar}L"),
+        (Primitive::Float | Primitive::Double, _) => match to_float(scalar) {
+            value if value.is_nan() => named("NaN"),
+            f64::INFINITY => named("POSITIVE_INFINITY"),
+            f64::NEG_INFINITY => named("NEGATIVE_INFINITY"),
+            value if primitive == Primitive::Float => format!("{:?}f", value as f32),
+            value => format!("{value:?}"),
+        },
+        _ => scalar.to_string(),
+    }
+}

@@ -1,0 +1,153 @@
+//! The types of the JDK that an argument can have, such as `List<E>` or `LocalDate`.
+//!
+//! A [`Maker`] is a Java expression with holes for its parts, and `table.rs` has one entry for
+//! each. From that entry come the type's schema, the Java in findings and tests, and the agent's
+//! class `jmlfuzz.generated.Makers`.
+//!
+//! Invariant: the worker builds an object by the expression that is printed for it. Even the
+//! capacity of a hash table shows in its order, so an equal object would not do.
+
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use table::Maker;
+
+use super::model::{Constant, Kind, Recipe, Schema};
+use crate::java::Primitive;
+
+/// What the table says of one maker.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The binary names of the types that the maker is used for. The first is the type of a
+    /// [`Part::MadeBy`].
+    types: &'static [&'static str],
+    /// The expression, with qualified names and with `{}` for each part in turn.
+    pub java: &'static str,
+    pub parts: &'static [Part],
+    pub notation: Notation,
+    need: Need,
+    /// Whether a call can change the object. Only then do inputs pass one object twice.
+    pub is_mutable: bool,
+}
+
+/// The values that fill one hole of a maker's expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Any(Primitive),
+    /// An integer from the first number to the second.
+    Ranged(Primitive, i64, i64),
+    /// Follows a year and a month. A day past the end of that month stands for the last one.
+    DayOfMonth,
+    Text,
+    Bytes,
+    /// An object of another type in the table.
+    Object(&'static str),
+    /// An object from one particular maker.
+    MadeBy(Maker),
+    /// One of some static fields of a class.
+    Constant(&'static str, &'static [&'static str]),
+    /// A value of the type argument with this index, as 0 is the `T` of `Optional<T>`.
+    Argument(usize),
+    /// A list of values of the first type argument.
+    Elements,
+    /// A map from values of the first type argument to values of the second.
+    Entries,
+}
+
+/// How a maker's expression is printed for a reader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Plain,
+    /// Without elements the hole stays empty, as in `new ArrayList<>()`.
+    Collection,
+    /// A method is called on the collection, so the elements' type must be spelt out. There may be
+    /// a shorter expression for no elements.
+    View {
+        empty: Option<&'static str>,
+    },
+    /// Several entries are put in one by one.
+    Map,
+    /// Digits and a scale are printed as `new BigDecimal("19.99")`.
+    Decimal,
+    /// The last part, the nanoseconds, is left out if it is 0.
+    OptionalNanoseconds,
+    /// The expression needs Java 9, so an exported test has this one.
+    InJava8(&'static str),
+}
+
+/// What a maker asks of the first type argument.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    /// Its `hashCode` is the same in every JVM, so a hash table has the same order.
+    StableHash,
+    /// It is `Comparable`.
+    Order,
+    /// It is a box, `String` or an enum.
+    Plain,
+    /// It is plain, and a subtype of the whole type, as `Integer` is of `Comparable<Integer>`.
+    PlainSubtype,
+}
+
+/// What the table must know of the type arguments of a type, such as `String` in `List<String>`.
+pub trait TypeArguments {
+    /// None if the argument has no values.
+    fn schema(&mut self, index: usize) -> Option<Schema>;
+    fn meet(&self, need: Need) -> bool;
+}
+
+/// The ways to get an object of a class, the simplest first. None if the table has none, or a type
+/// argument has no values.
+pub fn recipes(binary_name: &str, arguments: &mut impl TypeArguments) -> Option<Vec<Recipe>> {
+    let mut recipes = Vec::new();
+    for (_, part, need) in table::STAND_INS.iter().filter(|row| row.0.contains(&binary_name)) {
+        let schema = part.schema(arguments).filter(|_| arguments.meet(*need))?;
+        recipes.push(Recipe { maker: None, parts: vec![schema] });
+    }
+    for maker in Maker::ALL.iter().filter(|maker| maker.entry().types.contains(&binary_name)) {
+        if arguments.meet(maker.entry().need) {
+            recipes.push(recipe(*maker, arguments)?);
+        }
+    }
+    Some(recipes).filter(|recipes| !recipes.is_empty())
+}
+
+fn recipe(maker: Maker, arguments: &mut impl TypeArguments) -> Option<Recipe> {
+    let parts = maker.entry().parts.iter().map(|part| part.schema(arguments));
+    Some(Recipe { maker: Some(maker), parts: parts.collect::<Option<_>>()? })
+}
+
+impl Part {
+    fn schema(self, arguments: &mut impl TypeArguments) -> Option<Schema> {
+        let array_of =
+            |element: Schema| Schema::new(Kind::Array(element.into()), "java.lang.Object[]");
+        Some(match self {
+            Self::Any(primitive) => Schema::boxed(primitive),
+            Self::Ranged(primitive, least, most) => {
+                Schema { range: Some((least, most)), ..Schema::boxed(primitive) }
+            }
+            Self::DayOfMonth => Self::Ranged(Primitive::Int, 1, 31).schema(arguments)?,
+            Self::Text => Schema::string(),
+            Self::Bytes => Schema::bytes().naming("[B"),
+            Self::Object(class) => Schema::new(Kind::Object(recipes(class, arguments)?), class),
+            Self::MadeBy(maker) => {
+                let class = maker.entry().types[0].replace('$', ".");
+                Schema::new(Kind::Object(vec![recipe(maker, arguments)?]), &class)
+            }
+            Self::Constant(class, fields) => {
+                let constants = fields.iter().map(|field| Constant::new(field)).collect();
+                Schema::new(Kind::Enum(constants), class).naming(class)
+            }
+            Self::Argument(index) => arguments.schema(index)?,
+            Self::Elements => array_of(arguments.schema(0)?),
+            Self::Entries => array_of(Self::MadeBy(Maker::MapEntry).schema(arguments)?),
+        })
+    }
+}
+
+/// Puts one text into each `{}` of a maker's expression.
+pub fn fill(java: &str, parts: &[String]) -> String {
+    let parts = parts.iter().map(String::as_str).chain([""]);
+    java.split("{}").zip(parts).flat_map(<[&str; 2]>::from).collect()
+}

@@ -1,0 +1,171 @@
+//! Runs inputs with all checks, to learn which may become passing tests and what those would reach.
+
+use crate::campaign::Rerun;
+use crate::input::{CallTable, Callable, Input};
+use crate::interrupt;
+use crate::java::MethodId;
+use crate::note::{ExportNote, Note};
+use crate::project::Project;
+use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Worker};
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+
+/// The bucket for three hits of a counter. Fewer turns of a loop leave most of its mistakes unseen.
+const MANY_HITS: u8 = 4;
+
+/// The most steps for simplifying one input. A lost JVM counts as all of them.
+pub const MOST_STEPS: u64 = 1 << 25;
+
+/// Something that at least one test should do. A counter stands for a branch, a spec case or a
+/// boundary.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    Called(MethodId),
+    /// Reaching a counter is a goal of its own in a call that throws, and in one that loops:
+    /// leaving a loop after some turns tests something else than leaving it at once.
+    Reached {
+        counter: usize,
+        throws: bool,
+        loops: bool,
+    },
+    Repeated {
+        counter: usize,
+    },
+}
+
+/// A run that was valid throughout, and broke no contract.
+pub struct Run {
+    pub input: Input,
+    /// The goals that its last call meets.
+    pub goals: BTreeSet<Goal>,
+    /// Whether some clause could not be evaluated, or an assumption was false.
+    pub is_partly_checked: bool,
+    throws: bool,
+    undefined: Vec<usize>,
+}
+
+pub struct Checks<'w> {
+    worker: Worker<'w>,
+    /// The conjuncts that are undefined whatever the call does. The mistake is theirs, so they say
+    /// nothing against a result.
+    excused: BTreeSet<usize>,
+}
+
+pub fn last_callable<'m>(table: &'m CallTable, input: &Input) -> &'m Callable {
+    &table.callables[input.calls.last().map_or(0, |call| call.callable)]
+}
+
+impl<'w> Checks<'w> {
+    pub fn new(
+        worker: Worker<'w>,
+        project: &Project,
+        rerun: &Rerun<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let mut suspects = Vec::new();
+        for (finding, (_, witness)) in rerun.findings.iter().zip(&rerun.witnesses) {
+            let Failure { kind, site, .. } = witness.failure;
+            let owner = project.contracts.owner_if_beyond_repair(&project.program, site);
+            let owner = owner.filter(|_| kind == FailureKind::ClauseUndefined);
+            suspects.extend(owner.map(|owner| (site, owner, finding)));
+        }
+        let mut checks = Self { worker, excused: suspects.iter().map(|each| each.0).collect() };
+        for (site, owner, finding) in suspects {
+            if checks.is_always_undefined(rerun, site, owner)? {
+                let note =
+                    ExportNote::AlwaysUndefined { method: project.program.display_name(owner) };
+                notes.push(Note::of(note, Some(finding.location.clone())));
+            } else {
+                checks.excused.remove(&site);
+            }
+        }
+        Ok(checks)
+    }
+
+    /// Whether a conjunct is undefined in every saved call that returns. One that is defined at
+    /// times may have a guard, which a wrong result has opened.
+    fn is_always_undefined(
+        &mut self,
+        rerun: &Rerun<'_>,
+        site: usize,
+        of: MethodId,
+    ) -> Result<bool> {
+        let (mut undefined, mut defined) = (false, false);
+        for (unit, input) in &rerun.valid {
+            let mut prefixes = unit.table.pruner().prefixes(input);
+            prefixes.retain(|prefix| last_callable(&unit.table, prefix).method == of);
+            self.find(&unit.table, &prefixes, |run| {
+                undefined |= run.undefined.contains(&site);
+                defined |= !run.throws && !run.undefined.contains(&site);
+                None
+            })?;
+        }
+        Ok(undefined && !defined)
+    }
+
+    /// Runs inputs until `take` accepts one that passes the checks. Gives that run, and the steps
+    /// spent.
+    pub fn find(
+        &mut self,
+        table: &CallTable,
+        inputs: &[Input],
+        mut take: impl FnMut(Run) -> Option<Run>,
+    ) -> Result<(Option<Run>, u64)> {
+        let (mut done, mut steps) = (0, 0);
+        while done < inputs.len() {
+            ensure!(!interrupt::requested(), "interrupted before any test was written");
+            let batch = Batch::of(table, &inputs[done..]);
+            let result = self.worker.run(&batch, Mode::LastCall, Budget::FULL, None)?;
+            steps += if result.is_lost { MOST_STEPS } else { result.steps };
+            let outcomes = result.outcomes.iter();
+            let mut runs =
+                outcomes.filter_map(|each| self.run_of(table, &inputs[done + each.index], each));
+            if let Some(found) = runs.find_map(&mut take) {
+                return Ok((Some(found), steps));
+            }
+            done += result.executed.max(1);
+        }
+        Ok((None, steps))
+    }
+
+    /// The input as it ran, if it is valid throughout and breaks no contract.
+    pub fn passing(&mut self, table: &CallTable, input: &Input) -> Result<Option<Input>> {
+        let (found, _) = self.find(table, std::slice::from_ref(input), Some)?;
+        Ok(found.map(|run| run.input).filter(|ran| ran.calls.len() == input.calls.len()))
+    }
+
+    fn is_harmless(&self, failure: &Failure) -> bool {
+        match failure.kind {
+            FailureKind::ClauseCut | FailureKind::Unwatched | FailureKind::AssumptionFalse => true,
+            FailureKind::ClauseUndefined => self.excused.contains(&failure.site),
+            _ => false,
+        }
+    }
+
+    fn run_of(&self, table: &CallTable, input: &Input, outcome: &Outcome) -> Option<Run> {
+        let last = outcome.made.last().filter(|last| last.call + 1 == input.calls.len())?;
+        if !outcome.failures.iter().all(|failure| self.is_harmless(failure))
+            || last.times < input.calls[last.call].times
+            || table.is_holder(&input.calls[last.call])
+        {
+            return None;
+        }
+        let throws = last.thrown.is_some();
+        let loops = outcome.features.iter().any(|&(_, bucket)| bucket >= MANY_HITS);
+        let mut goals = BTreeSet::from([Goal::Called(last_callable(table, input).method)]);
+        for &(entry, bucket) in &outcome.features {
+            let counter = entry / 2;
+            goals.insert(Goal::Reached { counter, throws, loops });
+            goals.extend((bucket >= MANY_HITS).then_some(Goal::Repeated { counter }));
+        }
+        let (undefined, others): (Vec<_>, Vec<_>) =
+            outcome.failures.iter().partition(|each| each.kind == FailureKind::ClauseUndefined);
+        Some(Run {
+            input: table.pruner().keeping(input, &outcome.made),
+            goals,
+            is_partly_checked: !others.is_empty(),
+            throws,
+            undefined: undefined.iter().map(|failure| failure.site).collect(),
+        })
+    }
+}
