@@ -1,9 +1,59 @@
-//! Findings: failures that a valid input has shown again in a fresh JVM.
+//! Findings: failures on a valid input that have been confirmed by running the input again.
+//!
+//! A finding is data. [`FindingCause`] holds what went wrong, and its `Display` is the only place
+//! where a finding's message is worded.
 
+use crate::hash::stable_hash;
 use crate::java::Location;
+use derive_more::Display;
+use humantime::format_duration;
 use std::path::PathBuf;
+use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub id: String,
+    pub cause: FindingCause,
+    pub kind: FindingKind,
+    pub message: String,
+    /// The method that the fuzzer called, or the command line, or the server's address.
+    pub target: String,
+    pub location: Location,
+    pub source_line: Option<String>,
+    /// The Java statements that reproduce the failure.
+    pub java: Vec<String>,
+    /// For a clause about two calls, the statements that lead to each call.
+    pub sides: Option<[Vec<String>; 2]>,
+    /// The sub-expressions of the failed clause, with their values.
+    pub values: Vec<(String, String)>,
+    /// The saved input, relative to the output folder. A replay of one input saves none.
+    pub input: Option<PathBuf>,
+}
+
+impl Finding {
+    /// The id is a hash of `identity`: a text that is the same whenever the same fault is found
+    /// again, such as the kind with the file and line. Stored findings are matched by their ids.
+    pub fn new(identity: &str, cause: FindingCause, target: String, location: Location) -> Self {
+        Self {
+            id: format!("{:06x}", stable_hash(identity) >> 8),
+            kind: cause.kind(),
+            message: cause.to_string(),
+            cause,
+            target,
+            location,
+            source_line: None,
+            java: Vec::new(),
+            sides: None,
+            values: Vec::new(),
+            input: None,
+        }
+    }
+}
+
+/// The kinds of finding, as `summary.json` and SARIF's rules name them.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumString,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum FindingKind {
     Postcondition,
@@ -30,20 +80,141 @@ impl FindingKind {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub id: String,
-    pub kind: FindingKind,
-    pub target: String,
-    pub location: Location,
-    pub message: String,
-    pub source_line: Option<String>,
-    /// The statements that show it.
-    pub java: Vec<String>,
-    /// For a pair, the statements of each side.
-    pub sides: Option<[Vec<String>; 2]>,
-    /// The sub-expressions of the failed clause, with their values.
-    pub values: Vec<(String, String)>,
-    /// The saved input, relative to the output folder. A replay of one input saves none.
-    pub input: Option<PathBuf>,
+/// What went wrong. A lone `String` is the source text of the conjunct that failed.
+#[derive(Clone, Debug, Display)]
+pub enum FindingCause {
+    #[display("postcondition failed: {_0}")]
+    Postcondition(String),
+    #[display("relation failed: {_0}")]
+    Relation(String),
+    #[display("invariant failed: {_0}")]
+    Invariant(String),
+    #[display("constraint failed: {_0}")]
+    Constraint(String),
+    #[display("loop invariant failed: {_0}")]
+    LoopInvariant(String),
+    #[display("assertion failed: {_0}")]
+    JmlAssertion(String),
+    #[display("undefined clause: {_0}")]
+    Undefined(String),
+    /// Non-null is JML's default and has no source text, so the contract says how it failed.
+    Null(String),
+    #[display(
+        "signals clause failed: {conjunct}{}{}",
+        after(", for ", thrown.as_ref()),
+        after(" at ", thrown_at.as_ref())
+    )]
+    Signals { conjunct: String, thrown: Option<Thrown>, thrown_at: Option<Location> },
+    /// `values` tells how the variant failed to fall.
+    #[display("variant failed: {conjunct}{}", after(": ", values.as_ref()))]
+    Variant { conjunct: String, values: Option<String> },
+    #[display("frame broken: {changed} changed, outside `{clause}`")]
+    Frame { clause: String, changed: String },
+    /// The program has called `callee` outside its precondition.
+    #[display(
+        "precondition of {callee} failed: {}{conjunct}",
+        if *has_alternatives { "no spec case applies; the nearest needs " } else { "" }
+    )]
+    Precondition { callee: String, conjunct: String, has_alternatives: bool },
+    #[display("integer overflow{}", after(": ", operation.as_ref()))]
+    Overflow { operation: Option<String> },
+    /// An `OutOfMemoryError` names the JVM option that limited the heap, since Java's own limit
+    /// grows with the machine and the call may well fit into that.
+    #[display(
+        "exception not allowed: {thrown}{}",
+        heap_limit.as_ref().map(|limit| format!(" (with {limit})")).unwrap_or_default()
+    )]
+    Exception { thrown: Thrown, heap_limit: Option<String> },
+    #[display("assertion failed: {_0}")]
+    JavaAssertion(Thrown),
+    #[display("exit: the program ends the JVM")]
+    Exit,
+    #[display("hang: the call does not end within {}", format_duration(*timeout))]
+    Hang { timeout: Duration },
+    /// Kelinci's protocol tells nothing more about a crash.
+    #[display("the server reports a crash")]
+    ServerCrash,
+    /// The headline is the line of the command's output that names the error.
+    #[display("{failure}{}", after(": ", headline.as_ref()))]
+    Command { failure: CommandFailure, headline: Option<String> },
+}
+
+/// A Java exception or error.
+#[derive(Clone, Debug, Display)]
+#[display("{class}{}", after(": ", message.as_ref()))]
+pub struct Thrown {
+    pub class: String,
+    pub message: Option<String>,
+}
+
+/// How a run of `--command` failed.
+#[derive(Clone, Copy, Debug, Display)]
+pub enum CommandFailure {
+    #[display("exit status {_0}")]
+    Status(i32),
+    #[display("ended by {}", signal_name(*_0))]
+    Signal(i32),
+    #[display("hang: it does not end within {}", format_duration(*timeout))]
+    Hang { timeout: Duration },
+    #[display("it takes more than {} MiB", limit_bytes >> 20)]
+    OutOfMemory { limit_bytes: u64 },
+}
+
+impl FindingCause {
+    pub fn kind(&self) -> FindingKind {
+        match self {
+            Self::Postcondition(_) => FindingKind::Postcondition,
+            Self::Relation(_) => FindingKind::Relation,
+            Self::Invariant(_) => FindingKind::Invariant,
+            Self::Constraint(_) => FindingKind::Constraint,
+            Self::LoopInvariant(_) => FindingKind::LoopInvariant,
+            Self::JmlAssertion(_) | Self::JavaAssertion(_) => FindingKind::Assertion,
+            Self::Undefined(_) => FindingKind::Undefined,
+            Self::Null(_) => FindingKind::Null,
+            Self::Signals { .. } => FindingKind::Signals,
+            Self::Variant { .. } => FindingKind::Variant,
+            Self::Frame { .. } => FindingKind::Frame,
+            Self::Precondition { .. } => FindingKind::Precondition,
+            Self::Overflow { .. } => FindingKind::Overflow,
+            Self::Exception { .. } | Self::ServerCrash => FindingKind::Exception,
+            Self::Hang { .. } | Self::Command { failure: CommandFailure::Hang { .. }, .. } => {
+                FindingKind::Hang
+            }
+            Self::Exit | Self::Command { .. } => FindingKind::Exit,
+        }
+    }
+
+    /// The source text of the part of a contract that failed, if a contract did.
+    pub fn conjunct(&self) -> Option<&str> {
+        match self {
+            Self::Postcondition(conjunct)
+            | Self::Relation(conjunct)
+            | Self::Invariant(conjunct)
+            | Self::Constraint(conjunct)
+            | Self::LoopInvariant(conjunct)
+            | Self::JmlAssertion(conjunct)
+            | Self::Undefined(conjunct)
+            | Self::Null(conjunct)
+            | Self::Signals { conjunct, .. }
+            | Self::Variant { conjunct, .. }
+            | Self::Frame { clause: conjunct, .. }
+            | Self::Precondition { conjunct, .. } => Some(conjunct),
+            Self::Overflow { .. }
+            | Self::Exception { .. }
+            | Self::JavaAssertion(_)
+            | Self::Exit
+            | Self::Hang { .. }
+            | Self::ServerCrash
+            | Self::Command { .. } => None,
+        }
+    }
+}
+
+/// A separator and a detail, or nothing if there is no detail.
+fn after(separator: &str, detail: Option<impl std::fmt::Display>) -> String {
+    detail.map(|detail| format!("{separator}{detail}")).unwrap_or_default()
+}
+
+fn signal_name(signal: i32) -> String {
+    signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), str::to_owned)
 }

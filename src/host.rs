@@ -1,10 +1,10 @@
-//! The name of this machine.
-
-use std::ffi::CStr;
+//! Facts about this machine.
 
 pub fn name() -> String {
-    let mut name = [0_u8; 256];
-    // SAFETY: the length leaves the buffer's last zero alone.
-    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
-    CStr::from_bytes_until_nul(&name).map(CStr::to_string_lossy).unwrap_or_default().into_owned()
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+/// How many threads this process can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

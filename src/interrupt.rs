@@ -5,21 +5,20 @@ use signal_hook::low_level;
 use std::sync::atomic::{AtomicI32, AtomicU64, Ordering};
 use std::time::Instant;
 
-/// What a shell reports for a process that Ctrl-C ended.
-const INTERRUPTED_STATUS: i32 = 130;
-
-/// `timeout` signals its child and then its whole group, which is one request and not two.
+/// Signals this close together are one request: the `timeout` command signals its child, and then
+/// its whole group.
 const ECHO_MILLIS: u64 = 200;
 
 const NEVER: u64 = u64::MAX;
 
-/// In milliseconds since the handlers were installed.
+/// The time of the first request, in milliseconds since the handlers were installed.
 static REQUESTED_AT: AtomicU64 = AtomicU64::new(NEVER);
 
 /// The signal that asked first.
 static SIGNAL: AtomicI32 = AtomicI32::new(0);
 
-pub fn install() -> std::io::Result<()> {
+/// A second request ends the process at once, with `abort_status`.
+pub fn install(abort_status: u8) -> std::io::Result<()> {
     let installed = Instant::now();
     // Gives the time since the first request.
     let request = move |signal| {
@@ -29,7 +28,7 @@ pub fn install() -> std::io::Result<()> {
     };
     let handle = move |signal| {
         if request(signal) > ECHO_MILLIS {
-            low_level::exit(INTERRUPTED_STATUS);
+            low_level::exit(abort_status.into());
         }
     };
     for signal in [SIGINT, SIGTERM] {
@@ -37,7 +36,7 @@ pub fn install() -> std::io::Result<()> {
         unsafe { low_level::register(signal, move || handle(signal)) }?;
     }
     if !is_ignored(SIGHUP) {
-        // A shell passes its hang-up on, so this one may well come twice.
+        // A shell passes its own hang-up on, so this signal may come twice and never aborts.
         let hang_up = move || {
             request(SIGHUP);
         };
@@ -47,7 +46,8 @@ pub fn install() -> std::io::Result<()> {
     Ok(())
 }
 
-/// As under `nohup`.
+/// Whether this process was started with a signal ignored, as `nohup` does. rustix has no safe way
+/// to ask.
 fn is_ignored(signal: i32) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills it in.
     unsafe {
@@ -61,7 +61,8 @@ pub fn requested() -> bool {
     REQUESTED_AT.load(Ordering::Relaxed) != NEVER
 }
 
-/// Whether the system has asked for the end. Ctrl-C is a user's way to say that it was enough.
+/// Whether the system has asked for the end, and so the run is incomplete. Ctrl-C does not count,
+/// since it is a user's way to say that the run was long enough.
 pub fn is_terminated() -> bool {
     matches!(SIGNAL.load(Ordering::Relaxed), SIGTERM | SIGHUP)
 }

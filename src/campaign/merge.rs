@@ -1,20 +1,19 @@
-//! One result for many nodes. Replaying their inputs gives the findings and the coverage; the
-//! counts, and the notes that no saved input shows, come from their summaries.
+//! Makes one result of the work of many nodes.
+//!
+//! The findings and the coverage come from a replay of the nodes' inputs, which is a campaign of its
+//! own. This file adds what no saved input shows: the counts and notes in the nodes' summaries.
 
-use super::relations::{NO_PAIR, Relation};
-use super::results::{NEVER_ENTERED, NEVER_REACHED, NOT_TESTED, Results, Status};
-use super::silences::NO_VERDICT;
-use super::solving::REMARK;
-use super::unsettled::STAYS_OPEN;
+use super::{Relation, Results, TargetStatus};
 use crate::java::Location;
-use crate::note::{Note, NoteKind};
+use crate::note::gap::Untested;
+use crate::note::{CampaignNote, Cause, GapNote, Note, StoredNote, Topic};
 use crate::store::{Life, Node};
 use crate::worker::Calls;
-use clap::ValueEnum;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+/// The parts of a node's `summary.json` that a merge needs.
 #[derive(Deserialize)]
 struct Summary {
     seed: u64,
@@ -35,7 +34,7 @@ struct SavedRelation {
 #[derive(Deserialize)]
 struct SavedTarget {
     name: String,
-    status: Status,
+    status: TargetStatus,
     calls: u64,
     valid_calls: u64,
 }
@@ -47,13 +46,22 @@ struct SavedNote {
     line: Option<usize>,
     message: String,
     java: Vec<String>,
+    heading: Option<String>,
+    #[serde(flatten)]
+    topic: Topic,
 }
 
 impl SavedNote {
+    /// None for a kind of note that only a later version knows.
     fn to_note(&self) -> Option<Note> {
+        let stored = StoredNote {
+            kind: self.kind.parse().ok()?,
+            message: self.message.clone(),
+            heading: self.heading.clone(),
+            topic: self.topic.clone(),
+        };
         let location = self.file.clone().map(|file| Location { file, line: self.line });
-        let kind = NoteKind::from_str(&self.kind, false).ok()?;
-        Some(Note { java: self.java.clone(), ..Note::new(kind, location, &self.message) })
+        Some(Note { java: self.java.clone(), ..Note::of(stored, location) })
     }
 }
 
@@ -70,10 +78,10 @@ pub fn add_nodes(results: &mut Results, nodes: &[Node]) {
         results.progress.searched = Duration::try_from_secs_f64(longest).unwrap_or_default();
     }
     add_calls(results, &summaries);
-    add_notes(results, &summaries);
+    revise_own_notes(results, &summaries);
+    add_saved_notes(results, &summaries);
     add_pairs(results, &summaries);
-    let gaps: Vec<_> = gaps(results, nodes).collect();
-    results.notes.extend(gaps);
+    results.notes.extend(missing_parts(results, nodes));
     results.notes.sort();
     results.notes.dedup();
 }
@@ -84,15 +92,15 @@ fn add_calls(results: &mut Results, summaries: &[Summary]) {
         let (calls, is_skipped) = by_name.entry(&target.name).or_default();
         calls.all = calls.all.saturating_add(target.calls);
         calls.valid = calls.valid.saturating_add(target.valid_calls);
-        *is_skipped |= target.status == Status::Skipped;
+        *is_skipped |= target.status == TargetStatus::Skipped;
     }
     for target in &mut results.targets {
         let Some(&(calls, is_skipped)) = by_name.get(&*target.name) else { continue };
         if calls.valid > 0 {
-            (target.calls, target.status) = (calls, Status::Fuzzed);
-        } else if target.status != Status::Fuzzed {
+            (target.calls, target.status) = (calls, TargetStatus::Fuzzed);
+        } else if target.status != TargetStatus::Fuzzed {
             target.calls = calls;
-            target.status = if is_skipped { Status::Skipped } else { target.status };
+            target.status = if is_skipped { TargetStatus::Skipped } else { target.status };
         }
     }
 }
@@ -103,115 +111,101 @@ fn add_pairs(results: &mut Results, summaries: &[Summary]) {
             (&saved.file, saved.line, &saved.clause) == (&location.file, location.line, clause)
         });
         *pairs = saved.map(|saved| saved.pairs).fold(0, u64::saturating_add).max(*pairs);
+        let no_pair = Topic::NoPair { clause: clause.clone() };
         let is_outdated = |note: &Note| {
-            *pairs > 0
-                && note.location.as_ref() == Some(location)
-                && note.message().starts_with(NO_PAIR)
-                && note.message().ends_with(&*clause)
+            *pairs > 0 && note.location.as_ref() == Some(location) && note.topic() == no_pair
         };
         results.notes.retain(|note| !is_outdated(note));
     }
 }
 
-/// One of each kind and place is enough, and the replay's own comes first.
-fn add_notes(results: &mut Results, summaries: &[Summary]) {
-    let saved = || summaries.iter().flat_map(|summary| &summary.notes);
-    let statuses: HashMap<_, _> =
-        results.targets.iter().map(|target| (&*target.name, target.status)).collect();
-    // A node may have judged a clause with an input that it did not keep.
-    let is_of_a_node = |note: &Note| saved().any(|saved| saved.message == note.message());
-    results.notes.retain(|note| !is_of_silence(note) || is_of_a_node(note));
-    results.notes.retain_mut(|note| {
-        let message = note.message();
-        let Some((name, _)) = message.split_once(NOT_TESTED) else {
-            // Only the nodes have asked Z3.
-            let own = without_remark(&note.message()).to_owned();
-            let known = saved().find(|saved| without_remark(&saved.message) == own);
-            note.cause = crate::note::Cause::Worded(
-                note.kind(),
-                known.map_or(own, |known| known.message.clone()),
-            );
-            return true;
-        };
-        let (is_untested, start) =
-            (statuses.get(name) == Some(&Status::NoValidInput), format!("{name}{NOT_TESTED}"));
-        let known = saved().find(|saved| saved.message.starts_with(&start));
-        note.cause = crate::note::Cause::Worded(
-            note.kind(),
-            known.map_or_else(
-                || format!("{start} no node has saved a valid input for it"),
-                |known| known.message.clone(),
-            ),
-        );
-        is_untested
-    });
-    let still_holds = |note: &&SavedNote| match note.message.split_once(NEVER_ENTERED) {
-        Some((name, _)) => summaries.iter().all(|summary| {
-            let has_target = summary.targets.iter().any(|target| target.name == name);
-            !has_target
-                || summary
-                    .notes
+fn saved_notes(summaries: &[Summary]) -> impl Iterator<Item = &SavedNote> {
+    summaries.iter().flat_map(|summary| &summary.notes)
+}
+
+/// The replay has run only the inputs that the nodes kept, and has not asked Z3. So where it notes
+/// a gap, a node knows better why, or whether there is one at all.
+fn revise_own_notes(Results { notes, targets, .. }: &mut Results, summaries: &[Summary]) {
+    notes.retain_mut(|note| {
+        let topic = note.topic();
+        let of_a_node = || saved_notes(summaries).find(|saved| saved.topic == topic)?.to_note();
+        match &topic {
+            Topic::SilentClause => saved_notes(summaries).any(|it| it.message == note.message()),
+            Topic::NotTested { target } => {
+                let why = Untested::NoInputInAnyNode;
+                let otherwise = GapNote::NotTested { target: target.clone(), why };
+                note.cause = of_a_node().map_or(otherwise.into(), |known| known.cause);
+                targets
                     .iter()
-                    .any(|own| without_remark(&own.message) == without_remark(&note.message))
-        }),
-        None => {
-            !note.message.contains(NOT_TESTED)
-                && ![NEVER_REACHED, NO_PAIR, STAYS_OPEN]
-                    .iter()
-                    .any(|start| note.message.starts_with(start))
+                    .any(|it| it.name == *target && it.status == TargetStatus::NoValidInput)
+            }
+            Topic::CaseNotEntered { .. } => {
+                if let Some(known) = of_a_node() {
+                    note.cause = known.cause;
+                } else if let Cause::Gap(GapNote::CaseNotEntered { remarks, .. }) = &mut note.cause
+                {
+                    remarks.clear();
+                }
+                true
+            }
+            Topic::NeverReached
+            | Topic::NoPair { .. }
+            | Topic::OpenFinding { .. }
+            | Topic::Other => true,
         }
-    };
-    let gist = |note: &Note| {
-        (
-            note.kind(),
-            note.location.clone(),
-            without_remark(&note.message()).lines().next().map(str::to_owned),
-        )
-    };
-    let mut known: BTreeSet<_> = results.notes.iter().map(gist).collect();
-    let notes = saved().filter(still_holds).filter_map(SavedNote::to_note);
-    let notes = notes.filter(|note| !is_of_silence(note));
-    results.notes.extend(notes.filter(|note| known.insert(gist(note))));
-}
-
-fn is_of_silence(note: &Note) -> bool {
-    note.kind() == NoteKind::Vacuous || note.message().starts_with(NO_VERDICT)
-}
-
-/// What Z3 has said about a spec case may differ from node to node.
-fn without_remark(message: &str) -> &str {
-    message
-        .split_once(REMARK)
-        .filter(|_| message.contains(NEVER_ENTERED))
-        .map_or(message, |(rest, _)| rest)
-}
-
-/// What the merged result lacks.
-fn gaps<'a>(results: &'a Results, nodes: &'a [Node]) -> impl Iterator<Item = Note> {
-    let unfinished = nodes.iter().filter(|node| !node.is_afl && node.summary.is_null());
-    let unfinished = unfinished.map(|node| {
-        let why = if node.life == Life::Running { "is still running" } else { "left no summary" };
-        format!(
-            "node {} {why}: its inputs and runs are merged, but not its notes and calls",
-            node.name
-        )
     });
+}
+
+/// Adds each note of a node that holds for the whole campaign, unless the same note is there already.
+fn add_saved_notes(results: &mut Results, summaries: &[Summary]) {
+    let still_holds = |saved: &&SavedNote| match &saved.topic {
+        Topic::Other => true,
+        Topic::CaseNotEntered { target, .. } => summaries.iter().all(|summary| {
+            summary.targets.iter().all(|own| own.name != *target)
+                || summary.notes.iter().any(|own| own.topic == saved.topic)
+        }),
+        // The replay has its own note on each of these that is still true.
+        Topic::NotTested { .. }
+        | Topic::NeverReached
+        | Topic::SilentClause
+        | Topic::NoPair { .. }
+        | Topic::OpenFinding { .. } => false,
+    };
+    // Z3's remarks on a spec case differ from node to node, so a topic stands for its message. Of
+    // other messages the first line counts, since a stored one may end with an excerpt of the source.
+    let identity = |note: &Note| {
+        let (topic, message) = (note.topic(), note.message());
+        let first_line = message.lines().next().filter(|_| topic == Topic::Other);
+        (note.kind(), note.location.clone(), first_line.map(str::to_owned), topic)
+    };
+    let mut known: BTreeSet<_> = results.notes.iter().map(identity).collect();
+    let notes = saved_notes(summaries).filter(still_holds).filter_map(SavedNote::to_note);
+    results.notes.extend(notes.filter(|note| known.insert(identity(note))));
+}
+
+/// Notes on what the merged result lacks: nodes, shards, and findings that no longer show.
+fn missing_parts(results: &Results, nodes: &[Node]) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for node in nodes.iter().filter(|node| !node.is_afl && node.summary.is_null()) {
+        let (node, is_running) = (node.name.clone(), node.life == Life::Running);
+        notes.push(Note::of(CampaignNote::NodePartlyMerged { node, is_running }, None));
+    }
     let shards: BTreeSet<_> = nodes.iter().filter_map(|node| node.status.shard).collect();
-    let counts: BTreeSet<_> = shards.iter().map(|&(_, count)| count).collect();
-    let short = counts.into_iter().filter_map(move |count| {
+    for count in shards.iter().map(|&(_, count)| count).collect::<BTreeSet<_>>() {
         let present = shards.iter().filter(|shard| shard.1 == count).count();
-        (present < count as usize).then(|| format!("only {present} of {count} shards have run"))
-    });
-    let open = nodes.iter().flat_map(|node| &node.records).filter(|record| {
-        let own_note = format!("{STAYS_OPEN}{} ", record.id);
-        record.state.is_open()
-            && results.findings.iter().all(|found| found.id != record.id)
-            && results.notes.iter().all(|note| !note.message().starts_with(&own_note))
-    });
-    let lost = open.map(|record| {
-        let message =
-            format!("a node's finding {} does not show now: {}", record.id, record.message);
-        Note::new(NoteKind::Unchecked, Some(record.location()), message)
-    });
-    unfinished.chain(short).map(|message| Note::new(NoteKind::Unchecked, None, message)).chain(lost)
+        if present < count as usize {
+            notes.push(Note::of(CampaignNote::ShardsMissing { present, count }, None));
+        }
+    }
+    for record in nodes.iter().flat_map(|node| &node.records).filter(|it| it.state.is_open()) {
+        let topic = Topic::OpenFinding { finding: record.id.clone() };
+        if results.findings.iter().all(|found| found.id != record.id)
+            && results.notes.iter().all(|note| note.topic() != topic)
+        {
+            let gone =
+                GapNote::GoneInMerge { id: record.id.clone(), message: record.message.clone() };
+            notes.push(Note::of(gone, Some(record.location())));
+        }
+    }
+    notes
 }

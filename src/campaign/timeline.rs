@@ -20,7 +20,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Of each period, the latest sample stays.
+    /// A new sample replaces the last one if both fall into the same period.
     pub fn record(&mut self, progress: &Progress, findings: usize) {
         let Progress { runs, features, searched, .. } = *progress;
         let sample = Sample { seconds: searched.as_secs_f64(), runs, features, findings };

@@ -1,61 +1,35 @@
 //! The command line: arguments in, calls out, and an exit status.
+//!
+//! This folder holds no logic of fuzzing. It parses and checks what the user has typed, calls the
+//! other modules, and maps their results to an [`Exit`].
 
-mod bridge;
-mod command;
-mod dismiss;
-mod doctor;
-mod earlier;
-mod explain;
-mod grammar;
-mod instrument;
-mod junit;
-mod layers;
+mod args;
+mod commands;
+mod exit;
 mod list;
-mod manual;
-mod merge;
-mod outcome;
-mod patterns;
-mod program;
-mod replay;
-mod report;
-mod run;
-mod runrac;
-mod serve;
 mod sources;
-mod status;
 
 use crate::error::SetupError;
 use crate::report::printable;
+use args::layers;
 use clap::{Parser, Subcommand};
+use commands::{
+    bridge, dismiss, doctor, explain, grammar, instrument, junit, manual, merge, replay, report,
+    run, runrac, serve, status,
+};
 use console::style;
+use exit::Exit;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const EXIT_STATUSES: &str = "Exit status:
-    0  nothing was found
-    1  there are findings, or open ones that could not be replayed
-    2  the command or the set-up is wrong
-    3  nothing was tested, because no target got a valid input
-  143  SIGTERM or SIGHUP stopped a run that had found nothing yet";
-
-/// The name of a link to the binary, and the command that it then stands for.
+/// Called through a link with the name of one of Kelinci's programs, jmlfuzz runs this command.
 const LINKS: [(&str, &str); 2] = [("interface", "bridge"), ("runrac", "runrac")];
-
-#[derive(Clone, Copy)]
-enum Exit {
-    Clean = 0,
-    Findings = 1,
-    Setup = 2,
-    NothingTested = 3,
-    /// What a shell or a scheduler reports for a process that SIGTERM ended.
-    Terminated = 143,
-}
 
 /// A coverage-guided fuzzer for Java with JML contracts.
 #[derive(Parser)]
-#[command(version, after_help = EXIT_STATUSES)]
+#[command(version, after_help = exit::HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -64,15 +38,15 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Fuzz Java sources against their contracts
-    #[command(after_help = EXIT_STATUSES)]
+    #[command(after_help = exit::HELP)]
     Run(Box<run::Arguments>),
     /// Show the targets, and which of their clauses will be checked
     List(sources::Arguments),
     /// Run saved inputs again, against the sources as they are now
-    #[command(after_help = EXIT_STATUSES)]
+    #[command(after_help = exit::HELP)]
     Replay(Box<replay::Replay>),
     /// Shrink a failing input, and save the result
-    #[command(after_help = EXIT_STATUSES)]
+    #[command(after_help = exit::HELP)]
     Reduce(Box<replay::Reduce>),
     /// Close an open finding that can no longer be replayed, as when its method was removed
     Dismiss(dismiss::Arguments),
@@ -85,7 +59,7 @@ enum Command {
     /// Show how the nodes of a campaign are getting on, and what they have found
     Status(status::Arguments),
     /// Join the work of all nodes: one small corpus, and one summary
-    #[command(after_help = EXIT_STATUSES)]
+    #[command(after_help = exit::HELP)]
     Merge(Box<merge::Arguments>),
     /// Narrow a grammar by patterns, generate its inputs, or recognise them
     #[command(subcommand)]
@@ -97,7 +71,7 @@ enum Command {
     /// Start the Kelinci server in instrumented classes
     Serve(serve::Arguments),
     /// Pass afl-fuzz's inputs to a Kelinci server, in the place of Kelinci's `interface`
-    #[command(after_help = bridge::EXIT_STATUSES)]
+    #[command(after_help = exit::BRIDGE_HELP)]
     Bridge(bridge::Arguments),
     /// Run a class that OpenJML compiled, in the place of JMLKelinci's `runrac`
     Runrac(runrac::Arguments),
@@ -113,21 +87,22 @@ enum Command {
 /// Runs the command that the process's arguments name.
 #[must_use]
 pub fn main() -> ExitCode {
-    dispatch().unwrap_or_else(|error| {
+    let exit = dispatch().unwrap_or_else(|error| {
         let _ = writeln!(
             std::io::stderr(),
             "{} {}",
             style("error:").for_stderr().red().bold(),
             describe(&error)
         );
-        ExitCode::from(Exit::Setup as u8)
-    })
+        Exit::Setup
+    });
+    exit.into()
 }
 
-fn dispatch() -> anyhow::Result<ExitCode> {
+fn dispatch() -> anyhow::Result<Exit> {
     crate::debug_log::start()?;
     let layers::Layered { words, record } = layers::complete(command_line())?;
-    let exit = match Cli::parse_from(words).command {
+    Ok(match Cli::parse_from(words).command {
         Command::Run(arguments) => run::run(&arguments, &record)?,
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
@@ -143,11 +118,10 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::Instrument(arguments) => instrument::run(&arguments)?,
         Command::Serve(arguments) => serve::run(&arguments)?,
         Command::Bridge(arguments) => bridge::run(&arguments)?,
-        Command::Runrac(arguments) => return runrac::run(&arguments),
+        Command::Runrac(arguments) => runrac::run(&arguments)?,
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { folder } => manual::pages(&folder)?,
-    };
-    Ok(ExitCode::from(exit as u8))
+    })
 }
 
 /// The process's arguments, with the ways of calling Kelinci's programs turned into our own.
@@ -163,7 +137,7 @@ fn command_line() -> Vec<OsString> {
     words
 }
 
-/// The cause, and the remedy if one is known.
+/// An error's cause, and its remedy if one is known.
 fn describe(error: &anyhow::Error) -> String {
     let cause: Vec<_> = format!("{error:#}").lines().map(printable).collect();
     match error.downcast_ref::<SetupError>() {

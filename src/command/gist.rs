@@ -3,19 +3,20 @@
 
 use std::collections::HashSet;
 
-/// So many count at each end of a long output.
+/// Of a long output, this many words count at each end.
 const MOST_WORDS: usize = 200;
 
 /// A word with more digits than this is an address, a time or a name that was drawn at random.
 const MOST_DIGITS: usize = 3;
 
-/// A sanitizer's innermost frames are its own.
+/// This many numbered frames (`#0`, `#1`, ...) count. One would not do, since a sanitizer's innermost
+/// frames are its own.
 const NUMBERED_FRAMES: usize = 3;
 
 #[derive(Clone)]
 pub struct Gist {
     words: Vec<String>,
-    /// The input's own, which a program may echo.
+    /// The words of the input. A program may echo them, so they do not count.
     echoes: HashSet<String>,
 }
 
@@ -50,7 +51,7 @@ fn is_break(next: char) -> bool {
     !next.is_alphanumeric()
 }
 
-/// Numbers are left out, except that of a source line.
+/// Numbers are left out, except for a line number as in `A.java:3` or Python's `", line 7`.
 fn words_of(line: &str) -> Vec<String> {
     let (mut words, mut before) = (Vec::new(), "");
     for piece in line.split_inclusive(is_break) {
@@ -68,8 +69,8 @@ fn words_of(line: &str) -> Vec<String> {
     words
 }
 
-/// Without blank lines, and without the outer frames of stack traces: those tell the way to a
-/// fault, which differs from input to input.
+/// The lines of an output, without blank ones and without the outer frames of stack traces. Outer
+/// frames show the path to a fault, which differs from input to input.
 pub fn telling_lines(output: &str) -> Vec<&str> {
     let (mut lines, mut has_frame) = (Vec::<&str>::new(), false);
     let is_python_frame = |line: &str| line.starts_with("  File \"");

@@ -3,20 +3,18 @@
 
 use std::fs;
 
-/// Among the fields of `/proc/PID/stat` that follow the name.
-const RESIDENT_PAGES_FIELD: usize = 21;
-
-/// In bytes. Nothing where there is no `/proc`.
+/// The resident memory in bytes. 0 where there is no `/proc`.
 pub fn of_group(group: u32) -> u64 {
-    let pages = |entry: fs::DirEntry| {
+    let kibibytes = |entry: fs::DirEntry| {
         let process = entry.file_name().to_str()?.parse().ok()?;
-        // SAFETY: it touches no memory. Asking is cheaper than reading each process's file.
+        // Asking is cheaper than reading each process's file. rustix cannot do it: its result must
+        // not be 0, which is the group of a kernel thread.
+        // SAFETY: the call touches no memory.
         (unsafe { libc::getpgid(process) } == group as i32).then_some(())?;
-        let status = fs::read(entry.path().join("stat")).ok()?;
+        let status = fs::read(entry.path().join("status")).ok()?;
         let status = String::from_utf8_lossy(&status);
-        status.rsplit_once(')')?.1.split_whitespace().nth(RESIDENT_PAGES_FIELD)?.parse::<u64>().ok()
+        let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+        resident.split_whitespace().next()?.parse::<u64>().ok()
     };
-    // SAFETY: it touches no memory.
-    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    page_size * fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(pages).sum::<u64>()
+    1024 * fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(kibibytes).sum::<u64>()
 }

@@ -1,4 +1,6 @@
-//! Any program as the target: one process for each input, and no coverage.
+//! Runs any program on one input, for `--command`, and compares the outputs of its failures.
+//!
+//! No shell ever sees the command line or the input, and no process outlives its run.
 
 mod gist;
 mod memory;
@@ -8,11 +10,12 @@ pub use gist::{Gist, telling_lines};
 pub use process::Runner;
 
 use crate::error::setup_error;
+use crate::finding::CommandFailure;
 use anyhow::Result;
 use std::fmt::Display;
 use std::time::Duration;
 
-/// It stands for the file that holds the input.
+/// In the command line, this stands for the file that holds the input.
 pub const INPUT_MARK: &str = "@@";
 
 pub struct Command {
@@ -20,17 +23,19 @@ pub struct Command {
     pub words: Vec<String>,
     pub invalid_statuses: Vec<u8>,
     pub timeout: Duration,
-    /// In bytes, for all its processes together.
+    /// In bytes, for all the command's processes together.
     pub memory_limit: u64,
     /// The most words by which the outputs of one failure differ.
     pub max_distance: usize,
 }
 
+/// How a run ended. The `Debug` form goes into the ids of findings, so renaming a variant that is a
+/// failure would orphan stored findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Passed,
     Invalid,
-    /// The user has ended the run.
+    /// Ctrl-C came first.
     Interrupted,
     Status(i32),
     Signal(i32),
@@ -41,14 +46,16 @@ pub enum Ending {
 #[derive(Clone)]
 pub struct Run {
     pub ending: Ending,
-    /// The standard error, or if that is empty the standard output. Only the ends of a long one.
+    /// The standard error, or if that is empty the standard output. A long output loses its middle.
     pub output: String,
     pub took: Duration,
 }
 
-impl Ending {
-    pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Passed | Self::Invalid | Self::Interrupted)
+impl Run {
+    /// What a program has printed by the time that it is stopped says little, and is left out.
+    pub fn gist(&self, input: &[u8]) -> Gist {
+        let was_stopped = matches!(self.ending, Ending::OutOfTime | Ending::OutOfMemory);
+        Gist::new(if was_stopped { "" } else { &self.output }, input)
     }
 }
 
@@ -57,9 +64,17 @@ impl Command {
         shell_words::join(&self.words).replace("'@@'", INPUT_MARK)
     }
 
-    /// The options that decide what counts as a failure.
-    pub fn checks(&self) -> String {
-        format!("--command={} {:?} {}", self.line(), self.invalid_statuses, self.memory_limit)
+    /// None if the ending is no failure.
+    pub fn failure(&self, ending: Ending) -> Option<CommandFailure> {
+        match ending {
+            Ending::Passed | Ending::Invalid | Ending::Interrupted => None,
+            Ending::Status(status) => Some(CommandFailure::Status(status)),
+            Ending::Signal(signal) => Some(CommandFailure::Signal(signal)),
+            Ending::OutOfTime => Some(CommandFailure::Hang { timeout: self.timeout }),
+            Ending::OutOfMemory => {
+                Some(CommandFailure::OutOfMemory { limit_bytes: self.memory_limit })
+            }
+        }
     }
 
     pub fn check_program(&self) -> Result<()> {

@@ -3,25 +3,28 @@
 use super::{Command, Ending, INPUT_MARK, Run, memory};
 use crate::{child, interrupt};
 use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions, setrlimit, waitid};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-/// So much is kept of each end of an output.
+/// This much is kept of the start of an output, and as much of its end.
 const KEPT_BYTES: usize = 8 << 10;
 
 /// How often the limits are checked.
 const WATCH_PERIOD: Duration = Duration::from_millis(20);
 
-/// A process has closed its output a moment before it can be seen to have ended.
+/// A process closes its output a moment before it can be seen to have ended, so the wait for that
+/// starts short and doubles.
 const FIRST_PAUSE: Duration = Duration::from_micros(20);
 
-/// What is still in a pipe is read in at most so many pieces. A stray process may keep writing.
+/// After the end, the pipes are read at most this often, since a stray process may keep writing.
 const LAST_READS: usize = 64;
 
 pub struct Runner<'a> {
@@ -31,7 +34,7 @@ pub struct Runner<'a> {
 
 /// One of a process's outputs.
 struct Stream {
-    /// None once it has ended.
+    /// None once the process has closed it.
     pipe: Option<File>,
     start: Vec<u8>,
     end: Vec<u8>,
@@ -52,9 +55,8 @@ impl<'a> Runner<'a> {
             [process.stderr.take().map(OwnedFd::from), process.stdout.take().map(OwnedFd::from)];
         let mut streams = pipes.map(Stream::new);
         let cut = self.watch(&process, &mut streams, started, timeout);
-        // SAFETY: it touches no memory. The leader is not yet reaped, so the group is still its own.
-        unsafe { libc::killpg(process.id() as i32, libc::SIGKILL) };
-        // It may have left its group.
+        child::kill_group(&process);
+        // The process may have left its group.
         let _ = process.kill();
         let (status, took) = (process.wait()?, started.elapsed());
         (0..LAST_READS).all(|_| read_some(&mut streams, Duration::ZERO));
@@ -72,7 +74,7 @@ impl<'a> Runner<'a> {
         Ok(Run { ending, output: output.replace(&*file.to_string_lossy(), INPUT_MARK), took })
     }
 
-    /// `@@.c` gives it that ending, for a compiler that goes by the name.
+    /// The file for the input. `@@.c` gives it the ending `.c`, for a compiler that goes by the name.
     fn file(&self) -> PathBuf {
         let mut endings = self.command.words.iter().filter_map(|word| word.split_once(INPUT_MARK));
         let is_plain = |next: char| next == '.' || next.is_ascii_alphanumeric();
@@ -89,10 +91,7 @@ impl<'a> Runner<'a> {
         process.stdin(if names_file { Stdio::null() } else { File::open(self.file())?.into() });
         process.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let dump_no_core = || {
-            // SAFETY: the limit is a whole value that outlives the call.
-            unsafe {
-                libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 })
-            };
+            let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
             Ok(())
         };
         // SAFETY: between `fork` and `exec` it makes one system call, and allocates nothing.
@@ -132,30 +131,21 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Without reaping it.
+/// The process is not reaped, so that its id still names its group.
 fn has_ended(process: &Child) -> bool {
-    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-    // SAFETY: zeros are a valid `siginfo_t`, and the call only fills it in.
-    unsafe {
-        let mut info: libc::siginfo_t = std::mem::zeroed();
-        libc::waitid(libc::P_PID, process.id(), &raw mut info, flags);
-        info.si_signo != 0
-    }
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    matches!(waitid(WaitId::Pid(Pid::from_child(process)), options), Ok(Some(_)))
 }
 
-/// Tells whether any stream had news within some time.
+/// Reads from each stream that has something within some time. Tells whether any had.
 fn read_some(streams: &mut [Stream; 2], patience: Duration) -> bool {
-    let mut watched = streams.each_ref().map(|stream| libc::pollfd {
-        fd: stream.pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd),
-        events: libc::POLLIN,
-        revents: 0,
-    });
-    // SAFETY: the array has as many entries as the call is told.
-    let ready = unsafe { libc::poll(watched.as_mut_ptr(), 2, patience.as_millis() as i32) };
-    for (stream, _) in streams.iter_mut().zip(watched).filter(|(_, it)| it.revents != 0) {
-        stream.read();
-    }
-    ready > 0
+    let pipes = streams.iter().filter_map(|stream| stream.pipe.as_ref());
+    let mut watched: Vec<_> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+    let _ = poll(&mut watched, Timespec::try_from(patience).ok().as_ref());
+    let are_ready: Vec<_> = watched.iter().map(|pipe| !pipe.revents().is_empty()).collect();
+    let open = streams.iter_mut().filter(|stream| stream.pipe.is_some());
+    open.zip(&are_ready).filter(|(_, is_ready)| **is_ready).for_each(|(stream, _)| stream.read());
+    are_ready.contains(&true)
 }
 
 impl Stream {
@@ -175,7 +165,7 @@ impl Stream {
         self.has_gap |= self.end.drain(..self.end.len().saturating_sub(KEPT_BYTES)).count() > 0;
     }
 
-    /// Without the lines that the gap has cut.
+    /// The start and the end of the output, without the two lines that the gap between them has cut.
     fn text(mut self) -> String {
         if self.has_gap {
             let is_break = |&byte: &u8| byte == b'\n';

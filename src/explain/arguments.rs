@@ -1,6 +1,6 @@
 //! Changes one call or one argument of a failing input at a time.
 
-use super::{ArgumentRole, CallRole, Judge, Tally, Verdict};
+use super::{ArgumentRole, CallRole, Judge, SampleOutcome, Tally};
 use crate::input::{CallTable, Form, Generator, Input, Schema, Value, compare, literal};
 use crate::project::Unit;
 use anyhow::Result;
@@ -8,6 +8,8 @@ use fastrand::Rng;
 
 /// Later rounds start from the values that have failed so far, and so find the ends of a range.
 const ROUNDS: usize = 10;
+
+/// The generator's bound on the lengths that it adds in one change.
 const REACH: usize = 32;
 
 const MOST_ELEMENTS: usize = 256;
@@ -21,7 +23,7 @@ struct Sampler<'a, J> {
     sides: Vec<Input>,
 }
 
-/// An operand, on one side or on both.
+/// An operand of a call. In a pair, an operand that both sides share is changed on both.
 struct Spot<'a> {
     sides: &'a [usize],
     call: usize,
@@ -47,7 +49,7 @@ pub fn roles(
 }
 
 impl<J: Judge> Sampler<'_, J> {
-    /// None if there is nothing to say of it.
+    /// None for the failing call if it has no argument to vary.
     fn role_of_call(&mut self, side: usize, at: usize) -> Result<Option<CallRole>> {
         let (table, call) = (self.table, self.sides[side].calls[at].clone());
         let (callable, is_pair) = (&table.callables[call.callable], self.sides.len() == 2);
@@ -72,7 +74,7 @@ impl<J: Judge> Sampler<'_, J> {
         } else {
             let mut sides = self.sides.clone();
             sides[side] = table.without_call(&sides[side], at);
-            Some(self.verdicts(vec![sides])? != [Verdict::Same])
+            Some(self.outcomes(vec![sides])? != [SampleOutcome::Same])
         };
         let name = match callable.form {
             Form::Holder => "a shared value".to_owned(),
@@ -100,10 +102,10 @@ impl<J: Judge> Sampler<'_, J> {
                 let other = self.generator.neighbour(schema, start);
                 tried.extend(other.filter(|other| !tried.contains(other)));
             }
-            let verdicts = self.verdicts_at(spot, &tried[known..])?;
-            others.add(&verdicts);
-            let judged = tried[known..].iter().zip(verdicts);
-            failing.extend(judged.filter(|it| it.1 == Verdict::Same).map(|it| it.0.clone()));
+            let outcomes = self.outcomes_at(spot, &tried[known..])?;
+            others.add(&outcomes);
+            let judged = tried[known..].iter().zip(outcomes);
+            failing.extend(judged.filter(|it| it.1 == SampleOutcome::Same).map(|it| it.0.clone()));
         }
         let mut numbers: Vec<_> = failing.iter().filter_map(Value::scalar).collect();
         let range = schema.primitive().and_then(|primitive| {
@@ -136,13 +138,13 @@ impl<J: Judge> Sampler<'_, J> {
             });
             let changed: Vec<_> = changed.filter(|changed| changed != own).collect();
             let mut tally = Tally::default();
-            tally.add(&self.verdicts_at(spot, &changed)?);
+            tally.add(&self.outcomes_at(spot, &changed)?);
             are_free.push(tally.same > 0 && tally.same == tally.valid());
         }
         Ok(are_free)
     }
 
-    fn verdicts_at(&mut self, spot: &Spot<'_>, values: &[Value]) -> Result<Vec<Verdict>> {
+    fn outcomes_at(&mut self, spot: &Spot<'_>, values: &[Value]) -> Result<Vec<SampleOutcome>> {
         let with = |value: &Value| {
             let mut sides = self.sides.clone();
             for &side in spot.sides {
@@ -150,11 +152,11 @@ impl<J: Judge> Sampler<'_, J> {
             }
             sides
         };
-        self.verdicts(values.iter().map(with).collect())
+        self.outcomes(values.iter().map(with).collect())
     }
 
-    /// Sides that make no pair are not run.
-    fn verdicts(&mut self, candidates: Vec<Vec<Input>>) -> Result<Vec<Verdict>> {
+    /// Each candidate is one input, or the two sides of a pair. One that is malformed is not run.
+    fn outcomes(&mut self, candidates: Vec<Vec<Input>>) -> Result<Vec<SampleOutcome>> {
         let has_patience = self.judge.has_patience();
         let joined = |sides: Vec<Input>| match <[Input; 2]>::try_from(sides) {
             _ if !has_patience => None,
@@ -164,8 +166,8 @@ impl<J: Judge> Sampler<'_, J> {
         };
         let inputs: Vec<_> = candidates.into_iter().map(joined).collect();
         let whole: Vec<_> = inputs.iter().flatten().cloned().collect();
-        let mut verdicts = self.judge.judge(&whole)?.into_iter();
-        let verdict = |input: Option<Input>| input.and_then(|_| verdicts.next());
-        Ok(inputs.into_iter().map(verdict).map(|it| it.unwrap_or(Verdict::Unknown)).collect())
+        let mut outcomes = self.judge.judge(&whole)?.into_iter();
+        let outcome = |input: Option<Input>| input.and_then(|_| outcomes.next());
+        Ok(inputs.into_iter().map(outcome).map(|it| it.unwrap_or(SampleOutcome::Unknown)).collect())
     }
 }

@@ -1,4 +1,8 @@
-//! What in a failing input matters. Parts of it are replaced by others, and the program is asked.
+//! `jmlfuzz explain`: finds out which parts of a failing input matter, by replacing one part at a time
+//! and running the program on the result.
+//!
+//! This folder only makes the samples and counts their outcomes. An engine runs them, as a [`Judge`].
+//! The structs are stored as JSON, so their fields are part of the format.
 
 mod arguments;
 mod shape;
@@ -10,25 +14,28 @@ use anyhow::Result;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+/// How a variant of the failing input ran.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum SampleOutcome {
+    /// The failure that is being explained.
     Same,
     /// Another failure, which may hide the one in question.
     Other,
     Passed,
-    /// It was invalid, or gave no result.
+    /// The variant was invalid, or gave no result.
     Unknown,
 }
 
 pub trait Judge {
-    /// One for each input.
-    fn judge(&mut self, inputs: &[Input]) -> Result<Vec<Verdict>>;
-    /// How many inputs one question is worth.
+    /// Runs the inputs, and gives one outcome for each.
+    fn judge(&mut self, inputs: &[Input]) -> Result<Vec<SampleOutcome>>;
+    /// How many samples to take for one question, such as whether an argument matters.
     fn samples(&self) -> usize;
+    /// False once the time for sampling is up.
     fn has_patience(&self) -> bool;
 }
 
-/// Of valid inputs.
+/// The outcomes of the samples that were valid.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub same: u64,
@@ -47,12 +54,12 @@ pub struct Explanation {
     pub caveats: Vec<String>,
 }
 
-/// Of an operand with a grammar.
+/// The pattern behind the failure, for an operand that has a grammar.
 #[derive(Serialize, Deserialize)]
 pub struct Shape {
     pub parameter: String,
     pub pattern: String,
-    /// On new inputs with the pattern, and without.
+    /// The outcomes of new inputs that have the pattern, and of those that lack it.
     pub holding: Tally,
     pub lacking: Tally,
 }
@@ -60,7 +67,7 @@ pub struct Shape {
 #[derive(Serialize, Deserialize)]
 pub struct CallRole {
     pub name: String,
-    /// None for the call that fails.
+    /// Whether the failure goes away without this call. None for the call that fails.
     pub is_needed: Option<bool>,
     pub arguments: Vec<ArgumentRole>,
 }
@@ -68,21 +75,22 @@ pub struct CallRole {
 #[derive(Serialize, Deserialize)]
 pub struct ArgumentRole {
     pub name: String,
-    /// On other values.
+    /// The outcomes with other values for this argument.
     pub others: Tally,
-    /// The least and the greatest that failed: numbers, or else lengths.
+    /// The least and the greatest value that failed, for a number.
     pub range: Option<[String; 2]>,
+    /// The least and the greatest length that failed, for an array or a string.
     pub lengths: Option<[usize; 2]>,
-    /// For each of its first elements, whether all other values of it failed too.
+    /// For each of an array's first elements, whether every other value of that element failed too.
     pub free_elements: Vec<bool>,
 }
 
 impl Tally {
-    fn add(&mut self, verdicts: &[Verdict]) {
-        let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count() as u64;
-        self.same += count(Verdict::Same);
-        self.other += count(Verdict::Other);
-        self.passed += count(Verdict::Passed);
+    fn add(&mut self, outcomes: &[SampleOutcome]) {
+        let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count() as u64;
+        self.same += count(SampleOutcome::Same);
+        self.other += count(SampleOutcome::Other);
+        self.passed += count(SampleOutcome::Passed);
     }
 
     pub fn valid(self) -> u64 {
@@ -91,14 +99,14 @@ impl Tally {
 }
 
 impl Explanation {
-    /// That of the last text that matters, for `--pattern`.
+    /// The pattern that `--pattern ID` stands for: that of the last operand whose text matters.
     pub fn pattern(&self) -> Option<&str> {
         let telling = self.shapes.iter().rfind(|shape| shape.lacking.valid() > 0);
         Some(&telling.or(self.shapes.last())?.pattern)
     }
 }
 
-/// The same input gets the same explanation.
+/// The seed is fixed, so the same input gets the same explanation.
 pub fn explain(
     finding: &Finding,
     unit: &Unit,
@@ -108,7 +116,7 @@ pub fn explain(
     let (id, java, mut rng) = (finding.id.clone(), finding.java.clone(), Rng::with_seed(0));
     let mut explanation =
         Explanation { id, java, shapes: Vec::new(), calls: Vec::new(), caveats: Vec::new() };
-    if judge.judge(std::slice::from_ref(input))? != [Verdict::Same] {
+    if judge.judge(std::slice::from_ref(input))? != [SampleOutcome::Same] {
         let caveat = "Nothing was sampled, since the input does not fail each time it is run.";
         explanation.caveats.push(caveat.to_owned());
         return Ok(explanation);

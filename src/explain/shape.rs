@@ -7,13 +7,13 @@ use crate::input::{CallTable, Input, SentenceAt};
 use anyhow::Result;
 use fastrand::Rng;
 
-/// Most claims are wrong, and the first few inputs show that.
+/// Sampling starts with this few inputs and doubles, since the first few refute most guesses.
 const FIRST_ROUND: usize = 2;
 
-/// For each sample that it needs, a question may try so many inputs that give no answer.
+/// Invalid inputs give no answer, so up to this many inputs are tried for each sample that is needed.
 const MOST_TRIES: usize = 4;
 
-/// A claim stands if nothing passed, and one in this many of the samples failed as it says.
+/// A guess stands if no sample passed, and at least one in this many failed in the same way.
 const LEAST_SUPPORT: usize = 10;
 
 pub struct Finder<'a, J> {
@@ -54,7 +54,8 @@ impl<J: Judge> Finder<'_, J> {
         Ok(None)
     }
 
-    /// On new inputs, and for the pattern as a user would give it to `--pattern`.
+    /// Counts the failures among new inputs with and without the pattern. The pattern is written out
+    /// and parsed again, so that the figures are those of what a user would give to `--pattern`.
     pub fn measure(&mut self, pattern: &Pattern) -> Result<Shape> {
         let (grammar, max_len) = (self.spot.grammar, self.table.max_len);
         let written = pattern.written(grammar);
@@ -81,7 +82,7 @@ impl<J: Judge> Finder<'_, J> {
         Ok(tally.passed == 0 && tally.same as usize * LEAST_SUPPORT >= samples)
     }
 
-    /// Until the tally holds so many answers.
+    /// Takes samples until `answers` says that the tally holds the wanted number.
     fn sample(
         &mut self,
         mut make: impl FnMut(&mut Rng) -> Sentence,

@@ -1,12 +1,11 @@
 //! The coverage map that AFL shares with its target.
 
-use super::protocol::MAP_SIZE;
+use super::protocol::{MAP_SIZE, Run};
 use crate::error::setup_error;
 use anyhow::Result;
 use memmap2::MmapRaw;
+use rustix::shm;
 use std::ffi::CStr;
-use std::fs::File;
-use std::os::fd::FromRawFd;
 use std::{io, mem, ptr};
 
 /// afl-fuzz takes a binary for instrumented only if it holds this name and the NUL after it.
@@ -17,7 +16,7 @@ const VARIABLE: &CStr = c"__AFL_SHM_ID";
 pub struct AflMap(*mut u8);
 
 impl AflMap {
-    /// None outside AFL.
+    /// None outside AFL. The variable holds the id of a System V segment, or a POSIX name.
     pub fn attach() -> Result<Option<Self>> {
         // SAFETY: the name ends in a NUL, and nothing in this process changes the environment.
         let value = unsafe { libc::getenv(VARIABLE.as_ptr()) };
@@ -38,13 +37,14 @@ impl AflMap {
 
     /// AFL clears the map before each run, and takes an empty one for a target without probes.
     pub fn record(&mut self, hits: &[(u16, u8)]) {
-        for &(index, count) in [(0, 1)].iter().chain(hits) {
+        for &(index, count) in [Run::ALWAYS_HIT].iter().chain(hits) {
             // SAFETY: the map has a byte for every u16.
             unsafe { self.0.add(index.into()).write_volatile(count) };
         }
     }
 }
 
+/// System V shared memory, which rustix does not cover.
 fn attach_segment(id: libc::c_int) -> io::Result<*mut u8> {
     // SAFETY: the struct holds only numbers, for which zero is valid.
     let mut segment: libc::shmid_ds = unsafe { mem::zeroed() };
@@ -59,13 +59,7 @@ fn attach_segment(id: libc::c_int) -> io::Result<*mut u8> {
 }
 
 fn map_named(name: &CStr) -> io::Result<*mut u8> {
-    // SAFETY: the name ends in a NUL.
-    let descriptor = unsafe { libc::shm_open(name.as_ptr(), libc::O_RDWR, 0) };
-    if descriptor < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    // SAFETY: the descriptor is new, so nothing else owns it.
-    let map = MmapRaw::map_raw(&unsafe { File::from_raw_fd(descriptor) })?;
+    let map = MmapRaw::map_raw(&shm::open(name, shm::OFlags::RDWR, shm::Mode::empty())?)?;
     require_room(map.len())?;
     Ok(mem::ManuallyDrop::new(map).as_mut_ptr())
 }

@@ -1,15 +1,20 @@
 //! Takes inputs from AFL, checks them, runs them on a server, and fills AFL's map.
 
 use super::afl_map::AflMap;
-use super::precondition::Verdict;
+use super::precondition::Validity;
 use super::protocol::LARGEST_INPUT;
-use super::{Client, ForkServer, Precondition, Status};
+use super::{Client, ForkServer, Precondition, Status, runtime};
 use crate::error::setup_error;
 use anyhow::Result;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::thread;
+use std::time::Duration;
+use tokio::runtime::Runtime;
+
+/// How often a wait for the server is broken off, to see whether AFL has timed the run out.
+const TICK: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -20,19 +25,24 @@ pub enum Outcome {
 
 pub struct Bridge {
     client: Client,
-    /// None for the standard input.
+    runtime: Runtime,
+    /// The input's file. None for the standard input.
     file: Option<PathBuf>,
     precondition: Option<Precondition>,
     map: Option<AflMap>,
 }
 
 impl Bridge {
-    pub fn new(
-        client: Client,
+    /// Fails if no server listens there.
+    pub fn connect(
+        host: &str,
+        port: u16,
         file: Option<PathBuf>,
         precondition: Option<Precondition>,
     ) -> Result<Self> {
-        Ok(Self { client, file, precondition, map: AflMap::attach()? })
+        let (runtime, mut client) = (runtime()?, Client::new(host, port, TICK)?);
+        runtime.block_on(client.connect())?;
+        Ok(Self { client, runtime, file, precondition, map: AflMap::attach()? })
     }
 
     /// Runs inputs until AFL has gone.
@@ -48,7 +58,7 @@ impl Bridge {
         Ok(())
     }
 
-    /// For a person, or an AFL tool without a fork server.
+    /// Runs one input: for a person, or for an AFL tool without a fork server.
     pub fn run_once(&mut self) -> Result<Outcome> {
         let outcome = self.run(|| true)?;
         if outcome == Outcome::Ran(Status::Timeout) && self.map.is_some() {
@@ -63,12 +73,12 @@ impl Bridge {
     /// All invalid inputs leave the same map, so AFL keeps at most one of them.
     fn run(&mut self, mut keep_waiting: impl FnMut() -> bool) -> Result<Outcome> {
         let input = self.read_input()?;
-        let verdict = self.precondition.as_mut().map(|check| check.check(&mut keep_waiting));
-        let (outcome, hits) = match verdict.transpose()? {
-            Some(Verdict::Invalid) => (Outcome::Invalid, Vec::new()),
-            Some(Verdict::GivenUp) => (Outcome::Ran(Status::Timeout), Vec::new()),
-            Some(Verdict::Valid) | None => {
-                let run = self.client.run(&input, keep_waiting)?;
+        let validity = self.precondition.as_mut().map(|check| check.check(&mut keep_waiting));
+        let (outcome, hits) = match validity.transpose()? {
+            Some(Validity::Invalid) => (Outcome::Invalid, Vec::new()),
+            Some(Validity::GivenUp) => (Outcome::Ran(Status::Timeout), Vec::new()),
+            Some(Validity::Valid) | None => {
+                let run = self.runtime.block_on(self.client.run(&input, keep_waiting))?;
                 (Outcome::Ran(run.status), run.hits)
             }
         };

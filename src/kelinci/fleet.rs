@@ -1,4 +1,5 @@
-//! Several servers, each in a JVM of its own, since runs in one JVM would share static state.
+//! `serve -j`: several servers, each in a JVM of its own,
+//! since runs in one JVM would share static state.
 
 use crate::error::setup_error;
 use crate::{child, interrupt};
@@ -11,10 +12,11 @@ use std::{io, thread};
 
 const PAUSE: Duration = Duration::from_millis(250);
 
-/// The status with which the server refuses its set-up, and that of a JVM which cannot start.
+/// The exit statuses of a server that refuses its set-up, and of a JVM that cannot start.
 const SETUP_STATUSES: [i32; 2] = [2, 1];
 
-/// Later, a program that ends the JVM may give those statuses too.
+/// Those statuses mean a refusal only within this many pauses of the start. Later, the program under
+/// test may have ended the JVM with them.
 const PAUSES_TO_START: u32 = 20;
 
 struct Server {

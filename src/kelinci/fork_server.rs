@@ -1,14 +1,22 @@
 //! AFL's fork server protocol, spoken without a fork for each input.
+//!
+//! For each run AFL writes a word, reads a process id, and then reads that process's wait status. At a
+//! timeout it kills the process. So one idle child is *parked*, only to be the id that AFL kills.
 
 use super::Status;
 use crate::error::setup_error;
 use anyhow::{Context, Result};
+use byteorder::{NativeEndian, ReadBytesExt, WriteBytesExt};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::{SIGABRT, SIGKILL};
 use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
+use std::io::ErrorKind;
 use std::mem::ManuallyDrop;
 use std::os::fd::{FromRawFd, RawFd};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
+/// The descriptors at which AFL leaves its two pipes.
 const CONTROL: RawFd = 198;
 const STATUS: RawFd = 199;
 
@@ -16,7 +24,7 @@ const STATUS: RawFd = 199;
 /// breaks the versions before 4.20.
 const HELLO: u32 = 0xC001_FFFF;
 
-const TICK_MILLISECONDS: libc::c_int = 5;
+const TICK: Duration = Duration::from_millis(5);
 
 pub struct ForkServer {
     /// Both pipes stay open until the process ends: AFL kills its fork server as soon as one
@@ -45,14 +53,13 @@ impl ForkServer {
 
     /// Waits until AFL wants a run. False once it has gone.
     pub(super) fn start_run(&mut self) -> Result<bool> {
-        let mut last_timed_out = [0; 4];
-        match self.control.read_exact(&mut last_timed_out) {
+        let last_timed_out = match self.control.read_u32::<NativeEndian>() {
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(false),
-            result => result.context("cannot read from afl-fuzz")?,
-        }
+            word => word.context("cannot read from afl-fuzz")? != 0,
+        };
         // AFL may have killed the child just as the last run ended. If that death were noticed
         // during this run, it would count as a crash.
-        if last_timed_out != [0; 4] || !self.parked_lives() {
+        if last_timed_out || !self.parked_lives() {
             self.dismiss_parked();
             self.parked = Some(park()?);
         }
@@ -62,20 +69,26 @@ impl ForkServer {
 
     /// False once AFL has timed the run out, or has gone.
     pub(super) fn run_is_wanted(&mut self) -> bool {
-        self.parked_lives() && !control_stirs(0)
+        self.parked_lives() && !self.has_afl_gone(Duration::ZERO)
     }
 
     pub(super) fn end_run(&mut self, status: Status) -> Result<()> {
         let signal = match status {
             Status::Ok => 0,
-            Status::Crash => libc::SIGABRT,
+            Status::Crash => SIGABRT,
             Status::Timeout => {
                 // AFL believes only its own timer: a SIGKILL before that is a crash.
-                while self.parked_lives() && !control_stirs(TICK_MILLISECONDS) {}
-                libc::SIGKILL
+                while self.parked_lives() && !self.has_afl_gone(TICK) {}
+                SIGKILL
             }
         };
         self.send(signal as u32)
+    }
+
+    /// AFL writes nothing during a run, so any event on its pipe then is the end of the pipe.
+    fn has_afl_gone(&self, patience: Duration) -> bool {
+        let mut control = [PollFd::new(&*self.control, PollFlags::IN)];
+        poll(&mut control, Timespec::try_from(patience).ok().as_ref()).is_ok_and(|ready| ready > 0)
     }
 
     fn parked_lives(&mut self) -> bool {
@@ -90,7 +103,7 @@ impl ForkServer {
     }
 
     fn send(&mut self, word: u32) -> Result<()> {
-        match self.status.write_all(&word.to_ne_bytes()) {
+        match self.status.write_u32::<NativeEndian>(word) {
             // AFL has gone, which the next read finds too.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             result => result.context("cannot write to afl-fuzz"),
@@ -109,11 +122,4 @@ fn park() -> Result<Child> {
     Command::new("cat").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().map_err(|error| {
         setup_error(format!("cannot start `cat` for afl-fuzz to time: {error}"), "put it on PATH")
     })
-}
-
-/// AFL writes nothing during a run, so any event then is the end of its pipe.
-fn control_stirs(wait_milliseconds: libc::c_int) -> bool {
-    let mut control = libc::pollfd { fd: CONTROL, events: libc::POLLIN, revents: 0 };
-    // SAFETY: the pointer is to one pollfd, as the count says.
-    unsafe { libc::poll(&raw mut control, 1, wait_milliseconds) > 0 }
 }

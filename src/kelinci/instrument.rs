@@ -29,7 +29,7 @@ enum Answer {
     },
 }
 
-/// The input is a class file, a folder or a jar. If it is unfit, nothing is written.
+/// The input is a class file, a folder or a jar. If it cannot be instrumented, nothing is written.
 pub fn instrument(input: &Path, output: &Path) -> Result<Instrumented> {
     let input = input.canonicalize().map_err(|error| {
         let cause = format!("cannot read {}: {error}", input.display());

@@ -1,4 +1,8 @@
-//! What stands in for Kelinci: its protocol, its bridge to AFL, and its instrumentor.
+//! Stands in for Kelinci, the tool that lets AFL fuzz Java through a server inside the program's JVM.
+//!
+//! `protocol` and `client` speak to such a server, for `run --connect` and for `bridge`, which is what
+//! afl-fuzz takes for its target. `instrument` and `fleet` make and start our own servers. Everything
+//! here also works with the original Kelinci and with every AFL since 2.52b.
 
 mod afl_map;
 mod bridge;
@@ -11,7 +15,7 @@ mod precondition;
 mod protocol;
 
 pub use bridge::{Bridge, Outcome};
-pub use client::Client;
+pub use client::{Client, runtime};
 pub use fleet::keep_serving;
 pub use fork_server::ForkServer;
 pub use instrument::instrument;

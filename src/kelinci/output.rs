@@ -1,4 +1,4 @@
-//! Puts instrumented classes in their place, without costing the user a file.
+//! Puts instrumented classes in their place, without replacing any file of the user's.
 
 use crate::error::setup_error;
 use anyhow::Result;
@@ -16,7 +16,7 @@ pub fn holds_server(path: &Path) -> bool {
     if !path.is_file() {
         return path.join(entry).is_file();
     }
-    // A jar's names are not compressed.
+    // The names of a jar's entries are stored uncompressed, so there is no need to unpack it.
     fs::read(path).is_ok_and(|jar| jar.windows(entry.len()).any(|name| name == entry.as_bytes()))
 }
 
@@ -24,7 +24,7 @@ pub fn holds_server(path: &Path) -> bool {
 pub struct Output(PathBuf);
 
 impl Output {
-    /// The input's path must be canonical.
+    /// Fails if the output would overlap the input, whose path must be canonical.
     pub fn apart_from(input: &Path, path: &Path) -> Result<Self> {
         let output = Self(resolve(path).map_err(|error| unwritable(path, &error))?);
         if output.0.starts_with(input) || input.starts_with(&output.0) {
@@ -78,13 +78,14 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     Ok(resolved)
 }
 
-/// A file with the same contents is no loss, as the placeholder in JMLKelinci's empty folders.
+/// Whether a copy would replace something. A file with the same contents is no loss: JMLKelinci keeps
+/// the same placeholder in each of its empty folders.
 fn would_lose(from: &Path, to: &Path) -> bool {
     let same = || to.is_file() && fs::read(to).is_ok_and(|old| fs::read(from).ok() == Some(old));
     to.symlink_metadata().is_ok() && !same()
 }
 
-/// By a rename, which leaves no half file and does not write through a link.
+/// Copies by way of a rename, which leaves no half file and does not write through a link.
 fn copy_whole(from: &Path, to: &Path) -> io::Result<()> {
     let folder = to.parent().unwrap_or(to);
     fs::create_dir_all(folder)?;

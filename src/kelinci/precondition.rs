@@ -1,7 +1,9 @@
-//! The user's own process that says whether an input is valid.
+//! `bridge --precondition`: the user's own command, whose exit status says whether an input is valid.
 
+use crate::child;
 use crate::error::setup_error;
 use anyhow::Result;
+use rustix::process::{Resource, getrlimit};
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -13,9 +15,10 @@ const INPUT_MARK: &str = "@@";
 const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 
-pub enum Verdict {
+pub enum Validity {
     Valid,
     Invalid,
+    /// AFL's timeout ran out before the command ended.
     GivenUp,
 }
 
@@ -31,22 +34,22 @@ impl Precondition {
         let mut command = Command::new(&words[0]);
         // A group of its own, so that a timeout ends its children too.
         command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::null()).process_group(0);
-        #[cfg(target_os = "linux")]
-        die_with_parent(&mut command);
+        // afl-fuzz may end the bridge with SIGKILL, which must not leave an endless check behind.
+        child::die_with_parent(&mut command);
         Ok(Self { text: text.to_owned(), command })
     }
 
-    pub(super) fn check(&mut self, keep_waiting: impl FnMut() -> bool) -> Result<Verdict> {
+    pub(super) fn check(&mut self, keep_waiting: impl FnMut() -> bool) -> Result<Validity> {
         let child = self.command.spawn().map_err(|error| {
             setup_error(
                 format!("cannot start the precondition `{}`: {error}", self.text),
                 "its first word must be a program; no shell reads the command",
             )
         })?;
-        let Some(status) = await_exit(child, keep_waiting)? else { return Ok(Verdict::GivenUp) };
+        let Some(status) = await_exit(child, keep_waiting)? else { return Ok(Validity::GivenUp) };
         match status.code() {
-            Some(0) => Ok(Verdict::Valid),
-            Some(1) => Ok(Verdict::Invalid),
+            Some(0) => Ok(Validity::Valid),
+            Some(1) => Ok(Validity::Invalid),
             _ => Err(setup_error(
                 format!("the precondition `{}` ended with {status}", self.text),
                 "it must exit 0 for a valid input and 1 for an invalid one; try it by hand",
@@ -55,7 +58,7 @@ impl Precondition {
     }
 }
 
-/// The program, and at least one argument that names the file.
+/// Splits the command into the program and its arguments, of which at least one must name the file.
 fn words(text: &str, file: &Path) -> Result<Vec<OsString>> {
     let unfit = |why: &str| {
         let cause = format!("the precondition `{text}` {why}");
@@ -81,26 +84,12 @@ fn words(text: &str, file: &Path) -> Result<Vec<OsString>> {
     Ok(words.iter().map(with_path).collect())
 }
 
-/// afl-fuzz may end with a SIGKILL for the bridge, which must not leave an endless check behind.
-#[cfg(target_os = "linux")]
-fn die_with_parent(command: &mut Command) {
-    // SAFETY: the closure makes one system call, which is allowed between fork and exec.
-    unsafe {
-        command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            Ok(())
-        });
-    }
-}
-
-/// A JVM that cannot reserve its heap exits 1, which would make every input invalid.
+/// AFL may cap the address space, and the command inherits that. A JVM that cannot reserve its heap
+/// exits 1, which would make every input invalid.
 fn reject_memory_cap() -> Result<()> {
-    const ROOM_FOR_A_JVM: libc::rlim_t = 4 << 30;
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-    // SAFETY: the pointer is to the struct that getrlimit fills.
-    unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
-    if limit.rlim_cur < ROOM_FOR_A_JVM {
-        let cause = format!("the precondition would get only {} MiB", limit.rlim_cur >> 20);
+    const ROOM_FOR_A_JVM: u64 = 4 << 30;
+    if let Some(limit @ ..ROOM_FOR_A_JVM) = getrlimit(Resource::As).current {
+        let cause = format!("the precondition would get only {} MiB", limit >> 20);
         return Err(setup_error(cause, "give afl-fuzz `-m none`"));
     }
     Ok(())
@@ -115,8 +104,7 @@ fn await_exit(
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         } else if !keep_waiting() {
-            // SAFETY: the child is not yet reaped, so its id still names its own group.
-            unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+            child::kill_group(&child);
             child.wait()?;
             return Ok(None);
         }

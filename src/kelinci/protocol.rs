@@ -1,7 +1,10 @@
-//! Kelinci's messages, and our extension of them. `docs/kelinci.md` describes both.
+//! Kelinci's messages, and our extension of them. `docs/interop/kelinci.md` describes both.
+//!
+//! This file has no I/O. Kelinci's server sends its whole 64 KiB map and closes the connection. Ours
+//! sends only the entries that were hit, and keeps the connection.
 
 use anyhow::{Result, bail, ensure};
-use bytes::Buf;
+use byteorder::{ByteOrder, LittleEndian, ReadBytesExt};
 
 pub const DEFAULT_PORT: u16 = 7007;
 pub const MAP_SIZE: usize = 1 << 16;
@@ -9,7 +12,8 @@ pub const MAP_SIZE: usize = 1 << 16;
 /// The same as in the agent's `kelinci/Request.java`.
 pub const LARGEST_INPUT: usize = 16 << 20;
 
-/// Kelinci's server takes every mode but 1 for contents, so asking for the extension costs no run.
+/// The request's mode. Kelinci's server treats every mode but 1 as "the input's bytes follow", so it
+/// does no harm to ask any server for the extension.
 const EXTENDED_CONTENTS: u8 = 2;
 
 /// Set in the status by a server that sends a sparse map and keeps the connection.
@@ -34,6 +38,15 @@ pub struct Run {
     pub hits: Vec<(u16, u8)>,
 }
 
+impl Run {
+    /// An entry that counts as hit by every run, so that even a run with an empty map leaves a trace.
+    pub const ALWAYS_HIT: (u16, u8) = (0, 1);
+
+    pub fn has_hit(&self, entry: u16) -> bool {
+        entry == Self::ALWAYS_HIT.0 || self.hits.iter().any(|hit| hit.0 == entry)
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
     Ran {
@@ -44,14 +57,14 @@ pub enum Reply {
     Refused(&'static str),
 }
 
-/// In one piece, since Kelinci's server takes bytes that have not yet arrived for zeros.
+/// Send it in one write: Kelinci's server takes bytes that have not yet arrived for zeros.
 pub fn request(input: &[u8]) -> Vec<u8> {
     [&[EXTENDED_CONTENTS][..], &(input.len() as u32).to_le_bytes(), input].concat()
 }
 
 /// None if more bytes are needed.
 pub fn parse_reply(mut bytes: &[u8]) -> Result<Option<Reply>> {
-    let Ok(first) = bytes.try_get_u8() else { return Ok(None) };
+    let Ok(first) = bytes.read_u8() else { return Ok(None) };
     let status = match first & !SPARSE {
         0 => Status::Ok,
         1 => Status::Timeout,
@@ -71,10 +84,10 @@ fn dense_hits(bytes: &[u8]) -> Option<Vec<(u16, u8)>> {
 }
 
 fn sparse_hits(mut bytes: &[u8]) -> Result<Option<Vec<(u16, u8)>>> {
-    let Ok(count) = bytes.try_get_u32_le() else { return Ok(None) };
+    let Ok(count) = bytes.read_u32::<LittleEndian>() else { return Ok(None) };
     ensure!(count as usize <= MAP_SIZE, "its reply announces {count} entries of the map");
     let entries = bytes.get(..count as usize * SPARSE_ENTRY_BYTES);
-    let hit = |mut entry: &[u8]| (entry.get_u16_le(), entry.get_u8());
+    let hit = |entry: &[u8]| (LittleEndian::read_u16(entry), entry[2]);
     Ok(entries.map(|entries| entries.chunks(SPARSE_ENTRY_BYTES).map(hit).collect()))
 }
 

@@ -7,16 +7,22 @@ pub mod build;
 pub mod campaign;
 pub mod contract;
 pub mod export;
+pub mod gap;
 mod kind;
 pub mod plan;
+mod stored;
+pub mod triage;
 pub mod worker;
 
 pub use build::BuildNote;
 pub use campaign::CampaignNote;
 pub use contract::ContractNote;
 pub use export::ExportNote;
+pub use gap::GapNote;
 pub use kind::NoteKind;
 pub use plan::PlanNote;
+pub use stored::{StoredNote, Topic};
+pub use triage::TriageNote;
 pub use worker::WorkerNote;
 
 use crate::java::{Excerpt, Location};
@@ -27,9 +33,9 @@ use std::cmp::Ordering;
 pub struct Note {
     pub cause: Cause,
     pub location: Option<Location>,
-    /// Present for JML that is wrong, and not merely beyond the checker.
+    /// The source line, for JML that is wrong and not merely beyond the checker.
     pub mistake: Option<Excerpt>,
-    /// The calls that led to it, if any did.
+    /// The Java statements that led to the note, if any did.
     pub java: Vec<String>,
 }
 
@@ -40,7 +46,11 @@ pub enum Cause {
     Campaign(CampaignNote),
     Contract(ContractNote),
     Export(ExportNote),
+    Gap(GapNote),
     Plan(PlanNote),
+    /// Read from the summary of another node, which may be of another version of jmlfuzz.
+    Stored(StoredNote),
+    Triage(TriageNote),
     Worker(WorkerNote),
     #[display("{_1}")]
     Worded(NoteKind, String),
@@ -61,7 +71,10 @@ impl Note {
             Cause::Campaign(note) => note.kind(),
             Cause::Contract(note) => note.kind(),
             Cause::Export(note) => note.kind(),
+            Cause::Gap(note) => note.kind(),
             Cause::Plan(note) => note.kind(),
+            Cause::Stored(note) => note.kind,
+            Cause::Triage(note) => note.kind(),
             Cause::Worker(note) => note.kind(),
             Cause::Worded(kind, _) => *kind,
         }
@@ -70,9 +83,35 @@ impl Note {
     pub fn message(&self) -> String {
         self.cause.to_string()
     }
+
+    /// The message without the source text that it quotes. The terminal shows only the first few
+    /// `unchecked` notes with one heading, and counts the rest.
+    pub fn heading(&self) -> String {
+        let heading = match &self.cause {
+            Cause::Gap(note) => note.heading(),
+            Cause::Stored(note) => note.heading.clone(),
+            Cause::Triage(note) => note.heading(),
+            Cause::Worded(_, message) => message.split(": ").next().map(str::to_owned),
+            Cause::Build(_)
+            | Cause::Campaign(_)
+            | Cause::Contract(_)
+            | Cause::Export(_)
+            | Cause::Plan(_)
+            | Cause::Worker(_) => None,
+        };
+        heading.unwrap_or_else(|| self.message())
+    }
+
+    pub fn topic(&self) -> Topic {
+        match &self.cause {
+            Cause::Gap(note) => note.topic(),
+            Cause::Stored(note) => note.topic.clone(),
+            _ => Topic::Other,
+        }
+    }
 }
 
-/// Notes are listed by kind and place, and two that read alike are the same note.
+/// Notes are listed by kind and location, and two that read alike are the same note.
 impl Ord for Note {
     fn cmp(&self, other: &Self) -> Ordering {
         (self.kind(), &self.location)

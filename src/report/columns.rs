@@ -1,9 +1,9 @@
-//! The two sides of a pair, in two columns.
+//! Shows the two calls of a failed `relates` or `determines` clause side by side.
 
 use super::text::printable;
 use console::{Alignment, measure_text_width, pad_str, style};
 
-/// With the margins, two of these fit a line of 120.
+/// The width of a column. With the margins, two columns fit a line of 120.
 const WIDEST: usize = 56;
 
 /// A longer statement is cut short on the screen; `summary.json` has all of it.

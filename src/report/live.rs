@@ -21,7 +21,8 @@ pub struct Live<'a> {
     /// Hidden unless the standard output is a terminal.
     bar: ProgressBar,
     next_line_at: Duration,
-    /// The search time at which the last status was shown. It stands still during triage.
+    /// The search time at which the last status was shown. That time stands still during triage, and
+    /// the line about the triage then stays.
     shown_at: Duration,
 }
 

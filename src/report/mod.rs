@@ -1,4 +1,8 @@
-//! What people and programs get to read.
+//! Everything that people and programs get to read: the terminal, `summary.json`, and the exported
+//! reports.
+//!
+//! Text from the program or from an input reaches the terminal only through [`printable`], and a
+//! template only through its escaping. Exported reports are made from `details.json` alone.
 
 mod columns;
 mod details;

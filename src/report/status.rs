@@ -1,8 +1,8 @@
-//! The nodes of a campaign, and their findings.
+//! The output of `jmlfuzz status`: a table of the nodes, and their findings.
 
 use super::terminal::describe_note;
 use super::text::{amount, counted, printable, share};
-use crate::store::{Fate, Life, MERGED_NODE, Node, Record, Survey, now};
+use crate::store::{FindingState, Life, MERGED_NODE, Node, Record, Survey, now};
 use console::{Alignment, measure_text_width, pad_str, style};
 use std::time::Duration;
 
@@ -10,11 +10,11 @@ const HEADINGS: [&str; 10] = [
     "node", "state", "host", "workers", "fuzzed", "runs", "runs/s", "valid", "branches", "findings",
 ];
 
-/// The columns after these hold numbers.
+/// This many columns hold text. The others hold numbers, and are aligned to the right.
 const TEXT_COLUMNS: usize = 3;
 
 pub fn describe_status(survey: &Survey) -> String {
-    // A merge repeats what the others have counted.
+    // The node `merged` is left out, since it repeats what the others have counted.
     let is_alone = survey.nodes.len() == 1;
     let nodes: Vec<_> =
         survey.nodes.iter().filter(|node| is_alone || node.name != MERGED_NODE).collect();
@@ -22,7 +22,7 @@ pub fn describe_status(survey: &Survey) -> String {
         std::iter::once(HEADINGS.map(str::to_owned)).chain(nodes.iter().map(|node| row(node)));
     let mut lines = table(&rows.collect::<Vec<_>>());
     let records = survey.records();
-    let listed = records.iter().filter(|record| record.state != Fate::Changed);
+    let listed = records.iter().filter(|record| record.state != FindingState::Changed);
     let listed: Vec<_> = listed.map(|record| describe_record(record)).collect();
     lines.extend((!listed.is_empty()).then(|| format!("\n{}", listed.join("\n"))));
     lines.extend(survey.notes.iter().map(describe_note));
@@ -34,18 +34,18 @@ pub fn describe_status(survey: &Survey) -> String {
         counted(nodes.len(), "node"),
         amount(nodes.iter().map(|node| node.status.runs as f64).sum()),
         counted(open, "finding"),
-        records.iter().filter(|record| record.state == Fate::Fixed).count(),
+        records.iter().filter(|record| record.state == FindingState::Fixed).count(),
     ));
     lines.join("\n")
 }
 
 pub fn describe_record(record: &Record) -> String {
     let state = match record.state {
-        Fate::Open => style("open").red().bold(),
-        Fate::Fixed => style("fixed").green().bold(),
-        Fate::Changed => style("changed").dim(),
-        Fate::Unfit => style("open, but no longer fits").yellow(),
-        Fate::Dismissed => style("dismissed").dim(),
+        FindingState::Open => style("open").red().bold(),
+        FindingState::Fixed => style("fixed").green().bold(),
+        FindingState::Changed => style("changed").dim(),
+        FindingState::Unfit => style("open, but no longer fits").yellow(),
+        FindingState::Dismissed => style("dismissed").dim(),
     };
     let what = format!("{} (finding {})", record.message, record.id);
     format!("{}: {state}: {}", printable(&record.location().to_string()), printable(&what))

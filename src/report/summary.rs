@@ -2,7 +2,7 @@
 
 use crate::campaign::{Relation, Results};
 use crate::finding::Finding;
-use crate::note::Note;
+use crate::note::{Note, NoteKind};
 use crate::store::{FORMAT, Record};
 use serde_json::{Value, json};
 
@@ -41,11 +41,11 @@ fn finding(finding: &Finding) -> Value {
         .map(|(expression, value)| json!({ "expression": expression, "value": value }));
     let mut fields = json!({
         "id": finding.id,
-        "kind": finding.kind.name(),
+        "kind": finding.cause.kind().name(),
         "target": finding.target,
         "file": finding.location.file,
         "line": finding.location.line,
-        "message": finding.message,
+        "message": finding.cause.to_string(),
         "java": finding.java,
         "values": values.collect::<Vec<_>>(),
         "input": finding.input.as_ref().map(|path| path.to_string_lossy()),
@@ -64,15 +64,21 @@ fn earlier(Record { id, kind, target, file, line, message, java, input, .. }: &R
 }
 
 fn note(note: &Note) -> Value {
-    let message = match &note.mistake {
-        Some(excerpt) => format!("{}\n{excerpt}", note.message()),
-        None => note.message().clone(),
-    };
-    json!({
+    let (message, heading) = (note.message(), note.heading());
+    let excerpt = note.mistake.as_ref().map(|excerpt| format!("\n{excerpt}")).unwrap_or_default();
+    let mut fields = json!({
         "kind": note.kind().name(),
         "file": note.location.as_ref().map(|location| &location.file),
         "line": note.location.as_ref().and_then(|location| location.line),
-        "message": message,
+        "message": format!("{message}{excerpt}"),
         "java": note.java,
-    })
+    });
+    // `cause` with its subject, and `heading`, let a merge treat the note without reading its message.
+    for (name, value) in json!(note.topic()).as_object().into_iter().flatten() {
+        fields[name] = value.clone();
+    }
+    if note.kind() == NoteKind::Unchecked && heading != message {
+        fields["heading"] = heading.into();
+    }
+    fields
 }

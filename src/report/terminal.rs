@@ -1,9 +1,9 @@
-//! Findings, notes and the closing line.
+//! Findings, notes and the closing line, as the terminal shows them.
 
 use super::columns::side_by_side;
 use super::explanation::describe_explanation;
 use super::text::{amount, counted, print, printable, share, valued};
-use crate::campaign::{Rerun, Results, Status};
+use crate::campaign::{Rerun, Results, TargetStatus};
 use crate::explain::Explanation;
 use crate::finding::Finding;
 use crate::junit::{Fate, Suite, Test, Version, Written};
@@ -25,7 +25,10 @@ pub fn describe_findings(findings: &[Finding], output: &Path) -> String {
     for group in sorted.chunk_by(|a, b| a.java == b.java) {
         for finding in group {
             let location = style(printable(&finding.location.to_string())).bold();
-            lines.push(format!("{location}: {}", style(printable(&finding.message)).red().bold()));
+            lines.push(format!(
+                "{location}: {}",
+                style(printable(&finding.cause.to_string())).red().bold()
+            ));
             if let (Some(number), Some(text)) = (finding.location.line, &finding.source_line) {
                 lines.push(format!(
                     "    {} {}",
@@ -74,18 +77,15 @@ pub fn describe_note(note: &Note) -> String {
     lines.join("\n")
 }
 
-/// With `folded`, many `unchecked` notes with the same reason become a count.
+/// With `folded`, only the first few `unchecked` notes with one heading are shown, and the rest counted.
 pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
-    let reason = |note: &'a Note| {
-        let is_routine = folded && note.kind() == NoteKind::Unchecked && note.mistake.is_none();
-        is_routine.then(|| note.message().split(": ").next().unwrap_or_default().to_owned())
-    };
     let mut counts: Vec<(String, usize)> = Vec::new();
     for note in notes {
-        if let Some(reason) = reason(note) {
+        if folded && note.kind() == NoteKind::Unchecked && note.mistake.is_none() {
+            let heading = note.heading();
             let index =
-                counts.iter().position(|(known, _)| *known == reason).unwrap_or(counts.len());
-            counts.resize(counts.len().max(index + 1), (reason, 0));
+                counts.iter().position(|(known, _)| *known == heading).unwrap_or(counts.len());
+            counts.resize(counts.len().max(index + 1), (heading, 0));
             counts[index].1 += 1;
             if counts[index].1 > MOST_ALIKE_NOTES {
                 continue;
@@ -93,13 +93,9 @@ pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, folded: bool) {
         }
         print(&describe_note(note));
     }
-    for (reason, count) in counts.into_iter().filter(|&(_, count)| count > MOST_ALIKE_NOTES) {
-        let more = count - MOST_ALIKE_NOTES;
-        print(&format!(
-            "{}: {more} more in summary.json: {}",
-            style("unchecked").yellow(),
-            printable(&reason)
-        ));
+    for (heading, count) in counts.into_iter().filter(|&(_, count)| count > MOST_ALIKE_NOTES) {
+        let (kind, more) = (style("unchecked").yellow(), count - MOST_ALIKE_NOTES);
+        print(&format!("{kind}: {more} more in summary.json: {}", printable(&heading)));
     }
 }
 
@@ -108,9 +104,9 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
     let known: std::collections::BTreeSet<_> = known_before.iter().collect();
     print_notes(results.notes.iter().filter(|note| !known.contains(note)), true);
     let count = |status| results.targets.iter().filter(|target| target.status == status).count();
-    let mut parts = vec![counted(count(Status::Fuzzed), "method")];
+    let mut parts = vec![counted(count(TargetStatus::Fuzzed), "method")];
     for (status, words) in
-        [(Status::NoValidInput, "without a valid input"), (Status::Skipped, "skipped")]
+        [(TargetStatus::NoValidInput, "without a valid input"), (TargetStatus::Skipped, "skipped")]
     {
         if count(status) > 0 {
             parts.push(style(format!("{} {words}", count(status))).yellow().to_string());
@@ -131,7 +127,7 @@ pub fn print_results(results: &Results, known_before: &[Note]) {
     parts.extend((!results.fixed.is_empty()).then(|| format!("{} fixed", results.fixed.len())));
     parts.extend(totals(&results.notes, &results.findings));
     print(&format!("{} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
-    if count(Status::Fuzzed) == 0 {
+    if count(TargetStatus::Fuzzed) == 0 {
         print(
             &style("Nothing was tested: no target ran on a valid input.").red().bold().to_string(),
         );
@@ -156,7 +152,7 @@ pub fn print_calls(java: &[String]) {
     print(&format!("Replaying\n{}\n", statements(java).collect::<Vec<_>>().join("\n")));
 }
 
-/// The unfit inputs are those that were not run.
+/// `unfit` is the number of inputs that fit no target, and so were not run.
 pub fn print_rerun(rerun: &Rerun<'_>, unfit: usize) {
     print_notes(rerun.notes.iter(), false);
     print_totals(rerun, unfit, &rerun.notes, None);

@@ -9,7 +9,7 @@ pub fn print(text: &str) {
     let _ = writeln!(io::stdout().lock(), "{text}");
 }
 
-/// Tells whether anyone still reads. A full disk must not pass for a whole output.
+/// Prints bytes, and tells whether anyone still reads. Unlike a closed pipe, a full disk is an error.
 pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<bool> {
     let mut output = io::stdout().lock();
     match output.write_all(bytes).and_then(|()| output.flush()) {
@@ -38,7 +38,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// Control characters, those that reorder or break a line, and the two more that XML forbids.
+/// True for control characters, those that reorder or break a line, and two more that XML forbids.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
@@ -74,7 +74,7 @@ pub fn amount(count: f64) -> String {
     )
 }
 
-/// Never rounds some to none, or nearly all to all.
+/// A percentage. It is 0% only if the part is 0, and 100% only if the part is the whole.
 pub fn share(part: u64, whole: u64) -> String {
     match 100.0 * part as f64 / whole.max(1) as f64 {
         percent if part > 0 && percent < 1.0 => "<1%".to_owned(),

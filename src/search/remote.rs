@@ -2,46 +2,41 @@
 
 use super::corpus::{Corpus, Entry, Worth};
 use crate::input::{CallTable, Comparisons, Dictionary, Generator, Input};
+use crate::kelinci::{Run, Status};
 use fastrand::Rng;
 use std::collections::VecDeque;
 
-/// The longest stretch of numbers that one change adds.
+/// The longest stretch of numbers that one mutation adds.
 const REACH: usize = 32;
 
-/// The buckets of hit counts that runs have reached, by their place in the map.
+/// For each entry of the map, the buckets of hit counts that some run has reached, one bit each.
 pub struct SeenMap(Vec<u8>);
 
-impl Default for SeenMap {
-    fn default() -> Self {
-        Self(vec![0; 1 << u16::BITS])
-    }
+/// What a run has reached that no earlier run with the same status had.
+pub struct Novelty {
+    /// The entries of the map that are new altogether.
+    pub entries: Vec<u16>,
+    /// The number of new buckets, in new and in known entries.
+    pub features: usize,
+    /// Whether the input has joined the corpus.
+    pub is_kept: bool,
 }
 
 impl SeenMap {
-    /// Adds a run's hits, and gives the places that no run had reached and the number of new buckets.
-    pub fn add(&mut self, hits: &[(u16, u8)]) -> (Vec<u16>, usize) {
-        let (mut places, mut buckets) = (Vec::new(), 0);
-        for &(place, count) in hits {
-            let seen = &mut self.0[usize::from(place)];
-            places.extend((*seen == 0).then_some(place));
+    fn new() -> Self {
+        Self(vec![0; 1 << u16::BITS])
+    }
+
+    /// Gives the entries that no run had hit, and the number of new buckets.
+    fn add(&mut self, run: &Run) -> (Vec<u16>, usize) {
+        let (mut entries, mut buckets) = (Vec::new(), 0);
+        for &(entry, count) in run.hits.iter().chain(&[Run::ALWAYS_HIT]) {
+            let seen = &mut self.0[usize::from(entry)];
+            entries.extend((*seen == 0).then_some(entry));
             buckets += usize::from(*seen & bucket(count) == 0);
             *seen |= bucket(count);
         }
-        (places, buckets)
-    }
-
-    pub fn forget(&mut self, places: &[u16]) {
-        for &place in places {
-            self.0[usize::from(place)] = 0;
-        }
-    }
-
-    pub fn places_seen(&self) -> usize {
-        self.0.iter().filter(|&&buckets| buckets != 0).count()
-    }
-
-    pub fn places(&self) -> usize {
-        self.0.len()
+        (entries, buckets)
     }
 }
 
@@ -56,6 +51,10 @@ pub struct RemoteSearch<'a> {
     rng: Rng,
     corpus: Corpus,
     waiting: VecDeque<Input>,
+    /// As in AFL, runs that pass, crash and time out each have a map of their own.
+    passing: SeenMap,
+    crashing: SeenMap,
+    timing_out: SeenMap,
 }
 
 impl<'a> RemoteSearch<'a> {
@@ -71,10 +70,13 @@ impl<'a> RemoteSearch<'a> {
             rng: Rng::with_seed(seed),
             corpus: Corpus::default(),
             waiting: seeds.into(),
+            passing: SeenMap::new(),
+            crashing: SeenMap::new(),
+            timing_out: SeenMap::new(),
         }
     }
 
-    /// They run next, as they are.
+    /// These inputs run next, unchanged.
     pub fn offer(&mut self, inputs: Vec<Input>) {
         self.waiting.extend(inputs);
     }
@@ -94,7 +96,39 @@ impl<'a> RemoteSearch<'a> {
         })
     }
 
-    pub fn keep(&mut self, input: Input) {
+    /// Takes in a run's coverage, and keeps its input if that is worth mutating.
+    pub fn observe(&mut self, input: &Input, run: &Run) -> Novelty {
+        let (entries, features) = match run.status {
+            Status::Ok => self.passing.add(run),
+            Status::Crash => self.crashing.add(run),
+            Status::Timeout => self.timing_out.add(run),
+        };
+        let is_kept = match run.status {
+            Status::Ok => features > 0,
+            // If every input crashes so far, the way on leads through those inputs.
+            Status::Crash => !entries.is_empty(),
+            Status::Timeout => false,
+        };
+        if is_kept {
+            self.keep(input.clone());
+        }
+        Novelty { entries, features, is_kept }
+    }
+
+    /// Runs a crashing input again, and lets its entries count as new once more.
+    pub fn retry_crash(&mut self, input: Input, entries: &[u16]) {
+        for &entry in entries {
+            self.crashing.0[usize::from(entry)] = 0;
+        }
+        self.waiting.push_back(input);
+    }
+
+    /// How many entries of the map passing runs have hit, and how many the map has.
+    pub fn map_density(&self) -> (usize, usize) {
+        (self.passing.0.iter().filter(|&&buckets| buckets != 0).count(), self.passing.0.len())
+    }
+
+    fn keep(&mut self, input: Input) {
         // The round trip costs about as much as a thousand bytes do.
         let cost = 1000 + input.bytes().count() as u64;
         self.corpus.add(

@@ -1,6 +1,7 @@
 //! Reads what a report is made from, and puts the report where the user wants it.
 
-use super::{DETAILS_FILE, Life, Node, SUMMARY_FILE, Survey, replace};
+use super::own::{DETAILS_FILE, SUMMARY_FILE};
+use super::{Life, Node, Survey, replace};
 use crate::error::setup_error;
 use crate::user_file;
 use anyhow::Result;
@@ -8,10 +9,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// So much of a file tells whether jmlfuzz wrote it.
+/// This many bytes at the start of a file tell whether it is a report.
 const START_BYTES: u64 = 512;
 
-/// The details hold the text of all sources.
+/// Large, since the details hold the text of all sources.
 const LARGEST_DETAILS: usize = 1 << 30;
 
 /// The file with the details of the latest run, and its content.
@@ -53,14 +54,14 @@ fn unfinished(root: &Path, node: &Node, survey: &Survey) -> String {
     format!("the latest run in {} {state}{}", root.display(), open.collect::<String>())
 }
 
-/// A file that is there is replaced only if it is empty, or if its start shows that it may be.
+/// An existing file is replaced only if it is empty, or if `may_replace` accepts its start.
 pub fn write_export(dest: &Path, text: &str, may_replace: impl Fn(&str) -> bool) -> Result<()> {
     let name = dest.display();
     let failed = |error: io::Error| {
         let help = "choose another file with --dest, or check its permissions and free space";
         setup_error(format!("cannot write {name}: {error}"), help)
     };
-    // A link keeps pointing at the report.
+    // Writes to the target of a symbolic link, so that the link itself stays.
     let path = dest.canonicalize().unwrap_or_else(|_| dest.to_owned());
     if path.is_file() {
         let mut start = Vec::new();

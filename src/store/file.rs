@@ -1,9 +1,10 @@
 //! Whole files: written out of sight and renamed into place, and read only up to a limit.
 
+use rustix::fs::{Mode, OFlags};
 use serde::de::DeserializeOwned;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -12,12 +13,14 @@ pub const LARGEST_FILE: usize = 64 << 20;
 
 const STAGED_PREFIX: &str = ".jmlfuzz-staged-";
 
-/// A folder in which files wait until they are whole. It must share their file system.
+/// A folder in which files wait until they are whole. It must be on the file system of their
+/// destination, or the rename would fail.
+#[derive(Clone)]
 pub struct Staging(pub PathBuf);
 
 impl Staging {
     pub fn stage(&self, content: &[u8]) -> io::Result<NamedTempFile> {
-        // Less the umask, as for any ordinary file.
+        // The umask applies to this mode, as for any ordinary file.
         self.stage_with_mode(content, 0o666)
     }
 
@@ -34,12 +37,12 @@ impl Staging {
         Ok(self.stage(content)?.persist(path).map(drop)?)
     }
 
-    /// The same, for what must also outlast a loss of power.
+    /// Like [`Self::replace`], for a file that must also outlast a loss of power.
     pub fn replace_durably(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         persist_durably(self.stage(content)?, path)
     }
 
-    /// Durably too, for what no other user may read.
+    /// Like [`Self::replace_durably`], for a file that no other user may read.
     pub fn replace_privately(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         persist_durably(self.stage_with_mode(content, 0o600)?, path)
     }
@@ -65,7 +68,8 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// The first bytes of a regular file. A named pipe is an error, and not a wait without end.
 pub fn read_start(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
-    let file: File = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
     if !file.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
@@ -82,7 +86,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
     Ok(serde_json::from_slice(&read_start(path, LARGEST_FILE)?)?)
 }
 
-/// The entries of a folder that are not hidden, by name. One that is not there has none.
+/// The entries of a folder that are not hidden, by name. A missing folder has no entries.
 pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let entries = match fs::read_dir(folder) {
         Err(error)

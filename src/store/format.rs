@@ -1,4 +1,4 @@
-//! The version of all that is stored. `tests/stored` has a sample of each.
+//! The version of all that is stored. `tests/stored` has a sample of each version.
 
 use super::file::{Staging, read_json};
 use super::own::{FORMAT_FILE, SUMMARY_FILE};
@@ -32,6 +32,7 @@ pub fn check_format(root: &Path) -> Result<()> {
     }
 }
 
+/// Marks the folder with the current format.
 pub fn stamp(root: &Path, staging: &Staging) -> io::Result<()> {
     let text = format!("{{\"format\": {FORMAT}}}\n");
     staging.replace_durably(&root.join(FORMAT_FILE.name), text.as_bytes())

@@ -1,7 +1,8 @@
 //! The options of the latest run, with which later commands build the same program.
 
-use super::Store;
 use super::file::read_start;
+use super::migration::is_first_options_file;
+use super::output::OutputFolder;
 use super::own::{FORMAT_FILE, refuse_unless};
 use anyhow::Result;
 use std::path::Path;
@@ -9,34 +10,25 @@ use toml::Table;
 
 pub const OPTIONS_FILE: &str = "options.toml";
 
-/// Only its owner may read it. It is hidden, so that most ways of publishing a folder leave it out.
+/// Only its owner may read this file. It is hidden, so that most ways of publishing a folder leave it out.
 pub const PRIVATE_OPTIONS_FILE: &str = ".jmlfuzz-private.toml";
 
-/// A shell's pattern can name many thousand sources.
+/// Large, since a shell's `*.java` can name many thousand sources.
 pub const LARGEST_OPTIONS: usize = 16 << 20;
 
 const HEADER: &str = "# Written by jmlfuzz. The next run replaces this file.\n";
 
-/// Version 0.1.0 wrote no header, and only these keys.
-const FIRST_KEYS: &str = "paths exclude driver classpath encoding strict grammar command \
-    invalid-status memory-limit max-distance jvm-arg timeout allow-exception max-len max-calls \
-    check-overflow allow-side-effects checker openjml rac-per-input";
-
 #[derive(Default)]
 pub struct RecordedOptions {
     pub shared: Table,
-    /// Those that may hold passwords.
+    /// The options that may hold passwords.
     pub private: Table,
 }
 
-/// Fails if the name is taken by a file that jmlfuzz did not write.
+/// Fails if the name `options.toml` is taken by a file that jmlfuzz did not write.
 pub fn check(root: &Path) -> Result<()> {
     let path = root.join(OPTIONS_FILE);
-    let is_of_first_version = |text: &str| {
-        let is_known = |key: &String| FIRST_KEYS.split(' ').any(|known| known == key);
-        let is_as_written = |table: Table| table.keys().all(is_known) && table.to_string() == text;
-        FORMAT_FILE.is_in(root) && text.parse().is_ok_and(is_as_written)
-    };
+    let is_of_first_version = |text: &str| FORMAT_FILE.is_in(root) && is_first_options_file(text);
     refuse_unless(&path, || {
         let bytes = read_start(&path, LARGEST_OPTIONS).ok().filter(|_| !path.is_symlink());
         let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
@@ -44,22 +36,18 @@ pub fn check(root: &Path) -> Result<()> {
     })
 }
 
-impl Store {
-    pub fn write_options(
-        &self,
-        RecordedOptions { shared, private }: &RecordedOptions,
-    ) -> Result<()> {
-        check(&self.root)?;
-        let private_file = self.root.join(PRIVATE_OPTIONS_FILE);
-        if private.is_empty() {
-            self.remove(&private_file)?;
+impl RecordedOptions {
+    pub(super) fn write(&self, output: &OutputFolder) -> Result<()> {
+        let OutputFolder { root, staging } = output;
+        check(root)?;
+        let private_file = root.join(PRIVATE_OPTIONS_FILE);
+        if self.private.is_empty() {
+            output.remove(&private_file)?;
         } else {
-            let written =
-                self.staging.replace_privately(&private_file, private.to_string().as_bytes());
-            written.map_err(|error| self.unusable(&error))?;
+            let text = self.private.to_string();
+            output.or_unusable(staging.replace_privately(&private_file, text.as_bytes()))?;
         }
-        let text = format!("{HEADER}{shared}");
-        let written = self.staging.replace_durably(&self.root.join(OPTIONS_FILE), text.as_bytes());
-        written.map_err(|error| self.unusable(&error))
+        let text = format!("{HEADER}{}", self.shared);
+        output.or_unusable(staging.replace_durably(&root.join(OPTIONS_FILE), text.as_bytes()))
     }
 }

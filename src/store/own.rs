@@ -5,7 +5,7 @@ use crate::error::setup_error;
 use anyhow::Result;
 use std::path::Path;
 
-/// So much of a file tells whether jmlfuzz wrote it.
+/// This many bytes at the start of a file tell whether jmlfuzz wrote it.
 const START_BYTES: usize = 512;
 
 /// A file's name, and how jmlfuzz starts such a file, without white space.
@@ -23,7 +23,8 @@ pub const DETAILS_FILE: OwnFile<'_> =
 pub const STATUS_FILE: OwnFile<'_> = OwnFile { name: "status.json", start: r#"{"host":""# };
 
 impl OwnFile<'_> {
-    /// True too for a file that breaks off within that start, since it holds nothing to lose.
+    /// Whether a folder has this file as jmlfuzz writes it. A file that breaks off within the
+    /// expected start counts too, since it holds nothing to lose.
     pub fn is_in(self, folder: &Path) -> bool {
         let path = folder.join(self.name);
         !path.is_symlink()
@@ -35,13 +36,13 @@ impl OwnFile<'_> {
             })
     }
 
-    /// Fails if something else has its name.
+    /// Fails if the file's name is taken in a folder by something that jmlfuzz did not write.
     pub fn check(self, folder: &Path) -> Result<()> {
         refuse_unless(&folder.join(self.name), || self.is_in(folder))
     }
 }
 
-/// Fails if something is there that is not jmlfuzz's own.
+/// Fails if something is at the path that is not jmlfuzz's own.
 pub fn refuse_unless(path: &Path, is_own: impl Fn() -> bool) -> Result<()> {
     // Another node may remove or replace the file between the two looks, so there is a second try.
     if (0..2).any(|_| path.symlink_metadata().is_err() || is_own()) {

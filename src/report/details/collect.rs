@@ -1,11 +1,10 @@
 //! Gathers the details when a run ends.
 
-use super::{Details, FORMAT, File, Finding, Note, Place, Rejection, Target, contracts};
+use super::{Details, FORMAT, File, Finding, Note, Rejection, Target, contracts};
 use crate::campaign::{Results, TargetResult};
 use crate::java::{MethodId, Program};
-use crate::note::NoteKind;
+use crate::note::{self, NoteKind};
 use crate::project::Project;
-use crate::store::Record;
 use crate::worker::ClassCoverage;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -21,9 +20,17 @@ pub struct Circumstances<'a> {
 }
 
 impl Details {
-    /// For a note that comes after the results.
-    pub fn add_note(&mut self, late: crate::note::Note) {
-        self.notes.push(note(late, &[], &[]));
+    /// `fails` says whether the note makes the run fail.
+    pub fn add_note(&mut self, note: &note::Note, fails: bool) {
+        let excerpt = note.mistake.as_ref().map(ToString::to_string).unwrap_or_default();
+        self.notes.push(Note {
+            kind: note.kind().name().to_owned(),
+            message: note.message(),
+            place: note.location.clone().map(Into::into),
+            code: excerpt.lines().map(str::to_owned).chain(note.java.iter().cloned()).collect(),
+            fails,
+        });
+        self.noted_findings.get_or_insert_default().extend(note.topic().finding());
     }
 
     pub fn of(results: &Results, circumstances: &Circumstances<'_>) -> Self {
@@ -31,7 +38,7 @@ impl Details {
         let milliseconds = |time: SystemTime| {
             time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
         };
-        Self {
+        let mut details = Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             folder: std::env::current_dir().unwrap_or_default().display().to_string(),
@@ -46,48 +53,37 @@ impl Details {
             has_external_checker,
             targets: targets(project, results),
             findings: results.findings.iter().cloned().map(finding).collect(),
-            notes: results
-                .notes
-                .iter()
-                .cloned()
-                .map(|each| note(each, fail_on, &results.unsettled))
-                .collect(),
+            notes: Vec::new(),
+            noted_findings: Some(Vec::new()),
             contracts: project
                 .map(|project| contracts::counted(project, &results.site_counts))
                 .unwrap_or_default(),
             rejections: project.map(|project| rejections(project, results)).unwrap_or_default(),
             timeline: results.timeline.samples.clone(),
             files: project.map(|project| files(project, &results.coverage)).unwrap_or_default(),
+        };
+        let is_unsettled = |id: String| results.unsettled.iter().any(|record| record.id == id);
+        for note in &results.notes {
+            let is_failing = note.topic().finding().is_some_and(is_unsettled);
+            details.add_note(note, is_failing || fail_on.contains(&note.kind()));
         }
+        details
     }
 }
 
 fn finding(finding: crate::finding::Finding) -> Finding {
     Finding {
         id: finding.id,
-        kind: finding.kind.name().to_owned(),
+        kind: finding.cause.kind().name().to_owned(),
         target: finding.target,
         place: finding.location.into(),
-        message: finding.message,
+        message: finding.cause.to_string(),
         source_line: finding.source_line,
         java: finding.java,
         sides: finding.sides,
         values: finding.values,
         explanation: Vec::new(),
         input: finding.input.map(|path| path.display().to_string()),
-    }
-}
-
-fn note(note: crate::note::Note, fail_on: &[NoteKind], unsettled: &[Record]) -> Note {
-    let is_about = |record: &Record| note.message().contains(&format!("finding {} ", record.id));
-    let fails = fail_on.contains(&note.kind()) || unsettled.iter().any(is_about);
-    let excerpt = note.mistake.as_ref().map(ToString::to_string).unwrap_or_default();
-    Note {
-        kind: note.kind().name().to_owned(),
-        message: note.message(),
-        place: note.location.map(Place::from),
-        code: excerpt.lines().map(str::to_owned).chain(note.java).collect(),
-        fails,
     }
 }
 
@@ -107,7 +103,8 @@ fn targets(project: Option<&Project>, results: &Results) -> Vec<Target> {
     results.targets.iter().enumerate().map(target).collect()
 }
 
-/// An inherited conjunct has one count for all its heirs, which says nothing about any one of them.
+/// For each method, the conjunct that rejected most of its calls. An inherited conjunct has one count
+/// for all overrides, which says nothing about any one of them, so those methods are left out.
 fn most_rejecting(project: &Project, results: &Results) -> HashMap<MethodId, String> {
     let rejected = |site: &usize| results.site_counts[*site].rejected;
     let rejecting =
@@ -165,7 +162,7 @@ fn files(project: &Project, coverage: &[ClassCoverage]) -> Vec<File> {
     files.into_values().collect()
 }
 
-/// A class that javac added goes with the one around it.
+/// The source file of a class. One that javac added, such as `Outer$1`, goes with the class around it.
 fn path_of(program: &Program, class: &ClassCoverage) -> String {
     let name = class.name.replace('/', ".");
     let mut names =

@@ -7,7 +7,7 @@ mod nodes;
 pub use collect::Circumstances;
 
 use super::explanation::describe_explanation;
-use crate::campaign::{Sample, Status};
+use crate::campaign::{Sample, TargetStatus};
 use crate::error::setup_error;
 use crate::explain::Explanation;
 use crate::java::Location;
@@ -23,7 +23,7 @@ const FORMAT: u64 = 1;
 #[derive(Serialize, Deserialize)]
 pub struct Details {
     format: u64,
-    /// Of the jmlfuzz that did the run.
+    /// The version of the jmlfuzz that did the run.
     pub version: String,
     /// Where the run was started. Paths are relative to it.
     pub folder: String,
@@ -39,19 +39,24 @@ pub struct Details {
     #[serde(default)]
     pub is_of_command: bool,
     /// Whether OpenJML decided which inputs were valid.
+    #[serde(rename = "is_refereed")]
     pub has_external_checker: bool,
     pub targets: Vec<Target>,
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
+    /// The ids of the earlier findings that the notes speak of. None only in an older file.
+    #[serde(default)]
+    noted_findings: Option<Vec<String>>,
     pub contracts: Vec<Contract>,
-    /// The most frequent first.
+    /// The conjuncts that rejected calls, the most frequent first.
     pub rejections: Vec<Rejection>,
     pub timeline: Vec<Sample>,
     pub files: Vec<File>,
 }
 
+/// A [`Location`] as the file holds it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
+pub struct StoredLocation {
     pub file: String,
     pub line: Option<usize>,
 }
@@ -59,11 +64,12 @@ pub struct Place {
 #[derive(Serialize, Deserialize)]
 pub struct Target {
     pub name: String,
-    pub place: Option<Place>,
-    pub status: Status,
+    pub place: Option<StoredLocation>,
+    pub status: TargetStatus,
     pub calls: u64,
     pub valid_calls: u64,
-    /// The conjunct that rejected most of its calls. None too if other methods share its count.
+    /// The conjunct that rejected most of its calls. None too if other methods inherit the conjunct,
+    /// and so share its count.
     pub rejected_most_by: Option<String>,
 }
 
@@ -72,7 +78,7 @@ pub struct Finding {
     pub id: String,
     pub kind: String,
     pub target: String,
-    pub place: Place,
+    pub place: StoredLocation,
     pub message: String,
     pub source_line: Option<String>,
     pub java: Vec<String>,
@@ -89,7 +95,7 @@ pub struct Finding {
 #[derive(Serialize, Deserialize)]
 pub struct Note {
     pub kind: String,
-    pub place: Option<Place>,
+    pub place: Option<StoredLocation>,
     pub message: String,
     /// The excerpt of a mistake, or the calls that led to it.
     pub code: Vec<String>,
@@ -113,18 +119,18 @@ pub enum Entry {
 
 #[derive(Serialize, Deserialize)]
 pub struct Case {
-    pub place: Place,
+    pub place: StoredLocation,
     pub number: String,
     pub needs: Vec<String>,
     /// False if part of its precondition is not checked.
     pub is_decided: bool,
-    /// None if it has no counter.
+    /// How many calls entered the case. None if it has no counter.
     pub entered: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Clause {
-    pub place: Place,
+    pub place: StoredLocation,
     pub text: String,
     pub is_precondition: bool,
     pub is_unreachable: bool,
@@ -136,7 +142,7 @@ pub struct Clause {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "state", rename_all = "kebab-case")]
 pub enum Checks {
-    /// The failed ones are among the verdicts; the cut ones gave none.
+    /// `failed` is part of `verdicts`. `cut` counts the evaluations that gave no verdict.
     Counted {
         verdicts: u64,
         failed: u64,
@@ -152,7 +158,7 @@ pub enum Checks {
 pub struct Rejection {
     pub conjunct: String,
     pub method: String,
-    pub place: Place,
+    pub place: StoredLocation,
     pub calls: u64,
 }
 
@@ -165,7 +171,7 @@ pub struct File {
 }
 
 impl Details {
-    /// The path is for the errors.
+    /// `path` serves only to word the errors.
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
@@ -195,7 +201,7 @@ impl Details {
         Ok(serde_json::to_string(self)? + "\n")
     }
 
-    /// An explanation of another input with the same id is left out.
+    /// `read` gives the stored explanation for an id. One that is of another input is left out.
     pub fn add_explanations(&mut self, read: impl Fn(&str) -> Option<Explanation>) {
         for finding in &mut self.findings {
             let own = read(&finding.id).filter(|explanation| explanation.java == finding.java);
@@ -204,7 +210,7 @@ impl Details {
     }
 
     pub fn is_tested(&self) -> bool {
-        self.targets.iter().any(|target| target.status == Status::Fuzzed)
+        self.targets.iter().any(|target| target.status == TargetStatus::Fuzzed)
     }
 
     pub fn classes(&self) -> impl Iterator<Item = &ClassCoverage> {
@@ -235,13 +241,13 @@ impl Finding {
     }
 }
 
-impl From<Location> for Place {
+impl From<Location> for StoredLocation {
     fn from(Location { file, line }: Location) -> Self {
         Self { file, line }
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for StoredLocation {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         Location { file: self.file.clone(), line: self.line }.fmt(out)
     }

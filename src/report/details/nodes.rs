@@ -1,42 +1,40 @@
-//! What the output folder knows beyond the latest run, so that a report is no greener than that.
+//! What the output folder knows beyond the latest run, so that a report does not look clean
+//! while another node has an open finding.
 
-use super::{Details, Finding, Note};
-use crate::note::NoteKind;
-use crate::store::{Life, Record, Survey};
+use super::{Details, Finding};
+use crate::note::{CampaignNote, Note};
+use crate::store::{Life, Record, Survey, topic_of_message};
 
 impl Details {
     /// Adds the nodes that have not finished, and the open findings that the run does not speak of.
     pub fn add_other_nodes(&mut self, survey: &Survey) {
+        let noted = self.noted_findings.clone().unwrap_or_else(|| {
+            self.notes.iter().filter_map(|note| topic_of_message(&note.message).finding()).collect()
+        });
         for (node, record) in survey.latest() {
-            let name = format!("finding {} ", record.id);
-            let is_known = self.findings.iter().any(|finding| finding.id == record.id)
-                || self.notes.iter().any(|note| note.message.contains(&name));
+            let is_known =
+                noted.contains(&record.id) || self.findings.iter().any(|it| it.id == record.id);
             if is_known || !record.state.is_open() {
                 continue;
             }
             if node.life == Life::Finished && record.since < self.started {
                 // The sources may have changed since, so the report cannot show it as a finding.
-                let message = format!(
-                    "node {} has the open {name}of {}: {}",
-                    node.name, record.target, record.message
-                );
-                let place = Some(record.location().into());
-                self.notes.push(Note { place, code: record.java.clone(), ..note(message, true) });
+                let Record { id, target, message, java, .. } = record.clone();
+                let cause =
+                    CampaignNote::OpenInOtherNode { node: node.name.clone(), id, target, message };
+                self.add_note(&Note { java, ..Note::of(cause, Some(record.location())) }, true);
             } else {
                 self.findings.push(finding(record.clone()));
             }
         }
         for node in survey.nodes.iter().filter(|node| !node.is_afl && node.life != Life::Finished) {
-            let state = if node.life == Life::Running { "is still running" } else { "has died" };
-            let message = format!("node {} {state}, and its own notes are missing here", node.name);
-            self.notes.push(note(message, false));
+            let (node, is_running) = (node.name.clone(), node.life == Life::Running);
+            self.add_note(
+                &Note::of(CampaignNote::NodeNotReported { node, is_running }, None),
+                false,
+            );
         }
     }
-}
-
-fn note(message: String, fails: bool) -> Note {
-    let kind = NoteKind::Unchecked.name().to_owned();
-    Note { kind, place: None, message, code: Vec::new(), fails }
 }
 
 fn finding(record: Record) -> Finding {

@@ -7,7 +7,7 @@ const WINDOW: usize = 100;
 const BASE: u64 = 37;
 const END_OF_FILE: u16 = u16::MAX;
 
-/// The hash, and which of the file's lines with that hash this is. None if there is no such line.
+/// As `HASH:N`, for the N-th line of the file with that hash. None if the file has no such line.
 pub fn line_hash(text: &str, line: usize) -> Option<String> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace([' ', '\t'], "");
     let units: Vec<_> = text.encode_utf16().chain([END_OF_FILE]).collect();

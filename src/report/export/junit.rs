@@ -2,21 +2,21 @@
 //! Only a target that was fuzzed without a finding passes.
 
 use super::markup::fill;
-use crate::campaign::Status;
-use crate::report::details::{Details, Finding, Note, Place, Target};
+use crate::campaign::TargetStatus;
+use crate::report::details::{Details, Finding, Note, StoredLocation, Target};
 use anyhow::Result;
 use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// No class can have this name.
+/// The suite for the notes. The space keeps it apart from the suite of any class.
 const NOTES_SUITE: &str = "jmlfuzz notes";
 
 #[derive(Serialize)]
 struct TestCase<'a> {
     name: String,
-    place: Option<&'a Place>,
+    place: Option<&'a StoredLocation>,
     /// The name of the element that says why it did not pass.
     outcome: Option<&'static str>,
     kind: &'a str,
@@ -60,7 +60,7 @@ pub fn render(details: &Details) -> Result<String> {
     fill(&[("junit.xml", include_str!("junit.xml"))], context)
 }
 
-/// Many readers show one failure for each case, so that one holds all the findings.
+/// Many readers show one failure for each case, so one failure holds all the findings of a target.
 fn failed<'a>(findings: &[&'a Finding]) -> TestCase<'a> {
     let describe = |finding: &&Finding| {
         let heading = format!("finding {} at {}", finding.id, finding.place);
@@ -78,9 +78,9 @@ fn failed<'a>(findings: &[&'a Finding]) -> TestCase<'a> {
 
 fn without_finding(target: &Target) -> TestCase<'_> {
     let (outcome, message) = match target.status {
-        Status::Fuzzed => (None, ""),
-        Status::NoValidInput => (Some("skipped"), "not tested: it got no valid input"),
-        Status::Skipped => (Some("skipped"), "not tested: it cannot be called"),
+        TargetStatus::Fuzzed => (None, ""),
+        TargetStatus::NoValidInput => (Some("skipped"), "not tested: it got no valid input"),
+        TargetStatus::Skipped => (Some("skipped"), "not tested: it cannot be called"),
     };
     let lines = vec![format!("{} calls, {} valid", target.calls, target.valid_calls)];
     TestCase {

@@ -1,4 +1,4 @@
-//! The files that `jmlfuzz report` writes.
+//! The files that `jmlfuzz report` writes. Each format is a function from [`Details`] to text.
 
 mod fingerprint;
 mod html;
@@ -13,7 +13,7 @@ mod sarif;
 use super::Details;
 use anyhow::Result;
 
-/// Each format has one of these near its start, and no other file is replaced by a report.
+/// Each report has one of these near its start. A file without one is never replaced by a report.
 const SIGNATURES: [&str; 2] = ["<!-- Written by jmlfuzz report -->", r#""name": "jmlfuzz","#];
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -4,7 +4,7 @@
 use super::fingerprint::line_hash;
 use super::repository::Repository;
 use super::rules::rule;
-use crate::report::details::{Details, Finding, Note, Place};
+use crate::report::details::{Details, Finding, Note, StoredLocation};
 use crate::report::text::{moment, printable};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -69,23 +69,23 @@ fn results(details: &Details, repository: &Repository) -> Vec<Value> {
     details.findings.iter().map(result).collect()
 }
 
-/// GitHub shows no result without a file and a line. One that has no line gets that of its method,
-/// or else the first. A server or a command has no file, so the saved input stands in.
-fn place_of(details: &Details, finding: &Finding) -> Place {
-    let Place { file, line } = &finding.place;
+/// GitHub shows no result without a file and a line. A finding without a line gets the line of its
+/// method, or else line 1. A server or a command has no file, so the saved input stands in.
+fn place_of(details: &Details, finding: &Finding) -> StoredLocation {
+    let StoredLocation { file, line } = &finding.place;
     let target = details.targets.iter().find(|target| target.name == finding.target);
     let declared = target.and_then(|target| target.place.as_ref()).filter(|it| it.file == *file);
     let line = line.or(declared.and_then(|place| place.line)).unwrap_or(1).max(1);
     let input = finding.input.as_ref().filter(|_| details.is_remote);
-    Place { file: input.unwrap_or(file).clone(), line: Some(line) }
+    StoredLocation { file: input.unwrap_or(file).clone(), line: Some(line) }
 }
 
-fn text_of<'a>(details: &'a Details, place: &Place) -> Option<&'a str> {
+fn text_of<'a>(details: &'a Details, place: &StoredLocation) -> Option<&'a str> {
     details.files.iter().find(|file| file.path == place.file)?.text.as_deref()
 }
 
 fn notification(details: &Details, repository: &Repository, note: &Note) -> Value {
-    // A server's address stands where a file would, and is none.
+    // For a server or a command, the location holds an address or a program, and no source file.
     let place = note.place.iter().filter(|_| !details.is_remote);
     json!({
         "descriptor": { "id": note.kind },
@@ -102,7 +102,7 @@ fn message(lines: impl Iterator<Item = String>) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "]\\u0028") })
 }
 
-fn location(details: &Details, repository: &Repository, place: &Place) -> Value {
+fn location(details: &Details, repository: &Repository, place: &StoredLocation) -> Value {
     let path = repository.path_of(&place.file);
     let uri = encoded(&path.to_string_lossy());
     let artifact = if path.is_absolute() {

@@ -1,4 +1,4 @@
-//! Coverage over time. Places are percentages of the plot, so the page can have any width.
+//! Coverage over time. Coordinates are percentages of the plot, so the page can have any width.
 
 use super::duration;
 use crate::campaign::Sample;
@@ -8,7 +8,8 @@ use serde::Serialize;
 const TIMES: [f64; 11] =
     [0.001, 0.01, 0.1, 1.0, 10.0, 60.0, 600.0, 3600.0, 36_000.0, 432_000.0, 4_320_000.0];
 
-/// On a phone, more marks would run into each other, and a later one into that for the end.
+/// On a phone, more marks would run into each other. A mark beyond this percentage would run into the
+/// label at the end of the axis.
 const MOST_MARKS: usize = 4;
 const LAST_MARK: f64 = 78.0;
 
@@ -74,7 +75,7 @@ impl Chart {
     }
 }
 
-/// A round number, of which at most five reach the top.
+/// The distance between the marks of the coverage axis: a round number that gives at most five marks.
 fn level_step(top: usize) -> usize {
     let unit = 10_usize.pow((top / 5).max(1).ilog10());
     [1, 2, 5]

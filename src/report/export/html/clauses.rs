@@ -7,15 +7,15 @@ const MOST_ENTRIES: usize = 4000;
 
 #[derive(Serialize)]
 pub struct Clauses<'a> {
-    /// Those with gaps first.
+    /// Contracts with failures or gaps come first.
     contracts: Vec<Shown<'a>>,
     /// How many contracts there was no room for.
     left_out: usize,
     /// The clauses that a run should get to check.
     all: usize,
-    /// Those that are checked in full and gave a verdict.
+    /// The clauses that are checked in full and gave a verdict.
     checked: usize,
-    /// The rest of those, by why they are not.
+    /// The numbers of the other clauses, by the reason why they are not in `checked`.
     others: Vec<(&'static str, usize)>,
     uncounted: usize,
     cases: usize,
@@ -34,7 +34,7 @@ struct Shown<'a> {
 #[serde(rename_all = "kebab-case")]
 enum Standing {
     Exercised,
-    /// It could have been checked or entered, and no input got there.
+    /// The clause or the spec case could have been exercised, but no input got there.
     Never,
     Partly,
     Unchecked,

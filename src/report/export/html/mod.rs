@@ -1,11 +1,12 @@
-//! The page. It runs no script and loads nothing, and its policy forbids both.
+//! The HTML report: one page that runs no script and loads nothing. Its content security policy
+//! forbids both.
 
 mod chart;
 mod clauses;
 mod sources;
 
 use super::markup::fill;
-use crate::campaign::Status;
+use crate::campaign::TargetStatus;
 use crate::report::details::{Details, Note, Target};
 use crate::report::text::moment;
 use anyhow::Result;
@@ -38,7 +39,7 @@ const MOST_ROWS: usize = 2000;
 struct TargetRow<'a> {
     #[serde(flatten)]
     target: &'a Target,
-    /// Their ids.
+    /// The ids of the target's findings.
     findings: Vec<&'a str>,
 }
 
@@ -63,7 +64,7 @@ pub fn render(details: &Details) -> Result<String> {
             is_of_server => details.is_remote && !details.is_of_command,
             host => if details.is_of_command { "a command" } else { "a server" },
             has_external_checker => details.has_external_checker,
-            fuzzed => details.targets.iter().filter(|target| target.status == Status::Fuzzed).count(),
+            fuzzed => details.targets.iter().filter(|target| target.status == TargetStatus::Fuzzed).count(),
         },
         findings => Serde(&details.findings),
         note_count => details.notes.len(),
@@ -91,7 +92,7 @@ fn notes_by_kind(details: &Details) -> Vec<(&str, Vec<&Note>)> {
     kinds
 }
 
-/// Those with findings first, and then those that were not tested.
+/// Targets with findings come first, and then those that were not tested.
 fn targets(details: &Details) -> Vec<TargetRow<'_>> {
     let findings = details.findings_by_target();
     let mut rows = Vec::new();
@@ -99,7 +100,7 @@ fn targets(details: &Details) -> Vec<TargetRow<'_>> {
         let own = findings.get(target.name.as_str()).into_iter().flatten();
         rows.push(TargetRow { target, findings: own.map(|finding| finding.id.as_str()).collect() });
     }
-    rows.sort_by_key(|row| (row.findings.is_empty(), row.target.status == Status::Fuzzed));
+    rows.sort_by_key(|row| (row.findings.is_empty(), row.target.status == TargetStatus::Fuzzed));
     rows
 }
 

@@ -8,14 +8,14 @@ use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-/// About 3 MB of the page. The files beyond that are listed with their figures only.
+/// This many lines make about 3 MB of the page. Further files are listed with their figures only.
 const MOST_LINES: usize = 25_000;
 
 #[derive(Serialize)]
 pub struct Sources<'a> {
-    /// Those with findings first, and then those with most branches missed.
+    /// Files with findings come first, and then those with most branches missed.
     files: Vec<Shown<'a>>,
-    /// How many there was no room to list.
+    /// How many files there was no room to list.
     left_out: usize,
     lines: usize,
 }
@@ -36,7 +36,7 @@ struct Shown<'a> {
 struct Line<'a> {
     text: &'a str,
     state: Option<State>,
-    /// The covered ones and all, if it has any.
+    /// The covered branches and all branches of the line, if it has any.
     branches: Option<(u32, u64)>,
     findings: Vec<&'a Finding>,
 }

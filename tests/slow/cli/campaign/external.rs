@@ -108,3 +108,18 @@ fn a_command_that_tests_nothing_says_so() {
     invalid.expect(3, &["it called all 5 inputs invalid"]);
     fuzz(&sandbox, "sh check.sh", &["--runs", "5"]).expect(1, &["no input has passed"]);
 }
+
+#[test]
+fn a_finding_that_has_become_flaky_stays_open_beside_other_findings() {
+    let sandbox = with_script("x) echo left; exit 1;; y) echo right; exit 1;;");
+    let options = ["--runs", "60", "-j", "1"];
+    fuzz(&sandbox, "sh check.sh", &options).expect(1, &["2 findings"]);
+    let every_other_time = "rm mark 2>&- || { touch mark; exit 1; }";
+    sandbox.write(
+        "check.sh",
+        sandbox.read("check.sh").replace("echo right; exit 1", every_other_time),
+    );
+    let run = fuzz(&sandbox, "sh check.sh", &options);
+    assert_eq!(run.expect(1, &["1 finding", "not judged to the end"]).list("unsettled").len(), 1);
+    sandbox.jmlfuzz(&["status"]).expect(0, &["2 findings open"]);
+}

@@ -55,6 +55,31 @@ fn shards_split_the_targets_and_a_merge_joins_them() {
 }
 
 #[test]
+fn a_summary_whose_notes_have_no_cause_merges_like_one_whose_notes_have() {
+    let source = r"class Gaps {
+        //@ requires n != n;
+        static void never(int n) {}
+        //@ requires n > 0; also requires n != n;
+        //@ ensures n < 0 && n > 0 ==> \result == 1;
+        static int half(int n) { return 0; }
+        //@ requires n > 0;
+        //@ ensures n < 0 ==> \result == 1;
+        static int idle(int n) { return 0; } }";
+    let sandbox = Sandbox::with("Gaps.java", source);
+    let run = sandbox.fuzz(3000, &["--no-solver"]);
+    let said = ["never(int) was not tested: none of", "no input entered the spec case", "vacuous"];
+    assert_eq!(sandbox.jmlfuzz(&["merge"]).expect(0, &said).summary["notes"], run.summary["notes"]);
+
+    let mut older = run.summary.clone();
+    for note in older["notes"].as_array_mut().unwrap() {
+        let first_fields = ["kind", "file", "line", "message", "java"];
+        note.as_object_mut().unwrap().retain(|name, _| first_fields.contains(&name.as_str()));
+    }
+    sandbox.write("fuzzer-out/nodes/main/summary.json", older.to_string());
+    assert_eq!(sandbox.jmlfuzz(&["merge"]).expect(0, &said).summary["notes"], run.summary["notes"]);
+}
+
+#[test]
 fn a_merge_of_folders_keeps_their_coverage_in_fewer_inputs() {
     let source = "class A { static int f(int n, int[] a) { for (int x : a) { if (x > n) n++; } return n; } }";
     let sandbox = Sandbox::with("A.java", source);

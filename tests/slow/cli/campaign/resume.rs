@@ -256,4 +256,5 @@ fn a_commands_finding_stays_open_when_the_grammar_no_longer_has_its_input() {
     sandbox.jmlfuzz(&run).expect(1, &["exit status 1"]);
     sandbox.write("words.json", r#"{"<start>": ["good"]}"#);
     assert_eq!(sandbox.jmlfuzz(&run).expect(1, &["cannot be replayed"]).list("unsettled").len(), 1);
+    sandbox.jmlfuzz(&["status"]).expect(0, &["open, but no longer fits"]);
 }

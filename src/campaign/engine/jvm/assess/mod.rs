@@ -1,0 +1,33 @@
+//! Tells at the end of a run what was never exercised, so that "0 findings" is not taken for more
+//! than it is: targets without a valid call, clauses without a verdict, relations without a pair.
+
+mod relations;
+mod silences;
+mod targets;
+
+use super::schedule::Slot;
+use super::solving::Solving;
+use crate::campaign::Results;
+use crate::java::Location;
+use crate::note::gap::Unexercised;
+use crate::note::{GapNote, Note};
+use crate::project::Project;
+use crate::worker::Calls;
+
+/// Adds the targets, the relations and the notes on both. The results must have their site counts.
+pub fn complete(
+    results: &mut Results,
+    project: &Project,
+    slots: &[Slot<'_>],
+    calls: &[Calls],
+    solving: &Solving,
+) {
+    let Results { targets, relations, notes, site_counts, .. } = results;
+    *targets = targets::assess(project, slots, calls, solving, notes);
+    notes.extend(silences::notes(project, targets, slots, site_counts));
+    *relations = relations::assess(project, site_counts, notes);
+}
+
+fn unexercised(why: Unexercised, quote: String, location: Location) -> Note {
+    Note::of(GapNote::Unexercised { why, quote }, Some(location))
+}

@@ -1,0 +1,101 @@
+//! Whether the check behind an earlier finding still runs. If not, a passing input proves nothing.
+
+use crate::contract::{Counting, Owned, Written, WrittenClause};
+use crate::finding::FindingKind;
+use crate::hash::stable_hash;
+use crate::java::Location;
+use crate::note::NoteKind;
+use crate::project::Project;
+use crate::store::{Record, UncheckedPart};
+
+/// What this build does not check. A record keeps the digests, so that a later run sees what is new.
+pub fn unchecked_parts(project: &Project) -> Vec<UncheckedPart> {
+    let inventory = project.contracts.inventory(&project.program);
+    let of_clauses = inventory.iter().flat_map(|owned| {
+        let unchecked = clauses(owned).filter(|(_, clause)| clause.problem.is_some());
+        unchecked.map(|(location, clause)| {
+            let name = format!("{} {} {}", owned.owner, clause.text, sites(clause).len());
+            let owner = Some(owned.owner.clone());
+            UncheckedPart { location: location.clone(), owner, digest: stable_hash(&name) }
+        })
+    });
+    let notes = project.notes.iter().filter(|note| note.kind() == NoteKind::Uninstrumented);
+    let of_code = notes.filter_map(|note| {
+        let (location, digest) = (note.location.clone()?, stable_hash(&note.message()));
+        Some(UncheckedPart { location, owner: None, digest })
+    });
+    of_clauses.chain(of_code).collect()
+}
+
+/// False if something that bears on the finding has become unchecked since it was found, unless the
+/// finding's own clause is recognisably not among that.
+pub fn is_still_checked(project: &Project, record: &Record) -> bool {
+    let mut new = unchecked_parts(project);
+    new.retain(|part| part.bears_on(record) && !record.unchecked.contains(&part.digest));
+    if new.iter().any(|part| part.owner.is_none()) {
+        false
+    } else if lies_in_code(record) {
+        new.iter().all(|part| part.owner.as_ref() != Some(&record.target))
+    } else {
+        new.is_empty() || has_its_clause(project, record, &new)
+    }
+}
+
+/// Whether the conjunct that failed is still checked, in a contract whose preconditions are all
+/// checked too. Many methods may have a conjunct with the same text. So outside the target's contract,
+/// the conjunct must also lie nearer to the finding's line than any part that has become unchecked.
+fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> bool {
+    let distance = |at: &Location| {
+        let lines = at.line.zip(record.line).filter(|_| at.file == record.file);
+        lines.map_or(usize::MAX, |(line, then)| line.abs_diff(then))
+    };
+    let nearest_new = new.iter().map(|part| distance(&part.location)).min().unwrap_or(usize::MAX);
+    let has_failed = |&site: &usize| has_failed(project, record, site);
+    let is_decided = |(_, written): &(Location, Written)| match written {
+        Written::Case(case) => case.is_decided,
+        Written::Clause(_) => true,
+    };
+    let inventory = project.contracts.inventory(&project.program);
+    inventory.iter().filter(|owned| owned.written.iter().all(is_decided)).any(|owned| {
+        let mut same = clauses(owned).filter(|(_, clause)| sites(clause).iter().any(has_failed));
+        same.any(|(at, _)| owned.owner == record.target || distance(at) < nearest_new)
+    })
+}
+
+/// Whether the finding came from the contract of a method that its target calls. Only such a check
+/// is lost when the call moves to another thread or into a static initialiser.
+pub fn is_of_callee(project: &Project, record: &Record) -> bool {
+    let inventory = project.contracts.inventory(&project.program);
+    let is_its_clause = |(at, clause): (&Location, &WrittenClause)| {
+        *at == record.location()
+            || sites(clause).iter().any(|&site| has_failed(project, record, site))
+    };
+    // The clauses of a class are checked around the target's own call too.
+    let (own, others): (Vec<_>, Vec<_>) =
+        inventory.iter().partition(|it| it.owner == record.target || !it.owner.contains('#'));
+    let has_it = |owners: Vec<&Owned>| owners.into_iter().flat_map(clauses).any(is_its_clause);
+    !lies_in_code(record) && !has_it(own) && has_it(others)
+}
+
+/// Whether a conjunct is the one that failed in a finding.
+fn has_failed(project: &Project, record: &Record, site: usize) -> bool {
+    project.site(site).is_some_and(|site| record.facts.conjunct == Some(site.text))
+}
+
+/// Whether no clause failed, but the code itself. Only the target's own contract bears on that.
+fn lies_in_code(record: &Record) -> bool {
+    use FindingKind::{Exception, Exit, Hang, Overflow};
+    matches!(record.known_kind(), Some(Exception | Hang | Exit | Overflow))
+}
+
+fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> {
+    owned.written.iter().filter_map(|(location, written)| match written {
+        Written::Clause(clause) => Some((location, clause)),
+        Written::Case(_) => None,
+    })
+}
+
+/// The conjuncts of a clause that are checked.
+fn sites(clause: &WrittenClause) -> &[usize] {
+    if let Counting::Sites(sites) = &clause.counting { sites } else { &[] }
+}

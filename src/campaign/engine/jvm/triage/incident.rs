@@ -1,0 +1,93 @@
+//! The notes for failures that can never be findings, and so need no shrinking or confirming.
+
+use super::witness::calls_until;
+use super::{Incident, called_method, cause};
+use crate::input::{CallTable, Input, Made, Strings};
+use crate::java::{Location, MethodId};
+use crate::note::triage::{EarlyLoss, Unevaluated};
+use crate::note::{Note, TriageNote};
+use crate::project::Project;
+use crate::worker::{Failure, FailureKind};
+use std::collections::HashSet;
+
+pub fn note(
+    project: &Project,
+    table: &CallTable,
+    input: &Input,
+    made: &[Made],
+    failure: &Failure,
+    (incident, location): (Incident, &Location),
+) -> Note {
+    let called = called_method(table, input, failure);
+    let text = project.site(failure.site).map(|site| site.text);
+    let (conjunct, exception) = (text.clone().unwrap_or_default(), failure.exception.clone());
+    let plain = |note: TriageNote| Note::of(note, Some(location.clone()));
+    let with_calls =
+        |note| Note { java: calls_leading_to(table, input, made, failure), ..plain(note) };
+    match incident {
+        Incident::ClauseCut => {
+            plain(TriageNote::ClauseCut { why: Unevaluated(cause::message(failure)), conjunct })
+        }
+        Incident::Linkage => {
+            let (method, message) = (project.program.display_name(called), failure.message.clone());
+            plain(TriageNote::ClassUnusable { method, exception, message })
+        }
+        Incident::Unwatched => plain(TriageNote::Unwatched),
+        Incident::Disagreement if failure.kind == FailureKind::OnlyExternalAdmits => {
+            with_calls(TriageNote::OnlyOpenJmlAccepts { conjunct: text })
+        }
+        Incident::Disagreement => {
+            let (sites, mut seen) =
+                (project.precondition_sites(called).into_iter(), HashSet::new());
+            let texts = sites.filter_map(|site| Some(project.site(site)?.text));
+            let conjuncts = texts.filter(|text| seen.insert(text.clone())).collect();
+            with_calls(TriageNote::OnlyOpenJmlRejects { conjuncts })
+        }
+        Incident::Blocked => with_calls(blocked(project, called, failure)),
+        Incident::Assumption => with_calls(TriageNote::AssumptionFalse { conjunct }),
+        Incident::IllDefined => {
+            with_calls(match cause::values(project, failure).into_iter().next() {
+                Some((call, _)) => TriageNote::ClauseBreaksPrecondition { call, conjunct },
+                None => TriageNote::UndefinedPrecondition { conjunct },
+            })
+        }
+        Incident::ThreadEnded => plain(TriageNote::ThreadEnded { exception }),
+        Incident::Killed => Note::of(TriageNote::WorkerKilled, None),
+    }
+}
+
+pub fn blocked(project: &Project, called: MethodId, failure: &Failure) -> TriageNote {
+    TriageNote::Blocked {
+        method: project.program.display_name(called),
+        attempt: cause::message(failure),
+    }
+}
+
+/// For an exhaustion that came before any call had begun.
+pub fn lost_before_call(
+    project: &Project,
+    table: &CallTable,
+    input: &Input,
+    failure: &Failure,
+) -> Note {
+    let (program, called) = (&project.program, called_method(table, input, failure));
+    let how = match failure.kind {
+        FailureKind::Died => EarlyLoss::Died,
+        FailureKind::Stalled => EarlyLoss::Stalled,
+        _ => EarlyLoss::Exhausted,
+    };
+    let note = TriageNote::LostBeforeCall { method: program.display_name(called), how };
+    Note::of(note, Some(program.location_of(called)))
+}
+
+/// The valid calls before the one in question, and then that call, which may not have been made.
+fn calls_leading_to(
+    table: &CallTable,
+    input: &Input,
+    made: &[Made],
+    failure: &Failure,
+) -> Vec<String> {
+    let mut made: Vec<_> = made.iter().filter(|made| made.call < failure.call).cloned().collect();
+    made.push(Made { call: failure.call, times: failure.repetition + 1, thrown: None });
+    table.to_java(&calls_until(table, input, &made, failure), Strings::Literals)
+}

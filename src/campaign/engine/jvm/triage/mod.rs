@@ -1,0 +1,252 @@
+//! From the failures that workers report to findings and notes.
+//!
+//! Failures with the same [`Symptom`] count as one, and only the first gets any work. It is shrunk in
+//! the worker, and must then show again in a fresh JVM. Nothing becomes a finding that the program, as
+//! javac compiles it, would not do by itself.
+//!
+//! | The symptom is | It is judged by |
+//! |---|---|
+//! | a violation: a false clause, an exception | `violation`, with `history` and `unaided` |
+//! | an exhaustion: of steps, stack or memory, or a dead JVM | `exhaustion`, on the plain classes |
+//! | an incident: a blocked side effect and the like | nothing: `incident` makes a note of it |
+
+mod cause;
+mod docket;
+mod exhaustion;
+mod history;
+mod incident;
+mod replayer;
+mod symptom;
+mod unaided;
+mod violation;
+mod witness;
+
+pub use symptom::{Incident, Symptom, SymptomClass, called_method};
+pub use witness::Witness;
+
+use crate::campaign::events::Event;
+use crate::campaign::ledger::Ledger;
+use crate::finding::{Finding, FindingCause, FindingKind};
+use crate::input::{CallTable, Form, Input};
+use crate::interrupt;
+use crate::java::Location;
+use crate::note::{Note, TriageNote};
+use crate::project::{Project, Unit};
+use crate::search::Failing;
+use crate::sync::lock;
+use crate::worker::{Batch, Failure, Worker, Workers};
+use anyhow::Result;
+use docket::Docket;
+use history::History;
+use replayer::Replayer;
+use std::sync::Mutex;
+use std::time::Duration;
+use symptom::Exhaustion;
+use tracing::debug;
+
+/// Shared by all lanes. No lock is held while a failure is shrunk or confirmed.
+pub struct Triage<'a, 'l> {
+    pub project: &'a Project,
+    pub workers: Workers<'a>,
+    pub ledger: &'l Ledger<'l>,
+    timeout: Duration,
+    /// False to show a failing input as it was given.
+    shrinks: bool,
+    docket: Mutex<Docket<'a>>,
+    witnesses: Mutex<Vec<(&'a Unit, Witness)>>,
+}
+
+/// What a symptom has turned out to be, with the input that shows it best.
+enum Ruling {
+    Finding(FindingKind, Witness),
+    Note(TriageNote, Witness),
+}
+
+impl<'a, 'l> Triage<'a, 'l> {
+    pub fn new(
+        project: &'a Project,
+        workers: Workers<'a>,
+        timeout: Duration,
+        shrinks: bool,
+        ledger: &'l Ledger<'l>,
+    ) -> Self {
+        let (docket, witnesses) = Default::default();
+        Self { project, workers, ledger, timeout, shrinks, docket, witnesses }
+    }
+
+    /// Deals with the failures of one batch. The corpus is needed only for a failure that depends on
+    /// what earlier inputs left behind.
+    pub fn examine<'i>(
+        &self,
+        worker: &mut Worker<'_>,
+        unit: &'a Unit,
+        corpus: &(impl Iterator<Item = &'i Input> + Clone),
+        batch: &Batch,
+        failing: Vec<Failing>,
+    ) -> Result<()> {
+        let (project, table, mut found) = (self.project, &unit.table, Vec::new());
+        for Failing { index, input, made, failures } in failing {
+            for failure in &failures {
+                let symptom = Symptom::of(project, table, &input, failure);
+                if let SymptomClass::Incident(incident) = symptom.class {
+                    // A job scheduler ends a job by signalling all its processes, the workers too.
+                    if !(incident == Incident::Killed && interrupt::requested()) {
+                        let note = || {
+                            incident::note(
+                                project,
+                                table,
+                                &input,
+                                &made,
+                                failure,
+                                (incident, &symptom.location),
+                            )
+                        };
+                        lock(&self.docket).note_first(&symptom, note);
+                    }
+                } else if !self.is_asked_for(table, &input, failure) {
+                    // The user has narrowed the run to other methods.
+                } else if let Some(witness) = Witness::new(table, &input, &made, failure) {
+                    if symptom.class == SymptomClass::Exhaustion(Exhaustion::Overrun) {
+                        lock(&self.docket).postpone(symptom, unit, witness);
+                    } else if lock(&self.docket).take_on(&symptom) {
+                        let corpus = &corpus.clone().collect::<Vec<_>>();
+                        let history = Some(History { batch, index, corpus });
+                        found.extend(self.settle(worker, unit, &symptom, witness, history)?);
+                    }
+                } else {
+                    let note = || incident::lost_before_call(project, table, &input, failure);
+                    lock(&self.docket).note_first(&symptom, note);
+                }
+            }
+        }
+        self.ledger.announce(found);
+        Ok(())
+    }
+
+    /// Judges one of the inputs that overran. False if none was waiting.
+    pub fn settle_overrun(&self, worker: &mut Worker<'_>) -> Result<bool> {
+        let Some((symptom, unit, witness)) = lock(&self.docket).take_overrun() else {
+            return Ok(false);
+        };
+        self.ledger.announce(self.settle(worker, unit, &symptom, witness, None)?);
+        Ok(true)
+    }
+
+    pub fn cause(&self, kind: FindingKind, failure: &Failure) -> FindingCause {
+        cause::of(self.project, kind, failure, self.timeout)
+    }
+
+    /// At most one for each symptom that is no finding.
+    pub fn notes(&self) -> Vec<Note> {
+        lock(&self.docket).notes()
+    }
+
+    /// One for each finding, in the ledger's order if there is only one lane.
+    pub fn witnesses(&self) -> Vec<(&'a Unit, Witness)> {
+        lock(&self.witnesses).clone()
+    }
+
+    /// False for a failure in a method that is no target, and was only called to bring about a state.
+    /// Under `--target`, also for what a class without targets throws while an argument is built.
+    fn is_asked_for(&self, table: &CallTable, input: &Input, failure: &Failure) -> bool {
+        let Some(call) = input.calls.get(failure.call) else { return true };
+        let (callable, targets) = (&table.callables[call.callable], &self.project.targets);
+        let builds = callable.form != Form::Instance && callable.result.is_some();
+        let is_thrown_elsewhere = || {
+            targets.is_narrowed
+                && !failure.exception.is_empty()
+                && targets.all.iter().all(|target| target.method.class != callable.method.class)
+        };
+        callable.is_target || callable.form == Form::Holder || (builds && !is_thrown_elsewhere())
+    }
+
+    /// Judges the first input with a symptom. Gives the finding, if it is a new one.
+    fn settle(
+        &self,
+        worker: &mut Worker<'_>,
+        unit: &'a Unit,
+        symptom: &Symptom,
+        first: Witness,
+        history: Option<History<'_>>,
+    ) -> Result<Option<Finding>> {
+        let Self { project, workers, timeout, .. } = *self;
+        let Symptom { class, location, .. } = symptom;
+        debug!(unit = unit.name, ?class, %location, "a failure is triaged");
+        let replayer = &Replayer { project, workers, table: &unit.table, symptom, timeout };
+        let ruling = match *class {
+            SymptomClass::Violation(kind) => {
+                let shrunk = if self.shrinks {
+                    replayer.shrink(worker, first.clone())?
+                } else {
+                    first.clone()
+                };
+                violation::judge(replayer, worker, kind, &first, shrunk, history)?
+            }
+            SymptomClass::Exhaustion(exhaustion) => {
+                let announce = &|| self.ledger.events.send(Event::Judging(location.clone()));
+                exhaustion::Judge { replayer, exhaustion, announce }.judge(worker, first)?
+            }
+            SymptomClass::Incident(_) => return Ok(None),
+        };
+        let (note, witness) = match ruling {
+            Ruling::Finding(kind, witness) if !symptom.unconfirmed => {
+                return self.enter_finding(unit, symptom, kind, witness);
+            }
+            Ruling::Finding(kind, witness) => (self.unconfirmed(kind, &witness.failure), witness),
+            Ruling::Note(note, witness) => (note, witness),
+        };
+        debug!(?class, %location, kind = note.kind().name(), "a failure is only a note");
+        let java = unit.table.to_java(&witness.input, witness.strings);
+        lock(&self.docket)
+            .dismiss(symptom, Note { java, ..Note::of(note, Some(location.clone())) });
+        Ok(None)
+    }
+
+    /// For a failure that is real, on an input that may not have been valid.
+    fn unconfirmed(&self, kind: FindingKind, failure: &Failure) -> TriageNote {
+        let cause = self.cause(kind, failure).into();
+        match failure.assumption.and_then(|site| self.project.site(site)) {
+            Some(assume) => TriageNote::AfterAssumption { cause, assume: assume.location },
+            None => TriageNote::PerhapsInvalid(cause),
+        }
+    }
+
+    fn enter_finding(
+        &self,
+        unit: &'a Unit,
+        symptom: &Symptom,
+        kind: FindingKind,
+        witness: Witness,
+    ) -> Result<Option<Finding>> {
+        let (project, table) = (self.project, &unit.table);
+        let Witness { input, failure, strings } = &witness;
+        // An exhaustion may have become an exception on the plain classes, with a line of its own.
+        let is_exception = kind == FindingKind::Exception;
+        let Symptom { location, detail, .. } = if is_exception {
+            Symptom::of(project, table, input, failure)
+        } else {
+            symptom.clone()
+        };
+        let detail = if is_exception || location.line.is_none() { &*detail } else { "" };
+        let identity = format!("{} {location} {detail}", kind.name());
+        let target = project.program.display_name(called_method(table, input, failure));
+        let sides = input.sides().filter(|_| symptom::is_of_pair(project, failure));
+        let finding = Finding {
+            source_line: source_line(project, &location),
+            java: table.to_java(input, *strings),
+            sides: sides.map(|sides| sides.map(|side| table.to_java(&side, *strings))),
+            values: cause::values(project, failure),
+            ..Finding::new(&identity, self.cause(kind, failure), target, location)
+        };
+        lock(&self.docket).withdraw_note(symptom);
+        let entered = self.ledger.enter(finding, unit, input)?;
+        lock(&self.witnesses).extend(entered.is_some().then_some((unit, witness)));
+        Ok(entered)
+    }
+}
+
+fn source_line(project: &Project, location: &Location) -> Option<String> {
+    let file =
+        project.program.files.iter().find(|file| file.at_line(location.line) == *location)?;
+    Some(file.line(location.line?).trim().to_owned()).filter(|_| !file.text.is_empty())
+}

@@ -1,0 +1,17 @@
+//! One file for each command, with the arguments that are its own and a function that runs it.
+
+pub mod bridge;
+pub mod dismiss;
+pub mod doctor;
+pub mod explain;
+pub mod grammar;
+pub mod instrument;
+pub mod junit;
+pub mod manual;
+pub mod merge;
+pub mod replay;
+pub mod report;
+pub mod run;
+pub mod runrac;
+pub mod serve;
+pub mod status;

@@ -1,0 +1,147 @@
+//! `jmlfuzz replay` and `jmlfuzz reduce`
+
+use crate::campaign::{Rerun, Rerunner};
+use crate::cli::Exit;
+use crate::cli::args::program::Ready;
+use crate::cli::args::{earlier, outcome};
+use crate::error::setup_error;
+use crate::input::Strings;
+use crate::note::Note;
+use crate::report::{Live, print, print_calls, print_rerun};
+use crate::store::{Identity, OpenFinding, SavedInput, Store, open_findings};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Replay {
+    /// The id of a finding, or a file that holds an input [default: all that is saved]
+    #[arg(value_name = "ID|FILE")]
+    input: Option<PathBuf>,
+
+    /// Then run it without checks, once a Java debugger has attached to this port of 127.0.0.1
+    #[arg(
+        long,
+        value_name = "PORT",
+        requires = "input",
+        conflicts_with = "command",
+        require_equals = true
+    )]
+    #[arg(num_args = 0..=1, default_missing_value = "5005")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    debug: Option<u16>,
+
+    #[command(flatten)]
+    common: earlier::Arguments,
+}
+
+#[derive(clap::Args)]
+pub struct Reduce {
+    /// A file that holds a failing input, or the id of a finding
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+
+    #[command(flatten)]
+    common: earlier::Arguments,
+}
+
+/// What becomes of an input that fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Treatment {
+    AsItIs,
+    Shrunk,
+}
+
+pub fn replay(Replay { input, debug, common }: &Replay) -> Result<Exit> {
+    match input {
+        Some(name) => rerun(common, Some(name), Treatment::AsItIs, *debug),
+        None => rerun(common, None, Treatment::Shrunk, None),
+    }
+}
+
+pub fn reduce(Reduce { input, common }: &Reduce) -> Result<Exit> {
+    rerun(common, Some(input), Treatment::Shrunk, None)
+}
+
+fn rerun(
+    common: &earlier::Arguments,
+    name: Option<&Path>,
+    treatment: Treatment,
+    debug: Option<u16>,
+) -> Result<Exit> {
+    let files = common.files(name)?;
+    if common.program.command.is_given() {
+        return rerun_command(common, name, &files, treatment);
+    }
+    let earlier = asked_for(common.open_findings()?, name);
+    common.with_program(&files, |ready, live| {
+        let Ready { project, workers, known, .. } = *ready;
+        let inputs: Vec<_> =
+            files.iter().filter_map(|file| file.decode(&project.targets)).collect();
+        match (name, &inputs[..]) {
+            (Some(name), []) => return Err(unfit(name)),
+            (Some(_), [(unit, input)]) if treatment == Treatment::AsItIs => {
+                live.above(|| print_calls(&unit.table.to_java(input, Strings::Literals)));
+            }
+            _ => {}
+        }
+        let identity = common.program.identity(None, project.targets.has_driver());
+        let open = || Store::beside_runs(&common.outcome.output, &identity);
+        let shrinks = treatment == Treatment::Shrunk;
+        let store = shrinks
+            .then(open)
+            .transpose()?
+            .inspect(|store| store.records.set_origin(ready.origin()));
+        let timeout = common.program.timeout;
+        let rerunner = Rerunner { project, workers, timeout, shrinks, store: store.as_ref() };
+        live.status("Running");
+        let mut rerun = rerunner.rerun(&inputs, earlier, live)?;
+        live.finish();
+        rerun.notes.extend(ready.closing_note());
+        if name.is_none() {
+            rerun.note_untested(project);
+        }
+        print_rerun(&rerun, files.len() - inputs.len());
+        if let (Some(port), Some((unit, input))) = (debug, rerun.valid.first()) {
+            print(&format!("Waiting for a debugger at 127.0.0.1:{port}"));
+            rerunner.debug(unit, input, port)?;
+        }
+        Ok(conclude(common, &rerun, known))
+    })
+}
+
+fn rerun_command(
+    common: &earlier::Arguments,
+    name: Option<&Path>,
+    files: &[SavedInput],
+    treatment: Treatment,
+) -> Result<Exit> {
+    let (output, (target, inputs)) = (&common.outcome.output, common.command_target(files)?);
+    let identity = Identity::new(None, true, target.checks());
+    let store = (treatment == Treatment::Shrunk).then(|| Store::beside_runs(output, &identity));
+    let earlier = asked_for(open_findings(output, &identity.checks)?, name);
+    let rerun =
+        target.rerun(&inputs, earlier, store.transpose()?.as_ref(), &mut Live::new(output))?;
+    print_rerun(&rerun, files.len() - inputs.len());
+    Ok(conclude(common, &rerun, &[]))
+}
+
+/// The open finding that the user has named by its id, or all of them if no input is named.
+fn asked_for(mut open: Vec<OpenFinding>, name: Option<&Path>) -> Vec<OpenFinding> {
+    open.retain(|each| name.is_none_or(|id| id == Path::new(&each.record.id)));
+    open
+}
+
+fn conclude(common: &earlier::Arguments, rerun: &Rerun<'_>, known: &[Note]) -> Exit {
+    outcome::print_unsettled(&rerun.unsettled);
+    if !rerun.unsettled.is_empty() {
+        return Exit::Findings;
+    }
+    common.outcome.exit(&rerun.findings, &[known, &rerun.notes].concat(), !rerun.valid.is_empty())
+}
+
+fn unfit(name: &Path) -> anyhow::Error {
+    setup_error(
+        format!("{} fits no target of the sources as they are now", name.display()),
+        "a method that it calls may have changed, or a grammar; a driver's input needs --driver, and a long one --max-len",
+    )
+}
