@@ -18,7 +18,7 @@ mod remote;
 mod trim;
 mod vocabulary;
 
-pub use remote::{RemoteSearch, SeenMap};
+pub use remote::RemoteSearch;
 
 use crate::input::{Input, Made};
 use crate::jvm::MOST_STARTS;
