@@ -24,6 +24,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+/// Starts the first line of an error on the standard error, where the cause follows.
+const ERROR_LABEL: &str = "error:";
+
 /// Called through a link with the name of one of Kelinci's programs, jmlfuzz runs this command.
 const LINKS: [(&str, &str); 2] = [("interface", "bridge"), ("runrac", "runrac")];
 
@@ -91,7 +94,7 @@ pub fn main() -> ExitCode {
         let _ = writeln!(
             std::io::stderr(),
             "{} {}",
-            style("error:").for_stderr().red().bold(),
+            style(ERROR_LABEL).for_stderr().red().bold(),
             describe(&error)
         );
         Exit::Setup

@@ -1,5 +1,6 @@
 //! `--pattern`: narrows a grammar to the inputs that satisfy an expression.
 
+use crate::cli::ERROR_LABEL;
 use crate::error::setup_error;
 use crate::grammar::{Expression, Grammar};
 use crate::store::{read_explanation, saved_finding};
@@ -45,7 +46,8 @@ fn explain_quietly(id: &str, output: &Path) -> Result<()> {
         return Ok(());
     }
     let said = String::from_utf8_lossy(&ended.stderr);
-    let cause = said.lines().next().unwrap_or_default().trim_start_matches("error: ");
+    let cause =
+        said.lines().next().unwrap_or_default().trim_start_matches(ERROR_LABEL).trim_start();
     let help = "explain a finding before its fault is mended, or write its pattern out";
     Err(setup_error(format!("the pattern of {id} is not known: {cause}"), help))
 }

@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
-use tokio::task::JoinSet;
+use tokio::task::{JoinError, JoinSet};
 
 /// How often a wait for a server is broken off, to look at the clock and for Ctrl-C.
 const TICK: Duration = Duration::from_millis(25);
@@ -130,7 +130,7 @@ impl Pool {
         mut next_input: impl FnMut() -> Option<Input>,
     ) -> Option<(Server, Outcome)> {
         // Inside the runtime, starting a job needs no system call to wake the runtime.
-        self.runtime.block_on(async {
+        let joined = self.runtime.block_on(async {
             for server in std::mem::take(&mut self.idle) {
                 // Connecting is a job of its own, so that no input is spent on a server that is down.
                 if !server.client.is_connected() {
@@ -141,16 +141,21 @@ impl Pool {
                     self.idle.push_back(server);
                 }
             }
-        });
-        self.wait()
+            self.jobs.join_next().await
+        })?;
+        Some(self.end_job(joined))
     }
 
     /// Waits for any job to end, and starts none. None if no job is under way.
     pub fn wait(&mut self) -> Option<(Server, Outcome)> {
         let joined = self.runtime.block_on(self.jobs.join_next())?;
+        Some(self.end_job(joined))
+    }
+
+    fn end_job(&mut self, joined: Result<(Server, Outcome), JoinError>) -> (Server, Outcome) {
         let ended = joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
         self.confirming -= usize::from(matches!(ended, (_, Outcome::Confirmed(..))));
-        Some(ended)
+        ended
     }
 
     /// Runs one input on an idle server, and waits for it. None if all are down.
