@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 const REACH: usize = 32;
 
 /// For each entry of the map, the buckets of hit counts that some run has reached, one bit each.
-pub struct SeenMap(Vec<u8>);
+struct SeenMap(Vec<u8>);
 
 /// What a run has reached that no earlier run with the same status had.
 pub struct Novelty {
