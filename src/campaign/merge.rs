@@ -185,16 +185,16 @@ fn add_saved_notes(results: &mut Results, summaries: &[Summary]) {
 
 /// Notes on what the merged result lacks: nodes, shards, and findings that no longer show.
 fn missing_parts(results: &Results, nodes: &[Node]) -> Vec<Note> {
-    let mut notes = Vec::new();
+    let mut missing = Vec::new();
     for node in nodes.iter().filter(|node| !node.is_afl && node.summary.is_null()) {
         let (node, is_running) = (node.name.clone(), node.life == Life::Running);
-        notes.push(Note::of(CampaignNote::NodePartlyMerged { node, is_running }, None));
+        missing.push(Note::of(CampaignNote::NodePartlyMerged { node, is_running }, None));
     }
     let shards: BTreeSet<_> = nodes.iter().filter_map(|node| node.status.shard).collect();
     for count in shards.iter().map(|&(_, count)| count).collect::<BTreeSet<_>>() {
         let present = shards.iter().filter(|shard| shard.1 == count).count();
         if present < count as usize {
-            notes.push(Note::of(CampaignNote::ShardsMissing { present, count }, None));
+            missing.push(Note::of(CampaignNote::ShardsMissing { present, count }, None));
         }
     }
     for record in nodes.iter().flat_map(|node| &node.records).filter(|it| it.state.is_open()) {
@@ -204,8 +204,8 @@ fn missing_parts(results: &Results, nodes: &[Node]) -> Vec<Note> {
         {
             let gone =
                 GapNote::GoneInMerge { id: record.id.clone(), message: record.message.clone() };
-            notes.push(Note::of(gone, Some(record.location())));
+            missing.push(Note::of(gone, Some(record.location())));
         }
     }
-    notes
+    missing
 }
