@@ -44,7 +44,7 @@ enum Command {
     #[command(after_help = exit::HELP)]
     Run(Box<run::Arguments>),
     /// Show the targets, and which of their clauses will be checked
-    List(sources::Arguments),
+    List(list::Arguments),
     /// Run saved inputs again, against the sources as they are now
     #[command(after_help = exit::HELP)]
     Replay(Box<replay::Replay>),

@@ -1,36 +1,11 @@
-//! Simple methods as functions: locals, `if`, loops and `return`, and no effect or field.
+//! Turns the simple methods that preconditions call into functions. A method is simple if it has only
+//! local variables, `if`, loops and `return`, and neither reads a field nor has an effect.
 
+use super::Overflow::Wraps;
 use super::{Argument, Function, Operator, Relation, Statement, Term, Typed};
-use crate::java::{MethodId, Primitive, Program, Syntax};
+use crate::java::{BinaryOp, MethodId, Primitive, Program, Syntax, UnaryOp};
 use std::collections::HashMap;
 use std::sync::Arc;
-
-/// By javac's names. Those of compound assignments end in `_ASSIGNMENT`.
-const OPERATORS: [(&str, &str); 23] = [
-    ("PLUS", "+"),
-    ("MINUS", "-"),
-    ("MULTIPLY", "*"),
-    ("DIVIDE", "/"),
-    ("REMAINDER", "%"),
-    ("AND", "&"),
-    ("OR", "|"),
-    ("XOR", "^"),
-    ("LEFT_SHIFT", "<<"),
-    ("RIGHT_SHIFT", ">>"),
-    ("UNSIGNED_RIGHT_SHIFT", ">>>"),
-    ("CONDITIONAL_AND", "&&"),
-    ("CONDITIONAL_OR", "||"),
-    ("EQUAL_TO", "=="),
-    ("NOT_EQUAL_TO", "!="),
-    ("LESS_THAN", "<"),
-    ("LESS_THAN_EQUAL", "<="),
-    ("GREATER_THAN", ">"),
-    ("GREATER_THAN_EQUAL", ">="),
-    ("LOGICAL_COMPLEMENT", "!"),
-    ("BITWISE_COMPLEMENT", "~"),
-    ("UNARY_MINUS", "-"),
-    ("UNARY_PLUS", "+"),
-];
 
 /// The functions of a program's methods, each made once.
 pub struct Functions<'a> {
@@ -43,7 +18,7 @@ impl<'a> Functions<'a> {
         Self { program, known: HashMap::new() }
     }
 
-    /// Unknown unless the method is simple, and no other can run in its place.
+    /// Unknown unless the method is simple, and cannot be overridden.
     pub fn call(&mut self, id: MethodId, arguments: Vec<Typed>) -> Term {
         let parameters = &self.program.method(id).parameters;
         let Some(function) = self.function(id).filter(|_| arguments.len() == parameters.len())
@@ -59,7 +34,7 @@ impl<'a> Functions<'a> {
         if let Some(known) = self.known.get(&id) {
             return known.clone();
         }
-        // What a recursive call finds.
+        // A recursive call finds this entry, and so is unknown.
         self.known.insert(id, None);
         let method = self.program.method(id);
         let is_fixed = method.is_static() || method.is_private() || method.modifiers.has("final");
@@ -75,7 +50,7 @@ impl<'a> Functions<'a> {
 
 struct Reader<'f, 'a> {
     functions: &'f mut Functions<'a>,
-    /// Of two with one name, the later is in scope.
+    /// The variables so far. Of two with one name, the later is in scope.
     locals: Vec<&'a str>,
     result: Primitive,
 }
@@ -156,12 +131,18 @@ impl<'a> Reader<'_, 'a> {
         let (Term::Local(local), ty) = (target.term.clone(), target.ty?) else { return None };
         let one = Typed { term: Term::Integer(1), ty: Some(Primitive::Int) };
         let value = match (&change.kind[..], &change.children[..]) {
-            ("PREFIX_INCREMENT" | "POSTFIX_INCREMENT", _) => target.binary("+", one, true),
-            ("PREFIX_DECREMENT" | "POSTFIX_DECREMENT", _) => target.binary("-", one, true),
-            ("ASSIGNMENT", [_, value]) => self.value(value)?.term,
-            (kind, [_, value]) => {
-                target.binary(symbol(kind.strip_suffix("_ASSIGNMENT")?)?, self.value(value)?, true)
+            ("PREFIX_INCREMENT" | "POSTFIX_INCREMENT", _) => {
+                target.binary(BinaryOp::Add, one, Wraps)
             }
+            ("PREFIX_DECREMENT" | "POSTFIX_DECREMENT", _) => {
+                target.binary(BinaryOp::Subtract, one, Wraps)
+            }
+            ("ASSIGNMENT", [_, value]) => self.value(value)?.term,
+            (kind, [_, value]) => target.binary(
+                binary_op(kind.strip_suffix("_ASSIGNMENT")?)?,
+                self.value(value)?,
+                Wraps,
+            ),
             _ => return None,
         };
         (!value.is_opaque()).then(|| Statement::Assign(local, value.cast(ty)))
@@ -195,9 +176,9 @@ impl<'a> Reader<'_, 'a> {
                 let is_null = Term::IsNull(self.value(object)?.term.into());
                 if kind == "EQUAL_TO" { is_null } else { is_null.not() }
             }
-            (kind, [only]) => self.value(only)?.unary(symbol(kind)?, true),
+            (kind, [only]) => self.value(only)?.unary(unary_op(kind)?, Wraps),
             (kind, [left, right]) => {
-                self.value(left)?.binary(symbol(kind)?, self.value(right)?, true)
+                self.value(left)?.binary(binary_op(kind)?, self.value(right)?, Wraps)
             }
             _ => return None,
         };
@@ -226,11 +207,43 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn symbol(kind: &str) -> Option<&'static str> {
-    OPERATORS.iter().find(|(name, _)| *name == kind).map(|&(_, symbol)| symbol)
+/// By javac's name for the kind of tree.
+fn unary_op(kind: &str) -> Option<UnaryOp> {
+    Some(match kind {
+        "LOGICAL_COMPLEMENT" => UnaryOp::Not,
+        "BITWISE_COMPLEMENT" => UnaryOp::Complement,
+        "UNARY_MINUS" => UnaryOp::Negate,
+        "UNARY_PLUS" => UnaryOp::Plus,
+        _ => return None,
+    })
 }
 
-/// From the text that Java prints for a value.
+fn binary_op(kind: &str) -> Option<BinaryOp> {
+    Some(match kind {
+        "PLUS" => BinaryOp::Add,
+        "MINUS" => BinaryOp::Subtract,
+        "MULTIPLY" => BinaryOp::Multiply,
+        "DIVIDE" => BinaryOp::Divide,
+        "REMAINDER" => BinaryOp::Remainder,
+        "AND" => BinaryOp::BitAnd,
+        "OR" => BinaryOp::BitOr,
+        "XOR" => BinaryOp::BitXor,
+        "LEFT_SHIFT" => BinaryOp::ShiftLeft,
+        "RIGHT_SHIFT" => BinaryOp::ShiftRight,
+        "UNSIGNED_RIGHT_SHIFT" => BinaryOp::ShiftRightUnsigned,
+        "CONDITIONAL_AND" => BinaryOp::And,
+        "CONDITIONAL_OR" => BinaryOp::Or,
+        "EQUAL_TO" => BinaryOp::Equal,
+        "NOT_EQUAL_TO" => BinaryOp::NotEqual,
+        "LESS_THAN" => BinaryOp::Less,
+        "LESS_THAN_EQUAL" => BinaryOp::AtMost,
+        "GREATER_THAN" => BinaryOp::Greater,
+        "GREATER_THAN_EQUAL" => BinaryOp::AtLeast,
+        _ => return None,
+    })
+}
+
+/// The constant whose value Java prints as this text.
 pub fn constant_term(text: &str, ty: Primitive) -> Option<Term> {
     Some(match ty {
         Primitive::Boolean => Term::Boolean(text.parse().ok()?),

@@ -1,7 +1,7 @@
-//! The JDK's methods that preconditions often use.
+//! Terms for the methods of the JDK that preconditions often call, such as `Math.abs`.
 
-use super::{Operator, Relation, Term, Typed};
-use crate::java::Primitive;
+use super::{Operator, Overflow, Relation, Term, Typed};
+use crate::java::{BinaryOp, Primitive};
 
 /// The receiver of a call counts as its first argument.
 pub enum Argument {
@@ -59,7 +59,11 @@ fn with_one(class: &str, name: &str, only: Typed) -> Option<Term> {
         ("String", "isEmpty") => only.term.length().compare(Relation::Equal, Term::Integer(0)),
         ("Math", "abs") => {
             let zero = Term::zero(only.ty?);
-            let negated = Typed { term: zero.clone(), ty: only.ty }.binary("-", only.clone(), true);
+            let negated = Typed { term: zero.clone(), ty: only.ty }.binary(
+                BinaryOp::Subtract,
+                only.clone(),
+                Overflow::Wraps,
+            );
             only.term.clone().compare(Relation::AtMost, zero).choose(negated, only.term)
         }
         ("Double" | "Float", "isNaN") => only.term.clone().compare(Relation::NotEqual, only.term),

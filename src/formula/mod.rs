@@ -1,13 +1,13 @@
 //! Preconditions as plain terms over a call's arguments, for what reasons about them outside a JVM:
 //! the repair of inputs, and the solver. They only propose inputs; the real checker judges those.
 //!
-//! Wherever the real clause is defined, its term has the same value or is unknown.
+//! Invariant: wherever the real clause is defined, its term has the same value or is unknown.
 
 mod build;
 mod function;
 mod library;
 
-pub use build::Typed;
+pub use build::{Overflow, Typed};
 pub use function::{Functions, constant_term};
 pub use library::Argument;
 
@@ -31,7 +31,7 @@ pub enum Term {
     Length(Box<Self>),
     Element(Box<Self>, Box<Self>),
     Not(Box<Self>),
-    /// These two stop at the first operand that decides them.
+    /// `&&` and `||`. Each stops at the first operand that decides it.
     All(Vec<Self>),
     Any(Vec<Self>),
     Compare(Relation, Box<Self>, Box<Self>),
@@ -39,6 +39,7 @@ pub enum Term {
     Apply(Operator, Box<Self>, Box<Self>),
     /// Java's cast, which wraps.
     Cast(Primitive, Box<Self>),
+    /// `test ? then : otherwise`
     Choose(Box<Self>, Box<Self>, Box<Self>),
     Quantified(Box<Quantified>),
     Call(Arc<Function>, Vec<Self>),
@@ -66,14 +67,15 @@ pub enum Operator {
     And,
     Or,
     Xor,
-    /// The amount of these two lies from 0 to 63.
+    /// The distance of either shift lies from 0 to 63.
     ShiftLeft,
     ShiftRight,
     Min,
     Max,
 }
 
-/// Its instances are those from the first to the last that pass the guard.
+/// A quantifier over one integer variable. Its instances are the values from `first` to `last` for
+/// which the guard holds.
 #[derive(Clone, Debug)]
 pub struct Quantified {
     pub fold: Fold,
@@ -88,7 +90,7 @@ pub struct Quantified {
 pub enum Fold {
     All,
     Any,
-    /// Over integers, with the value to start from.
+    /// Combines integers by an operator, starting from a value: `\sum` is `With(Add, 0)`.
     With(Operator, i128),
 }
 
@@ -109,12 +111,12 @@ pub enum Statement {
 
 #[derive(Clone, Debug)]
 pub struct Conjunct {
-    /// The number that the workers know it by.
+    /// The `ConjunctId` of the conjunct in the contract.
     pub site: usize,
     pub term: Term,
 }
 
-/// What is known of a method's precondition. A call is valid if all of some case holds.
+/// What is known of a method's precondition. A call is valid if all the conjuncts of some case hold.
 #[derive(Debug, Default)]
 pub struct Precondition {
     pub parameters: usize,
@@ -124,7 +126,7 @@ pub struct Precondition {
 }
 
 impl Relation {
-    /// With its operands the other way round.
+    /// The relation with its operands the other way round: `>` for `<`.
     pub fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
@@ -191,7 +193,7 @@ pub fn wrapped(value: i128, primitive: Primitive) -> i128 {
 }
 
 impl Term {
-    /// Without the bodies of functions.
+    /// Its operands. The body of a called function is not among them.
     pub fn children(&self) -> Vec<&Self> {
         match self {
             Self::IsNull(only) | Self::Length(only) | Self::Not(only) | Self::Cast(_, only) => {

@@ -11,7 +11,7 @@ impl Program {
         self.enclosing(class).last().unwrap_or(class)
     }
 
-    /// The class of the sources that the text of a type names. An anonymous one has no name.
+    /// The program's class with the name in the text of a type, such as `shop.Box<T>`.
     pub fn class_named(&self, ty: &str) -> Option<usize> {
         let raw = without_type_arguments(ty);
         self.classes.iter().position(|class| class.name == raw && !raw.is_empty())

@@ -5,23 +5,23 @@ use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 pub struct Body {
-    /// Each before those inside it.
+    /// A block comes before the blocks inside it.
     pub blocks: Vec<Block>,
     /// The statements that an `if`, an `else` or a loop governs.
     pub branches: Vec<Span>,
-    /// What is inside one is not described.
+    /// The statements inside a lambda are not described.
     pub lambdas: Vec<Span>,
     pub loops: Vec<Loop>,
     pub locals: Vec<LocalVariable>,
 }
 
-/// One that a statement declares, with a type whose values may be null.
+/// A local variable of a reference type.
 #[derive(Clone, Debug, Deserialize)]
 pub struct LocalVariable {
-    /// Of its declaration, modifiers included.
+    /// Where its declaration starts, modifiers included.
     pub start: usize,
     pub name: Span,
-    /// What it is given, as far as that can be null.
+    /// The expressions that are assigned to it, but for those that are never null, such as `new`.
     pub values: Vec<Span>,
 }
 
@@ -34,15 +34,15 @@ pub struct Block {
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Loop {
-    /// With its labels.
+    /// The whole loop, with its labels.
     pub span: Span,
-    /// The offset after those.
+    /// The offset of its `for`, `while` or `do`.
     pub keyword: usize,
     pub kind: LoopKind,
-    /// None if it has none, or just `true`.
+    /// None if the loop has no test, or just `true`.
     pub test: Option<Span>,
     pub body: Span,
-    /// The statements that leave this loop for what follows it.
+    /// The `break` statements that end this loop.
     pub breaks: Vec<Span>,
 }
 

@@ -21,20 +21,21 @@ pub struct MethodId {
 pub struct Class {
     #[serde(default)]
     pub file: FileId,
-    /// Present if it was given as a class file: the path of its source, from the packages' root.
+    /// For a class that was given as a class file: the path of its source, as `shop/Ledger.java`.
     pub compiled_from: Option<String>,
     /// None for a class file, and for the class that javac wraps around a compact source file.
-    /// Empty for one that a processor has added.
+    /// Empty for a class that an annotation processor has added.
     pub span: Option<Span>,
+    /// As the JVM names it: `shop.Ledger$Entry`.
     pub binary_name: String,
-    /// As source code names it; empty if it is anonymous.
+    /// As source code names it: `shop.Ledger.Entry`. Empty for an anonymous class.
     pub name: String,
     #[serde(rename = "type")]
     pub ty: Type,
     pub kind: ClassKind,
     pub nesting: Nesting,
     pub modifiers: Modifiers,
-    /// Binary names, direct or not.
+    /// The binary names of all its superclasses and interfaces, direct or not.
     pub supertypes: Vec<String>,
     /// Everything written in its body: fields, methods, initialisers and classes.
     #[serde(default)]
@@ -48,8 +49,8 @@ pub struct Class {
     adoptions: Vec<Adoption>,
 }
 
-/// A method that a class inherits, and that implements there one of an interface which its own
-/// class does not have.
+/// In `class C extends B implements I`, a method that `C` inherits from `B` may implement one of `I`,
+/// though `B` knows nothing of `I`. `C` then *adopts* it.
 #[derive(Debug, Deserialize)]
 struct Adoption {
     name: String,
@@ -78,7 +79,7 @@ pub enum Nesting {
 
 #[derive(Debug, Deserialize)]
 pub struct Modifiers {
-    /// Implicit ones too, and annotations as `@Name`.
+    /// The keywords, implicit ones too, and each annotation as `@Name`.
     pub words: Vec<String>,
     pub span: Option<Span>,
 }
@@ -95,12 +96,12 @@ pub struct Method {
     line: Option<usize>,
     /// None if the body cannot hold JML.
     pub statements: Option<Body>,
-    /// None unless it is short, and may be pure.
+    /// The tree of its body, if that is short and the method may be pure.
     pub syntax: Option<Syntax>,
     pub modifiers: Modifiers,
     /// Declarations such as `E extends Number`; for a constructor, those of its class too.
     pub type_parameters: Vec<String>,
-    /// How many of those it declares itself. They come first.
+    /// How many of the type parameters the method declares itself. They come first.
     pub own_type_parameters: usize,
     pub parameters: Vec<Variable>,
     pub result: Type,
@@ -112,7 +113,7 @@ pub struct Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
-    /// Written there, or implied as a default constructor is.
+    /// Written in a source file, or implied as a default constructor is.
     Source,
     /// Added to a class of the sources, as by Lombok.
     Processor,
@@ -198,7 +199,7 @@ impl Method {
         named.filter_map(name).collect()
     }
 
-    /// Those that the JDK documents for the methods that this one overrides.
+    /// The exceptions that the JDK documents for the methods which this one overrides.
     pub fn inherited_exceptions(&self) -> impl Iterator<Item = &'static str> {
         let overrides = self.overrides.iter();
         overrides.flat_map(|each| jdk_throws::documented(&each.class, &self.name, &each.descriptor))
@@ -260,20 +261,20 @@ impl Program {
         Some((class, index?))
     }
 
-    /// A class and those in the given sources that it extends, direct or not.
+    /// A class, and then all its superclasses and interfaces that belong to the program.
     pub fn with_supertypes(&self, class: usize) -> impl Iterator<Item = usize> {
         let supertypes = self.classes[class].supertypes.iter();
         std::iter::once(class).chain(supertypes.filter_map(|name| self.class_index(name)))
     }
 
-    /// The methods that one overrides; None for each that lies outside the given sources.
+    /// The methods that a method overrides, with None for each that is not the program's own.
     pub fn overridden(&self, id: MethodId) -> impl Iterator<Item = Option<MethodId>> {
         let method = self.method(id);
         let overrides = method.overrides.iter();
         overrides.map(|other| self.find_method(&other.class, &method.name, &other.descriptor))
     }
 
-    /// For each method that a class inherits, those of interfaces that it implements only there.
+    /// Each inherited method that a class adopts, with the interface's method that it implements.
     pub fn adoptions(&self, class: usize) -> impl Iterator<Item = (MethodId, MethodId)> {
         self.classes[class].adoptions.iter().filter_map(
             |Adoption { name, inherited, implemented }| {
@@ -316,12 +317,12 @@ impl Program {
         self.method(id).modifiers.has("public") && self.is_public(id.class)
     }
 
-    /// A method and those in the given sources that it overrides.
+    /// A method, and then all the program's methods that it overrides.
     pub fn lineage(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
         std::iter::once(id).chain(self.overridden(id).flatten())
     }
 
-    /// A class and those around it, innermost first.
+    /// A class, and then the classes around it, innermost first.
     pub fn enclosing(&self, class: usize) -> impl Iterator<Item = usize> {
         let inner = &self.classes[class];
         let before = (0..=class).rev();
@@ -345,7 +346,7 @@ impl Program {
         asserts.any(|span| (file.line_of(span.start)..=file.line_of(span.end)).contains(&line))
     }
 
-    /// Where a method is declared; for one that javac added, where its class is.
+    /// Where a method is declared. For a method that javac has added, that is where its class is.
     pub fn location_of(&self, id: MethodId) -> Location {
         let method = self.method(id);
         if method.origin == Origin::ClassFile {

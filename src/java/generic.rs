@@ -10,11 +10,12 @@ pub enum Generic {
     Primitive(Primitive),
     Array(Box<Generic>),
     Class(ClassType),
-    /// Within its own bounds, a variable comes without them.
+    /// A variable that occurs in its own bounds, as in `T extends Comparable<T>`, has none there.
     Variable {
         name: String,
         bounds: Vec<Generic>,
     },
+    /// The wildcard `?`.
     Any,
     Extends(Box<Generic>),
     Super(Box<Generic>),
@@ -28,15 +29,15 @@ pub struct ClassType {
     pub binary_name: String,
     /// As source code names it.
     pub name: String,
-    /// None for a raw type.
+    /// Empty for a raw type.
     pub arguments: Vec<Generic>,
-    /// For an inner class.
+    /// For an inner class: the type of the enclosing object.
     pub outer: Option<Box<Generic>>,
-    /// For an enum.
+    /// For an enum: the names of its constants.
     pub constants: Option<Vec<String>>,
 }
 
-/// Types for variables, by name.
+/// The types that stand for type variables, by the names of those.
 pub type Bindings = BTreeMap<String, Generic>;
 
 impl Generic {
@@ -125,8 +126,8 @@ impl Generic {
         }
     }
 
-    /// Binds the variables that are still free to what stands in their place in another type. A
-    /// wildcard offers its bound.
+    /// Binds each variable that is still free to what stands in its place in another type: `List<T>`
+    /// with `List<? extends Number>` binds `T` to `Number`.
     pub fn unify(&self, other: &Self, bindings: &mut Bindings) {
         match (self, other) {
             (_, Self::Any) => {}
@@ -158,7 +159,7 @@ impl Generic {
         }
     }
 
-    /// The text of its erasure, if it holds no variable.
+    /// The text without type arguments. A type variable keeps its name.
     pub fn raw_text(&self) -> String {
         match self {
             Self::Array(element) => format!("{}[]", element.raw_text()),

@@ -1,6 +1,15 @@
-//! Character and string literals, in plain ASCII.
+//! Java literals, in plain ASCII.
 
+use super::Primitive;
 use std::fmt::Write;
+
+pub fn integer_literal(value: i64, ty: Primitive) -> String {
+    match ty {
+        Primitive::Char => char_literal(value as u16),
+        Primitive::Long => format!("{value}L"),
+        _ => value.to_string(),
+    }
+}
 
 pub fn char_literal(unit: u16) -> String {
     quoted([unit], '\'')

@@ -1,4 +1,7 @@
-//! The program under test, as javac describes it.
+//! The program under test, as javac describes it, and what jmlfuzz must know of Java itself.
+//!
+//! Invariant: javac is the only Java parser. These types are read from the JSON of the agent's
+//! `compiler` package, and all their offsets count the bytes of [`SourceFile::text`].
 
 mod access;
 mod body;
@@ -6,6 +9,7 @@ mod declarations;
 mod generic;
 mod jdk_throws;
 mod literal;
+mod operator;
 mod source;
 mod subtyping;
 mod syntax;
@@ -17,8 +21,11 @@ pub use declarations::{
     Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program, Variable,
 };
 pub use generic::{Bindings, Generic};
-pub use literal::{char_literal, string_literal};
+pub use literal::{char_literal, integer_literal, string_literal};
+pub use operator::{BinaryOp, UnaryOp};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};
 pub use syntax::Syntax;
 pub use types::{MemberUse, Primitive, Shape, Type, TypedExpression, VariableKind};
-pub use words::{is_primitive_type, is_reserved, simple_name, without_type_arguments};
+pub use words::{
+    around_lengths, is_primitive_type, is_reserved, simple_name, without_type_arguments,
+};

@@ -63,8 +63,23 @@ impl fmt::Display for Excerpt {
 pub struct CompileError {
     pub file: Option<FileId>,
     pub offset: usize,
+    /// javac's key for the message, such as `compiler.err.cant.resolve`. Code decides by this.
     pub code: String,
     pub message: String,
+}
+
+impl CompileError {
+    pub fn is_about_unreachable_code(&self) -> bool {
+        self.code == "compiler.err.unreachable.stmt"
+    }
+
+    /// The name that javac cannot resolve, if that is the error. The text is the one it compiled.
+    pub fn unknown_name<'t>(&self, text: &'t str) -> Option<&'t str> {
+        // For `a.b`, javac points at the dot.
+        let rest = text.get(self.offset..)?.trim_start_matches('.');
+        let name = rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').next();
+        name.filter(|_| self.code.starts_with("compiler.err.cant.resolve"))
+    }
 }
 
 pub struct SourceFile {

@@ -2,7 +2,8 @@
 
 use super::{Bindings, Generic, Primitive, Program};
 
-/// Classes can extend each other's instances without end, and then this ends the question.
+/// With types such as `class C implements List<List<? super C>>`, a question about subtypes can lead
+/// to itself. At this depth the answer is no.
 const DEEPEST: usize = 8;
 
 impl Program {
@@ -26,7 +27,7 @@ impl Program {
         found
     }
 
-    /// A type as an instance of one of the classes that it extends.
+    /// A type as an instance of a class that it extends: `Iterable<String>` for `List<String>`.
     pub fn view_as(&self, ty: &Generic, binary_name: &str) -> Option<Generic> {
         self.ancestry(ty).into_iter().find(|ancestor| ancestor.is_named(binary_name))
     }

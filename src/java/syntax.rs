@@ -9,12 +9,12 @@ pub struct Syntax {
     pub kind: String,
     #[serde(default)]
     pub children: Vec<Self>,
-    /// Its type, if that is one.
+    /// The type of the expression, if that is primitive.
     pub primitive: Option<Primitive>,
-    /// Of a variable, a field or a method.
+    /// The name of the variable, field or method.
     pub name: Option<String>,
     /// The binary name of the class of a field or a method.
     pub class: Option<String>,
-    /// As Java prints it, but a character as its number.
+    /// The value of a constant, as Java prints it. A character is given as its number.
     pub constant: Option<String>,
 }

@@ -29,7 +29,16 @@ impl Primitive {
     ];
 
     pub fn descriptor(self) -> char {
-        b"ZBSCIJFD"[self as usize].into()
+        match self {
+            Self::Boolean => 'Z',
+            Self::Byte => 'B',
+            Self::Short => 'S',
+            Self::Char => 'C',
+            Self::Int => 'I',
+            Self::Long => 'J',
+            Self::Float => 'F',
+            Self::Double => 'D',
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -92,7 +101,7 @@ pub struct Type {
     pub shape: Shape,
     #[serde(default)]
     pub generic: Generic,
-    /// Only where a class of the sources is declared: all that it extends, direct or not.
+    /// All that it extends, direct or not. This is only filled for [`Class::ty`](super::Class::ty).
     #[serde(default)]
     pub supertypes: Vec<Generic>,
 }
@@ -103,6 +112,7 @@ impl PartialEq for Type {
     }
 }
 
+/// The kind of a type, as far as its values need different handling.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "shape", rename_all = "lowercase")]
 pub enum Shape {
@@ -117,6 +127,25 @@ pub enum Shape {
 }
 
 impl Type {
+    /// A type that javac has not resolved, as far as its text tells: `int[]` and
+    /// `java.lang.String` get their shapes, and an enum is taken for any other class.
+    pub fn named(text: &str) -> Self {
+        let find = |is_it: &dyn Fn(&Primitive) -> bool| Primitive::ALL.into_iter().find(is_it);
+        let in_java_lang = text.strip_prefix("java.lang.");
+        let shape = if let Some(element) = text.strip_suffix("[]") {
+            Shape::Array { element: Self::named(element).into() }
+        } else if let Some(primitive) = find(&|it| it.name() == text) {
+            Shape::Primitive { primitive }
+        } else if let Some(primitive) = find(&|it| Some(it.box_name()) == in_java_lang) {
+            Shape::Boxed { primitive }
+        } else if in_java_lang == Some("String") {
+            Shape::String
+        } else {
+            Shape::Object
+        };
+        Self { text: text.to_owned(), shape, generic: Generic::Other, supertypes: Vec::new() }
+    }
+
     pub fn primitive(&self) -> Option<Primitive> {
         match self.shape {
             Shape::Primitive { primitive } => Some(primitive),
@@ -130,6 +159,28 @@ impl Type {
             Shape::Primitive { primitive } | Shape::Boxed { primitive } => Some(primitive),
             _ => None,
         }
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.shape, Shape::Array { .. })
+    }
+
+    /// `int` for `int[][]`, and for `int` itself.
+    pub fn innermost_element(&self) -> &Self {
+        if let Shape::Array { element } = &self.shape { element.innermost_element() } else { self }
+    }
+
+    /// How many levels of a value may be null: 1 for `String` and `int[]`, 2 for `String[]`.
+    pub fn reference_levels(&self) -> usize {
+        match &self.shape {
+            Shape::Array { element } => 1 + element.reference_levels(),
+            _ => self.is_reference().into(),
+        }
+    }
+
+    /// Whether a value may have state that changes, unlike a number, a string or an enum constant.
+    pub fn may_be_mutable(&self) -> bool {
+        matches!(self.shape, Shape::Object | Shape::Array { .. })
     }
 
     pub fn is_reference(&self) -> bool {

@@ -1,7 +1,9 @@
 //! Java's keywords, and the names in the text of a type.
 
+use super::Primitive;
+
 pub fn is_primitive_type(word: &str) -> bool {
-    matches!(word, "boolean" | "byte" | "short" | "char" | "int" | "long" | "float" | "double")
+    Primitive::ALL.iter().any(|primitive| primitive.name() == word)
 }
 
 /// Whether Java forbids a word as a name.
@@ -26,4 +28,12 @@ pub fn without_type_arguments(ty: &str) -> String {
 /// `Entry` for `shop.Ledger<T>.Entry<K>`, and for `shop.Ledger$Entry`.
 pub fn simple_name(ty: &str) -> String {
     without_type_arguments(ty).rsplit(['.', '$']).next().unwrap_or_default().to_owned()
+}
+
+/// The Java before and after the lengths in a `new` of an array type: `new int[` and `][]` for
+/// `int[][]` with one length. None if the type has fewer dimensions.
+pub fn around_lengths(array_type: &str, lengths: usize) -> Option<(String, String)> {
+    let element = array_type.strip_suffix("[]")?.trim_end_matches("[]");
+    let unsized_rest = array_type.get(element.len() + 2 * lengths..)?;
+    Some((format!("new {element}["), format!("]{unsized_rest}")))
 }

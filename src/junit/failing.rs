@@ -1,4 +1,5 @@
-//! Makes a test for each finding. Several are tried, and the first that fails today is taken.
+//! Makes a test for each finding. Several attempts are compiled and run, and the first that fails
+//! on the program as it is becomes the test.
 
 use super::draft::result_type;
 use super::earlier::FINDING;
@@ -9,11 +10,13 @@ use super::stage::Ending as Tried;
 use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;
-use crate::contract::{Ending, Restated, Subject};
-use crate::finding::{Finding, FindingKind};
+use crate::contract::ConjunctId;
+use crate::contract::backend::junit::{self, ChangedPlace, Ending, Restated, TestedCall};
+use crate::finding::{Finding, FindingCause, FindingKind};
 use crate::input::{Invocation, Script, Step, block};
 use crate::java::simple_name;
-use crate::note::{Note, NoteKind};
+use crate::note::export::NoTest;
+use crate::note::{ExportNote, Note};
 use crate::project::Project;
 use crate::worker::FailureKind;
 use anyhow::Result;
@@ -22,19 +25,21 @@ use anyhow::Result;
 pub struct Case<'a> {
     pub finding: &'a Finding,
     pub witness: &'a Witness,
-    /// With the class whose tests each belongs to. The second has a variable for each operand.
+    /// Each comes with the class whose tests it belongs to, and in two forms: plain, and with a
+    /// variable for each operand, which assertions can name.
     pub scripts: Vec<(usize, [Script; 2])>,
 }
 
+/// What an attempt asserts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
     /// The clause that was broken.
     Own,
-    /// Another that the method promises.
+    /// Another postcondition of the method, in case a test cannot see the broken one.
     Other,
     /// That the call ends, and throws only what is allowed.
     Ends,
-    /// The call alone.
+    /// Nothing: the test only makes the call.
     Nothing,
 }
 
@@ -55,7 +60,8 @@ impl Attempt {
         [&*self.setup, &self.before, &self.rest].concat()
     }
 
-    /// The test needs no guard: its spec case is seen here to apply to its arguments.
+    /// The body for the trial run. Only that has the guard: once the spec case is seen to apply to
+    /// these arguments, the test itself needs none.
     fn probe(&self) -> Vec<String> {
         let applies = |now: bool| [format!("{TRIAL}.applies({now});")];
         let guard = block("{", &self.guard, &["}"]);
@@ -64,7 +70,7 @@ impl Attempt {
     }
 }
 
-/// Also gives the probes of those that fail and end.
+/// Gives the tests, and the probes of those that fail without hanging or leaving the sandbox.
 pub fn tests(
     project: &Project,
     trials: &mut Trials<'_>,
@@ -78,13 +84,13 @@ pub fn tests(
     for (case, attempts) in cases.iter().zip(attempts) {
         let (finding, own) = (case.finding, compiled.by_ref().take(attempts.len()).collect());
         let Some((attempt, probe, mut fate)) = choose(trials, case, attempts, own)? else {
-            notes.push(without_test(finding, "its calls cannot be written as Java"));
+            notes.push(without_test(finding, NoTest::Unwritable));
             continue;
         };
         let script = &case.scripts[attempt.script].1[0];
         let Some(method) = script.calls().next_back().map(|last| last.method) else { continue };
         if fate != Fate::Fails {
-            // Only a run tells what it reads, and what it touches before it hangs.
+            // Only a run tells which settings the test reads, and what it touches before it hangs.
             trials.run_alone(&probe)?;
             fate = trials.reach_of(&probe).map_or(fate, Fate::Strays);
         }
@@ -93,9 +99,7 @@ pub fn tests(
             && has_literal(&case.finding.java)
             && trials.passes_with_other_settings(&probe)?
         {
-            let reason = "it fails only with your environment variables or system properties, \
-                          and its arguments may be derived from them";
-            notes.push(without_test(finding, reason));
+            notes.push(without_test(finding, NoTest::NeedsSettings));
             continue;
         }
         let name = test_name(&project.program, script, &outcome(case));
@@ -110,9 +114,19 @@ pub fn tests(
     Ok((tests, probes))
 }
 
-pub fn without_test(finding: &Finding, reason: &str) -> Note {
-    let message = format!("finding {} has no test: {reason}", finding.id);
-    Note::new(NoteKind::Skipped, Some(finding.location.clone()), message)
+fn without_test(finding: &Finding, reason: NoTest) -> Note {
+    let cause = ExportNote::FindingWithoutTest { id: finding.id.clone(), reason };
+    Note::of(cause, Some(finding.location.clone()))
+}
+
+/// ADAPTER: the one place that reads the agent's wording of a change, from `Locations.change`. It
+/// goes once a failure carries the changed place as data.
+fn changed_place(message: &str) -> Option<ChangedPlace> {
+    if let Some(name) = message.strip_prefix("the field `") {
+        return Some(ChangedPlace::Field(name.strip_suffix('`')?.to_owned()));
+    }
+    let (index, array_type) = message.strip_prefix("element ")?.split_once(" of one ")?;
+    Some(ChangedPlace::Element { index: index.parse().ok()?, array_type: array_type.to_owned() })
 }
 
 /// Whether some statements hold a string, a character or a number.
@@ -134,7 +148,7 @@ fn choose(
     let mut usable: Vec<_> = usable.collect();
     let is_exception = is_exception(case.witness.failure.kind);
     let is_plain = |attempt: &Attempt| matches!(attempt.claim, Claim::Ends | Claim::Nothing);
-    let mut fate = match case.finding.kind {
+    let mut fate = match case.finding.cause.kind() {
         FindingKind::Hang => Fate::Hangs,
         FindingKind::Exit => Fate::Exits,
         _ => Fate::Unseen,
@@ -186,7 +200,7 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
     let own = Some(failure.site).filter(|_| {
         matches!(failure.kind, FailureKind::ClauseFalse | FailureKind::ClauseUndefined)
     });
-    let mut all = Vec::new();
+    let (mut all, changed) = (Vec::new(), changed_place(&failure.message));
     for (index, (class, [plain, named])) in case.scripts.iter().enumerate() {
         let Some((setup, call)) = split(project, *class, plain) else { continue };
         let attempt = |claim, setup, rest| {
@@ -202,23 +216,16 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
                 rest,
             }
         };
-        if let Some((setup, before, rest)) =
-            own.and_then(|site| related(project, *class, named, site))
+        if let Some((setup, before, rest)) = own.and_then(|id| related(project, *class, named, id))
         {
             all.push(Attempt { expects_return: true, before, ..attempt(Claim::Own, setup, rest) });
         }
-        let others = project
-            .contracts
-            .promises(program, call.method)
-            .into_iter()
-            .filter(|&site| Some(site) != own);
-        let sites = own
-            .map(|site| (site, Claim::Own))
-            .into_iter()
-            .chain(others.map(|site| (site, Claim::Other)));
-        for (site, claim) in sites {
+        let promised = junit::postconditions(&project.contracts, program, call.method);
+        let others =
+            promised.into_iter().filter(|&id| Some(id) != own).map(|id| (id, Claim::Other));
+        for (id, claim) in own.map(|id| (id, Claim::Own)).into_iter().chain(others) {
             let Some((setup, restated, rest)) =
-                restated(project, *class, named, site, &failure.message)
+                restated(project, *class, named, id, changed.as_ref())
             else {
                 continue;
             };
@@ -275,20 +282,21 @@ fn observers(project: &Project, class: usize) -> Observers<'_> {
     Observers { project, package: project.program.package_of(class), trust: Trust::OnlyPure }
 }
 
-/// The set-up, the clause, and the call with the assertions after it.
+/// Gives the statements before the last call, the restated conjunct, and that call with the
+/// assertions after it.
 fn restated(
     project: &Project,
     class: usize,
     script: &Script,
-    site: usize,
-    change: &str,
+    id: ConjunctId,
+    changed: Option<&ChangedPlace>,
 ) -> Option<(Vec<String>, Restated, Vec<String>)> {
     let ((setup, call), mut names) = (split(project, class, script)?, script.names.clone());
     let (program, ty) = (&project.program, result_type(call, observers(project, class)));
     let is_new = program.method(call.method).is_constructor();
     let result = if is_new { names.for_object(&ty) } else { names.fresh("result") };
-    let subject = subject(project, class, call, &result);
-    let restated = project.contracts.restate(site, change, subject, &mut names)?;
+    let tested = tested_call(project, class, call, &result);
+    let restated = junit::restate(&project.contracts, id, changed, tested, &mut names)?;
     let (java, after) = (&call.java, &restated.after);
     let statement = [calling(call, (&ty, &result), after)];
     let rest = match &restated.ending {
@@ -307,20 +315,20 @@ fn restated(
     Some((setup, restated, rest))
 }
 
-/// For a clause about two calls: the set-up, what it keeps from before them, and both with the
-/// assertion.
+/// For a two-run clause: the statements before the two calls, those that keep old values, and the
+/// two calls with the assertion.
 fn related(
     project: &Project,
     class: usize,
     script: &Script,
-    site: usize,
+    id: ConjunctId,
 ) -> Option<(Vec<String>, Vec<String>, Vec<String>)> {
     let mut last = script.calls().rev();
     let (second, first, mut names) = (last.next()?, last.next()?, script.names.clone());
     let results = [names.fresh("result"), names.fresh("otherResult")];
     let calls = [(first, &results[0]), (second, &results[1])];
-    let subjects = calls.map(|(call, result)| subject(project, class, call, result));
-    let restated = project.contracts.restate_for_pair(site, subjects, &mut names)?;
+    let tested = calls.map(|(call, result)| tested_call(project, class, call, result));
+    let restated = junit::restate_for_pair(&project.contracts, id, tested, &mut names)?;
     let is_compared = |step: &&Step| matches!(step, Step::Call(call) if calls.iter().any(|(own, _)| std::ptr::eq(call, *own)));
     let setup = statements(project, class, script.steps.iter().filter(|step| !is_compared(step)));
     let ty = result_type(first, observers(project, class));
@@ -328,15 +336,14 @@ fn related(
     Some((setup, restated.before, [&both[..], &restated.after].concat()))
 }
 
-fn subject<'a>(
+fn tested_call<'a>(
     project: &'a Project,
     class: usize,
     call: &'a Invocation,
     result: &'a str,
-) -> Subject<'a> {
-    Subject {
+) -> TestedCall<'a> {
+    TestedCall {
         program: &project.program,
-        types: &project.checking.types,
         method: call.method,
         receiver: call.receiver.as_ref().map(|receiver| receiver.java.as_str()),
         arguments: &call.arguments,
@@ -345,7 +352,7 @@ fn subject<'a>(
     }
 }
 
-/// The statement keeps the result if the lines after it use that.
+/// The call as a statement. It declares a variable for the result if the later lines use that.
 fn calling(call: &Invocation, (ty, result): (&str, &str), after: &[String]) -> String {
     let mut words =
         after.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
@@ -363,7 +370,7 @@ fn allowed_exceptions(project: &Project, call: &Invocation) -> Vec<String> {
     let declared = callable
         .iter()
         .flat_map(|callable| &project.executable.callables[callable.index].allowed_exceptions);
-    let mut classes = project.contracts.signalled(&project.program, call.method);
+    let mut classes = junit::signalled(&project.contracts, &project.program, call.method);
     classes.extend(declared.map(|class| class.replace('$', ".")));
     classes.sort_by(|one, other| {
         simple_name(one).cmp(&simple_name(other)).then(other.len().cmp(&one.len()))
@@ -382,7 +389,7 @@ fn catching(statements: &[String], classes: &[String], variable: &str) -> Vec<St
 
 fn outcome(case: &Case<'_>) -> String {
     let failure = &case.witness.failure;
-    match case.finding.kind {
+    match case.finding.cause.kind() {
         _ if is_exception(failure.kind) => format!("throwsNo{}", simple_name(&failure.exception)),
         FindingKind::Hang | FindingKind::Variant => "terminates".to_owned(),
         FindingKind::Exit => "doesNotExit".to_owned(),
@@ -396,17 +403,20 @@ fn outcome(case: &Case<'_>) -> String {
 /// The finding's message without the values in it that may come from the environment. An exception's
 /// message often holds a path or a setting, even where the test reads none.
 fn public_message(case: &Case<'_>, reads_settings: bool) -> String {
-    let (finding, failure) = (case.finding, &case.witness.failure);
-    let private = match finding.kind {
-        // The class of the exception comes first.
-        FindingKind::Signals => failure.message.split_once(": ").map_or("", |(_, text)| text),
-        FindingKind::Frame => "",
-        _ if reads_settings || !failure.exception.is_empty() => &failure.message,
-        _ => "",
-    };
-    let parts =
-        finding.message.rsplit_once(&format!(": {private}")).filter(|_| !private.is_empty());
-    parts.map_or_else(|| finding.message.clone(), |(before, after)| format!("{before}{after}"))
+    let mut public = case.finding.cause.clone();
+    match &mut public {
+        FindingCause::Signals { thrown: Some(thrown), .. }
+        | FindingCause::Exception { thrown, .. }
+        | FindingCause::JavaAssertion(thrown) => thrown.message = None,
+        FindingCause::Variant { values: detail, .. }
+        | FindingCause::Overflow { operation: detail }
+            if reads_settings =>
+        {
+            *detail = None;
+        }
+        _ => {}
+    }
+    public.to_string()
 }
 
 fn comment(case: &Case<'_>, claim: Claim, fate: Fate, reads_settings: bool) -> Vec<String> {
@@ -415,8 +425,10 @@ fn comment(case: &Case<'_>, claim: Claim, fate: Fate, reads_settings: bool) -> V
     let file = location.file.rsplit('/').next().unwrap_or_default();
     let line = location.line.map(|line| format!(":{line}")).unwrap_or_default();
     let mut comment = vec![format!("{FINDING}{id} at {file}{line}: {message}")];
-    let is_clause =
-        !matches!(finding.kind, FindingKind::Exception | FindingKind::Signals | FindingKind::Hang);
+    let is_clause = !matches!(
+        finding.cause.kind(),
+        FindingKind::Exception | FindingKind::Signals | FindingKind::Hang
+    );
     let replay = format!("`jmlfuzz replay {id}` checks it.");
     match fate {
         Fate::Unseen => comment.push(format!("A test cannot see this from outside. {replay}")),

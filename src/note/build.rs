@@ -4,10 +4,94 @@ use super::NoteKind;
 use derive_more::Display;
 
 #[derive(Clone, Debug, Display)]
-pub enum BuildNote {}
+pub enum BuildNote {
+    #[display("no contract is checked, so the inputs need not be valid: --checker is none")]
+    NoChecker,
+    /// For a `.jml` file, with javac's message.
+    #[display("the file is not read: {_0}")]
+    UnreadJmlFile(String),
+    #[display("the file is not UTF-8 and was read as {_0}; if that is wrong, use --encoding")]
+    GuessedEncoding(&'static str),
+
+    // Build tools and modules.
+    #[display("this module's sources in other languages than Java hold no targets")]
+    OtherLanguages,
+    #[display(
+        "the modules use {versions} versions of {library}, and all run with {used}; \
+         give a module's folder alone to run it with its own"
+    )]
+    VersionClash { library: String, versions: usize, used: String },
+    /// With the reason that the JVM gives.
+    #[display(
+        "the program runs on the class path, without the services that its modules declare: {_0}"
+    )]
+    ModulesRefused(String),
+
+    // Programs that are given as class files.
+    #[display("class files hold no JML, so only exceptions and hangs are looked for")]
+    NoJml,
+    #[display(
+        "class files hold neither JML nor Javadoc, so only exceptions and hangs are looked for, and \
+         a documented exception is a finding too; put NAME-sources.jar beside NAME.jar, or use \
+         --allow-exception"
+    )]
+    NoJmlOrJavadoc,
+    #[display("it is left out: it is compiled for Java {needed}, and the JDK is {release}")]
+    ClassTooNew { needed: u32, release: u32 },
+    #[display("it is left out: a JVM takes that package from its JDK")]
+    ClassOfJdk,
+    #[display("{class}.class: {reason}")]
+    UnreadableClass { class: String, reason: String },
+
+    // Instrumentation.
+    #[display("{class} runs without probes and checks: {reason}")]
+    UninstrumentedClass { class: String, reason: String },
+    #[display("{_0} is too large for probes and checks, and runs without")]
+    MethodTooLarge(String),
+
+    // OpenJML as the checker.
+    #[display("OpenJML cannot run a quantifier, and takes it for false: {clause}")]
+    OpenJmlQuantifier { clause: String },
+    #[display("OpenJML cannot run this ({reason}): {clause}")]
+    OpenJmlClause { reason: String, clause: String },
+    #[display(
+        "OpenJML's code for this fails with a VerifyError; if it is a quantifier, write the lower bound first"
+    )]
+    OpenJmlUnverifiable,
+}
 
 impl BuildNote {
     pub fn kind(&self) -> NoteKind {
-        match *self {}
+        match self {
+            Self::NoChecker
+            | Self::UnreadJmlFile(_)
+            | Self::GuessedEncoding(_)
+            | Self::OtherLanguages
+            | Self::VersionClash { .. }
+            | Self::ModulesRefused(_)
+            | Self::NoJml
+            | Self::NoJmlOrJavadoc
+            | Self::OpenJmlQuantifier { .. }
+            | Self::OpenJmlClause { .. }
+            | Self::OpenJmlUnverifiable => NoteKind::Unchecked,
+            Self::ClassTooNew { .. }
+            | Self::ClassOfJdk
+            | Self::UninstrumentedClass { .. }
+            | Self::MethodTooLarge(_) => NoteKind::Uninstrumented,
+            Self::UnreadableClass { .. } => NoteKind::Skipped,
+        }
+    }
+
+    /// The message without the clause that it quotes. None if it quotes none.
+    pub fn heading(&self) -> Option<String> {
+        match self {
+            Self::OpenJmlQuantifier { .. } => {
+                Some("OpenJML cannot run a quantifier, and takes it for false".to_owned())
+            }
+            Self::OpenJmlClause { reason, .. } => {
+                Some(format!("OpenJML cannot run this ({reason})"))
+            }
+            _ => None,
+        }
     }
 }

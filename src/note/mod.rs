@@ -88,16 +88,13 @@ impl Note {
     /// `unchecked` notes with one heading, and counts the rest.
     pub fn heading(&self) -> String {
         let heading = match &self.cause {
+            Cause::Build(note) => note.heading(),
+            Cause::Contract(note) => Some(note.heading()),
             Cause::Gap(note) => note.heading(),
             Cause::Stored(note) => note.heading.clone(),
             Cause::Triage(note) => note.heading(),
             Cause::Worded(_, message) => message.split(": ").next().map(str::to_owned),
-            Cause::Build(_)
-            | Cause::Campaign(_)
-            | Cause::Contract(_)
-            | Cause::Export(_)
-            | Cause::Plan(_)
-            | Cause::Worker(_) => None,
+            Cause::Campaign(_) | Cause::Export(_) | Cause::Plan(_) | Cause::Worker(_) => None,
         };
         heading.unwrap_or_else(|| self.message())
     }

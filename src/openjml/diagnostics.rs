@@ -5,7 +5,7 @@ use super::process::Refusal;
 use super::workspace::SourceCopy;
 use crate::error::setup_error;
 use crate::java::Location;
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 
 const MOST_LINES_SHOWN: usize = 30;
 const QUANTIFIER: &str = "quantified expression";
@@ -40,14 +40,15 @@ impl<'a> Diagnostic<'a> {
             .trim()
             .trim_start_matches(['/', '*', '@'])
             .trim_end_matches(['/', '*', '@'])
-            .trim();
-        let message = if lowered.contains(QUANTIFIER) {
-            format!("OpenJML cannot run a quantifier, and takes it for false: {clause}")
+            .trim()
+            .to_owned();
+        let note = if lowered.contains(QUANTIFIER) {
+            BuildNote::OpenJmlQuantifier { clause }
         } else {
-            let reason = self.message.rsplit(": ").next().unwrap_or_default();
-            format!("OpenJML cannot run this ({reason}): {clause}")
+            let reason = self.message.rsplit(": ").next().unwrap_or_default().to_owned();
+            BuildNote::OpenJmlClause { reason, clause }
         };
-        Some(Note::new(NoteKind::Unchecked, Some(locate(self.copy, self.line)), message))
+        Some(Note::of(note, Some(locate(self.copy, self.line))))
     }
 }
 
@@ -70,8 +71,7 @@ pub fn refusal_notes(refusals: &[Refusal], copies: &[SourceCopy]) -> Vec<Note> {
     let note = |refusal: &Refusal| {
         let copy = copies.iter().filter(|copy| copy.path.ends_with(&refusal.source));
         let copy = copy.min_by_key(|copy| copy.path.components().count());
-        let message = "OpenJML's code for this fails with a VerifyError; if it is a quantifier, write the lower bound first";
-        Note::new(NoteKind::Unchecked, copy.map(|copy| locate(copy, refusal.line)), message)
+        Note::of(BuildNote::OpenJmlUnverifiable, copy.map(|copy| locate(copy, refusal.line)))
     };
     refusals.iter().filter(|refusal| !is_echo(refusal)).map(note).collect()
 }

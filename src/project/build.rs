@@ -12,20 +12,23 @@ use super::{
     Options, Project, Stubs, callables, class_files, class_path, instrument, jml_annotations,
     pattern, sources,
 };
-use crate::contract::{Checking, Contracts, OverflowScope, Reading, Types};
+use crate::contract::backend::{checker, formula};
+use crate::contract::source::jml::{self, Untyped};
+use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
 use crate::error::setup_error;
 use crate::formula::Functions;
 use crate::input::{CallTable, Callable, Dictionary, Rules};
 use crate::java::{Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 use crate::worker::{CallableSetup, Dependencies, Executable, ModulePath, Runrac};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-/// The last counters, in which the agent's `Forks` and `Divergence` tell how the calls of a pair differ.
+/// How many coverage counters are added at the end for two-run clauses. In them the agent's `Forks`
+/// and `Divergence` record how the two calls of a pair differ.
 const DIVERGENCE_COUNTERS: usize = 1024;
 
 impl Project {
@@ -49,12 +52,12 @@ impl Project {
         };
 
         let mut jars = builder.jars("program");
-        let (program, mut contracts) = builder.read_program(&found, &jars)?;
+        let (program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
         let module_path = builder.module_path(&program, &jars)?;
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
-        let checking = builder.compile_checks(&program, &mut contracts, &mut jars, 0)?;
+        let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
-        let overflow = contracts.overflow_scopes(&program, options.checks_overflow);
+        let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
         let instrumented = builder.instrument(
             &program,
             (&checking, &overflow),
@@ -62,23 +65,25 @@ impl Project {
             (&targets.callables, &callables),
         )?;
         let classes = &instrumented.classes;
-        builder.notes.extend(contracts.notes(&program).into_iter().chain(targets.notes(&program)));
+        builder.notes.extend(contract::notes(&contracts, &program));
+        builder.notes.extend(targets.notes(&program));
         builder.notes.extend(instrument::uninstrumented_notes(&program, &instrumented));
         let mut constants = instrument::constants(&program, &contracts, classes);
         let mut step_sites = instrument::step_sites(&program, classes);
 
-        let (mut counters, mut sites) = (instrumented.counters, contracts.site_count());
+        let (mut counters, mut counted) = (instrumented.counters, contracts.counted());
         let (mut stubs, mut runrac) = (None, None);
         if let Some(folder) = &options.layout.stubs {
-            let (built, instrumented, jar) = builder.build_stubs(folder, sites, counters)?;
+            let (built, instrumented, jar) = builder.build_stubs(folder, counted, counters)?;
             constants.extend(instrument::constants(
                 &built.program,
                 &built.contracts,
                 &instrumented.classes,
             ));
             step_sites.extend(instrument::step_sites(&built.program, &instrumented.classes));
-            let conjuncts = built.contracts.site_count();
-            (counters, sites) = (instrumented.counters, sites + Runrac::STEERED_CALLS * conjuncts);
+            let conjuncts = built.contracts.counted();
+            (counters, counted) =
+                (instrumented.counters, counted + Runrac::STEERED_CALLS * conjuncts);
             runrac = Some(Runrac { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
             stubs = Some(built);
         }
@@ -86,7 +91,7 @@ impl Project {
             counters += DIVERGENCE_COUNTERS;
         }
         give_dictionaries(&mut targets, &program, &constants, &options.tokens);
-        give_rules(&mut targets, &program, &contracts, &checking.types);
+        give_rules(&mut targets, &program, &contracts);
         options.grammars.iter().try_for_each(|given| targets.give_grammar(&program, given))?;
         if let Some(shard) = options.shard {
             targets.keep_to(shard);
@@ -108,8 +113,8 @@ impl Project {
             dependencies: Dependencies::among(&libraries, launcher.folder())?,
             modules: module_path,
             failed_tear_down: Mutex::default(),
-            sites,
-            conjuncts: sites - contracts.trigger_count(),
+            sites: counted,
+            conjuncts: counted - contracts.triggers.len(),
             max_input_bytes: CallTable::max_bytes_for(options.max_len, options.max_calls),
             source_classes: instrumented.class_names(),
             class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
@@ -134,7 +139,7 @@ impl Project {
     }
 }
 
-/// A unit gets the constants of the files that it calls into; a driver those of all.
+/// A unit gets the constants of the files that it calls into, and a driver those of all files.
 fn give_dictionaries(
     targets: &mut Targets,
     program: &Program,
@@ -153,25 +158,27 @@ fn give_dictionaries(
     }
 }
 
-fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts, types: &Types) {
+/// Gives each unit the formulas by which its inputs are repaired, and drops the units of two-run
+/// clauses that have turned out to be unchecked.
+fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts) {
     let mut functions = Functions::new(program);
     let rules = targets.callables.iter().map(|callable| {
         let precondition =
-            contracts.precondition(program, types, &mut functions, callable.method)?;
+            formula::precondition(contracts, program, &mut functions, callable.method)?;
         Some(Arc::new(Rules::new(precondition, &callable.operands)))
     });
     let rules: Vec<_> = rules.collect();
     for Unit { table, .. } in targets.units.iter_mut().filter(|unit| !unit.table.is_raw()) {
         table.rules = table.called().map(|callable| rules[callable.index].clone()).collect();
     }
-    // Only now is it known which clauses compile.
     targets.units.retain_mut(|Unit { table, .. }| {
         let (subject, Some(pairing)) = (&table.callables[0], &mut table.pairing) else {
             return true;
         };
-        let clause = contracts.two_run_clauses(program, subject.method).swap_remove(pairing.clause);
+        let clause = contract::two_run_clauses(contracts, program, subject.method)
+            .swap_remove(pairing.clause);
         let given =
-            contracts.given(program, types, &mut functions, (subject.method, pairing.clause));
+            formula::given(contracts, program, &mut functions, subject.method, pairing.clause);
         pairing.site = clause.site;
         pairing.given = given.map(|given| {
             let arguments = &subject.operands[subject.form.has_receiver().into()..];
@@ -191,12 +198,16 @@ struct Builder<'a> {
     notes: Vec<Note>,
 }
 
+/// The paths of the jars that a build makes.
 struct Jars {
+    /// The program as javac compiles it.
     plain: String,
+    /// The classes that have checkers. This jar exists only if `is_woven`.
     woven: String,
-    /// Whether any class has checks, and so is in that jar.
     is_woven: bool,
+    /// All classes, with checkers and coverage probes.
     checked: String,
+    /// The generated classes through which workers call the targets.
     invokers: String,
 }
 
@@ -223,12 +234,16 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn read_program(&mut self, found: &Sources, jars: &Jars) -> Result<(Program, Contracts)> {
+    fn read_program(
+        &mut self,
+        found: &Sources,
+        jars: &Jars,
+    ) -> Result<(Program, (Contracts, Untyped))> {
         if self.options.layout.is_compiled {
             let (compiler, notes) = (&mut self.compiler, &mut self.notes);
             let program =
                 class_files::read(compiler, self.options, self.libraries, &jars.plain, notes)?;
-            let contracts = Contracts::none(&program);
+            let contracts = jml::ignore(&program);
             return Ok((program, contracts));
         }
         let mut program = self.compile(&found.java, &jars.plain)?;
@@ -236,11 +251,11 @@ impl<'a> Builder<'a> {
         Ok((program, contracts))
     }
 
-    /// Gives the jar of the checked stubs too.
+    /// Builds the `jml` folder of a JMLKelinci project. The string is the path of its checked jar.
     fn build_stubs(
         &mut self,
         folder: &Path,
-        first_site: usize,
+        first_conjunct: ConjunctId,
         first_counter: usize,
     ) -> Result<(Stubs, Instrumented, String)> {
         let (found, mut jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
@@ -250,9 +265,15 @@ impl<'a> Builder<'a> {
                 format!("no class in {} has a main method for runrac to call", folder.display());
             return Err(setup_error(cause, "add the JMLDriver that calls the stub"));
         }
-        let mut contracts = self.read_contracts(&mut program, &found.jml, &jars, first_site)?;
-        let checking =
-            self.compile_checks(&program, &mut contracts, &mut jars, first_counter as u32)?;
+        let (mut contracts, untyped) =
+            self.read_contracts(&mut program, &found.jml, &jars, first_conjunct)?;
+        let checking = self.compile_checks(
+            &program,
+            &mut contracts,
+            untyped,
+            &mut jars,
+            first_counter as u32,
+        )?;
         if program.methods().any(|id| contracts.is_doubted(&program, id)) {
             let cause =
                 format!("the preconditions in {} cannot be read or compiled", folder.display());
@@ -262,7 +283,7 @@ impl<'a> Builder<'a> {
             ));
         }
         let instrumented = self.instrument(&program, (&checking, &[]), &jars, (&[], &[]))?;
-        self.notes.extend(contracts.precondition_notes(&program));
+        self.notes.extend(contract::precondition_notes(&contracts, &program));
         Ok((Stubs { program, contracts }, instrumented, jars.checked))
     }
 
@@ -333,19 +354,17 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The paths are those of separate specification files, which join the program's files.
+    /// The paths are those of `.jml` files, which join the program's files.
     fn read_contracts(
         &mut self,
         program: &mut Program,
         paths: &[PathBuf],
         jars: &Jars,
-        first_site: usize,
-    ) -> Result<Contracts> {
+        first_conjunct: ConjunctId,
+    ) -> Result<(Contracts, Untyped)> {
         if !self.options.checks_contracts {
-            let message =
-                "no contract is checked, so the inputs need not be valid: --checker is none";
-            self.notes.push(Note::new(NoteKind::Unchecked, None, message));
-            return Ok(Contracts::none(program));
+            self.notes.push(Note::of(BuildNote::NoChecker, None));
+            return Ok(jml::ignore(program));
         }
         let excludes: Vec<_> = self.options.excludes.iter().collect();
         let class_path = &[std::slice::from_ref(&jars.plain), self.libraries].concat();
@@ -361,79 +380,47 @@ impl<'a> Builder<'a> {
                 texts: vec![(file, &files[file].text)],
             })?;
             if let Some(error) = outline.errors.first() {
-                let message = format!("the file is not read: {}", error.message);
-                let note = Note::new(
-                    NoteKind::Unchecked,
-                    Some(files[file].at_offset(error.offset)),
-                    message,
-                );
+                let cause = BuildNote::UnreadJmlFile(error.message.clone());
+                let note = Note::of(cause, Some(files[file].at_offset(error.offset)));
                 self.notes.push(Note { mistake: Some(files[file].excerpt(error.offset)), ..note });
                 unread.push(path.file_stem());
             } else {
                 classes.extend(outline.classes);
             }
         }
-        let reading =
-            Reading { first_site, is_nullable_by_default: self.options.is_nullable_by_default };
-        let mut contracts = Contracts::read(program, &Program::new(Vec::new(), classes), reading);
-        for (file, _) in program
-            .files
-            .iter()
-            .enumerate()
-            .filter(|(_, file)| unread.contains(&file.path.file_stem()))
-        {
-            contracts.doubt(file);
-        }
-        Ok(contracts)
+        let is_nullable_by_default = self.options.is_nullable_by_default;
+        let options = jml::Options { first_conjunct, is_nullable_by_default };
+        let (mut contracts, untyped) =
+            jml::read(program, &Program::new(Vec::new(), classes), options);
+        let is_unread = |&file: &usize| unread.contains(&program.files[file].path.file_stem());
+        contracts.doubted.extend((0..program.files.len()).filter(is_unread));
+        Ok((contracts, untyped))
     }
 
-    /// Each round leaves out what javac refused in the one before, until the rest compiles.
+    /// Runs javac on copies of the sources: first to type the JML, and then to compile its checkers.
     fn compile_checks(
         &mut self,
         program: &Program,
         contracts: &mut Contracts,
+        untyped: Untyped,
         jars: &mut Jars,
         first_counter: u32,
     ) -> Result<Checking> {
         let own = [jars.plain.clone(), self.launcher.agent_jar().to_string_lossy().into_owned()];
-        let class_path = &[&own[..], self.libraries].concat();
-        let files = &program.files;
-        let types = loop {
-            let copies = contracts.typing_copies(program);
-            if copies.is_empty() {
-                break Types::default();
-            }
+        let (class_path, files) = (&[&own[..], self.libraries].concat(), &program.files);
+        untyped.elaborate(contracts, program, |copies: &Copies| {
             let typed = self.compiler.type_expressions(&Job {
                 class_path,
                 files,
                 texts: copies.texts(),
             })?;
-            if typed.expressions.is_empty() && !typed.errors.is_empty() {
-                // After a syntax error, javac types nothing, and its later errors are echoes.
-                let first = &typed.errors[..1];
-                if contracts.blame_copy(program, &copies, first) {
-                    continue;
-                }
-            }
-            if !contracts.blame_typing(&copies, &typed.errors) {
-                break contracts.types(&copies, &typed.expressions);
-            }
-        };
-        loop {
-            let (copies, checking) = contracts.checking_copies(program, &types, first_counter);
-            if copies.is_empty() {
-                return Ok(checking);
-            }
-            let errors = self
-                .compiler
-                .compile_woven(&Job { class_path, files, texts: copies.texts() }, &jars.woven)?
-                .errors;
-            if errors.is_empty() {
-                jars.is_woven = true;
-                return Ok(checking);
-            } else if !contracts.blame_copy(program, &copies, &errors) {
-                bail!("cannot compile the checks: {}", errors[0].message);
-            }
-        }
+            Ok((typed.expressions, typed.errors))
+        })?;
+        checker::compile(contracts, program, first_counter, |copies| {
+            let job = Job { class_path, files, texts: copies.texts() };
+            let errors = self.compiler.compile_woven(&job, &jars.woven)?.errors;
+            jars.is_woven = errors.is_empty();
+            Ok(errors)
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::{Options, class_path};
 use crate::error::setup_error;
 use crate::java::{Class, Location, Program, SourceFile};
 use crate::jvm::jdk_refusal;
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -35,19 +35,10 @@ pub fn read(
     let mut program = Program::new(files, classes);
     let is_documented = sources_jar::document(&mut program, compiler, &class_path)?;
     if options.layout.driver.is_none() {
-        notes.push(Note::new(NoteKind::Unchecked, None, oracle(is_documented)));
+        let note = if is_documented { BuildNote::NoJml } else { BuildNote::NoJmlOrJavadoc };
+        notes.push(Note::of(note, None));
     }
     Ok(program)
-}
-
-fn oracle(is_documented: bool) -> &'static str {
-    if is_documented {
-        "class files hold no JML, so only exceptions and hangs are looked for"
-    } else {
-        "class files hold neither JML nor Javadoc, so only exceptions and hangs are looked for, and \
-         a documented exception is a finding too; put NAME-sources.jar beside NAME.jar, or use \
-         --allow-exception"
-    }
 }
 
 /// Gives a note for each class that is left out.
@@ -61,19 +52,18 @@ fn check(copied: Copied, release: u32) -> Result<Vec<Note>> {
     } else if let (0, Some(class)) = (copied.classes, copied.of_jdk.first()) {
         return Err(jdk_refusal(class.replace('/', ".")));
     }
-    let left_out = |class: &str, why: &str| {
+    let left_out = |class: &str, why: BuildNote| {
         let location = Location { file: format!("{class}.class"), line: None };
-        Ok(Note::new(NoteKind::Uninstrumented, Some(location), format!("it is left out: {why}")))
+        Ok(Note::of(why, Some(location)))
     };
     let too_new = copied.too_new.iter().map(|TooNew { class, release: needed }| {
-        left_out(class, &format!("it is compiled for Java {needed}, and the JDK is {release}"))
+        left_out(class, BuildNote::ClassTooNew { needed: *needed, release })
     });
-    let of_jdk =
-        copied.of_jdk.iter().map(|class| left_out(class, "a JVM takes that package from its JDK"));
+    let of_jdk = copied.of_jdk.iter().map(|class| left_out(class, BuildNote::ClassOfJdk));
     let note = |Unreadable { entry, class, reason }| match class {
         Some(class) => {
             let location = Location { file: entry, line: None };
-            Ok(Note::new(NoteKind::Skipped, Some(location), format!("{class}.class: {reason}")))
+            Ok(Note::of(BuildNote::UnreadableClass { class, reason }, Some(location)))
         }
         None => Err(setup_error(
             format!("cannot read {entry}: {reason}"),

@@ -15,14 +15,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const MAIN_CLASS: &str = "jmlfuzz.compiler.CompilerMain";
-const COMPILE_ORIGINAL: u32 = 0;
-const TYPE_EXPRESSIONS: u32 = 1;
-const COMPILE_WOVEN: u32 = 2;
-const INSTRUMENT: u32 = 3;
-const OUTLINE: u32 = 4;
-const COPY_CLASSES: u32 = 5;
-const DESCRIBE_CLASSES: u32 = 6;
-const ASSEMBLE_MODULES: u32 = 7;
+
+/// The first number of each request. The agent's `CompilerCommand` is generated from this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::Display)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+enum Command {
+    CompileOriginal,
+    TypeExpressions,
+    CompileWoven,
+    Instrument,
+    Outline,
+    CopyClasses,
+    DescribeClasses,
+    AssembleModules,
+}
 
 /// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
 const JVM_OPTIONS: [&str; 2] = [QUICK_JIT, "-Xss64m"];
@@ -38,7 +44,7 @@ pub struct Compiled {
 
 #[derive(Deserialize)]
 pub struct Copied {
-    /// How many were copied. The following were not.
+    /// How many classes were copied. The other fields list those that were not.
     pub classes: usize,
     pub of_jdk: Vec<String>,
     pub too_new: Vec<TooNew>,
@@ -55,7 +61,7 @@ pub struct TooNew {
 #[derive(Deserialize)]
 pub struct Unreadable {
     pub entry: String,
-    /// None if it is the whole entry.
+    /// None if the whole jar or folder cannot be read.
     pub class: Option<String>,
     pub reason: String,
 }
@@ -118,16 +124,16 @@ pub struct Job<'a> {
     pub texts: Vec<(FileId, &'a str)>,
 }
 
-/// Its JVM is started only for a reply that the cache lacks.
+/// The JVM is started only when the cache lacks a reply.
 pub struct Compiler<'a> {
     launcher: &'a Launcher,
     cache: &'a Cache,
     dialect: &'a Dialect,
     /// Whether javac takes the sources and the class path for one named module.
     pub is_one_module: bool,
-    /// All that every reply depends on.
+    /// The part of the cache key that all requests share.
     key: Key,
-    /// What the entries of class paths hold, except for our own jars, which change.
+    /// The digests of the class path's entries. The build's own jars are left out, since they change.
     digests: HashMap<String, Digest>,
     jvm: Option<Jvm>,
 }
@@ -152,18 +158,18 @@ impl<'a> Compiler<'a> {
 
     /// Compiles the program as it is into a jar, and lists its classes.
     pub fn compile_original(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
-        self.compile(COMPILE_ORIGINAL, job, &[jar])
+        self.compile(Command::CompileOriginal, job, &[jar])
     }
 
     /// Lists the classes of a file that need not compile. The errors are those of its syntax.
     pub fn outline(&mut self, job: &Job<'_>) -> Result<Compiled> {
-        self.compile(OUTLINE, job, &[])
+        self.compile(Command::Outline, job, &[])
     }
 
     /// Gathers the classes of jars and folders in one jar.
     pub fn copy_classes(&mut self, entries: &[String], jar: &str) -> Result<Copied> {
         let mut request = Request::new();
-        request.integer(COPY_CLASSES).texts(entries).text(&self.spell(jar));
+        request.integer(Command::CopyClasses as u32).texts(entries).text(&self.spell(jar));
         self.ask(&mut request, entries, &[jar])
     }
 
@@ -173,7 +179,8 @@ impl<'a> Compiler<'a> {
         let files = [SourceFile::new("/Nothing.java".into(), "")];
         let job = Job { class_path, files: &files, texts: vec![(0, "")] };
         // With this option it reads the names of parameters too.
-        let mut request = self.request(DESCRIBE_CLASSES, &["-parameters".to_owned()], &job)?;
+        let mut request =
+            self.request(Command::DescribeClasses, &["-parameters".to_owned()], &job)?;
         request.text(&self.spell(&class_path[0]));
         Ok(self.ask::<Compiled>(&mut request, class_path, &[])?.classes)
     }
@@ -185,7 +192,10 @@ impl<'a> Compiler<'a> {
         precompiled: &[String],
     ) -> Result<AssembledModules> {
         let mut request = Request::new();
-        request.integer(ASSEMBLE_MODULES).texts(&self.spell_all(class_path)).count(declared.len());
+        request
+            .integer(Command::AssembleModules as u32)
+            .texts(&self.spell_all(class_path))
+            .count(declared.len());
         for module in declared {
             request.text(&module.text).texts(&module.packages).text(&self.spell(&module.jar));
         }
@@ -198,11 +208,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn type_expressions(&mut self, job: &Job<'_>) -> Result<Compiled> {
-        self.compile(TYPE_EXPRESSIONS, job, &[])
+        self.compile(Command::TypeExpressions, job, &[])
     }
 
     pub fn compile_woven(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
-        self.compile(COMPILE_WOVEN, job, &[jar])
+        self.compile(Command::CompileWoven, job, &[jar])
     }
 
     /// A class in a later jar replaces that in an earlier one.
@@ -213,7 +223,7 @@ impl<'a> Compiler<'a> {
         write_plan: impl FnOnce(&mut Request),
     ) -> Result<Instrumented> {
         let mut request = Request::new();
-        request.integer(INSTRUMENT).texts(&self.spell_all(jars));
+        request.integer(Command::Instrument as u32).texts(&self.spell_all(jars));
         write_plan(
             request.text(&self.spell(checked_jar)).text(&self.spell(invokers_jar)).texts(libraries),
         );
@@ -222,12 +232,12 @@ impl<'a> Compiler<'a> {
 
     fn compile<T: DeserializeOwned>(
         &mut self,
-        command: u32,
+        command: Command,
         job: &Job<'_>,
         written: &[&str],
     ) -> Result<T> {
         let options = match command {
-            COMPILE_ORIGINAL => self.dialect.options_for_originals(),
+            Command::CompileOriginal => self.dialect.options_for_originals(),
             _ => self.dialect.options_for_copies(),
         };
         let mut request = self.request(command, &options, job)?;
@@ -237,10 +247,10 @@ impl<'a> Compiler<'a> {
         self.ask(&mut request, job.class_path, written)
     }
 
-    fn request(&self, command: u32, options: &[String], job: &Job<'_>) -> Result<Request> {
+    fn request(&self, command: Command, options: &[String], job: &Job<'_>) -> Result<Request> {
         let mut request = Request::new();
         request
-            .integer(command)
+            .integer(command as u32)
             .texts(options)
             .flag(self.is_one_module)
             .texts(self.dialect.lombok.as_slice());
@@ -252,7 +262,8 @@ impl<'a> Compiler<'a> {
         Ok(request)
     }
 
-    /// Our own files are named from the JVM's working folder, and so alike in every run.
+    /// The build's own files are named from the JVM's working folder. So a request is the same in
+    /// every run, and can be cached.
     fn spell(&self, path: &str) -> String {
         let own = Path::new(path).strip_prefix(self.launcher.folder());
         own.map_or_else(|_| path.to_owned(), |name| format!("../{}", name.display()))
@@ -262,7 +273,7 @@ impl<'a> Compiler<'a> {
         paths.iter().map(|path| self.spell(path)).collect()
     }
 
-    /// The files are all that the request makes the JVM read and write.
+    /// `read` and `written` must name all the files that the request makes the JVM read and write.
     fn ask<T: DeserializeOwned>(
         &mut self,
         request: &mut Request,
@@ -274,7 +285,9 @@ impl<'a> Compiler<'a> {
         for entry in read {
             key.add(self.digest_of(entry));
         }
-        let json = if let Some([json, jars @ ..]) = self.cache.get(&key).as_deref() {
+        let cached = self.cache.get(&key);
+        tracing::debug!(is_cached = cached.is_some(), jars = written.len(), "asking the compiler");
+        let json = if let Some([json, jars @ ..]) = cached.as_deref() {
             written.iter().zip(jars).try_for_each(|(path, jar)| fs::write(path, jar))?;
             json.clone()
         } else {
@@ -319,4 +332,21 @@ pub fn check_compiler(launcher: &Launcher) -> Result<()> {
     errors
         .first()
         .map_or(Ok(()), |error| Err(anyhow::anyhow!("javac does not work: {}", error.message)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Command;
+    use strum::IntoEnumIterator;
+
+    #[test]
+    fn the_agent_knows_the_commands_by_the_same_numbers() {
+        let constants: Vec<_> = Command::iter().map(|command| format!("    {command}")).collect();
+        let java = format!(
+            "/** What a request to the compiler asks for. Its first number is the ordinal. */\n\
+             public enum CompilerCommand {{\n{}\n}}\n",
+            constants.join(",\n")
+        );
+        crate::generated::expect_current("CompilerCommand", "src/project/compiler.rs", &java);
+    }
 }

@@ -1,12 +1,12 @@
-//! What the instrumenter is told, and what is made of its report.
+//! The plan that the agent's `Instrumenter` reads, and what its report tells the search.
 
 use super::StepSite;
 use super::compiler::{Instrumented, InstrumentedClass, LeftAlone};
-use crate::contract::{Checking, Contracts, OverflowScope};
+use crate::contract::{self, Checking, Contracts, OverflowScope};
 use crate::input::Dictionary;
 use crate::java::Program;
 use crate::jvm::Request;
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 use std::collections::{BTreeSet, HashMap};
 
 pub fn write_plan(
@@ -45,15 +45,16 @@ pub fn constants(
         let Some(index) = program.class_index(&class.name) else { continue };
         let mut found = Dictionary::default();
         class.constants.add_to(&mut found);
-        let (integers, floats, strings) = contracts.constants(program, index);
-        found.integers.extend(integers);
-        found.floats.extend(floats);
-        found.strings.extend(strings);
+        let written = contract::constants(contracts, program, index);
+        found.integers.extend(written.integers);
+        found.floats.extend(written.floats);
+        found.strings.extend(written.strings);
         by_file[program.classes[index].file].merge(&found);
     }
     by_file
 }
 
+/// The loops, calls and allocations that spend steps, by their counters. A hang is blamed on one.
 pub fn step_sites(program: &Program, classes: &[InstrumentedClass]) -> HashMap<usize, StepSite> {
     let mut sites = HashMap::new();
     for class in classes {
@@ -79,8 +80,8 @@ pub fn uninstrumented_notes<'a>(
     let file_of =
         |class: &str| program.class_index(class).map(|class| program.file_of(class).at_line(None));
     let whole = left_alone.iter().map(move |LeftAlone { name, reason }| {
-        let message = format!("{name} runs without probes and checks: {reason}");
-        Note::new(NoteKind::Uninstrumented, file_of(name), message)
+        let note = BuildNote::UninstrumentedClass { class: name.clone(), reason: reason.clone() };
+        Note::of(note, file_of(name))
     });
     let methods = classes
         .iter()
@@ -90,8 +91,7 @@ pub fn uninstrumented_notes<'a>(
             Some(id) => (program.display_name(id), Some(program.location_of(id))),
             None => (format!("{class}#{}", method.name), file_of(class)),
         };
-        let message = format!("{name} is too large for probes and checks, and runs without");
-        Note::new(NoteKind::Uninstrumented, location, message)
+        Note::of(BuildNote::MethodTooLarge(name), location)
     }))
 }
 

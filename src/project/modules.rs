@@ -4,7 +4,7 @@ use super::sources::{self, Sources};
 use super::tool::{Managed, Module};
 use crate::error::setup_error;
 use crate::java::Location;
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 use anyhow::Result;
 use encoding_rs::Encoding;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -132,18 +132,15 @@ impl Modules {
     pub fn notes(&self) -> Vec<Note> {
         let foreign = self.all.iter().filter_map(|module| module.foreign.as_ref()).map(|file| {
             let location = Location { file: self.shown(file).display().to_string(), line: None };
-            let message = "this module's sources in other languages than Java hold no targets";
-            Note::new(NoteKind::Unchecked, Some(location), message)
+            Note::of(BuildNote::OtherLanguages, Some(location))
         });
         let clashes = self.versions().into_iter().filter(|(_, files)| files.len() > 1);
         let clashes = clashes.map(|(name, files)| {
-            let used = files[0].file_name().unwrap_or_default().display();
-            let message = format!(
-                "the modules use {} versions of {name}, and all run with {used}; \
-                 give a module's folder alone to run it with its own",
-                files.len()
-            );
-            Note::new(NoteKind::Unchecked, None, message)
+            let used = files[0].file_name().unwrap_or_default().display().to_string();
+            Note::of(
+                BuildNote::VersionClash { library: name.to_owned(), versions: files.len(), used },
+                None,
+            )
         });
         foreign.chain(clashes).collect()
     }

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, DeclaredModule};
 use super::modules::Modules;
 use super::{Options, class_path, sources};
 use crate::java::{CompileError, Program};
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 use crate::worker::ModulePath;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -62,11 +62,7 @@ impl NamedModules<'_> {
         }
         let assembled = compiler.assemble_modules(class_path, &declared, &precompiled)?;
         if let Some(reason) = assembled.failure {
-            let message = format!(
-                "the program runs on the class path, without the services that its modules \
-                 declare: {reason}"
-            );
-            notes.push(Note::new(NoteKind::Unchecked, None, message));
+            notes.push(Note::of(BuildNote::ModulesRefused(reason), None));
             return Ok(ModulePath::default());
         }
         let own = declared.into_iter().map(|module| module.jar).chain(assembled.precompiled);

@@ -4,7 +4,7 @@ use super::{encoding, pattern};
 use crate::contract::has_foreign_text_in_code;
 use crate::error::setup_error;
 use crate::java::SourceFile;
-use crate::note::{Note, NoteKind};
+use crate::note::{BuildNote, Note};
 use anyhow::Result;
 use encoding_rs::Encoding;
 use std::collections::HashSet;
@@ -160,11 +160,7 @@ pub fn read(
                 "name the right one with --encoding, or leave that out to have it guessed",
             ));
         };
-        let message = format!(
-            "the file is not UTF-8 and was read as {}; if that is wrong, use --encoding",
-            guess.name()
-        );
-        notes.push(Note::new(NoteKind::Unchecked, Some(file.at_line(None)), message));
+        notes.push(Note::of(BuildNote::GuessedEncoding(guess.name()), Some(file.at_line(None))));
     }
     Ok(file)
 }

@@ -2,7 +2,8 @@
 
 use super::terminal::print_notes;
 use super::text::{counted, print, printable};
-use crate::contract::ClauseStatus;
+use crate::contract::backend::checker::readable_copies;
+use crate::contract::{ClauseStatus, clause_counts, statuses};
 use crate::java::Location;
 use crate::note::NoteKind;
 use crate::project::Project;
@@ -11,14 +12,14 @@ use std::collections::BTreeSet;
 
 pub fn print_listing(project: &Project) {
     let (program, contracts) = (&project.program, &project.contracts);
-    // The places whose problems have been shown.
+    // The places whose problems have been shown beside their clauses, and need no note.
     let mut listed = BTreeSet::new();
     let mut headed = BTreeSet::new();
     for target in &project.targets.all {
         for class in
             program.with_supertypes(target.method.class).filter(|&class| headed.insert(class))
         {
-            let clauses = contracts.class_clauses(program, class);
+            let clauses = statuses(program, contracts.conjuncts_of_class(class));
             if !clauses.is_empty() {
                 print_heading(&program.classes[class].name, &program.file_of(class).at_line(None));
                 print_clauses(clauses, true, &mut listed);
@@ -26,9 +27,13 @@ pub fn print_listing(project: &Project) {
         }
         print_heading(&target.name, &program.location_of(target.method));
         if let Err(reason) = &target.callable {
-            print(&format!("    {} {}", style("skipped:").yellow(), printable(reason)));
+            print(&format!(
+                "    {} {}",
+                style("skipped:").yellow(),
+                printable(&reason.to_string())
+            ));
         }
-        let own = contracts.clauses(program, target.method);
+        let own = statuses(program, contracts.conjuncts_of(program, target.method));
         if own.is_empty() {
             let is_checked = project.checking.methods.binary_search(&target.method).is_ok();
             let text = if is_checked {
@@ -48,12 +53,25 @@ pub fn print_listing(project: &Project) {
     print("");
     print_notes(others, false);
     let skipped = project.targets.all.iter().filter(|target| target.callable.is_err()).count();
-    let (clauses, checked) = contracts.clause_counts(program);
+    let (clauses, checked) = clause_counts(contracts, program);
     print(&format!(
         "{} ({skipped} skipped); {checked} of the {} in the sources can be checked in full",
         counted(project.targets.all.len(), "target"),
         counted(clauses, "clause"),
     ));
+}
+
+/// Prints each file that has checks, with the generated Java in it.
+pub fn print_checkers(project: &Project) {
+    let stubs = project.stubs.iter().map(|stubs| (&stubs.program, &stubs.contracts));
+    for (program, contracts) in std::iter::once((&project.program, &project.contracts)).chain(stubs)
+    {
+        for (file, java) in readable_copies(contracts, program) {
+            let path = printable(&program.files[file].at_line(None).to_string());
+            print(&style(format!("// {path}")).bold().to_string());
+            java.lines().for_each(|line| print(&printable(&line.replace('\t', "    "))));
+        }
+    }
 }
 
 fn print_heading(name: &str, location: &Location) {
@@ -78,7 +96,7 @@ fn print_clauses(clauses: Vec<ClauseStatus>, is_callable: bool, listed: &mut BTr
             printable(&clause.text)
         ));
         if let Some(problem) = clause.problem {
-            print(&format!("{:20}{}", "", style(printable(&problem)).dim()));
+            print(&format!("{:20}{}", "", style(printable(&problem.to_string())).dim()));
             listed.insert(clause.location);
         }
     }

@@ -17,7 +17,7 @@ mod text;
 
 pub use details::{Circumstances, Details};
 pub use export::{Format, is_report};
-pub use listing::print_listing;
+pub use listing::{print_checkers, print_listing};
 pub use live::Live;
 pub use status::describe_status;
 pub use summary::summary_json;

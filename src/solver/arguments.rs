@@ -1,5 +1,6 @@
-//! A call's arguments as Z3's variables, and back. A variable is named after its place, and is
-//! declared when a term first reads it: `a0_3` is an element of the first, `a0_n` its length.
+//! A call's arguments as Z3's variables, and back. A variable is declared when a term first reads
+//! it, and is named after its place: `a0` is the first argument, `a0_3` an element of that, `a0_n` its
+//! length, and `a0_z` whether it is null.
 
 use super::numbers::{Float, Integer, vector};
 use super::script::{FALSE, Script, TRUE, Truth};
@@ -9,12 +10,13 @@ use crate::java::Primitive;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Those of a length, which is never negative.
+/// A length is an `int` that is never negative.
 const LENGTH_BITS: u32 = 31;
 
-/// The bits of each variable, and how many there are.
+/// By the name of each variable: its bits, and how many bits it has.
 pub type Model = BTreeMap<String, (u64, usize)>;
 
+/// The value of a term, in Z3's variables.
 #[derive(Clone)]
 pub enum Symbol<'s> {
     Truth(Truth),
@@ -22,7 +24,7 @@ pub enum Symbol<'s> {
     Float(Float),
     /// An argument, or something in one, that has not been read yet.
     Place(Rc<str>, &'s Schema),
-    /// One of two places.
+    /// The first place if the condition holds, and else the second.
     Either(Rc<(Truth, Self, Self)>),
 }
 
@@ -48,7 +50,7 @@ impl<'s> Arguments<'s> {
         Symbol::Place(format!("a{index}").into(), schema)
     }
 
-    /// None for what no variable stands for, as anything inside an object.
+    /// None for what no variable stands for, such as the fields of an object.
     pub fn ask(
         &mut self,
         script: &mut Script,
@@ -121,7 +123,7 @@ impl<'s> Arguments<'s> {
     }
 }
 
-/// Gives arguments the values of a model. What it does not speak of stays as it is.
+/// Gives arguments the values of a model. What the model does not mention stays as it is.
 pub fn apply(model: &Model, schemas: &[Schema], arguments: &mut [Value]) {
     for (index, (schema, value)) in schemas.iter().zip(arguments).enumerate() {
         apply_at(model, &format!("a{index}"), schema, value);

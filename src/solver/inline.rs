@@ -1,11 +1,11 @@
-//! Inlines a function: both ways of each `if`, and each loop unrolled.
+//! Inlines a function by symbolic execution: it takes both branches of each `if`, and unrolls each loop.
 
 use super::arguments::Symbol;
 use super::script::{FALSE, TRUE, Truth};
 use super::translate::Translator;
 use crate::formula::{Function, Statement, Term};
 
-/// Where a function has got to, on one way through it.
+/// The state of a function on one path through it.
 #[derive(Clone)]
 struct State<'s> {
     locals: Vec<Option<Symbol<'s>>>,
@@ -61,7 +61,8 @@ impl<'s> Translator<'s> {
         Some(state)
     }
 
-    /// Each turn goes on from the last one's state alone, so a counter stays a constant.
+    /// Each turn starts from the state of the turn before, and the exits are merged only at the end. So
+    /// a loop's counter stays a constant, and `a[i]` needs no case split.
     fn unroll(
         &mut self,
         test: &Term,
@@ -100,7 +101,7 @@ impl<'s> Translator<'s> {
         })
     }
 
-    /// What only one way has set is not read on the other.
+    /// A variable that only one branch has set is never read after the other, so it needs no choice.
     fn merged(
         &mut self,
         test: &Truth,

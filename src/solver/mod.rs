@@ -1,4 +1,7 @@
 //! Asks Z3 for arguments that meet a spec case, or for the reason that there are none.
+//!
+//! Invariant: a model is only a proposal, which the real checker judges. A refutation is sound within
+//! the bounds that it states.
 
 mod arguments;
 mod inline;
@@ -7,6 +10,7 @@ mod script;
 mod translate;
 mod z3;
 
+pub use Solution as Verdict;
 pub use arguments::{Model, apply};
 pub use z3::{Allowance, Z3};
 
@@ -18,15 +22,16 @@ use std::fmt::Write;
 use translate::Translator;
 use z3::Answer;
 
-/// How far arrays, quantifiers and loops are unrolled: a little first, for short scripts and inputs.
+/// How far arrays, quantifiers and loops are unrolled in each attempt. The first attempts give short
+/// scripts and short inputs.
 const REACHES: [usize; 3] = [8, 40, 130];
 const MOST_MODELS: usize = 6;
 
-/// The first model waits for the others, so they get little work: under a second's worth.
+/// The search waits for all models, so those after the first get less than a second's worth of work.
 const WORK_FOR_MORE_MODELS: u64 = 1_500_000;
 
-pub enum Verdict {
-    /// Each differs from the others.
+pub enum Solution {
+    /// Values for the arguments. Each model differs from the others.
     Models(Vec<Model>),
     Refuted(Refutation),
     Undecided,
@@ -34,17 +39,17 @@ pub enum Verdict {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refutation {
-    /// The sites of conjuncts that cannot hold together. Each is needed, if there was time to see.
+    /// The numbers of conjuncts that cannot hold together. If Z3 had the time, none is superfluous.
     pub conflict: Vec<usize>,
-    /// None if it holds whatever the sizes.
+    /// None if the conflict holds for arguments of any size.
     pub bounds: Option<Bounds>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
-    /// The length of an array or a string.
+    /// The greatest length of an array or a string.
     pub longest: usize,
-    /// The turns of a quantifier or a loop, and a computed index.
+    /// The limit on the turns of a quantifier or a loop, and on a computed index.
     pub reach: usize,
 }
 
@@ -52,7 +57,8 @@ pub struct Bounds {
 struct Problem {
     script: String,
     variables: Vec<String>,
-    /// Each with its site. One holds of any arguments that are beyond the bounds.
+    /// Each with its number. Beyond the bounds a conjunct counts as true, so that a refutation which
+    /// does not assert the bounds holds without them.
     conjuncts: Vec<(usize, Truth)>,
     is_within_bounds: Truth,
     bounds: Bounds,
@@ -63,9 +69,9 @@ impl Problem {
     fn new(case: &[Conjunct], schemas: &[Schema], bounds: Bounds) -> Option<Self> {
         let mut translator = Translator::new(schemas, bounds.reach);
         let (mut conjuncts, mut are_exact) = (Vec::new(), TRUE);
-        for Conjunct { site, term } in case {
+        for Conjunct { site: id, term } in case {
             let (holds, is_exact) = translator.conjunct(term);
-            conjuncts.push((*site, translator.script.implies(&is_exact, &holds)));
+            conjuncts.push((*id, translator.script.implies(&is_exact, &holds)));
             are_exact = translator.script.and(&are_exact, &is_exact);
         }
         let Translator { mut script, arguments, .. } = translator;
@@ -98,7 +104,7 @@ fn assertions<'t>(truths: impl IntoIterator<Item = &'t Truth>) -> String {
 pub struct Solver<'a> {
     pub z3: &'a Z3,
     pub allowance: Allowance,
-    /// Another one gives other models, and may be luckier.
+    /// Another seed gives other models, and may find one sooner.
     pub seed: u32,
 }
 
@@ -109,16 +115,22 @@ impl Solver<'_> {
         case: &[Conjunct],
         schemas: &[Schema],
         max_len: usize,
-    ) -> Result<Verdict> {
+    ) -> Result<Solution> {
         let mut refuted = None;
         for reach in REACHES {
             let is_last = reach == REACHES[REACHES.len() - 1];
             let bounds =
                 Bounds { longest: if is_last { max_len } else { reach.min(max_len) }, reach };
             let Some(problem) = Problem::new(case, schemas, bounds) else { break };
+            tracing::debug!(
+                reach,
+                conjuncts = case.len(),
+                bytes = problem.script.len(),
+                "asking Z3"
+            );
             match self.models(&problem)? {
                 Some(models) if models.is_empty() => {}
-                models => return Ok(models.map_or(Verdict::Undecided, Verdict::Models)),
+                models => return Ok(models.map_or(Solution::Undecided, Solution::Models)),
             }
             if problem.is_within_bounds == TRUE
                 || self.refutes(&problem, &problem.conjuncts, false)?
@@ -127,7 +139,7 @@ impl Solver<'_> {
             }
             refuted = Some(problem);
         }
-        refuted.map_or(Ok(Verdict::Undecided), |problem| self.refutation(&problem, true))
+        refuted.map_or(Ok(Solution::Undecided), |problem| self.refutation(&problem, true))
     }
 
     /// None if Z3 cannot tell whether there are any.
@@ -166,7 +178,7 @@ impl Solver<'_> {
     }
 
     /// Leaves out each conjunct without which the rest still cannot hold.
-    fn refutation(&mut self, problem: &Problem, is_bounded: bool) -> Result<Verdict> {
+    fn refutation(&mut self, problem: &Problem, is_bounded: bool) -> Result<Solution> {
         let mut needed = problem.conjuncts.clone();
         for index in (0..needed.len()).rev() {
             let mut others = needed.clone();
@@ -175,8 +187,8 @@ impl Solver<'_> {
                 needed = others;
             }
         }
-        let conflict = needed.into_iter().map(|(site, _)| site).collect();
-        Ok(Verdict::Refuted(Refutation { conflict, bounds: is_bounded.then_some(problem.bounds) }))
+        let conflict = needed.into_iter().map(|(id, _)| id).collect();
+        Ok(Solution::Refuted(Refutation { conflict, bounds: is_bounded.then_some(problem.bounds) }))
     }
 }
 

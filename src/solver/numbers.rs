@@ -5,12 +5,13 @@ use super::script::{Name, Script, Truth};
 use crate::formula::{Operator, Relation, wrapped};
 use crate::java::Primitive;
 
-/// Multiplying wider ones is beyond Z3.
+/// Z3 cannot multiply wider integers in any useful time.
 const MOST_BITS: u32 = 320;
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Integer {
     Known(i128),
+    /// A bit-vector of so many bits.
     Named(Name, u32),
 }
 
@@ -34,7 +35,7 @@ impl Integer {
         }
     }
 
-    /// With so many bits: extended by its sign, or cut off.
+    /// As a term of so many bits: extended by its sign, or cut off.
     fn sized(&self, bits: u32) -> String {
         match self {
             Self::Known(value) if *value < 0 => {
@@ -158,7 +159,7 @@ impl Script {
         }
     }
 
-    /// From a number of any sort.
+    /// Rounds a bit-vector or a floating-point number to a floating type.
     pub fn round(&mut self, number: &str, ty: Primitive) -> Float {
         self.float(ty, format_args!("((_ to_fp {}) RNE {number})", format(ty)))
     }

@@ -9,6 +9,7 @@ const MOST_DEFINITIONS: usize = 60_000;
 
 pub type Name = Rc<str>;
 
+/// A condition: a constant, or a Boolean variable of the script.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Truth {
     Known(bool),
@@ -38,7 +39,7 @@ impl Script {
         self.definitions > MOST_DEFINITIONS
     }
 
-    /// For work that may leave no definition behind.
+    /// Counts work that may define nothing, such as a turn of a loop over constants, so that it ends.
     pub fn count_a_turn(&mut self) {
         self.definitions += 1;
     }
@@ -47,7 +48,8 @@ impl Script {
         let _ = writeln!(self.text, "(declare-const {name} {sort})");
     }
 
-    /// By an equation, since Z3 takes quadratic time for a long chain of `define-fun`.
+    /// Gives a term a name. That is done by an equation, since
+    /// Z3 takes quadratic time for a long chain of `define-fun`.
     pub fn define(&mut self, sort: &str, term: fmt::Arguments<'_>) -> Name {
         let name = self.fresh(sort);
         let _ = writeln!(self.text, "(assert (= {name} {term}))");
@@ -65,7 +67,7 @@ impl Script {
         Truth::Named(self.define("Bool", term))
     }
 
-    /// One that Z3 may choose.
+    /// A condition that Z3 may choose freely.
     pub fn any_truth(&mut self) -> Truth {
         Truth::Named(self.fresh("Bool"))
     }

@@ -50,7 +50,7 @@ impl<'s> Translator<'s> {
         (self.script.and(&provisos.is_defined, &holds), provisos.is_within_reach)
     }
 
-    /// Translates something with provisos of its own.
+    /// Translates something, and gives its provisos without adding them to the current ones.
     fn apart<T>(&mut self, translate: impl FnOnce(&mut Self) -> T) -> (T, Provisos) {
         let outer = std::mem::replace(&mut self.provisos, NO_PROVISO);
         (translate(self), std::mem::replace(&mut self.provisos, outer))
@@ -92,7 +92,7 @@ impl<'s> Translator<'s> {
         if let Symbol::Integer(value) = self.scalar(term)? { Some(value) } else { None }
     }
 
-    /// A number or a truth, read from its place if need be.
+    /// A number or a condition. If the term names a place, this reads the value there.
     pub(super) fn scalar(&mut self, term: &Term) -> Option<Symbol<'s>> {
         match self.symbol(term)? {
             place @ (Symbol::Place(..) | Symbol::Either(_)) => self.read(&place, Question::Scalar),
@@ -208,6 +208,7 @@ impl<'s> Translator<'s> {
         })
     }
 
+    /// Whether no operand has the deciding value. Each is evaluated only if none before it had.
     fn none_is(&mut self, deciding: bool, operands: &[Term]) -> Truth {
         operands.iter().fold(TRUE, |so_far, operand| {
             let holds = self.when(&so_far, |own| own.condition(operand));
@@ -283,7 +284,8 @@ impl<'s> Translator<'s> {
         })
     }
 
-    /// Its values, each with whether it lies within the ends. None if an end is unknown.
+    /// The values of a quantifier's variable, each with whether it lies between the ends. None if an
+    /// end is unknown.
     fn instances(&mut self, quantified: &Quantified) -> Option<Vec<(Integer, Truth)>> {
         let (ends, provisos) =
             self.apart(|own| own.integer(&quantified.first).zip(own.integer(&quantified.last)));
@@ -348,7 +350,7 @@ impl<'s> Translator<'s> {
         }
     }
 
-    /// In a balanced tree, since each level of a sum takes one more bit.
+    /// Combines the terms in a balanced tree, since each level of a sum takes one more bit.
     fn fold(&mut self, operator: Operator, start: i128, terms: &[Integer]) -> Option<Integer> {
         match terms {
             [] => Some(Integer::Known(start)),

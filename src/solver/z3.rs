@@ -25,7 +25,8 @@ pub enum Answer {
     Unknown,
 }
 
-/// Z3 counts its own work, so a limit on that repeats exactly. The clock backs it up.
+/// What Z3 may spend. It counts its own work, so a limit on that gives the same answer in every run.
+/// The deadline is only a backstop.
 pub struct Allowance {
     pub work: u64,
     pub deadline: Instant,
@@ -36,7 +37,7 @@ impl Z3 {
         which::which("z3").ok().map(Self)
     }
 
-    /// Checks some assertions. A model has the variables that are named.
+    /// Checks the assertions of a script. A model has the values of the given variables.
     pub fn check(
         &self,
         script: &str,
@@ -87,7 +88,8 @@ impl Z3 {
     }
 }
 
-/// The verdict must come first: after an error it could be about less than was asserted.
+/// Gives the answer and the work that it took. The answer must be the first word: after an error
+/// message it could be about less than was asserted.
 fn parse(printed: &str) -> Result<(Answer, Option<u64>)> {
     let mut words = printed
         .split(|c: char| c.is_whitespace() || c == '(' || c == ')')

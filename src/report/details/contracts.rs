@@ -2,6 +2,7 @@
 
 use super::{Case, Checks, Clause, Contract, Entry};
 use crate::contract::{Counting, Owned, Written, WrittenCase, WrittenClause};
+use crate::note::contract::Unchecked;
 use crate::project::Project;
 use crate::worker::SiteCounts;
 
@@ -11,7 +12,8 @@ pub fn counted(project: &Project, counts: &[SiteCounts]) -> Vec<Contract> {
     all.map(|owned| contract(owned, counts)).collect()
 }
 
-/// A stub may have the same name as the method that it stands for.
+/// Marks the contract of a stub in a JMLKelinci project's `jml` folder. A stub may have the same name
+/// as the method that it stands for.
 fn as_stub(mut owned: Owned) -> Owned {
     owned.owner += " in jml/";
     for (_, written) in &mut owned.written {
@@ -19,7 +21,7 @@ fn as_stub(mut owned: Owned) -> Owned {
             && !clause.is_precondition
         {
             clause.counting = Counting::Unchecked;
-            clause.problem.get_or_insert_with(|| "in jml/, only preconditions count".to_owned());
+            clause.problem.get_or_insert(Unchecked::InStub);
         }
     }
     owned
@@ -30,7 +32,7 @@ fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract 
         let place = location.into();
         match written {
             Written::Case(WrittenCase { number, needs, is_decided, site }) => {
-                let entered = site.map(|site| counts[site].entered);
+                let entered = site.map(|id| counts[id].entered);
                 Entry::Case(Case { place, number, needs, is_decided, entered })
             }
             Written::Clause(WrittenClause {
@@ -46,7 +48,7 @@ fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract 
                     text,
                     is_precondition,
                     is_unreachable,
-                    problem,
+                    problem: problem.map(|reason| reason.to_string()),
                     checks,
                 })
             }
@@ -59,9 +61,9 @@ fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract 
 fn checks(counting: Counting, counts: &[SiteCounts]) -> Checks {
     match counting {
         Counting::Unchecked => Checks::Unchecked,
-        Counting::Uncounted(reason) => Checks::Uncounted { reason: reason.to_owned() },
-        Counting::Sites(sites) => {
-            let conjuncts = || sites.iter().map(|&site| counts[site]);
+        Counting::Uncounted(reason) => Checks::Uncounted { reason: reason.to_string() },
+        Counting::Sites(ids) => {
+            let conjuncts = || ids.iter().map(|&id| counts[id]);
             let held = conjuncts().map(|own| own.judged.saturating_sub(own.failed)).min();
             let failed = conjuncts().map(|own| own.failed).sum();
             let cut = conjuncts().map(|own| own.cut).sum();

@@ -43,7 +43,7 @@ final class ClassFileDeclarations {
         compilation.precompiled.addAll(named.values());
     }
 
-    /** Each comes before the classes inside it. */
+    /** A class comes before the classes inside it. */
     List<Json> all() {
         List<Json> classes = new ArrayList<>();
         for (String name : files.keySet()) {
@@ -83,7 +83,7 @@ final class ClassFileDeclarations {
         }
     }
 
-    /** A class without debugging information stands for its source. */
+    /** Without debugging information, the name of the class file stands for that of the source. */
     private static String sourcePath(ClassNode file) {
         int start = file.name.lastIndexOf('/') + 1;
         String outermost = file.name.substring(start).replaceFirst("(?<=.)\\$.*", "");

@@ -22,13 +22,13 @@ import org.objectweb.asm.Opcodes;
 final class ClassFiles {
     private static final int MAGIC = 0xCAFEBABE;
 
-    /** By the names that they give themselves, so a folder need not be the root of the packages. */
+    /** By the names inside the files, so a given folder need not be the root of the packages. */
     final Map<String, byte[]> classes = new TreeMap<>();
 
     private final List<Json> unreadable = new ArrayList<>();
     private final List<String> ofJdk = new ArrayList<>();
 
-    /** Those that this JDK cannot load. */
+    /** The classes that are compiled for a later JDK than this one. */
     private final List<Json> tooNew = new ArrayList<>();
 
     /** As on a class path, the first class of a name hides the others. */
@@ -57,7 +57,7 @@ final class ClassFiles {
     }
 
     private void addClass(String path, byte[] bytes) {
-        // Classes for other versions of Java lie in META-INF, and an archiver's notes behind a dot.
+        // META-INF holds classes for other versions of Java, and macOS adds files like ._A.class.
         if (path.endsWith("-info") || path.startsWith("META-INF/") || ("/" + path).contains("/.")) {
             return;
         }

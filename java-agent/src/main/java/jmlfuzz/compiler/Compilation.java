@@ -80,7 +80,7 @@ final class Compilation {
         return written == null ? trees.getSourcePositions() : written;
     }
 
-    /** The one that is written, around which Lombok may have put another. */
+    /** The body as it is written. Lombok may have put another block around it. */
     BlockTree body(MethodTree method) {
         return written == null ? method.getBody() : written.body(method);
     }
@@ -115,7 +115,7 @@ final class Compilation {
         if (!failed()) {
             task.generate();
         }
-        // Only a stand-in is ever compiled: see OneModule.
+        // That can only be OneModule's stand-in, and no module of the program.
         output.remove("module-info");
         return output;
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jmlfuzz.generated.CompilerCommand;
 import jmlfuzz.instrument.Instrumenter;
 import jmlfuzz.instrument.SpawnRedirector;
 import jmlfuzz.link.Json;
@@ -17,15 +18,6 @@ import jmlfuzz.link.Request;
  * on the request and the files named there, so that it can be cached.
  */
 public final class CompilerMain {
-    private static final int COMPILE_ORIGINAL = 0;
-    private static final int TYPE_EXPRESSIONS = 1;
-    private static final int COMPILE_WOVEN = 2;
-    private static final int INSTRUMENT = 3;
-    private static final int OUTLINE = 4;
-    private static final int COPY_CLASSES = 5;
-    private static final int DESCRIBE_CLASSES = 6;
-    private static final int ASSEMBLE_MODULES = 7;
-
     private final Javac javac = new Javac();
 
     private CompilerMain() {}
@@ -39,8 +31,7 @@ public final class CompilerMain {
     }
 
     private Json answer(Request request) throws IOException {
-        int command = request.integer();
-        return switch (command) {
+        return switch (CompilerCommand.values()[request.integer()]) {
             case COMPILE_ORIGINAL -> compileOriginal(request);
             case TYPE_EXPRESSIONS -> typeExpressions(request);
             case COMPILE_WOVEN -> compileWoven(request);
@@ -49,7 +40,6 @@ public final class CompilerMain {
             case COPY_CLASSES -> copyClasses(request);
             case DESCRIBE_CLASSES -> describeClasses(request);
             case ASSEMBLE_MODULES -> new ProgramModules(request).assemble(javac);
-            default -> throw new IllegalStateException("unknown command " + command);
         };
     }
 

@@ -18,7 +18,7 @@ import java.util.zip.ZipOutputStream;
 final class Jars {
     static final String CLASS = ".class";
 
-    /** Any will do, so long as equal classes give equal jars. */
+    /** Any fixed time will do, so that equal classes give equal jars. */
     private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     private Jars() {}

@@ -32,7 +32,7 @@ final class LibraryModules {
                 entries.put(descriptor.name(), new Entry(file, descriptor));
             }
         }
-        // One that lacks a module which it requires can still run on the class path.
+        // A module whose requirements are missing is left on the class path, where it can run.
         for (int before = -1; before != entries.size(); ) {
             before = entries.size();
             entries.values().removeIf(entry -> !isComplete(entry.descriptor));

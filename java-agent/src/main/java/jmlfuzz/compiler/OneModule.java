@@ -24,7 +24,7 @@ final class OneModule extends ForwardingJavaFileManager<JavaFileManager> {
         return new Source(0, "/module-info.java", "module " + NAME + " {}");
     }
 
-    /** They let it read what code on the class path can. */
+    /** The options that let this module read all that code on the class path can. */
     static List<String> options() {
         String jdk =
                 ModuleLayer.boot().modules().stream()

@@ -97,7 +97,7 @@ final class Signatures {
         return new Json().put("words", words);
     }
 
-    /** Direct or not. */
+    /** All superclasses and interfaces, direct or not. */
     Set<TypeElement> supertypes(TypeElement type) {
         Set<TypeElement> supertypes = new LinkedHashSet<>();
         addSupertypes(type, supertypes);
@@ -166,7 +166,10 @@ final class Signatures {
         return overridden;
     }
 
-    /** The inherited methods that implement one of an interface only as members of this class. */
+    /**
+     * In {@code class C extends B implements I}: the methods of B that implement one of I, where B
+     * itself does not implement I.
+     */
     List<Json> adoptions(TypeElement type, Set<TypeElement> supertypes) {
         List<Json> adoptions = new ArrayList<>();
         Elements elements = compilation.task.getElements();

@@ -18,7 +18,9 @@ final class Source extends SimpleJavaFileObject {
         this.text = text;
     }
 
-    /** javac puts its last part into the class file, and Lombok looks for its settings above it. */
+    /**
+     * The real path: javac puts the file's name into the class, and Lombok finds settings by it.
+     */
     private static URI uri(String path) {
         try {
             return new URI("file", null, path, null);

@@ -136,7 +136,7 @@ final class Statements extends TreePathScanner<Void, Void> {
         return described;
     }
 
-    /** The other kinds are never null, and some need the variable's type to compile. */
+    /** Other kinds of value are never null, and some, such as lambdas, cannot be wrapped. */
     private void addValue(Element variable, ExpressionTree value) {
         if (value != null
                 && values.containsKey(variable)
@@ -146,7 +146,7 @@ final class Statements extends TreePathScanner<Void, Void> {
         }
     }
 
-    /** The API has no position for it, but it is the last of its kind before the value. */
+    /** The API has no position for a variable's name, so this finds it before the initialiser. */
     private Json nameOf(VariableTree tree) {
         SourcePositions positions = compilation.positions();
         long limit =

@@ -34,7 +34,10 @@ final class Syntax extends TreePathScanner<Void, List<Json>> {
         this.compilation = compilation;
     }
 
-    /** Null unless it gives a primitive and may be pure. Only the Rust process reads JML. */
+    /**
+     * Null unless the method gives a primitive and may be pure. The agent does not read JML, so
+     * "may be" means that the word occurs in the file.
+     */
     static Json ofPure(Compilation compilation, TreePath method) {
         MethodTree tree = (MethodTree) method.getLeaf();
         CompilationUnitTree unit = method.getCompilationUnit();

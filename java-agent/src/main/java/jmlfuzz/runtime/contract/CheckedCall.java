@@ -16,11 +16,12 @@ import jmlfuzz.runtime.frame.WriteLog;
 import jmlfuzz.runtime.runrac.Runrac;
 
 /**
- * What is known about one checked call: which spec cases apply, and the values saved at entry. The
- * generated checkers call its methods; {@code src/contract/write} writes them.
+ * What is known about one checked call: which spec cases apply, and the values that were saved at
+ * entry, each in a numbered slot. The generated checkers call its methods; {@code
+ * src/contract/backend/checker} writes them. Objects of this class are reused from call to call.
  */
 public final class CheckedCall {
-    /** Whether a spec case applies. It only may if part of its precondition cannot be evaluated. */
+    /** Whether a spec case applies. It is MAYBE if some of its precondition is not evaluated. */
     public static final int NO = 0;
 
     public static final int MAYBE = 1;
@@ -29,12 +30,13 @@ public final class CheckedCall {
     /** A conjunct gives 0 for true, its distance from true for false, or one of these. */
     public static final long UNDEFINED = -1;
 
+    /** The conjunct ran out of steps or memory, and has no verdict. */
     public static final long CUT = -2;
 
-    /** It needs a model field or method that the object does not define. */
+    /** The conjunct needs a model field or method that the object does not define. */
     public static final long UNKNOWN = -3;
 
-    /** The depth of a frame that only finds something out, and reports nothing. */
+    /** The depth of an object that only finds something out, and reports nothing. */
     static final int SILENT = -1;
 
     /** The objects whose invariants are being evaluated for a specification. */
@@ -43,7 +45,7 @@ public final class CheckedCall {
     final int depth;
     int method;
 
-    /** What has left the call, where failures are explained. */
+    /** The exception that has left the call. It is only kept in a JVM that explains failures. */
     Throwable thrown;
 
     private long[] words = new long[8];
@@ -56,14 +58,14 @@ public final class CheckedCall {
     private boolean evaluated;
     private boolean byFuzzer;
     private int validity;
-    private int siteOffset;
-    private int nearestSite;
+    private int conjunctOffset;
+    private int nearestConjunct;
     private long nearestDistance;
     private Map<Integer, String> nearestValues = Map.of();
     private boolean exceptionAllowed;
     private int exceptionForbidden;
 
-    /** Where the locations of the clause being evaluated go. */
+    /** The frame condition to which the clause being evaluated adds its locations. */
     public Locations listing;
 
     private final List<Locations> frames = new ArrayList<>();
@@ -71,7 +73,7 @@ public final class CheckedCall {
     private final Watch watch = new Watch();
     private boolean watching;
 
-    /** For a probe, which reports nothing: what the invariants have given so far. */
+    /** For a {@link #probe}: the result of the invariants so far. */
     private long probed;
 
     CheckedCall(int depth) {
@@ -84,14 +86,14 @@ public final class CheckedCall {
         watching = false;
         method = id;
         byFuzzer = calledByFuzzer;
-        siteOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextSiteOffset() : 0;
+        conjunctOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextSiteOffset() : 0;
         open = true;
         if (Explanation.ENABLED) {
             thrown = null;
         }
         evaluated = false;
         validity = NO;
-        nearestSite = Failure.NO_SITE;
+        nearestConjunct = Failure.NO_SITE;
         nearestDistance = Long.MAX_VALUE;
         exceptionAllowed = false;
         exceptionForbidden = NO;
@@ -105,7 +107,10 @@ public final class CheckedCall {
         }
     }
 
-    /** A frame that only finds out if an object's invariants hold. Null if that is under way. */
+    /**
+     * Starts to find out whether an object's invariants hold, without reporting anything. Null if
+     * that is already under way, as in a cyclic structure.
+     */
     public static CheckedCall probe(Object object) {
         for (Object known : PROBED) {
             if (known == object) {
@@ -118,11 +123,11 @@ public final class CheckedCall {
         return probe;
     }
 
-    /** A frame for checks that belong to no call. */
+    /** For checks that belong to no call, such as those after a static initialiser. */
     static CheckedCall ofNoCall() {
-        CheckedCall frame = new CheckedCall(0);
-        frame.validity = YES;
-        return frame;
+        CheckedCall call = new CheckedCall(0);
+        call.validity = YES;
+        return call;
     }
 
     /** Gives the result as if the invariants were one conjunct. */
@@ -166,7 +171,7 @@ public final class CheckedCall {
 
     /** Of the conjuncts that rejected the call, the one that came nearest to holding. */
     public int nearestSite() {
-        return nearestSite;
+        return nearestConjunct;
     }
 
     public boolean needsPrecondition() {
@@ -174,38 +179,38 @@ public final class CheckedCall {
     }
 
     /** Whether a case still applies, given the result of its next conjunct. */
-    public int require(int applies, int site, long result) {
+    public int require(int applies, int conjunct, long result) {
         if (result == 0 && !Budget.specificationCut) {
-            Counts.required(site, true);
-            steer(site, 0);
+            Counts.required(conjunct, true);
+            steer(conjunct, 0);
             return applies;
         }
-        return refuse(applies, site, result);
+        return refuse(applies, conjunct, result);
     }
 
-    /** Apart, so that what is left is small enough for the JIT to put into each checker. */
-    private int refuse(int applies, int site, long result) {
+    /** The rare half of {@link #require}, which stays small enough for the JIT to inline. */
+    private int refuse(int applies, int conjunct, long result) {
         if (depth == SILENT) {
-            nearestSite = site;
+            nearestConjunct = conjunct;
             return result <= CUT || Budget.specificationCut ? MAYBE : NO;
-        } else if (wasCut(site, result)) {
+        } else if (wasCut(conjunct, result)) {
             return byFuzzer && result != UNKNOWN ? NO : MAYBE;
         }
-        Counts.required(site, false);
-        // A conjunct that is not checked may have been its guard.
+        Counts.required(conjunct, false);
+        // Under MAYBE, a conjunct that is not checked may have been the guard of this one.
         if (result == UNDEFINED && applies == YES) {
-            Definedness.undefinedPrecondition(site);
+            Definedness.undefinedPrecondition(conjunct);
         }
         long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
-        // Of two inputs that are as near, the cheaper is the better one to go on from.
+        // The low bits hold the cost: of two inputs that are as near, the cheaper one wins.
         steer(
-                site,
+                conjunct,
                 Math.max(distance & ~63, 64)
                         + Long.SIZE
                         - Long.numberOfLeadingZeros(Budget.spent()));
         if (distance <= nearestDistance) {
             nearestDistance = distance;
-            nearestSite = site;
+            nearestConjunct = conjunct;
             if (Explanation.ENABLED) {
                 nearestValues = Explanation.take(result == UNDEFINED);
             }
@@ -223,25 +228,24 @@ public final class CheckedCall {
         }
     }
 
-    /** After the preconditions. */
+    /** Ends the preconditions. A call that meets none is rejected, or is the caller's failure. */
     public void start() {
         evaluated = true;
         if (byFuzzer) {
             if (validity == MAYBE) {
                 Failures.doubtValidity();
             } else if (validity == NO) {
-                Counts.rejected(nearestSite);
+                Counts.rejected(nearestConjunct);
                 if (Runrac.evaluating) {
-                    Runrac.reject(nearestSite);
+                    Runrac.reject(nearestConjunct);
                 }
             }
         } else if (validity == NO && Checks.mayWalkStack()) {
-            Failure failure = new Failure(Failure.PRECONDITION, nearestSite);
+            Failure failure = new Failure(Failure.PRECONDITION, nearestConjunct);
             failure.values = nearestValues;
             StackTraceElement[] trace = new Throwable().getStackTrace();
             if (Failure.isCalledByInvoker(trace)) {
-                // The fuzzer called a method that this one overrides, and knew only of its
-                // contract.
+                // The fuzzer called an overridden method, and knew only that one's contract.
                 Budget.aborted = true;
                 Checks.endSpecification();
                 throw Abort.INSTANCE;
@@ -255,38 +259,38 @@ public final class CheckedCall {
      * Judges a conjunct at exit, and tells whether to go on to the next one of its clause. After an
      * unchecked conjunct, an undefined one is no fault: the other may have been its guard.
      */
-    public boolean ensure(int applies, int site, long result, boolean afterUnchecked) {
+    public boolean ensure(int applies, int conjunct, long result, boolean afterUnchecked) {
         if (result == 0 && !Budget.specificationCut) {
-            return depth == SILENT || Counts.judged(site, true);
+            return depth == SILENT || Counts.judged(conjunct, true);
         }
-        judgeUnmet(applies, site, result, afterUnchecked);
+        judgeUnmet(applies, conjunct, result, afterUnchecked);
         return false;
     }
 
-    private void judgeUnmet(int applies, int site, long result, boolean afterUnchecked) {
+    private void judgeUnmet(int applies, int conjunct, long result, boolean afterUnchecked) {
         if (depth == SILENT) {
             probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
-        } else if (!wasCut(site, result == UNDEFINED && afterUnchecked ? CUT : result)) {
-            Counts.judged(site, false);
+        } else if (!wasCut(conjunct, result == UNDEFINED && afterUnchecked ? CUT : result)) {
+            Counts.judged(conjunct, false);
             report(
                     result == UNDEFINED ? Failure.CLAUSE_UNDEFINED : Failure.CLAUSE_FALSE,
                     applies,
-                    site,
+                    conjunct,
                     "");
         }
     }
 
     /** A result or a field is null, and must not be. */
-    public void foundNull(int site) {
-        ensure(validity, site, Explanation.plainlyFalse(), false);
+    public void foundNull(int conjunct) {
+        ensure(validity, conjunct, Explanation.plainlyFalse(), false);
     }
 
-    void fail(int applies, int site, String message) {
-        report(Failure.CLAUSE_FALSE, applies, site, message);
+    void fail(int applies, int conjunct, String message) {
+        report(Failure.CLAUSE_FALSE, applies, conjunct, message);
     }
 
-    private void report(int kind, int applies, int site, String message) {
-        Failure failure = new Failure(kind, site);
+    private void report(int kind, int applies, int conjunct, String message) {
+        Failure failure = new Failure(kind, conjunct);
         failure.unconfirmed = applies == MAYBE;
         failure.message = message;
         if (Explanation.ENABLED) {
@@ -299,20 +303,20 @@ public final class CheckedCall {
     }
 
     /** Starts a frame condition, with no location in it yet. */
-    public void list(int applies, int site) {
+    public void list(int applies, int conjunct) {
         if (frameCount == frames.size()) {
             frames.add(new Locations());
         }
         listing = frames.get(frameCount++);
-        listing.reset(applies, site);
+        listing.reset(applies, conjunct);
     }
 
-    /** After a clause has added its locations. */
+    /** Takes the result of a clause that has added its locations. */
     public void listed(long result) {
         listing.isSettled |= wasCut(listing.site, result);
     }
 
-    /** At the entry, if the contract has a frame condition or asks what is fresh. */
+    /** Starts the log of writes, if some frame condition applies or a clause asks what is fresh. */
     public void watch(boolean asksForFresh) {
         watching = validity != NO && !Runrac.evaluating && (asksForFresh || frameCount > 0);
         if (watching) {
@@ -320,7 +324,7 @@ public final class CheckedCall {
         }
     }
 
-    /** The receiver, or an argument. */
+    /** Adds the receiver or an argument to the roots from which old objects are reached. */
     public void watchFrom(Object root) {
         if (watching) {
             watch.addRoot(root);
@@ -361,7 +365,7 @@ public final class CheckedCall {
         }
     }
 
-    /** After the postconditions. */
+    /** Ends the checks of a call that has returned, with its frame conditions. */
     public void finish() {
         if (watching) {
             for (int i = 0; i < frameCount; i++) {
@@ -380,7 +384,7 @@ public final class CheckedCall {
         exceptionForbidden = Math.max(exceptionForbidden, applies);
     }
 
-    /** After the clauses about exceptions. */
+    /** Ends the checks of a call that has thrown. */
     public void finish(Throwable thrown) {
         if (exceptionForbidden != NO && Checks.mayWalkStack()) {
             Failure failure = Failure.of(thrown, byFuzzer ? 0 : Failure.NO_SITE);
@@ -439,20 +443,22 @@ public final class CheckedCall {
         return UNDEFINED;
     }
 
-    private void steer(int site, long distance) {
-        if (byFuzzer && Checks.steering && Shared.improvesDistance(site + siteOffset, distance)) {
-            Checks.IMPROVED_DISTANCES.add(site + siteOffset);
+    private void steer(int conjunct, long distance) {
+        if (byFuzzer
+                && Checks.steering
+                && Shared.improvesDistance(conjunct + conjunctOffset, distance)) {
+            Checks.IMPROVED_DISTANCES.add(conjunct + conjunctOffset);
             Checks.IMPROVED_DISTANCES.add(distance);
         }
     }
 
-    private static boolean wasCut(int site, long result) {
+    private static boolean wasCut(int conjunct, long result) {
         if (result > CUT && !Budget.specificationCut) {
             return false;
         }
         Budget.resumeAfterCut();
         Failures.addCut(
-                site, result == UNKNOWN ? "for want of a definition of something in it" : "");
+                conjunct, result == UNKNOWN ? "for want of a definition of something in it" : "");
         return true;
     }
 }

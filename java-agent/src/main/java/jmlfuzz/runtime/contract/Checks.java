@@ -10,7 +10,11 @@ import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.WriteLog;
 import jmlfuzz.runtime.runrac.Runrac;
 
-/** Decides when contracts are checked, and keeps a {@link CheckedCall} for each checked call. */
+/**
+ * Decides when contracts are checked, and keeps a stack with a {@link CheckedCall} for each checked
+ * call. The fuzzer first <em>admits</em> each of its calls: it evaluates the precondition alone, so
+ * that an invalid call never starts.
+ */
 public final class Checks {
     /** Pairs of a conjunct and its distance, for each that this run brought nearer to true. */
     public static final Words IMPROVED_DISTANCES = new Words();
@@ -23,7 +27,7 @@ public final class Checks {
     public static boolean inSpecification;
     public static boolean steering;
 
-    private static CheckedCall[] frames = new CheckedCall[0];
+    private static CheckedCall[] calls = new CheckedCall[0];
     private static int depth;
     private static int runracDepth;
     private static int initialisers;
@@ -31,7 +35,7 @@ public final class Checks {
     private static boolean admitting;
     private static boolean recordingBeforeInitialiser;
 
-    /** The frame that the fuzzer's own call was admitted with, until the method takes it over. */
+    /** The outcome of admitting the fuzzer's call, until the called method takes it over. */
     private static CheckedCall admitted;
 
     private static boolean skippedUnwatched;
@@ -61,11 +65,11 @@ public final class Checks {
         inSpecification = false;
     }
 
-    /** Starts a call that the fuzzer makes; the frame is null if the method has no contract. */
-    public static void startCall(CheckedCall frame) {
+    /** Starts a call that the fuzzer makes; the argument is null if the method has no contract. */
+    public static void startCall(CheckedCall call) {
         admitting = false;
-        if (frame != null) {
-            admitted = frame;
+        if (call != null) {
+            admitted = call;
         }
         Probes.recording = true;
     }
@@ -94,35 +98,35 @@ public final class Checks {
         if (inSpecification || Budget.aborted || (Runrac.evaluating && depth > runracDepth)) {
             return null;
         }
-        CheckedCall frame = admitted;
-        if (frame != null) {
+        CheckedCall call = admitted;
+        if (call != null) {
             admitted = null;
-            if (frame.method == method) {
-                return frame;
+            if (call.method == method) {
+                return call;
             }
         }
         boolean decidesValidity = admitting || Runrac.evaluating;
         if (!decidesValidity && Budget.specificationExhausted()) {
             return null;
         }
-        if (depth == frames.length) {
-            growFrames();
+        if (depth == calls.length) {
+            growCalls();
         }
-        frame = frames[depth];
-        frame.open(method, slots, decidesValidity);
+        call = calls[depth];
+        call.open(method, slots, decidesValidity);
         depth++;
         Budget.weighCheck();
         startSpecification();
-        return frame;
+        return call;
     }
 
     /** At a return. Tells whether to evaluate the postconditions. */
-    public static boolean returning(CheckedCall frame) {
-        if (frame == null || !frame.isOpen() || Budget.aborted) {
+    public static boolean returning(CheckedCall call) {
+        if (call == null || !call.isOpen() || Budget.aborted) {
             return false;
         }
-        frame.close();
-        depth = frame.depth;
+        call.close();
+        depth = call.depth;
         if (Runrac.evaluating) {
             return false;
         }
@@ -131,11 +135,11 @@ public final class Checks {
     }
 
     /** At an exceptional exit. No contract speaks about the JVM's own troubles. */
-    public static boolean throwing(CheckedCall frame, Throwable thrown) {
-        if (isTrouble(thrown) || !returning(frame)) {
+    public static boolean throwing(CheckedCall call, Throwable thrown) {
+        if (isTrouble(thrown) || !returning(call)) {
             return false;
         }
-        frame.thrown = Explanation.ENABLED ? thrown : null;
+        call.thrown = Explanation.ENABLED ? thrown : null;
         return true;
     }
 
@@ -168,7 +172,7 @@ public final class Checks {
         }
     }
 
-    /** Gives the depth to return to. */
+    /** Starts the stub that {@code runrac} would run. Gives the depth for {@link #endRunrac}. */
     public static int startRunrac() {
         Runrac.evaluating = true;
         admitting = false;
@@ -227,11 +231,11 @@ public final class Checks {
         Probes.recording = false;
     }
 
-    private static void growFrames() {
-        CheckedCall[] grown = Arrays.copyOf(frames, 2 * depth + 8);
+    private static void growCalls() {
+        CheckedCall[] grown = Arrays.copyOf(calls, 2 * depth + 8);
         for (int i = depth; i < grown.length; i++) {
             grown[i] = new CheckedCall(i);
         }
-        frames = grown;
+        calls = grown;
     }
 }

@@ -31,7 +31,10 @@ public final class Computed {
         throw UNKNOWN;
     }
 
-    /** Only a method reference takes both the name of a class and an object. */
+    /**
+     * For typing {@code x.*}, where {@code x} may be a class or an object. Only a method reference,
+     * {@code x::getClass}, takes both.
+     */
     public static Object classOrObject(Supplier<?> ofObject) {
         throw UNKNOWN;
     }

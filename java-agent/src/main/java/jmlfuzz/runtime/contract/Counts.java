@@ -14,60 +14,60 @@ public final class Counts {
     private static final int CUT = 2;
     private static final int REJECTED = 3;
     private static final int ENTERED = 4;
-    private static final int PER_SITE = 5;
+    private static final int PER_CONJUNCT = 5;
 
     private Counts() {}
 
     /** A conjunct of a precondition gave a verdict. */
-    static void required(int site, boolean holds) {
-        add(site, JUDGED);
+    static void required(int conjunct, boolean holds) {
+        add(conjunct, JUDGED);
         if (!holds) {
-            add(site, FAILED);
+            add(conjunct, FAILED);
         }
     }
 
-    /** Any other conjunct did. That is no check where its failure would be passed over. */
-    public static boolean judged(int site, boolean holds) {
+    /** Any other conjunct gave a verdict. That does not count where a failure would be ignored. */
+    public static boolean judged(int conjunct, boolean holds) {
         if (Failures.areHeeded()) {
-            required(site, holds);
+            required(conjunct, holds);
         }
         return holds;
     }
 
     /** A variant was counted as holding when it had a value, and that value is wrong. */
-    static void failedAfterAll(int site) {
+    static void failedAfterAll(int conjunct) {
         if (Failures.areHeeded()) {
-            add(site, FAILED);
+            add(conjunct, FAILED);
         }
     }
 
-    public static void cut(int site) {
-        add(site, CUT);
+    public static void cut(int conjunct) {
+        add(conjunct, CUT);
     }
 
     /** The fuzzer's call was not made, and this conjunct takes the blame. */
-    static void rejected(int site) {
-        if (site != Failure.NO_SITE) {
-            add(site, REJECTED);
+    static void rejected(int conjunct) {
+        if (conjunct != Failure.NO_SITE) {
+            add(conjunct, REJECTED);
         }
     }
 
-    /** A spec case goes by its first conjunct. */
-    public static void entered(int applies, int site) {
+    /** Counts a spec case that applies, under the number of its first conjunct. */
+    public static void entered(int applies, int conjunct) {
         if (applies != CheckedCall.NO) {
-            add(site, ENTERED);
+            add(conjunct, ENTERED);
         }
     }
 
     /** The left side of an {@code ==>}, or the range of a quantifier, was met or not. */
-    public static void triggered(int site, boolean isMet) {
-        add(site, isMet ? ENTERED : REJECTED);
+    public static void triggered(int conjunct, boolean isMet) {
+        add(conjunct, isMet ? ENTERED : REJECTED);
     }
 
     /** Shrinking and tracing repeat inputs, and are left out. */
-    private static void add(int site, int what) {
+    private static void add(int conjunct, int what) {
         if (Checks.steering) {
-            Shared.increment(PER_SITE * site + what);
+            Shared.increment(PER_CONJUNCT * conjunct + what);
         }
     }
 }

@@ -10,7 +10,7 @@ public final class Definedness {
     /** Asking for a precondition before each call in a clause would double the cost of many. */
     private static final int CALLS_ALWAYS_SAMPLED = 1 << 14;
 
-    /** A prime, so that it keeps step with no loop. */
+    /** A prime, so that the samples do not always hit the same turn of a loop. */
     private static final int CALLS_PER_SAMPLE = 13;
 
     private static final BitSet REPORTED = new BitSet();
@@ -20,38 +20,38 @@ public final class Definedness {
 
     private Definedness() {}
 
-    /** Before a call in a clause: a frame for its precondition, or null if that is not asked. */
-    public static CheckedCall sample(int site) {
+    /** Before a call in a clause: takes its precondition, or is null if that is skipped. */
+    public static CheckedCall sample(int conjunct) {
         if (!Checks.steering
                 || (++calls > CALLS_ALWAYS_SAMPLED && calls % CALLS_PER_SAMPLE != 0)
-                || REPORTED.get(site)) {
+                || REPORTED.get(conjunct)) {
             return null;
         }
-        // Nothing in there is counted, or sampled in its turn.
+        // Nothing in the precondition is counted, or sampled in its turn.
         Checks.steering = false;
         SAMPLE.open(0, 0, false);
         return SAMPLE;
     }
 
-    /** After the precondition. The call goes by the number under which its value is shown. */
-    public static void judge(int site, int call) {
+    /** After the precondition. {@code call} is the number of the text of the call. */
+    public static void judge(int conjunct, int call) {
         Checks.steering = true;
         if (SAMPLE.validity() == CheckedCall.NO && SAMPLE.nearestSite() != Failure.NO_SITE) {
-            report(site, Map.of(call, ""));
+            report(conjunct, Map.of(call, ""));
         }
     }
 
     /** A conjunct of a precondition has no value. */
-    static void undefinedPrecondition(int site) {
-        if (Checks.steering && !REPORTED.get(site)) {
-            report(site, Map.of());
+    static void undefinedPrecondition(int conjunct) {
+        if (Checks.steering && !REPORTED.get(conjunct)) {
+            report(conjunct, Map.of());
         }
     }
 
-    private static void report(int site, Map<Integer, String> calls) {
+    private static void report(int conjunct, Map<Integer, String> calls) {
         if (Failures.areHeeded()) {
-            REPORTED.set(site);
-            Failure failure = new Failure(Failure.ILL_DEFINED, site);
+            REPORTED.set(conjunct);
+            Failure failure = new Failure(Failure.ILL_DEFINED, conjunct);
             failure.values = calls;
             Failures.add(failure);
         }

@@ -76,7 +76,7 @@ public final class Explanation {
         return undefined && whenUndefined != null ? whenUndefined : current();
     }
 
-    /** Puts back what was taken. */
+    /** Puts back what {@link #take} gave. */
     static void restore(Map<Integer, String> values) {
         if (ENABLED) {
             begin();
@@ -84,7 +84,7 @@ public final class Explanation {
         }
     }
 
-    /** An expression that comes again starts the next instance of a quantifier. */
+    /** An expression that is recorded again starts the next instance of a quantifier. */
     private static void record(int expression, String value) {
         forget(expression);
         EXPRESSIONS.add(expression);

@@ -15,7 +15,10 @@ public final class Initialised {
 
     private Initialised() {}
 
-    /** At the end of an initialiser. Its result means nothing, and lets a field's hold the call. */
+    /**
+     * At the end of an initialiser. The result means nothing: an interface has no initialiser
+     * block, so there the call must be the value of a field.
+     */
     public static boolean check(Consumer<CheckedCall> invariants) {
         return Checks.onFuzzThread() && WAITING.add(invariants);
     }

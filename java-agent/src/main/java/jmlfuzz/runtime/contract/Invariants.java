@@ -8,7 +8,10 @@ import jmlfuzz.runtime.Failure;
 
 /** Checks the invariants of an argument or a result, whose declared type may not know of any. */
 public final class Invariants {
-    /** {@code src/contract/write/promises.rs} gives it to each class that has some. */
+    /**
+     * {@code src/contract/backend/checker/invariants.rs} gives this method to each class with
+     * invariants. It is found by reflection, since the program could see an added interface.
+     */
     private static final String CHECKER = Failure.GENERATED + "invariants";
 
     private static final ClassValue<Optional<Method>> CHECKERS =
@@ -30,27 +33,27 @@ public final class Invariants {
     private Invariants() {}
 
     /** The receiver has been checked already. */
-    public static void check(CheckedCall frame, Object value, Object receiver) {
-        check(frame, value, receiver, DEEPEST_ARRAY);
+    public static void check(CheckedCall call, Object value, Object receiver) {
+        check(call, value, receiver, DEEPEST_ARRAY);
     }
 
-    private static void check(CheckedCall frame, Object value, Object receiver, int depth) {
+    private static void check(CheckedCall call, Object value, Object receiver, int depth) {
         if (value instanceof Object[] elements) {
             for (int i = 0; i < elements.length && depth > 0; i++) {
-                check(frame, elements[i], receiver, depth - 1);
+                check(call, elements[i], receiver, depth - 1);
             }
         } else if (value != null && value != receiver) {
             Method checker = CHECKERS.get(value.getClass()).orElse(null);
             if (checker != null) {
                 Budget.weighCheck();
-                invoke(checker, frame, value);
+                invoke(checker, call, value);
             }
         }
     }
 
-    private static void invoke(Method checker, CheckedCall frame, Object value) {
+    private static void invoke(Method checker, CheckedCall call, Object value) {
         try {
-            checker.invoke(value, frame, 0);
+            checker.invoke(value, call, 0);
         } catch (InvocationTargetException trouble) {
             // A checker catches all but the JVM's own troubles.
             throw (Error) trouble.getCause();

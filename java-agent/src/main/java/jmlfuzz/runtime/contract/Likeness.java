@@ -22,7 +22,7 @@ public final class Likeness {
     /** Whether the program's own {@code equals} decides for its classes. */
     private final boolean trustsEquals;
 
-    /** The objects being compared, which count as alike where they are met inside themselves. */
+    /** The pairs being compared. A pair that is met again, in a cycle, counts as alike. */
     private final Map<Object, Object> assumed = new IdentityHashMap<>();
 
     private Likeness(boolean trustsEquals) {
@@ -139,7 +139,7 @@ public final class Likeness {
         return true;
     }
 
-    /** The one that javac gives a record is final, and compares arrays by identity. */
+    /** A record's implicit {@code equals}, which is final, compares arrays by identity. */
     private static boolean hasEquals(Class<?> type) {
         try {
             Method equals = type.getMethod("equals", Object.class);

@@ -5,8 +5,9 @@ import jmlfuzz.runtime.frame.Locations;
 import jmlfuzz.runtime.frame.WriteLog;
 
 /**
- * The state of one run of a loop with specifications, in slots of the frame. The first counts the
- * turns and tells whether a {@code break} ended it. The frame is null if the call is not checked.
+ * The state of one run of a loop with specifications, in slots of the {@link CheckedCall}. The
+ * first slot counts the turns, and tells whether a {@code break} ended the loop. The call is null
+ * if it is not checked.
  */
 public final class Loops {
     private static final int RUNNING = 0;
@@ -18,82 +19,82 @@ public final class Loops {
     private Loops() {}
 
     /** The loop's own slots follow the first. */
-    public static void start(CheckedCall frame, int slot, int slots) {
-        if (frame != null) {
-            frame.setWord(slot, 0);
-            frame.setState(slot, RUNNING);
+    public static void start(CheckedCall call, int slot, int slots) {
+        if (call != null) {
+            call.setWord(slot, 0);
+            call.setState(slot, RUNNING);
             for (int i = 1; i < slots; i++) {
-                frame.setObject(slot + i, null);
+                call.setObject(slot + i, null);
             }
         }
     }
 
-    public static void turn(CheckedCall frame, int slot) {
-        if (frame != null) {
-            frame.setWord(slot, frame.word(slot) + 1);
+    public static void turn(CheckedCall call, int slot) {
+        if (call != null) {
+            call.setWord(slot, call.word(slot) + 1);
         }
     }
 
-    public static void breakOff(CheckedCall frame, int slot) {
-        if (frame != null) {
-            frame.setState(slot, BROKEN_OFF);
+    public static void breakOff(CheckedCall call, int slot) {
+        if (call != null) {
+            call.setState(slot, BROKEN_OFF);
         }
     }
 
-    public static boolean ranOut(CheckedCall frame, int slot) {
-        return frame != null && frame.state(slot) == RUNNING;
+    public static boolean ranOut(CheckedCall call, int slot) {
+        return call != null && call.state(slot) == RUNNING;
     }
 
     /**
      * Before a turn, and after the last: the value that a variant has left in {@link Computed} must
      * have fallen. A slot keeps it.
      */
-    public static void variant(CheckedCall frame, int slot, int site, long result) {
-        Measure previous = (Measure) frame.object(slot);
-        boolean isDefined = frame.ensure(frame.validity(), site, result, false);
+    public static void variant(CheckedCall call, int slot, int conjunct, long result) {
+        Measure previous = (Measure) call.object(slot);
+        boolean isDefined = call.ensure(call.validity(), conjunct, result, false);
         Wide value = isDefined ? (Wide) Computed.object : null;
         Map<Integer, String> shown = Explanation.ENABLED ? Explanation.take(false) : null;
-        frame.setObject(slot, isDefined ? new Measure(value, shown) : null);
+        call.setObject(slot, isDefined ? new Measure(value, shown) : null);
         if (isDefined && previous != null && value.compare(previous.value) >= 0) {
             String change =
                     Explanation.ENABLED
                             ? "it went from " + previous.value + " to " + value
                             : "it did not fall";
-            Counts.failedAfterAll(site);
-            frame.fail(frame.validity(), site, change);
+            Counts.failedAfterAll(conjunct);
+            call.fail(call.validity(), conjunct, change);
         }
     }
 
     /** Once the loop's test has let a turn begin: the variant before it must not be negative. */
-    public static void enter(CheckedCall frame, int slot, int site) {
-        Measure before = frame == null ? null : (Measure) frame.object(slot);
+    public static void enter(CheckedCall call, int slot, int conjunct) {
+        Measure before = call == null ? null : (Measure) call.object(slot);
         if (before != null && before.value.saturated() < 0) {
-            Counts.failedAfterAll(site);
+            Counts.failedAfterAll(conjunct);
             Explanation.restore(before.shown);
             String value = Explanation.ENABLED ? before.value.toString() : "negative";
-            frame.fail(frame.validity(), site, "it is ".concat(value));
+            call.fail(call.validity(), conjunct, "it is ".concat(value));
         }
     }
 
     /**
-     * Before a loop's frame is evaluated, which happens at each test. Locations such as {@code
-     * a[i]} move, so whatever one has named in this run of the loop may be written.
+     * Before a loop's frame condition is evaluated, which happens at each test. Locations such as
+     * {@code a[i]} move, so whatever one has named in this run of the loop may be written.
      */
-    public static void list(CheckedCall frame, int slot, int site) {
-        if (frame.object(slot) == null) {
+    public static void list(CheckedCall call, int slot, int conjunct) {
+        if (call.object(slot) == null) {
             Locations locations = new Locations();
-            locations.reset(frame.validity(), site);
-            frame.setObject(slot, locations);
+            locations.reset(call.validity(), conjunct);
+            call.setObject(slot, locations);
         }
-        frame.listing = (Locations) frame.object(slot);
+        call.listing = (Locations) call.object(slot);
     }
 
-    /** After that: checks the writes since the last test. */
-    public static void listed(CheckedCall frame, long result) {
-        Locations locations = frame.listing;
-        frame.listed(result);
+    /** After the frame condition is evaluated: checks the writes since the last test. */
+    public static void listed(CheckedCall call, long result) {
+        Locations locations = call.listing;
+        call.listed(result);
         if (locations.lastTest >= 0) {
-            frame.judge(locations, locations.lastTest);
+            call.judge(locations, locations.lastTest);
         }
         locations.lastTest = WriteLog.mark();
     }

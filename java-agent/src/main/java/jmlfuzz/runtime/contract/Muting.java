@@ -5,10 +5,11 @@ import jmlfuzz.runtime.Startup;
 
 /**
  * Keeps the checks out of the way in the run that confirms a failure, since a specification that
- * calls code can change what the program does. {@code src/contract/muting.rs} says what is needed.
+ * calls code can change what the program does. {@code src/contract/query/muting.rs} says what is
+ * needed.
  */
 public final class Muting {
-    /** Elsewhere the JIT removes the questions. */
+    /** False in every other run, where the JIT removes the calls. */
     public static final boolean ENABLED = Startup.neededSites != null;
 
     private static final BitSet NEEDED = Startup.neededSites;
@@ -18,12 +19,12 @@ public final class Muting {
 
     private Muting() {}
 
-    public static boolean isMuted(int site) {
-        return ENABLED && !(isInLastCall && NEEDED.get(site));
+    public static boolean isMuted(int conjunct) {
+        return ENABLED && !(isInLastCall && NEEDED.get(conjunct));
     }
 
     /** For a {@code set}, whose effect lasts. */
-    public static boolean isUnneeded(int site) {
-        return ENABLED && !NEEDED.get(site);
+    public static boolean isUnneeded(int conjunct) {
+        return ENABLED && !NEEDED.get(conjunct);
     }
 }

@@ -5,9 +5,12 @@ import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.input.Invoker;
 
-/** Checks a clause about two calls. {@code src/contract/write/pairs.rs} writes the checkers. */
+/**
+ * Checks a clause about two calls. {@code src/contract/backend/checker/pairs.rs} writes the
+ * checkers.
+ */
 public final class Pairs {
-    private static final CheckedCall FRAME = new CheckedCall(0);
+    private static final CheckedCall CALL = new CheckedCall(0);
 
     /** Pairs of a clause and whether its spec case applies, for each call of the pair. */
     private static final Words ENTERED = new Words();
@@ -22,24 +25,24 @@ public final class Pairs {
         admitting = true;
     }
 
-    /** After that, whether or not they held. */
+    /** After both preconditions, whether or not they held. */
     public static void stopAdmitting() {
         admitting = false;
     }
 
     /** From the precondition of the spec case that holds a clause. */
-    public static void entered(int clauseSite, int applies) {
+    public static void entered(int clause, int applies) {
         if (admitting) {
-            ENTERED.add(clauseSite);
+            ENTERED.add(clause);
             ENTERED.add(applies);
         }
     }
 
     /** Whether the spec case of a clause applies to both calls. */
-    public static int applies(int clauseSite) {
+    public static int applies(int clause) {
         int applies = CheckedCall.YES;
         for (int i = 0; i < ENTERED.size(); i += 2) {
-            if (ENTERED.get(i) == clauseSite) {
+            if (ENTERED.get(i) == clause) {
                 applies = Math.min(applies, (int) ENTERED.get(i + 1));
             }
         }
@@ -47,19 +50,20 @@ public final class Pairs {
     }
 
     /**
-     * Whether the clause speaks of these two. A trivial pair is neither counted nor steered by: it
-     * meets most conditions, and would end the search for one that differs.
+     * Whether the clause speaks of these two calls. A trivial pair, whose calls are the same, is
+     * neither counted nor steered by: it meets most conditions, and would end the search for a pair
+     * that differs.
      */
     public static boolean qualify(Invoker first, Invoker second, int clause, boolean isTrivial) {
         Checks.startAdmission();
-        FRAME.open(Failure.NO_SITE, 0, true);
+        CALL.open(Failure.NO_SITE, 0, true);
         boolean steering = Checks.steering;
         Checks.steering &= !isTrivial;
         Checks.startSpecification();
-        first.given(FRAME, clause, second);
+        first.given(CALL, clause, second);
         Checks.endCall();
         Checks.steering = steering;
-        return FRAME.validity() != CheckedCall.NO;
+        return CALL.validity() != CheckedCall.NO;
     }
 
     /** Gives how the clause has failed, or null. */
@@ -68,7 +72,7 @@ public final class Pairs {
         boolean steering = Checks.steering;
         Checks.steering &= !isTrivial;
         Checks.startSpecification();
-        first.relate(FRAME, clause, second);
+        first.relate(CALL, clause, second);
         Checks.endCall();
         Checks.steering = steering;
         for (Failure failure : Failures.OF_RUN.subList(earlier, Failures.OF_RUN.size())) {

@@ -4,29 +4,32 @@ import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.runrac.Runrac;
 
-/** Runs the JML that stands in a method's body. The frame is null if the call is not checked. */
+/** Runs the JML that stands in a method's body. The call is null if it is not checked. */
 public final class Statements {
     /** From {@link #beginUpdate}: the assignment cannot be made. */
     public static final int SKIP = -1;
 
     private Statements() {}
 
-    /** The agent replaces each call of this with the frame of the method that holds it. */
+    /**
+     * The agent replaces each call of this with the {@link CheckedCall} of the method that holds
+     * it.
+     */
     public static CheckedCall frame() {
         return null;
     }
 
     /** Tells whether to evaluate a clause. If so, {@link #end} must follow. */
-    public static boolean begin(CheckedCall frame, int site) {
-        if (frame == null
-                || frame.validity() == CheckedCall.NO
+    public static boolean begin(CheckedCall call, int conjunct) {
+        if (call == null
+                || call.validity() == CheckedCall.NO
                 || Budget.aborted
                 || Runrac.evaluating) {
             return false;
         }
         Budget.weighCheck();
         if (Budget.specificationExhausted()) {
-            Failures.addCut(site, "");
+            Failures.addCut(conjunct, "");
             return false;
         }
         Checks.startSpecification();
@@ -38,30 +41,31 @@ public final class Statements {
     }
 
     /** Judges a conjunct of an {@code assume}, and tells whether to go on to the next. */
-    public static boolean assume(CheckedCall frame, int site, long result, boolean afterUnchecked) {
+    public static boolean assume(
+            CheckedCall call, int conjunct, long result, boolean afterUnchecked) {
         if (result > 0 && !Budget.specificationCut) {
-            Counts.judged(site, false);
-            Failures.breakAssumption(site);
+            Counts.judged(conjunct, false);
+            Failures.breakAssumption(conjunct);
             return false;
         }
-        boolean holds = frame.ensure(frame.validity(), site, result, afterUnchecked);
+        boolean holds = call.ensure(call.validity(), conjunct, result, afterUnchecked);
         if (!holds) {
-            Failures.doubtAssumption(site);
+            Failures.doubtAssumption(conjunct);
         }
         return holds;
     }
 
     /** Stands for an {@code assume} that is not evaluated. */
-    public static void skipAssumption(int site) {
+    public static void skipAssumption(int conjunct) {
         if (!Checks.inSpecification && !Runrac.evaluating && Checks.onFuzzThread()) {
-            Failures.doubtAssumption(site);
+            Failures.doubtAssumption(conjunct);
         }
     }
 
     /** Around each value that a {@code non_null} variable is given. */
-    public static <T> T nonNull(CheckedCall frame, int site, T value) {
-        if (value == null && begin(frame, site)) {
-            frame.foundNull(site);
+    public static <T> T nonNull(CheckedCall call, int conjunct, T value) {
+        if (value == null && begin(call, conjunct)) {
+            call.foundNull(conjunct);
             end();
         }
         return value;
@@ -79,12 +83,12 @@ public final class Statements {
         return Budget.aborted ? SKIP : Checks.interrupt();
     }
 
-    public static void endUpdate(CheckedCall frame, int interrupted, int site, long result) {
+    public static void endUpdate(CheckedCall call, int interrupted, int conjunct, long result) {
         if (result != 0 || Budget.specificationCut) {
-            if (frame != null && frame.validity() != CheckedCall.NO) {
-                frame.ensure(frame.validity(), site, result, false);
+            if (call != null && call.validity() != CheckedCall.NO) {
+                call.ensure(call.validity(), conjunct, result, false);
             } else {
-                Failures.addCut(site, "where no contract is checked");
+                Failures.addCut(conjunct, "where no contract is checked");
             }
             Failures.distrustRun();
         }
@@ -92,8 +96,8 @@ public final class Statements {
     }
 
     /** After a {@code set} of a local ghost variable. */
-    public static void updated(CheckedCall frame, int site, long result) {
-        if (!frame.ensure(frame.validity(), site, result, false)) {
+    public static void updated(CheckedCall call, int conjunct, long result) {
+        if (!call.ensure(call.validity(), conjunct, result, false)) {
             Failures.distrustRun();
         }
     }

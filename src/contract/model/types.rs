@@ -1,0 +1,95 @@
+//! The types in contracts, and the variables that a contract can see.
+
+use crate::java::{Method, Type};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub enum SpecType {
+    Java(Arc<Type>),
+    /// A mathematical integer: a `\bigint`, or the result of arithmetic that does not wrap, as
+    /// `a + b` in a clause. It holds the type that Java would give the expression.
+    Unbounded(Arc<Type>),
+}
+
+impl SpecType {
+    /// The Java type with this text: see [`Type::named`].
+    pub fn named(text: &str) -> Self {
+        Self::Java(Type::named(text).into())
+    }
+
+    pub fn bigint() -> Self {
+        Self::Unbounded(Type::named("long").into())
+    }
+
+    /// The nearest Java type, by which javac chooses among overloads and promotes operands.
+    pub fn java(&self) -> &Type {
+        let (Self::Java(ty) | Self::Unbounded(ty)) = self;
+        ty
+    }
+
+    pub fn is_unbounded(&self) -> bool {
+        matches!(self, Self::Unbounded(_))
+    }
+}
+
+impl From<&Type> for SpecType {
+    fn from(ty: &Type) -> Self {
+        Self::Java(ty.clone().into())
+    }
+}
+
+/// A class that a clause names, as after `instanceof` or in `signals_only`.
+#[derive(Clone, Debug)]
+pub struct TypeName {
+    /// For Java in the file of the contract, where its imports hold.
+    pub written: String,
+    /// For Java in another file, such as a test.
+    pub qualified: String,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: SpecType,
+}
+
+/// What is in scope for a clause, apart from the members of its class.
+#[derive(Clone, Default)]
+pub struct Signature {
+    pub is_static: bool,
+    pub is_constructor: bool,
+    /// Declarations such as `E extends Number`. For a constructor, those of its class follow.
+    pub type_parameters: Vec<String>,
+    /// How many of the type parameters the method declares itself.
+    pub own_type_parameters: usize,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<SpecType>,
+    /// For a two-run clause, which also sees a second call: the type of that call's receiver.
+    pub paired_with: Option<SpecType>,
+}
+
+impl Signature {
+    pub fn of(method: &Method) -> Self {
+        let parameters = method.parameters.iter();
+        let parameters =
+            parameters.map(|it| Parameter { name: it.name.clone(), ty: (&it.ty).into() });
+        Self {
+            is_static: method.is_static(),
+            is_constructor: method.is_constructor(),
+            type_parameters: method.type_parameters.clone(),
+            own_type_parameters: method.own_type_parameters,
+            parameters: parameters.collect(),
+            result: (method.result.text != "void").then(|| (&method.result).into()),
+            paired_with: None,
+        }
+    }
+
+    /// For a clause that speaks of a class or of its objects.
+    pub fn of_class(is_static: bool) -> Self {
+        Self { is_static, ..Self::default() }
+    }
+
+    pub fn paired(&self, receiver: &Type) -> Self {
+        Self { paired_with: Some(receiver.into()), ..self.clone() }
+    }
+}

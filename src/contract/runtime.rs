@@ -1,0 +1,68 @@
+//! The classes of the agent that generated Java calls. No other Rust file spells their names.
+
+macro_rules! classes {
+    ($($constant:ident = $name:literal;)*) => {
+        $(pub const $constant: &str = concat!("jmlfuzz.runtime.", $name);)*
+
+        #[cfg(test)]
+        const ALL: &[&str] = &[$($constant),*];
+    };
+}
+
+classes! {
+    BUDGET = "Budget";
+    BUILTINS = "contract.Builtins";
+    CHECKED_CALL = "contract.CheckedCall";
+    CHECKS = "contract.Checks";
+    COMPARISONS = "coverage.Comparisons";
+    COMPUTED = "contract.Computed";
+    COUNTS = "contract.Counts";
+    DEFINEDNESS = "contract.Definedness";
+    DISTANCE = "contract.Distance";
+    EXPLANATION = "contract.Explanation";
+    INITIALISED = "contract.Initialised";
+    INVARIANTS = "contract.Invariants";
+    LIKENESS = "contract.Likeness";
+    LOOPS = "contract.Loops";
+    MUTING = "contract.Muting";
+    PAIRS = "contract.Pairs";
+    SNAPSHOTS = "contract.Snapshots";
+    STATEMENTS = "contract.Statements";
+    WIDE = "contract.Wide";
+}
+
+/// Generated members start with this, and the agent recognises them by it.
+pub const GENERATED: &str = "$jml$";
+
+/// Generated Java with the agent's classes under their simple names, for people to read.
+pub fn without_packages(java: &str) -> String {
+    let packages = ["jmlfuzz.runtime.contract.", "jmlfuzz.runtime.coverage.", "jmlfuzz.runtime."];
+    packages.iter().fold(java.to_owned(), |java, package| java.replace(package, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contract::model::Builtin;
+
+    fn source_of(class: &str) -> String {
+        let root = env!("CARGO_MANIFEST_DIR");
+        let path = format!("{root}/java-agent/src/main/java/{}.java", class.replace('.', "/"));
+        std::fs::read_to_string(path).unwrap_or_default()
+    }
+
+    #[test]
+    fn the_agent_has_every_class() {
+        for class in ALL {
+            assert!(source_of(class).contains("public final class"), "{class}");
+        }
+    }
+
+    #[test]
+    fn the_agent_has_a_method_for_every_builtin() {
+        let source = source_of(BUILTINS);
+        for builtin in Builtin::FUNCTIONS {
+            assert!(source.contains(&format!(" {}(", builtin.method)), "{}", builtin.keyword);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Cuts the parsed clauses into the model's conjuncts, and adds the rules that JML implies without
+//! any text, such as that a reference is not null. The syntax of each conjunct waits in [`Untyped`].
+
+mod body;
+mod class;
+mod method;
+mod nullness;
+mod support;
+
+use super::attach::Attached;
+use super::comments::Layers;
+use super::syntax::{Expr, ExprKind, Local, TypeName};
+use super::{Draft, Options, Untyped};
+use crate::contract::model::{
+    self, Clause, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier, Origin,
+    Problem, Role, Scope,
+};
+use crate::java::{BinaryOp, FileId, Program, Span};
+use crate::note::contract::{Misplaced, Unchecked};
+use nullness::NullRules;
+use std::mem::take;
+use std::sync::Arc;
+
+/// One generated method calls all the conjuncts of a clause, and the JVM limits a method's size.
+/// In a longer conjunction, several operands count as one conjunct.
+const MOST_CONJUNCTS: usize = 320;
+
+pub fn desugar(
+    program: &Program,
+    layers: Vec<Layers>,
+    mut attached: Attached,
+    options: Options,
+) -> (Contracts, Untyped) {
+    let mut contracts = Contracts {
+        conjuncts: Conjuncts::starting_at(options.first_conjunct),
+        groups: take(&mut attached.groups),
+        modifiers: model_modifiers(&attached).collect(),
+        ..Contracts::default()
+    };
+    let (mut items, mut cases, mut code) =
+        (take(&mut attached.items), take(&mut attached.cases), take(&mut attached.code));
+    let mut untyped = Untyped::default();
+    let read = Reading { program, layers: &layers, attached: &attached, options };
+    for class in 0..program.classes.len() {
+        let scope = Scope { class, method: None, signature: Arc::default() };
+        let file = program.classes[class].file;
+        let mut maker =
+            Maker { read, file, scope, contracts: &mut contracts, untyped: &mut untyped };
+        class::add(&mut maker, items.remove(&class).unwrap_or_default());
+        for id in program.methods_of(class) {
+            let written = cases.remove(&id).unwrap_or((file, Vec::new()));
+            method::add(&mut maker, id, written, code.remove(&id).unwrap_or_default());
+        }
+    }
+    for (&id, draft) in &untyped.drafts {
+        let conjunct = &mut contracts.conjuncts[id];
+        conjunct.problem =
+            conjunct.problem.take().or_else(|| support::first_problem(conjunct, draft));
+    }
+    contracts.strays = read.strays();
+    (contracts, Untyped { layers, ..untyped })
+}
+
+fn model_modifiers(attached: &Attached) -> impl Iterator<Item = (Declaration, Modifier)> {
+    attached.modifiers.iter().flat_map(|(&declaration, modifiers)| {
+        let known = modifiers.iter().filter_map(|modifier| match &*modifier.word {
+            "spec_public" | "spec_protected" => Some(Modifier::SpecPublic),
+            "helper" => Some(Modifier::Helper),
+            "skiprac" => Some(Modifier::SkipRac),
+            "code_safe_math" => Some(Modifier::CodeSafeMath),
+            "code_java_math" => Some(Modifier::CodeJavaMath),
+            _ => None,
+        });
+        known.map(move |modifier| (declaration, modifier))
+    })
+}
+
+/// What has been read so far.
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    program: &'a Program,
+    layers: &'a [Layers],
+    attached: &'a Attached,
+    options: Options,
+}
+
+impl<'a> Reading<'a> {
+    fn null_rules(self) -> NullRules<'a> {
+        NullRules(self)
+    }
+
+    fn clause(self, file: FileId, span: Span) -> Clause {
+        Clause { origin: Origin::Jml, file, span, text: self.layers[file].quote(span).into() }
+    }
+
+    /// Whether the nearest `spec_..._math` modifier is `spec_java_math`.
+    fn wraps(self, scope: &Scope) -> bool {
+        let scopes = Declaration::scopes(self.program, scope.class, scope.method);
+        let mut words = scopes.flat_map(|it| self.attached.modifiers_of(it)).map(|it| &*it.word);
+        words.find(|it| it.starts_with("spec_") && it.ends_with("_math")) == Some("spec_java_math")
+    }
+
+    /// What belongs to no contract, and the modifiers that take something away from the checks.
+    fn strays(self) -> Vec<(Clause, Problem)> {
+        let mut strays = self.attached.unchecked.clone();
+        for (file, layers) in self.layers.iter().enumerate() {
+            let stray = |&at| (file, Span::new(at, at), Problem::mistake(at, Misplaced::Marker));
+            strays.extend(layers.near_misses.iter().map(stray));
+        }
+        for modifier in self.attached.modifiers.values().flatten() {
+            let reason = match &*modifier.word {
+                "code_bigint_math" => Unchecked::BigintMathInCode,
+                "skiprac" => Unchecked::OnlyPreconditions,
+                _ => continue,
+            };
+            strays.push((
+                modifier.file,
+                modifier.span,
+                Problem::unsupported(modifier.span.start, reason),
+            ));
+        }
+        strays.into_iter().map(|(file, span, problem)| (self.clause(file, span), problem)).collect()
+    }
+}
+
+/// Adds conjuncts to the contracts, for the clauses of one file and one scope at a time.
+struct Maker<'a> {
+    read: Reading<'a>,
+    file: FileId,
+    scope: Scope,
+    contracts: &'a mut Contracts,
+    untyped: &'a mut Untyped,
+}
+
+impl Maker<'_> {
+    fn next_id(&self) -> ConjunctId {
+        self.contracts.conjuncts.next_id()
+    }
+
+    /// A conjunct without an expression.
+    fn plain(&mut self, role: Role, clause: Span) -> &mut Conjunct {
+        self.contracts.conjuncts.add(self.read.clause(self.file, clause), self.scope.clone(), role)
+    }
+
+    /// A conjunct for JML's rule against null, at the name of what it speaks of.
+    fn non_null(&mut self, role: Role, name: Span) -> ConjunctId {
+        let text =
+            self.read.layers[self.file].code.get(name.start..name.end).unwrap_or_default().into();
+        let clause = Clause { origin: Origin::NonNullRule, file: self.file, span: name, text };
+        self.contracts.conjuncts.add(clause, self.scope.clone(), role).id
+    }
+
+    fn unchecked(&mut self, role: Role, clause: Span, problem: Problem) -> ConjunctId {
+        let conjunct = self.plain(role, clause);
+        conjunct.problem = Some(problem);
+        conjunct.id
+    }
+
+    /// One conjunct for a whole expression, if there is one.
+    fn single(&mut self, role: Role, clause: Span, expr: impl Into<Option<Expr>>) -> ConjunctId {
+        let id = self.plain(role, clause).id;
+        self.add_draft(id, expr.into());
+        id
+    }
+
+    /// One conjunct for each operand of the outermost `&&`.
+    fn split(&mut self, role: &Role, clause: Span, expr: &Expr) -> Vec<ConjunctId> {
+        let mut operands = expr.conjuncts();
+        if operands.len() > MOST_CONJUNCTS {
+            operands = vec![expr];
+            while operands.len() <= MOST_CONJUNCTS / 2 {
+                operands = operands.into_iter().flat_map(halves).collect();
+            }
+        }
+        let clause = self.read.clause(self.file, clause);
+        let add = |operand: &Expr| {
+            let id =
+                self.contracts.conjuncts.add(clause.clone(), self.scope.clone(), role.clone()).id;
+            self.add_draft(id, Some(operand.clone()));
+            id
+        };
+        operands.into_iter().map(add).collect()
+    }
+
+    fn add_draft(&mut self, id: ConjunctId, expr: Option<Expr>) {
+        let Some(expr) = expr else { return };
+        self.contracts.conjuncts[id].text = self.read.layers[self.file].quote(expr.span).into();
+        let wraps = self.read.wraps(&self.scope);
+        self.untyped.drafts.insert(id, Draft { expr, variable: None, wraps });
+    }
+
+    /// Gives conjuncts the variable that their clause declares.
+    fn declare(&mut self, ids: &[ConjunctId], variable: Option<&Arc<Local>>) {
+        for id in ids {
+            self.untyped.drafts.entry(*id).and_modify(|draft| draft.variable = variable.cloned());
+        }
+    }
+
+    fn refuse(&mut self, ids: impl IntoIterator<Item = ConjunctId>, reason: &Unchecked) {
+        for id in ids {
+            self.contracts.conjuncts[id].refuse(reason.clone());
+        }
+    }
+}
+
+/// The two sides of a conjunction; any other expression alone.
+fn halves(expr: &Expr) -> Vec<&Expr> {
+    if let ExprKind::Binary(BinaryOp::And, ..) = expr.kind { expr.children() } else { vec![expr] }
+}
+
+/// A type that a clause in a class names. Its qualified name comes from the classes and the
+/// single-type imports of that class's file.
+pub fn type_name(program: &Program, class: usize, ty: &TypeName) -> model::TypeName {
+    let (written, file) = (ty.nearest_java(), program.classes[class].file);
+    let root = written.split(['.', '<', '[']).next().unwrap_or(written);
+    let near = program.classes_in(file).map(|class| program.classes[class].name.as_str());
+    let imports = program.files[file].text.lines().filter_map(|line| {
+        line.trim().strip_prefix("import ")?.split(';').next()?.split_whitespace().last()
+    });
+    let found = near.chain(imports).find(|name| name.rsplit('.').next() == Some(root));
+    let qualified = format!("{}{}", found.unwrap_or(root), &written[root.len()..]);
+    model::TypeName { written: written.to_owned(), qualified }
+}
