@@ -112,7 +112,7 @@ pub enum Statement {
 #[derive(Clone, Debug)]
 pub struct Conjunct {
     /// The `ConjunctId` of the conjunct in the contract.
-    pub site: usize,
+    pub id: usize,
     pub term: Term,
 }
 

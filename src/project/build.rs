@@ -179,7 +179,7 @@ fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts) {
             .swap_remove(pairing.clause);
         let given =
             formula::given(contracts, program, &mut functions, subject.method, pairing.clause);
-        pairing.site = clause.site;
+        pairing.site = clause.first_claim;
         pairing.given = given.map(|given| {
             let arguments = &subject.operands[subject.form.has_receiver().into()..];
             let both = [arguments, arguments].concat();

@@ -35,7 +35,7 @@ pub use layout::Layout;
 pub use shard::Shard;
 pub use targets::{Target, Targets, Unit};
 
-use crate::contract::{Checking, Contracts, Site};
+use crate::contract::{self, Checking, ConjunctDescription, ConjunctId, Contracts};
 use crate::java::{Location, MethodId, Program};
 use crate::note::Note;
 use crate::worker::Executable;
@@ -142,23 +142,23 @@ impl Project {
 
     /// The conjunct that a worker names by a number. Those of the stubs follow the program's, once
     /// for each call that is steered apart.
-    pub fn site(&self, number: usize) -> Option<Site> {
-        let own = self.contracts.site_count();
+    pub fn conjunct(&self, number: ConjunctId) -> Option<ConjunctDescription> {
+        let own = self.contracts.counted();
         match &self.stubs {
             Some(Stubs { program, contracts })
                 if (own..self.executable.sites).contains(&number) =>
             {
-                contracts.site(program, own + (number - own) % contracts.site_count())
+                contract::describe(contracts, program, own + (number - own) % contracts.counted())
             }
-            _ => self.contracts.site(&self.program, number),
+            _ => contract::describe(&self.contracts, &self.program, number),
         }
     }
 
     /// The conjuncts that decide whether a call of a target is valid.
-    pub fn precondition_sites(&self, target: MethodId) -> Vec<usize> {
+    pub fn precondition_conjuncts(&self, target: MethodId) -> Vec<ConjunctId> {
         match self.stubs {
-            Some(_) => (self.contracts.site_count()..self.executable.sites).collect(),
-            None => self.contracts.precondition_sites(&self.program, target),
+            Some(_) => (self.contracts.counted()..self.executable.sites).collect(),
+            None => self.contracts.precondition_conjuncts(&self.program, target),
         }
     }
 }

@@ -10,7 +10,6 @@ mod script;
 mod translate;
 mod z3;
 
-pub use Solution as Verdict;
 pub use arguments::{Model, apply};
 pub use z3::{Allowance, Z3};
 
@@ -69,7 +68,7 @@ impl Problem {
     fn new(case: &[Conjunct], schemas: &[Schema], bounds: Bounds) -> Option<Self> {
         let mut translator = Translator::new(schemas, bounds.reach);
         let (mut conjuncts, mut are_exact) = (Vec::new(), TRUE);
-        for Conjunct { site: id, term } in case {
+        for Conjunct { id, term } in case {
             let (holds, is_exact) = translator.conjunct(term);
             conjuncts.push((*id, translator.script.implies(&is_exact, &holds)));
             are_exact = translator.script.and(&are_exact, &is_exact);

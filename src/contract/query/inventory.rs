@@ -27,7 +27,7 @@ pub struct WrittenCase {
     /// False if one of those is not checked, so that it is unknown whether the case applies.
     pub is_decided: bool,
     /// The number under which the workers count how often it applies.
-    pub site: Option<ConjunctId>,
+    pub counted_as: Option<ConjunctId>,
 }
 
 pub struct WrittenClause {
@@ -42,7 +42,7 @@ pub struct WrittenClause {
 
 pub enum Counting {
     /// Its conjuncts, which are evaluated up to the first that fails.
-    Sites(Vec<ConjunctId>),
+    Conjuncts(Vec<ConjunctId>),
     /// It takes effect, and has no counter.
     Uncounted(Uncounted),
     Unchecked,
@@ -204,7 +204,7 @@ impl Survey<'_> {
                 .map(|it| it.text.to_string())
                 .collect(),
             is_decided: own.entry.iter().all(|&id| contracts.is_checked(id)),
-            site: case.counted_as.filter(|_| !contracts.is_abandoned(program, method.class)),
+            counted_as: case.counted_as.filter(|_| !contracts.is_abandoned(program, method.class)),
         });
         self.owners
             .entry((method.class, Some(method)))
@@ -235,7 +235,7 @@ impl Survey<'_> {
             role if role.is_frame() && !self.frames.contains(&first.id) => {
                 Counting::Uncounted(Uncounted::PartOfFrame)
             }
-            _ => Counting::Sites(checked),
+            _ => Counting::Conjuncts(checked),
         };
         let abandoned = self.contracts.abandoned.get(&self.program.classes[first.scope.class].file);
         let own_problem = || conjuncts.iter().find_map(|it| Some(&it.problem.as_ref()?.reason));

@@ -64,7 +64,7 @@ pub fn overflow_scopes(
 /// A `relates` or `determines` clause, as the search and the reports know it.
 pub struct TwoRunClause {
     /// The first conjunct that judges a pair. It has a verdict for each pair that is compared.
-    pub site: ConjunctId,
+    pub first_claim: ConjunctId,
     /// The conjuncts that a pair must meet to be compared.
     pub given: Vec<ConjunctId>,
     /// For the receiver, if there is one, and for each parameter: whether the calls may differ in it.
@@ -98,7 +98,7 @@ fn two_run_clause(contracts: &Contracts, program: &Program, clause: &TwoRun) -> 
     let checked = clause.claims.iter().copied().find(|&id| contracts.is_checked(id));
     let first = &contracts.conjuncts[clause.claims[0]];
     TwoRunClause {
-        site: checked.unwrap_or(first.id),
+        first_claim: checked.unwrap_or(first.id),
         given: clause.given.clone(),
         is_free: clause.is_free.clone(),
         is_checked: checked.is_some(),

@@ -11,8 +11,8 @@ pub struct Silence {
     pub text: String,
     pub class: usize,
     pub method: Option<MethodId>,
-    /// It had an effect if one of these was counted.
-    pub sites: Vec<ConjunctId>,
+    /// It had an effect if the workers have counted one of these conjuncts or triggers.
+    pub counted: Vec<ConjunctId>,
 }
 
 fn silence(
@@ -22,13 +22,7 @@ fn silence(
     counted: Vec<ConjunctId>,
 ) -> Silence {
     let (location, scope) = (conjunct.clause.location(program), &conjunct.scope);
-    Silence {
-        location,
-        text: short(text),
-        class: scope.class,
-        method: scope.method,
-        sites: counted,
-    }
+    Silence { location, text: short(text), class: scope.class, method: scope.method, counted }
 }
 
 /// The clauses that claim something of the program. A clause about exceptions holds of each call
@@ -42,7 +36,7 @@ pub fn claims(contracts: &Contracts, program: &Program) -> Vec<Silence> {
         {
             let clause = clauses.entry((conjunct.clause.file, conjunct.clause.span));
             let new = || silence(program, conjunct, &conjunct.clause.text, Vec::new());
-            clause.or_insert_with(new).sites.push(conjunct.id);
+            clause.or_insert_with(new).counted.push(conjunct.id);
         }
     }
     clauses.into_values().collect()

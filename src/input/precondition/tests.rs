@@ -35,7 +35,7 @@ fn for_all(variable: usize, first: Term, body: Term) -> Term {
 fn repaired(parameters: &str, cases: Vec<Vec<Term>>) -> Vec<Vec<Value>> {
     let mut table = table(&[(Form::Static, parameters)], false);
     let conjuncts =
-        |case: Vec<Term>| case.into_iter().map(|term| Conjunct { site: 0, term }).collect();
+        |case: Vec<Term>| case.into_iter().map(|term| Conjunct { id: 0, term }).collect();
     let (operands, cases) =
         (&table.callables[0].operands, cases.into_iter().map(conjuncts).collect());
     let precondition = Precondition { parameters: operands.len(), bound_variables: 2, cases };

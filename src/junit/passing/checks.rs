@@ -1,6 +1,7 @@
 //! Runs inputs with all checks, to learn which may become passing tests and what those would reach.
 
 use crate::campaign::Rerun;
+use crate::contract;
 use crate::input::{CallTable, Callable, Input};
 use crate::interrupt;
 use crate::java::MethodId;
@@ -65,7 +66,8 @@ impl<'w> Checks<'w> {
         let mut suspects = Vec::new();
         for (finding, (_, witness)) in rerun.findings.iter().zip(&rerun.witnesses) {
             let Failure { kind, site, .. } = witness.failure;
-            let owner = project.contracts.owner_if_beyond_repair(&project.program, site);
+            let owner =
+                contract::owner_if_beyond_repair(&project.contracts, &project.program, site);
             let owner = owner.filter(|_| kind == FailureKind::ClauseUndefined);
             suspects.extend(owner.map(|owner| (site, owner, finding)));
         }

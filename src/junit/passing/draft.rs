@@ -308,7 +308,7 @@ fn watched(
     for (readings, even_unchanged) in objects {
         for Reading { java, ty, label, calls } in readings {
             let is_total =
-                calls.iter().all(|&id| contracts.precondition_sites(program, id).is_empty());
+                calls.iter().all(|&id| contracts.precondition_conjuncts(program, id).is_empty());
             if !watched.iter().any(|other| other.java == java) {
                 watched.push(Watched {
                     java,

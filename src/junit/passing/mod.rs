@@ -237,7 +237,7 @@ impl Passing<'_, '_> {
 fn needs_no_check(project: &Project, findings: &[Finding], id: MethodId) -> bool {
     let Project { program, contracts, .. } = project;
     let name = program.display_name(id);
-    contracts.precondition_sites(program, id).is_empty()
+    contracts.precondition_conjuncts(program, id).is_empty()
         && findings.iter().all(|finding| finding.target != name)
 }
 

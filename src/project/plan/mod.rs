@@ -18,7 +18,7 @@ mod supply;
 
 use super::Options;
 use super::targets::Unit;
-use crate::contract::Contracts;
+use crate::contract::{self, Contracts};
 use crate::hash::stable_hash;
 use crate::input::{CallTable, Callable, Dictionary, FIRST_SIGNATURE, Form, Pairing};
 use crate::java::{ClassKind, Location, MethodId, Program};
@@ -122,7 +122,9 @@ impl Planner<'_> {
     fn plan_pairs(&mut self, id: MethodId) {
         let Catalogue { program, contracts, .. } = *self.catalogue;
         let method = program.method(id);
-        for (index, clause) in contracts.two_run_clauses(program, id).into_iter().enumerate() {
+        for (index, clause) in
+            contract::two_run_clauses(contracts, program, id).into_iter().enumerate()
+        {
             let mut draft = Draft::new(self.catalogue, id.class, !method.is_static());
             let settled = draft.add_subject(id).ok().map(|()| settle(draft));
             let Some(settled) = settled.filter(|settled| settled.subjects == 1) else { return };
@@ -131,8 +133,12 @@ impl Planner<'_> {
             if clause.frees_all_state && !self.catalogue.state_holders(id.class).is_empty() {
                 self.plan.with_static_inputs.insert(clause.location);
             }
-            let pairing =
-                Pairing { clause: index, site: clause.site, is_free: clause.is_free, given: None };
+            let pairing = Pairing {
+                clause: index,
+                site: clause.first_claim,
+                is_free: clause.is_free,
+                given: None,
+            };
             self.add_unit(&name, &identity, settled, false).table.pairing = Some(pairing);
         }
     }

@@ -108,7 +108,7 @@ fn targets(project: Option<&Project>, results: &Results) -> Vec<Target> {
 fn most_rejecting(project: &Project, results: &Results) -> HashMap<MethodId, String> {
     let rejected = |site: &usize| results.site_counts[*site].rejected;
     let rejecting =
-        |id| project.precondition_sites(id).into_iter().filter(|site| rejected(site) > 0);
+        |id| project.precondition_conjuncts(id).into_iter().filter(|site| rejected(site) > 0);
     let called: BTreeSet<_> =
         project.targets.callables.iter().map(|callable| callable.method).collect();
     let mut users: HashMap<usize, usize> = HashMap::new();
@@ -119,7 +119,7 @@ fn most_rejecting(project: &Project, results: &Results) -> HashMap<MethodId, Str
         let site = rejecting(id)
             .max_by_key(rejected)
             .filter(|_| rejecting(id).all(|site| users[&site] == 1))?;
-        Some((id, project.site(site)?.text))
+        Some((id, project.conjunct(site)?.text))
     };
     called.iter().filter_map(blame).collect()
 }
@@ -129,7 +129,7 @@ fn rejections(project: &Project, results: &Results) -> Vec<Rejection> {
         results.site_counts.iter().enumerate().filter(|(_, counts)| counts.rejected > 0);
     let mut rejections: Vec<_> = rejecting
         .filter_map(|(number, counts)| {
-            let site = project.site(number)?;
+            let site = project.conjunct(number)?;
             Some(Rejection {
                 conjunct: site.text,
                 method: site.method,

@@ -1,14 +1,19 @@
 //! Joins the written clauses and spec cases with the counts of their conjuncts.
 
 use super::{Case, Checks, Clause, Contract, Entry};
-use crate::contract::{Counting, Owned, Written, WrittenCase, WrittenClause};
+use crate::contract::{self, Counting, Owned, Written, WrittenCase, WrittenClause};
 use crate::note::contract::Unchecked;
 use crate::project::Project;
 use crate::worker::SiteCounts;
 
 pub fn counted(project: &Project, counts: &[SiteCounts]) -> Vec<Contract> {
-    let stubs = project.stubs.iter().flat_map(|stubs| stubs.contracts.inventory(&stubs.program));
-    let all = project.contracts.inventory(&project.program).into_iter().chain(stubs.map(as_stub));
+    let stubs = project
+        .stubs
+        .iter()
+        .flat_map(|stubs| contract::inventory(&stubs.contracts, &stubs.program));
+    let all = contract::inventory(&project.contracts, &project.program)
+        .into_iter()
+        .chain(stubs.map(as_stub));
     all.map(|owned| contract(owned, counts)).collect()
 }
 
@@ -31,8 +36,8 @@ fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract 
     let entries = written.into_iter().map(|(location, written)| {
         let place = location.into();
         match written {
-            Written::Case(WrittenCase { number, needs, is_decided, site }) => {
-                let entered = site.map(|id| counts[id].entered);
+            Written::Case(WrittenCase { number, needs, is_decided, counted_as }) => {
+                let entered = counted_as.map(|id| counts[id].entered);
                 Entry::Case(Case { place, number, needs, is_decided, entered })
             }
             Written::Clause(WrittenClause {
@@ -62,7 +67,7 @@ fn checks(counting: Counting, counts: &[SiteCounts]) -> Checks {
     match counting {
         Counting::Unchecked => Checks::Unchecked,
         Counting::Uncounted(reason) => Checks::Uncounted { reason: reason.to_string() },
-        Counting::Sites(ids) => {
+        Counting::Conjuncts(ids) => {
             let conjuncts = || ids.iter().map(|&id| counts[id]);
             let held = conjuncts().map(|own| own.judged.saturating_sub(own.failed)).min();
             let failed = conjuncts().map(|own| own.failed).sum();

@@ -45,7 +45,7 @@ fn z3_refutes(table: &CallTable, input: &Input) -> bool {
     for (index, (schema, value)) in schemas.iter().zip(&call.operands).enumerate() {
         pin(Term::Parameter(index), schema, value, &mut terms);
     }
-    case.extend(terms.into_iter().map(|term| Conjunct { site: 0, term }));
+    case.extend(terms.into_iter().map(|term| Conjunct { id: 0, term }));
     let problem = Problem::new(&case, schemas, Bounds { longest: 8, reach: 8 }).unwrap();
     let z3 = &Z3::find().expect("this test needs z3 on PATH");
     let allowance =

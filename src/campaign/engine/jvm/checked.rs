@@ -1,6 +1,6 @@
 //! Whether the check behind an earlier finding still runs. If not, a passing input proves nothing.
 
-use crate::contract::{Counting, Owned, Written, WrittenClause};
+use crate::contract::{self, Counting, Owned, Written, WrittenClause};
 use crate::finding::FindingKind;
 use crate::hash::stable_hash;
 use crate::java::Location;
@@ -10,7 +10,7 @@ use crate::store::{Record, UncheckedPart};
 
 /// What this build does not check. A record keeps the digests, so that a later run sees what is new.
 pub fn unchecked_parts(project: &Project) -> Vec<UncheckedPart> {
-    let inventory = project.contracts.inventory(&project.program);
+    let inventory = contract::inventory(&project.contracts, &project.program);
     let of_clauses = inventory.iter().flat_map(|owned| {
         let unchecked = clauses(owned).filter(|(_, clause)| clause.problem.is_some());
         unchecked.map(|(location, clause)| {
@@ -55,7 +55,7 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
         Written::Case(case) => case.is_decided,
         Written::Clause(_) => true,
     };
-    let inventory = project.contracts.inventory(&project.program);
+    let inventory = contract::inventory(&project.contracts, &project.program);
     inventory.iter().filter(|owned| owned.written.iter().all(is_decided)).any(|owned| {
         let mut same = clauses(owned).filter(|(_, clause)| sites(clause).iter().any(has_failed));
         same.any(|(at, _)| owned.owner == record.target || distance(at) < nearest_new)
@@ -65,7 +65,7 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
 /// Whether the finding came from the contract of a method that its target calls. Only such a check
 /// is lost when the call moves to another thread or into a static initialiser.
 pub fn is_of_callee(project: &Project, record: &Record) -> bool {
-    let inventory = project.contracts.inventory(&project.program);
+    let inventory = contract::inventory(&project.contracts, &project.program);
     let is_its_clause = |(at, clause): (&Location, &WrittenClause)| {
         *at == record.location()
             || sites(clause).iter().any(|&site| has_failed(project, record, site))
@@ -79,7 +79,7 @@ pub fn is_of_callee(project: &Project, record: &Record) -> bool {
 
 /// Whether a conjunct is the one that failed in a finding.
 fn has_failed(project: &Project, record: &Record, site: usize) -> bool {
-    project.site(site).is_some_and(|site| record.facts.conjunct == Some(site.text))
+    project.conjunct(site).is_some_and(|site| record.facts.conjunct == Some(site.text))
 }
 
 /// Whether no clause failed, but the code itself. Only the target's own contract bears on that.
@@ -97,5 +97,5 @@ fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> {
 
 /// The conjuncts of a clause that are checked.
 fn sites(clause: &WrittenClause) -> &[usize] {
-    if let Counting::Sites(sites) = &clause.counting { sites } else { &[] }
+    if let Counting::Conjuncts(sites) = &clause.counting { sites } else { &[] }
 }

@@ -96,7 +96,7 @@ fn run<'a>(
 
 /// Whether a finding cannot show without a conjunct: a precondition, or a piece of what failed.
 fn is_needed_by(project: &Project, record: &Record, site: usize) -> bool {
-    project.site(site).is_none_or(|site| {
+    project.conjunct(site).is_none_or(|site| {
         site.promise == Promise::Precondition
             || record.facts.conjunct.as_ref().is_some_and(|failed| failed.contains(&site.text))
     })

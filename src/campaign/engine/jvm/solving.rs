@@ -8,7 +8,7 @@ use crate::java::MethodId;
 use crate::note::gap::{ProofBounds, SolverRemark};
 use crate::project::Project;
 use crate::search::Search;
-use crate::solver::{self, Allowance, Bounds, Refutation, Solver, Verdict, Z3};
+use crate::solver::{self, Allowance, Bounds, Refutation, Solution, Solver, Z3};
 use crate::sync::lock;
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -107,7 +107,7 @@ impl Solving {
         let first = table.rules_of(call)?.first_argument(call);
         let schemas = &table.callables[call.callable].operands[first..];
         let outcome = match solver.solve(blocked.case, schemas, table.max_len) {
-            Ok(Verdict::Models(models)) => {
+            Ok(Solution::Models(models)) => {
                 let seeded = models.iter().map(|model| {
                     let mut input = blocked.input.clone();
                     // Every call of the method gets the model, since the receivers of some calls may be
@@ -120,8 +120,8 @@ impl Solving {
                 search.offer(seeded.filter(|input| !input.calls.is_empty()).collect());
                 Outcome::Solved
             }
-            Ok(Verdict::Refuted(refutation)) => Outcome::Refuted(refutation),
-            Ok(Verdict::Undecided) => Outcome::Undecided,
+            Ok(Solution::Refuted(refutation)) => Outcome::Refuted(refutation),
+            Ok(Solution::Undecided) => Outcome::Undecided,
             Err(error) => Outcome::Failed(format!("{error:#}")),
         };
         let spent = (work - solver.allowance.work) * EFFORT_PER_WORK;
@@ -218,7 +218,7 @@ fn cases_with(
     let rules = table.rules.get(callable).into_iter().flatten();
     let cases =
         rules.flat_map(|rules| rules.precondition.cases.iter().map(Vec::as_slice).enumerate());
-    cases.filter(move |(_, case)| case.iter().any(|conjunct| conjunct.site == site))
+    cases.filter(move |(_, case)| case.iter().any(|conjunct| conjunct.id == site))
 }
 
 fn remark_on(project: &Project, outcome: &Outcome) -> SolverRemark {
@@ -227,7 +227,7 @@ fn remark_on(project: &Project, outcome: &Outcome) -> SolverRemark {
         Outcome::Solved => SolverRemark::ModelsRejected,
         Outcome::Failed(cause) => SolverRemark::Failed(cause.clone()),
         Outcome::Refuted(Refutation { conflict, bounds }) => {
-            let sites = || conflict.iter().filter_map(|&site| project.site(site));
+            let sites = || conflict.iter().filter_map(|&site| project.conjunct(site));
             SolverRemark::Refuted {
                 conjuncts: sites().map(|site| site.quoted()).collect(),
                 has_alternatives: sites().any(|site| site.has_alternatives),

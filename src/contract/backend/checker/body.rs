@@ -29,7 +29,7 @@ pub struct ClauseCall {
 
 /// Java for the `CheckedCall` of the method that it stands in. The agent replaces this placeholder.
 fn own_call() -> String {
-    format!("{STATEMENTS}.frame()")
+    format!("{STATEMENTS}.call()")
 }
 
 pub(super) fn write(

@@ -84,7 +84,7 @@ impl<'a, 'p> Translator<'a, 'p> {
                 }
                 Body::None | Body::Assignment { .. } | Body::Frame(_) | Body::Java(_) => continue,
             };
-            known.extend((!term.is_opaque()).then_some(Conjunct { site: id, term }));
+            known.extend((!term.is_opaque()).then_some(Conjunct { id, term }));
         }
         known
     }

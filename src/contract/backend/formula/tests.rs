@@ -9,7 +9,7 @@ use crate::formula::{Fold, Functions, Term};
 fn terms(conjuncts: impl IntoIterator<Item = Expr>) -> Vec<(usize, Term)> {
     let (program, contracts) = example(conjuncts.into_iter().map(|it| (Role::Requires, it)));
     let known = precondition(&contracts, &program, &mut Functions::new(&program), METHOD);
-    known.into_iter().flat_map(|it| it.cases).flatten().map(|it| (it.site, it.term)).collect()
+    known.into_iter().flat_map(|it| it.cases).flatten().map(|it| (it.id, it.term)).collect()
 }
 
 #[test]

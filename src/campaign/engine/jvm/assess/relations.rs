@@ -3,7 +3,7 @@
 
 use super::unexercised;
 use crate::campaign::Relation;
-use crate::contract::TwoRunClause;
+use crate::contract::{self, TwoRunClause};
 use crate::note::Note;
 use crate::note::gap::{Unexercised, Unpaired};
 use crate::project::{Project, Unit};
@@ -12,14 +12,15 @@ use crate::worker::SiteCounts;
 /// Leaves out the clauses that the user has excluded, or that another shard has.
 pub fn assess(project: &Project, counts: &[SiteCounts], notes: &mut Vec<Note>) -> Vec<Relation> {
     let (targets, mut relations) = (&project.targets, Vec::new());
-    for clause in project.contracts.checked_two_run_clauses(&project.program) {
-        let is_for_it =
-            |unit: &Unit| unit.table.pairing.as_ref().is_some_and(|it| it.site == clause.site);
+    for clause in contract::checked_two_run_clauses(&project.contracts, &project.program) {
+        let is_for_it = |unit: &Unit| {
+            unit.table.pairing.as_ref().is_some_and(|it| it.site == clause.first_claim)
+        };
         let is_searched = targets.units.iter().any(is_for_it);
         if !is_searched && (targets.is_narrowed || targets.of_other_shards.iter().any(is_for_it)) {
             continue;
         }
-        let pairs = counts[clause.site].judged;
+        let pairs = counts[clause.first_claim].judged;
         let why = if !is_searched {
             Some(Unexercised::NoPair(Unpaired::NotCalled))
         } else if pairs == 0 {
@@ -41,7 +42,7 @@ fn obstacle(project: &Project, clause: &TwoRunClause, counts: &[SiteCounts]) -> 
         .given
         .iter()
         .find(|&&site| counts[site].judged > 0 && counts[site].failed == counts[site].judged);
-    match never_held.and_then(|&site| Some((counts[site].judged, project.site(site)?))) {
+    match never_held.and_then(|&site| Some((counts[site].judged, project.conjunct(site)?))) {
         Some((tried, site)) => Unpaired::ConditionNeverHeld { tried, conjunct: site.text },
         None => Unpaired::NoValidPair,
     }

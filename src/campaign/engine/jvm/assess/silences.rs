@@ -3,7 +3,7 @@
 use super::unexercised;
 use crate::campaign::engine::jvm::schedule::Slot;
 use crate::campaign::{TargetResult, TargetStatus};
-use crate::contract::Silence;
+use crate::contract::{self, Silence};
 use crate::java::MethodId;
 use crate::note::Note;
 use crate::note::gap::Unexercised;
@@ -41,13 +41,17 @@ pub fn notes(
         unexercised(Unexercised::NeverReached, program.display_name(id), program.location_of(id))
     };
     let mut notes: Vec<_> = unreached.iter().map(never_reached).collect();
-    for claim in contracts.claims(program).into_iter().filter(is_news) {
-        if claim.sites.iter().all(|&site| counts[site].judged + counts[site].cut == 0) {
+    for claim in contract::claims(contracts, program).into_iter().filter(is_news) {
+        if claim.counted.iter().all(|&site| counts[site].judged + counts[site].cut == 0) {
             notes.push(unexercised(Unexercised::NoVerdict, claim.text, claim.location));
         }
     }
-    for (trigger, is_range) in contracts.triggers(program).filter(|(it, _)| is_news(it)) {
-        if trigger.sites.iter().all(|&site| counts[site].entered == 0 && counts[site].rejected > 0)
+    for (trigger, is_range) in contract::triggers(contracts, program).filter(|(it, _)| is_news(it))
+    {
+        if trigger
+            .counted
+            .iter()
+            .all(|&site| counts[site].entered == 0 && counts[site].rejected > 0)
         {
             let why = if is_range { Unexercised::EmptyRange } else { Unexercised::FalseAntecedent };
             notes.push(unexercised(why, trigger.text, trigger.location));

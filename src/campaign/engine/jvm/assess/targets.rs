@@ -109,10 +109,10 @@ impl Effort<'_> {
             let searches = self.slots.iter().flat_map(|slot| &slot.idle);
             searches.filter_map(|search| search.feedback().distances.get(site)).min()
         };
-        let sites = self.project.precondition_sites(self.target.method).into_iter();
+        let sites = self.project.precondition_conjuncts(self.target.method).into_iter();
         let never_held: BTreeSet<_> =
             sites.filter(|site| nearest(site).is_some_and(|&distance| distance > 0)).collect();
-        let quoted = |site| Some((site, self.project.site(site)?.quoted()));
+        let quoted = |site| Some((site, self.project.conjunct(site)?.quoted()));
         let mut blockers: Vec<_> = never_held.into_iter().filter_map(quoted).collect();
         blockers.dedup_by(|(_, a), (_, b)| a == b);
         blockers

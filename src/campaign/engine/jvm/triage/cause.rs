@@ -12,7 +12,7 @@ pub fn of(
     failure: &Failure,
     timeout: Duration,
 ) -> FindingCause {
-    let site = project.site(failure.site);
+    let site = project.conjunct(failure.site);
     let conjunct = site.as_ref().map(|site| site.text.clone()).unwrap_or_default();
     let thrown = Thrown { class: failure.exception.clone(), message: message(failure) };
     match kind {

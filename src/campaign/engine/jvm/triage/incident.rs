@@ -19,7 +19,7 @@ pub fn note(
     (incident, location): (Incident, &Location),
 ) -> Note {
     let called = called_method(table, input, failure);
-    let text = project.site(failure.site).map(|site| site.text);
+    let text = project.conjunct(failure.site).map(|site| site.text);
     let (conjunct, exception) = (text.clone().unwrap_or_default(), failure.exception.clone());
     let plain = |note: TriageNote| Note::of(note, Some(location.clone()));
     let with_calls =
@@ -38,8 +38,8 @@ pub fn note(
         }
         Incident::Disagreement => {
             let (sites, mut seen) =
-                (project.precondition_sites(called).into_iter(), HashSet::new());
-            let texts = sites.filter_map(|site| Some(project.site(site)?.text));
+                (project.precondition_conjuncts(called).into_iter(), HashSet::new());
+            let texts = sites.filter_map(|site| Some(project.conjunct(site)?.text));
             let conjuncts = texts.filter(|text| seen.insert(text.clone())).collect();
             with_calls(TriageNote::OnlyOpenJmlRejects { conjuncts })
         }

@@ -205,7 +205,7 @@ impl<'a, 'l> Triage<'a, 'l> {
     /// For a failure that is real, on an input that may not have been valid.
     fn unconfirmed(&self, kind: FindingKind, failure: &Failure) -> TriageNote {
         let cause = self.cause(kind, failure).into();
-        match failure.assumption.and_then(|site| self.project.site(site)) {
+        match failure.assumption.and_then(|site| self.project.conjunct(site)) {
             Some(assume) => TriageNote::AfterAssumption { cause, assume: assume.location },
             None => TriageNote::PerhapsInvalid(cause),
         }

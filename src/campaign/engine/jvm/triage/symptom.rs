@@ -95,7 +95,7 @@ fn classify(
 ) -> (SymptomClass, Option<Location>) {
     let program = &project.program;
     let in_code = || location_in_code(project, failure);
-    let in_clause = || project.site(failure.site).map(|site| site.location);
+    let in_clause = || project.conjunct(failure.site).map(|site| site.location);
     let is_java_assert = || {
         let is_at_assert = |(class, line): &(String, usize)| {
             program.class_index(class).is_some_and(|class| program.asserts_at(class, *line))
@@ -104,7 +104,7 @@ fn classify(
             && failure.frame.as_ref().is_some_and(is_at_assert)
     };
     match failure.kind {
-        FailureKind::ClauseFalse => match project.site(failure.site) {
+        FailureKind::ClauseFalse => match project.conjunct(failure.site) {
             Some(site) => (kind_of_broken(site.promise).into(), Some(site.location)),
             None => (FindingKind::Postcondition.into(), None),
         },
@@ -162,5 +162,5 @@ pub fn location_in_code(project: &Project, failure: &Failure) -> Option<Location
 /// Whether the clause that has failed is about two calls.
 pub fn is_of_pair(project: &Project, failure: &Failure) -> bool {
     matches!(failure.kind, FailureKind::ClauseFalse | FailureKind::ClauseUndefined)
-        && project.site(failure.site).is_some_and(|site| site.promise == Promise::Relation)
+        && project.conjunct(failure.site).is_some_and(|site| site.promise == Promise::Relation)
 }

@@ -3,6 +3,7 @@
 
 use super::replayer::Replayer;
 use super::{Symptom, Witness};
+use crate::contract;
 use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant};
 use anyhow::Result;
 
@@ -32,12 +33,12 @@ pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness) -> Result<bool> {
             return Ok(false);
         }
     }
-    if !project.contracts.may_interfere() {
+    if !contract::may_interfere(&project.contracts) {
         return Ok(true);
     }
     let needed = match failure.kind {
         FailureKind::ClauseFalse | FailureKind::ClauseUndefined | FailureKind::Precondition => {
-            project.contracts.sites_needed_by(&project.program, failure.site)
+            contract::needed_by(&project.contracts, &project.program, failure.site)
         }
         _ => Vec::new(),
     };

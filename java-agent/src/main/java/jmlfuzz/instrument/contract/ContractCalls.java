@@ -70,7 +70,7 @@ public final class ContractCalls implements Opcodes {
     /** Whether this is the placeholder by which JML in the body gets the {@link CheckedCall}. */
     private static boolean asksForCheckedCall(AbstractInsnNode instruction) {
         return instruction instanceof MethodInsnNode call
-                && call.name.equals("frame")
+                && call.name.equals("call")
                 && call.owner.equals(Type.getInternalName(Statements.class));
     }
 

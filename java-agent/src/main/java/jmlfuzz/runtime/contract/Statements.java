@@ -15,7 +15,7 @@ public final class Statements {
      * The agent replaces each call of this with the {@link CheckedCall} of the method that holds
      * it.
      */
-    public static CheckedCall frame() {
+    public static CheckedCall call() {
         return null;
     }
 
