@@ -168,7 +168,7 @@
         <configuration>
           <java>
             <excludes>
-              <exclude>src/main/java/jmlfuzz/generated/*.java</exclude>
+              <exclude>src/main/java/jmlfuzz/generated/**/*.java</exclude>
             </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>

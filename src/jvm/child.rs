@@ -1,6 +1,6 @@
 //! One child JVM and its control connection.
 
-use super::{Port, Reply, Request, guard};
+use super::{Names, Port, Reply, Request};
 use crate::error::setup_error;
 use crate::{child, interrupt};
 use anyhow::{Result, anyhow, ensure};
@@ -18,13 +18,14 @@ use tempfile::TempDir;
 const TICK: Duration = Duration::from_millis(20);
 const LONGEST_START: Duration = Duration::from_mins(2);
 
-/// From the end of its connection until a dying JVM has its exit status.
+/// How long a JVM whose connection has ended may take to get an exit status.
 const LONGEST_DEATH: Duration = Duration::from_millis(500);
 
 const LARGEST_REPLY: usize = 1 << 30;
 const LOG_LINES_SHOWN: usize = 20;
 
-/// A program can get round `System.out`, and would then fill the disk.
+/// The log is emptied at this size. The agent silences `System.out`, but a program that writes to
+/// the file descriptor itself would fill the disk.
 const MOST_LOG_BYTES: u64 = 1 << 20;
 const LOG_PERIOD: Duration = Duration::from_millis(100);
 
@@ -45,14 +46,15 @@ impl Process {
     }
 
     pub fn connect(mut self, port: &Port, is_debugged: bool) -> Result<Jvm> {
-        let mut door = port.door()?;
+        let mut handshake = port.handshake()?;
         // If the JVM is dead already, the wait below says why.
-        let _ = self.child.stdin.take().map(|mut stdin| stdin.write_all(door.secret.as_bytes()));
+        let _ =
+            self.child.stdin.take().map(|mut stdin| stdin.write_all(handshake.secret.as_bytes()));
         let started = Instant::now();
         while self.child.try_wait()?.is_none() && (is_debugged || started.elapsed() < LONGEST_START)
         {
             ensure!(!(is_debugged && interrupt::requested()), "interrupted before the input ran");
-            if let Some(stream) = door.admit()? {
+            if let Some(stream) = handshake.admit()? {
                 stream.set_nodelay(true)?;
                 stream.set_read_timeout(Some(TICK))?;
                 let (received, chunk) = (BytesMut::new(), vec![0; 1 << 16]);
@@ -62,7 +64,7 @@ impl Process {
         }
         ensure!(!self.was_killed(), Killed);
         let cause = format!("the JVM did not start:\n{}", self.log_tail());
-        let remedy = if cause.contains(guard::UNFIT_JDK) {
+        let remedy = if cause.contains(Names::UNFIT_JDK) {
             "set JAVA_HOME to a JDK from 17 to 25, or pass --allow-side-effects if the program can do no harm (`jmlfuzz junit` always needs the guard)"
         } else if is_debugged {
             "if the port is taken, choose another with --debug=PORT"
@@ -91,6 +93,7 @@ impl Process {
         String::from_utf8_lossy(&end[..read.unwrap_or(0)]).into_owned()
     }
 
+    /// The last lines of the log. Of a long stack trace, the first lines are given instead.
     fn log_tail(&self) -> String {
         let log = self.log_text();
         let lines: Vec<_> = log.lines().collect();
@@ -117,8 +120,8 @@ pub struct Jvm {
 }
 
 impl Jvm {
-    /// Sends a request and waits for the reply, for as long as `keep_waiting` says. None if that
-    /// ran out or the JVM died; either way it is of no more use.
+    /// Sends a request and waits for the reply, for as long as `keep_waiting` returns true. None if
+    /// the wait was given up or the JVM died. Either way the JVM is of no more use.
     pub fn exchange(
         &mut self,
         request: &mut Request,
@@ -168,7 +171,7 @@ impl Jvm {
         reply.ok_or_else(|| if self.was_killed() { Killed.into() } else { self.fault() })
     }
 
-    /// For a JVM that has hung up: whether that was neither its own doing nor ours.
+    /// Whether a JVM that has hung up was killed from outside, as by the kernel or the user.
     pub fn was_killed(&mut self) -> bool {
         self.process.was_killed()
     }

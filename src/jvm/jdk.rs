@@ -10,6 +10,7 @@ use std::{env, fs};
 const OLDEST_RELEASE: u32 = 17;
 const REMEDY: &str = "install a JDK, 17 or later, or set JAVA_HOME to one";
 
+/// The error for a target that belongs to the JDK.
 pub fn jdk_refusal(what: impl Display) -> anyhow::Error {
     setup_error(
         format!(
@@ -27,7 +28,7 @@ pub struct Jdk {
 }
 
 impl Jdk {
-    /// The one that `JAVA_HOME` names, or else the one whose `java` is on `PATH`.
+    /// The JDK that `JAVA_HOME` names, or else the JDK whose `java` is on `PATH`.
     pub fn find() -> Result<Self> {
         let (java, origin) = if let Some(home) =
             env::var_os("JAVA_HOME").filter(|home| !home.is_empty())
@@ -53,7 +54,7 @@ impl Jdk {
         Ok(jdk)
     }
 
-    /// Fails for its home, and for the folders there that hold its classes.
+    /// Fails if the path is this JDK's home, or a folder there that holds its classes.
     pub fn refuse_own(&self, path: &Path) -> Result<()> {
         let given = path.canonicalize().unwrap_or_default();
         let is_in = |folder| given.starts_with(self.home.join(folder));

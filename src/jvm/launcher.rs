@@ -1,7 +1,7 @@
 //! Starts child JVMs, alike on every machine.
 
 use super::child::{Jvm, Killed, Process};
-use super::{Jdk, Port, PrivateFolder, guard, locale, option_files};
+use super::{Jdk, Names, Port, PrivateFolder, guard, locale, option_files};
 use crate::error::setup_error;
 use anyhow::Result;
 use std::ffi::OsString;
@@ -15,19 +15,21 @@ use tempfile::TempDir;
 const AGENT: &[u8] =
     include_bytes!(concat!(env!("OUT_DIR"), "/java-agent/target/jmlfuzz-agent.jar"));
 
-/// A JVM takes options from these. `--jvm-arg` is the one way in, and is recorded for replays.
+/// A JVM takes options from these variables, so they are removed. That leaves `--jvm-arg` as the
+/// only way to pass an option, and `--jvm-arg` is recorded for replays.
 pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
 const OPTIONS: [&str; 4] =
     ["-XX:-UsePerfData", "-Djava.awt.headless=true", "-Duser.language=en", "-Duser.country=US"];
 
-/// The JVM cuts the path of an agent at the first, and a class path at the second.
+/// The JVM cuts the path of an agent at `=`, and a class path at `:`. Neither can be escaped.
 const SEPARATORS: [char; 2] = ['=', ':'];
 
 /// A JVM or a native library may not load without these.
 const LIBRARY_VARIABLES: [&str; 2] = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
 
-/// How often a JVM that was killed from outside is started in all.
+/// The most attempts at something whose JVM keeps being killed from outside, as by the kernel when
+/// memory is short.
 pub const MOST_STARTS: u32 = 5;
 
 /// The start of the option with which a JVM stands still until a debugger attaches.
@@ -37,20 +39,22 @@ pub const AWAIT_DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,su
 pub struct Launcher {
     jdk: Jdk,
     folder: PrivateFolder,
-    /// Holds the agent instead, if the JVM would cut an option inside the path of the other.
+    /// Holds the agent instead of `folder`, if the path of that has one of the [`SEPARATORS`].
     agent_folder: Option<PrivateFolder>,
 }
 
-/// By default a JVM has the agent alone, an empty folder of its own, and a free port.
+/// Where a JVM runs. By default it has only the agent on its class path, an empty working folder,
+/// and a free port.
 #[derive(Clone, Copy, Default)]
 pub struct Placement<'a> {
-    /// Where a driver runs.
+    /// The working folder, for a driver.
     pub folder: Option<&'a Path>,
     pub port: Option<&'a Port>,
     /// The JVM's class path. If there is one, the agent is on the boot class path instead.
     pub program: Option<&'a [String]>,
 }
 
+/// The error for a temporary file that cannot be written.
 pub fn no_room(error: &io::Error) -> anyhow::Error {
     setup_error(
         format!("cannot write to the temporary folder {}: {error}", env::temp_dir().display()),
@@ -145,9 +149,9 @@ impl Launcher {
         };
         let (scratch, log) = self.scratch_and_log().map_err(|error| no_room(&error))?;
         locale::use_utf_8(&mut command);
-        command.args(OPTIONS).arg(format!("-Djmlfuzz.parent={}", std::process::id()));
+        command.args(OPTIONS).arg(format!("-D{}={}", Names::PARENT_PROPERTY, std::process::id()));
         command.args(guard::scratch_options(scratch.path()));
-        command.args(placement.folder.map(|_| guard::FOR_DRIVER));
+        command.args(placement.folder.map(|_| format!("-D{}=true", Names::DRIVER_PROPERTY)));
         let _files = option_files::add(&mut command, options, self.folder())
             .map_err(|error| no_room(&error))?;
         if let Some(program) = placement.program {
@@ -169,6 +173,8 @@ impl Launcher {
             let cause = format!("cannot start {}: {error}", self.jdk.java().display());
             setup_error(cause, "run `jmlfuzz doctor`")
         })?;
+        // The options may hold a password, and so stay out of the log.
+        tracing::debug!(pid = child.id(), main_class, "started a JVM");
         let is_debugged = options.iter().any(|option| option.starts_with(AWAIT_DEBUGGER));
         Process::new(child, log, scratch).connect(port, is_debugged)
     }
@@ -183,8 +189,8 @@ impl Launcher {
 /// For a JVM that ends before the optimising compiler would pay.
 pub const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
 
-/// The option for the collector that starts fastest and has the cheapest barriers. None if some of
-/// these options has chosen one, since the JVM refuses two.
+/// The option for the collector that starts fastest and has the cheapest barriers. None if the
+/// given options already choose a collector, since the JVM refuses two.
 pub fn serial_collector(jvm_args: &[String]) -> Option<&'static str> {
     let mut options = jvm_args.iter().flat_map(|options| options.split_whitespace());
     (!options.any(|option| option.starts_with("-XX:+Use") && option.ends_with("GC")))

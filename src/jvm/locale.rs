@@ -17,8 +17,8 @@ static SUBSTITUTE: LazyLock<Option<&str>> = LazyLock::new(|| {
     UTF_8_LOCALES.into_iter().find(|name| encoding_of(name).as_deref() == Some(UTF_8))
 });
 
-/// For a tool of the user's that runs on a JVM. It keeps any encoding that the user has chosen, since
-/// a build may read its sources in that, and gets UTF-8 in the place of ASCII.
+/// Gives a tool such as Maven a UTF-8 locale in the place of an ASCII one. Any other encoding that
+/// the user has chosen is kept, since the build may read its sources in that encoding.
 pub fn allow_any_name(command: &mut Command) -> &mut Command {
     if INHERITED.is_none() || *INHERITED == encoding_of("C") {
         use_utf_8(command);

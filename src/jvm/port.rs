@@ -8,13 +8,14 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
-/// When more than these have connected and said nothing, the oldest is dropped.
+/// Any local process can connect. When more than this many have connected and said nothing, the
+/// oldest is dropped.
 const MOST_STRANGERS: usize = 64;
 
 pub struct Port(TcpListener);
 
 impl Port {
-    /// 0 takes a free one.
+    /// The number 0 takes any free port.
     pub fn open(number: u16) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, number));
         let listener = listener.and_then(|it| it.set_nonblocking(true).map(|()| it));
@@ -34,17 +35,17 @@ impl Port {
         Ok(self.0.local_addr()?.port())
     }
 
-    /// With a new secret, which only one JVM will be told.
-    pub(super) fn door(&self) -> io::Result<Door<'_>> {
+    /// Starts to wait for one JVM, with a new secret that only this JVM will be told.
+    pub(super) fn handshake(&self) -> io::Result<Handshake<'_>> {
         let mut bytes = [0; 16];
         File::open("/dev/urandom")?.read_exact(&mut bytes)?;
         let secret = format!("{:032x}", u128::from_le_bytes(bytes));
         let greeting = Request::new().text(&secret).framed().to_vec();
-        Ok(Door { listener: &self.0, secret, greeting, callers: VecDeque::new() })
+        Ok(Handshake { listener: &self.0, secret, greeting, callers: VecDeque::new() })
     }
 }
 
-pub(super) struct Door<'a> {
+pub(super) struct Handshake<'a> {
     listener: &'a TcpListener,
     /// Thirty-two hexadecimal digits.
     pub secret: String,
@@ -52,8 +53,9 @@ pub(super) struct Door<'a> {
     callers: VecDeque<TcpStream>,
 }
 
-impl Door<'_> {
-    /// The connection that has given the secret, if one has yet. A silent one delays no other.
+impl Handshake<'_> {
+    /// The connection that has given the secret, if any has yet. This never blocks, so a silent
+    /// connection delays no other.
     pub fn admit(&mut self) -> io::Result<Option<TcpStream>> {
         if let Ok((caller, _)) = self.listener.accept() {
             caller.set_nonblocking(true)?;
@@ -88,7 +90,8 @@ mod tests {
     #[test]
     fn only_the_secret_gets_in_however_many_strangers_wait() {
         let port = Port::open(0).unwrap();
-        let (earlier, mut door) = (port.door().unwrap().greeting, port.door().unwrap());
+        let (earlier, mut handshake) =
+            (port.handshake().unwrap().greeting, port.handshake().unwrap());
         let call = |words: &[u8]| {
             let mut stream = TcpStream::connect(port.0.local_addr().unwrap()).unwrap();
             stream.write_all(words).unwrap();
@@ -96,9 +99,10 @@ mod tests {
         };
         let mut strangers = vec![call(&earlier), call(&[0xff; 4])];
         strangers.extend((0..MOST_STRANGERS + 5).map(|_| call(&[])));
-        assert!((0..2 * strangers.len()).all(|_| door.admit().unwrap().is_none()));
-        let child = call(&door.greeting);
-        let admitted = std::iter::repeat_with(|| door.admit().unwrap()).flatten().next().unwrap();
+        assert!((0..2 * strangers.len()).all(|_| handshake.admit().unwrap().is_none()));
+        let child = call(&handshake.greeting);
+        let admitted =
+            std::iter::repeat_with(|| handshake.admit().unwrap()).flatten().next().unwrap();
         assert_eq!(admitted.peer_addr().unwrap(), child.local_addr().unwrap());
     }
 }

@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 const PREFIX: &str = "jmlfuzz-";
 
-/// Locked for as long as the folder is in use. It names the host, whose locks others may not see.
+/// This file is locked for as long as its folder is in use. It holds the name of the host, because
+/// on a network file system one host may not see the locks of another.
 const OWNER_FILE: &str = ".jmlfuzz-owner";
 
 pub struct PrivateFolder {
@@ -38,6 +39,7 @@ impl PrivateFolder {
     }
 }
 
+/// Removes the folders that killed runs of this user have left on this host.
 fn sweep(parent: &Path, user: u32) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let is_ours = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())

@@ -1,13 +1,26 @@
-//! The messages between this process and the agent: a length, then big-endian fields.
+//! The bytes of a message between this process and the agent: a length, then big-endian fields.
+//! The agent's `link` package is the other side.
 
-use anyhow::{Result, ensure};
+use super::Field;
+use anyhow::{Context, Result, ensure};
 use bytes::{Buf, BufMut, Bytes};
+use serde::de::DeserializeOwned;
 
 pub struct Request(Vec<u8>);
 
 impl Request {
     pub fn new() -> Self {
         Self(vec![0; 4])
+    }
+
+    /// Starts with a command, or with a message if the JVM expects only one kind.
+    pub fn of(first: &impl Field) -> Self {
+        Self::new().with(first)
+    }
+
+    pub fn with(mut self, next: &impl Field) -> Self {
+        next.write(&mut self);
+        self
     }
 
     pub fn integer(&mut self, value: u32) -> &mut Self {
@@ -33,6 +46,7 @@ impl Request {
         values.iter().fold(self, |request, value| request.text(value))
     }
 
+    /// The bytes to send, with their length in front.
     pub fn framed(&mut self) -> &[u8] {
         let length = self.0.len() as u32 - 4;
         self.0[..4].copy_from_slice(&length.to_be_bytes());
@@ -64,6 +78,11 @@ impl Reply {
         let length = self.count()?;
         ensure!(length <= self.0.remaining(), "a reply from the agent ends inside a string");
         Ok(String::from_utf8_lossy(&self.0.split_to(length)).into_owned())
+    }
+
+    /// Reads a reply that is one JSON text, as all are that are not on the path of a batch.
+    pub fn json<T: DeserializeOwned>(&mut self) -> Result<T> {
+        serde_json::from_str(&self.text()?).context("cannot read the agent's reply")
     }
 
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {

@@ -55,7 +55,7 @@ pub struct Rac<'a> {
 }
 
 struct Compiled {
-    checker_setup: Setup,
+    setup: Setup,
     /// Set if OpenJML has a JDK of its own, which must then run the classes.
     launcher: Option<Launcher>,
     _workspace: Workspace,
@@ -106,18 +106,16 @@ impl<'a> Rac<'a> {
         if !compilation.succeeded {
             return Err(diagnostics::compile_failure(&compilation.output, &workspace.copies));
         }
-        let checker_setup =
-            Setup::new(&workspace, &openjml.runtime_jar, libraries, callers, options);
+        let setup = Setup::new(&workspace, &openjml.runtime_jar, libraries, callers, options);
         let own_launcher = openjml.jdk.clone().map(Launcher::new).transpose()?;
-        let mut process =
-            Process::start(own_launcher.as_ref().unwrap_or(launcher), &checker_setup)?;
-        let refusals = process.prepare(&checker_setup, &workspace.class_names())?;
+        let mut process = Process::start(own_launcher.as_ref().unwrap_or(launcher), &setup)?;
+        let refusals = process.prepare(workspace.class_names())?;
 
         let mut notes = diagnostics::unrunnable_clauses(&compilation.output, &workspace.copies);
         notes.extend(diagnostics::refusal_notes(&refusals, &workspace.copies));
         notes.sort();
         notes.dedup();
-        let compiled = Compiled { checker_setup, launcher: own_launcher, _workspace: workspace };
+        let compiled = Compiled { setup, launcher: own_launcher, _workspace: workspace };
         Ok((Self { process: Some(process), compiled, launcher, per_input }, notes))
     }
 
@@ -166,7 +164,7 @@ impl<'a> Rac<'a> {
     fn start(&self) -> Result<Process> {
         Process::start(
             self.compiled.launcher.as_ref().unwrap_or(self.launcher),
-            &self.compiled.checker_setup,
+            &self.compiled.setup,
         )
     }
 }

@@ -35,9 +35,8 @@ impl OpenJml {
         workspace.add(name, &CANARY.replace("package jmlfuzz.rac;", ""), name)?;
 
         let compiler = probe(&installation, &workspace)?;
-        let checker_setup =
-            Setup::new(&workspace, &installation.runtime_jar, &[], Vec::new(), Vec::new());
-        if let Some(fault) = canary_fault(&mut Process::start(&launcher, &checker_setup)?)? {
+        let setup = Setup::new(&workspace, &installation.runtime_jar, &[], Vec::new(), Vec::new());
+        if let Some(fault) = canary_fault(&mut Process::start(&launcher, &setup)?)? {
             return Err(setup_error(
                 format!("the OpenJML in {} does not work: {fault}", installation.home.display()),
                 "use the jmlruntime.jar of the same release; if `openjml-java` is missing, set JAVA_HOME to a JDK as new as OpenJML's",

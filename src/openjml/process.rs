@@ -3,26 +3,68 @@
 use super::Verdict;
 use super::caller::Caller;
 use super::workspace::{CLASSES, Workspace};
-use crate::jvm::{Jvm, Launcher, Reply, Request, serial_collector};
+use crate::jvm::{
+    Jvm, Launcher, Reply, Request, message, serial_collector, shared_constants, shared_enum,
+};
 use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
 use std::path::Path;
 use std::time::{Duration, Instant};
-
-const PREPARE: u32 = 0;
-const RUN_MAIN: u32 = 1;
-const JUDGE: u32 = 2;
-
-const ACCEPTED: i32 = 0;
-const REJECTED: i32 = 1;
-const UNUSABLE: i32 = 2;
-
-const VALID: i32 = -1;
 
 /// After this long without an answer, a JVM counts as stuck. It allows for a first input, which
 /// also loads classes, on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// The heap is limited, since a constructor may allocate as much as a fuzzed number says.
 const HEAP: &str = "-Xmx512m";
+
+message! {
+    /// The first request that the JVM gets.
+    struct RacSetup {
+        /// The folder of the compiled classes comes first.
+        class_path: Vec<String>,
+        callers: Vec<CallerSetup>,
+    }
+}
+
+message! {
+    /// A generated class that calls one callable.
+    struct CallerSetup {
+        /// The hash by which encoded inputs name the callable.
+        signature: u32,
+        class_name: String,
+        callee: String,
+        descriptor: String,
+    }
+}
+
+shared_enum! {
+    /// The first field of each later request.
+    enum RacCommand {
+        /// Change the class files on disk. The names of all classes follow.
+        Prepare,
+        /// Run a `main`. A `RunMain` follows.
+        RunMain,
+        /// Judge encoded inputs. They follow as texts, with one character for each byte.
+        Judge,
+    }
+}
+
+message! {
+    /// A class with a `main`, and the arguments for it.
+    struct RunMain {
+        class_name: String,
+        arguments: Vec<String>,
+    }
+}
+
+shared_constants! {
+    /// Two special verdicts on an input. Any other is the number of calls before the invalid one,
+    /// counting each repetition of a call.
+    struct RacVerdict {
+        const VALID: i32 = -1;
+        const UNKNOWN: i32 = -2;
+    }
+}
 
 /// What each JVM for the same compiled classes is started with.
 pub struct Setup {
@@ -47,7 +89,8 @@ impl Setup {
 }
 
 /// How a `main` ended.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(tag = "answer", content = "error", rename_all = "lowercase")]
 pub enum Answer {
     Accepted,
     Rejected,
@@ -56,6 +99,7 @@ pub enum Answer {
 }
 
 /// A method whose code the JVM's verifier refuses.
+#[derive(Deserialize)]
 pub struct Refusal {
     /// The path of its file below the source folder, such as `shop/Till.java`.
     pub source: String,
@@ -67,44 +111,33 @@ pub struct Refusal {
 pub struct Process(Jvm);
 
 impl Process {
-    pub fn start(launcher: &Launcher, checker_setup: &Setup) -> Result<Self> {
-        let own =
-            serial_collector(&checker_setup.options).into_iter().chain([HEAP]).map(String::from);
-        let options: Vec<_> = own.chain(checker_setup.options.iter().cloned()).collect();
+    pub fn start(launcher: &Launcher, setup: &Setup) -> Result<Self> {
+        let own = serial_collector(&setup.options).into_iter().chain([HEAP]).map(String::from);
+        let options: Vec<_> = own.chain(setup.options.iter().cloned()).collect();
         let mut jvm = launcher.start("jmlfuzz.rac.RacMain", &options)?;
-        let mut setup = Request::new();
-        setup.texts(&checker_setup.class_path).count(checker_setup.callers.len());
-        for caller in &checker_setup.callers {
-            setup.integer(caller.signature).text(&caller.class);
-        }
-        jvm.ask(&mut setup)?;
+        let describe = |caller: &Caller| CallerSetup {
+            signature: caller.signature,
+            class_name: caller.class.clone(),
+            callee: caller.callee.clone(),
+            descriptor: caller.descriptor.clone(),
+        };
+        let callers = setup.callers.iter().map(describe).collect();
+        jvm.ask(&mut Request::of(&RacSetup { class_path: setup.class_path.clone(), callers }))?;
         Ok(Self(jvm))
     }
 
     /// Changes the class files on disk, once for all JVMs. Each caller gets a barrier that can stop
     /// it before its call. Each method that the verifier refuses is disabled, so that the rest of
     /// its class can load.
-    pub fn prepare(&mut self, checker_setup: &Setup, classes: &[String]) -> Result<Vec<Refusal>> {
-        let mut request = Request::new();
-        request.integer(PREPARE).count(checker_setup.callers.len());
-        for caller in &checker_setup.callers {
-            request.text(&caller.class).text(&caller.callee).text(&caller.descriptor);
-        }
-        self.0.ask(request.texts(classes))?.list(|reply| {
-            Ok(Refusal { source: reply.text()?, class: reply.text()?, line: reply.count()? })
-        })
+    pub fn prepare(&mut self, classes: Vec<String>) -> Result<Vec<Refusal>> {
+        self.0.ask(&mut Request::of(&RacCommand::Prepare).with(&classes))?.json()
     }
 
     /// `None` if the JVM is stuck or dead.
     pub fn run_main(&mut self, class: &str, arguments: &[String]) -> Result<Option<Answer>> {
-        let reply = self.exchange(Request::new().integer(RUN_MAIN).text(class).texts(arguments))?;
-        let Some(mut reply) = reply else { return Ok(None) };
-        Ok(Some(match reply.integer()? {
-            ACCEPTED => Answer::Accepted,
-            REJECTED => Answer::Rejected,
-            UNUSABLE => Answer::Unusable(reply.text()?),
-            other => bail!("the agent gave the unknown answer {other}"),
-        }))
+        let run = RunMain { class_name: class.to_owned(), arguments: arguments.to_vec() };
+        let reply = self.exchange(&mut Request::of(&RacCommand::RunMain).with(&run))?;
+        reply.map(|mut reply| reply.json()).transpose()
     }
 
     /// The verdicts on the first inputs: at least one, but not all if they are slow. `None` if the
@@ -112,13 +145,14 @@ impl Process {
     pub fn judge(&mut self, inputs: &[&[u8]]) -> Result<Option<Vec<Verdict>>> {
         let as_text = |input: &&[u8]| input.iter().copied().map(char::from).collect();
         let texts: Vec<String> = inputs.iter().map(as_text).collect();
-        let reply = self.exchange(Request::new().integer(JUDGE).texts(&texts))?;
+        let reply = self.exchange(&mut Request::of(&RacCommand::Judge).with(&texts))?;
         let Some(mut reply) = reply else { return Ok(None) };
         let verdicts = reply.list(|reply| {
             Ok(match reply.integer()? {
-                VALID => Verdict::Valid,
+                RacVerdict::VALID => Verdict::Valid,
                 call @ 0.. => Verdict::Invalid { call: call as usize },
-                _ => Verdict::Unknown,
+                RacVerdict::UNKNOWN => Verdict::Unknown,
+                other => bail!("the agent gave the unknown verdict {other}"),
             })
         })?;
         ensure!(

@@ -133,7 +133,7 @@ fn project_is_rejected_only_by_entry_check_or_exception(home: &Path, openjml: &O
     assert!(cause_of(rac.accepts_arguments("Absent", &[])).contains("ClassNotFound"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files.len());
 
-    let classes = PathBuf::from(&rac.compiled.checker_setup.class_path[0]);
+    let classes = PathBuf::from(&rac.compiled.setup.class_path[0]);
     let installation = Installation::find(Some(home)).unwrap();
     for (word, status) in [("5", 0), ("0", 1)] {
         let arguments = ["JMLDriver".into(), word.into()];

@@ -1,11 +1,6 @@
-//! Encoded inputs, each after its length.
+//! A batch: encoded inputs, each after its length, as the worker reads them from shared memory.
 
-use super::protocol::TAKE_TAPPED_CALLS;
-use super::{BatchResult, Budget, Mode, Worker};
 use crate::input::{CallTable, Family, Input};
-use crate::jvm::Request;
-use anyhow::Result;
-use std::time::Instant;
 
 /// A batch is full at this size, well within the processor's caches. One more input may overshoot.
 pub const FULL_BYTES: usize = 256 << 10;
@@ -15,18 +10,18 @@ pub struct Batch {
     bytes: Vec<u8>,
     /// Where each input's encoding starts, and how many calls it has.
     inputs: Vec<(u32, u32)>,
-    /// The inputs themselves, where getting them back would take a parser.
+    /// The inputs themselves, if they hold derivation trees. Getting those back would take a parser.
     with_trees: Vec<Input>,
     /// Tells the worker which batches are alike in the static state that they write.
     pub(super) unit: usize,
     /// Whether its inputs are mostly one call each.
-    pub(super) are_alone: bool,
-    /// The comparison whose nearest operands are wanted.
+    pub(super) are_lone_calls: bool,
+    /// The comparison for which the input with the nearest operands is wanted.
     pub goal: Option<i32>,
 }
 
 impl Batch {
-    /// Holds the first of some inputs, as many as fit.
+    /// A batch of as many of the inputs as fit, from the first on.
     pub fn of(table: &CallTable, inputs: &[Input]) -> Self {
         let mut batch = Self::default();
         for input in inputs {
@@ -37,7 +32,7 @@ impl Batch {
         batch
     }
 
-    /// Tells whether the input is small enough to be added.
+    /// Adds an input, unless its encoding is too large. Tells whether it was added.
     pub fn push(&mut self, table: &CallTable, input: &Input) -> bool {
         let start = self.bytes.len() + 4;
         self.bytes.extend_from_slice(&[0; 4]);
@@ -56,7 +51,7 @@ impl Batch {
         true
     }
 
-    /// For a driver.
+    /// Adds a driver's input.
     pub fn push_bytes(&mut self, table: &CallTable, bytes: &[u8]) {
         let start = self.bytes.len() + 4;
         self.bytes.extend_from_slice(&[0; 4]);
@@ -68,7 +63,7 @@ impl Batch {
         self.belong_to(table);
     }
 
-    /// Adds at most so many of a family, whose inputs have that many calls.
+    /// Adds at most `most` inputs of a family. Each of them has `calls` calls.
     pub fn push_family(&mut self, table: &CallTable, family: &Family, calls: usize, most: usize) {
         let (start, stride) = (self.bytes.len(), 4 + family.base.len());
         let count = family.words.len().min(most).min((FULL_BYTES - start).div_ceil(stride));
@@ -93,7 +88,7 @@ impl Batch {
 
     fn belong_to(&mut self, table: &CallTable) {
         self.unit = 2 * table.callables[0].index + usize::from(table.is_chained);
-        self.are_alone = !table.is_chained;
+        self.are_lone_calls = !table.is_chained;
     }
 
     /// The index in the program of its unit's first callable.
@@ -101,7 +96,7 @@ impl Batch {
         self.unit / 2
     }
 
-    /// One of its inputs, to be run again.
+    /// A batch with just one of these inputs.
     pub(super) fn only(&self, index: usize) -> Self {
         let encoded = self.encoded(index);
         Self {
@@ -147,35 +142,4 @@ impl Batch {
 
 fn overwrite<const SIZE: usize>((bytes, word): (&mut [u8], u64)) {
     bytes[..SIZE].copy_from_slice(&word.to_le_bytes()[..SIZE]);
-}
-
-impl Worker<'_> {
-    /// As JSON, the calls that a tapped driver has made since the last time of asking. None if the
-    /// JVM was lost.
-    pub fn take_tapped_calls(&mut self) -> Result<Option<String>> {
-        let Some(jvm) = &mut self.jvm else { return Ok(None) };
-        jvm.ask(Request::new().integer(TAKE_TAPPED_CALLS))?.text().map(Some)
-    }
-
-    /// Like [`Self::run`]. A lost JVM cannot tell which of the earlier calls of its input were valid,
-    /// so those are run once more.
-    pub fn run_inputs(
-        &mut self,
-        table: &CallTable,
-        batch: &Batch,
-        mode: Mode,
-        budget: Budget,
-        stop_at: Option<Instant>,
-    ) -> Result<BatchResult> {
-        let mut result = self.run(batch, mode, budget, stop_at)?;
-        if let (true, [outcome]) = (result.is_lost, &mut result.outcomes[..])
-            && let Some(last) = outcome.made.first().filter(|last| last.call > 0)
-        {
-            let mut earlier = batch.input(table, outcome.index);
-            earlier.calls.truncate(last.call);
-            let again = self.run(&Batch::of(table, &[earlier]), Mode::Judge, budget, None)?;
-            outcome.made.splice(..0, again.outcomes.into_iter().flat_map(|outcome| outcome.made));
-        }
-        Ok(result)
-    }
 }

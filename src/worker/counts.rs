@@ -1,9 +1,28 @@
-//! What the search has done with each conjunct and each callable. The agent's `Counts` and `Shared`
-//! are the other side.
+//! What the search has done with each conjunct and each callable. The counts lie in the shared
+//! memory, so that they outlive a JVM.
+
+use crate::jvm::shared_constants;
+
+shared_constants! {
+    /// The index of each count among those of one conjunct, or among those of one callable.
+    struct CountIndex {
+        const JUDGED: usize = 0;
+        const FAILED: usize = 1;
+        const CUT: usize = 2;
+        const REJECTED: usize = 3;
+        const ENTERED: usize = 4;
+        const PER_CONJUNCT: usize = 5;
+        const INVALID_CALLS: usize = 0;
+        const VALID_CALLS: usize = 1;
+        /// Those of the valid calls that the guard ended.
+        const BLOCKED_CALLS: usize = 2;
+        const PER_CALLABLE: usize = 3;
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct SiteCounts {
-    /// How often it gave a verdict.
+    /// How often the conjunct was evaluated to the end.
     pub judged: u64,
     /// How many of those were false or undefined.
     pub failed: u64,
@@ -17,11 +36,16 @@ pub struct SiteCounts {
 }
 
 impl SiteCounts {
-    pub(super) const BYTES: usize = 5 * size_of::<u64>();
+    pub(super) const BYTES: usize = CountIndex::PER_CONJUNCT * size_of::<u64>();
 
     pub(super) fn read(bytes: &[u8; Self::BYTES]) -> Self {
-        let [judged, failed, cut, rejected, entered] = words(bytes);
-        Self { judged, failed, cut, rejected, entered }
+        Self {
+            judged: word(bytes, CountIndex::JUDGED),
+            failed: word(bytes, CountIndex::FAILED),
+            cut: word(bytes, CountIndex::CUT),
+            rejected: word(bytes, CountIndex::REJECTED),
+            entered: word(bytes, CountIndex::ENTERED),
+        }
     }
 
     pub fn add(&mut self, other: Self) {
@@ -35,7 +59,7 @@ impl SiteCounts {
 
 #[derive(Clone, Copy, Default)]
 pub struct Calls {
-    /// Those whose precondition was asked for.
+    /// The calls whose precondition was evaluated.
     pub all: u64,
     /// Those of them that were made, and that the guard did not end.
     pub valid: u64,
@@ -43,10 +67,12 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub(super) const BYTES: usize = 3 * size_of::<u64>();
+    pub(super) const BYTES: usize = CountIndex::PER_CALLABLE * size_of::<u64>();
 
     pub(super) fn read(bytes: &[u8; Self::BYTES]) -> Self {
-        let [invalid, made, blocked] = words(bytes);
+        let invalid = word(bytes, CountIndex::INVALID_CALLS);
+        let made = word(bytes, CountIndex::VALID_CALLS);
+        let blocked = word(bytes, CountIndex::BLOCKED_CALLS);
         Self { all: invalid + made, valid: made.saturating_sub(blocked), blocked }
     }
 
@@ -57,6 +83,6 @@ impl Calls {
     }
 }
 
-fn words<const COUNT: usize>(bytes: &[u8]) -> [u64; COUNT] {
-    std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]))
+fn word(bytes: &[u8], index: usize) -> u64 {
+    u64::from_le_bytes(bytes.as_chunks().0[index])
 }

@@ -1,4 +1,5 @@
-//! JaCoCo's counters. The agent's `BranchCounter` is the other side.
+//! JaCoCo's counters. The agent's `BranchCounter` writes them as JSON, and `details.json` stores
+//! them in the same form.
 
 use crate::jvm::Reply;
 use anyhow::Result;
@@ -35,7 +36,7 @@ pub struct ClassCoverage {
     pub is_measured: bool,
     pub counters: Counters,
     pub methods: Vec<MethodCoverage>,
-    /// Those with code, by their numbers.
+    /// The lines that have code, by their numbers.
     pub lines: BTreeMap<usize, LineCoverage>,
 }
 
@@ -54,49 +55,22 @@ pub struct LineCoverage {
 }
 
 impl ClassCoverage {
+    /// The old way to read one class, for the fuzz target.
+    #[cfg(any(test, fuzzing))]
     pub fn read(reply: &mut Reply) -> Result<Self> {
-        let mut class = Self {
-            name: reply.text()?,
-            source: Some(reply.text()?).filter(|name| !name.is_empty()),
-            is_measured: reply.flag()?,
-            counters: Counters::read(reply)?,
-            methods: reply.list(MethodCoverage::read)?,
-            lines: BTreeMap::new(),
-        };
-        while reply.flag()? {
-            let number = reply.count()?;
-            let (instructions, branches) = (Counter::read(reply)?, Counter::read(reply)?);
-            class.lines.insert(number, LineCoverage { instructions, branches });
+        reply.json()
+    }
+
+    pub fn read_all(reply: &mut Reply) -> Result<Vec<Self>> {
+        #[derive(Deserialize)]
+        struct Coverage {
+            classes: Vec<ClassCoverage>,
         }
-        Ok(class)
+        Ok(reply.json::<Coverage>()?.classes)
     }
 
     pub fn package(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(package, _)| package)
-    }
-}
-
-impl MethodCoverage {
-    fn read(reply: &mut Reply) -> Result<Self> {
-        Ok(Self {
-            name: reply.text()?,
-            descriptor: reply.text()?,
-            line: usize::try_from(reply.integer()?).ok(),
-            counters: Counters::read(reply)?,
-        })
-    }
-}
-
-impl Counters {
-    fn read(reply: &mut Reply) -> Result<Self> {
-        Ok(Self {
-            instructions: Counter::read(reply)?,
-            branches: Counter::read(reply)?,
-            lines: Counter::read(reply)?,
-            complexity: Counter::read(reply)?,
-            methods: Counter::read(reply)?,
-            classes: Counter::read(reply)?,
-        })
     }
 }
 
@@ -114,10 +88,6 @@ impl Sum for Counters {
 }
 
 impl Counter {
-    fn read(reply: &mut Reply) -> Result<Self> {
-        Ok(Self { missed: reply.count()? as u32, covered: reply.count()? as u32 })
-    }
-
     pub fn total(self) -> u64 {
         u64::from(self.missed) + u64::from(self.covered)
     }

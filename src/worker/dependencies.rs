@@ -3,7 +3,8 @@
 
 use crate::input::Dictionary;
 use crate::jvm::no_room;
-use crate::note::{Note, NoteKind};
+use crate::note::WorkerNote;
+use crate::note::worker::NoProbes;
 use crate::sync::lock;
 use anyhow::{Context, Result};
 use memmap2::MmapRaw;
@@ -14,10 +15,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The counters that follow the program's own. A library of the size of Guava needs a tenth.
+/// How many counters are set aside for dependencies, after the program's own. A library of the size
+/// of Guava needs a tenth of them.
 const COUNTERS: usize = 1 << 19;
 
-/// Of the registry, with a word for each class.
+/// The size of the registry, which has eight bytes for each class.
 const REGISTRY_BYTES: usize = 8 << 16;
 
 /// The constants in a class's code, as the agent lists them.
@@ -36,8 +38,9 @@ impl Constants {
     }
 }
 
+/// The classes that a worker has loaded since it was last asked.
 #[derive(Deserialize)]
-struct News {
+pub(super) struct LoadedClasses {
     has_own_loader: bool,
     classes: Vec<LoadedClass>,
 }
@@ -51,11 +54,11 @@ struct LoadedClass {
     constants: Constants,
     /// The methods that have no room for probes.
     too_large: Vec<String>,
-    /// Why the whole class has none.
-    left_alone: Option<String>,
+    /// Why the whole class has no probes.
+    left_alone: Option<NoProbes>,
 }
 
-/// Shared by all workers.
+/// What is known of the classes of dependencies. All workers share it.
 #[derive(Default)]
 pub struct Dependencies {
     /// The file in which the workers agree on the counters of each class.
@@ -75,7 +78,7 @@ struct Loaded {
 }
 
 impl Dependencies {
-    /// Without libraries, nothing is set aside. The folder is for the registry.
+    /// Creates the registry in `folder`. Without libraries, no counters are set aside.
     pub fn among(libraries: &[String], folder: &Path) -> Result<Self> {
         if libraries.is_empty() {
             return Ok(Self::default());
@@ -97,7 +100,7 @@ impl Dependencies {
         if self.registry.is_some() { COUNTERS } else { 0 }
     }
 
-    /// How many of those some class has.
+    /// How many of the counters that are set aside have been given to a class.
     pub(super) fn counters_taken(&self) -> usize {
         self.registry.as_ref().map_or(0, |(_, map)| {
             // SAFETY: the map starts on a page, and all processes change this word atomically.
@@ -106,9 +109,7 @@ impl Dependencies {
         })
     }
 
-    /// Takes in what a worker says of the classes that it has loaded.
-    pub(super) fn record(&self, json: &str) -> Result<()> {
-        let news: News = serde_json::from_str(json).context("cannot read the agent's classes")?;
+    pub(super) fn record(&self, news: LoadedClasses) {
         let loaded = &mut *lock(&self.loaded);
         loaded.has_own_loader |= news.has_own_loader;
         for class in news.classes {
@@ -119,11 +120,10 @@ impl Dependencies {
                 loaded.classes.push(class);
             }
         }
-        Ok(())
     }
 
-    /// Whether a class loader of theirs has been seen to define the program's classes. It may find
-    /// the agent only if it is instrumented itself.
+    /// Whether a class loader in a dependency has been seen to define the program's classes. Such a
+    /// loader may find the agent only if it is instrumented itself.
     pub(super) fn has_own_loader(&self) -> bool {
         lock(&self.loaded).has_own_loader
     }
@@ -148,35 +148,25 @@ impl Dependencies {
         lock(&self.loaded).classes[class].constants.add_to(dictionary);
     }
 
-    /// One for each reason, since a whole library may be left alone for the same.
-    pub(super) fn notes(&self) -> Vec<Note> {
+    /// One note for each reason, since a whole library may go without probes for the same reason.
+    pub(super) fn notes(&self) -> Vec<WorkerNote> {
         let loaded = lock(&self.loaded);
-        let mut by_reason: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        let mut by_reason: BTreeMap<NoProbes, BTreeSet<String>> = BTreeMap::new();
         for class in &loaded.classes {
             if let Some(reason) = &class.left_alone {
-                by_reason.entry(reason).or_default().insert(class.name.clone());
+                by_reason.entry(reason.clone()).or_default().insert(class.name.clone());
             }
             for method in &class.too_large {
-                let names = by_reason.entry("the code is too large for probes").or_default();
+                let names = by_reason.entry(NoProbes::TooLarge).or_default();
                 names.insert(format!("{}#{method}", class.name));
             }
         }
-        let note = |(reason, names): (&str, BTreeSet<String>)| {
-            let first = names.first()?;
-            let subject = match names.len() - 1 {
-                0 => format!("{first} in a dependency does"),
-                more => format!("{first} and {more} more in dependencies do"),
-            };
-            let message = format!("{subject} not guide the search: {reason}");
-            Some(Note::new(NoteKind::Uninstrumented, None, message))
-        };
-        let given_up = loaded.given_up_on.iter().map(|caller| {
-            let message = format!(
-                "dependencies do not guide the search in {caller}: with probes, its calls into \
-                 them take seconds"
-            );
-            Note::new(NoteKind::Uninstrumented, None, message)
+        let without_probes = by_reason.into_iter().filter_map(|(reason, mut names)| {
+            let first = names.pop_first()?;
+            Some(WorkerNote::DependencyWithoutProbes { first, more: names.len(), reason })
         });
-        by_reason.into_iter().filter_map(note).chain(given_up).collect()
+        let given_up = loaded.given_up_on.iter().cloned();
+        let too_slow = given_up.map(|caller| WorkerNote::DependenciesTooSlow { caller });
+        without_probes.chain(too_slow).collect()
     }
 }

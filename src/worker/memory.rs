@@ -3,7 +3,7 @@
 use super::batch::{Batch, FULL_BYTES};
 use super::counts::{Calls, SiteCounts};
 use super::executable::Executable;
-use crate::jvm::{PrivateFolder, no_room};
+use crate::jvm::{PrivateFolder, message, no_room, shared_constants};
 use anyhow::{Context, Result};
 use memmap2::MmapRaw;
 use std::collections::BTreeMap;
@@ -11,16 +11,29 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering};
 use tempfile::NamedTempFile;
 
-/// The words of the header, which are read and written while a batch runs.
-const RUNNING: usize = 0;
-const CALLS_STARTED: usize = 4;
-const STOP: usize = 8;
-const ABANDON: usize = 12;
-const BLOCKED: usize = 16;
-/// Changes with the feedback, of which the agent keeps a copy.
-const FEEDBACK_VERSION: usize = 20;
-const LOADINGS: usize = 24;
-const SET_UPS: usize = 28;
+shared_constants! {
+    /// The offsets of the words at the start of the shared memory. Unlike the rest of that memory,
+    /// both processes use these while a batch runs.
+    struct Header {
+        /// The index of the input that the worker has started last.
+        const RUNNING: usize = 0;
+        /// How many calls of that input have begun. It follows `RUNNING`, so one store resets both.
+        const CALLS_STARTED: usize = 4;
+        /// Set by the Rust process to end the batch after the running input.
+        const STOP: usize = 8;
+        /// The index of an input that the watchdog wants given up.
+        const ABANDON: usize = 12;
+        /// Set while the guard has refused the running input a side effect.
+        const BLOCKED: usize = 16;
+        /// Changes with the feedback, of which the agent keeps a copy.
+        const FEEDBACK_VERSION: usize = 20;
+        /// Changes whenever the worker has dealt with a class of a dependency.
+        const LOADINGS: usize = 24;
+        /// Changes whenever the worker has initialised the class of a callable.
+        const SET_UPS: usize = 28;
+    }
+}
+
 const HEADER_BYTES: usize = 64;
 
 /// Where the system has this folder, its files never touch a disk.
@@ -45,31 +58,39 @@ impl Feedback {
     }
 }
 
-/// Where each part of the file starts.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    pub seen: usize,
-    pub distances: usize,
-    pub counts: usize,
-    pub calls: usize,
-    pub batch: usize,
+message! {
+    /// Where each part of the shared memory starts.
+    #[derive(Clone, Copy)]
+    pub struct MemoryLayout {
+        /// The coverage map: the hit-count buckets that each entry has had.
+        seen: usize,
+        /// How near each conjunct has come to holding.
+        distances: usize,
+        /// The counts of each conjunct.
+        counts: usize,
+        /// The counts of each callable.
+        calls: usize,
+        batch: usize,
+    }
 }
 
 pub struct SharedMemory {
     file: NamedTempFile,
     input_folder: PrivateFolder,
     map: MmapRaw,
-    pub layout: Layout,
+    pub layout: MemoryLayout,
 }
 
 impl SharedMemory {
     pub fn create(executable: &Executable) -> Result<Self> {
-        // Each counter has two entries: one for runs that got through, and one for the others.
+        // Each counter has two entries: one for runs that ended well, and one for runs that threw or
+        // failed. JaCoCo credits no branch to a run that throws before its next probe, so such a run
+        // must not hide a later one that gets through.
         let entries = 2 * (executable.counters + executable.dependencies.capacity());
         let distances = (HEADER_BYTES + entries).next_multiple_of(8);
         let counts = distances + 8 * executable.sites;
         let calls = counts + SiteCounts::BYTES * executable.sites;
-        let layout = Layout {
+        let layout = MemoryLayout {
             seen: HEADER_BYTES,
             distances,
             counts,
@@ -100,10 +121,10 @@ impl SharedMemory {
         self.input_folder.path().join("input")
     }
 
-    /// The entries beyond the counters in use have never been written.
+    /// Only the entries of the counters in use are cleared. The others have never been written.
     pub fn load(&mut self, feedback: &Feedback, counters_in_use: usize) {
-        let Layout { seen, distances, counts, .. } = self.layout;
-        self.word(FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
+        let MemoryLayout { seen, distances, counts, .. } = self.layout;
+        self.word(Header::FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
         let map = self.part(seen, 2 * counters_in_use);
         map.fill(0);
         for (&entry, &buckets) in &feedback.seen {
@@ -118,7 +139,7 @@ impl SharedMemory {
     }
 
     pub fn set_distance(&mut self, site: usize, distance: u64) {
-        self.word(FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
+        self.word(Header::FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
         let distance = i64::try_from(distance).unwrap_or(i64::MAX);
         self.part(self.layout.distances + 8 * site, 8).copy_from_slice(&distance.to_le_bytes());
     }
@@ -131,55 +152,59 @@ impl SharedMemory {
     }
 
     pub fn site_counts(&mut self) -> Vec<SiteCounts> {
-        let Layout { counts, calls, .. } = self.layout;
+        let MemoryLayout { counts, calls, .. } = self.layout;
         self.part(counts, calls - counts).as_chunks().0.iter().map(SiteCounts::read).collect()
     }
 
     pub fn write_batch(&mut self, batch: &Batch) {
         self.part(self.layout.batch, batch.bytes().len()).copy_from_slice(batch.bytes());
-        for (word, value) in
-            [(RUNNING, -1), (STOP, 0), (ABANDON, -1), (CALLS_STARTED, 0), (BLOCKED, 0)]
-        {
+        for (word, value) in [
+            (Header::RUNNING, -1),
+            (Header::STOP, 0),
+            (Header::ABANDON, -1),
+            (Header::CALLS_STARTED, 0),
+            (Header::BLOCKED, 0),
+        ] {
             self.word(word).store(i32::to_le(value), Ordering::Relaxed);
         }
     }
 
     /// The index of the input that the worker last started.
     pub fn running(&self) -> Option<usize> {
-        self.count(RUNNING)
+        self.count(Header::RUNNING)
     }
 
     /// How many calls of that input had begun.
     pub fn calls_started(&self) -> usize {
-        self.count(CALLS_STARTED).unwrap_or(0)
+        self.count(Header::CALLS_STARTED).unwrap_or(0)
     }
 
     /// Whether the guard has refused that input a side effect.
     pub fn is_blocked(&self) -> bool {
-        self.word(BLOCKED).load(Ordering::Relaxed) != 0
+        self.word(Header::BLOCKED).load(Ordering::Relaxed) != 0
     }
 
     /// Changes whenever the worker has dealt with a class of a dependency.
     pub fn loadings(&self) -> i32 {
-        self.word(LOADINGS).load(Ordering::Relaxed)
+        self.word(Header::LOADINGS).load(Ordering::Relaxed)
     }
 
     /// Changes whenever the worker has initialised the class of a callable.
     pub fn set_ups(&self) -> i32 {
-        self.word(SET_UPS).load(Ordering::Relaxed)
+        self.word(Header::SET_UPS).load(Ordering::Relaxed)
     }
 
     pub fn request_stop(&self) {
-        self.word(STOP).store(1, Ordering::Relaxed);
+        self.word(Header::STOP).store(1, Ordering::Relaxed);
     }
 
     /// The last input of the batch that the worker was asked to give up.
     pub fn abandoned(&self) -> Option<usize> {
-        self.count(ABANDON)
+        self.count(Header::ABANDON)
     }
 
     pub fn request_abandon(&self, index: usize) {
-        self.word(ABANDON).store((index as i32).to_le(), Ordering::Relaxed);
+        self.word(Header::ABANDON).store((index as i32).to_le(), Ordering::Relaxed);
     }
 
     fn count(&self, offset: usize) -> Option<usize> {

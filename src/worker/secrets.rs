@@ -5,7 +5,7 @@ use super::Failure;
 /// A shorter value, such as `true` or `8080`, is no secret, and is often part of a text by chance.
 const SHORTEST_SECRET: usize = 6;
 
-/// Conceals them in all that the program has said in a failure.
+/// Conceals those values in a failure's message, and in the values that it shows.
 pub fn conceal(failure: &mut Failure, jvm_args: &[String]) {
     let shown = failure.values.iter_mut().map(|(_, shown)| shown);
     for text in shown.chain([&mut failure.message]) {

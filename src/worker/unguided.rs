@@ -1,99 +1,44 @@
 //! Probes can make a dependency's tight loop ten times as slow. An input that the watchdog has cut
-//! off therefore gets a second try, in a JVM whose dependencies have none.
+//! off therefore gets a second try in an *unguided* JVM, whose dependencies have no probes. This
+//! decides, for each unit, when such tries are worth their time.
 
-use super::{Batch, BatchResult, Budget, Mode, Variant, Worker};
 use crate::interrupt;
-use crate::jvm::Jvm;
-use anyhow::Result;
 use std::collections::HashMap;
-use std::time::Instant;
 
 /// One input that needs a second try says little about the others.
 const LEAST_RESCUES: usize = 2;
 
 #[derive(Default)]
-pub struct Unguided {
-    /// Started when it is first needed. It shares the memory with the usual JVM, and they take turns.
-    pub(super) jvm: Option<Jvm>,
-    by_unit: HashMap<usize, Record>,
+pub struct SecondTries {
+    by_unit: HashMap<usize, Tally>,
 }
 
 #[derive(Default)]
-struct Record {
+struct Tally {
     runs: usize,
-    /// Those that ended only in the second try.
+    /// The runs that ended only in their second try.
     rescued: usize,
     /// Whether a second try has been in vain. Each further hang would then cost twice the time.
     is_hopeless: bool,
 }
 
-impl Record {
-    /// Whether the unit is better off without probes in its dependencies.
-    fn is_heavy(&self) -> bool {
-        self.rescued >= LEAST_RESCUES && 2 * self.rescued >= self.runs
-    }
-}
-
-impl Worker<'_> {
-    pub(super) fn run_with_second_try(
-        &mut self,
-        batch: &Batch,
-        mode: Mode,
-        budget: Budget,
-        stop_at: Option<Instant>,
-    ) -> Result<BatchResult> {
-        if self.unguided.by_unit.get(&batch.unit).is_some_and(Record::is_heavy) {
-            return self.run_unguided(batch, mode, budget, stop_at);
-        }
-        let mut result = self.run_once(batch, mode, budget, stop_at)?;
-        if self.variant != Variant::Checked || self.memory.loadings() == 0 {
-            return Ok(result);
-        }
-        let record = self.unguided.by_unit.entry(batch.unit).or_default();
-        record.runs += result.executed;
-        let may_try = !record.is_hopeless && !interrupt::requested();
-        let Some(place) = self.cut_off(&result).filter(|_| may_try) else { return Ok(result) };
-        let index = result.outcomes[place].index;
-        let mut again = self.run_unguided(&batch.only(index), mode, budget, None)?;
-        let is_rescued = self.cut_off(&again).is_none() && !again.is_lost;
-        let record = self.unguided.by_unit.entry(batch.unit).or_default();
-        record.is_hopeless = !is_rescued;
-        record.rescued += usize::from(is_rescued);
-        if record.is_heavy() {
-            let executable = self.workers.executable;
-            executable.dependencies.give_up_on(&executable.callables[batch.first_callable()].owner);
-        }
-        if is_rescued {
-            for outcome in &mut again.outcomes {
-                outcome.index = index;
-            }
-            result.outcomes.splice(place..=place, again.outcomes);
-        }
-        Ok(result)
+impl SecondTries {
+    /// Whether half of the unit's runs need a second try, so that all should go there at once.
+    pub fn is_better_unguided(&self, unit: usize) -> bool {
+        let is_heavy = |it: &Tally| it.rescued >= LEAST_RESCUES && 2 * it.rescued >= it.runs;
+        self.by_unit.get(&unit).is_some_and(is_heavy)
     }
 
-    /// The place among the outcomes of an input that has failed because the watchdog gave it up.
-    fn cut_off(&self, result: &BatchResult) -> Option<usize> {
-        let abandoned = self.memory.abandoned()?;
-        result.outcomes.iter().position(|outcome| {
-            let mut kinds = outcome.failures.iter().map(|failure| failure.kind);
-            outcome.index == abandoned
-                && kinds.any(|kind| kind.is_overrun() || kind.is_exhaustion())
-        })
+    /// Counts runs with probes, and tells whether one of them may have a second try.
+    pub fn count_runs(&mut self, unit: usize, runs: usize) -> bool {
+        let tally = self.by_unit.entry(unit).or_default();
+        tally.runs += runs;
+        !tally.is_hopeless && !interrupt::requested()
     }
 
-    fn run_unguided(
-        &mut self,
-        batch: &Batch,
-        mode: Mode,
-        budget: Budget,
-        stop_at: Option<Instant>,
-    ) -> Result<BatchResult> {
-        std::mem::swap(&mut self.jvm, &mut self.unguided.jvm);
-        self.variant = Variant::Unguided;
-        let result = self.run_once(batch, mode, budget, stop_at);
-        self.variant = Variant::Checked;
-        std::mem::swap(&mut self.jvm, &mut self.unguided.jvm);
-        result
+    pub fn count_try(&mut self, unit: usize, has_ended: bool) {
+        let tally = self.by_unit.entry(unit).or_default();
+        tally.is_hopeless = !has_ended;
+        tally.rescued += usize::from(has_ended);
     }
 }

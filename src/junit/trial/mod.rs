@@ -4,24 +4,21 @@
 //! Invariant: a body only ever runs in a guarded JVM, which also records the settings that it
 //! reads.
 
+mod messages;
 pub(super) mod seen;
 pub(super) mod settings;
 pub(super) mod stage;
 
 use super::fixtures;
-use crate::jvm::{Jvm, QUICK_JIT, Reply, Request};
+use crate::jvm::{Jvm, QUICK_JIT, Request};
 use crate::note::export::Reach;
 use crate::project::Project;
 use anyhow::Result;
+use messages::{CompileTests, MAIN_CLASS, TapClasses, TestSource, TrialCommand};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use settings::{Settings, Variation};
 use stage::{Ending, Side, Stage};
 use std::collections::{BTreeMap, BTreeSet};
-
-const MAIN_CLASS: &str = "jmlfuzz.export.TrialMain";
-const COMPILE: u32 = 0;
-const TAP: u32 = 1;
 
 /// The class that a body reports to.
 pub const TRIAL: &str = "jmlfuzz.export.Trial";
@@ -109,18 +106,19 @@ impl<'a> Trials<'a> {
                 break;
             }
             let agent = self.project.executable.launcher.agent_jar().to_string_lossy().into_owned();
-            let mut request = Request::new();
-            request.integer(COMPILE).texts(&[class_path(self.project), vec![agent]].concat());
-            request.text(&folder(self.project)).count(left.len());
+            let mut tests = Vec::new();
             for index in left.drain(..) {
                 let (package, name) = (program.package_of(bodies[index].0), name(index));
                 let text = source(self.project, package, &name, throws, &bodies[index].1);
-                request.count(index).text(&name).text(&text);
+                tests.push(TestSource { number: index, simple_name: name.clone(), text });
                 let class = if package.is_empty() { name } else { format!("{package}.{name}") };
                 results[index] =
                     Ok(Probe { class, heading: Heading { throws, lints: BTreeSet::new() } });
             }
-            let Problems { refused, warned } = parse(&mut self.compiler.ask(&mut request)?)?;
+            let class_path = [class_path(self.project), vec![agent]].concat();
+            let compile = CompileTests { class_path, output_folder: folder(self.project), tests };
+            let mut request = Request::of(&TrialCommand::CompileTests).with(&compile);
+            let Problems { refused, warned } = self.compiler.ask(&mut request)?.json()?;
             tracing::debug!(throws, refused = refused.len(), "compiled tests on trial");
             for Warning { number, lint } in warned {
                 if let Ok(probe) = &mut results[number] {
@@ -138,10 +136,14 @@ impl<'a> Trials<'a> {
     /// Makes the `tapped` classes record their uses of the `used` ones. False if they are too large
     /// for that, or read the environment.
     pub fn tap(&mut self, tapped: &[String], used: &[String]) -> Result<bool> {
-        let (executable, mut request) = (&self.project.executable, Request::new());
-        request.integer(TAP).text(&executable.checked_jar).text(&executable.tapped_folder());
-        let reply: serde_json::Value =
-            parse(&mut self.compiler.ask(request.texts(used).texts(tapped))?)?;
+        let executable = &self.project.executable;
+        let mut request = Request::of(&TrialCommand::TapClasses).with(&TapClasses {
+            jar: executable.checked_jar.clone(),
+            output_folder: executable.tapped_folder(),
+            tapped: tapped.to_vec(),
+            used: used.to_vec(),
+        });
+        let reply: serde_json::Value = self.compiler.ask(&mut request)?.json()?;
         Ok(reply["is_tapped"] == true)
     }
 
@@ -233,10 +235,6 @@ impl<'a> Trials<'a> {
         }
         ending
     }
-}
-
-fn parse<T: DeserializeOwned>(reply: &mut Reply) -> Result<T> {
-    Ok(serde_json::from_str(&reply.text()?)?)
 }
 
 fn folder(project: &Project) -> String {

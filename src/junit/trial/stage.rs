@@ -1,12 +1,13 @@
 //! A *stage* is a JVM that runs tests on trial. It is always guarded, whatever the run allowed,
 //! since JUnit will later run the same calls among the user's files.
 
+use super::messages::{ArmGuard, LoadProgram, MAIN_CLASS, Replacement, RunTest, TrialCommand};
 use super::seen::Seen;
 use super::settings::{Kind, Setting, Variation};
-use super::{MAIN_CLASS, class_path, folder, parse};
+use super::{class_path, folder};
 use crate::campaign::STALL;
 use crate::interrupt;
-use crate::jvm::{Jvm, Placement, Request, no_room};
+use crate::jvm::{Jvm, Names, Placement, Request, no_room};
 use crate::note::export::Reach;
 use crate::project::Project;
 use crate::worker::Variant;
@@ -18,16 +19,6 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 /// The requests that the agent's `TrialMain` takes from a stage.
-const LOAD: u32 = 2;
-const RUN: u32 = 3;
-const ARM: u32 = 4;
-
-/// Makes the guard also watch which files a test looks for.
-const FOR_TRIALS: &str = "-Djmlfuzz.trial=true";
-
-/// Has the temporary folder cleared after each test, although the JVM works in another folder.
-const FOR_METHODS: &str = "-Djmlfuzz.driver=false";
-
 /// The two stages' time zones never share a date. The east also has a decimal comma, and a dotless
 /// i.
 const WEST: [&str; 1] = ["-Duser.timezone=Etc/GMT+12"];
@@ -125,11 +116,12 @@ impl<'a> Stage<'a> {
         };
         let started = Instant::now();
         let keeps_waiting = || started.elapsed() < STALL && !interrupt::requested();
-        let reply =
-            jvm.exchange(Request::new().integer(RUN).text(class).flag(is_alone), keeps_waiting)?;
+        let test = RunTest { class_name: class.to_owned(), is_alone };
+        let mut request = Request::of(&TrialCommand::RunTest).with(&test);
+        let reply = jvm.exchange(&mut request, keeps_waiting)?;
         ensure!(!interrupt::requested(), "interrupted before any test was written");
         let ending = if let Some(mut reply) = reply {
-            let mut report: Report = parse(&mut reply)?;
+            let mut report: Report = reply.json()?;
             report.seen.iter_mut().for_each(Seen::sort);
             Ending::Reported(report)
         } else {
@@ -151,15 +143,20 @@ impl<'a> Stage<'a> {
 
     fn reload(&mut self) -> Result<&mut Jvm> {
         let mut jvm = self.jvm.take().map_or_else(|| self.start(), Ok)?;
-        let mut request = Request::new();
-        request.integer(LOAD);
-        request.texts(&[class_path(self.project), vec![folder(self.project)]].concat());
-        self.project.executable.modules.write(&mut request);
-        for kind in [Kind::Variable, Kind::Property] {
+        let replacements = |kind: Kind| {
             let of_kind = self.variation.iter().filter(|(key, _)| key.0 == kind);
-            let pairs = of_kind.flat_map(|((_, name), value)| [name.clone(), value.clone()]);
-            request.texts(&pairs.collect::<Vec<_>>());
-        }
+            let replacement = |((_, name), value): (&(Kind, String), &String)| Replacement {
+                name: name.clone(),
+                value: value.clone(),
+            };
+            of_kind.map(replacement).collect()
+        };
+        let mut request = Request::of(&TrialCommand::LoadProgram).with(&LoadProgram {
+            class_path: [class_path(self.project), vec![folder(self.project)]].concat(),
+            modules: self.project.executable.modules.clone(),
+            variables: replacements(Kind::Variable),
+            properties: replacements(Kind::Property),
+        });
         jvm.ask(&mut request)?;
         Ok(self.jvm.insert(jvm))
     }
@@ -175,13 +172,10 @@ impl<'a> Stage<'a> {
             Side::West => executable.launcher.start_at(placement, MAIN_CLASS, &options),
             Side::East => executable.launcher.start_bare(placement, MAIN_CLASS, &options),
         }?;
-        let journal = self.own_folder.join("journal");
-        jvm.ask(
-            Request::new()
-                .integer(ARM)
-                .text(&journal.to_string_lossy())
-                .flag(!executable.is_guarded),
-        )?;
+        jvm.ask(&mut Request::of(&TrialCommand::ArmGuard).with(&ArmGuard {
+            journal: self.own_folder.join("journal").to_string_lossy().into(),
+            allows_side_effects: !executable.is_guarded,
+        }))?;
         Ok(jvm)
     }
 
@@ -189,9 +183,13 @@ impl<'a> Stage<'a> {
         let executable = &self.project.executable;
         let mut given = executable.options(Variant::Checked);
         let own = if self.side == Side::West { &WEST[..] } else { &EAST };
-        let mut options: Vec<_> =
-            own.iter().chain([&FOR_TRIALS]).map(|&each| each.into()).collect();
-        options.extend(executable.home.is_none().then(|| FOR_METHODS.into()));
+        let mut options: Vec<_> = own.iter().map(|&each| each.into()).collect();
+        options.push(format!("-D{}=true", Names::TRIAL_PROPERTY));
+        if executable.home.is_none() {
+            // The JVM has a working folder of its own, as a driver's has. But its temporary folder
+            // must still be cleared after each test.
+            options.push(format!("-D{}=false", Names::DRIVER_PROPERTY));
+        }
         if !executable.is_guarded {
             options.extend(executable.launcher.guard_options());
         }

@@ -46,8 +46,7 @@ impl Cache {
     pub fn open(folder: &Path) -> io::Result<Self> {
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
         let found = fs::metadata(folder)?;
-        // SAFETY: `geteuid` takes nothing and cannot fail.
-        if found.uid() != unsafe { libc::geteuid() } || found.mode() & 0o077 != 0 {
+        if found.uid() != rustix::process::geteuid().as_raw() || found.mode() & 0o077 != 0 {
             return Err(io::Error::other("other users have access to it"));
         }
         Ok(Self { folder: Some(folder.to_owned()) })

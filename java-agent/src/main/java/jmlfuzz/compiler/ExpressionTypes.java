@@ -22,8 +22,8 @@ import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.link.Json;
-import jmlfuzz.runtime.Failure;
 
 /** Lists what javac knows about each expression in the generated methods of a compilation. */
 final class ExpressionTypes extends TreePathScanner<Void, Boolean> {
@@ -50,13 +50,13 @@ final class ExpressionTypes extends TreePathScanner<Void, Boolean> {
 
     @Override
     public Void visitMethod(MethodTree tree, Boolean generated) {
-        return scan(tree.getBody(), tree.getName().toString().startsWith(Failure.GENERATED));
+        return scan(tree.getBody(), tree.getName().toString().startsWith(Names.GENERATED));
     }
 
     /** The JML in a method's body is typed where it stands, under a label. */
     @Override
     public Void visitLabeledStatement(LabeledStatementTree tree, Boolean generated) {
-        boolean isProbe = tree.getLabel().toString().startsWith(Failure.GENERATED);
+        boolean isProbe = tree.getLabel().toString().startsWith(Names.GENERATED);
         return scan(tree.getStatement(), generated || isProbe);
     }
 

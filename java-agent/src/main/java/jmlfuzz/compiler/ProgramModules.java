@@ -9,10 +9,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jmlfuzz.generated.worker.ModulePath;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Request;
 import jmlfuzz.modules.ModularLoader;
-import jmlfuzz.modules.ModulePath;
 
 /** Makes the module path of a program. {@code src/project/named_modules.rs} is the other side. */
 final class ProgramModules {
@@ -55,7 +55,7 @@ final class ProgramModules {
             return reply;
         }
         ClassLoader jdk = ClassLoader.getPlatformClassLoader();
-        try (ModularLoader classes = new ModularLoader(classPath, ModulePath.NONE, jdk)) {
+        try (ModularLoader classes = new ModularLoader(classPath, ModularLoader.NO_MODULES, jdk)) {
             ModulePath path = modulePath(javac, classes);
             // Whatever the JVM has against these modules is better known before any worker starts.
             new ModularLoader(List.of(), path, jdk).close();

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import jmlfuzz.generated.jvm.Names;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -28,7 +29,11 @@ final class Readers {
             Set.of(System.class, Integer.class, Long.class, Boolean.class);
 
     private static final List<String> FORWARDING_PACKAGES =
-            List.of("jmlfuzz.", "java.lang.invoke.", "java.lang.reflect.", "jdk.internal.reflect.");
+            List.of(
+                    Names.AGENT_PACKAGE,
+                    "java.lang.invoke.",
+                    "java.lang.reflect.",
+                    "jdk.internal.reflect.");
 
     /** Two, since the method that reads may be a helper whose caller compares the value. */
     private static final int MOST_FRAMES = 2;

@@ -7,9 +7,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.ZipFile;
+import jmlfuzz.generated.junit.TapClasses;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.link.Json;
-import jmlfuzz.link.Request;
-import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
@@ -60,11 +60,11 @@ final class TapInserter implements Opcodes {
     }
 
     /** Copies a driver's classes from a jar to a folder, with calls of {@link Tap} added. */
-    static Json insert(Request request) throws IOException {
-        try (ZipFile jar = new ZipFile(request.text())) {
-            Path folder = Path.of(request.text());
-            Set<String> program = new HashSet<>(request.texts());
-            for (String name : request.texts()) {
+    static Json insert(TapClasses request) throws IOException {
+        try (ZipFile jar = new ZipFile(request.jar())) {
+            Path folder = Path.of(request.outputFolder());
+            Set<String> program = new HashSet<>(request.used());
+            for (String name : request.tapped()) {
                 String file = name.replace('.', '/') + ".class";
                 ClassNode type = new ClassNode();
                 new ClassReader(jar.getInputStream(jar.getEntry(file))).accept(type, 0);
@@ -127,7 +127,7 @@ final class TapInserter implements Opcodes {
     }
 
     private static boolean isProgramMember(String owner, String member, Set<String> program) {
-        return program.contains(owner.replace('/', '.')) && !member.startsWith(Failure.GENERATED);
+        return program.contains(owner.replace('/', '.')) && !member.startsWith(Names.GENERATED);
     }
 
     private void tapCall(MethodInsnNode call) {

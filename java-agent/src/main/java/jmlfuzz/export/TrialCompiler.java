@@ -19,8 +19,9 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import jmlfuzz.generated.junit.CompileTests;
+import jmlfuzz.generated.junit.TestSource;
 import jmlfuzz.link.Json;
-import jmlfuzz.link.Request;
 
 /** Compiles candidate tests, each a source of its own, and leaves out those that javac rejects. */
 final class TrialCompiler {
@@ -47,16 +48,16 @@ final class TrialCompiler {
      * The reply has the number and the first error of each rejected source, and the lint warnings
      * of the other sources.
      */
-    static Json compile(Request request) throws IOException {
+    static Json compile(CompileTests request) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, null);
         files.setLocation(
-                StandardLocation.CLASS_PATH, request.texts().stream().map(File::new).toList());
+                StandardLocation.CLASS_PATH, request.classPath().stream().map(File::new).toList());
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
-        files.setLocation(StandardLocation.CLASS_OUTPUT, List.of(new File(request.text())));
+        files.setLocation(StandardLocation.CLASS_OUTPUT, List.of(new File(request.outputFolder())));
         Map<URI, Source> sources = new LinkedHashMap<>();
-        for (int left = request.integer(); left > 0; left--) {
-            Source source = new Source(request.integer(), request.text(), request.text());
+        for (TestSource test : request.tests()) {
+            Source source = new Source(test.number(), test.simpleName(), test.text());
             sources.put(source.toUri(), source);
         }
         List<Json> refused = new ArrayList<>();

@@ -9,22 +9,22 @@ import java.net.URLClassLoader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jmlfuzz.generated.junit.ArmGuard;
+import jmlfuzz.generated.junit.CompileTests;
+import jmlfuzz.generated.junit.LoadProgram;
+import jmlfuzz.generated.junit.Replacement;
+import jmlfuzz.generated.junit.RunTest;
+import jmlfuzz.generated.junit.TapClasses;
+import jmlfuzz.generated.junit.TrialCommand;
 import jmlfuzz.guard.Guard;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 import jmlfuzz.modules.ModularLoader;
-import jmlfuzz.modules.ModulePath;
 
 /** The JVM that compiles, or runs, the tests that are about to be exported. Each reply is JSON. */
 public final class TrialMain {
-    private static final int COMPILE = 0;
-    private static final int TAP = 1;
-    private static final int LOAD = 2;
-    private static final int RUN = 3;
-    private static final int ARM = 4;
-
     private URLClassLoader loader;
     private Surroundings surroundings;
 
@@ -35,7 +35,7 @@ public final class TrialMain {
         TrialMain trial = new TrialMain();
         try {
             for (Request request = link.receive(); request != null; request = link.receive()) {
-                link.send(new Reply().text(trial.answer(request).toString()));
+                link.send(Reply.of(trial.answer(request)));
             }
         } catch (IOException | RuntimeException | Error fault) {
             fault.printStackTrace();
@@ -46,69 +46,57 @@ public final class TrialMain {
     }
 
     private Json answer(Request request) throws IOException {
-        int command = request.integer();
-        return switch (command) {
-            case COMPILE -> TrialCompiler.compile(request);
-            case TAP -> TapInserter.insert(request);
-            case LOAD ->
-                    load(
-                            request.texts(),
-                            new ModulePath(request.texts(), request.texts()),
-                            pairs(request.texts()),
-                            pairs(request.texts()));
-            case RUN -> run(request.text(), request.flag());
-            case ARM -> arm(new Journal(request.text()), request.flag());
-            default -> throw new IllegalStateException("unknown command " + command);
+        return switch (TrialCommand.read(request)) {
+            case COMPILE_TESTS -> TrialCompiler.compile(CompileTests.read(request));
+            case TAP_CLASSES -> TapInserter.insert(TapClasses.read(request));
+            case ARM_GUARD -> arm(ArmGuard.read(request));
+            case LOAD_PROGRAM -> load(LoadProgram.read(request));
+            case RUN_TEST -> run(RunTest.read(request));
         };
     }
 
-    private Json arm(Journal journal, boolean isOnline) {
+    private Json arm(ArmGuard request) throws IOException {
+        Journal journal = new Journal(request.journal());
         System.setIn(InputStream.nullInputStream());
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
-        surroundings = new Surroundings(journal, new Settings(journal), new Aftermath(), isOnline);
+        surroundings =
+                new Surroundings(
+                        journal,
+                        new Settings(journal),
+                        new Aftermath(),
+                        request.allowsSideEffects());
         Guard.armForTrials(surroundings);
         return new Json();
     }
 
-    /** Makes a map of a list in which each name is followed by its value. */
-    private static Map<String, String> pairs(List<String> texts) {
-        Map<String, String> pairs = new HashMap<>();
-        for (int i = 0; i < texts.size(); i += 2) {
-            pairs.put(texts.get(i), texts.get(i + 1));
+    private static Map<String, String> byName(List<Replacement> replacements) {
+        Map<String, String> values = new HashMap<>();
+        for (Replacement replacement : replacements) {
+            values.put(replacement.name(), replacement.value());
         }
-        return pairs;
+        return values;
     }
 
-    /**
-     * Starts a new class loader, which resets all static state. The given variables and properties
-     * replace the real ones.
-     */
-    private Json load(
-            List<String> classPath,
-            ModulePath modules,
-            Map<String, String> variables,
-            Map<String, String> properties)
-            throws IOException {
+    private Json load(LoadProgram request) throws IOException {
         if (loader != null) {
             loader.close();
         }
-        surroundings.settings().reset(variables, properties);
+        surroundings.settings().reset(byName(request.variables()), byName(request.properties()));
         Trial.forgetHarness();
-        loader = new ModularLoader(classPath, modules, TrialMain.class.getClassLoader());
+        loader =
+                new ModularLoader(
+                        request.classPath(), request.modules(), TrialMain.class.getClassLoader());
         loader.setDefaultAssertionStatus(true);
         Thread.currentThread().setContextClassLoader(loader);
         return new Json();
     }
 
-    /**
-     * Runs one test class. With {@code isAlone}, it also tears the harness down and awaits the
-     * test's {@link Aftermath}.
-     */
-    private Json run(String className, boolean isAlone) {
+    private Json run(RunTest test) {
+        String className = test.className();
         Trial.start(className.substring(0, Math.max(className.lastIndexOf('.'), 0)));
         surroundings.journal().startTest();
-        if (isAlone) {
+        if (test.isAlone()) {
             surroundings.aftermath().startTest();
         }
         boolean failed = false;
@@ -123,7 +111,7 @@ public final class TrialMain {
             Trial.applies(false);
         }
         Thread.interrupted();
-        if (isAlone) {
+        if (test.isAlone()) {
             failed |= !Trial.tearDown();
             surroundings.aftermath().await();
         }

@@ -2,6 +2,7 @@ package jmlfuzz.guard;
 
 import java.io.File;
 import java.io.IOException;
+import jmlfuzz.generated.jvm.Names;
 
 /**
  * The agent's interface to the guard, which keeps the program from damaging the machine. In a JVM
@@ -9,7 +10,7 @@ import java.io.IOException;
  */
 public final class Guard {
     /** Set by the Rust process when it starts a JVM for a driver. */
-    private static final boolean RUNS_DRIVER = Boolean.getBoolean("jmlfuzz.driver");
+    private static final boolean RUNS_DRIVER = Boolean.getBoolean(Names.DRIVER_PROPERTY);
 
     private static Scratch scratch;
 

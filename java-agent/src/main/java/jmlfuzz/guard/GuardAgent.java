@@ -9,11 +9,12 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import jmlfuzz.generated.jvm.Names;
 
 /** Patches the JDK before {@code main} runs. Nothing is blocked until {@link Guard#arm}. */
 public final class GuardAgent implements ClassFileTransformer {
     /** The Rust process looks for this text in the log, to tell why the JVM did not start. */
-    private static final String UNFIT = "the guard on side effects does not fit this JDK: ";
+    private static final String UNFIT = Names.UNFIT_JDK + ": ";
 
     private final Map<String, byte[]> patches;
 
@@ -23,8 +24,9 @@ public final class GuardAgent implements ClassFileTransformer {
 
     public static void premain(String options, Instrumentation jvm) {
         try {
-            File scratch = new File(System.getProperty("jmlfuzz.scratch")).getCanonicalFile();
-            new GuardAgent(Patches.obtain(scratch, Boolean.getBoolean("jmlfuzz.trial"))).apply(jvm);
+            File scratch = new File(System.getProperty(Names.SCRATCH_PROPERTY)).getCanonicalFile();
+            new GuardAgent(Patches.obtain(scratch, Boolean.getBoolean(Names.TRIAL_PROPERTY)))
+                    .apply(jvm);
             Guard.confineTo(scratch);
         } catch (IOException
                 | ClassNotFoundException

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.instrument.contract.Checkers;
 import jmlfuzz.instrument.contract.ContractCalls;
 import jmlfuzz.instrument.contract.LambdaContracts;
@@ -17,7 +18,6 @@ import jmlfuzz.instrument.coverage.Counters;
 import jmlfuzz.instrument.coverage.ProbeInserter;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Request;
-import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -32,7 +32,7 @@ import org.objectweb.asm.tree.MethodNode;
  * class names, so the same program always gets the same numbers.
  */
 public final class Instrumenter {
-    private static final String MODEL_METHOD = Failure.GENERATED + "method$";
+    private static final String MODEL_METHOD = Names.GENERATED + "method$";
 
     private final Map<String, byte[]> classes;
     private final Hierarchy hierarchy;
@@ -137,8 +137,7 @@ public final class Instrumenter {
         public void begin(ClassNode type) {
             counters.restart(firstCounter);
             for (FieldNode field : type.fields) {
-                field.access |=
-                        field.name.startsWith(Failure.GENERATED) ? Opcodes.ACC_SYNTHETIC : 0;
+                field.access |= field.name.startsWith(Names.GENERATED) ? Opcodes.ACC_SYNTHETIC : 0;
             }
             if (writes != null) {
                 writes.bridgeReferences(type);
@@ -152,7 +151,7 @@ public final class Instrumenter {
     }
 
     private void instrument(ClassNode type, MethodNode method, Constants constants) {
-        if (method.name.startsWith(Failure.GENERATED)) {
+        if (method.name.startsWith(Names.GENERATED)) {
             method.access |= Opcodes.ACC_SYNTHETIC;
             if (method.name.startsWith(MODEL_METHOD)) {
                 // A model method may loop or recurse without end, so it must spend steps too.

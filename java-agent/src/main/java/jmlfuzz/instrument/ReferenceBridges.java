@@ -3,8 +3,8 @@ package jmlfuzz.instrument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.instrument.contract.LambdaContracts;
-import jmlfuzz.runtime.Failure;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -77,7 +77,7 @@ public final class ReferenceBridges implements Opcodes {
         }
         Type result = Type.getReturnType(call.desc);
         String descriptor = Type.getMethodDescriptor(result, operands.toArray(new Type[0]));
-        String name = Failure.GENERATED + "reference" + number;
+        String name = Names.GENERATED + "reference" + number;
         MethodNode bridge = new MethodNode(ACC_PRIVATE | ACC_STATIC, name, descriptor, null, null);
         for (Type operand : operands) {
             bridge.instructions.add(new VarInsnNode(operand.getOpcode(ILOAD), bridge.maxLocals));

@@ -1,13 +1,15 @@
 package jmlfuzz.link;
 
+import jmlfuzz.generated.jvm.Names;
+
 /** Ends the JVM once its parent has gone, on systems whose kernel does not see to that. */
 final class ParentWatch extends Thread {
     private static final int PERIOD_MILLIS = 1000;
 
-    private final long parent = Long.getLong("jmlfuzz.parent");
+    private final long parent = Long.getLong(Names.PARENT_PROPERTY);
 
     ParentWatch() {
-        // Outside the program's group, where it would count as one of its threads.
+        // In the program's thread group, this would count as a thread that the program has left.
         super(Thread.currentThread().getThreadGroup().getParent(), "jmlfuzz-parent-watch");
         setDaemon(true);
     }
@@ -26,7 +28,7 @@ final class ParentWatch extends Thread {
         }
     }
 
-    /** A launcher script may stand between the two. */
+    /** Looks at all ancestors, since {@code java} may be a script that starts the real JVM. */
     private boolean hasParent() {
         ProcessHandle process = ProcessHandle.current();
         while (process != null && process.pid() != parent) {

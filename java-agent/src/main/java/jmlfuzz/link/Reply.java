@@ -29,6 +29,11 @@ public final class Reply {
         return this;
     }
 
+    /** A reply with named fields, as all are that are not on the path of a batch. */
+    public static Reply of(Json json) {
+        return new Reply().text(json.toString());
+    }
+
     void writeTo(OutputStream out) throws IOException {
         bytes.putInt(0, bytes.position() - Integer.BYTES);
         out.write(bytes.array(), 0, bytes.position());

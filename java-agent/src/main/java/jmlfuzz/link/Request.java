@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A message from the Rust process, read field by field. */
+/** A message from the Rust process. The classes in {@code jmlfuzz.generated} read its fields. */
 public final class Request {
     private final ByteBuffer bytes;
 
@@ -25,6 +25,14 @@ public final class Request {
         byte[] utf8 = new byte[integer()];
         bytes.get(utf8);
         return new String(utf8, StandardCharsets.UTF_8);
+    }
+
+    public List<Integer> integers() {
+        List<Integer> integers = new ArrayList<>();
+        for (int left = integer(); left > 0; left--) {
+            integers.add(integer());
+        }
+        return integers;
     }
 
     public List<String> texts() {

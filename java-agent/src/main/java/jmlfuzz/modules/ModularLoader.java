@@ -7,9 +7,12 @@ import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Set;
 import java.util.jar.Manifest;
+import jmlfuzz.generated.worker.ModulePath;
 
 /** Loads a class path, of which some packages may belong to named modules. */
 public class ModularLoader extends URLClassLoader {
+    public static final ModulePath NO_MODULES = new ModulePath(List.of(), List.of());
+
     private final Set<String> namedPackages;
 
     /**

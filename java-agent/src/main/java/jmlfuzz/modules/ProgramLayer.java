@@ -3,11 +3,13 @@ package jmlfuzz.modules;
 import java.lang.module.Configuration;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReference;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import jmlfuzz.generated.worker.ModulePath;
 
 /**
  * Defines a program's modules in a layer of their own, so that they can be loaded anew. Services
@@ -25,8 +27,8 @@ final class ProgramLayer {
      * do not fit together, as when two have the same package.
      */
     static Set<String> define(ModulePath path, ClassLoader loader) {
-        ModuleFinder own = ModulePath.finder(path.own());
-        ModuleFinder all = ModuleFinder.compose(own, ModulePath.finder(path.libraries()));
+        ModuleFinder own = finder(path.own());
+        ModuleFinder all = ModuleFinder.compose(own, finder(path.libraries()));
         Set<String> names = new TreeSet<>();
         for (ModuleReference module : all.findAll()) {
             names.add(module.descriptor().name());
@@ -74,5 +76,9 @@ final class ProgramLayer {
                 }
             }
         }
+    }
+
+    private static ModuleFinder finder(List<String> files) {
+        return ModuleFinder.of(files.stream().map(Path::of).toArray(Path[]::new));
     }
 }

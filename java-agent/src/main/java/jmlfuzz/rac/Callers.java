@@ -3,8 +3,10 @@ package jmlfuzz.rac;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import jmlfuzz.link.Request;
+import jmlfuzz.generated.openjml.CallerSetup;
+import jmlfuzz.generated.openjml.RacVerdict;
 import jmlfuzz.runtime.input.CallCursor;
 import jmlfuzz.runtime.input.Decoder;
 
@@ -16,22 +18,14 @@ final class Callers {
     /** The name of a generated caller's only method. */
     static final String METHOD = "call";
 
-    /**
-     * Two special verdicts. Any other is the number of calls before the invalid one, counting each
-     * repetition of a call.
-     */
-    private static final int VALID = -1;
-
-    private static final int UNKNOWN = -2;
-
     private final ClassLoader loader;
     private final Map<Integer, String> classNames = new HashMap<>();
     private final Map<Integer, Method> loaded = new HashMap<>();
 
-    Callers(Request setup, ClassLoader loader) {
+    Callers(List<CallerSetup> callers, ClassLoader loader) {
         this.loader = loader;
-        for (int left = setup.integer(); left > 0; left--) {
-            classNames.put(setup.integer(), setup.text());
+        for (CallerSetup caller : callers) {
+            classNames.put(caller.signature(), caller.className());
         }
     }
 
@@ -40,7 +34,7 @@ final class Callers {
         try {
             return judgeCalls(decoder, input.length);
         } catch (ReflectiveOperationException | RuntimeException | Error undecodableOrUnloadable) {
-            return UNKNOWN;
+            return RacVerdict.UNKNOWN;
         }
     }
 
@@ -70,15 +64,15 @@ final class Callers {
             } catch (InvocationTargetException ended) {
                 Throwable thrown = ended.getCause();
                 if (!CallBarrier.wasReached()) {
-                    return rejects(thrown) ? attempts : UNKNOWN;
+                    return rejects(thrown) ? attempts : RacVerdict.UNKNOWN;
                 } else if (!isLast && !(thrown instanceof Exception)) {
                     // The Error may come from OpenJML's checks, and a real call may get further.
-                    return UNKNOWN;
+                    return RacVerdict.UNKNOWN;
                 }
                 cursor.finish(null, false);
             }
         }
-        return VALID;
+        return RacVerdict.VALID;
     }
 
     /**

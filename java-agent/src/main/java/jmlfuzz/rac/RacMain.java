@@ -14,37 +14,35 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import jmlfuzz.generated.openjml.CallerSetup;
+import jmlfuzz.generated.openjml.RacCommand;
+import jmlfuzz.generated.openjml.RacSetup;
+import jmlfuzz.generated.openjml.RacVerdict;
+import jmlfuzz.generated.openjml.RunMain;
 import jmlfuzz.guard.Guard;
+import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 
 /** A JVM that runs classes compiled by OpenJML, and tells the Rust process what they reject. */
 public final class RacMain implements Guard.Listener {
-    private static final int PREPARE = 0;
-    private static final int RUN_MAIN = 1;
-    private static final int JUDGE = 2;
-
-    private static final int ACCEPTED = 0;
-    private static final int REJECTED = 1;
-    private static final int UNUSABLE = 2;
-
-    private static final int UNKNOWN_VERDICT = -2;
-
     /**
      * After this time the verdicts so far are sent, or many slow inputs would look like a stuck
      * JVM.
      */
     private static final long ANSWER_AFTER_NANOS = 100_000_000;
 
+    private final RacSetup setup;
     private final Path classes;
     private final URL[] classPath;
     private final ClassLoader loader;
     private final Callers callers;
     private final AtomicBoolean wasBlocked = new AtomicBoolean();
 
-    private RacMain(Request setup) throws IOException {
-        List<String> entries = setup.texts();
+    private RacMain(RacSetup setup) throws IOException {
+        this.setup = setup;
+        List<String> entries = setup.classPath();
         classes = Path.of(entries.get(0));
         classPath = new URL[entries.size()];
         for (int i = 0; i < classPath.length; i++) {
@@ -52,7 +50,7 @@ public final class RacMain implements Guard.Listener {
         }
         loader = new URLClassLoader(classPath);
         Thread.currentThread().setContextClassLoader(loader);
-        callers = new Callers(setup, loader);
+        callers = new Callers(setup.callers(), loader);
     }
 
     public static void main(String[] args) throws IOException {
@@ -64,7 +62,7 @@ public final class RacMain implements Guard.Listener {
         try {
             Request setup = link.receive();
             if (setup != null) {
-                new RacMain(setup).serve(link);
+                new RacMain(RacSetup.read(setup)).serve(link);
             }
         } catch (IOException | RuntimeException | Error fault) {
             fault.printStackTrace(log);
@@ -77,38 +75,42 @@ public final class RacMain implements Guard.Listener {
     private void serve(Link link) throws IOException {
         link.send(new Reply());
         for (Request request = link.receive(); request != null; request = link.receive()) {
-            int command = request.integer();
-            switch (command) {
-                case PREPARE -> link.send(prepare(request));
-                case RUN_MAIN -> link.send(runMain(request.text(), request.texts()));
-                case JUDGE -> link.send(judge(request.texts()));
-                default -> throw new IllegalStateException("unknown command " + command);
-            }
+            link.send(
+                    switch (RacCommand.read(request)) {
+                        case PREPARE -> new Reply().text(prepare(request.texts()).toString());
+                        case RUN_MAIN -> Reply.of(runMain(RunMain.read(request)));
+                        case JUDGE -> judge(request.texts());
+                    });
         }
     }
 
-    private Reply prepare(Request request) throws IOException {
-        for (int left = request.integer(); left > 0; left--) {
-            new ClassFile(classes, request.text())
-                    .insertCallBarrier(request.text(), request.text());
+    private List<Json> prepare(List<String> classNames) throws IOException {
+        for (CallerSetup caller : setup.callers()) {
+            new ClassFile(classes, caller.className())
+                    .insertCallBarrier(caller.callee(), caller.descriptor());
         }
-        return new Verifier(classes, classPath).verify(request.texts());
+        return new VerifyErrors(classes, classPath).isolate(classNames);
     }
 
-    private Reply runMain(String className, List<String> arguments) {
+    /** Gives a variant of the Rust type {@code Answer}. */
+    private Json runMain(RunMain run) {
         Guard.arm(this);
         try {
-            Method main = loader.loadClass(className).getMethod("main", String[].class);
+            Method main = loader.loadClass(run.className()).getMethod("main", String[].class);
             main.setAccessible(true);
-            main.invoke(null, (Object) arguments.toArray(new String[0]));
-            return new Reply().integer(ACCEPTED);
+            main.invoke(null, (Object) run.arguments().toArray(new String[0]));
+            return new Json().put("answer", "accepted");
         } catch (InvocationTargetException ended) {
             return ended.getCause() instanceof LinkageError unusable
-                    ? new Reply().integer(UNUSABLE).text(unusable.toString())
-                    : new Reply().integer(REJECTED);
+                    ? unusable(unusable)
+                    : new Json().put("answer", "rejected");
         } catch (ReflectiveOperationException | RuntimeException | Error unusable) {
-            return new Reply().integer(UNUSABLE).text(unusable.toString());
+            return unusable(unusable);
         }
+    }
+
+    private static Json unusable(Throwable error) {
+        return new Json().put("answer", "unusable").put("error", error.toString());
     }
 
     /**
@@ -121,7 +123,7 @@ public final class RacMain implements Guard.Listener {
         long started = System.nanoTime();
         for (String input : inputs) {
             int verdict = callers.judge(input.getBytes(StandardCharsets.ISO_8859_1));
-            verdicts.add(wasBlocked.getAndSet(false) ? UNKNOWN_VERDICT : verdict);
+            verdicts.add(wasBlocked.getAndSet(false) ? RacVerdict.UNKNOWN : verdict);
             Guard.clearScratch();
             if (System.nanoTime() - started > ANSWER_AFTER_NANOS) {
                 break;

@@ -2,13 +2,15 @@ package jmlfuzz.runtime;
 
 import java.util.HashMap;
 import java.util.Map;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.runrac.Runrac;
 
 /**
- * The steps that a run may take. They are handed out in chunks, and a used-up chunk is charged to
- * whoever is running, the program or a specification, so switching between the two costs nothing.
+ * The steps that a run may take. A call, a turn of a loop and an allocation each cost steps. They
+ * are handed out in chunks, and a used-up chunk is charged to whoever is running, the program or a
+ * specification, so switching between the two costs nothing.
  */
 public final class Budget {
     private static final int CHUNK = 256;
@@ -61,7 +63,10 @@ public final class Budget {
         return spent + CHUNK - left;
     }
 
-    /** Whether the run would cost far more without its budget, as when branches are counted. */
+    /**
+     * Whether the run was cut short. It would then cost far more on the plain classes, which have
+     * no budget, as when branches are counted.
+     */
     public static boolean wasSpared() {
         return aborted || outgrewHeap;
     }
@@ -123,7 +128,7 @@ public final class Budget {
         } else if (Checks.inSpecification) {
             specificationCut = true;
         } else if (Checks.onFuzzThread() && !aborted) {
-            Failures.add(Failure.at(Failure.EXIT, new Throwable().getStackTrace(), 0));
+            Failures.add(Failure.at(FailureKind.EXIT, new Throwable().getStackTrace(), 0));
             aborted = true;
         } else if (!aborted) {
             return;
@@ -131,7 +136,9 @@ public final class Budget {
         unwind();
     }
 
-    /** Tells the scheduler, and takes nothing from either budget. */
+    /**
+     * Counts a check towards the run's cost, which the scheduler sees. Neither budget pays for it.
+     */
     public static void weighCheck() {
         spent += STEPS_PER_CHECK;
     }
@@ -198,7 +205,10 @@ public final class Budget {
         return !specificationCut;
     }
 
-    /** The last step is mostly in an inner loop; the culprit is the outermost that still turns. */
+    /**
+     * Lets a run that is out of steps go on a little, to find the endless loop. The last step is
+     * mostly in an inner loop, while the culprit is the loop that still turns but turns least.
+     */
     private static void watch(int counter, boolean isLoop) {
         if (watched == 0) {
             TURNS_WATCHED.clear();
@@ -223,7 +233,7 @@ public final class Budget {
 
     private static void giveUp(int counter) {
         if (!aborted) {
-            Failures.add(new Failure(Failure.OUT_OF_STEPS, counter));
+            Failures.add(new Failure(FailureKind.OUT_OF_STEPS, counter));
         }
         aborted = true;
         unwind();

@@ -1,9 +1,9 @@
 package jmlfuzz.runtime;
 
+import jmlfuzz.generated.jvm.Names;
+
 /** Answers a class loader of the program when instrumented code asks it for the agent. */
 public final class Delegation {
-    private static final String AGENT = "jmlfuzz.";
-
     private static volatile boolean hasServedDependency;
 
     private Delegation() {}
@@ -14,10 +14,12 @@ public final class Delegation {
     }
 
     /**
-     * At the start of a {@code loadClass} method. Null if the request is the loader's own affair.
+     * Called at the start of each {@code loadClass} method. Null unless the class is the agent's.
      */
     public static Class<?> agentClass(Object loader, String name) {
-        if (!(loader instanceof ClassLoader) || name == null || !name.startsWith(AGENT)) {
+        if (!(loader instanceof ClassLoader)
+                || name == null
+                || !name.startsWith(Names.AGENT_PACKAGE)) {
             return null;
         }
         if (!hasServedDependency

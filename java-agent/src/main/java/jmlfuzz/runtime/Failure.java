@@ -1,57 +1,49 @@
 package jmlfuzz.runtime;
 
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import jmlfuzz.generated.jvm.Names;
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 
 /** Something that went wrong in a run. The Rust process decides whether it is a finding. */
 public final class Failure {
-    public static final int CLAUSE_FALSE = 0;
-    public static final int CLAUSE_UNDEFINED = 1;
-    public static final int CLAUSE_CUT = 2;
-    public static final int PRECONDITION = 3;
-    public static final int EXCEPTION = 4;
-    public static final int STACK_OVERFLOW = 5;
-    public static final int OUT_OF_MEMORY = 6;
-    public static final int LINKAGE = 7;
-    public static final int EXIT = 8;
-    public static final int OUT_OF_STEPS = 9;
-    public static final int UNWATCHED = 10;
-    public static final int ONLY_EXTERNAL_ADMITS = 11;
-    public static final int ONLY_EXTERNAL_REJECTS = 12;
-    public static final int BLOCKED = 13;
-    public static final int ASSUMPTION_FALSE = 14;
-    public static final int OVERFLOW = 15;
-    public static final int ILL_DEFINED = 16;
-    public static final int THREAD_ENDED = 17;
+    /** The start of the name of a method through which a lambda with a contract is called. */
+    public static final String LAMBDA_WRAPPER = Names.GENERATED + "lambda";
 
-    /** No conjunct has this number. */
-    public static final int NO_SITE = Integer.MAX_VALUE;
-
-    /** Generated members start with this. */
-    public static final String GENERATED = "$jml$";
-
-    /** Those through which the lambdas of an interface with a contract are called. */
-    public static final String LAMBDA_WRAPPER = GENERATED + "lambda";
+    /** After these the program may be in a broken state, so later failures prove nothing. */
+    private static final Set<FailureKind> WITH_CONSEQUENCES =
+            EnumSet.of(
+                    FailureKind.CLAUSE_FALSE,
+                    FailureKind.PRECONDITION,
+                    FailureKind.EXCEPTION,
+                    FailureKind.STACK_OVERFLOW,
+                    FailureKind.OUT_OF_MEMORY,
+                    FailureKind.LINKAGE,
+                    FailureKind.EXIT,
+                    FailureKind.OUT_OF_STEPS,
+                    FailureKind.OVERFLOW);
 
     private static final int LONGEST_MESSAGE = 300;
 
     /** A chain of causes may be a circle. */
     private static final int MOST_CAUSES = 8;
 
-    public final int kind;
+    public final FailureKind kind;
 
-    /** The conjunct, or for {@link #OUT_OF_STEPS} the counter. */
+    /** The conjunct, or for {@code OUT_OF_STEPS} the counter of the loop or the call. */
     public final int site;
 
-    /** The index of the call in the input. */
+    /** The moment of the call in the input: its index, and how often it had been repeated. */
     public int call;
 
     /** Set if a precondition on the way here could not be evaluated. */
     public boolean unconfirmed;
 
     /** The first {@code assume} of the run that was false, or could not be evaluated. */
-    public int assumption = NO_SITE;
+    public int assumption = BatchCodes.NO_SITE;
 
     /** What happened, where no exception says it. */
     public String message = "";
@@ -61,13 +53,16 @@ public final class Failure {
     public Throwable thrown;
     public Map<Integer, String> values = Map.of();
 
-    public Failure(int kind, int site) {
+    public Failure(FailureKind kind, int site) {
         this.kind = kind;
         this.site = site;
     }
 
-    /** A failure at the topmost frame in the given sources, after skipping some of those. */
-    static Failure at(int kind, StackTraceElement[] trace, int skipped) {
+    /**
+     * A failure at the topmost stack frame in the given sources, after skipping so many such
+     * frames.
+     */
+    static Failure at(FailureKind kind, StackTraceElement[] trace, int skipped) {
         return new Failure(kind, 0).locate(trace, skipped);
     }
 
@@ -76,16 +71,22 @@ public final class Failure {
         return of(thrown, 0);
     }
 
-    /** The site is {@link #NO_SITE} if the program made the call, and so may still catch it. */
+    /**
+     * The site is {@code NO_SITE} if the program itself made the call that threw, and so may still
+     * catch the exception.
+     */
     public static Failure of(Throwable thrown, int site) {
         StackTraceElement[] trace = thrown.getStackTrace();
         Failure failure;
         if (thrown instanceof StackOverflowError) {
             failure = inCycle(trace);
         } else if (thrown instanceof OutOfMemoryError) {
-            failure = at(OUT_OF_MEMORY, trace, 0);
+            failure = at(FailureKind.OUT_OF_MEMORY, trace, 0);
         } else {
-            failure = new Failure(comesFromLinking(thrown) ? LINKAGE : EXCEPTION, site);
+            failure =
+                    new Failure(
+                            comesFromLinking(thrown) ? FailureKind.LINKAGE : FailureKind.EXCEPTION,
+                            site);
             failure.locate(trace, 0);
         }
         failure.thrown = thrown;
@@ -120,7 +121,7 @@ public final class Failure {
         return this;
     }
 
-    /** Tells which exception was under way and where it came from, without being that. */
+    /** Adds the exception that was under way when a clause failed, and where it was thrown. */
     public void name(Throwable underWay) {
         Failure other = of(underWay);
         String text = other.exceptionMessage();
@@ -142,7 +143,7 @@ public final class Failure {
                 && trace[caller].getLineNumber() < 0) {
             caller++;
         }
-        return caller < trace.length && trace[caller].getClassName().contains(GENERATED);
+        return caller < trace.length && trace[caller].getClassName().contains(Names.GENERATED);
     }
 
     /** The stack can overflow anywhere in a cycle of calls, so its first line stands for it. */
@@ -155,7 +156,10 @@ public final class Failure {
                 first = frame;
             }
         }
-        return at(STACK_OVERFLOW, first == null ? trace : new StackTraceElement[] {first}, 0);
+        return at(
+                FailureKind.STACK_OVERFLOW,
+                first == null ? trace : new StackTraceElement[] {first},
+                0);
     }
 
     private static boolean precedes(StackTraceElement a, StackTraceElement b) {
@@ -165,18 +169,20 @@ public final class Failure {
 
     private static boolean isInSources(StackTraceElement frame) {
         return Startup.sourceClasses.contains(frame.getClassName())
-                && !frame.getMethodName().startsWith(GENERATED);
+                && !frame.getMethodName().startsWith(Names.GENERATED);
     }
 
-    /** Whether later calls may fail only because of it. */
+    /** Whether later calls may fail only because of this failure. */
     public boolean hasConsequences() {
-        return (kind != CLAUSE_UNDEFINED && kind != CLAUSE_CUT && kind < UNWATCHED)
-                || kind == OVERFLOW;
+        return WITH_CONSEQUENCES.contains(kind);
     }
 
     /** Equal for failures that tell the Rust process nothing new. */
     public long identity() {
-        long identity = 4L * kind + (unconfirmed ? 1 : 0) + (assumption == NO_SITE ? 0 : 2);
+        long identity =
+                4L * kind.ordinal()
+                        + (unconfirmed ? 1 : 0)
+                        + (assumption == BatchCodes.NO_SITE ? 0 : 2);
         identity = identity * 1_000_003 + site;
         identity = identity * 1_000_003 + line;
         identity = identity * 1_000_003 + className.hashCode();

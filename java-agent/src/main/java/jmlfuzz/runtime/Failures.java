@@ -2,6 +2,8 @@ package jmlfuzz.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.contract.Counts;
 
 /** The failures of the current run. */
@@ -22,7 +24,7 @@ public final class Failures {
         call = 0;
         firstFailedCall = Integer.MAX_VALUE;
         validityUnknown = false;
-        doubtedAssumption = Failure.NO_SITE;
+        doubtedAssumption = BatchCodes.NO_SITE;
     }
 
     public static void startCall(int index) {
@@ -54,28 +56,28 @@ public final class Failures {
     }
 
     public static void breakAssumption(int site) {
-        if (!has(Failure.ASSUMPTION_FALSE, site)) {
-            add(new Failure(Failure.ASSUMPTION_FALSE, site));
+        if (!has(FailureKind.ASSUMPTION_FALSE, site)) {
+            add(new Failure(FailureKind.ASSUMPTION_FALSE, site));
         }
         doubtAssumption(site);
     }
 
     /** From here on, the program may rely on something that does not hold. */
     public static void doubtAssumption(int site) {
-        doubtedAssumption = doubtedAssumption == Failure.NO_SITE ? site : doubtedAssumption;
+        doubtedAssumption = doubtedAssumption == BatchCodes.NO_SITE ? site : doubtedAssumption;
     }
 
-    /** A clause could not be evaluated. With no reason, that was for want of steps. */
+    /** A clause could not be evaluated. An empty reason means that it ran out of steps. */
     public static void addCut(int site, String reason) {
         Counts.cut(site);
-        if (!has(Failure.CLAUSE_CUT, site)) {
-            Failure failure = new Failure(Failure.CLAUSE_CUT, site);
+        if (!has(FailureKind.CLAUSE_CUT, site)) {
+            Failure failure = new Failure(FailureKind.CLAUSE_CUT, site);
             failure.message = reason;
             add(failure);
         }
     }
 
-    private static boolean has(int kind, int site) {
+    private static boolean has(FailureKind kind, int site) {
         for (int i = OF_RUN.size() - 1; i >= 0; i--) {
             if (OF_RUN.get(i).site == site && OF_RUN.get(i).kind == kind) {
                 return true;
@@ -84,22 +86,29 @@ public final class Failures {
         return false;
     }
 
-    /** Notes it if the two checkers differ. The site is where the embedded one rejected, if any. */
+    /**
+     * Adds a failure if our checker and the external one differ. The site is the conjunct at which
+     * ours rejected the call, if it did.
+     */
     public static void compareCheckers(boolean embeddedAdmits, boolean externalAdmits, int site) {
         if (embeddedAdmits && !externalAdmits) {
-            add(new Failure(Failure.ONLY_EXTERNAL_REJECTS, Failure.NO_SITE));
+            add(new Failure(FailureKind.ONLY_EXTERNAL_REJECTS, BatchCodes.NO_SITE));
         } else if (externalAdmits && !embeddedAdmits) {
-            add(new Failure(Failure.ONLY_EXTERNAL_ADMITS, site));
+            add(new Failure(FailureKind.ONLY_EXTERNAL_ADMITS, site));
             doubtValidity();
         }
     }
 
-    /** False once whatever fails may be the consequence of something earlier. */
+    /**
+     * False once an earlier call has failed, since a new failure may then be only a consequence.
+     */
     public static boolean areHeeded() {
         return call <= firstFailedCall;
     }
 
-    /** Takes out what some checks add, for a later {@link #add}. */
+    /**
+     * Runs some checks and gives their failures without recording them, for a later {@link #add}.
+     */
     public static List<Failure> setAside(Runnable checks) {
         int firstFailed = firstFailedCall;
         List<Failure> earlier = new ArrayList<>(OF_RUN);

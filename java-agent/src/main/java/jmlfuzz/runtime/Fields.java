@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.runtime.contract.Computed;
 import jmlfuzz.runtime.input.ClassNames;
 
@@ -29,7 +30,7 @@ public final class Fields {
         for (Class<?> owner = type; !ClassNames.isOfJdk(owner); owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())
-                        && !field.getName().startsWith(Failure.GENERATED)) {
+                        && !field.getName().startsWith(Names.GENERATED)) {
                     fields.add(field);
                 }
             }

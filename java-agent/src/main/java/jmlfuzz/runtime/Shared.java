@@ -1,34 +1,20 @@
 package jmlfuzz.runtime;
 
 import java.nio.ByteBuffer;
+import jmlfuzz.generated.worker.CountIndex;
+import jmlfuzz.generated.worker.Header;
 import jmlfuzz.runtime.contract.Checks;
 
 /**
- * The memory shared with the Rust process. {@code src/worker/memory.rs} lays it out. Each access is
- * a barrier to the JIT, so a run reads copies on the heap, and writes here only what is new.
+ * The memory shared with the Rust process. Its {@code SharedMemory} lays it out. Each access is a
+ * barrier to the JIT, so a run reads copies on the heap, and writes here only what is new.
  */
 public final class Shared {
-    private static final int RUNNING = 0;
-    private static final int CALLS_STARTED = 4;
-    private static final int STOP = 8;
-    private static final int ABANDON = 12;
-    private static final int BLOCKED = 16;
-    private static final int FEEDBACK_VERSION = 20;
-    private static final int LOADINGS = 24;
-    private static final int SET_UPS = 28;
-
-    /** What is counted of each callable. {@code src/worker/counts.rs} reads it. */
-    private static final int INVALID = 0;
-
-    private static final int VALID = 1;
-    private static final int VALID_BUT_BLOCKED = 2;
-    private static final int COUNTS_PER_CALLABLE = 3;
-
     private static final ByteBuffer MEMORY = Startup.memory;
-    private static final int SEEN_AT = Startup.seenOffset;
-    private static final int DISTANCES_AT = Startup.distancesOffset;
-    private static final int COUNTS_AT = Startup.countsOffset;
-    private static final int BATCH_AT = Startup.batchOffset;
+    private static final int SEEN_AT = Startup.layout.seen();
+    private static final int DISTANCES_AT = Startup.layout.distances();
+    private static final int COUNTS_AT = Startup.layout.counts();
+    private static final int BATCH_AT = Startup.layout.batch();
 
     public static final byte[] BATCH = new byte[MEMORY.capacity() - BATCH_AT];
     private static final byte[] SEEN = new byte[2 * Startup.allCounters()];
@@ -41,7 +27,7 @@ public final class Shared {
     private static final Words PENDING_COUNTS = new Words();
 
     /** The counts of calls follow those of the conjuncts. */
-    private static final int FIRST_CALL_COUNT = (Startup.callsOffset - COUNTS_AT) / Long.BYTES;
+    private static final int FIRST_CALL_COUNT = (Startup.layout.calls() - COUNTS_AT) / Long.BYTES;
 
     static {
         // Mapping this memory is a worker's last side effect, and no input can be read before it.
@@ -52,8 +38,8 @@ public final class Shared {
 
     public static void startBatch(int length) {
         MEMORY.get(BATCH_AT, BATCH, 0, length);
-        if (feedbackVersion != MEMORY.getInt(FEEDBACK_VERSION)) {
-            feedbackVersion = MEMORY.getInt(FEEDBACK_VERSION);
+        if (feedbackVersion != MEMORY.getInt(Header.FEEDBACK_VERSION)) {
+            feedbackVersion = MEMORY.getInt(Header.FEEDBACK_VERSION);
             MEMORY.get(SEEN_AT, SEEN, 0, 2 * Startup.countersInUse());
             ByteBuffer distances = MEMORY.slice(DISTANCES_AT, COUNTS_AT - DISTANCES_AT);
             distances.order(MEMORY.order()).asLongBuffer().get(DISTANCES);
@@ -71,38 +57,41 @@ public final class Shared {
 
     /** Names the input about to run, so that a dead or stuck JVM has a culprit. */
     public static void publishRunning(int index) {
-        // The upper half is the number of calls started.
-        MEMORY.putLong(RUNNING, index);
+        // The upper half of this long resets the number of calls started.
+        MEMORY.putLong(Header.RUNNING, index);
     }
 
     /** A call counts once its precondition has held. */
     public static void publishCallsStarted(int count) {
-        MEMORY.putInt(CALLS_STARTED, count);
+        MEMORY.putInt(Header.CALLS_STARTED, count);
     }
 
     /** Tells a JVM that stalls or dies because of the guard from one that hangs or exits. */
     static void publishBlocked(boolean blocked) {
-        MEMORY.putInt(BLOCKED, blocked ? 1 : 0);
+        MEMORY.putInt(Header.BLOCKED, blocked ? 1 : 0);
     }
 
-    /** Tells of work on a dependency's class, which is news and is not the running input's time. */
+    /**
+     * After work on a dependency's class. The Rust process then asks for the class, and does not
+     * hold the time against the running input.
+     */
     public static void countLoading() {
-        MEMORY.putInt(LOADINGS, MEMORY.getInt(LOADINGS) + 1);
+        MEMORY.putInt(Header.LOADINGS, MEMORY.getInt(Header.LOADINGS) + 1);
     }
 
     /** After classes have been set up for the running input. That time is not held against it. */
     public static void countSetUp() {
-        MEMORY.putInt(SET_UPS, MEMORY.getInt(SET_UPS) + 1);
-        MEMORY.putInt(ABANDON, -1);
+        MEMORY.putInt(Header.SET_UPS, MEMORY.getInt(Header.SET_UPS) + 1);
+        MEMORY.putInt(Header.ABANDON, -1);
     }
 
     public static boolean stopRequested() {
-        return MEMORY.getInt(STOP) != 0;
+        return MEMORY.getInt(Header.STOP) != 0;
     }
 
     /** Whether the watchdog wants the running input given up. */
     static boolean abandonRequested() {
-        return MEMORY.getInt(ABANDON) == MEMORY.getInt(RUNNING);
+        return MEMORY.getInt(Header.ABANDON) == MEMORY.getInt(Header.RUNNING);
     }
 
     /** The buckets of hit counts that an entry of the map has had. */
@@ -132,17 +121,21 @@ public final class Shared {
     }
 
     public static void countCall(int callable, boolean valid) {
-        increment(FIRST_CALL_COUNT + COUNTS_PER_CALLABLE * callable + (valid ? VALID : INVALID));
+        countCall(callable, valid ? CountIndex.VALID_CALLS : CountIndex.INVALID_CALLS);
     }
 
     /** After a valid call that was ended early. */
     public static void countIfBlocked(int callable) {
-        if (Checks.steering && MEMORY.getInt(BLOCKED) != 0) {
-            increment(FIRST_CALL_COUNT + COUNTS_PER_CALLABLE * callable + VALID_BUT_BLOCKED);
+        if (Checks.steering && MEMORY.getInt(Header.BLOCKED) != 0) {
+            countCall(callable, CountIndex.BLOCKED_CALLS);
         }
     }
 
-    /** At once, so that a JVM which dies in this batch does not make it look like never. */
+    private static void countCall(int callable, int index) {
+        increment(FIRST_CALL_COUNT + CountIndex.PER_CALLABLE * callable + index);
+    }
+
+    /** The first count goes to the memory at once, so a JVM that dies leaves no false zero. */
     private static void countFirst(int count) {
         PENDING_COUNTS.add(count);
         add(count, 1);

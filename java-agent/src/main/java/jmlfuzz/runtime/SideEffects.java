@@ -1,9 +1,12 @@
 package jmlfuzz.runtime;
 
 import java.util.List;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.guard.Guard;
 
-/** What the guard on side effects means for a run: it ends, and nothing after that counts. */
+/**
+ * Ends a run in which the guard has refused a side effect, and drops whatever failed after that.
+ */
 public final class SideEffects implements Guard.Listener {
     /** The run's first refused side effect, from whichever thread. */
     private static volatile Attempt attempt;
@@ -29,7 +32,7 @@ public final class SideEffects implements Guard.Listener {
     public Error blocked(String what, StackTraceElement[] trace) {
         synchronized (SideEffects.class) {
             if (attempt == null) {
-                Failure failure = Failure.at(Failure.BLOCKED, trace, 0);
+                Failure failure = Failure.at(FailureKind.BLOCKED, trace, 0);
                 failure.message = what;
                 attempt = new Attempt(failure, Failures.OF_RUN.size());
                 Shared.publishBlocked(true);

@@ -1,9 +1,16 @@
 package jmlfuzz.runtime;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import jmlfuzz.generated.worker.MemoryLayout;
+import jmlfuzz.generated.worker.WorkerSetup;
 import jmlfuzz.runtime.contract.CheckedCall;
 import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.contract.Computed;
@@ -34,7 +41,10 @@ public final class Startup {
     /** How many more are set aside for the classes of dependencies. */
     public static int dependencyCounters;
 
-    /** The mapped file in which workers share those out. Null if dependencies get no probes. */
+    /**
+     * The mapped file in which workers share out those counters. Null if dependencies get no
+     * probes.
+     */
     public static ByteBuffer registry;
 
     /** Whether the values of sub-expressions are recorded. */
@@ -58,14 +68,10 @@ public final class Startup {
     /** Null unless another checker decides which inputs are valid. */
     public static ExternalChecker externalChecker;
 
-    /** The mapped file, and where its parts start. */
+    /** The file that both processes map. */
     public static ByteBuffer memory;
 
-    public static int seenOffset;
-    public static int distancesOffset;
-    public static int callsOffset;
-    public static int batchOffset;
-    public static int countsOffset;
+    public static MemoryLayout layout;
 
     /** The classes with an initialiser that checked code may be the first to use. */
     static final List<Class<?>> USED_IN_CALLS =
@@ -77,6 +83,7 @@ public final class Startup {
                     Computed.class,
                     Definedness.class,
                     Explanation.class,
+                    Failure.class,
                     Failures.class,
                     Fields.class,
                     CheckedCall.class,
@@ -95,16 +102,47 @@ public final class Startup {
 
     private Startup() {}
 
+    /** Must come before any other class of the runtime is initialised. */
+    public static void adopt(WorkerSetup setup) throws IOException {
+        memory = map(setup.memoryFile());
+        layout = setup.layout();
+        counters = setup.counters();
+        dependencyCounters = setup.dependencyCounters();
+        registry = setup.registryFile() == null ? null : map(setup.registryFile());
+        explaining = setup.explains();
+        interning = setup.internsStrings();
+        sourceClasses = new HashSet<>(setup.sourceClasses());
+        inputFile = setup.inputFile();
+        admitsEverything = setup.ignoresPreconditions();
+        if (setup.neededSites() != null) {
+            neededSites = new BitSet();
+            for (int site : setup.neededSites()) {
+                neededSites.set(site);
+            }
+        }
+    }
+
+    private static ByteBuffer map(String path) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(path, "rw")) {
+            return file.getChannel()
+                    .map(FileChannel.MapMode.READ_WRITE, 0, file.length())
+                    .order(ByteOrder.LITTLE_ENDIAN);
+        }
+    }
+
     public static int allCounters() {
         return counters + dependencyCounters;
     }
 
-    /** Those that some worker has handed out. The first word of the registry counts them. */
+    /** The program's counters and those that any worker has given to a dependency's class. */
     static int countersInUse() {
         return counters + (registry == null ? 0 : (int) registry.getLong(0));
     }
 
-    /** An initialiser that first ran on an almost full stack would fail, and for good. */
+    /**
+     * Initialises the runtime. If an initialiser first ran inside a deep recursion it could
+     * overflow the stack, and its class would be unusable from then on.
+     */
     public static void finish() {
         for (Class<?> type : USED_IN_CALLS) {
             ClassNames.initialise(type.getName(), type.getClassLoader());

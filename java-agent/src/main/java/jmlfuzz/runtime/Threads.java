@@ -6,10 +6,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.contract.Checks;
 
 /**
- * The throwables that end the program's threads. That of a thread which is joined is the call's.
+ * The throwables that end the program's threads. If a call joins such a thread, the throwable
+ * counts as the call's own. Any other becomes a note.
  */
 public final class Threads {
     /** A program may leave threads behind that fail without end. */
@@ -39,7 +41,9 @@ public final class Threads {
         }
     }
 
-    /** Classes without probes do not tell which threads they have joined, so there all count. */
+    /**
+     * The plain classes do not tell which threads they have joined, so for them all threads count.
+     */
     public static synchronized List<Throwable> take(boolean onlyJoined) {
         List<Throwable> taken = new ArrayList<>(JOINED);
         JOINED.clear();
@@ -54,7 +58,7 @@ public final class Threads {
     /** At the start of a run: notes the threads of earlier runs, which no call has waited for. */
     public static synchronized void noteOthers() {
         for (Throwable thrown : take(false)) {
-            Failure failure = Failure.at(Failure.THREAD_ENDED, thrown.getStackTrace(), 0);
+            Failure failure = Failure.at(FailureKind.THREAD_ENDED, thrown.getStackTrace(), 0);
             failure.thrown = thrown;
             if (Checks.steering && NOTED.add(failure.identity())) {
                 Failures.add(failure);

@@ -1,13 +1,15 @@
 package jmlfuzz.worker;
 
 import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
+import jmlfuzz.generated.worker.Mode;
+import jmlfuzz.generated.worker.RunBatch;
 import jmlfuzz.link.Reply;
-import jmlfuzz.link.Request;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.DependencySteps;
 import jmlfuzz.runtime.Failure;
@@ -19,43 +21,33 @@ import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.coverage.Approach;
 import jmlfuzz.runtime.coverage.Comparisons;
-import jmlfuzz.runtime.coverage.Gap;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.input.Invoker;
 import jmlfuzz.runtime.runrac.Runrac;
+import jmlfuzz.worker.state.StaticState;
 
-/** Runs the batch in shared memory. {@code src/worker/protocol.rs} reads the reply. */
+/** Runs the batch in shared memory, and picks the inputs that are worth reporting. */
 final class Batches {
-    /** Only inputs that are new in some way are reported. */
-    private static final int SEARCH = 0;
-
-    /** Every input is reported, with the operands that it compared. */
-    private static final int TRACE = 2;
-
-    /** Every input is reported, with what it would add to the map, which is left as it was. */
-    private static final int MEASURE = 3;
-
-    /** Every input is reported, and runs in classes that are loaded for it alone. */
-    private static final int AFRESH = 4;
-
-    /** Like {@link #MEASURE}, for the last call of each input alone. */
-    private static final int LAST_CALL = 5;
-
     /** State that cannot be restored is reset after so much work, some seconds' worth. */
     private static final long WORK_PER_LOADER = 1L << 31;
 
     private static final int WORK_PER_RUN = 100;
     private static final int STEPS_FOR_RESTORING = 1 << 24;
 
-    /** More than once, in case the first input does not fail again in a fresh JVM. */
+    /**
+     * A failure is reported more than once, in case the first input does not fail in a fresh JVM.
+     */
     private static final int REPORTS_PER_FAILURE = 3;
 
     /** An exception and its stack trace take about as long as this many steps. */
     private static final int STEPS_PER_THROW = 2000;
 
-    /** The same for decoding and admitting one more call of a sequence. */
+    /**
+     * Decoding one more call of a sequence and checking its precondition take about this many
+     * steps.
+     */
     private static final int STEPS_PER_CALL = 16;
 
     private static final int RUNS_PER_LOOK_AT_THREADS = 64;
@@ -65,14 +57,19 @@ final class Batches {
     private final Words features = new Words();
     private final Map<Long, Integer> timesReported = new HashMap<>();
 
-    /** Null unless this batch is after one comparison. */
+    /**
+     * Null unless this batch looks for the input that comes nearest to making two operands equal.
+     */
     private Approach approach;
 
     private long work;
     private int validRuns;
     private long workOfLoader;
 
-    /** The steps of looking for written state. They must not keep a batch to one input. */
+    /**
+     * The steps spent on looking for written state. They do not count against the batch's budget,
+     * or a large state would end each batch after one input.
+     */
     private long overhead;
 
     Batches(Runner runner, Leftovers leftovers) {
@@ -80,20 +77,18 @@ final class Batches {
         this.runner = runner;
     }
 
-    Reply run(Request request) throws IOException {
-        int asked = request.integer();
-        runner.coversOnlyLastCall = asked == LAST_CALL;
-        int mode = asked == LAST_CALL ? MEASURE : asked;
-        StaticState.blame(request.integer());
-        int count = request.integer();
-        int stepsPerRun = request.integer();
-        int stepsPerBatch = request.integer();
-        Shared.startBatch(request.integer());
-        boolean areAlone = request.flag();
-        approach = request.flag() ? new Approach(request.integer()) : null;
-        boolean hasVerdicts = request.flag();
+    Reply run(RunBatch batch) throws IOException {
+        runner.coversOnlyLastCall = batch.mode() == Mode.LAST_CALL;
+        Mode mode = runner.coversOnlyLastCall ? Mode.MEASURE : batch.mode();
+        StaticState.blame(batch.unit());
+        int count = batch.inputs();
+        int stepsPerRun = batch.stepsPerRun();
+        int stepsPerBatch = batch.stepsPerBatch();
+        Shared.startBatch(batch.bytes());
+        approach = batch.goal() == null ? null : new Approach(batch.goal());
+        List<Integer> verdicts = batch.externalVerdicts();
 
-        Reply reply = new Reply();
+        BatchReply reply = new BatchReply();
         if (workOfLoader > WORK_PER_LOADER && StaticState.isPartial()) {
             runner.reload();
             workOfLoader = 0;
@@ -106,15 +101,16 @@ final class Batches {
             Comparisons.observe(approach);
         }
         boolean areLoneCalls =
-                areAlone
-                        && mode == SEARCH
+                batch.areLoneCalls()
+                        && mode == Mode.SEARCH
                         && approach == null
-                        && !hasVerdicts
+                        && verdicts == null
                         && !Runrac.isPresent();
         int index = 0;
         while (index < count && work < stepsPerBatch && (index == 0 || !Shared.stopRequested())) {
-            runner.externallyValidCalls = hasVerdicts ? request.integer() : Runner.NO_VERDICT;
-            if (mode == AFRESH) {
+            runner.externallyValidCalls =
+                    verdicts == null ? BatchCodes.NO_VERDICT : verdicts.get(index);
+            if (mode == Mode.AFRESH) {
                 runner.reload();
             }
             int next =
@@ -138,21 +134,23 @@ final class Batches {
         // The program may have left the flag set.
         Thread.interrupted();
         workOfLoader += work + (long) WORK_PER_RUN * index;
-        reply.flag(false).integer(index).integer(validRuns).word(work + overhead);
-        reply.flag(StaticState.isWritten() || StaticState.isPartial());
-        reply.flag(leftovers.haveWornOutTheJvm()).flag(approach != null && approach.hasArrived());
-        if (approach != null && approach.hasArrived()) {
-            reply.integer(approach.nearestRun());
-            write(reply, approach.nearest());
-        }
-        return reply;
+        boolean hasState = StaticState.isWritten() || StaticState.isPartial();
+        return reply.finish(
+                index,
+                validRuns,
+                work + overhead,
+                hasState,
+                leftovers.haveWornOutTheJvm(),
+                approach);
     }
 
     /**
-     * Runs some inputs that are one call of one method. A small method takes less time than the
-     * general way to it. Gives the index of the next input.
+     * The fast path for a row of inputs that are each one call of the same method. For a small
+     * method, the general path would take longer than the method itself. Gives the index of the
+     * next input.
      */
-    private int runLoneCalls(int first, int count, int steps, long stepsPerBatch, Reply reply) {
+    private int runLoneCalls(
+            int first, int count, int steps, long stepsPerBatch, BatchReply reply) {
         Decoder decoder = runner.decoder;
         int start = decoder.position();
         int signature = decoder.intAt(start + Integer.BYTES);
@@ -172,31 +170,31 @@ final class Batches {
                     || !runner.runAlone(callable, invoker, end, steps)) {
                 break;
             }
-            conclude(index, SEARCH, reply);
+            conclude(index, Mode.SEARCH, reply);
             start = end;
         }
         decoder.seek(start);
         return index;
     }
 
-    private void runOne(int index, int mode, int steps, Reply reply) {
+    private void runOne(int index, Mode mode, int steps, BatchReply reply) {
         Shared.publishRunning(index);
         int length = runner.decoder.readInt();
         int end = runner.decoder.position() + length;
-        if (mode == TRACE) {
+        if (mode == Mode.TRACE) {
             runner.trace = new Trace();
             Comparisons.observe(runner.trace);
         }
         if (Startup.explaining) {
             Steadiness.run(runner, end, steps);
         } else {
-            runner.run(end, steps, mode == SEARCH);
+            runner.run(end, steps, mode == Mode.SEARCH);
         }
         runner.decoder.seek(end);
         conclude(index, mode, reply);
     }
 
-    private void conclude(int index, int mode, Reply reply) {
+    private void conclude(int index, Mode mode, BatchReply reply) {
         SideEffects.endRun();
         long spent =
                 Budget.spent()
@@ -210,29 +208,36 @@ final class Batches {
         }
 
         features.clear();
-        // A pair shares the entries of troubled runs, so that no single call hides it.
+        // A pair uses the map's entries for runs that failed, so that a single call which has
+        // covered
+        // the same code does not hide it.
         boolean isIdlePair = runner.pair != null && !runner.pair.wasCompared;
-        if ((mode == SEARCH || mode == MEASURE) && !Budget.wasSpared() && !isIdlePair) {
+        if ((mode == Mode.SEARCH || mode == Mode.MEASURE) && !Budget.wasSpared() && !isIdlePair) {
             Probes.collectNew(
                     features,
                     runner.pair != null
                             || !runner.thrown.isEmpty()
                             || runner.made.size() == 0
                             || !Failures.OF_RUN.isEmpty());
-        } else if (mode == TRACE) {
+        } else if (mode == Mode.TRACE) {
             Probes.collectAll(features);
         } else {
             Probes.discard();
         }
-        if (mode == MEASURE) {
+        if (mode == Mode.MEASURE) {
             Probes.unmark(features);
         }
-        boolean newFailure = !Failures.OF_RUN.isEmpty() && mode == SEARCH && anyNewFailure();
+        boolean newFailure = !Failures.OF_RUN.isEmpty() && mode == Mode.SEARCH && anyNewFailure();
         if (newFailure
-                || mode != SEARCH
+                || mode != Mode.SEARCH
                 || features.size() > 0
                 || Checks.IMPROVED_DISTANCES.size() > 0) {
-            report(reply.flag(true).integer(index).word(spent));
+            Trace trace = runner.trace;
+            if (trace != null) {
+                Comparisons.stopObserving();
+                runner.trace = null;
+            }
+            reply.addOutcome(index, spent, runner, features, trace);
             // A run that did something new may have written state that no run before it had.
             overhead += StaticState.exists() ? unobserved(StaticState::restoreSmall) : 0;
         } else if (StaticState.isWritten()) {
@@ -259,82 +264,8 @@ final class Batches {
                 timesReported.put(failure.identity(), times + 1);
             }
             // The Rust process keeps the simplest input for each loop, so it wants them all.
-            any |= times < REPORTS_PER_FAILURE || failure.kind == Failure.OUT_OF_STEPS;
+            any |= times < REPORTS_PER_FAILURE || failure.kind == FailureKind.OUT_OF_STEPS;
         }
         return any;
-    }
-
-    private void report(Reply reply) {
-        Trace trace = runner.trace;
-        if (trace != null) {
-            Comparisons.stopObserving();
-            runner.trace = null;
-        }
-        write(reply, runner.made);
-        reply.integer(runner.thrown.size());
-        for (Runner.Thrown thrown : runner.thrown) {
-            reply.integer(thrown.moment()).text(catchable(thrown.throwable()));
-        }
-        write(reply, features);
-        write(reply, Checks.IMPROVED_DISTANCES);
-        // The message of an exception is the program's code, which may add failures of its own.
-        Failure[] failures = Failures.OF_RUN.toArray(new Failure[0]);
-        reply.integer(failures.length);
-        for (Failure failure : failures) {
-            write(reply, failure);
-        }
-        reply.flag(trace != null);
-        if (trace != null) {
-            write(reply, trace.integers);
-            write(reply, trace.floats);
-            for (List<long[]> operands : List.of(trace.strings, trace.arrays)) {
-                reply.integer(operands.size());
-                for (long[] operand : operands) {
-                    reply.integer(operand.length);
-                    for (long element : operand) {
-                        reply.word(element);
-                    }
-                }
-            }
-            reply.integer(trace.unequal.size());
-            for (Gap gap : trace.unequal.values()) {
-                write(reply, gap);
-            }
-        }
-    }
-
-    /** A class for a {@code catch} that compiles anywhere, whatever the call declares. */
-    private static String catchable(Throwable thrown) {
-        if (!(thrown instanceof RuntimeException || thrown instanceof Error)) {
-            return thrown instanceof Exception ? "java.lang.Exception" : "java.lang.Throwable";
-        }
-        Class<?> type = thrown.getClass();
-        while (!type.getName().startsWith("java.") || !Modifier.isPublic(type.getModifiers())) {
-            type = type.getSuperclass();
-        }
-        return type.getCanonicalName();
-    }
-
-    private static void write(Reply reply, Failure failure) {
-        reply.integer(failure.kind).integer(failure.site).integer(failure.call);
-        reply.integer(failure.assumption);
-        reply.flag(failure.unconfirmed).text(failure.className).integer(failure.line);
-        reply.text(failure.exceptionClass()).text(failure.exceptionMessage());
-        reply.integer(failure.values.size());
-        for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
-            reply.integer(value.getKey()).text(value.getValue());
-        }
-    }
-
-    private static void write(Reply reply, Gap gap) {
-        reply.integer(gap.site()).word(gap.distance());
-        reply.flag(gap.isFloating()).word(gap.a()).word(gap.b());
-    }
-
-    private static void write(Reply reply, Words words) {
-        reply.integer(words.size());
-        for (int i = 0; i < words.size(); i++) {
-            reply.word(words.get(i));
-        }
     }
 }

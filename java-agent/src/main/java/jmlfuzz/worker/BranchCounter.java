@@ -1,12 +1,13 @@
 package jmlfuzz.worker;
 
 import java.io.IOException;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jmlfuzz.instrument.ClassVersions;
 import jmlfuzz.instrument.coverage.RecordPatterns;
-import jmlfuzz.link.Reply;
+import jmlfuzz.link.Json;
 import jmlfuzz.runtime.Startup;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
@@ -57,10 +58,8 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
         }
     }
 
-    /**
-     * JaCoCo's counters for each class of the program. {@code src/worker/coverage.rs} reads them.
-     */
-    Reply count(ProgramLoader loader) throws IOException {
+    /** JaCoCo's counters for each class of the program, as the Rust type {@code ClassCoverage}. */
+    Json count(ProgramLoader loader) throws IOException {
         CoverageBuilder coverage = new CoverageBuilder();
         Analyzer analyzer = new Analyzer(EXECUTED, coverage);
         synchronized (BranchCounter.class) {
@@ -76,41 +75,58 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
                 }
             }
         }
-        Reply reply = new Reply().integer(coverage.getClasses().size());
+        List<Json> classes = new ArrayList<>();
         for (IClassCoverage type : coverage.getClasses()) {
-            reply.text(type.getName()).text(Objects.toString(type.getSourceFileName(), ""));
-            writeCounters(reply.flag(!unmeasured.contains(type.getName())), type);
-            reply.integer(type.getMethods().size());
-            for (IMethodCoverage method : type.getMethods()) {
-                reply.text(method.getName()).text(method.getDesc()).integer(method.getFirstLine());
-                writeCounters(reply, method);
-            }
-            writeLines(reply, type);
+            classes.add(describe(type));
         }
-        return reply;
+        return new Json().put("classes", classes);
     }
 
-    private static void writeCounters(Reply reply, ICoverageNode node) {
-        write(reply, node.getInstructionCounter());
-        write(reply, node.getBranchCounter());
-        write(reply, node.getLineCounter());
-        write(reply, node.getComplexityCounter());
-        write(reply, node.getMethodCounter());
-        write(reply, node.getClassCounter());
+    private Json describe(IClassCoverage type) {
+        List<Json> methods = new ArrayList<>();
+        for (IMethodCoverage method : type.getMethods()) {
+            methods.add(
+                    new Json()
+                            .put("name", method.getName())
+                            .put("descriptor", method.getDesc())
+                            .put("line", method.getFirstLine() < 0 ? null : method.getFirstLine())
+                            .put("counters", counters(method)));
+        }
+        return new Json()
+                .put("name", type.getName())
+                .put("source", type.getSourceFileName())
+                .put("is_measured", !unmeasured.contains(type.getName()))
+                .put("counters", counters(type))
+                .put("methods", methods)
+                .put("lines", lines(type));
     }
 
-    private static void writeLines(Reply reply, IClassCoverage type) {
+    private static Json counters(ICoverageNode node) {
+        return new Json()
+                .put("instructions", pair(node.getInstructionCounter()))
+                .put("branches", pair(node.getBranchCounter()))
+                .put("lines", pair(node.getLineCounter()))
+                .put("complexity", pair(node.getComplexityCounter()))
+                .put("methods", pair(node.getMethodCounter()))
+                .put("classes", pair(node.getClassCounter()));
+    }
+
+    private static Json lines(IClassCoverage type) {
+        Json lines = new Json();
         for (int number = type.getFirstLine(); number <= type.getLastLine(); number++) {
             ILine line = type.getLine(number);
             if (line.getStatus() != ICounter.EMPTY) {
-                write(reply.flag(true).integer(number), line.getInstructionCounter());
-                write(reply, line.getBranchCounter());
+                lines.put(
+                        Integer.toString(number),
+                        new Json()
+                                .put("instructions", pair(line.getInstructionCounter()))
+                                .put("branches", pair(line.getBranchCounter())));
             }
         }
-        reply.flag(false);
+        return lines;
     }
 
-    private static void write(Reply reply, ICounter counter) {
-        reply.integer(counter.getMissedCount()).integer(counter.getCoveredCount());
+    private static List<Integer> pair(ICounter counter) {
+        return List.of(counter.getMissedCount(), counter.getCoveredCount());
     }
 }

@@ -1,7 +1,6 @@
 package jmlfuzz.worker;
 
-import java.util.List;
-import jmlfuzz.link.Request;
+import jmlfuzz.generated.worker.CallableSetup;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.input.ClassNames;
@@ -12,35 +11,19 @@ final class Callable {
     final int index;
     final int signature;
 
-    /** False for a constructor that only serves to build receivers. */
     final boolean isTarget;
-
-    /** Only the command line can say so: a {@code throws} clause excuses no failed assertion. */
-    final boolean allowsFailedAssertions;
-
-    /** A driver may let no exception out. */
-    private final boolean isDriver;
-
-    private final String owner;
-    private final String invokerClass;
-
-    /** From {@code throws}, Javadoc and the command line; simple or qualified. */
-    private final List<String> allowedExceptions;
+    final CallableSetup setup;
 
     private ClassLoader loader;
     private Invoker invoker;
     private Invoker second;
 
-    Callable(int index, Request setup, ClassLoader loader) {
+    Callable(int index, CallableSetup setup, ClassLoader loader) {
         this.index = index;
+        this.setup = setup;
         this.loader = loader;
-        signature = setup.integer();
-        isTarget = setup.flag();
-        isDriver = setup.flag();
-        allowsFailedAssertions = setup.flag();
-        owner = setup.text();
-        invokerClass = setup.text();
-        allowedExceptions = setup.texts();
+        signature = setup.signature();
+        isTarget = setup.isTarget();
     }
 
     void use(ClassLoader newLoader) {
@@ -61,7 +44,7 @@ final class Callable {
         return invoker;
     }
 
-    /** One more, which holds the operands of the second call of a pair. */
+    /** A second invoker, which holds the operands of the second call of a pair. */
     Invoker second() {
         if (second == null) {
             second = newInvoker();
@@ -70,12 +53,12 @@ final class Callable {
     }
 
     private Invoker newInvoker() {
-        Class<?> ownerType = ClassNames.initialise(owner, loader);
-        if (isDriver) {
+        Class<?> ownerType = ClassNames.initialise(setup.owner(), loader);
+        if (setup.isDriver()) {
             Lifecycle.start(ownerType);
         }
         Shared.countSetUp();
-        Class<?> type = ClassNames.initialise(invokerClass, loader);
+        Class<?> type = ClassNames.initialise(setup.invoker(), loader);
         try {
             return (Invoker) type.getConstructor().newInstance();
         } catch (ReflectiveOperationException unusable) {
@@ -83,26 +66,32 @@ final class Callable {
         }
     }
 
-    /** The rule for an exception about which no spec case says anything. */
+    /**
+     * Whether an exception may leave the call, if no spec case says anything about it. An {@code
+     * IllegalArgumentException} that the program throws itself is a refusal of the input.
+     */
     boolean allows(Throwable thrown) {
-        if (!allowedExceptions.isEmpty()) {
+        if (!setup.allowedExceptions().isEmpty()) {
             for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
                 if (isNamed(type)) {
                     return true;
                 }
             }
         }
-        return !isDriver && thrown instanceof IllegalArgumentException && !isFromJdk(thrown);
+        return !setup.isDriver()
+                && thrown instanceof IllegalArgumentException
+                && !isFromJdk(thrown);
     }
 
     /** Whether a failure lies in this callable's own class, or in one inside it. */
     boolean owns(Failure failure) {
-        return failure.className.equals(owner) || failure.className.startsWith(owner + "$");
+        return failure.className.equals(setup.owner())
+                || failure.className.startsWith(setup.owner() + "$");
     }
 
     private boolean isNamed(Class<?> type) {
         String qualified = "." + type.getName().replace('$', '.');
-        for (String name : allowedExceptions) {
+        for (String name : setup.allowedExceptions()) {
             if (qualified.endsWith("." + name.replace('$', '.'))) {
                 return true;
             }

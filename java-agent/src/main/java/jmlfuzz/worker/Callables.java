@@ -1,19 +1,20 @@
 package jmlfuzz.worker;
 
 import java.io.IOException;
-import jmlfuzz.link.Request;
+import java.util.List;
+import jmlfuzz.generated.worker.CallableSetup;
 
 /** Finds a callable by the hash of its signature, without boxing the key. */
 final class Callables {
     private final Callable[] table;
     private ProgramLoader loader;
 
-    Callables(Request setup, ProgramLoader loader) {
+    Callables(List<CallableSetup> setups, ProgramLoader loader) {
         this.loader = loader;
-        int count = setup.integer();
+        int count = setups.size();
         table = new Callable[4 * Integer.highestOneBit(count | 1)];
         for (int index = 0; index < count; index++) {
-            Callable callable = new Callable(index, setup, loader);
+            Callable callable = new Callable(index, setups.get(index), loader);
             table[slot(callable.signature)] = callable;
         }
     }

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 /**
  * Gives each class of a dependency the same counters in all workers, whichever loads it first. It
  * is a hash table in a file that they all map. It has no lock, since a worker may be killed at any
- * time. {@code src/worker/dependencies.rs} creates the file.
+ * time. The Rust process creates the file.
  */
 final class CounterRegistry {
     static final int NONE = -1;
@@ -48,7 +48,7 @@ final class CounterRegistry {
         return (int) word(TAKEN);
     }
 
-    /** The offset of a class's counters, which are taken unless it has some. */
+    /** The offset of a class's counters. They are taken now, unless a worker has done so before. */
     int claim(String name, int count) {
         long key = key(name);
         long own = NONE;

@@ -5,25 +5,28 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.instrument.ClassVersions;
 import jmlfuzz.instrument.Verifier;
 import jmlfuzz.instrument.coverage.DependencyProbes;
 import jmlfuzz.link.Json;
 import jmlfuzz.runtime.Delegation;
-import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Startup;
 
 /**
  * Adds probes to the classes of dependencies as they are loaded, so that one which is never used
- * costs nothing. {@code src/worker/dependencies.rs} is told of each.
+ * costs nothing. The Rust process's {@code Dependencies} is told of each class.
  */
 final class Dependencies {
-    /** By name. They outlast the loader of the program, which may be renewed for each input. */
+    /**
+     * The classes by name. They outlast the loader of the program, which may be renewed for each
+     * input.
+     */
     private final Map<String, Prepared> prepared = new HashMap<>();
 
-    private final List<Json> news = new ArrayList<>();
-    private final Rehearsal rehearsal = new Rehearsal();
+    private final List<Json> untold = new ArrayList<>();
+    private final TrialLoader trialLoader = new TrialLoader();
     private CounterRegistry registry;
 
     /** The loader that is being served. */
@@ -39,7 +42,7 @@ final class Dependencies {
 
     /** An invoker is generated, and lies in no dependency. */
     static boolean mayHold(String name) {
-        return !Startup.sourceClasses.contains(name) && !name.contains(Failure.GENERATED);
+        return !Startup.sourceClasses.contains(name) && !name.contains(Names.GENERATED);
     }
 
     /** The class file to define in place of the original. */
@@ -47,8 +50,8 @@ final class Dependencies {
         loader = asking;
         Prepared type = prepare(name, original);
         if (type.report != null) {
-            if (type.bytes != null && rehearsal.refuses(name)) {
-                leaveAlone(type, "the JVM's verifier refuses the probes");
+            if (type.bytes != null && trialLoader.refuses(name)) {
+                leaveAlone(type, reason("unverifiable"));
             }
             tell(name, type.report);
             type.report = null;
@@ -58,19 +61,18 @@ final class Dependencies {
 
     /** For a class that the usual loader will have to read. */
     synchronized void giveUp(String name, IOException cause) {
-        String reason = "the class file cannot be read (" + cause.getClass().getName() + ")";
-        tell(name, new Json().put("left_alone", reason));
+        tell(name, new Json().put("left_alone", reason("unreadable", cause)));
     }
 
     /** The classes that have been loaded since the last time of asking. */
-    synchronized Json takeNews() {
-        Json all = new Json().put("classes", new ArrayList<>(news));
-        news.clear();
+    synchronized Json takeLoadedClasses() {
+        Json all = new Json().put("classes", new ArrayList<>(untold));
+        untold.clear();
         return all.put("has_own_loader", Delegation.hasServedDependency());
     }
 
     private void tell(String name, Json report) {
-        news.add(report.put("name", name));
+        untold.add(report.put("name", name));
         Shared.countLoading();
     }
 
@@ -81,8 +83,7 @@ final class Dependencies {
             try {
                 addProbes(type, name, original);
             } catch (RuntimeException | LinkageError unfit) {
-                leaveAlone(
-                        type, "the code cannot be rewritten (" + unfit.getClass().getName() + ")");
+                leaveAlone(type, reason("unwritable", unfit));
             }
             prepared.put(name, type);
             Shared.countLoading();
@@ -92,7 +93,7 @@ final class Dependencies {
 
     private void addProbes(Prepared type, String name, byte[] original) {
         if (ClassVersions.isTooNew(original)) {
-            leaveAlone(type, "the code is for a newer Java than jmlfuzz knows");
+            leaveAlone(type, reason("too-new"));
             return;
         } else if (registry == null) {
             registry = new CounterRegistry(Startup.registry, Startup.dependencyCounters);
@@ -103,7 +104,7 @@ final class Dependencies {
         for (int count = probes.counterCount(); count > 0; count = probes.counterCount()) {
             int claimed = registry.claim(name, count);
             if (claimed == CounterRegistry.NONE) {
-                leaveAlone(type, "the classes that were loaded earlier have taken all counters");
+                leaveAlone(type, reason("no-counters-left"));
                 return;
             } else if (claimed == offset) {
                 break;
@@ -115,7 +116,16 @@ final class Dependencies {
         type.report = probes.report();
     }
 
-    private static void leaveAlone(Prepared type, String reason) {
+    /** A variant of the Rust type {@code NoProbes}. */
+    private static Json reason(String name) {
+        return new Json().put("reason", name);
+    }
+
+    private static Json reason(String name, Throwable cause) {
+        return reason(name).put("exception", cause.getClass().getName());
+    }
+
+    private static void leaveAlone(Prepared type, Json reason) {
         type.bytes = null;
         type.report = new Json().put("left_alone", reason);
     }
@@ -124,8 +134,8 @@ final class Dependencies {
      * Links a copy of each class first. In the program's own loader, a class that the probes have
      * spoilt would be refused for good. None of the copies' code runs.
      */
-    private final class Rehearsal extends ClassLoader {
-        Rehearsal() {
+    private final class TrialLoader extends ClassLoader {
+        TrialLoader() {
             super(getPlatformClassLoader());
         }
 

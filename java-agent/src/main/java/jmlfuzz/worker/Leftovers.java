@@ -13,7 +13,10 @@ final class Leftovers {
     /** A pool may be busy for a moment after the call that used it. */
     private static final int BATCHES_TO_BE_SURE = 3;
 
-    /** Fewer may be the program's own service threads, which a new JVM would only start again. */
+    /**
+     * Fewer busy threads than this may be the program's own service threads, which a new JVM would
+     * only start again.
+     */
     private static final int MANY_BUSY = 8;
 
     private static final long NANOS_WITH_FEW_BUSY = 10_000_000_000L;

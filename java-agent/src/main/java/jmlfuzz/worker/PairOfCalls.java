@@ -28,7 +28,7 @@ final class PairOfCalls {
     private final Runner runner;
     private final CallCursor cursor;
 
-    /** Made with the first pair, since it is as large as the map. */
+    /** Created for the first pair and no sooner, since it is as large as the coverage map. */
     private Forks forks;
 
     PairOfCalls(Runner runner, CallCursor cursor) {
@@ -66,7 +66,10 @@ final class PairOfCalls {
         Checks.endCall();
     }
 
-    /** Each is admitted again when it is made, since only one call has a frame at a time. */
+    /**
+     * Both preconditions are evaluated again when the calls are made, since only one {@link
+     * CheckedCall} of the fuzzer can be open at a time.
+     */
     private boolean areValid(Callable callable) {
         Pairs.start();
         boolean areValid = isValid(sides[0]) && isValid(sides[1]);
@@ -79,9 +82,9 @@ final class PairOfCalls {
 
     private static boolean isValid(Invoker side) {
         Checks.startAdmission();
-        CheckedCall frame = side.enter();
+        CheckedCall call = side.enter();
         Checks.endCall();
-        return frame != null && frame.validity() != CheckedCall.NO;
+        return call != null && call.validity() != CheckedCall.NO;
     }
 
     private boolean callBoth(Callable callable, int firstAttempt) {

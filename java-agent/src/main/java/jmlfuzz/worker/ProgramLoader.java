@@ -8,60 +8,64 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.Enumeration;
 import java.util.List;
+import jmlfuzz.generated.jvm.Names;
+import jmlfuzz.generated.worker.ModulePath;
 import jmlfuzz.instrument.ClassVersions;
 import jmlfuzz.modules.ClassOrigin;
 import jmlfuzz.modules.ModularLoader;
-import jmlfuzz.modules.ModulePath;
 import jmlfuzz.runtime.Startup;
+import jmlfuzz.worker.state.InitialiserHook;
+import jmlfuzz.worker.state.StaticState;
 
 /**
  * Loads the program and its libraries. The agent is on the boot class path, so that the program's
  * own loaders reach the counters whatever their parent is.
  */
 final class ProgramLoader extends ModularLoader {
-    private static final String AGENT = "jmlfuzz/";
+    private static final String AGENT = Names.AGENT_PACKAGE.replace('.', '/');
 
     private final List<String> classPath;
     private final ModulePath modules;
     private final Changes changes;
 
     /** Whether the system loader has the program, and loads it as it would under plain Java. */
-    private final boolean defers;
+    private final boolean usesSystemLoader;
 
     /**
      * What is done to classes as they are loaded.
      *
      * @param branches null unless this JVM counts branches
-     * @param dependencies null unless those get probes
+     * @param dependencies null unless dependencies get probes
      */
-    record Changes(BranchCounter branches, boolean watchesState, Dependencies dependencies) {}
+    record Changes(BranchCounter branches, boolean restoresState, Dependencies dependencies) {}
 
-    ProgramLoader(List<String> classPath, ModulePath modules, Changes changes, boolean defers)
+    ProgramLoader(
+            List<String> classPath, ModulePath modules, Changes changes, boolean usesSystemLoader)
             throws IOException {
         super(classPath, modules, getSystemClassLoader());
         this.classPath = classPath;
         this.modules = modules;
         this.changes = changes;
-        this.defers = defers;
+        this.usesSystemLoader = usesSystemLoader;
         setDefaultAssertionStatus(true);
         getParent().setDefaultAssertionStatus(true);
     }
 
-    /** One that changes no class. */
+    /** A loader that changes no class. */
     ProgramLoader(List<String> classPath) throws IOException {
-        this(classPath, ModulePath.NONE, new Changes(null, false, null), false);
+        this(classPath, ModularLoader.NO_MODULES, new Changes(null, false, null), false);
     }
 
     /** Closes this loader, and gives one that has loaded nothing yet. */
     ProgramLoader renewed() throws IOException {
         close();
         StaticState.forget();
-        return new ProgramLoader(classPath, modules, changes, defers);
+        return new ProgramLoader(classPath, modules, changes, usesSystemLoader);
     }
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (defers) {
+        if (usesSystemLoader) {
             return getParent().loadClass(name);
         }
         synchronized (getClassLoadingLock(name)) {
@@ -74,7 +78,10 @@ final class ProgramLoader extends ModularLoader {
         }
     }
 
-    /** A loader that defines all the class files it can find must not get counters of its own. */
+    /**
+     * Hides the agent's class files. A loader of the program that defines every class file it finds
+     * would otherwise get a second set of counters.
+     */
     @Override
     public URL getResource(String name) {
         URL shared = name.startsWith(AGENT) ? null : getPlatformClassLoader().getResource(name);
@@ -93,7 +100,7 @@ final class ProgramLoader extends ModularLoader {
             return findInDependency(name);
         }
         boolean mayChange =
-                (changes.branches != null || changes.watchesState)
+                (changes.branches != null || changes.restoresState)
                         && Startup.sourceClasses.contains(name);
         byte[] bytes = mayChange ? changed(name) : null;
         if (bytes == null) {
@@ -125,7 +132,7 @@ final class ProgramLoader extends ModularLoader {
                             ? null
                             : changes.branches.instrument(original, name, this);
             byte[] hooked =
-                    changes.watchesState
+                    changes.restoresState
                             ? InitialiserHook.add(counted == null ? original : counted)
                             : null;
             return hooked == null ? counted : hooked;
@@ -134,7 +141,9 @@ final class ProgramLoader extends ModularLoader {
         }
     }
 
-    /** It is not loaded for that, since it may be the class that is being defined. */
+    /**
+     * Reads the class file and loads nothing, since this may be the class that is being defined.
+     */
     boolean isFinal(String className) {
         try {
             return Modifier.isFinal(ClassVersions.outline(read(className)).getAccess());

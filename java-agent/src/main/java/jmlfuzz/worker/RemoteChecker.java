@@ -1,16 +1,14 @@
 package jmlfuzz.worker;
 
 import java.io.IOException;
+import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 import jmlfuzz.runtime.runrac.ExternalChecker;
 
-/** Asks the Rust process in the middle of a batch, and that asks OpenJML. */
+/** Asks the Rust process in the middle of a batch. The Rust process in turn asks OpenJML. */
 final class RemoteChecker implements ExternalChecker {
-    /** The reply to a batch starts with 0 or 1, and this tells a question from it. */
-    private static final int QUESTION = 2;
-
     private final Link link;
 
     RemoteChecker(Link link) {
@@ -19,7 +17,8 @@ final class RemoteChecker implements ExternalChecker {
 
     @Override
     public boolean admits(String mainClass, String[] arguments) {
-        Reply question = new Reply().integer(QUESTION).text(mainClass).integer(arguments.length);
+        Reply question =
+                new Reply().integer(BatchCodes.QUESTION).text(mainClass).integer(arguments.length);
         for (String argument : arguments) {
             question.text(argument);
         }

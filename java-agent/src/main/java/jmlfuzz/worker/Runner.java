@@ -3,6 +3,8 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
@@ -22,17 +24,16 @@ import jmlfuzz.runtime.runrac.Runrac;
 
 /** Runs one input: each of its calls whose precondition holds. */
 final class Runner {
-    static final int NO_VERDICT = -1;
 
     /** The result of a call that threw, or was not made. */
     static final Object NO_RESULT = new Object();
 
     /** How many calls of the next input another checker has found valid. */
-    int externallyValidCalls = NO_VERDICT;
+    int externallyValidCalls = BatchCodes.NO_VERDICT;
 
     final Decoder decoder;
 
-    /** The moments of the calls that were made. */
+    /** The calls that were made. Each is given as a moment: its index and its repetition. */
     final Words made = new Words();
 
     /** The calls that ended with an exception. */
@@ -80,8 +81,8 @@ final class Runner {
     }
 
     /**
-     * A search's run of one call, from its operands on, without the work of a sequence. Tells
-     * whether the call was the whole input; if not, nothing has run.
+     * The fast path for an input of one call, whose signature has already been read. Tells whether
+     * the call was the whole input; if not, nothing has run.
      */
     boolean runAlone(Callable callable, Invoker invoker, int end, int steps) {
         start(steps, true);
@@ -99,14 +100,14 @@ final class Runner {
 
     private void callAlone(Callable callable, Invoker invoker) {
         Checks.startAdmission();
-        CheckedCall frame = invoker.enter();
-        boolean admitted = frame == null || frame.validity() != CheckedCall.NO;
+        CheckedCall checkedCall = invoker.enter();
+        boolean admitted = checkedCall == null || checkedCall.validity() != CheckedCall.NO;
         Shared.countCall(callable.index, admitted);
         if (admitted) {
             made.add(0);
             valid = callable.isTarget;
             Shared.publishCallsStarted(1);
-            call(callable, invoker, frame, 0);
+            call(callable, invoker, checkedCall, 0);
         } else {
             Checks.endCall();
         }
@@ -152,8 +153,8 @@ final class Runner {
                 giveUp(unusable, cursor.moment());
                 return;
             }
-            // Each call has at least half the budget, so many cheap calls are never taken for a
-            // slow one. The other checker has judged nothing after its first invalid call.
+            // No call starts once half of the budget is gone, so that many cheap calls are never
+            // taken for one slow call. An external checker judges nothing after an invalid call.
             if (Checks.aborted(null)
                     || Budget.spent() > steps / 2
                     || attempts == externallyValidCalls) {
@@ -193,15 +194,15 @@ final class Runner {
         }
     }
 
-    /** The attempt is the place of the call among all that its input has tried. */
+    /** {@code attempt} counts the calls that this input has tried before, valid or not. */
     Object callIfValid(Callable callable, Invoker invoker, int moment, int attempt) {
         Checks.startAdmission();
-        CheckedCall frame = checked ? invoker.enter() : null;
-        boolean admitted = frame == null || frame.validity() != CheckedCall.NO;
-        if (externallyValidCalls != NO_VERDICT) {
+        CheckedCall checkedCall = checked ? invoker.enter() : null;
+        boolean admitted = checkedCall == null || checkedCall.validity() != CheckedCall.NO;
+        if (externallyValidCalls != BatchCodes.NO_VERDICT) {
             boolean embedded = admitted;
             admitted = attempt < externallyValidCalls;
-            Failures.compareCheckers(embedded, admitted, embedded ? 0 : frame.nearestSite());
+            Failures.compareCheckers(embedded, admitted, embedded ? 0 : checkedCall.nearestSite());
         }
         count(callable, admitted, moment);
         if (!admitted) {
@@ -209,7 +210,7 @@ final class Runner {
             return NO_RESULT;
         }
         Shared.publishCallsStarted(moment + 1);
-        return call(callable, invoker, frame, moment);
+        return call(callable, invoker, checkedCall, moment);
     }
 
     /** Even a call that is not made may have run an initialiser, whose contracts go unchecked. */
@@ -218,17 +219,18 @@ final class Runner {
         Checks.endCall();
     }
 
-    /** The driver of a JMLKelinci project asks for the precondition itself, on its way. */
+    /** The driver of a JMLKelinci project checks the precondition itself, by calling runrac. */
     private void callDriver(Callable driver, Invoker invoker) {
         Checks.startAdmission();
         Shared.publishCallsStarted(1);
         call(driver, invoker, null, 0);
         boolean failedOnItsWay = false;
         if (!Runrac.hasPassed()) {
-            // What the driver throws before that only says that it cannot decode the input.
+            // What the driver throws before it has asked only means that it cannot decode the
+            // input.
             for (int i = Failures.OF_RUN.size() - 1; i >= 0; i--) {
                 Failure failure = Failures.OF_RUN.get(i);
-                if (failure.hasConsequences() && failure.kind != Failure.LINKAGE) {
+                if (failure.hasConsequences() && failure.kind != FailureKind.LINKAGE) {
                     boolean counts = !Runrac.hasRefused() && !driver.owns(failure);
                     failedOnItsWay |= counts;
                     if (!counts) {
@@ -253,17 +255,17 @@ final class Runner {
         }
     }
 
-    private Object call(Callable callable, Invoker invoker, CheckedCall frame, int moment) {
-        Checks.startCall(frame);
+    private Object call(Callable callable, Invoker invoker, CheckedCall checkedCall, int moment) {
+        Checks.startCall(checkedCall);
         try {
             Object result = invoker.call();
-            if (frame != null && frame.isOpen()) {
-                invoker.returned(frame);
+            if (checkedCall != null && checkedCall.isOpen()) {
+                invoker.returned(checkedCall);
             }
             return result;
         } catch (Throwable throwable) {
             thrown.add(new Thrown(moment, throwable));
-            judge(throwable, callable, invoker, frame);
+            judge(throwable, callable, invoker, checkedCall);
             return NO_RESULT;
         } finally {
             Checks.endCall();
@@ -282,17 +284,19 @@ final class Runner {
         }
     }
 
-    private void judge(Throwable thrown, Callable callable, Invoker invoker, CheckedCall frame) {
+    private void judge(
+            Throwable thrown, Callable callable, Invoker invoker, CheckedCall checkedCall) {
         if (Checks.aborted(thrown)) {
             return;
         }
-        if (frame != null && frame.isOpen()) {
-            invoker.threw(frame, thrown);
+        if (checkedCall != null && checkedCall.isOpen()) {
+            invoker.threw(checkedCall, thrown);
         }
-        boolean isJudged = frame != null && frame.judgedException();
-        // What confirms an exception on the plain classes knows of no contract that forbids it.
+        boolean isJudged = checkedCall != null && checkedCall.judgedException();
+        // The plain classes have no contracts to ask, so a run that confirms an exception on them
+        // reports every exception.
         if ((Muting.ENABLED && !checked)
-                || (Checks.isFailedAssertion(thrown) && !callable.allowsFailedAssertions)
+                || (Checks.isFailedAssertion(thrown) && !callable.setup.allowsFailedAssertions())
                 || !(isJudged || callable.allows(thrown))) {
             Failures.add(Failure.of(thrown));
         }

@@ -11,7 +11,10 @@ import jmlfuzz.runtime.contract.Likeness;
  * input. Static state is left as it is between the repetitions, so that a counter shows.
  */
 final class Steadiness {
-    /** A method that tosses a coin gets through once in billions. Half are in the other order. */
+    /**
+     * A method that tosses a coin gives the same results this often once in billions of tries. Half
+     * of the repetitions make the two calls in the other order.
+     */
     private static final int REPETITIONS = 16;
 
     private Steadiness() {}
@@ -21,7 +24,7 @@ final class Steadiness {
      */
     static void run(Runner runner, int end, int steps) {
         int start = runner.decoder.position();
-        // A call that counts up changes its own encoding.
+        // A repeated call that counts an argument up changes its own encoding in the batch.
         byte[] encoded = Arrays.copyOfRange(Shared.BATCH, start, end);
         runner.run(end, steps, false);
         PairOfCalls pair = runner.pair;

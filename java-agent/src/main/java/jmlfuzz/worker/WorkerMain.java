@@ -3,39 +3,27 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.util.BitSet;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import jmlfuzz.export.Tap;
+import jmlfuzz.generated.jvm.Names;
+import jmlfuzz.generated.worker.RunBatch;
+import jmlfuzz.generated.worker.RunracSetup;
+import jmlfuzz.generated.worker.WorkerCommand;
+import jmlfuzz.generated.worker.WorkerSetup;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
-import jmlfuzz.modules.ModulePath;
 import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.runrac.Runrac;
 
 /** A worker JVM: runs batches of inputs for the Rust process. */
 public final class WorkerMain extends Thread {
-    private static final int RUN_BATCH = 0;
-    private static final int COUNT_BRANCHES = 1;
-    private static final int TAKE_TAPPED_CALLS = 7;
-    private static final int TAKE_LOADED_CLASSES = 8;
-    private static final int TEAR_DOWN = 9;
-
-    /** In the log, tells a fault of the agent from a program that ended the JVM. */
-    private static final String FAULT = "jmlfuzz agent fault";
-
     private final Link link;
-    private final Request setup;
+    private final WorkerSetup setup;
     private final PrintStream log = System.err;
 
-    private WorkerMain(Link link, Request setup) {
-        super(null, null, "main", setup.integer());
+    private WorkerMain(Link link, WorkerSetup setup) {
+        super(null, null, "main", setup.stackBytes());
         this.link = link;
         this.setup = setup;
     }
@@ -45,7 +33,7 @@ public final class WorkerMain extends Thread {
         Request setup = link.receive();
         if (setup != null) {
             // Only a new thread can choose the size of its stack.
-            new WorkerMain(link, setup).start();
+            new WorkerMain(link, WorkerSetup.read(setup)).start();
         }
     }
 
@@ -56,7 +44,7 @@ public final class WorkerMain extends Thread {
         } catch (OutOfMemoryError filledByTheProgram) {
             log.println(filledByTheProgram);
         } catch (IOException | RuntimeException | Error fault) {
-            log.println(FAULT);
+            log.println(Names.AGENT_FAULT);
             fault.printStackTrace(log);
         } finally {
             // The program's threads and shutdown hooks must not keep the JVM alive.
@@ -65,35 +53,23 @@ public final class WorkerMain extends Thread {
     }
 
     private void serve() throws IOException {
-        mapMemory();
-        Startup.counters = setup.integer();
-        Startup.dependencyCounters = setup.integer();
-        Dependencies dependencies = Startup.dependencyCounters > 0 ? new Dependencies() : null;
-        Startup.registry = dependencies == null ? null : map(setup.text());
-        Startup.explaining = setup.flag();
-        Startup.interning = setup.flag();
-        Startup.neededSites = setup.flag() ? new BitSet() : null;
-        for (int left = setup.integer(); left > 0; left--) {
-            Startup.neededSites.set(setup.integer());
-        }
-        Startup.sourceClasses = new HashSet<>(setup.texts());
-        boolean checked = setup.flag();
-        BranchCounter branches = setup.flag() ? new BranchCounter() : null;
-        List<String> classPath = setup.texts();
-        ModulePath modules = new ModulePath(setup.texts(), setup.texts());
-        boolean watchesState = setup.flag();
-        ProgramLoader.Changes changes =
-                new ProgramLoader.Changes(branches, watchesState, dependencies);
-        ProgramLoader loader = new ProgramLoader(classPath, modules, changes, setup.flag());
+        Startup.adopt(setup);
+        Startup.externalChecker = setup.hasExternalChecker() ? new RemoteChecker(link) : null;
+        Dependencies dependencies = setup.registryFile() == null ? null : new Dependencies();
+        BranchCounter branches = setup.countsBranches() ? new BranchCounter() : null;
+        ProgramLoader loader =
+                new ProgramLoader(
+                        setup.classPath(),
+                        setup.modules(),
+                        new ProgramLoader.Changes(branches, setup.restoresState(), dependencies),
+                        setup.usesSystemLoader());
         setContextClassLoader(loader);
-        Startup.inputFile = setup.text();
-        Startup.admitsEverything = setup.flag();
-        Startup.externalChecker = setup.flag() ? new RemoteChecker(link) : null;
-        if (setup.flag()) {
-            Runrac.install(new ProgramLoader(setup.texts()), setup.integer());
+        RunracSetup runrac = setup.runrac();
+        if (runrac != null) {
+            Runrac.install(new ProgramLoader(runrac.classPath()), runrac.conjuncts());
         }
-        Runner runner = new Runner(new Callables(setup, loader), checked);
-        Batches batches = new Batches(runner, new Leftovers(watchesState));
+        Runner runner = new Runner(new Callables(setup.callables(), loader), setup.isChecked());
+        Batches batches = new Batches(runner, new Leftovers(setup.restoresState()));
         Startup.finish();
 
         System.setIn(InputStream.nullInputStream());
@@ -102,34 +78,15 @@ public final class WorkerMain extends Thread {
         link.send(new Reply());
 
         for (Request request = link.receive(); request != null; request = link.receive()) {
-            int command = request.integer();
-            switch (command) {
-                case RUN_BATCH -> link.send(batches.run(request));
-                case COUNT_BRANCHES -> link.send(branches.count(loader));
-                case TAKE_TAPPED_CALLS -> link.send(new Reply().text(Tap.take().toString()));
-                case TAKE_LOADED_CLASSES ->
-                        link.send(new Reply().text(dependencies.takeNews().toString()));
-                case TEAR_DOWN ->
-                        link.send(new Reply().text(Objects.toString(Lifecycle.finish(), "")));
-                default -> throw new IllegalStateException("unknown command " + command);
-            }
+            link.send(
+                    switch (WorkerCommand.read(request)) {
+                        case RUN_BATCH -> batches.run(RunBatch.read(request));
+                        case COUNT_BRANCHES -> Reply.of(branches.count(loader));
+                        case TAKE_TAPPED_CALLS -> new Reply().text(Tap.take().toString());
+                        case TAKE_LOADED_CLASSES -> Reply.of(dependencies.takeLoadedClasses());
+                        case TEAR_DOWN ->
+                                new Reply().text(Objects.toString(Lifecycle.finish(), ""));
+                    });
         }
-    }
-
-    private static ByteBuffer map(String path) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(path, "rw")) {
-            return file.getChannel()
-                    .map(FileChannel.MapMode.READ_WRITE, 0, file.length())
-                    .order(ByteOrder.LITTLE_ENDIAN);
-        }
-    }
-
-    private void mapMemory() throws IOException {
-        Startup.memory = map(setup.text());
-        Startup.seenOffset = setup.integer();
-        Startup.distancesOffset = setup.integer();
-        Startup.callsOffset = setup.integer();
-        Startup.batchOffset = setup.integer();
-        Startup.countsOffset = setup.integer();
     }
 }

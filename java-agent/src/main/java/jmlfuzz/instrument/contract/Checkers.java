@@ -1,7 +1,7 @@
 package jmlfuzz.instrument.contract;
 
 import java.util.Objects;
-import jmlfuzz.runtime.Failure;
+import jmlfuzz.generated.jvm.Names;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -55,7 +55,7 @@ public final class Checkers {
     }
 
     private static MethodNode findIfAny(ClassNode type, String suffix) {
-        String name = Failure.GENERATED + suffix;
+        String name = Names.GENERATED + suffix;
         for (MethodNode method : type.methods) {
             if (method.name.equals(name)) {
                 return method;

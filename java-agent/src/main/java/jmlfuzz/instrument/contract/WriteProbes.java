@@ -7,10 +7,10 @@ import static jmlfuzz.instrument.Bytecode.push;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.instrument.Bytecode;
 import jmlfuzz.instrument.Hierarchy;
 import jmlfuzz.instrument.ReferenceBridges;
-import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.frame.WriteLog;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -56,7 +56,7 @@ public final class WriteProbes implements Opcodes {
     public void insertForGhosts(MethodNode method) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof FieldInsnNode field
-                    && field.name.startsWith(Failure.GENERATED)) {
+                    && field.name.startsWith(Names.GENERATED)) {
                 method.instructions.insertBefore(instruction, beforeField(field));
             }
         }
@@ -92,7 +92,7 @@ public final class WriteProbes implements Opcodes {
 
     private InsnList beforeField(FieldInsnNode field) {
         InsnList probe = new InsnList();
-        boolean isGhost = field.name.startsWith(Failure.GENERATED);
+        boolean isGhost = field.name.startsWith(Names.GENERATED);
         if (field.getOpcode() == PUTFIELD && Type.getType(field.desc).getSize() == 2) {
             probe.add(list(new InsnNode(DUP2_X1), new InsnNode(POP2), new InsnNode(DUP_X2)));
         } else if (field.getOpcode() == PUTFIELD) {

@@ -1,5 +1,7 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.generated.worker.FailureKind;
+import jmlfuzz.generated.worker.BatchCodes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -93,7 +95,7 @@ public final class CheckedCall {
         }
         evaluated = false;
         validity = NO;
-        nearestConjunct = Failure.NO_SITE;
+        nearestConjunct = BatchCodes.NO_SITE;
         nearestDistance = Long.MAX_VALUE;
         exceptionAllowed = false;
         exceptionForbidden = NO;
@@ -241,7 +243,7 @@ public final class CheckedCall {
                 }
             }
         } else if (validity == NO && Checks.mayWalkStack()) {
-            Failure failure = new Failure(Failure.PRECONDITION, nearestConjunct);
+            Failure failure = new Failure(FailureKind.PRECONDITION, nearestConjunct);
             failure.values = nearestValues;
             StackTraceElement[] trace = new Throwable().getStackTrace();
             if (Failure.isCalledByInvoker(trace)) {
@@ -273,7 +275,7 @@ public final class CheckedCall {
         } else if (!wasCut(conjunct, result == UNDEFINED && afterUnchecked ? CUT : result)) {
             Counts.judged(conjunct, false);
             report(
-                    result == UNDEFINED ? Failure.CLAUSE_UNDEFINED : Failure.CLAUSE_FALSE,
+                    result == UNDEFINED ? FailureKind.CLAUSE_UNDEFINED : FailureKind.CLAUSE_FALSE,
                     applies,
                     conjunct,
                     "");
@@ -286,15 +288,15 @@ public final class CheckedCall {
     }
 
     void fail(int applies, int conjunct, String message) {
-        report(Failure.CLAUSE_FALSE, applies, conjunct, message);
+        report(FailureKind.CLAUSE_FALSE, applies, conjunct, message);
     }
 
-    private void report(int kind, int applies, int conjunct, String message) {
+    private void report(FailureKind kind, int applies, int conjunct, String message) {
         Failure failure = new Failure(kind, conjunct);
         failure.unconfirmed = applies == MAYBE;
         failure.message = message;
         if (Explanation.ENABLED) {
-            failure.values = Explanation.take(kind == Failure.CLAUSE_UNDEFINED);
+            failure.values = Explanation.take(kind == FailureKind.CLAUSE_UNDEFINED);
             if (thrown != null && message.isEmpty()) {
                 failure.name(thrown);
             }
@@ -387,7 +389,7 @@ public final class CheckedCall {
     /** Ends the checks of a call that has thrown. */
     public void finish(Throwable thrown) {
         if (exceptionForbidden != NO && Checks.mayWalkStack()) {
-            Failure failure = Failure.of(thrown, byFuzzer ? 0 : Failure.NO_SITE);
+            Failure failure = Failure.of(thrown, byFuzzer ? 0 : BatchCodes.NO_SITE);
             failure.unconfirmed = exceptionForbidden == MAYBE;
             Failures.add(failure);
         }

@@ -1,6 +1,7 @@
 package jmlfuzz.runtime.contract;
 
 import java.util.Arrays;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
@@ -80,7 +81,7 @@ public final class Checks {
         admitted = null;
         if (skippedUnwatched) {
             skippedUnwatched = false;
-            Failures.add(new Failure(Failure.UNWATCHED, 0));
+            Failures.add(new Failure(FailureKind.UNWATCHED, 0));
         }
     }
 

@@ -1,5 +1,6 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Shared;
@@ -47,7 +48,7 @@ public final class Counts {
 
     /** The fuzzer's call was not made, and this conjunct takes the blame. */
     static void rejected(int conjunct) {
-        if (conjunct != Failure.NO_SITE) {
+        if (conjunct != BatchCodes.NO_SITE) {
             add(conjunct, REJECTED);
         }
     }

@@ -1,5 +1,7 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 import java.util.BitSet;
 import java.util.Map;
 import jmlfuzz.runtime.Failure;
@@ -36,7 +38,7 @@ public final class Definedness {
     /** After the precondition. {@code call} is the number of the text of the call. */
     public static void judge(int conjunct, int call) {
         Checks.steering = true;
-        if (SAMPLE.validity() == CheckedCall.NO && SAMPLE.nearestSite() != Failure.NO_SITE) {
+        if (SAMPLE.validity() == CheckedCall.NO && SAMPLE.nearestSite() != BatchCodes.NO_SITE) {
             report(conjunct, Map.of(call, ""));
         }
     }
@@ -51,7 +53,7 @@ public final class Definedness {
     private static void report(int conjunct, Map<Integer, String> calls) {
         if (Failures.areHeeded()) {
             REPORTED.set(conjunct);
-            Failure failure = new Failure(Failure.ILL_DEFINED, conjunct);
+            Failure failure = new Failure(FailureKind.ILL_DEFINED, conjunct);
             failure.values = calls;
             Failures.add(failure);
         }

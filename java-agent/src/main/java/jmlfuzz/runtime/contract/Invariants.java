@@ -1,5 +1,6 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.generated.jvm.Names;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -12,7 +13,7 @@ public final class Invariants {
      * {@code src/contract/backend/checker/invariants.rs} gives this method to each class with
      * invariants. It is found by reflection, since the program could see an added interface.
      */
-    private static final String CHECKER = Failure.GENERATED + "invariants";
+    private static final String CHECKER = Names.GENERATED + "invariants";
 
     private static final ClassValue<Optional<Method>> CHECKERS =
             new ClassValue<>() {

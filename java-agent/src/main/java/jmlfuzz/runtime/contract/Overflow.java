@@ -1,5 +1,6 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.coverage.Probes;
@@ -100,7 +101,7 @@ public final class Overflow {
 
     private static void report(String value, String width, String type, int line) {
         if (Probes.recording && Checks.onFuzzThread() && !Runrac.evaluating) {
-            Failure failure = new Failure(Failure.OVERFLOW, 0);
+            Failure failure = new Failure(FailureKind.OVERFLOW, 0);
             failure.className = type;
             failure.line = line;
             if (Explanation.ENABLED) {

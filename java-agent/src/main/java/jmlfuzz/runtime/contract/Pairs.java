@@ -1,5 +1,7 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Words;
@@ -56,7 +58,7 @@ public final class Pairs {
      */
     public static boolean qualify(Invoker first, Invoker second, int clause, boolean isTrivial) {
         Checks.startAdmission();
-        CALL.open(Failure.NO_SITE, 0, true);
+        CALL.open(BatchCodes.NO_SITE, 0, true);
         boolean steering = Checks.steering;
         Checks.steering &= !isTrivial;
         Checks.startSpecification();
@@ -76,7 +78,7 @@ public final class Pairs {
         Checks.endCall();
         Checks.steering = steering;
         for (Failure failure : Failures.OF_RUN.subList(earlier, Failures.OF_RUN.size())) {
-            if (failure.kind == Failure.CLAUSE_FALSE || failure.kind == Failure.CLAUSE_UNDEFINED) {
+            if (failure.kind == FailureKind.CLAUSE_FALSE || failure.kind == FailureKind.CLAUSE_UNDEFINED) {
                 if (isTrivial) {
                     Counts.required(failure.site, false);
                 }

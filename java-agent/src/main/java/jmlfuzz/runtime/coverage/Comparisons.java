@@ -8,6 +8,9 @@ import jmlfuzz.runtime.contract.Checks;
  *
  * <p>A <em>site</em> identifies a comparison. For a jump in the program it is the counter that
  * equal operands hit; in a specification it is negative.
+ *
+ * <p>Workers start with an option that keeps the JIT from inlining the {@code record} methods. The
+ * probes that call them would otherwise grow too large to be inlined into the program.
  */
 public final class Comparisons {
     /** Separates the cases of a switch on a string. */
@@ -46,13 +49,13 @@ public final class Comparisons {
 
     public static void integers(long a, long b, int site) {
         if ((site & siteMask) == watchedSite) {
-            observeNumbers(a, b, false, site);
+            recordNumbers(a, b, false, site);
         }
     }
 
     public static void floats(double a, double b, int site) {
         if ((site & siteMask) == watchedSite) {
-            observeNumbers(
+            recordNumbers(
                     Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
         }
     }
@@ -62,21 +65,21 @@ public final class Comparisons {
      */
     public static void objects(Object a, Object b, int site) {
         if (trace != null) {
-            traceOthers(a, b, site);
+            recordOthers(a, b, site);
         }
     }
 
     /** Before {@code Integer.compare}. */
     public static void arguments(int a, int b, int site) {
         if (trace != null) {
-            traceOthers(a, b, site);
+            recordOthers(a, b, site);
         }
     }
 
     /** Before a switch. Its keys come as one string constant, two chars each. */
     public static void selection(int value, String keys) {
         if (trace != null) {
-            traceKeys(value, keys);
+            recordKeys(value, keys);
         }
     }
 
@@ -85,7 +88,7 @@ public final class Comparisons {
      */
     public static void selection(String value, String cases) {
         if (trace != null) {
-            traceCases(value, cases);
+            recordCases(value, cases);
         }
     }
 
@@ -98,7 +101,7 @@ public final class Comparisons {
     /** Replaces {@code Long.compare}. */
     public static int longArguments(long a, long b, int site) {
         if (trace != null) {
-            traceOthers(a, b, site);
+            recordOthers(a, b, site);
         }
         return Long.compare(a, b);
     }
@@ -106,7 +109,7 @@ public final class Comparisons {
     /** Replaces {@code Double.compare}. */
     public static int doubleArguments(double a, double b, int site) {
         if (trace != null) {
-            traceOthers(a, b, site);
+            recordOthers(a, b, site);
         }
         return Double.compare(a, b);
     }
@@ -125,7 +128,7 @@ public final class Comparisons {
     }
 
     /** Floating-point operands are the bits of doubles. */
-    private static void observeNumbers(long a, long b, boolean areFloating, int site) {
+    private static void recordNumbers(long a, long b, boolean areFloating, int site) {
         // A jump on a boolean, or on the result of lcmp or compareTo, compares -1, 0 or 1 with 0.
         // Those operands say nothing about the input.
         boolean isFlag = !areFloating && -1 <= a && a <= 1 && b == 0 && site >= 0;
@@ -138,21 +141,21 @@ public final class Comparisons {
         }
     }
 
-    private static void traceOthers(Object a, Object b, int site) {
+    private static void recordOthers(Object a, Object b, int site) {
         if (Checks.onFuzzThread()) {
             trace.others(a, b, site);
         }
     }
 
-    private static void traceKeys(int value, String keys) {
+    private static void recordKeys(int value, String keys) {
         for (int i = 0; i < keys.length(); i += 2) {
-            traceOthers(value, keys.charAt(i) << 16 | keys.charAt(i + 1), keys.hashCode() + i);
+            recordOthers(value, keys.charAt(i) << 16 | keys.charAt(i + 1), keys.hashCode() + i);
         }
     }
 
-    private static void traceCases(String value, String cases) {
+    private static void recordCases(String value, String cases) {
         for (String each : cases.split(BETWEEN_CASES)) {
-            traceOthers(value, each, each.hashCode());
+            recordOthers(value, each, each.hashCode());
         }
     }
 }

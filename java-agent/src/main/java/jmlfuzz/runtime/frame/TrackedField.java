@@ -5,11 +5,11 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import jmlfuzz.runtime.Failure;
+import jmlfuzz.generated.jvm.Names;
 
 /** A field whose value can be read for the {@link WriteLog}. */
 public final class TrackedField {
-    private static final String GHOST = Failure.GENERATED + "ghost$";
+    private static final String GHOST = Names.GENERATED + "ghost$";
 
     private static final ClassValue<List<TrackedField>> DECLARED =
             new ClassValue<>() {

@@ -5,8 +5,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
+import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.runtime.Abort;
-import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.contract.Checks;
@@ -93,7 +93,7 @@ public final class Runrac {
     private static boolean evaluate(MethodHandle main, String[] arguments) {
         calls = 0;
         rejected = false;
-        rejectedAt = Failure.NO_SITE;
+        rejectedAt = BatchCodes.NO_SITE;
         if (Startup.admitsEverything) {
             return true;
         }

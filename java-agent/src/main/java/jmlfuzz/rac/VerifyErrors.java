@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jmlfuzz.link.Reply;
+import jmlfuzz.link.Json;
 
 /** Finds and disables the methods that OpenJML has compiled to code which the JVM refuses. */
-final class Verifier {
+final class VerifyErrors {
     /** The class, method and offset of a fault, which only the message of a VerifyError gives. */
     private static final Pattern LOCATION =
             Pattern.compile("Location:\\s+([^\\s.]+)\\.(\\S+) @(\\d+)");
@@ -21,30 +21,29 @@ final class Verifier {
     private final Path classes;
     private final URL[] classPath;
     private final Set<String> disabled = new HashSet<>();
-    private final List<Refusal> refusals = new ArrayList<>();
+    private final List<Json> refusals = new ArrayList<>();
 
-    private record Refusal(String source, String className, int line) {}
-
-    Verifier(Path classes, URL[] classPath) {
+    VerifyErrors(Path classes, URL[] classPath) {
         this.classes = classes;
         this.classPath = classPath;
     }
 
-    Reply verify(List<String> names) throws IOException {
+    /** Gives the methods and classes that were refused. */
+    List<Json> isolate(List<String> names) throws IOException {
         for (String name : names) {
             VerifyError error = link(name);
             while (error != null && disableCulprit(error)) {
                 error = link(name);
             }
             if (error != null) {
-                refusals.add(new Refusal(new ClassFile(classes, name).source(), name, 0));
+                addRefusal(new ClassFile(classes, name).source(), name, 0);
             }
         }
-        Reply reply = new Reply().integer(refusals.size());
-        for (Refusal refusal : refusals) {
-            reply.text(refusal.source).text(refusal.className).integer(refusal.line);
-        }
-        return reply;
+        return refusals;
+    }
+
+    private void addRefusal(String source, String className, int line) {
+        refusals.add(new Json().put("source", source).put("class", className).put("line", line));
     }
 
     /**
@@ -69,7 +68,7 @@ final class Verifier {
         }
         ClassFile file = new ClassFile(classes, location.group(1));
         int line = file.lineAt(location.group(2), Integer.parseInt(location.group(3)));
-        refusals.add(new Refusal(file.source(), location.group(1), line));
+        addRefusal(file.source(), location.group(1), line);
         file.disable(location.group(2));
         return true;
     }

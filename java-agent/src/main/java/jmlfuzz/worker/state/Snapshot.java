@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.state;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -20,7 +20,9 @@ import jmlfuzz.runtime.Startup;
 final class Snapshot {
     private static final int MOST_CELLS = 20_000;
 
-    /** The names of classes start so if their objects hold nothing that a run should notice. */
+    /**
+     * Objects of the classes whose names start with these hold no state that a run should notice.
+     */
     private static final List<String> STATELESS =
             List.of(
                     "java.math.",
@@ -71,7 +73,7 @@ final class Snapshot {
         waiting.clear();
     }
 
-    /** With no owner, the static ones. */
+    /** A null owner stands for the static fields. */
     private void addFields(Class<?> type, Object owner) throws IllegalAccessException {
         for (Field field : type.getDeclaredFields()) {
             int modifiers = field.getModifiers();

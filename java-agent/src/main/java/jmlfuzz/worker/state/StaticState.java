@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.state;
 
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -11,7 +11,10 @@ import java.util.Set;
  * work with it.
  */
 public final class StaticState {
-    /** Most state is constant, or another unit's. A run pays only for what its unit has written. */
+    /**
+     * Most state is constant, or is written only by another unit. A run pays only for what its unit
+     * has written.
+     */
     private static final Map<Integer, Set<Cell>> WRITTEN_BY_UNIT = new HashMap<>();
 
     /** A larger array or collection is mostly a constant table, and slow to look through. */
@@ -30,32 +33,32 @@ public final class StaticState {
     }
 
     /** For when the classes are loaded anew. */
-    static synchronized void forget() {
+    public static synchronized void forget() {
         snapshot = new Snapshot();
         WRITTEN_BY_UNIT.values().forEach(Set::clear);
         hasCells = false;
     }
 
     /** What is found changed from here on was written by this unit. */
-    static void blame(int unit) {
+    public static void blame(int unit) {
         written = WRITTEN_BY_UNIT.computeIfAbsent(unit, unknown -> new LinkedHashSet<>());
     }
 
-    static boolean exists() {
+    public static boolean exists() {
         return hasCells;
     }
 
-    static boolean isWritten() {
+    public static boolean isWritten() {
         return !written.isEmpty();
     }
 
     /** Whether there is state that only a new class loader can reset. */
-    static synchronized boolean isPartial() {
+    public static synchronized boolean isPartial() {
         return snapshot.isPartial;
     }
 
     /** Restores what the unit has been seen to write. Gives the steps that this is worth. */
-    static synchronized long restoreWritten() {
+    public static synchronized long restoreWritten() {
         long steps = 0;
         for (Cell cell : written) {
             restore(cell);
@@ -64,13 +67,16 @@ public final class StaticState {
         return steps;
     }
 
-    /** Learns what the unit writes, except in large tables. Gives the steps too. */
-    static long restoreSmall() {
+    /**
+     * Looks at all state but large tables, restores what has changed, and remembers that the unit
+     * writes it. Gives the steps that this is worth.
+     */
+    public static long restoreSmall() {
         return restoreChanged(LARGE_CELL_STEPS);
     }
 
-    /** The same for all state. */
-    static long restoreAll() {
+    /** Like {@link #restoreSmall}, for all state. */
+    public static long restoreAll() {
         return restoreChanged(Integer.MAX_VALUE);
     }
 

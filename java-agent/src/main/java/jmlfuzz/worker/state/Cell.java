@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.state;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A piece of state, with what it held at first. */
+/** A piece of static state, with what it held when its class had been initialised. */
 abstract class Cell {
     private static final int ELEMENTS_PER_STEP = 8;
     private static final int STEPS_PER_OPERATION = 10;
@@ -17,7 +17,7 @@ abstract class Cell {
 
     abstract void restore() throws IllegalAccessException;
 
-    /** About what either of those costs. */
+    /** About how many steps it costs to compare or to restore this cell. */
     int steps() {
         return STEPS_PER_OPERATION;
     }

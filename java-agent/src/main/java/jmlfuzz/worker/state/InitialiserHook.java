@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.state;
 
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -10,7 +10,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Makes a class tell {@link StaticState} when it is initialised. The JVM has no way to ask. */
-final class InitialiserHook extends ClassVisitor implements Opcodes {
+public final class InitialiserHook extends ClassVisitor implements Opcodes {
     private static final String INITIALISER = "<clinit>";
 
     private String className;
@@ -22,7 +22,7 @@ final class InitialiserHook extends ClassVisitor implements Opcodes {
     }
 
     /** Null if the class needs no hook, or has no room for one. */
-    static byte[] add(byte[] classFile) {
+    public static byte[] add(byte[] classFile) {
         ClassReader reader = new ClassReader(classFile);
         ClassWriter writer = new ClassWriter(reader, 0);
         InitialiserHook hook = new InitialiserHook(writer);

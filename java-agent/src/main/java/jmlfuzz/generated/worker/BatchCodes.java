@@ -1,0 +1,16 @@
+// Generated from src/worker/request.rs. Edit that file, and run `./test --quick`.
+package jmlfuzz.generated.worker;
+
+/** The numbers with a meaning of their own in the request for a batch, and in its reply. */
+public final class BatchCodes {
+    /** Among external verdicts: the checker could not tell. */
+    public static final int NO_VERDICT = -1;
+    /** No conjunct has this number. */
+    public static final int NO_SITE = 2147483647;
+    /** A reply that starts with this is no result. It asks about the arguments of {@code runrac}. */
+    public static final int QUESTION = 2;
+    /** A moment in a run is the index of a call, shifted left by so many bits, plus how often that call has been repeated. */
+    public static final int REPETITION_BITS = 16;
+
+    private BatchCodes() {}
+}

@@ -1,0 +1,42 @@
+// Generated from src/worker/setup.rs. Edit that file, and run `./test --quick`.
+package jmlfuzz.generated.worker;
+
+import jmlfuzz.link.Request;
+
+/**
+ * A method or constructor that inputs can call.
+ * @param signature The hash by which encoded inputs name it.
+ * @param isTarget False if it only serves to build objects for other calls.
+ * @param isDriver A driver may let no exception out.
+ * @param allowsFailedAssertions Only the command line can allow these. A {@code throws} clause excuses no failed assertion.
+ * @param owner The binary name of its class.
+ * @param invoker The generated class that calls it without reflection.
+ * @param allowedExceptions Simple or qualified names, from {@code throws}, Javadoc and the command line.
+ */
+public record CallableSetup(
+        int signature,
+        boolean isTarget,
+        boolean isDriver,
+        boolean allowsFailedAssertions,
+        String owner,
+        String invoker,
+        java.util.List<String> allowedExceptions) {
+    public static CallableSetup read(Request in) {
+        return new CallableSetup(
+                in.integer(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.text(),
+                in.text(),
+                in.texts());
+    }
+
+    public static java.util.List<CallableSetup> readList(Request in) {
+        java.util.List<CallableSetup> all = new java.util.ArrayList<>();
+        for (int left = in.integer(); left > 0; left--) {
+            all.add(read(in));
+        }
+        return all;
+    }
+}

@@ -1,0 +1,106 @@
+package jmlfuzz.worker;
+
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import jmlfuzz.link.Reply;
+import jmlfuzz.runtime.Failure;
+import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Words;
+import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.coverage.Approach;
+import jmlfuzz.runtime.coverage.Gap;
+import jmlfuzz.runtime.coverage.Trace;
+
+/** The reply to a batch, as the Rust type {@code BatchResult} reads it. */
+final class BatchReply {
+    private final Reply reply = new Reply();
+
+    /** Adds the input that the runner has just run. The trace is null unless it was traced. */
+    void addOutcome(int index, long steps, Runner runner, Words features, Trace trace) {
+        reply.flag(true).integer(index).word(steps);
+        write(runner.made);
+        reply.integer(runner.thrown.size());
+        for (Runner.Thrown thrown : runner.thrown) {
+            reply.integer(thrown.moment()).text(catchable(thrown.throwable()));
+        }
+        write(features);
+        write(Checks.IMPROVED_DISTANCES);
+        // The message of an exception is the program's code, which may add failures of its own.
+        Failure[] failures = Failures.OF_RUN.toArray(new Failure[0]);
+        reply.integer(failures.length);
+        for (Failure failure : failures) {
+            write(failure);
+        }
+        reply.flag(trace != null);
+        if (trace != null) {
+            write(trace.integers);
+            write(trace.floats);
+            for (List<long[]> operands : List.of(trace.strings, trace.arrays)) {
+                reply.integer(operands.size());
+                for (long[] operand : operands) {
+                    reply.integer(operand.length);
+                    for (long element : operand) {
+                        reply.word(element);
+                    }
+                }
+            }
+            reply.integer(trace.unequal.size());
+            for (Gap gap : trace.unequal.values()) {
+                write(gap);
+            }
+        }
+    }
+
+    /** The approach is null unless the batch had a goal. */
+    Reply finish(
+            int executed,
+            int valid,
+            long steps,
+            boolean hasState,
+            boolean isWornOut,
+            Approach approach) {
+        reply.flag(false).integer(executed).integer(valid).word(steps);
+        reply.flag(hasState).flag(isWornOut).flag(approach != null && approach.hasArrived());
+        if (approach != null && approach.hasArrived()) {
+            reply.integer(approach.nearestRun());
+            write(approach.nearest());
+        }
+        return reply;
+    }
+
+    /** A class for a {@code catch} that compiles anywhere, whatever the call declares. */
+    private static String catchable(Throwable thrown) {
+        if (!(thrown instanceof RuntimeException || thrown instanceof Error)) {
+            return thrown instanceof Exception ? "java.lang.Exception" : "java.lang.Throwable";
+        }
+        Class<?> type = thrown.getClass();
+        while (!type.getName().startsWith("java.") || !Modifier.isPublic(type.getModifiers())) {
+            type = type.getSuperclass();
+        }
+        return type.getCanonicalName();
+    }
+
+    private void write(Failure failure) {
+        reply.integer(failure.kind.ordinal()).integer(failure.site).integer(failure.call);
+        reply.integer(failure.assumption);
+        reply.flag(failure.unconfirmed).text(failure.className).integer(failure.line);
+        reply.text(failure.exceptionClass()).text(failure.exceptionMessage());
+        reply.integer(failure.values.size());
+        for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
+            reply.integer(value.getKey()).text(value.getValue());
+        }
+    }
+
+    private void write(Gap gap) {
+        reply.integer(gap.site()).word(gap.distance());
+        reply.flag(gap.isFloating()).word(gap.a()).word(gap.b());
+    }
+
+    private void write(Words words) {
+        reply.integer(words.size());
+        for (int i = 0; i < words.size(); i++) {
+            reply.word(words.get(i));
+        }
+    }
+}
