@@ -15,51 +15,69 @@ use crate::shared::process::stdout_of;
 const REMOVALS: &[Removal] = &[
     Removal {
         technique: "hints",
-        file: "src/input/hints.rs",
-        text: "Technique::Hints.is_on()",
-        replacement: "false",
+        file: "src/input/mutate/hints.rs",
+        text: "compared.integers.sort_unstable();",
+        replacement: "compared = Comparisons::default();",
     },
     Removal {
         technique: "repair",
         file: "src/search/fill.rs",
-        text: "Technique::Repair.is_on()",
+        text: "rng.u32(..UNREPAIRED_ODDS) > 0",
         replacement: "false",
     },
     Removal {
         technique: "patching",
         file: "src/search/pace.rs",
-        text: "Technique::Patching.is_on()",
-        replacement: "false",
+        text: "(Style::Patching, patching, ",
+        replacement: "(Style::Patching, 0, ",
     },
     Removal {
         technique: "climbing",
         file: "src/search/pace.rs",
-        text: "Technique::Climbing.is_on()",
-        replacement: "false",
+        text: "(Style::Climbing, climbing, ",
+        replacement: "(Style::Climbing, 0, ",
     },
     Removal {
         technique: "rarity",
         file: "src/search/corpus.rs",
-        text: "Technique::Rarity.is_on()",
-        replacement: "false",
+        text: "shares.min(1.0)",
+        replacement: "0.0",
     },
     Removal {
         technique: "splicing",
         file: "src/search/fill.rs",
-        text: "Technique::Splicing.is_on()",
-        replacement: "false",
+        text: "corpus.choose_mate(table, rng).cloned()",
+        replacement: "None::<std::sync::Arc<Entry>>",
     },
     Removal {
         technique: "trimming",
-        file: "src/search/digest.rs",
-        text: "Technique::Trimming.is_on()",
+        file: "src/search/knowledge.rs",
+        text: "outcome.index >= unchanged",
         replacement: "false",
     },
     Removal {
         technique: "deriving",
         file: "src/search/fill.rs",
-        text: "Technique::Deriving.is_on()",
-        replacement: "false",
+        text: "let parent = climbed.or_else(|| corpus.choose(rng));",
+        replacement: "
+            if let Some(pairing) = &table.pairing {
+                // Each side is a mutation of a parent of its own.
+                let stranger = corpus.choose(rng).map(|entry| entry.input.clone());
+                let parent = climbed.or_else(|| corpus.choose(rng));
+                let [mate, _] = self.sides_of(mate.as_ref().map(|mate| &mate.input));
+                let [first, _] = self.sides_of(parent.map(|parent| &parent.input));
+                let [_, second] = self.sides_of(stranger.as_ref());
+                return self.family(|Self { generator, repairer, batch, .. }| {
+                    let (repairer, hints) = (Some(repairer), &Hints::default());
+                    let mut mutator = PairMutator { generator, repairer, pairing, hints };
+                    let mut sides = [first.clone(), second.clone()];
+                    sides.iter_mut().for_each(|side| mutator.change_side(side, &mate));
+                    let is_single = generator.rng.u32(..8) == 0;
+                    let input = if is_single { sides[0].clone() } else { pairing.join(sides) };
+                    batch.push(table, &input);
+                });
+            }
+            let parent = climbed.or_else(|| corpus.choose(rng));",
     },
 ];
 

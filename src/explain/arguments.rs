@@ -73,7 +73,7 @@ impl<J: Judge> Sampler<'_, J> {
             None
         } else {
             let mut sides = self.sides.clone();
-            sides[side] = table.without_call(&sides[side], at);
+            sides[side] = table.pruner().without_call(&sides[side], at);
             Some(self.outcomes(vec![sides])? != [SampleOutcome::Same])
         };
         let name = match callable.form {
@@ -99,7 +99,7 @@ impl<J: Judge> Sampler<'_, J> {
             let known = tried.len();
             for _ in 0..self.judge.samples() / ROUNDS {
                 let start = &failing[self.generator.rng.usize(..failing.len())];
-                let other = self.generator.neighbour(schema, start);
+                let other = crate::input::mutate::nearby_value(&mut self.generator, schema, start);
                 tried.extend(other.filter(|other| !tried.contains(other)));
             }
             let outcomes = self.outcomes_at(spot, &tried[known..])?;

@@ -18,7 +18,6 @@
 
 mod codec;
 mod driver;
-mod forwarding;
 mod generate;
 mod java_source;
 pub mod jdk;

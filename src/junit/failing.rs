@@ -1,12 +1,12 @@
 //! Makes a test for each finding. Several attempts are compiled and run, and the first that fails
 //! on the program as it is becomes the test.
 
-use super::draft::result_type;
-use super::earlier::FINDING;
-use super::imports::words;
+use super::passing::draft::result_type;
+use super::file::earlier::FINDING;
+use super::file::imports::words;
 use super::naming::{camel_case, test_name};
-use super::observers::{Observers, Trust};
-use super::stage::Ending as Tried;
+use super::passing::observers::{Observers, Trust};
+use super::trial::stage::Ending as Tried;
 use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;

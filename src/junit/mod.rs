@@ -18,9 +18,6 @@ mod trial;
 pub use file::source::Version;
 pub use file::{Written, version_in_use, write_suite};
 
-use file::{earlier, imports};
-use passing::{draft, observers};
-use trial::stage;
 
 use crate::campaign::{Rerun, STALL};
 use crate::finding::Finding;
@@ -118,7 +115,7 @@ impl<'a> Exporter<'a> {
     pub fn suites(&self, notes: &mut Vec<Note>) -> Result<Vec<Suite>> {
         let (project, findings) = (self.project, &self.rerun.findings);
         let mut trials = Trials::start(project)?;
-        let driver = project.targets.units.iter().find(|unit| unit.table.is_raw());
+        let driver = project.targets.units.iter().find(|unit| unit.table.is_driver());
         let mut capture = driver
             .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.table))
             .transpose()?;

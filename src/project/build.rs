@@ -151,7 +151,7 @@ fn give_dictionaries(
         let called =
             unit.table.callables.iter().map(|callable| program.classes[callable.method.class].file);
         let files: BTreeSet<_> =
-            if unit.table.is_raw() { (0..by_file.len()).collect() } else { called.collect() };
+            if unit.table.is_driver() { (0..by_file.len()).collect() } else { called.collect() };
         for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
             unit.dictionary.merge(dictionary);
         }
@@ -168,7 +168,7 @@ fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts) {
         Some(Arc::new(Rules::new(precondition, &callable.operands)))
     });
     let rules: Vec<_> = rules.collect();
-    for Unit { table, .. } in targets.units.iter_mut().filter(|unit| !unit.table.is_raw()) {
+    for Unit { table, .. } in targets.units.iter_mut().filter(|unit| !unit.table.is_driver()) {
         table.rules = table.called().map(|callable| rules[callable.index].clone()).collect();
     }
     targets.units.retain_mut(|Unit { table, .. }| {

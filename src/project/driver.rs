@@ -49,7 +49,7 @@ impl Targets {
             Arc::new(Callable::driver(method, form, &class.name, &program.method(method).name));
         let unit = Unit::of_driver(class.simple_name(), Arc::clone(&callable), max_len);
         let target =
-            Target { method, name: program.display_name(method), callable: Ok(0), obstacle: None };
+            Target { method, name: program.display_name(method), callable: Ok(0) };
         Ok(Self {
             all: vec![target],
             callables: vec![callable],

@@ -19,8 +19,7 @@ pub struct Target {
     pub method: MethodId,
     pub name: String,
     /// The index of its first callable, or why it has none.
-    pub callable: Result<usize, String>,
-    pub obstacle: Option<Obstacle>,
+    pub callable: Result<usize, Obstacle>,
 }
 
 /// What is searched with one corpus: a static method of plain values, a class, a two-run clause or
@@ -75,9 +74,7 @@ impl Targets {
         let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
         let target = |(method, name)| {
             let obstacle = || plan.obstacles.get(&method).cloned().unwrap_or(Obstacle::Unknown);
-            let found = first.get(&method).copied().ok_or_else(obstacle);
-            let callable = found.clone().map_err(|obstacle| obstacle.to_string());
-            Target { method, name, callable, obstacle: found.err() }
+            Target { method, name, callable: first.get(&method).copied().ok_or_else(obstacle) }
         };
         Ok(Self {
             all: named.into_iter().map(target).collect(),
@@ -93,7 +90,7 @@ impl Targets {
     }
 
     pub fn has_driver(&self) -> bool {
-        self.units.iter().any(|unit| unit.table.is_raw())
+        self.units.iter().any(|unit| unit.table.is_driver())
     }
 
     pub fn every_unit(&self) -> impl Iterator<Item = &Unit> {
@@ -102,7 +99,7 @@ impl Targets {
 
     pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
         self.all.iter().filter_map(|target| {
-            let obstacle = target.obstacle.clone()?;
+            let obstacle = target.callable.as_ref().err()?.clone();
             let note = PlanNote::Skipped { target: target.name.clone(), obstacle };
             Some(Note::of(note, Some(program.location_of(target.method))))
         })

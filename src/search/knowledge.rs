@@ -138,7 +138,7 @@ impl<'a> Knowledge<'a> {
             let new_features = lock(&self.board).claim(&outcome.features);
             gain.new_features += new_features;
             let is_valid = table.pruner().made_a_call(&input, &outcome.made);
-            if new_features > 0 && (is_valid || table.is_raw()) {
+            if new_features > 0 && (is_valid || table.is_driver()) {
                 gain.is_progress = true;
                 let worker = trims(&outcome).then_some(&mut *worker);
                 let (kept, worth) =
@@ -193,7 +193,7 @@ impl<'a> Knowledge<'a> {
             call.thrown = None;
         }
         let cost = effort::PER_RUN + steps + table.codec().to_bytes(&kept).len() as u64;
-        let has_many = table.is_chained || table.is_raw() || table.has_grammar;
+        let has_many = table.is_chained || table.is_driver() || table.has_grammar;
         let is_minor = (only_counts && has_many) || (table.pairing.is_some() && !kept.is_pair());
         Ok((kept, Worth { cost, is_valid, is_minor }))
     }

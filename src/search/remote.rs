@@ -91,7 +91,7 @@ impl<'a> RemoteSearch<'a> {
             let mut generator = Generator::new(self.table, self.dictionary, &mut self.rng, REACH);
             let Some(parent) = parent else { return generator.input() };
             let mut bytes = parent.bytes.clone();
-            generator.mutate_bytes(&mut bytes, &parent.hints, &[]);
+            crate::input::mutate::mutate_bytes(&mut generator, &mut bytes, &parent.hints, &[]);
             Input::of_bytes(&bytes)
         })
     }

@@ -29,7 +29,7 @@ impl Vocabulary {
             return;
         }
         let loaded =
-            self.classes.len()..if unit.table.is_raw() { dependencies.class_count() } else { 0 };
+            self.classes.len()..if unit.table.is_driver() { dependencies.class_count() } else { 0 };
         let reached = self.reached.drain(..).filter_map(|counter| dependencies.class_with(counter));
         let (mut found, known) = (Dictionary::default(), self.classes.len());
         for class in loaded.chain(reached) {

@@ -36,7 +36,7 @@ impl Batch {
     pub fn push(&mut self, table: &CallTable, input: &Input) -> bool {
         let start = self.bytes.len() + 4;
         self.bytes.extend_from_slice(&[0; 4]);
-        table.encode(input, &mut self.bytes);
+        table.codec().encode(input, &mut self.bytes);
         let length = self.bytes.len() - start;
         if length > table.max_bytes() {
             self.bytes.truncate(start - 4);
@@ -55,7 +55,7 @@ impl Batch {
     pub fn push_bytes(&mut self, table: &CallTable, bytes: &[u8]) {
         let start = self.bytes.len() + 4;
         self.bytes.extend_from_slice(&[0; 4]);
-        table.encode_raw_head(bytes.len(), &mut self.bytes);
+        table.codec().encode_raw_head(bytes.len(), &mut self.bytes);
         self.bytes.extend_from_slice(bytes);
         let length = (self.bytes.len() - start) as u32;
         self.bytes[start - 4..start].copy_from_slice(&length.to_le_bytes());
@@ -127,7 +127,7 @@ impl Batch {
     }
 
     pub fn input(&self, table: &CallTable, index: usize) -> Input {
-        self.with_trees.get(index).cloned().unwrap_or_else(|| table.decode(self.encoded(index)))
+        self.with_trees.get(index).cloned().unwrap_or_else(|| table.codec().decode(self.encoded(index)))
     }
 
     pub fn encoded(&self, index: usize) -> &[u8] {

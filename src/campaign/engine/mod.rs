@@ -66,7 +66,7 @@ pub enum Step {
 /// and shrunk like those of a driver.
 pub fn unit_of_bytes(name: &str, max_len: usize) -> Unit {
     let mut driver =
-        Callable::driver(MethodId { class: 0, index: 0 }, Form::Driver, "Driver", "main");
+        Callable::driver(MethodId { class: 0, index: 0 }, Form::MAIN, "Driver", "main");
     driver.operand_names = vec!["the input".to_owned()];
     Unit::of_driver(name, Arc::new(driver), max_len)
 }

@@ -80,7 +80,7 @@ fn rerun(
         match (name, &inputs[..]) {
             (Some(name), []) => return Err(unfit(name)),
             (Some(_), [(unit, input)]) if treatment == Treatment::AsItIs => {
-                live.above(|| print_calls(&unit.table.to_java(input, Strings::Literals)));
+                live.above(|| print_calls(&unit.table.printer().to_java(input, Strings::Literals)));
             }
             _ => {}
         }

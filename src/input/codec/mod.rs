@@ -106,7 +106,7 @@ impl Codec<'_> {
 
     /// The content of an input's file. For a driver that is just the bytes, as AFL stores them.
     pub fn to_bytes(self, input: &Input) -> Vec<u8> {
-        if self.table.is_raw() {
+        if self.table.is_driver() {
             return input.bytes().collect();
         }
         let mut bytes = Vec::new();
@@ -123,7 +123,7 @@ impl Codec<'_> {
     /// The input that a file holds. None unless [`Self::to_bytes`] could have written the file,
     /// except that a driver's bytes are cut to the limit.
     pub fn decode_exactly(self, bytes: &[u8]) -> Option<Input> {
-        if self.table.is_raw() {
+        if self.table.is_driver() {
             let bytes = &bytes[..bytes.len().min(self.table.max_len)];
             return match &self.table.callables[0].operands[0].grammar {
                 Some(grammar) => Some(Input::of_raw(grammar.parse(bytes).ok()?.into())),

@@ -188,13 +188,13 @@ impl CallTable {
     }
 
     /// Whether the unit is a driver, whose input is just bytes.
-    pub fn is_raw(&self) -> bool {
+    pub fn is_driver(&self) -> bool {
         self.callables[0].form.driver().is_some()
     }
 
     /// Whether the unit is a driver without a grammar.
     pub fn takes_any_bytes(&self) -> bool {
-        self.is_raw() && !self.has_grammar
+        self.is_driver() && !self.has_grammar
     }
 
     /// The callables without the holders, which come last.

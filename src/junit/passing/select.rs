@@ -81,7 +81,7 @@ fn cover<'a>(
         let mut keeper = Keeper { checks, table, like: run, owned: &owned, runs: 0, steps: 0 };
         let shrunk = shrink(table, run.input.clone(), &mut keeper)?;
         (keeper.runs, keeper.steps) = (0, 0);
-        let input = if table.is_raw() {
+        let input = if table.is_driver() {
             vary_bytes(table, shrunk, &mut keeper, written)?
         } else {
             vary(

@@ -69,7 +69,7 @@ impl InputStore {
     }
 
     pub fn save_queued(&self, unit: &Unit, input: &Input) -> Result<()> {
-        let bytes = unit.table.to_bytes(input);
+        let bytes = unit.table.codec().to_bytes(input);
         self.with_unit(unit, |folder| folder.save_queued(&bytes, &self.output.staging))
     }
 
@@ -80,7 +80,7 @@ impl InputStore {
         finding: &Finding,
         input: &Input,
     ) -> Result<PathBuf> {
-        let (bytes, tag) = (unit.table.to_bytes(input), format!("finding:{}", finding.id));
+        let (bytes, tag) = (unit.table.codec().to_bytes(input), format!("finding:{}", finding.id));
         let (is_hang, staging) = (finding.cause.kind() == FindingKind::Hang, &self.output.staging);
         let path = self.with_unit(unit, |it| it.save_failing(&bytes, is_hang, &tag, staging))?;
         Ok(path.strip_prefix(&self.output.root)?.to_owned())
@@ -89,7 +89,7 @@ impl InputStore {
     /// Sets aside the rest of a unit's queue.
     pub fn keep_only<'i>(&self, unit: &Unit, kept: impl Iterator<Item = &'i Input>) -> Result<()> {
         self.with_unit(unit, |folder| {
-            folder.keep_only(kept.map(|input| unit.table.to_bytes(input)))
+            folder.keep_only(kept.map(|input| unit.table.codec().to_bytes(input)))
         })
     }
 

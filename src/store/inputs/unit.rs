@@ -37,9 +37,9 @@ pub struct UnitFolder {
 /// The decoded input in a file, and its bytes, if it fits. A driver gets the start of a file that is
 /// longer than `--max-len`.
 pub fn read_input(table: &CallTable, file: &Path) -> Option<(Input, Vec<u8>)> {
-    let most_bytes = if table.is_raw() { table.max_len } else { table.max_bytes() + 1 };
+    let most_bytes = if table.is_driver() { table.max_len } else { table.max_bytes() + 1 };
     let bytes = read_start(file, most_bytes).ok()?;
-    Some((table.decode_exactly(&bytes)?, bytes))
+    Some((table.codec().decode_exactly(&bytes)?, bytes))
 }
 
 impl UnitFolder {

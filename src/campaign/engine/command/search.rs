@@ -36,7 +36,7 @@ struct CommandLane<'a> {
 impl<'a> CommandEngine<'a> {
     pub fn new(target: &'a CommandTarget, campaign: &'a Campaign<'a>) -> Self {
         let seeds = campaign.settings.seeds.iter();
-        let seeds = seeds.filter_map(|bytes| target.unit.table.read_seed(bytes)).collect();
+        let seeds = seeds.filter_map(|bytes| target.unit.table.codec().read_seed(bytes)).collect();
         let triage = Triage::new(target, &campaign.ledger, true);
         Self { target, campaign, triage, seeds, has_any_passed: AtomicBool::new(false) }
     }

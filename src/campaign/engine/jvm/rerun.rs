@@ -94,8 +94,8 @@ fn rerun_unit<'a>(
         let mut failing = Vec::new();
         for Outcome { index, made, failures, .. } in result.outcomes.drain(..) {
             let input = inputs[done + index].clone();
-            if table.made_a_call(&input, &made) {
-                rerun.valid.push((unit, table.keeping(&input, &made)));
+            if table.pruner().made_a_call(&input, &made) {
+                rerun.valid.push((unit, table.pruner().keeping(&input, &made)));
             } else {
                 rerun.invalid += 1;
             }

@@ -115,7 +115,7 @@ impl Solving {
                     for own in input.calls.iter_mut().filter(|own| own.callable == call.callable) {
                         solver::apply(model, schemas, &mut own.operands[first..]);
                     }
-                    table.mended(&input)
+                    table.pruner().mended(&input)
                 });
                 search.offer(seeded.filter(|input| !input.calls.is_empty()).collect());
                 Outcome::Solved

@@ -67,7 +67,7 @@ pub fn fuzz_servers(
     let (campaign, unit) =
         (&Campaign::new(settings, node), &Arc::new(unit_of_bytes("server", servers.max_len)));
     let mut seeds = campaign.inputs().resume(unit, true)?;
-    seeds.extend(settings.seeds.iter().filter_map(|bytes| unit.table.decode_exactly(bytes)));
+    seeds.extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().decode_exactly(bytes)));
     let seed = settings.seed_for(&unit.name);
     let engine = KelinciEngine {
         campaign,
@@ -125,7 +125,7 @@ impl KelinciEngine<'_> {
     /// The statements that make the input. The call is left out, since only the server knows the
     /// name of its driver.
     fn java(&self, input: &Input) -> Vec<String> {
-        let mut statements = self.unit.table.to_java(input, Strings::Literals);
+        let mut statements = self.unit.table.printer().to_java(input, Strings::Literals);
         statements.pop();
         statements
     }

@@ -33,7 +33,7 @@ pub fn check_seeds(
     units: &[&Unit],
 ) -> Result<Option<Note>> {
     let has_grammar = units.iter().any(|unit| unit.table.has_grammar);
-    let fits = |seed: &&Vec<u8>| units.iter().any(|unit| unit.table.read_seed(seed).is_some());
+    let fits = |seed: &&Vec<u8>| units.iter().any(|unit| unit.table.codec().read_seed(seed).is_some());
     let fitting = seeds.iter().filter(fits).take(if has_grammar { usize::MAX } else { 1 }).count();
     if let Some(folder) = folder.filter(|_| fitting == 0 && !seeds.is_empty()) {
         let cause = format!("no file in {} is an input for any target", folder.display());

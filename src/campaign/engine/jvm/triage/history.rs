@@ -36,7 +36,7 @@ fn after(earlier: impl Iterator<Item = Input>, table: &CallTable, input: &Input)
     let (mut calls, mut bytes) = (0, 0);
     let fitting = std::iter::once(input.clone()).chain(earlier).take_while(|each| {
         calls += each.total_calls();
-        bytes += table.to_bytes(each).len();
+        bytes += table.codec().to_bytes(each).len();
         calls <= table.max_calls && bytes <= table.max_bytes()
     });
     let mut joined = Input::default();

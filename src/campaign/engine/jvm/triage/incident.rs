@@ -89,5 +89,5 @@ fn calls_leading_to(
 ) -> Vec<String> {
     let mut made: Vec<_> = made.iter().filter(|made| made.call < failure.call).cloned().collect();
     made.push(Made { call: failure.call, times: failure.repetition + 1, thrown: None });
-    table.to_java(&calls_until(table, input, &made, failure), Strings::Literals)
+    table.printer().to_java(&calls_until(table, input, &made, failure), Strings::Literals)
 }

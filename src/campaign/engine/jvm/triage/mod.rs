@@ -196,7 +196,7 @@ impl<'a, 'l> Triage<'a, 'l> {
             Ruling::Note(note, witness) => (note, witness),
         };
         debug!(?class, %location, kind = note.kind().name(), "a failure is only a note");
-        let java = unit.table.to_java(&witness.input, witness.strings);
+        let java = unit.table.printer().to_java(&witness.input, witness.strings);
         lock(&self.docket)
             .dismiss(symptom, Note { java, ..Note::of(note, Some(location.clone())) });
         Ok(None)
@@ -233,8 +233,8 @@ impl<'a, 'l> Triage<'a, 'l> {
         let sides = input.sides().filter(|_| symptom::is_of_pair(project, failure));
         let finding = Finding {
             source_line: source_line(project, &location),
-            java: table.to_java(input, *strings),
-            sides: sides.map(|sides| sides.map(|side| table.to_java(&side, *strings))),
+            java: table.printer().to_java(input, *strings),
+            sides: sides.map(|sides| sides.map(|side| table.printer().to_java(&side, *strings))),
             values: cause::values(project, failure),
             ..Finding::new(&identity, self.cause(kind, failure), target, location)
         };

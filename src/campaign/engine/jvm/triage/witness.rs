@@ -45,5 +45,5 @@ pub fn calls_until(table: &CallTable, input: &Input, made: &[Made], failure: &Fa
     if let Some(last) = kept.last_mut().filter(|last| last.call == failure.call) {
         last.times = last.times.min(failure.repetition + 1);
     }
-    table.keeping(input, &kept)
+    table.pruner().keeping(input, &kept)
 }
