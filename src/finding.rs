@@ -14,8 +14,6 @@ use std::time::Duration;
 pub struct Finding {
     pub id: String,
     pub cause: FindingCause,
-    pub kind: FindingKind,
-    pub message: String,
     /// The method that the fuzzer called, or the command line, or the server's address.
     pub target: String,
     pub location: Location,
@@ -36,8 +34,6 @@ impl Finding {
     pub fn new(identity: &str, cause: FindingCause, target: String, location: Location) -> Self {
         Self {
             id: format!("{:06x}", stable_hash(identity) >> 8),
-            kind: cause.kind(),
-            message: cause.to_string(),
             cause,
             target,
             location,
@@ -108,8 +104,8 @@ pub enum FindingCause {
     /// `values` tells how the variant failed to fall.
     #[display("variant failed: {conjunct}{}", after(": ", values.as_ref()))]
     Variant { conjunct: String, values: Option<String> },
-    #[display("frame broken: {changed} changed, outside `{clause}`")]
-    Frame { clause: String, changed: String },
+    #[display("frame broken: {} changed, outside `{clause}`", after("", changed.as_ref()))]
+    Frame { clause: String, changed: Option<ChangedPlace> },
     /// The program has called `callee` outside its precondition.
     #[display(
         "precondition of {callee} failed: {}{conjunct}",
@@ -145,6 +141,20 @@ pub enum FindingCause {
 pub struct Thrown {
     pub class: String,
     pub message: Option<String>,
+}
+
+/// What changed, though a frame condition forbids it. The agent cannot tell whose field or which
+/// array that was.
+#[derive(Clone, Debug, Display, PartialEq, Eq)]
+pub enum ChangedPlace {
+    #[display("the field `{_0}`")]
+    Field(String),
+    /// The type is without its package, as `int[]` or `String[]`.
+    #[display("element {index} of one {array_type}")]
+    Element { index: usize, array_type: String },
+    /// What one of the JDK's collections or builders holds.
+    #[display("the content of one {class}")]
+    Content { class: String },
 }
 
 /// How a run of `--command` failed.

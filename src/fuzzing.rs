@@ -45,9 +45,9 @@ pub fn input_decoder(bytes: &[u8]) {
 pub fn worker_reply(bytes: &[u8]) {
     let reply = Reply(Bytes::copy_from_slice(bytes));
     let _ = worker::read_question(&reply);
-    let _ = reply.clone().list(ClassCoverage::read);
+    let _ = ClassCoverage::read_all(&mut reply.clone());
     let inputs: Vec<_> = (0..TABLE.subjects).map(|each| TABLE.simplest_input(each)).collect();
-    let (batch, bounds) = (Batch::of(&TABLE, &inputs), Bounds { entries: 300, sites: 7 });
+    let (batch, bounds) = (Batch::of(&TABLE, &inputs), Bounds { entries: 300, conjuncts: 7 });
     let Ok(result) = worker::read_result(&mut reply.clone(), &batch, bounds) else { return };
     for outcome in result.outcomes {
         let input = batch.input(&TABLE, outcome.index);

@@ -61,7 +61,7 @@ impl SavedNote {
             topic: self.topic.clone(),
         };
         let location = self.file.clone().map(|file| Location { file, line: self.line });
-        Some(Note { java: self.java.clone(), ..Note::of(stored, location) })
+        Some(Note { java: self.java.clone(), ..Note::new(stored, location) })
     }
 }
 
@@ -188,13 +188,13 @@ fn missing_parts(results: &Results, nodes: &[Node]) -> Vec<Note> {
     let mut missing = Vec::new();
     for node in nodes.iter().filter(|node| !node.is_afl && node.summary.is_null()) {
         let (node, is_running) = (node.name.clone(), node.life == Life::Running);
-        missing.push(Note::of(CampaignNote::NodePartlyMerged { node, is_running }, None));
+        missing.push(Note::new(CampaignNote::NodePartlyMerged { node, is_running }, None));
     }
     let shards: BTreeSet<_> = nodes.iter().filter_map(|node| node.status.shard).collect();
     for count in shards.iter().map(|&(_, count)| count).collect::<BTreeSet<_>>() {
         let present = shards.iter().filter(|shard| shard.1 == count).count();
         if present < count as usize {
-            missing.push(Note::of(CampaignNote::ShardsMissing { present, count }, None));
+            missing.push(Note::new(CampaignNote::ShardsMissing { present, count }, None));
         }
     }
     for record in nodes.iter().flat_map(|node| &node.records).filter(|it| it.state.is_open()) {
@@ -204,7 +204,7 @@ fn missing_parts(results: &Results, nodes: &[Node]) -> Vec<Note> {
         {
             let gone =
                 GapNote::GoneInMerge { id: record.id.clone(), message: record.message.clone() };
-            missing.push(Note::of(gone, Some(record.location())));
+            missing.push(Note::new(gone, Some(record.location())));
         }
     }
     missing

@@ -161,5 +161,5 @@ impl Recalled {
 
 pub fn stays_open(record: &Record, doubt: Doubt) -> Note {
     let Record { id, target, message, .. } = record.clone();
-    Note::of(GapNote::StaysOpen { id, target, message, doubt }, Some(record.location()))
+    Note::new(GapNote::StaysOpen { id, target, message, doubt }, Some(record.location()))
 }

@@ -14,7 +14,7 @@ use crate::note::{GapNote, Note};
 use crate::project::{Project, Unit};
 use crate::store::Record;
 use anyhow::{Result, ensure};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 #[derive(Default)]
@@ -23,14 +23,19 @@ pub struct Rerun<'a> {
     pub valid: Vec<(&'a Unit, Input)>,
     pub invalid: usize,
     pub findings: Vec<Finding>,
-    /// One for each finding, in the same order. Empty for a command.
-    pub witnesses: Vec<(&'a Unit, Witness)>,
+    /// By the id of their finding. Empty for a command.
+    pub(super) witnesses: HashMap<String, (&'a Unit, Witness)>,
     pub notes: Vec<Note>,
     /// The open findings that have neither shown again nor passed.
     pub unsettled: Vec<Record>,
 }
 
-impl Rerun<'_> {
+impl<'a> Rerun<'a> {
+    /// The findings of a Java program, each with its unit and the run that showed it.
+    pub fn witnessed(&self) -> impl Iterator<Item = (&Finding, &(&'a Unit, Witness))> {
+        self.findings.iter().filter_map(|finding| Some((finding, self.witnesses.get(&finding.id)?)))
+    }
+
     /// Adds what the ledger and the recall have gathered.
     pub(super) fn close(mut self, ledger: &Ledger<'_>, recall: &Recall<'_>) -> Result<Self> {
         let recalled = recall.close(true)?;
@@ -49,7 +54,7 @@ impl Rerun<'_> {
             if target.callable.is_ok() && !called.contains(&target.method) {
                 let note =
                     GapNote::NotTested { target: target.name.clone(), why: Untested::NoSavedInput };
-                self.notes.push(Note::of(note, Some(project.program.location_of(target.method))));
+                self.notes.push(Note::new(note, Some(project.program.location_of(target.method))));
             }
         }
     }

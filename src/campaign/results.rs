@@ -5,7 +5,7 @@ use crate::finding::Finding;
 use crate::java::Location;
 use crate::note::Note;
 use crate::store::Record;
-use crate::worker::{Calls, ClassCoverage, Counter, SiteCounts};
+use crate::worker::{Calls, ClassCoverage, ConjunctCounts, Counter};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -58,10 +58,10 @@ pub struct Results {
     pub seed: u64,
     pub progress: Progress,
     pub timeline: Timeline,
-    /// Empty for a server or a command, as are the site counts.
+    /// Empty for a server or a command, as are the conjunct counts.
     pub coverage: Vec<ClassCoverage>,
     /// By the number of the conjunct.
-    pub site_counts: Vec<SiteCounts>,
+    pub conjunct_counts: Vec<ConjunctCounts>,
     pub kept_inputs: usize,
     pub targets: Vec<TargetResult>,
     pub relations: Vec<Relation>,

@@ -6,16 +6,14 @@
 mod args;
 mod commands;
 mod exit;
-mod list;
-mod sources;
 
 use crate::error::SetupError;
 use crate::report::printable;
 use args::layers;
 use clap::{Parser, Subcommand};
 use commands::{
-    bridge, dismiss, doctor, explain, grammar, instrument, junit, manual, merge, replay, report,
-    run, runrac, serve, status,
+    bridge, dismiss, doctor, explain, grammar, instrument, junit, list, manual, merge, replay,
+    report, run, runrac, serve, status,
 };
 use console::style;
 use exit::Exit;

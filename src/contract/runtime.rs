@@ -32,7 +32,7 @@ classes! {
 }
 
 /// Generated members start with this, and the agent recognises them by it.
-pub const GENERATED: &str = "$jml$";
+pub const GENERATED: &str = crate::jvm::Names::GENERATED;
 
 /// Generated Java with the agent's classes under their simple names, for people to read.
 pub fn without_packages(java: &str) -> String {

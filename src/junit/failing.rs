@@ -1,18 +1,18 @@
 //! Makes a test for each finding. Several attempts are compiled and run, and the first that fails
 //! on the program as it is becomes the test.
 
-use super::passing::draft::result_type;
 use super::file::earlier::FINDING;
 use super::file::imports::words;
 use super::naming::{camel_case, test_name};
+use super::passing::draft::result_type;
 use super::passing::observers::{Observers, Trust};
 use super::trial::stage::Ending as Tried;
 use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;
 use crate::contract::ConjunctId;
-use crate::contract::backend::junit::{self, ChangedPlace, Ending, Restated, TestedCall};
-use crate::finding::{Finding, FindingCause, FindingKind};
+use crate::contract::backend::junit::{self, Ending, Restated, TestedCall};
+use crate::finding::{ChangedPlace, Finding, FindingCause, FindingKind};
 use crate::input::{Invocation, Script, Step, block};
 use crate::java::simple_name;
 use crate::note::export::NoTest;
@@ -116,17 +116,7 @@ pub fn tests(
 
 fn without_test(finding: &Finding, reason: NoTest) -> Note {
     let cause = ExportNote::FindingWithoutTest { id: finding.id.clone(), reason };
-    Note::of(cause, Some(finding.location.clone()))
-}
-
-/// ADAPTER: the one place that reads the agent's wording of a change, from `Locations.change`. It
-/// goes once a failure carries the changed place as data.
-fn changed_place(message: &str) -> Option<ChangedPlace> {
-    if let Some(name) = message.strip_prefix("the field `") {
-        return Some(ChangedPlace::Field(name.strip_suffix('`')?.to_owned()));
-    }
-    let (index, array_type) = message.strip_prefix("element ")?.split_once(" of one ")?;
-    Some(ChangedPlace::Element { index: index.parse().ok()?, array_type: array_type.to_owned() })
+    Note::new(cause, Some(finding.location.clone()))
 }
 
 /// Whether some statements hold a string, a character or a number.
@@ -197,10 +187,10 @@ fn is_exception(kind: FailureKind) -> bool {
 
 fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
     let (program, failure) = (&project.program, &case.witness.failure);
-    let own = Some(failure.site).filter(|_| {
+    let own = Some(failure.conjunct).filter(|_| {
         matches!(failure.kind, FailureKind::ClauseFalse | FailureKind::ClauseUndefined)
     });
-    let (mut all, changed) = (Vec::new(), changed_place(&failure.message));
+    let (mut all, changed) = (Vec::new(), failure.changed.clone());
     for (index, (class, [plain, named])) in case.scripts.iter().enumerate() {
         let Some((setup, call)) = split(project, *class, plain) else { continue };
         let attempt = |claim, setup, rest| {

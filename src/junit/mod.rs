@@ -18,7 +18,6 @@ mod trial;
 pub use file::source::Version;
 pub use file::{Written, version_in_use, write_suite};
 
-
 use crate::campaign::{Rerun, STALL};
 use crate::finding::Finding;
 use crate::input::{Fixtures, Input, Operands, Script, Strings};
@@ -155,11 +154,11 @@ impl<'a> Exporter<'a> {
                 (Some(Finding { id, location, .. }), _) if is_private => {
                     let (id, reason) = (id.clone(), NoTest::HoldsSetting);
                     let note = ExportNote::FindingWithoutTest { id, reason };
-                    notes.push(Note::of(note, Some(location.clone())));
+                    notes.push(Note::new(note, Some(location.clone())));
                 }
                 (Some(Finding { id, location, .. }), Some(reason)) => {
                     let note = ExportNote::Disabled { id: id.clone(), reason };
-                    notes.push(Note::of(note, Some(location.clone())));
+                    notes.push(Note::new(note, Some(location.clone())));
                 }
                 _ => private.extend(is_private.then_some(test.method)),
             }
@@ -167,7 +166,7 @@ impl<'a> Exporter<'a> {
         });
         for id in private {
             let (method, reason) = (program.display_name(id), LeftOut::HoldsSetting);
-            notes.push(Note::of(
+            notes.push(Note::new(
                 ExportNote::LeftOut { method, reason },
                 Some(program.location_of(id)),
             ));
@@ -211,14 +210,14 @@ impl<'a> Exporter<'a> {
                 Some(_) => NoScript::DriverNotCaptured,
                 None => NoScript::NoCommonModule,
             };
-            notes.push(Note::of(ExportNote::InputsWithoutTest { count: unwritten, reason }, None));
+            notes.push(Note::new(ExportNote::InputsWithoutTest { count: unwritten, reason }, None));
         }
         Ok(cases)
     }
 
     fn failing_cases(&self, capture: &mut Option<Capture<'_>>) -> Result<Vec<failing::Case<'a>>> {
         let mut cases = Vec::new();
-        for (finding, (unit, witness)) in self.rerun.findings.iter().zip(&self.rerun.witnesses) {
+        for (finding, (unit, witness)) in self.rerun.witnessed() {
             let scripts =
                 self.scripts(capture, (unit, &witness.input), witness.strings, MOST_SUSPECTS)?;
             cases.push(failing::Case { finding, witness, scripts });

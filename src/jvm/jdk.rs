@@ -84,7 +84,7 @@ impl Jdk {
     /// For a `java` that only forwards to the real one, as on macOS and with version managers.
     fn ask(java: &Path) -> Option<Self> {
         let mut java = Command::new(java);
-        let java = super::allow_any_name(&mut java);
+        let java = super::avoid_ascii_locale(&mut java);
         let output = java.args(["-XshowSettings:properties", "-version"]).output().ok()?;
         let settings = String::from_utf8_lossy(&output.stderr);
         let property =

@@ -19,7 +19,7 @@ static SUBSTITUTE: LazyLock<Option<&str>> = LazyLock::new(|| {
 
 /// Gives a tool such as Maven a UTF-8 locale in the place of an ASCII one. Any other encoding that
 /// the user has chosen is kept, since the build may read its sources in that encoding.
-pub fn allow_any_name(command: &mut Command) -> &mut Command {
+pub fn avoid_ascii_locale(command: &mut Command) -> &mut Command {
     if INHERITED.is_none() || *INHERITED == encoding_of("C") {
         use_utf_8(command);
     }

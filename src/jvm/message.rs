@@ -141,7 +141,7 @@ macro_rules! shared_enum {
 
         impl $crate::jvm::Field for $name {
             fn write(&self, request: &mut $crate::jvm::Request) {
-                request.integer(*self as u32);
+                $crate::jvm::Field::write(&(*self as u32), request);
             }
 
             #[cfg(test)]
@@ -171,6 +171,7 @@ macro_rules! shared_constants {
         $(#[doc = $doc])+
         $visibility enum $name {}
 
+        #[allow(dead_code, reason = "the agent may be the only one to use a constant")]
         impl $name {
             $($(#[doc = $constant_doc])* pub const $constant: $type = $value;)+
         }

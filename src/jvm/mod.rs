@@ -21,7 +21,7 @@ pub use launcher::{
     AWAIT_DEBUGGER, Launcher, MOST_STARTS, OPTION_VARIABLES, Placement, QUICK_JIT, despite_kills,
     no_room, serial_collector,
 };
-pub use locale::allow_any_name;
+pub use locale::avoid_ascii_locale;
 pub use message::Field;
 pub(crate) use message::{message, shared_constants, shared_enum};
 pub use names::Names;

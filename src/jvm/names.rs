@@ -7,6 +7,9 @@ super::shared_constants! {
         const AGENT_PACKAGE: &str = "jmlfuzz.";
         /// The start of the name of each member and class that is added to the program.
         const GENERATED: &str = "$jml$";
+        /// The start of the text that stands for the value of an expression which has none. Stored
+        /// findings hold such texts, so this never changes.
+        const UNDEFINED_VALUE: &str = "undefined: ";
         /// The property with the id of the Rust process, which a JVM must not outlive.
         const PARENT_PROPERTY: &str = "jmlfuzz.parent";
         /// The property with the only folder that the guard lets the program write to.

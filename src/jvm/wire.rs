@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 pub struct Request(Vec<u8>);
 
 impl Request {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self(vec![0; 4])
     }
 
@@ -23,27 +23,22 @@ impl Request {
         self
     }
 
-    pub fn integer(&mut self, value: u32) -> &mut Self {
+    pub(super) fn integer(&mut self, value: u32) -> &mut Self {
         self.0.put_u32(value);
         self
     }
 
-    pub fn count(&mut self, value: usize) -> &mut Self {
+    pub(super) fn count(&mut self, value: usize) -> &mut Self {
         self.integer(value as u32)
     }
 
-    pub fn flag(&mut self, value: bool) -> &mut Self {
+    pub(super) fn flag(&mut self, value: bool) -> &mut Self {
         self.integer(value.into())
     }
 
-    pub fn text(&mut self, value: &str) -> &mut Self {
+    pub(super) fn text(&mut self, value: &str) -> &mut Self {
         self.count(value.len()).0.put_slice(value.as_bytes());
         self
-    }
-
-    pub fn texts(&mut self, values: &[String]) -> &mut Self {
-        self.count(values.len());
-        values.iter().fold(self, |request, value| request.text(value))
     }
 
     /// The bytes to send, with their length in front.

@@ -2,8 +2,8 @@
 
 use super::output::Output;
 use crate::error::setup_error;
-use crate::jvm::{Jdk, Launcher, Request, jdk_refusal};
-use anyhow::{Context, Result};
+use crate::jvm::{Jdk, Launcher, Request, jdk_refusal, message};
+use anyhow::Result;
 use serde::Deserialize;
 use std::path::Path;
 
@@ -13,6 +13,17 @@ const MAIN_CLASS: &str = "jmlfuzz.kelinci.instrument.InstrumentMain";
 pub struct Instrumented {
     pub classes: usize,
     pub warnings: Vec<String>,
+}
+
+message! {
+    /// The only request that the instrumentor's JVM gets.
+    struct InstrumentForAfl {
+        /// A class file, a folder or a jar.
+        input: String,
+        /// Where the result goes. The Rust process moves it to the user's path.
+        staging: String,
+        as_jar: bool,
+    }
 }
 
 #[derive(Deserialize)]
@@ -39,10 +50,12 @@ pub fn instrument(input: &Path, output: &Path) -> Result<Instrumented> {
     let launcher = Launcher::new(Jdk::find()?)?;
     launcher.jdk().refuse_own(&input)?;
     let staged = launcher.folder().join("instrumented");
-    let mut request = Request::new();
-    request.text(&input.to_string_lossy()).text(&staged.to_string_lossy()).flag(output.is_jar());
-    let json = launcher.start(MAIN_CLASS, &[])?.ask(&mut request)?.text()?;
-    match serde_json::from_str(&json).context("cannot read the instrumentor's reply")? {
+    let mut request = Request::of(&InstrumentForAfl {
+        input: input.to_string_lossy().into(),
+        staging: staged.to_string_lossy().into(),
+        as_jar: output.is_jar(),
+    });
+    match launcher.start(MAIN_CLASS, &[])?.ask(&mut request)?.json()? {
         Answer::Done(instrumented) => output.install(&staged).map(|()| instrumented),
         Answer::Refused { .. } => Err(jdk_refusal(input.display())),
         Answer::Failed { cause, help } => Err(setup_error(cause, help)),

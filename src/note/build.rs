@@ -45,7 +45,7 @@ pub enum BuildNote {
 
     // Instrumentation.
     #[display("{class} runs without probes and checks: {reason}")]
-    UninstrumentedClass { class: String, reason: String },
+    UninstrumentedClass { class: String, reason: NotInstrumented },
     #[display("{_0} is too large for probes and checks, and runs without")]
     MethodTooLarge(String),
 
@@ -58,6 +58,18 @@ pub enum BuildNote {
         "OpenJML's code for this fails with a VerifyError; if it is a quantifier, write the lower bound first"
     )]
     OpenJmlUnverifiable,
+}
+
+/// Why a class of the program is left as it is. The agent's `Instrumenter` sends these as JSON.
+#[derive(Clone, Debug, Display, serde::Deserialize)]
+#[serde(tag = "reason", rename_all = "kebab-case")]
+pub enum NotInstrumented {
+    #[display("it is compiled for a newer Java than jmlfuzz knows")]
+    TooNew,
+    #[display("its code cannot be rewritten ({exception})")]
+    Unwritable { exception: String },
+    #[display("the JVM's verifier refuses it with them, which is jmlfuzz's fault")]
+    Unverifiable,
 }
 
 impl BuildNote {

@@ -52,16 +52,10 @@ pub enum Cause {
     Stored(StoredNote),
     Triage(TriageNote),
     Worker(WorkerNote),
-    #[display("{_1}")]
-    Worded(NoteKind, String),
 }
 
 impl Note {
-    pub fn new(kind: NoteKind, location: Option<Location>, message: impl Into<String>) -> Self {
-        Self::of(Cause::Worded(kind, message.into()), location)
-    }
-
-    pub fn of(cause: impl Into<Cause>, location: Option<Location>) -> Self {
+    pub fn new(cause: impl Into<Cause>, location: Option<Location>) -> Self {
         Self { cause: cause.into(), location, mistake: None, java: Vec::new() }
     }
 
@@ -76,7 +70,6 @@ impl Note {
             Cause::Stored(note) => note.kind,
             Cause::Triage(note) => note.kind(),
             Cause::Worker(note) => note.kind(),
-            Cause::Worded(kind, _) => *kind,
         }
     }
 
@@ -93,7 +86,6 @@ impl Note {
             Cause::Gap(note) => note.heading(),
             Cause::Stored(note) => note.heading.clone(),
             Cause::Triage(note) => note.heading(),
-            Cause::Worded(_, message) => message.split(": ").next().map(str::to_owned),
             Cause::Campaign(_) | Cause::Export(_) | Cause::Plan(_) | Cause::Worker(_) => None,
         };
         heading.unwrap_or_else(|| self.message())

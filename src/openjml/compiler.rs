@@ -64,7 +64,7 @@ impl Compiler {
             command.arg("-jar").arg(&self.path);
         }
         let class_path = std::iter::once(SOURCES).chain(libraries.iter().map(String::as_str));
-        let output = crate::jvm::allow_any_name(&mut command)
+        let output = crate::jvm::avoid_ascii_locale(&mut command)
             .args(self.generation.options())
             .args(["-encoding", "UTF-8", "-d", CLASSES, "-classpath"])
             .arg(env::join_paths(class_path)?)

@@ -48,7 +48,7 @@ impl<'a> Diagnostic<'a> {
             let reason = self.message.rsplit(": ").next().unwrap_or_default().to_owned();
             BuildNote::OpenJmlClause { reason, clause }
         };
-        Some(Note::of(note, Some(locate(self.copy, self.line))))
+        Some(Note::new(note, Some(locate(self.copy, self.line))))
     }
 }
 
@@ -71,7 +71,7 @@ pub fn refusal_notes(refusals: &[Refusal], copies: &[SourceCopy]) -> Vec<Note> {
     let note = |refusal: &Refusal| {
         let copy = copies.iter().filter(|copy| copy.path.ends_with(&refusal.source));
         let copy = copy.min_by_key(|copy| copy.path.components().count());
-        Note::of(BuildNote::OpenJmlUnverifiable, copy.map(|copy| locate(copy, refusal.line)))
+        Note::new(BuildNote::OpenJmlUnverifiable, copy.map(|copy| locate(copy, refusal.line)))
     };
     refusals.iter().filter(|refusal| !is_echo(refusal)).map(note).collect()
 }

@@ -68,7 +68,7 @@ impl Installation {
     /// user's JDK.
     pub fn own_jdk(&self) -> Option<Jdk> {
         let mut java = Command::new(self.own_java()?);
-        crate::jvm::allow_any_name(&mut java);
+        crate::jvm::avoid_ascii_locale(&mut java);
         let output = java.args(["-XshowSettings:properties", "-version"]).output().ok()?;
         let settings = String::from_utf8_lossy(&output.stderr);
         let property =

@@ -33,7 +33,7 @@ const MOST_AT_ONCE: usize = 256;
 
 /// What OpenJML says of one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Validity {
     Valid,
     /// A precondition is false or undefined. `call` is the number of calls before that one,
     /// counting each repetition.
@@ -134,7 +134,7 @@ impl<'a> Rac<'a> {
 
     /// One verdict for each input. The precondition of an input's last call is checked, but that
     /// call is not made.
-    pub fn judge(&mut self, encoded_inputs: &[&[u8]]) -> Result<Vec<Verdict>> {
+    pub fn judge(&mut self, encoded_inputs: &[&[u8]]) -> Result<Vec<Validity>> {
         let mut verdicts = Vec::with_capacity(encoded_inputs.len());
         let mut suspects_end = 0;
         while verdicts.len() < encoded_inputs.len() {
@@ -143,7 +143,7 @@ impl<'a> Rac<'a> {
             let inputs = &encoded_inputs[start..encoded_inputs.len().min(start + most)];
             match self.ask(|process| process.judge(inputs))? {
                 Some(given) => verdicts.extend(given),
-                None if inputs.len() == 1 => verdicts.push(Verdict::Unknown),
+                None if inputs.len() == 1 => verdicts.push(Validity::Unknown),
                 None => suspects_end = start + inputs.len(),
             }
         }

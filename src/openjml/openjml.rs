@@ -12,7 +12,7 @@ use anyhow::Result;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-const CANARY: &str = include_str!("../../java-agent/src/main/java/jmlfuzz/rac/Canary.java");
+const CANARY: &str = include_str!("../../java-agent/src/main/java/jmlfuzz/openjml/Canary.java");
 
 pub struct OpenJml {
     pub(super) compiler: Compiler,
@@ -29,10 +29,10 @@ impl OpenJml {
         let jdk = installation.own_jdk();
         let launcher = Launcher::new(jdk.clone().map_or_else(Jdk::find, Ok)?)?;
         let mut workspace = Workspace::new(&launcher)?;
-        // The package is removed, or the JVM would load the agent's own `jmlfuzz.rac.Canary`, which
+        // The package is removed, or the JVM would load the agent's own `jmlfuzz.openjml.Canary`, which
         // has no checks.
         let name = Path::new("Canary.java");
-        workspace.add(name, &CANARY.replace("package jmlfuzz.rac;", ""), name)?;
+        workspace.add(name, &CANARY.replace("package jmlfuzz.openjml;", ""), name)?;
 
         let compiler = probe(&installation, &workspace)?;
         let setup = Setup::new(&workspace, &installation.runtime_jar, &[], Vec::new(), Vec::new());

@@ -1,6 +1,6 @@
 //! A JVM that runs OpenJML's classes. The agent's `RacMain` is the other side.
 
-use super::Verdict;
+use super::Validity;
 use super::caller::Caller;
 use super::workspace::{CLASSES, Workspace};
 use crate::jvm::{
@@ -114,7 +114,7 @@ impl Process {
     pub fn start(launcher: &Launcher, setup: &Setup) -> Result<Self> {
         let own = serial_collector(&setup.options).into_iter().chain([HEAP]).map(String::from);
         let options: Vec<_> = own.chain(setup.options.iter().cloned()).collect();
-        let mut jvm = launcher.start("jmlfuzz.rac.RacMain", &options)?;
+        let mut jvm = launcher.start("jmlfuzz.openjml.RacMain", &options)?;
         let describe = |caller: &Caller| CallerSetup {
             signature: caller.signature,
             class_name: caller.class.clone(),
@@ -142,16 +142,16 @@ impl Process {
 
     /// The verdicts on the first inputs: at least one, but not all if they are slow. `None` if the
     /// JVM is stuck or dead.
-    pub fn judge(&mut self, inputs: &[&[u8]]) -> Result<Option<Vec<Verdict>>> {
+    pub fn judge(&mut self, inputs: &[&[u8]]) -> Result<Option<Vec<Validity>>> {
         let as_text = |input: &&[u8]| input.iter().copied().map(char::from).collect();
         let texts: Vec<String> = inputs.iter().map(as_text).collect();
         let reply = self.exchange(&mut Request::of(&RacCommand::Judge).with(&texts))?;
         let Some(mut reply) = reply else { return Ok(None) };
         let verdicts = reply.list(|reply| {
             Ok(match reply.integer()? {
-                RacVerdict::VALID => Verdict::Valid,
-                call @ 0.. => Verdict::Invalid { call: call as usize },
-                RacVerdict::UNKNOWN => Verdict::Unknown,
+                RacVerdict::VALID => Validity::Valid,
+                call @ 0.. => Validity::Invalid { call: call as usize },
+                RacVerdict::UNKNOWN => Validity::Unknown,
                 other => bail!("the agent gave the unknown verdict {other}"),
             })
         })?;

@@ -29,7 +29,7 @@ pub(super) fn run_in(
         Some(java) => java,
         None => Jdk::find()?.java(),
     };
-    let status = crate::jvm::allow_any_name(&mut Command::new(&java))
+    let status = crate::jvm::avoid_ascii_locale(&mut Command::new(&java))
         .arg("-classpath")
         .arg(env::join_paths([Path::new("."), &installation.runtime_jar])?)
         .args(arguments)

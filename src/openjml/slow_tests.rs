@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use std::{env, fs, thread};
 use tempfile::TempDir;
 
-const VALID: Verdict = Verdict::Valid;
-const INVALID: Verdict = Verdict::Invalid { call: 0 };
+const VALID: Validity = Validity::Valid;
+const INVALID: Validity = Validity::Invalid { call: 0 };
 
 const DRIVER: &str = "public class JMLDriver {
     public static void main(String[] words) {
@@ -95,7 +95,7 @@ fn int(value: i32) -> [u8; 4] {
     value.to_le_bytes()
 }
 
-fn assert_verdicts(rac: &mut Rac, cases: &[(Vec<u8>, Verdict)]) {
+fn assert_verdicts(rac: &mut Rac, cases: &[(Vec<u8>, Validity)]) {
     let (inputs, expected): (Vec<_>, Vec<_>) =
         cases.iter().map(|(input, verdict)| (input.as_slice(), *verdict)).unzip();
     assert_eq!(rac.judge(&inputs).unwrap(), expected);
@@ -156,10 +156,10 @@ fn sources_are_judged_without_making_the_last_call(_: &Path, openjml: &OpenJml) 
         (one("<init>", 77), VALID),
         (one("<init>", -1), INVALID),
         (drain(5, 5), VALID),
-        (drain(5, 6), Verdict::Invalid { call: 1 }),
+        (drain(5, 6), Validity::Invalid { call: 1 }),
         (drain(-1, -2), INVALID),
-        (drain(77, 0), Verdict::Unknown),
-        (drain(78, 0), Verdict::Unknown),
+        (drain(77, 0), Validity::Unknown),
+        (drain(78, 0), Validity::Unknown),
         (drain(79, 100), VALID),
         (one("split", 2), VALID),
         (one("split", 0), INVALID),
@@ -167,7 +167,7 @@ fn sources_are_judged_without_making_the_last_call(_: &Path, openjml: &OpenJml) 
         (one("depth", 3), INVALID),
         (pour(200), VALID),
         (pour(-200), INVALID),
-        (vec![1, 2], Verdict::Unknown),
+        (vec![1, 2], Validity::Unknown),
     ];
     assert_verdicts(&mut rac, &cases);
     let mut per_input = Rac { per_input: true, ..rac };
@@ -186,7 +186,7 @@ fn clauses_that_cannot_run_are_noted_by_line(_: &Path, openjml: &OpenJml) {
     }
     let one = |name, value| call(&project, name, &[&int(value)]);
     let cases = [
-        (one("backwards", 1), Verdict::Unknown),
+        (one("backwards", 1), Validity::Unknown),
         (one("plain", 1), VALID),
         (one("plain", 0), INVALID),
     ];

@@ -46,7 +46,8 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// As `year = 1600`.
 pub fn valued(expression: &str, value: &str) -> String {
-    format!("{expression} {} {value}", if value.starts_with("undefined") { "is" } else { "=" })
+    let verb = if value.starts_with(crate::jvm::Names::UNDEFINED_VALUE) { "is" } else { "=" };
+    format!("{expression} {verb} {value}")
 }
 
 /// Milliseconds since 1970, as `2025-03-01T12:00:00Z`.

@@ -10,7 +10,7 @@ pub enum News {
     /// A run has reached this bucket of hit counts in this entry of the coverage map.
     Feature { entry: usize, bucket: u8 },
     /// This conjunct of a precondition has held for the first time.
-    Met { site: usize },
+    Met { conjunct: usize },
     /// An input has joined the corpus.
     Kept(Arc<Entry>, Worth),
 }
@@ -38,9 +38,9 @@ impl Board {
     }
 
     /// Records that a conjunct has held. Tells whether that is new.
-    pub fn meet(&mut self, site: usize) -> bool {
-        let is_new = self.met.insert(site);
-        self.news.extend(is_new.then_some(News::Met { site }));
+    pub fn meet(&mut self, conjunct: usize) -> bool {
+        let is_new = self.met.insert(conjunct);
+        self.news.extend(is_new.then_some(News::Met { conjunct }));
         is_new
     }
 

@@ -126,8 +126,8 @@ impl Corpus {
         speed * (LEAST_SHARE + shares.min(1.0))
     }
 
-    pub fn add_near_miss(&mut self, site: usize, entry: Entry) {
-        if self.near_misses.insert(site, entry).is_none() {
+    pub fn add_near_miss(&mut self, conjunct: usize, entry: Entry) {
+        if self.near_misses.insert(conjunct, entry).is_none() {
             self.eager_choices = EAGER_CHOICES;
         }
     }

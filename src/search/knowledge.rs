@@ -66,9 +66,9 @@ impl<'a> Knowledge<'a> {
                     *self.feedback.seen.entry(entry).or_default() |= bucket;
                     self.vocabulary.reach(entry / 2);
                 }
-                News::Met { site } => {
-                    self.feedback.distances.insert(site, 0);
-                    self.corpus.near_misses.remove(&site);
+                News::Met { conjunct } => {
+                    self.feedback.distances.insert(conjunct, 0);
+                    self.corpus.near_misses.remove(&conjunct);
                 }
                 News::Kept(entry, worth) => {
                     self.goals.add(&entry);
@@ -87,8 +87,8 @@ impl<'a> Knowledge<'a> {
         };
         if self.batches_since_progress >= period {
             self.batches_since_progress = 0;
-            for &site in self.corpus.near_misses.keys() {
-                worker.forget_distance(site);
+            for &conjunct in self.corpus.near_misses.keys() {
+                worker.forget_distance(conjunct);
             }
         }
     }
@@ -119,20 +119,20 @@ impl<'a> Knowledge<'a> {
         }
         for outcome in result.outcomes {
             let input = batch.input(table, outcome.index);
-            for &(site, distance) in &outcome.distances {
-                let best = self.feedback.distances.get(&site).copied();
+            for &(conjunct, distance) in &outcome.distances {
+                let best = self.feedback.distances.get(&conjunct).copied();
                 if best == Some(0) {
                     continue;
                 }
                 if best.is_none_or(|best| distance < best) {
                     self.batches_since_progress = 0;
                 }
-                self.feedback.distances.insert(site, distance);
+                self.feedback.distances.insert(conjunct, distance);
                 if distance == 0 {
-                    gain.is_progress |= lock(&self.board).meet(site);
-                    nearer.remove(&site);
+                    gain.is_progress |= lock(&self.board).meet(conjunct);
+                    nearer.remove(&conjunct);
                 } else {
-                    nearer.insert(site, input.clone());
+                    nearer.insert(conjunct, input.clone());
                 }
             }
             let new_features = lock(&self.board).claim(&outcome.features);
@@ -156,14 +156,14 @@ impl<'a> Knowledge<'a> {
             worker.load(&self.feedback);
         }
 
-        let (sites, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();
+        let (conjuncts, misses): (Vec<_>, Vec<_>) = nearer.into_iter().unzip();
         let mut entries =
             self.trace(worker, [novel, misses].concat(), &mut gain.effort)?.into_iter();
         for (worth, entry) in worths.into_iter().zip(entries.by_ref()) {
             lock(&self.board).keep(entry, worth);
         }
-        for (site, entry) in sites.into_iter().zip(entries) {
-            self.corpus.add_near_miss(site, entry);
+        for (conjunct, entry) in conjuncts.into_iter().zip(entries) {
+            self.corpus.add_near_miss(conjunct, entry);
         }
         Ok(gain)
     }

@@ -125,7 +125,7 @@ impl<'a> Search<'a> {
 
     /// Each conjunct that has never held, with the input that came nearest.
     pub fn near_misses(&self) -> impl Iterator<Item = (usize, &Input)> {
-        self.knowledge.corpus.near_misses.iter().map(|(&site, entry)| (site, &entry.input))
+        self.knowledge.corpus.near_misses.iter().map(|(&conjunct, entry)| (conjunct, &entry.input))
     }
 
     pub fn has_waiting_inputs(&self) -> bool {

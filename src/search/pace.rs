@@ -66,7 +66,8 @@ impl Pace {
         // The shares of the effort, beside 12 for reshaping. A driver's bytes are cheap to change
         // anyway, and a parser has thousands of goals that no input reaches. In a call sequence the
         // calls matter more than the scalars.
-        let (patching, climbing) = match (table.is_driver() || table.has_grammar, table.is_chained) {
+        let (patching, climbing) = match (table.is_driver() || table.has_grammar, table.is_chained)
+        {
             (true, _) => (0, 1),
             // Patching would change one side of a pair alone.
             _ if table.pairing.is_some() => (0, 2),

@@ -19,7 +19,7 @@ impl PassedOver {
     pub fn notes(&self) -> Vec<Note> {
         let note = |(&(_, why), (first, count)): (&(PathBuf, Unfit), &(PathBuf, usize))| {
             let location = Location { file: first.display().to_string(), line: None };
-            Note::of(CampaignNote::FileNotRun { why, others: count - 1 }, Some(location))
+            Note::new(CampaignNote::FileNotRun { why, others: count - 1 }, Some(location))
         };
         self.0.iter().map(note).collect()
     }

@@ -127,7 +127,10 @@ impl Batch {
     }
 
     pub fn input(&self, table: &CallTable, index: usize) -> Input {
-        self.with_trees.get(index).cloned().unwrap_or_else(|| table.codec().decode(self.encoded(index)))
+        self.with_trees
+            .get(index)
+            .cloned()
+            .unwrap_or_else(|| table.codec().decode(self.encoded(index)))
     }
 
     pub fn encoded(&self, index: usize) -> &[u8] {

@@ -21,7 +21,7 @@ shared_constants! {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct SiteCounts {
+pub struct ConjunctCounts {
     /// How often the conjunct was evaluated to the end.
     pub judged: u64,
     /// How many of those were false or undefined.
@@ -35,7 +35,7 @@ pub struct SiteCounts {
     pub entered: u64,
 }
 
-impl SiteCounts {
+impl ConjunctCounts {
     pub(super) const BYTES: usize = CountIndex::PER_CONJUNCT * size_of::<u64>();
 
     pub(super) fn read(bytes: &[u8; Self::BYTES]) -> Self {

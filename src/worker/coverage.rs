@@ -55,12 +55,6 @@ pub struct LineCoverage {
 }
 
 impl ClassCoverage {
-    /// The old way to read one class, for the fuzz target.
-    #[cfg(any(test, fuzzing))]
-    pub fn read(reply: &mut Reply) -> Result<Self> {
-        reply.json()
-    }
-
     pub fn read_all(reply: &mut Reply) -> Result<Vec<Self>> {
         #[derive(Deserialize)]
         struct Coverage {

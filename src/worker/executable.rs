@@ -34,7 +34,7 @@ pub struct Executable {
     pub counters: usize,
     pub dependencies: Dependencies,
     /// How many conjuncts and triggers the workers keep counts of.
-    pub sites: usize,
+    pub counted_conjuncts: usize,
     /// How many of those are conjuncts.
     pub conjuncts: usize,
     pub max_input_bytes: usize,
@@ -70,7 +70,7 @@ impl Executable {
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = self.dependencies.notes();
         notes.extend(lock(&self.failed_tear_down).clone());
-        notes.into_iter().map(|cause| Note::of(cause, None)).collect()
+        notes.into_iter().map(|cause| Note::new(cause, None)).collect()
     }
 
     pub fn tapped_folder(&self) -> String {

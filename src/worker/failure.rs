@@ -1,14 +1,15 @@
 //! Failures: what went wrong in one run, as a worker sees it. A failure is not yet a finding.
 
 use super::request::BatchCodes;
+use crate::finding::ChangedPlace;
 use crate::jvm::{Reply, shared_enum};
 use anyhow::{Context, Result};
 
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub kind: FailureKind,
-    /// The conjunct that failed. For `OutOfSteps`, the counter of the place that took the steps.
-    pub site: usize,
+    /// The conjunct that failed. For `OutOfSteps`, see [`Self::step_counter`].
+    pub conjunct: usize,
     /// The index of the call in the input.
     pub call: usize,
     /// How often that call had been made before, in a row.
@@ -21,7 +22,12 @@ pub struct Failure {
     pub frame: Option<(String, usize)>,
     /// The class of what was thrown. Empty if nothing was.
     pub exception: String,
+    /// For a clause that failed as an exception left its method: the class of that exception.
+    pub under_way: Option<String>,
+    /// The message of either exception, or else details such as the values of a variant.
     pub message: String,
+    /// For a broken frame condition.
+    pub changed: Option<ChangedPlace>,
     /// The values in the failed conjunct, each with the number of its expression. None stands for
     /// the whole conjunct.
     pub values: Vec<(Option<usize>, String)>,
@@ -69,22 +75,39 @@ shared_enum! {
     }
 }
 
+shared_enum! {
+    /// The sorts of place that can change outside a frame condition.
+    enum PlaceKind {
+        Field,
+        Element,
+        Content,
+    }
+}
+
 impl Failure {
-    /// The site of an exception that the contract of one of the program's own calls forbids.
-    pub const OF_INNER_CALL: usize = BatchCodes::NO_SITE;
+    /// Stands for the conjunct, for an exception that the contract of one of the program's own calls forbids.
+    pub const OF_INNER_CALL: usize = BatchCodes::NO_CONJUNCT;
+
+    /// For `OutOfSteps`: the counter of the loop, call or allocation that took the steps. It is sent
+    /// in the place of a conjunct.
+    pub fn step_counter(&self) -> usize {
+        self.conjunct
+    }
 
     /// For a run that lost its JVM, of which nothing more is known.
     pub(super) fn bare(kind: FailureKind, call: usize, repetition: usize) -> Self {
         Self {
             kind,
-            site: 0,
+            conjunct: 0,
             call,
             repetition,
             assumption: None,
             unconfirmed: false,
             frame: None,
             exception: String::new(),
+            under_way: None,
             message: String::new(),
+            changed: None,
             values: Vec::new(),
         }
     }
@@ -93,17 +116,20 @@ impl Failure {
     pub(super) fn read(reply: &mut Reply) -> Result<Self> {
         let kind = FailureKind::from_repr(reply.count()?);
         let kind = kind.filter(|kind| !kind.is_fatal() && *kind != FailureKind::Killed);
-        let (site, (call, repetition)) = (reply.count()?, split_moment(reply.count()?));
+        let (conjunct, (call, repetition)) = (reply.count()?, split_moment(reply.count()?));
         Ok(Self {
             kind: kind.context("the agent reported an unknown failure")?,
-            site,
+            conjunct,
             call,
             repetition,
-            assumption: Some(reply.count()?).filter(|&site| site != BatchCodes::NO_SITE),
+            assumption: Some(reply.count()?)
+                .filter(|&conjunct| conjunct != BatchCodes::NO_CONJUNCT),
             unconfirmed: reply.flag()?,
             frame: Some((reply.text()?, reply.count()?)).filter(|(class, _)| !class.is_empty()),
             exception: reply.text()?,
+            under_way: Some(reply.text()?).filter(|class| !class.is_empty()),
             message: reply.text()?,
+            changed: if reply.flag()? { Some(read_change(reply)?) } else { None },
             values: reply.list(|it| Ok((usize::try_from(it.integer()?).ok(), it.text()?)))?,
         })
     }
@@ -124,6 +150,16 @@ impl FailureKind {
     pub fn is_exhaustion(self) -> bool {
         matches!(self, Self::OutOfSteps | Self::ClauseCut)
     }
+}
+
+fn read_change(reply: &mut Reply) -> Result<ChangedPlace> {
+    let kind = PlaceKind::from_repr(reply.count()?).context("the agent named an unknown place")?;
+    let (name, index) = (reply.text()?, reply.count()?);
+    Ok(match kind {
+        PlaceKind::Field => ChangedPlace::Field(name),
+        PlaceKind::Element => ChangedPlace::Element { index, array_type: name },
+        PlaceKind::Content => ChangedPlace::Content { class: name },
+    })
 }
 
 /// The index of a call, and how often that call had been repeated.

@@ -1,7 +1,7 @@
 //! The file that both processes map. The agent's `Shared` is the other side.
 
 use super::batch::{Batch, FULL_BYTES};
-use super::counts::{Calls, SiteCounts};
+use super::counts::{Calls, ConjunctCounts};
 use super::executable::Executable;
 use crate::jvm::{PrivateFolder, message, no_room, shared_constants};
 use anyhow::{Context, Result};
@@ -88,8 +88,8 @@ impl SharedMemory {
         // must not hide a later one that gets through.
         let entries = 2 * (executable.counters + executable.dependencies.capacity());
         let distances = (HEADER_BYTES + entries).next_multiple_of(8);
-        let counts = distances + 8 * executable.sites;
-        let calls = counts + SiteCounts::BYTES * executable.sites;
+        let counts = distances + 8 * executable.counted_conjuncts;
+        let calls = counts + ConjunctCounts::BYTES * executable.counted_conjuncts;
         let layout = MemoryLayout {
             seen: HEADER_BYTES,
             distances,
@@ -133,15 +133,15 @@ impl SharedMemory {
         for distance in self.part(distances, counts - distances).chunks_exact_mut(8) {
             distance.copy_from_slice(&i64::MAX.to_le_bytes());
         }
-        for (&site, &distance) in &feedback.distances {
-            self.set_distance(site, distance);
+        for (&conjunct, &distance) in &feedback.distances {
+            self.set_distance(conjunct, distance);
         }
     }
 
-    pub fn set_distance(&mut self, site: usize, distance: u64) {
+    pub fn set_distance(&mut self, conjunct: usize, distance: u64) {
         self.word(Header::FEEDBACK_VERSION).fetch_add(1, Ordering::Relaxed);
         let distance = i64::try_from(distance).unwrap_or(i64::MAX);
-        self.part(self.layout.distances + 8 * site, 8).copy_from_slice(&distance.to_le_bytes());
+        self.part(self.layout.distances + 8 * conjunct, 8).copy_from_slice(&distance.to_le_bytes());
     }
 
     pub fn take_calls(&mut self, callable: usize) -> Calls {
@@ -151,9 +151,9 @@ impl SharedMemory {
         Calls::read(&counts)
     }
 
-    pub fn site_counts(&mut self) -> Vec<SiteCounts> {
+    pub fn conjunct_counts(&mut self) -> Vec<ConjunctCounts> {
         let MemoryLayout { counts, calls, .. } = self.layout;
-        self.part(counts, calls - counts).as_chunks().0.iter().map(SiteCounts::read).collect()
+        self.part(counts, calls - counts).as_chunks().0.iter().map(ConjunctCounts::read).collect()
     }
 
     pub fn write_batch(&mut self, batch: &Batch) {

@@ -24,7 +24,7 @@ mod variant;
 mod watchdog;
 
 pub use batch::Batch;
-pub use counts::{Calls, SiteCounts};
+pub use counts::{Calls, ConjunctCounts};
 pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
 pub use dependencies::{Constants, Dependencies};
 pub use executable::Executable;
@@ -35,5 +35,5 @@ pub use outcome::{BatchResult, Outcome};
 pub use outcome::{Bounds, read_question, read_result};
 pub use request::{Budget, Mode};
 pub use runner::{ExternalChecker, Worker, Workers};
-pub use setup::{CallableSetup, ModulePath, RunracSetup as Runrac};
+pub use setup::{CallableSetup, ModulePath, Reserved, RunracSetup};
 pub use variant::Variant;

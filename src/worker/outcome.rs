@@ -99,14 +99,14 @@ pub fn read_question(reply: &Reply) -> Result<Option<(String, Vec<String>)>> {
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub entries: usize,
-    pub sites: usize,
+    pub conjuncts: usize,
 }
 
 impl Outcome {
     /// The program shares its JVM with the agent, so nothing that comes back is taken on trust.
     fn is_within(&self, bounds: Bounds, calls: usize) -> bool {
         self.features.iter().all(|&(entry, _)| entry < bounds.entries)
-            && self.distances.iter().all(|&(site, _)| site < bounds.sites)
+            && self.distances.iter().all(|&(conjunct, _)| conjunct < bounds.conjuncts)
             && self.made.is_sorted_by(|a, b| a.call < b.call)
             && self.made.iter().all(|made| made.call < calls)
             && self.failures.iter().all(|failure| failure.call < calls)
@@ -141,7 +141,7 @@ fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
             .list(|reply| reply.word().map(|feature| ((feature >> 8) as usize, feature as u8)))?,
         distances: pairs(reply, Reply::word)?
             .into_iter()
-            .map(|(site, distance)| (site as usize, distance as u64))
+            .map(|(conjunct, distance)| (conjunct as usize, distance as u64))
             .collect(),
         failures: reply.list(Failure::read)?,
         comparisons: if reply.flag()? { read_comparisons(reply)? } else { Comparisons::default() },

@@ -45,7 +45,7 @@ shared_constants! {
         /// Among external verdicts: the checker could not tell.
         const NO_VERDICT: i32 = -1;
         /// No conjunct has this number.
-        const NO_SITE: usize = i32::MAX as usize;
+        const NO_CONJUNCT: usize = i32::MAX as usize;
         /// A reply that starts with this is no result. It asks about the arguments of `runrac`.
         const QUESTION: i32 = 2;
         /// A moment in a run is the index of a call, shifted left by so many bits, plus how often

@@ -8,8 +8,8 @@ use super::tear_down::tear_down;
 use super::unguided::SecondTries;
 use super::watchdog::{Patience, Watchdog};
 use super::{
-    Batch, BatchResult, Budget, Calls, ClassCoverage, Dependencies, Executable, FailureKind,
-    Feedback, Mode, SiteCounts, Variant, secrets,
+    Batch, BatchResult, Budget, Calls, ClassCoverage, ConjunctCounts, Dependencies, Executable,
+    FailureKind, Feedback, Mode, Variant, secrets,
 };
 use crate::input::CallTable;
 use crate::jvm::{Jvm, Killed, MOST_STARTS, Names, Port, Reply, Request, despite_kills};
@@ -52,7 +52,7 @@ impl<'a> Workers<'a> {
             variant,
             patience: Patience::new(patience),
             port,
-            needed_sites: Vec::new(),
+            needed_conjuncts: Vec::new(),
             memory: SharedMemory::create(self.executable)?,
             jvm: None,
             unguided_jvm: None,
@@ -68,7 +68,7 @@ pub struct Worker<'a> {
     patience: Patience,
     port: Option<&'a Port>,
     /// For [`Variant::Muted`]: the conjuncts that are evaluated all the same.
-    pub needed_sites: Vec<usize>,
+    pub needed_conjuncts: Vec<usize>,
     memory: SharedMemory,
     jvm: Option<Jvm>,
     /// For [`SecondTries`]. It shares the memory with the usual JVM, and the two take turns.
@@ -95,8 +95,8 @@ impl Worker<'_> {
     }
 
     /// Lets the next input that reaches a conjunct count as the nearest yet.
-    pub fn forget_distance(&mut self, site: usize) {
-        self.memory.set_distance(site, u64::MAX);
+    pub fn forget_distance(&mut self, conjunct: usize) {
+        self.memory.set_distance(conjunct, u64::MAX);
     }
 
     /// Counts the calls of a callable since this was last asked.
@@ -105,8 +105,8 @@ impl Worker<'_> {
     }
 
     /// What this worker's searches have done with each conjunct so far.
-    pub fn site_counts(&mut self) -> Vec<SiteCounts> {
-        self.memory.site_counts()
+    pub fn conjunct_counts(&mut self) -> Vec<ConjunctCounts> {
+        self.memory.conjunct_counts()
     }
 
     /// JaCoCo's counters for each class. None if the JVM was lost, and its counts with it.
@@ -218,7 +218,10 @@ impl Worker<'_> {
 
     fn read_result(&self, reply: &mut Reply, batch: &Batch) -> Result<BatchResult> {
         let executable = self.workers.executable;
-        let bounds = Bounds { entries: 2 * executable.counters_in_use(), sites: executable.sites };
+        let bounds = Bounds {
+            entries: 2 * executable.counters_in_use(),
+            conjuncts: executable.counted_conjuncts,
+        };
         let mut result = outcome::read_result(reply, batch, bounds)?;
         for failure in result.outcomes.iter_mut().flat_map(|outcome| &mut outcome.failures) {
             secrets::conceal(failure, &executable.jvm_args);
@@ -281,7 +284,7 @@ impl Worker<'_> {
         let launch = Launch {
             executable: self.workers.executable,
             variant,
-            needed_sites: &self.needed_sites,
+            needed_conjuncts: &self.needed_conjuncts,
             memory: &self.memory,
             has_external_checker: self.workers.external_checker.is_some(),
             port: self.port,

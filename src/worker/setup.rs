@@ -2,7 +2,7 @@
 
 use super::memory::{MemoryLayout, SharedMemory};
 use super::{Executable, Variant};
-use crate::jvm::{AWAIT_DEBUGGER, Jvm, Placement, Port, Request, message};
+use crate::jvm::{AWAIT_DEBUGGER, Jvm, Placement, Port, Request, message, shared_constants};
 use anyhow::Result;
 
 const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";
@@ -36,7 +36,7 @@ message! {
         interns_strings: bool,
         /// Absent unless the run confirms a failure. Then these conjuncts are evaluated, while the
         /// others that call code count as holding.
-        needed_sites: Option<Vec<usize>>,
+        needed_conjuncts: Option<Vec<usize>>,
         /// Whether JaCoCo instruments the program.
         counts_branches: bool,
         /// Whether static state is put back between inputs.
@@ -82,8 +82,17 @@ message! {
     }
 }
 
-impl RunracSetup {
-    pub const STEERED_CALLS: usize = 8;
+shared_constants! {
+    /// The room that the build sets aside for the agent, after what the program itself uses.
+    pub struct Reserved {
+        /// The counters in which the agent records where the results of a pair's two calls differ.
+        const DIVERGENCE_COUNTERS: usize = 256;
+        /// The counters for the jumps that the two calls of a pair take in different ways.
+        const FORK_COUNTERS: usize = 768;
+        /// One precondition often guards several of the calls that `runrac` makes. So many of those
+        /// calls each get their own copy of the conjuncts' numbers, and so their own distances.
+        const STEERED_CALLS: usize = 8;
+    }
 }
 
 message! {
@@ -101,7 +110,7 @@ message! {
 pub struct Launch<'a> {
     pub executable: &'a Executable,
     pub variant: Variant,
-    pub needed_sites: &'a [usize],
+    pub needed_conjuncts: &'a [usize],
     pub memory: &'a SharedMemory,
     pub has_external_checker: bool,
     pub port: Option<&'a Port>,
@@ -147,7 +156,7 @@ impl Launch<'_> {
             is_checked: variant.is_checked(),
             explains: variant.explains(),
             interns_strings: variant.interns_strings(),
-            needed_sites: variant.confirms().then(|| self.needed_sites.to_vec()),
+            needed_conjuncts: variant.confirms().then(|| self.needed_conjuncts.to_vec()),
             counts_branches: variant == Variant::CountingBranches,
             // A driver's static state is its author's business.
             restores_state: variant.runs_many_inputs() && !executable.has_driver(),

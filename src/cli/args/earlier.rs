@@ -76,7 +76,8 @@ impl Arguments {
         handle_signals()?;
         let max_len = self.program.max_bytes(&contents(files));
         let target = self.program.command_target(&self.program.grammars()?, max_len)?;
-        let inputs = files.iter().filter_map(|file| target.unit.table.codec().read_seed(&file.bytes));
+        let inputs =
+            files.iter().filter_map(|file| target.unit.table.codec().read_seed(&file.bytes));
         let inputs: Vec<_> = inputs.collect();
         if inputs.is_empty() && !files.is_empty() {
             let help = "`jmlfuzz grammar match` tells where a file leaves it";

@@ -9,3 +9,4 @@ pub mod layers;
 pub mod outcome;
 pub mod patterns;
 pub mod program;
+pub mod sources;

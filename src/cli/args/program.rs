@@ -1,8 +1,8 @@
 //! The arguments that say what to build and how to check it, for each command that runs inputs.
 
 use super::command;
+use super::sources;
 use crate::campaign::{CommandTarget, OpenJmlChecker, unchecked_parts};
-use crate::cli::sources;
 use crate::error::setup_error;
 use crate::grammar::Grammar;
 use crate::note::Note;

@@ -67,7 +67,7 @@ fn explain_calls(
         let rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
         // After an edit above its line, the same failure has another id.
         let id = id.filter(|id| rerun.findings.iter().any(|finding| finding.id == *id));
-        let found = rerun.findings.iter().zip(&rerun.witnesses);
+        let found = rerun.witnessed();
         let wanted = found.filter(|(finding, _)| id.is_none_or(|id| finding.id == id));
         wanted.map(|(finding, (unit, witness))| rerunner.explain(finding, unit, witness)).collect()
     })

@@ -7,6 +7,7 @@ pub mod explain;
 pub mod grammar;
 pub mod instrument;
 pub mod junit;
+pub mod list;
 pub mod manual;
 pub mod merge;
 pub mod replay;

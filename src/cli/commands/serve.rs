@@ -112,7 +112,7 @@ impl Arguments {
         let inherited = OPTION_VARIABLES.iter().filter_map(|name| env::var(name).ok());
         let options: Vec<_> = inherited.chain(self.jvm_arg.iter().cloned()).collect();
         let mut command = Command::new(java);
-        crate::jvm::allow_any_name(&mut command);
+        crate::jvm::avoid_ascii_locale(&mut command);
         command.args(serial_collector(&options)).args(&self.jvm_arg);
         command.arg("-cp").arg(&self.class_path).arg(LAUNCHER_CLASS);
         for (flag, value) in flags {

@@ -38,7 +38,7 @@ fn notes_on(contracts: &Contracts, program: &Program, only_preconditions: bool) 
         contracts.strays.iter().filter(|(_, problem)| !only_preconditions || problem.is_mistake);
     notes.extend(strays.map(|(clause, problem)| note(program, clause, &clause.text, problem)));
     notes.extend(contracts.abandoned.iter().map(|(&file, reason)| {
-        Note::of(ContractNote::Unquoted(reason.clone()), Some(program.files[file].at_line(None)))
+        Note::new(ContractNote::Unquoted(reason.clone()), Some(program.files[file].at_line(None)))
     }));
     notes.into_iter().collect()
 }
@@ -46,12 +46,13 @@ fn notes_on(contracts: &Contracts, program: &Program, only_preconditions: bool) 
 fn note(program: &Program, clause: &Clause, quote: &str, problem: &Problem) -> Note {
     let (source, reason) = (&program.files[clause.file], problem.reason.clone());
     if problem.is_mistake {
-        let note = Note::of(ContractNote::Unquoted(reason), Some(source.at_offset(problem.offset)));
+        let note =
+            Note::new(ContractNote::Unquoted(reason), Some(source.at_offset(problem.offset)));
         Note { mistake: Some(source.excerpt(problem.offset)), ..note }
     } else if quote.is_empty() {
-        Note::of(ContractNote::Unquoted(reason), Some(clause.location(program)))
+        Note::new(ContractNote::Unquoted(reason), Some(clause.location(program)))
     } else {
-        Note::of(
+        Note::new(
             ContractNote::Quoted { reason, quote: short(quote) },
             Some(clause.location(program)),
         )

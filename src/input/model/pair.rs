@@ -15,7 +15,7 @@ pub struct Pairing {
     /// The clause's index among the two-run clauses of the method.
     pub clause: usize,
     /// The conjunct that gets a verdict for each pair.
-    pub site: usize,
+    pub conjunct: usize,
     /// For each operand, whether it may differ between the two calls.
     pub is_free: Vec<bool>,
     /// What is known of the clause's `\given`, over the arguments of the first call and then those

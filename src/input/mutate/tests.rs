@@ -325,7 +325,7 @@ fn a_crossover_mostly_goes_on_with_the_first_parents_object() {
 #[test]
 fn derived_sides_differ_only_where_they_may() {
     let mut table = table(&[(Form::Static, "int int")], false);
-    let pairing = &Pairing { clause: 0, site: 0, is_free: vec![false, true], given: None };
+    let pairing = &Pairing { clause: 0, conjunct: 0, is_free: vec![false, true], given: None };
     table.pairing = Some(pairing.clone());
     let sides = [5, 6]
         .map(|own| Input { calls: vec![Call::new(0, vec![Value::Scalar(1), Value::Scalar(own)])] });

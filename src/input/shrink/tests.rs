@@ -184,7 +184,7 @@ fn a_shared_array_is_written_out_unless_the_sharing_matters() {
 
 fn paired(mut table: CallTable) -> CallTable {
     let is_free = vec![true; table.callables[0].operands.len()];
-    table.pairing = Some(Pairing { clause: 0, site: 0, is_free, given: None });
+    table.pairing = Some(Pairing { clause: 0, conjunct: 0, is_free, given: None });
     table
 }
 

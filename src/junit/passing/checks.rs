@@ -64,21 +64,21 @@ impl<'w> Checks<'w> {
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let mut suspects = Vec::new();
-        for (finding, (_, witness)) in rerun.findings.iter().zip(&rerun.witnesses) {
-            let Failure { kind, site, .. } = witness.failure;
+        for (finding, (_, witness)) in rerun.witnessed() {
+            let Failure { kind, conjunct, .. } = witness.failure;
             let owner =
-                contract::owner_if_beyond_repair(&project.contracts, &project.program, site);
+                contract::owner_if_beyond_repair(&project.contracts, &project.program, conjunct);
             let owner = owner.filter(|_| kind == FailureKind::ClauseUndefined);
-            suspects.extend(owner.map(|owner| (site, owner, finding)));
+            suspects.extend(owner.map(|owner| (conjunct, owner, finding)));
         }
         let mut checks = Self { worker, excused: suspects.iter().map(|each| each.0).collect() };
-        for (site, owner, finding) in suspects {
-            if checks.is_always_undefined(rerun, site, owner)? {
+        for (conjunct, owner, finding) in suspects {
+            if checks.is_always_undefined(rerun, conjunct, owner)? {
                 let note =
                     ExportNote::AlwaysUndefined { method: project.program.display_name(owner) };
-                notes.push(Note::of(note, Some(finding.location.clone())));
+                notes.push(Note::new(note, Some(finding.location.clone())));
             } else {
-                checks.excused.remove(&site);
+                checks.excused.remove(&conjunct);
             }
         }
         Ok(checks)
@@ -89,7 +89,7 @@ impl<'w> Checks<'w> {
     fn is_always_undefined(
         &mut self,
         rerun: &Rerun<'_>,
-        site: usize,
+        conjunct: usize,
         of: MethodId,
     ) -> Result<bool> {
         let (mut undefined, mut defined) = (false, false);
@@ -97,8 +97,8 @@ impl<'w> Checks<'w> {
             let mut prefixes = unit.table.pruner().prefixes(input);
             prefixes.retain(|prefix| last_callable(&unit.table, prefix).method == of);
             self.find(&unit.table, &prefixes, |run| {
-                undefined |= run.undefined.contains(&site);
-                defined |= !run.throws && !run.undefined.contains(&site);
+                undefined |= run.undefined.contains(&conjunct);
+                defined |= !run.throws && !run.undefined.contains(&conjunct);
                 None
             })?;
         }
@@ -139,7 +139,7 @@ impl<'w> Checks<'w> {
     fn is_harmless(&self, failure: &Failure) -> bool {
         match failure.kind {
             FailureKind::ClauseCut | FailureKind::Unwatched | FailureKind::AssumptionFalse => true,
-            FailureKind::ClauseUndefined => self.excused.contains(&failure.site),
+            FailureKind::ClauseUndefined => self.excused.contains(&failure.conjunct),
             _ => false,
         }
     }
@@ -167,7 +167,7 @@ impl<'w> Checks<'w> {
             goals,
             is_partly_checked: !others.is_empty(),
             throws,
-            undefined: undefined.iter().map(|failure| failure.site).collect(),
+            undefined: undefined.iter().map(|failure| failure.conjunct).collect(),
         })
     }
 }

@@ -104,7 +104,7 @@ impl Passing<'_, '_> {
                 Err(reason) => drop(remark(ExportNote::LeftOut { method: name, reason })),
             }
         }
-        let note = |((method, _), note)| Note::of(note, Some(program.location_of(method)));
+        let note = |((method, _), note)| Note::new(note, Some(program.location_of(method)));
         notes.extend(remarks.into_iter().map(note));
         Ok(tests)
     }

@@ -2,7 +2,8 @@
 
 use crate::contract::Contracts;
 use crate::java::{Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
-use crate::project::{Options, pattern};
+use crate::project::Options;
+use crate::project::target::pattern;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A static final field whose type starts with one of these holds no state.

@@ -16,13 +16,13 @@ mod scope;
 mod settle;
 mod supply;
 
-use super::Options;
-use super::targets::Unit;
 use crate::contract::{self, Contracts};
 use crate::hash::stable_hash;
 use crate::input::{CallTable, Callable, Dictionary, FIRST_SIGNATURE, Form, Pairing};
 use crate::java::{ClassKind, Location, MethodId, Program};
 use crate::note::plan::Obstacle;
+use crate::project::Options;
+use crate::project::target::targets::Unit;
 use catalogue::Catalogue;
 use draft::Draft;
 use settle::{Settled, settle};
@@ -135,7 +135,7 @@ impl Planner<'_> {
             }
             let pairing = Pairing {
                 clause: index,
-                site: clause.first_claim,
+                conjunct: clause.first_claim,
                 is_free: clause.is_free,
                 given: None,
             };

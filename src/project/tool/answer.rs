@@ -2,8 +2,8 @@
 
 use super::facts::Facts;
 use super::processors::Processors;
-use super::watch::Watch;
-use crate::project::sources::{self, has_extension};
+use super::watch::WatchedFiles;
+use crate::project::read::sources::{self, has_extension};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ const OTHER_LANGUAGES: [&str; 3] = ["kt", "scala", "groovy"];
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub modules: Vec<Module>,
-    pub watch: Watch,
+    pub watch: WatchedFiles,
 }
 
 /// One compilation of a project's main sources.
@@ -55,7 +55,7 @@ pub struct Library {
 impl Answer {
     pub fn read(text: &str, root: &Path, scripts: Vec<PathBuf>) -> Self {
         let facts = Facts::parse(text);
-        let mut watch = Watch::default();
+        let mut watch = WatchedFiles::default();
         watch.scripts.extend(facts.paths("script").chain(scripts));
         watch.inputs.extend(facts.paths("input"));
         let mut modules: Vec<_> =
@@ -81,7 +81,7 @@ impl Answer {
 
 impl Module {
     /// Also adds the files that the module's facts depend on to `watch`.
-    fn read(facts: &Facts<'_>, watch: &mut Watch) -> Self {
+    fn read(facts: &Facts<'_>, watch: &mut WatchedFiles) -> Self {
         let folder = facts.paths("module").next().unwrap_or_default();
         let made: Vec<_> = facts.paths("build").chain(facts.paths("generated")).collect();
         let is_made = |path: &PathBuf| made.iter().any(|folder| path.starts_with(folder));

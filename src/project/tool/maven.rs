@@ -2,7 +2,7 @@
 
 use super::Tool;
 use crate::jvm::{Launcher, QUICK_JIT};
-use crate::project::encoding;
+use crate::project::read::encoding;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;

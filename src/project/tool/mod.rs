@@ -1,7 +1,7 @@
 //! Asks Maven or Gradle how a project is built: its modules, sources, libraries and options.
 //!
 //! The tool runs the real build and reports what it gave to javac, so no build file needs a change.
-//! Its answer is cached for as long as the files in the answer's `Watch` stay the same.
+//! Its answer is cached for as long as the files in the answer's `WatchedFiles` stay the same.
 
 mod answer;
 mod facts;
@@ -12,10 +12,10 @@ mod watch;
 
 pub use answer::Module;
 
-use super::cache::{Cache, Digest, Key};
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::jvm::Launcher;
+use crate::project::cache::{Cache, Digest, Key};
 use answer::Answer;
 use anyhow::{Result, bail};
 use std::fs::{self, File};
@@ -53,7 +53,7 @@ struct Tool {
 }
 
 /// A project that a build tool manages.
-pub struct Managed {
+pub struct BuildToolProject {
     tool: &'static Tool,
     root: PathBuf,
     /// The folders that the user has named: the root, or some of its modules.
@@ -72,7 +72,7 @@ fn is_build_output(folder: &Path) -> bool {
         && folder.parent().is_some_and(|module| TOOLS.iter().any(|tool| tool.builds(module)))
 }
 
-impl Managed {
+impl BuildToolProject {
     /// None unless each path is a folder with a build file, and all belong to one build.
     pub fn recognise(paths: &[PathBuf]) -> Option<Self> {
         let chosen: Vec<_> =
@@ -138,7 +138,7 @@ impl Managed {
         let (answer, log) = (launcher.folder().join("answer"), launcher.folder().join("build.log"));
         fs::write(&answer, "")?;
         let (mut command, shown) = self.command()?;
-        crate::jvm::allow_any_name(&mut command);
+        crate::jvm::avoid_ascii_locale(&mut command);
         (self.tool.prepare)(&mut command, launcher)?;
         let output = File::create(&log)?;
         command.current_dir(&self.root).env("JMLFUZZ_ANSWER", &answer).stdin(Stdio::null());

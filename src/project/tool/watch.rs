@@ -2,7 +2,7 @@
 
 use super::is_build_output;
 use crate::project::cache::{Cache, Digest, Key, changed_at};
-use crate::project::sources::{files_in, files_in_but, has_extension};
+use crate::project::read::sources::{files_in, files_in_but, has_extension};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use std::{env, fs};
 
 /// The paths whose change makes the answer stale. Each is a file or a folder, and need not exist.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Watch {
+pub struct WatchedFiles {
     /// Build files and settings. The environment variables that they mention are watched too.
     pub scripts: BTreeSet<PathBuf>,
     /// Files that some step of the build reads, such as a parser generator's grammar.
@@ -26,7 +26,7 @@ pub struct Watch {
     pub needed: BTreeSet<PathBuf>,
 }
 
-impl Watch {
+impl WatchedFiles {
     pub fn fingerprint(&self, cache: &Cache) -> Digest {
         let mut key = Key::new("watch");
         let made = self.outputs.iter().flat_map(|output| files_in(output));

@@ -56,7 +56,7 @@ impl Details {
             notes: Vec::new(),
             noted_findings: Some(Vec::new()),
             contracts: project
-                .map(|project| contracts::counted(project, &results.site_counts))
+                .map(|project| contracts::counted(project, &results.conjunct_counts))
                 .unwrap_or_default(),
             rejections: project.map(|project| rejections(project, results)).unwrap_or_default(),
             timeline: results.timeline.samples.clone(),
@@ -106,34 +106,38 @@ fn targets(project: Option<&Project>, results: &Results) -> Vec<Target> {
 /// For each method, the conjunct that rejected most of its calls. An inherited conjunct has one count
 /// for all overrides, which says nothing about any one of them, so those methods are left out.
 fn most_rejecting(project: &Project, results: &Results) -> HashMap<MethodId, String> {
-    let rejected = |site: &usize| results.site_counts[*site].rejected;
-    let rejecting =
-        |id| project.precondition_conjuncts(id).into_iter().filter(|site| rejected(site) > 0);
+    let rejected = |conjunct_id: &usize| results.conjunct_counts[*conjunct_id].rejected;
+    let rejecting = |id| {
+        project
+            .precondition_conjuncts(id)
+            .into_iter()
+            .filter(|conjunct_id| rejected(conjunct_id) > 0)
+    };
     let called: BTreeSet<_> =
         project.targets.callables.iter().map(|callable| callable.method).collect();
     let mut users: HashMap<usize, usize> = HashMap::new();
-    for site in called.iter().flat_map(|&id| rejecting(id)) {
-        *users.entry(site).or_default() += 1;
+    for conjunct_id in called.iter().flat_map(|&id| rejecting(id)) {
+        *users.entry(conjunct_id).or_default() += 1;
     }
     let blame = |&id: &MethodId| {
-        let site = rejecting(id)
+        let conjunct_id = rejecting(id)
             .max_by_key(rejected)
-            .filter(|_| rejecting(id).all(|site| users[&site] == 1))?;
-        Some((id, project.conjunct(site)?.text))
+            .filter(|_| rejecting(id).all(|conjunct_id| users[&conjunct_id] == 1))?;
+        Some((id, project.conjunct(conjunct_id)?.text))
     };
     called.iter().filter_map(blame).collect()
 }
 
 fn rejections(project: &Project, results: &Results) -> Vec<Rejection> {
     let rejecting =
-        results.site_counts.iter().enumerate().filter(|(_, counts)| counts.rejected > 0);
+        results.conjunct_counts.iter().enumerate().filter(|(_, counts)| counts.rejected > 0);
     let mut rejections: Vec<_> = rejecting
         .filter_map(|(number, counts)| {
-            let site = project.conjunct(number)?;
+            let conjunct = project.conjunct(number)?;
             Some(Rejection {
-                conjunct: site.text,
-                method: site.method,
-                place: site.location.into(),
+                conjunct: conjunct.text,
+                method: conjunct.method,
+                place: conjunct.location.into(),
                 calls: counts.rejected,
             })
         })

@@ -4,9 +4,9 @@ use super::{Case, Checks, Clause, Contract, Entry};
 use crate::contract::{self, Counting, Owned, Written, WrittenCase, WrittenClause};
 use crate::note::contract::Unchecked;
 use crate::project::Project;
-use crate::worker::SiteCounts;
+use crate::worker::ConjunctCounts;
 
-pub fn counted(project: &Project, counts: &[SiteCounts]) -> Vec<Contract> {
+pub fn counted(project: &Project, counts: &[ConjunctCounts]) -> Vec<Contract> {
     let stubs = project
         .stubs
         .iter()
@@ -32,7 +32,7 @@ fn as_stub(mut owned: Owned) -> Owned {
     owned
 }
 
-fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract {
+fn contract(Owned { owner, written }: Owned, counts: &[ConjunctCounts]) -> Contract {
     let entries = written.into_iter().map(|(location, written)| {
         let place = location.into();
         match written {
@@ -63,7 +63,7 @@ fn contract(Owned { owner, written }: Owned, counts: &[SiteCounts]) -> Contract 
 }
 
 /// A clause has a verdict once one of its conjuncts has failed, or all have held.
-fn checks(counting: Counting, counts: &[SiteCounts]) -> Checks {
+fn checks(counting: Counting, counts: &[ConjunctCounts]) -> Checks {
     match counting {
         Counting::Unchecked => Checks::Unchecked,
         Counting::Uncounted(reason) => Checks::Uncounted { reason: reason.to_string() },

@@ -22,7 +22,7 @@ impl Details {
                 let Record { id, target, message, java, .. } = record.clone();
                 let cause =
                     CampaignNote::OpenInOtherNode { node: node.name.clone(), id, target, message };
-                self.add_note(&Note { java, ..Note::of(cause, Some(record.location())) }, true);
+                self.add_note(&Note { java, ..Note::new(cause, Some(record.location())) }, true);
             } else {
                 self.findings.push(finding(record.clone()));
             }
@@ -30,7 +30,7 @@ impl Details {
         for node in survey.nodes.iter().filter(|node| !node.is_afl && node.life != Life::Finished) {
             let (node, is_running) = (node.name.clone(), node.life == Life::Running);
             self.add_note(
-                &Note::of(CampaignNote::NodeNotReported { node, is_running }, None),
+                &Note::new(CampaignNote::NodeNotReported { node, is_running }, None),
                 false,
             );
         }

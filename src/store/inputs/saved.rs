@@ -34,11 +34,17 @@ impl SavedInput {
         // Any bytes would decode for a driver. The folder tells: a driver's inputs lie at the root,
         // and those of generated calls one folder deeper.
         let is_drivers = self.unit.as_ref().map(|folder| folder.as_os_str().is_empty());
-        let is_alike = |unit: &&Unit| is_drivers.is_none_or(|is_driver| is_driver == unit.table.is_driver());
+        let is_alike =
+            |unit: &&Unit| is_drivers.is_none_or(|is_driver| is_driver == unit.table.is_driver());
         owner.chain(targets.every_unit().filter(is_alike)).find_map(|unit| {
             let is_whole = !unit.table.is_driver() || self.bytes.len() <= unit.table.max_len;
-            let read =
-                |table: &CallTable, bytes: &[u8]| if self.unit.is_some() { table.codec().decode_exactly(bytes) } else { table.codec().read_seed(bytes) };
+            let read = |table: &CallTable, bytes: &[u8]| {
+                if self.unit.is_some() {
+                    table.codec().decode_exactly(bytes)
+                } else {
+                    table.codec().read_seed(bytes)
+                }
+            };
             Some((unit, read(&unit.table, &self.bytes).filter(|_| is_whole)?))
         })
     }

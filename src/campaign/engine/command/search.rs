@@ -80,7 +80,7 @@ impl Engine for CommandEngine<'_> {
             targets: vec![TargetResult::of_program(self.target.command.line(), progress)],
             notes: causes
                 .into_iter()
-                .map(|it| Note::of(it, Some(self.target.location())))
+                .map(|it| Note::new(it, Some(self.target.location())))
                 .collect(),
             is_of_command: true,
             ..Results::default()

@@ -106,7 +106,10 @@ impl<'a> Triage<'a> {
 
     pub fn replay(&self, runner: &Runner<'_>, earlier: &OpenFinding) -> Result<Replay> {
         let (table, timeout) = (&self.target.unit.table, self.target.command.timeout);
-        let input = match earlier.bytes(table.max_len).and_then(|bytes| table.codec().read_seed(bytes)) {
+        let input = match earlier
+            .bytes(table.max_len)
+            .and_then(|bytes| table.codec().read_seed(bytes))
+        {
             // Other options may mean another command, for which the input was never meant.
             _ if !earlier.has_same_checks => return Ok(Replay::NotRun(Doubt::OtherOptions)),
             None if self.target.has_pattern => return Ok(Replay::NotRun(Doubt::OutsidePattern)),
@@ -235,7 +238,7 @@ impl<'a> Triage<'a> {
 
     fn note(&self, note: TriageNote, input: Option<&Input>) {
         let java = input.map(literal).unwrap_or_default();
-        self.ledger.note_once(Note { java, ..Note::of(note, Some(self.target.location())) });
+        self.ledger.note_once(Note { java, ..Note::new(note, Some(self.target.location())) });
     }
 }
 

@@ -14,7 +14,7 @@ pub fn unchecked_parts(project: &Project) -> Vec<UncheckedPart> {
     let of_clauses = inventory.iter().flat_map(|owned| {
         let unchecked = clauses(owned).filter(|(_, clause)| clause.problem.is_some());
         unchecked.map(|(location, clause)| {
-            let name = format!("{} {} {}", owned.owner, clause.text, sites(clause).len());
+            let name = format!("{} {} {}", owned.owner, clause.text, conjunct_ids(clause).len());
             let owner = Some(owned.owner.clone());
             UncheckedPart { location: location.clone(), owner, digest: stable_hash(&name) }
         })
@@ -50,14 +50,15 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
         lines.map_or(usize::MAX, |(line, then)| line.abs_diff(then))
     };
     let nearest_new = new.iter().map(|part| distance(&part.location)).min().unwrap_or(usize::MAX);
-    let has_failed = |&site: &usize| has_failed(project, record, site);
+    let has_failed = |&conjunct_id: &usize| has_failed(project, record, conjunct_id);
     let is_decided = |(_, written): &(Location, Written)| match written {
         Written::Case(case) => case.is_decided,
         Written::Clause(_) => true,
     };
     let inventory = contract::inventory(&project.contracts, &project.program);
     inventory.iter().filter(|owned| owned.written.iter().all(is_decided)).any(|owned| {
-        let mut same = clauses(owned).filter(|(_, clause)| sites(clause).iter().any(has_failed));
+        let mut same =
+            clauses(owned).filter(|(_, clause)| conjunct_ids(clause).iter().any(has_failed));
         same.any(|(at, _)| owned.owner == record.target || distance(at) < nearest_new)
     })
 }
@@ -68,7 +69,9 @@ pub fn is_of_callee(project: &Project, record: &Record) -> bool {
     let inventory = contract::inventory(&project.contracts, &project.program);
     let is_its_clause = |(at, clause): (&Location, &WrittenClause)| {
         *at == record.location()
-            || sites(clause).iter().any(|&site| has_failed(project, record, site))
+            || conjunct_ids(clause)
+                .iter()
+                .any(|&conjunct_id| has_failed(project, record, conjunct_id))
     };
     // The clauses of a class are checked around the target's own call too.
     let (own, others): (Vec<_>, Vec<_>) =
@@ -78,8 +81,10 @@ pub fn is_of_callee(project: &Project, record: &Record) -> bool {
 }
 
 /// Whether a conjunct is the one that failed in a finding.
-fn has_failed(project: &Project, record: &Record, site: usize) -> bool {
-    project.conjunct(site).is_some_and(|site| record.facts.conjunct == Some(site.text))
+fn has_failed(project: &Project, record: &Record, conjunct_id: usize) -> bool {
+    project
+        .conjunct(conjunct_id)
+        .is_some_and(|conjunct| record.facts.conjunct == Some(conjunct.text))
 }
 
 /// Whether no clause failed, but the code itself. Only the target's own contract bears on that.
@@ -96,6 +101,6 @@ fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> {
 }
 
 /// The conjuncts of a clause that are checked.
-fn sites(clause: &WrittenClause) -> &[usize] {
-    if let Counting::Conjuncts(sites) = &clause.counting { sites } else { &[] }
+fn conjunct_ids(clause: &WrittenClause) -> &[usize] {
+    if let Counting::Conjuncts(conjunct_ids) = &clause.counting { conjunct_ids } else { &[] }
 }

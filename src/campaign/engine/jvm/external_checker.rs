@@ -2,7 +2,7 @@
 
 use crate::error::setup_error;
 use crate::note::{CampaignNote, Note};
-use crate::openjml::{OpenJml, Rac, Verdict};
+use crate::openjml::{OpenJml, Rac, Validity};
 use crate::project::{Layout, Project};
 use crate::sync::lock;
 use crate::worker::ExternalChecker;
@@ -60,7 +60,7 @@ impl<'a> OpenJmlChecker<'a> {
     /// Says how often OpenJML gave no answer, if ever.
     pub fn closing_note(&self) -> Option<Note> {
         let inputs = self.undecided.load(Ordering::Relaxed);
-        (inputs > 0).then(|| Note::of(CampaignNote::OpenJmlUndecided { inputs }, None))
+        (inputs > 0).then(|| Note::new(CampaignNote::OpenJmlUndecided { inputs }, None))
     }
 }
 
@@ -68,9 +68,9 @@ impl ExternalChecker for OpenJmlChecker<'_> {
     fn count_valid_calls(&self, inputs: &[&[u8]]) -> Result<Vec<Option<usize>>> {
         let verdicts = lock(&self.rac).judge(&inputs[..inputs.len().min(self.at_once)])?;
         let count = |verdict| match verdict {
-            Verdict::Valid => Some(usize::MAX),
-            Verdict::Invalid { call } => Some(call),
-            Verdict::Unknown => {
+            Validity::Valid => Some(usize::MAX),
+            Validity::Invalid { call } => Some(call),
+            Validity::Unknown => {
                 self.undecided.fetch_add(1, Ordering::Relaxed);
                 None
             }

@@ -63,8 +63,8 @@ impl Lane for JvmLane<'_, '_> {
     }
 
     fn finish(&mut self) -> Result<()> {
-        let counted = self.worker.site_counts();
-        for (total, own) in lock(&self.engine.site_counts).iter_mut().zip(counted) {
+        let counted = self.worker.conjunct_counts();
+        for (total, own) in lock(&self.engine.conjunct_counts).iter_mut().zip(counted) {
             total.add(own);
         }
         self.settle_overruns()

@@ -36,7 +36,7 @@ use crate::project::Project;
 use crate::search::Search;
 use crate::store::{RunningNode, Stats};
 use crate::sync::lock;
-use crate::worker::{Calls, SiteCounts, Workers};
+use crate::worker::{Calls, ConjunctCounts, Workers};
 use anyhow::Result;
 use lane::JvmLane;
 use schedule::Schedule;
@@ -58,7 +58,7 @@ struct JvmEngine<'a> {
     /// By the index of the callable.
     calls: Mutex<Vec<Calls>>,
     /// By the number of the conjunct. A lane adds its counts when it ends.
-    site_counts: Mutex<Vec<SiteCounts>>,
+    conjunct_counts: Mutex<Vec<ConjunctCounts>>,
 }
 
 pub fn fuzz_project(
@@ -77,7 +77,8 @@ pub fn fuzz_project(
         solving: Solving::new(settings),
         schedule: Schedule::new(slots, settings).into(),
         calls: vec![Calls::default(); project.targets.callables.len()].into(),
-        site_counts: vec![SiteCounts::default(); project.executable.sites].into(),
+        conjunct_counts: vec![ConjunctCounts::default(); project.executable.counted_conjuncts]
+            .into(),
     };
     campaign.run(&engine, observer)
 }
@@ -112,7 +113,7 @@ impl Engine for JvmEngine<'_> {
         let mut results = Results {
             kept_inputs: slots.iter().map(|slot| slot.idle[0].kept_inputs().count()).sum(),
             coverage: branches::count(self.triage.workers, corpora)?,
-            site_counts: std::mem::take(&mut *lock(&self.site_counts)),
+            conjunct_counts: std::mem::take(&mut *lock(&self.conjunct_counts)),
             notes: [
                 self.project.notes.clone(),
                 self.triage.notes(),

@@ -74,7 +74,7 @@ fn run<'a>(
             }
             SymptomClass::Incident(incident) => match incident {
                 Incident::ClauseCut => {
-                    is_at_its_line || is_needed_by(triage.project, record, failure.site)
+                    is_at_its_line || is_needed_by(triage.project, record, failure.conjunct)
                 }
                 Incident::Unwatched => is_of_callee(triage.project, record),
                 Incident::Assumption | Incident::Disagreement => false,
@@ -95,10 +95,10 @@ fn run<'a>(
 }
 
 /// Whether a finding cannot show without a conjunct: a precondition, or a piece of what failed.
-fn is_needed_by(project: &Project, record: &Record, site: usize) -> bool {
-    project.conjunct(site).is_none_or(|site| {
-        site.promise == Promise::Precondition
-            || record.facts.conjunct.as_ref().is_some_and(|failed| failed.contains(&site.text))
+fn is_needed_by(project: &Project, record: &Record, conjunct_id: usize) -> bool {
+    project.conjunct(conjunct_id).is_none_or(|conjunct| {
+        conjunct.promise == Promise::Precondition
+            || record.facts.conjunct.as_ref().is_some_and(|failed| failed.contains(&conjunct.text))
     })
 }
 

@@ -149,16 +149,16 @@ impl Solving {
         effort: u64,
     ) -> Option<(Blocked<'m>, u32)> {
         let mut histories = lock(&self.histories);
-        let calls = search.near_misses().flat_map(|(site, input)| {
+        let calls = search.near_misses().flat_map(|(conjunct_id, input)| {
             input
                 .calls
                 .iter()
                 .enumerate()
                 .rev()
-                .map(move |(index, call)| (site, input, index, call))
+                .map(move |(index, call)| (conjunct_id, input, index, call))
         });
-        for (site, input, index, call) in calls {
-            for (number, case) in cases_with(table, call.callable, site) {
+        for (conjunct_id, input, index, call) in calls {
+            for (number, case) in cases_with(table, call.callable, conjunct_id) {
                 let key = (table.callables[call.callable].method, number);
                 let history = histories.entry(key).or_insert(CaseHistory {
                     outcome: Outcome::Undecided,
@@ -183,14 +183,16 @@ impl Solving {
         project: &Project,
         slots: &[&Slot<'_>],
         method: MethodId,
-        sites: &[usize],
+        conjunct_ids: &[usize],
     ) -> Vec<SolverRemark> {
         let (histories, mut remarks) = (lock(&self.histories), Vec::new());
         for table in slots.iter().map(|slot| &slot.unit().table) {
             let callables =
                 table.called().enumerate().filter(|(_, callable)| callable.method == method);
             let cases = callables.flat_map(|(index, _)| {
-                sites.iter().flat_map(move |&site| cases_with(table, index, site))
+                conjunct_ids
+                    .iter()
+                    .flat_map(move |&conjunct_id| cases_with(table, index, conjunct_id))
             });
             for (number, _) in cases {
                 let remark = match histories.get(&(method, number)).map(|history| &history.outcome)
@@ -213,12 +215,12 @@ impl Solving {
 fn cases_with(
     table: &CallTable,
     callable: usize,
-    site: usize,
+    conjunct_id: usize,
 ) -> impl Iterator<Item = (usize, &[Conjunct])> {
     let rules = table.rules.get(callable).into_iter().flatten();
     let cases =
         rules.flat_map(|rules| rules.precondition.cases.iter().map(Vec::as_slice).enumerate());
-    cases.filter(move |(_, case)| case.iter().any(|conjunct| conjunct.id == site))
+    cases.filter(move |(_, case)| case.iter().any(|conjunct| conjunct.id == conjunct_id))
 }
 
 fn remark_on(project: &Project, outcome: &Outcome) -> SolverRemark {
@@ -227,10 +229,11 @@ fn remark_on(project: &Project, outcome: &Outcome) -> SolverRemark {
         Outcome::Solved => SolverRemark::ModelsRejected,
         Outcome::Failed(cause) => SolverRemark::Failed(cause.clone()),
         Outcome::Refuted(Refutation { conflict, bounds }) => {
-            let sites = || conflict.iter().filter_map(|&site| project.conjunct(site));
+            let conflicting =
+                || conflict.iter().filter_map(|&conjunct_id| project.conjunct(conjunct_id));
             SolverRemark::Refuted {
-                conjuncts: sites().map(|site| site.quoted()).collect(),
-                has_alternatives: sites().any(|site| site.has_alternatives),
+                conjuncts: conflicting().map(|conjunct| conjunct.quoted()).collect(),
+                has_alternatives: conflicting().any(|conjunct| conjunct.has_alternatives),
                 bounds: bounds.map(|Bounds { longest, reach }| ProofBounds { longest, reach }),
             }
         }

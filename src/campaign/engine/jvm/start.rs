@@ -29,7 +29,8 @@ pub fn first_slots<'a>(
     let slot = |unit: &'a Unit| {
         let mut inputs = store.resume(unit, sets_aside)?;
         inputs.extend(by_unit.remove(&unit.name).unwrap_or_default());
-        inputs.extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().read_seed(bytes)));
+        inputs
+            .extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().read_seed(bytes)));
         if settings.only_replays {
             // The first input that covers something is kept, so this order makes the corpus small.
             inputs.sort_by_cached_key(|input| shortest_first(unit.table.codec().to_bytes(input)));

@@ -36,7 +36,9 @@ impl Lane for KelinciLane<'_, '_> {
 
     fn replay(&mut self, earlier: &OpenFinding) -> Result<Replay> {
         let table = &self.engine.unit.table;
-        let input = match earlier.bytes(table.max_len).and_then(|bytes| table.codec().decode_exactly(bytes))
+        let input = match earlier
+            .bytes(table.max_len)
+            .and_then(|bytes| table.codec().decode_exactly(bytes))
         {
             // The finding is not from a server, and this one may run quite another program.
             _ if !earlier.has_same_checks => return Ok(Replay::NotRun(Doubt::OtherOptions)),

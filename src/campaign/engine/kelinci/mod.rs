@@ -67,7 +67,8 @@ pub fn fuzz_servers(
     let (campaign, unit) =
         (&Campaign::new(settings, node), &Arc::new(unit_of_bytes("server", servers.max_len)));
     let mut seeds = campaign.inputs().resume(unit, true)?;
-    seeds.extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().decode_exactly(bytes)));
+    seeds
+        .extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().decode_exactly(bytes)));
     let seed = settings.seed_for(&unit.name);
     let engine = KelinciEngine {
         campaign,
@@ -101,7 +102,7 @@ impl Engine for KelinciEngine<'_> {
         Ok(Results {
             targets: vec![TargetResult::of_program(self.name.clone(), self.campaign.progress())],
             kept_inputs: lock(&self.search).kept_inputs(),
-            notes: vec![Note::of(CampaignNote::ServerTellsLittle, Some(self.location()))],
+            notes: vec![Note::new(CampaignNote::ServerTellsLittle, Some(self.location()))],
             ..Results::default()
         })
     }
@@ -119,7 +120,7 @@ impl KelinciEngine<'_> {
 
     fn note(&self, cause: impl Into<Cause>, input: Option<&Input>) {
         let java = input.map(|input| self.java(input)).unwrap_or_default();
-        self.campaign.ledger.note(Note { java, ..Note::of(cause, Some(self.location())) });
+        self.campaign.ledger.note(Note { java, ..Note::new(cause, Some(self.location())) });
     }
 
     /// The statements that make the input. The call is left out, since only the server knows the

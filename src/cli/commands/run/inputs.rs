@@ -33,12 +33,13 @@ pub fn check_seeds(
     units: &[&Unit],
 ) -> Result<Option<Note>> {
     let has_grammar = units.iter().any(|unit| unit.table.has_grammar);
-    let fits = |seed: &&Vec<u8>| units.iter().any(|unit| unit.table.codec().read_seed(seed).is_some());
+    let fits =
+        |seed: &&Vec<u8>| units.iter().any(|unit| unit.table.codec().read_seed(seed).is_some());
     let fitting = seeds.iter().filter(fits).take(if has_grammar { usize::MAX } else { 1 }).count();
     if let Some(folder) = folder.filter(|_| fitting == 0 && !seeds.is_empty()) {
         let cause = format!("no file in {} is an input for any target", folder.display());
         return Err(setup_error(cause, if has_grammar { SEED_RULE } else { SEED_HELP }));
     }
     let (unfit, all) = (seeds.len() - fitting, seeds.len());
-    Ok((has_grammar && unfit > 0).then(|| Note::of(CampaignNote::UnfitSeeds { unfit, all }, None)))
+    Ok((has_grammar && unfit > 0).then(|| Note::new(CampaignNote::UnfitSeeds { unfit, all }, None)))
 }

@@ -135,7 +135,7 @@ pub fn conclude(ended: Ended, outcome: &outcome::Arguments) -> Result<Exit> {
         outcome.exit(&[], &results.notes, details.is_tested())
     };
     if is_terminated {
-        let note = Note::of(CampaignNote::Terminated { node: node.name().to_owned() }, None);
+        let note = Note::new(CampaignNote::Terminated { node: node.name().to_owned() }, None);
         details.add_note(&note, false);
         results.notes.push(note);
     }

@@ -3,19 +3,8 @@
 use super::java::{Java, PRIMARY};
 use super::{Restater, Time, member, old};
 use crate::contract::model::{Body, Expr, Run, StoreRef};
+use crate::finding::ChangedPlace;
 use crate::java::{Shape, Type};
-
-/// What the agent saw change, though the frame forbids it. It does not tell whose field or which
-/// array that was.
-#[derive(Debug, PartialEq, Eq)]
-pub enum ChangedPlace {
-    Field(String),
-    /// The type is without its package, as `int[]` or `String[]`.
-    Element {
-        index: usize,
-        array_type: String,
-    },
-}
 
 /// What a test can reach: an array argument, or a field of the receiver or of an argument.
 struct Candidate<'a> {
@@ -32,6 +21,7 @@ pub(super) fn unchanged(cx: &mut Restater<'_>, changed: &ChangedPlace) -> Option
         ChangedPlace::Element { array_type, .. } => {
             place.ty.text.rsplit('.').next() == Some(array_type)
         }
+        ChangedPlace::Content { .. } => false,
     });
     if let (2.., Body::Frame(locations)) = (places.len(), &cx.conjunct.body) {
         let fields = locations
@@ -52,6 +42,7 @@ pub(super) fn unchanged(cx: &mut Restater<'_>, changed: &ChangedPlace) -> Option
             let before = old::copy(cx, name, ty, &java, 1)?.text;
             Some(format!("assertTrue(java.util.Arrays.equals({before}, {}));", java.text))
         }
+        (ChangedPlace::Content { .. }, _) => None,
         (ChangedPlace::Field(_), _) => Some(same(ty, &old::copy(cx, name, ty, &java, 0)?, &java)),
     };
     places.into_iter().map(assertion).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())

@@ -15,7 +15,7 @@ mod quantifier;
 #[cfg(test)]
 mod tests;
 
-pub use frame::ChangedPlace;
+use crate::finding::ChangedPlace;
 pub use member::{declarable, field_access};
 
 use crate::contract::model::{

@@ -14,7 +14,7 @@ use crate::note::{GapNote, Note};
 use crate::project::Project;
 use crate::worker::Calls;
 
-/// Adds the targets, the relations and the notes on both. The results must have their site counts.
+/// Adds the targets, the relations and the notes on both. The results must have their conjunct counts.
 pub fn complete(
     results: &mut Results,
     project: &Project,
@@ -22,12 +22,12 @@ pub fn complete(
     calls: &[Calls],
     solving: &Solving,
 ) {
-    let Results { targets, relations, notes, site_counts, .. } = results;
+    let Results { targets, relations, notes, conjunct_counts, .. } = results;
     *targets = targets::assess(project, slots, calls, solving, notes);
-    notes.extend(silences::notes(project, targets, slots, site_counts));
-    *relations = relations::assess(project, site_counts, notes);
+    notes.extend(silences::notes(project, targets, slots, conjunct_counts));
+    *relations = relations::assess(project, conjunct_counts, notes);
 }
 
 fn unexercised(why: Unexercised, quote: String, location: Location) -> Note {
-    Note::of(GapNote::Unexercised { why, quote }, Some(location))
+    Note::new(GapNote::Unexercised { why, quote }, Some(location))
 }

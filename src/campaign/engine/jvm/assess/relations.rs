@@ -7,14 +7,18 @@ use crate::contract::{self, TwoRunClause};
 use crate::note::Note;
 use crate::note::gap::{Unexercised, Unpaired};
 use crate::project::{Project, Unit};
-use crate::worker::SiteCounts;
+use crate::worker::ConjunctCounts;
 
 /// Leaves out the clauses that the user has excluded, or that another shard has.
-pub fn assess(project: &Project, counts: &[SiteCounts], notes: &mut Vec<Note>) -> Vec<Relation> {
+pub fn assess(
+    project: &Project,
+    counts: &[ConjunctCounts],
+    notes: &mut Vec<Note>,
+) -> Vec<Relation> {
     let (targets, mut relations) = (&project.targets, Vec::new());
     for clause in contract::checked_two_run_clauses(&project.contracts, &project.program) {
         let is_for_it = |unit: &Unit| {
-            unit.table.pairing.as_ref().is_some_and(|it| it.site == clause.first_claim)
+            unit.table.pairing.as_ref().is_some_and(|it| it.conjunct == clause.first_claim)
         };
         let is_searched = targets.units.iter().any(is_for_it);
         if !is_searched && (targets.is_narrowed || targets.of_other_shards.iter().any(is_for_it)) {
@@ -37,13 +41,14 @@ pub fn assess(project: &Project, counts: &[SiteCounts], notes: &mut Vec<Note>) -
     relations
 }
 
-fn obstacle(project: &Project, clause: &TwoRunClause, counts: &[SiteCounts]) -> Unpaired {
-    let never_held = clause
-        .given
-        .iter()
-        .find(|&&site| counts[site].judged > 0 && counts[site].failed == counts[site].judged);
-    match never_held.and_then(|&site| Some((counts[site].judged, project.conjunct(site)?))) {
-        Some((tried, site)) => Unpaired::ConditionNeverHeld { tried, conjunct: site.text },
+fn obstacle(project: &Project, clause: &TwoRunClause, counts: &[ConjunctCounts]) -> Unpaired {
+    let never_held = clause.given.iter().find(|&&conjunct_id| {
+        counts[conjunct_id].judged > 0 && counts[conjunct_id].failed == counts[conjunct_id].judged
+    });
+    match never_held
+        .and_then(|&conjunct_id| Some((counts[conjunct_id].judged, project.conjunct(conjunct_id)?)))
+    {
+        Some((tried, conjunct)) => Unpaired::ConditionNeverHeld { tried, conjunct: conjunct.text },
         None => Unpaired::NoValidPair,
     }
 }

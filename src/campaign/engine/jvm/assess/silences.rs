@@ -8,7 +8,7 @@ use crate::java::MethodId;
 use crate::note::Note;
 use crate::note::gap::Unexercised;
 use crate::project::Project;
-use crate::worker::SiteCounts;
+use crate::worker::ConjunctCounts;
 use std::collections::HashSet;
 
 /// `results` has one entry for each of the project's targets, in their order.
@@ -16,7 +16,7 @@ pub fn notes(
     project: &Project,
     results: &[TargetResult],
     slots: &[Slot<'_>],
-    counts: &[SiteCounts],
+    counts: &[ConjunctCounts],
 ) -> Vec<Note> {
     let (program, contracts, targets) = (&project.program, &project.contracts, &project.targets);
     let unreached = unreached_contracts(project, slots);
@@ -42,17 +42,19 @@ pub fn notes(
     };
     let mut notes: Vec<_> = unreached.iter().map(never_reached).collect();
     for claim in contract::claims(contracts, program).into_iter().filter(is_news) {
-        if claim.counted.iter().all(|&site| counts[site].judged + counts[site].cut == 0) {
+        if claim
+            .counted
+            .iter()
+            .all(|&conjunct_id| counts[conjunct_id].judged + counts[conjunct_id].cut == 0)
+        {
             notes.push(unexercised(Unexercised::NoVerdict, claim.text, claim.location));
         }
     }
     for (trigger, is_range) in contract::triggers(contracts, program).filter(|(it, _)| is_news(it))
     {
-        if trigger
-            .counted
-            .iter()
-            .all(|&site| counts[site].entered == 0 && counts[site].rejected > 0)
-        {
+        if trigger.counted.iter().all(|&conjunct_id| {
+            counts[conjunct_id].entered == 0 && counts[conjunct_id].rejected > 0
+        }) {
             let why = if is_range { Unexercised::EmptyRange } else { Unexercised::FalseAntecedent };
             notes.push(unexercised(why, trigger.text, trigger.location));
         }

@@ -53,7 +53,7 @@ pub fn assess(
         let (calls, slots) = (calls_by_method[&target.method], &slots_by_method[&target.method]);
         let (status, causes) = Effort { project, solving, target, calls, slots }.status();
         let location = project.program.location_of(target.method);
-        notes.extend(causes.into_iter().map(|cause| Note::of(cause, Some(location.clone()))));
+        notes.extend(causes.into_iter().map(|cause| Note::new(cause, Some(location.clone()))));
         TargetResult { name, status, calls }
     };
     project.targets.all.iter().map(result).collect()
@@ -64,8 +64,8 @@ impl Effort<'_> {
         let Self { project, solving, target: Target { name, method, .. }, calls, slots } = *self;
         let is_unlinked = |slot: &&Slot<'_>| slot.tally.unlinked.contains(method);
         if calls.valid > 0 {
-            let not_entered = |(site, conjunct)| {
-                let remarks = solving.remarks(project, slots, *method, &[site]);
+            let not_entered = |(conjunct_id, conjunct)| {
+                let remarks = solving.remarks(project, slots, *method, &[conjunct_id]);
                 GapNote::CaseNotEntered { target: name.clone(), conjunct, remarks }.into()
             };
             (TargetStatus::Fuzzed, self.blockers().into_iter().map(not_entered).collect())
@@ -86,11 +86,11 @@ impl Effort<'_> {
     }
 
     fn why_untested(&self) -> Untested {
-        let (sites, conjuncts): (Vec<_>, Vec<_>) =
+        let (conjunct_ids, conjuncts): (Vec<_>, Vec<_>) =
             self.blockers().into_iter().take(MOST_BLOCKERS).unzip();
-        if !sites.is_empty() {
+        if !conjunct_ids.is_empty() {
             let remarks =
-                self.solving.remarks(self.project, self.slots, self.target.method, &sites);
+                self.solving.remarks(self.project, self.slots, self.target.method, &conjunct_ids);
             Untested::Rejected { calls: self.calls.all, conjuncts, remarks }
         } else if self.calls.all > 0 && self.project.stubs.is_some() {
             Untested::RunracNotReached
@@ -105,14 +105,16 @@ impl Effort<'_> {
 
     /// The conjuncts of the target's precondition that were tried and never held, each with its quote.
     fn blockers(&self) -> Vec<(usize, String)> {
-        let nearest = |site: &usize| {
+        let nearest = |conjunct_id: &usize| {
             let searches = self.slots.iter().flat_map(|slot| &slot.idle);
-            searches.filter_map(|search| search.feedback().distances.get(site)).min()
+            searches.filter_map(|search| search.feedback().distances.get(conjunct_id)).min()
         };
-        let sites = self.project.precondition_conjuncts(self.target.method).into_iter();
-        let never_held: BTreeSet<_> =
-            sites.filter(|site| nearest(site).is_some_and(|&distance| distance > 0)).collect();
-        let quoted = |site| Some((site, self.project.conjunct(site)?.quoted()));
+        let conjunct_ids = self.project.precondition_conjuncts(self.target.method).into_iter();
+        let never_held: BTreeSet<_> = conjunct_ids
+            .filter(|conjunct_id| nearest(conjunct_id).is_some_and(|&distance| distance > 0))
+            .collect();
+        let quoted =
+            |conjunct_id| Some((conjunct_id, self.project.conjunct(conjunct_id)?.quoted()));
         let mut blockers: Vec<_> = never_held.into_iter().filter_map(quoted).collect();
         blockers.dedup_by(|(_, a), (_, b)| a == b);
         blockers

@@ -12,8 +12,8 @@ pub fn of(
     failure: &Failure,
     timeout: Duration,
 ) -> FindingCause {
-    let site = project.conjunct(failure.site);
-    let conjunct = site.as_ref().map(|site| site.text.clone()).unwrap_or_default();
+    let failed = project.conjunct(failure.conjunct);
+    let conjunct = failed.as_ref().map(|failed| failed.text.clone()).unwrap_or_default();
     let thrown = Thrown { class: failure.exception.clone(), message: message(failure) };
     match kind {
         FindingKind::Postcondition => FindingCause::Postcondition(conjunct),
@@ -24,24 +24,19 @@ pub fn of(
         FindingKind::Undefined => FindingCause::Undefined(conjunct),
         FindingKind::Null => FindingCause::Null(conjunct),
         FindingKind::Signals => {
-            // Here the worker gives the exception in the form of `Throwable.toString`.
-            let thrown = message(failure).map(|text| match text.split_once(": ") {
-                Some((class, message)) => {
-                    Thrown { class: class.into(), message: Some(message.into()) }
-                }
-                None => Thrown { class: text, message: None },
-            });
+            let class = failure.under_way.clone();
+            let thrown = class.map(|class| Thrown { class, message: message(failure) });
             let thrown_at = location_in_code(project, failure).filter(|_| thrown.is_some());
             FindingCause::Signals { conjunct, thrown, thrown_at }
         }
         FindingKind::Variant => FindingCause::Variant { conjunct, values: message(failure) },
         FindingKind::Frame => {
-            FindingCause::Frame { clause: conjunct, changed: failure.message.clone() }
+            FindingCause::Frame { clause: conjunct, changed: failure.changed.clone() }
         }
         FindingKind::Overflow => FindingCause::Overflow { operation: message(failure) },
         FindingKind::Precondition => {
             let (callee, has_alternatives) =
-                site.map(|it| (it.method, it.has_alternatives)).unwrap_or_default();
+                failed.map(|it| (it.method, it.has_alternatives)).unwrap_or_default();
             FindingCause::Precondition { callee, conjunct, has_alternatives }
         }
         FindingKind::Exception => {

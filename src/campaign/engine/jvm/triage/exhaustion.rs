@@ -116,7 +116,7 @@ impl Judge<'_> {
     }
 
     fn merely_costly(&self, failure: &Failure) -> TriageNote {
-        let step_site = self.replayer.project.step_sites.get(&failure.site);
+        let step_site = self.replayer.project.step_sites.get(&failure.step_counter());
         let is_allocation = failure.kind == FailureKind::OutOfSteps
             && step_site.is_some_and(|site| site.kind == StepKind::Allocation);
         match self.exhaustion {

@@ -19,9 +19,9 @@ pub fn note(
     (incident, location): (Incident, &Location),
 ) -> Note {
     let called = called_method(table, input, failure);
-    let text = project.conjunct(failure.site).map(|site| site.text);
+    let text = project.conjunct(failure.conjunct).map(|conjunct| conjunct.text);
     let (conjunct, exception) = (text.clone().unwrap_or_default(), failure.exception.clone());
-    let plain = |note: TriageNote| Note::of(note, Some(location.clone()));
+    let plain = |note: TriageNote| Note::new(note, Some(location.clone()));
     let with_calls =
         |note| Note { java: calls_leading_to(table, input, made, failure), ..plain(note) };
     match incident {
@@ -37,9 +37,10 @@ pub fn note(
             with_calls(TriageNote::OnlyOpenJmlAccepts { conjunct: text })
         }
         Incident::Disagreement => {
-            let (sites, mut seen) =
+            let (conjunct_ids, mut seen) =
                 (project.precondition_conjuncts(called).into_iter(), HashSet::new());
-            let texts = sites.filter_map(|site| Some(project.conjunct(site)?.text));
+            let texts =
+                conjunct_ids.filter_map(|conjunct_id| Some(project.conjunct(conjunct_id)?.text));
             let conjuncts = texts.filter(|text| seen.insert(text.clone())).collect();
             with_calls(TriageNote::OnlyOpenJmlRejects { conjuncts })
         }
@@ -52,7 +53,7 @@ pub fn note(
             })
         }
         Incident::ThreadEnded => plain(TriageNote::ThreadEnded { exception }),
-        Incident::Killed => Note::of(TriageNote::WorkerKilled, None),
+        Incident::Killed => Note::new(TriageNote::WorkerKilled, None),
     }
 }
 
@@ -77,7 +78,7 @@ pub fn lost_before_call(
         _ => EarlyLoss::Exhausted,
     };
     let note = TriageNote::LostBeforeCall { method: program.display_name(called), how };
-    Note::of(note, Some(program.location_of(called)))
+    Note::new(note, Some(program.location_of(called)))
 }
 
 /// The valid calls before the one in question, and then that call, which may not have been made.

@@ -39,6 +39,7 @@ use anyhow::Result;
 use docket::Docket;
 use history::History;
 use replayer::Replayer;
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::Duration;
 use symptom::Exhaustion;
@@ -53,7 +54,7 @@ pub struct Triage<'a, 'l> {
     /// False to show a failing input as it was given.
     shrinks: bool,
     docket: Mutex<Docket<'a>>,
-    witnesses: Mutex<Vec<(&'a Unit, Witness)>>,
+    witnesses: Mutex<HashMap<String, (&'a Unit, Witness)>>,
 }
 
 /// What a symptom has turned out to be, with the input that shows it best.
@@ -142,7 +143,7 @@ impl<'a, 'l> Triage<'a, 'l> {
     }
 
     /// One for each finding, in the ledger's order if there is only one lane.
-    pub fn witnesses(&self) -> Vec<(&'a Unit, Witness)> {
+    pub fn witnesses(&self) -> HashMap<String, (&'a Unit, Witness)> {
         lock(&self.witnesses).clone()
     }
 
@@ -198,14 +199,14 @@ impl<'a, 'l> Triage<'a, 'l> {
         debug!(?class, %location, kind = note.kind().name(), "a failure is only a note");
         let java = unit.table.printer().to_java(&witness.input, witness.strings);
         lock(&self.docket)
-            .dismiss(symptom, Note { java, ..Note::of(note, Some(location.clone())) });
+            .dismiss(symptom, Note { java, ..Note::new(note, Some(location.clone())) });
         Ok(None)
     }
 
     /// For a failure that is real, on an input that may not have been valid.
     fn unconfirmed(&self, kind: FindingKind, failure: &Failure) -> TriageNote {
         let cause = self.cause(kind, failure).into();
-        match failure.assumption.and_then(|site| self.project.conjunct(site)) {
+        match failure.assumption.and_then(|conjunct| self.project.conjunct(conjunct)) {
             Some(assume) => TriageNote::AfterAssumption { cause, assume: assume.location },
             None => TriageNote::PerhapsInvalid(cause),
         }
@@ -240,7 +241,7 @@ impl<'a, 'l> Triage<'a, 'l> {
         };
         lock(&self.docket).withdraw_note(symptom);
         let entered = self.ledger.enter(finding, unit, input)?;
-        lock(&self.witnesses).extend(entered.is_some().then_some((unit, witness)));
+        lock(&self.witnesses).extend(entered.iter().map(|it| it.id.clone()).zip([(unit, witness)]));
         Ok(entered)
     }
 }

@@ -135,7 +135,9 @@ impl Replayer<'_> {
     /// Strings are tried as literals first and then as new objects, since `==` tells them apart.
     pub fn confirm(&self, input: &Input) -> Result<Option<Witness>> {
         match self.confirm_with(input, Strings::Literals)? {
-            None if self.table.printer().has_strings(input) => self.confirm_with(input, Strings::Fresh),
+            None if self.table.printer().has_strings(input) => {
+                self.confirm_with(input, Strings::Fresh)
+            }
             seen => Ok(seen),
         }
     }

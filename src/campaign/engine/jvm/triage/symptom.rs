@@ -95,7 +95,7 @@ fn classify(
 ) -> (SymptomClass, Option<Location>) {
     let program = &project.program;
     let in_code = || location_in_code(project, failure);
-    let in_clause = || project.conjunct(failure.site).map(|site| site.location);
+    let in_clause = || project.conjunct(failure.conjunct).map(|conjunct| conjunct.location);
     let is_java_assert = || {
         let is_at_assert = |(class, line): &(String, usize)| {
             program.class_index(class).is_some_and(|class| program.asserts_at(class, *line))
@@ -104,8 +104,8 @@ fn classify(
             && failure.frame.as_ref().is_some_and(is_at_assert)
     };
     match failure.kind {
-        FailureKind::ClauseFalse => match project.conjunct(failure.site) {
-            Some(site) => (kind_of_broken(site.promise).into(), Some(site.location)),
+        FailureKind::ClauseFalse => match project.conjunct(failure.conjunct) {
+            Some(broken) => (kind_of_broken(broken.promise).into(), Some(broken.location)),
             None => (FindingKind::Postcondition.into(), None),
         },
         FailureKind::ClauseUndefined => (FindingKind::Undefined.into(), in_clause()),
@@ -118,7 +118,7 @@ fn classify(
         FailureKind::StackOverflow => (Exhaustion::StackOverflow.into(), in_code()),
         FailureKind::OutOfMemory => (Exhaustion::OutOfMemory.into(), in_code()),
         FailureKind::OutOfSteps => {
-            let step_site = project.step_sites.get(&failure.site);
+            let step_site = project.step_sites.get(&failure.step_counter());
             (Exhaustion::Overrun.into(), step_site.map(|site| site.location.clone()))
         }
         FailureKind::Stalled => (Exhaustion::Overrun.into(), None),
@@ -162,5 +162,7 @@ pub fn location_in_code(project: &Project, failure: &Failure) -> Option<Location
 /// Whether the clause that has failed is about two calls.
 pub fn is_of_pair(project: &Project, failure: &Failure) -> bool {
     matches!(failure.kind, FailureKind::ClauseFalse | FailureKind::ClauseUndefined)
-        && project.conjunct(failure.site).is_some_and(|site| site.promise == Promise::Relation)
+        && project
+            .conjunct(failure.conjunct)
+            .is_some_and(|conjunct| conjunct.promise == Promise::Relation)
 }

@@ -11,9 +11,9 @@ use anyhow::Result;
 /// an exception on the plain classes, and a false clause with the other clauses muted.
 pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness) -> Result<bool> {
     let (project, failure) = (replayer.project, &seen.failure);
-    let run = |variant, needed_sites| -> Result<Outcome> {
+    let run = |variant, needed_conjuncts| -> Result<Outcome> {
         let mut worker = replayer.workers.prepare(variant, replayer.timeout, None)?;
-        worker.needed_sites = needed_sites;
+        worker.needed_conjuncts = needed_conjuncts;
         let batch = Batch::of(replayer.table, std::slice::from_ref(&seen.input));
         let result = worker.run(&batch, Mode::Judge, Budget::FULL, None)?;
         Ok(result.outcomes.into_iter().next().unwrap_or_default())
@@ -38,7 +38,7 @@ pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness) -> Result<bool> {
     }
     let needed = match failure.kind {
         FailureKind::ClauseFalse | FailureKind::ClauseUndefined | FailureKind::Precondition => {
-            contract::needed_by(&project.contracts, &project.program, failure.site)
+            contract::needed_by(&project.contracts, &project.program, failure.conjunct)
         }
         _ => Vec::new(),
     };
@@ -52,7 +52,7 @@ fn may_be_caught_inside(seen: &Witness, plain: &Outcome) -> bool {
     let ends_alike = (ending.zip(seen.input.calls.last()))
         .is_some_and(|(plain, checked)| plain.thrown == checked.thrown);
     let mut of_call = plain.failures.iter().filter(|other| other.call == seen.failure.call);
-    seen.failure.site == Failure::OF_INNER_CALL
+    seen.failure.conjunct == Failure::OF_INNER_CALL
         && ends_alike
         && of_call.all(|other| other.exception != seen.failure.exception)
 }

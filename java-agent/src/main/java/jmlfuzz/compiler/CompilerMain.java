@@ -5,7 +5,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import jmlfuzz.generated.CompilerCommand;
+import jmlfuzz.generated.project.AssembleModules;
+import jmlfuzz.generated.project.CompilerCommand;
+import jmlfuzz.generated.project.CopyClasses;
+import jmlfuzz.generated.project.Instrument;
+import jmlfuzz.generated.project.JavacRequest;
 import jmlfuzz.instrument.Instrumenter;
 import jmlfuzz.instrument.SpawnRedirector;
 import jmlfuzz.link.Json;
@@ -26,64 +30,64 @@ public final class CompilerMain {
         Link link = Link.connect(args[0]);
         CompilerMain compiler = new CompilerMain();
         for (Request request = link.receive(); request != null; request = link.receive()) {
-            link.send(new Reply().text(compiler.answer(request).toString()));
+            link.send(Reply.of(compiler.answer(request)));
         }
     }
 
     private Json answer(Request request) throws IOException {
-        return switch (CompilerCommand.values()[request.integer()]) {
-            case COMPILE_ORIGINAL -> compileOriginal(request);
-            case TYPE_EXPRESSIONS -> typeExpressions(request);
-            case COMPILE_WOVEN -> compileWoven(request);
-            case INSTRUMENT -> instrument(request);
-            case OUTLINE -> outline(request);
-            case COPY_CLASSES -> copyClasses(request);
-            case DESCRIBE_CLASSES -> describeClasses(request);
-            case ASSEMBLE_MODULES -> new ProgramModules(request).assemble(javac);
+        return switch (CompilerCommand.read(request)) {
+            case COMPILE_ORIGINAL -> compileOriginal(JavacRequest.read(request));
+            case TYPE_EXPRESSIONS -> typeExpressions(JavacRequest.read(request));
+            case COMPILE_WOVEN -> compileWoven(JavacRequest.read(request));
+            case INSTRUMENT -> instrument(Instrument.read(request));
+            case OUTLINE -> outline(JavacRequest.read(request));
+            case COPY_CLASSES -> copyClasses(CopyClasses.read(request));
+            case DESCRIBE_CLASSES -> describeClasses(JavacRequest.read(request));
+            case ASSEMBLE_MODULES ->
+                    new ProgramModules(AssembleModules.read(request)).assemble(javac);
         };
     }
 
-    private Json compileOriginal(Request request) throws IOException {
+    private Json compileOriginal(JavacRequest request) throws IOException {
         Compilation compilation = javac.analyze(request);
         // Generating code takes the trees apart, so they are read first.
         List<Json> declared = compilation.failed() ? List.of() : Declarations.of(compilation);
-        write(compilation.generate(), request.text());
+        write(compilation.generate(), request.outputJar());
         return new Json().put("errors", compilation.errors()).put("classes", declared);
     }
 
     /** A file of specifications never compiles, since its methods have no bodies. */
-    private Json outline(Request request) throws IOException {
+    private Json outline(JavacRequest request) throws IOException {
         Compilation compilation = javac.analyze(request);
         List<Json> syntaxErrors = compilation.units.isEmpty() ? compilation.errors() : List.of();
         return new Json().put("errors", syntaxErrors).put("classes", Declarations.of(compilation));
     }
 
-    private static Json copyClasses(Request request) throws IOException {
+    private static Json copyClasses(CopyClasses request) throws IOException {
         ClassFiles files = new ClassFiles();
-        for (String entry : request.texts()) {
+        for (String entry : request.entries()) {
             files.add(new File(entry));
         }
-        Jars.write(new File(request.text()), files.classes);
+        Jars.write(new File(request.outputJar()), files.classes);
         return files.report();
     }
 
-    /** The classes are those in one of the jars on the class path. */
-    private Json describeClasses(Request request) throws IOException {
+    private Json describeClasses(JavacRequest request) throws IOException {
         Compilation compilation = javac.analyze(request);
-        Map<String, byte[]> classes = Jars.read(new File(request.text()));
+        Map<String, byte[]> classes = Jars.read(new File(request.classPath().get(0)));
         List<Json> declared = new ClassFileDeclarations(compilation, classes).all();
         return new Json().put("errors", List.of()).put("classes", declared);
     }
 
-    private Json typeExpressions(Request request) throws IOException {
+    private Json typeExpressions(JavacRequest request) throws IOException {
         Compilation compilation = javac.analyze(request);
         List<Json> expressions = ExpressionTypes.of(compilation);
         return new Json().put("errors", compilation.errors()).put("expressions", expressions);
     }
 
-    private Json compileWoven(Request request) throws IOException {
+    private Json compileWoven(JavacRequest request) throws IOException {
         Compilation compilation = javac.analyze(request);
-        write(compilation.generate(), request.text());
+        write(compilation.generate(), request.outputJar());
         return new Json().put("errors", compilation.errors());
     }
 
@@ -94,17 +98,14 @@ public final class CompilerMain {
         Jars.write(new File(jar), compiled);
     }
 
-    private Json instrument(Request request) throws IOException {
+    private Json instrument(Instrument request) throws IOException {
         Map<String, byte[]> classes = new TreeMap<>();
-        for (String jar : request.texts()) {
+        for (String jar : request.jars()) {
             classes.putAll(Jars.read(new File(jar)));
         }
-        File checkedJar = new File(request.text());
-        File invokersJar = new File(request.text());
-        List<String> libraries = request.texts();
-        Instrumenter instrumenter = new Instrumenter(request, classes);
-        Jars.write(invokersJar, instrumenter.invokers());
-        Jars.write(checkedJar, instrumenter.instrumentAll(libraries));
+        Instrumenter instrumenter = new Instrumenter(request.plan(), classes);
+        Jars.write(new File(request.invokersJar()), instrumenter.invokers());
+        Jars.write(new File(request.checkedJar()), instrumenter.instrumentAll(request.libraries()));
         return instrumenter.report();
     }
 }

@@ -28,7 +28,8 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
-import jmlfuzz.link.Request;
+import jmlfuzz.generated.project.JavacRequest;
+import jmlfuzz.generated.project.SourceText;
 
 /** javac, reading from and writing to memory. */
 final class Javac {
@@ -42,18 +43,15 @@ final class Javac {
     /** Kept from one compilation to the next, since loading a processor takes long. */
     private URLClassLoader processorLoader;
 
-    /**
-     * Reads options, whether all is one module, processors, a class path and sources, and
-     * type-checks the sources.
-     */
-    Compilation analyze(Request request) throws IOException {
+    /** Type-checks the sources. */
+    Compilation analyze(JavacRequest request) throws IOException {
         List<String> options = new ArrayList<>(OPTIONS);
-        options.addAll(request.texts());
-        boolean isOneModule = request.flag();
-        List<Processor> processors = processors(request.texts());
+        options.addAll(request.options());
+        boolean isOneModule = request.isOneModule();
+        List<Processor> processors = processors(request.processors());
         options.addAll(processors.isEmpty() ? List.of("-proc:none") : List.of());
         List<File> classPath = new ArrayList<>();
-        for (String entry : request.texts()) {
+        for (String entry : request.classPath()) {
             classPath.add(new File(entry));
         }
         files.setLocation(StandardLocation.CLASS_PATH, classPath);
@@ -61,8 +59,8 @@ final class Javac {
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
 
         List<Source> sources = new ArrayList<>();
-        for (int left = request.integer(); left > 0; left--) {
-            sources.add(new Source(request.integer(), request.text(), request.text()));
+        for (SourceText source : request.sources()) {
+            sources.add(new Source(source.file(), source.path(), source.text()));
         }
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         Map<String, byte[]> output = new TreeMap<>();

@@ -9,12 +9,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jmlfuzz.generated.project.AssembleModules;
+import jmlfuzz.generated.project.DeclaredModule;
 import jmlfuzz.generated.worker.ModulePath;
 import jmlfuzz.link.Json;
-import jmlfuzz.link.Request;
 import jmlfuzz.modules.ModularLoader;
 
-/** Makes the module path of a program. {@code src/project/named_modules.rs} is the other side. */
+/**
+ * Makes the module path of a program. {@code src/project/read/named_modules.rs} is the other side.
+ */
 final class ProgramModules {
     private final List<String> classPath;
     private final List<Declared> declared = new ArrayList<>();
@@ -27,13 +30,13 @@ final class ProgramModules {
     /** The jar will hold only the compiled declaration. */
     private record Declared(Source source, List<String> packages, String jar) {}
 
-    ProgramModules(Request request) {
-        classPath = request.texts();
-        for (int left = request.integer(); left > 0; left--) {
-            Source source = new Source(0, "/module-info.java", request.text());
-            declared.add(new Declared(source, request.texts(), request.text()));
+    ProgramModules(AssembleModules request) {
+        classPath = request.classPath();
+        for (DeclaredModule module : request.declared()) {
+            Source source = new Source(0, "/module-info.java", module.text());
+            declared.add(new Declared(source, module.packages(), module.jar()));
         }
-        for (String entry : request.texts()) {
+        for (String entry : request.precompiled()) {
             // Any other jar runs on the class path just as well, and is mostly used there.
             ModuleDescriptor descriptor = LibraryModules.describe(entry);
             if (descriptor != null

@@ -18,7 +18,7 @@ final class Settings {
     private final Journal journal;
     private final Map<String, String> variables = System.getenv();
     private final Properties initial = (Properties) System.getProperties().clone();
-    private final Readers readers = new Readers();
+    private final SettingReaders readers = new SettingReaders();
 
     private volatile Map<String, String> variedVariables = Map.of();
     private volatile Map<String, String> variedProperties = Map.of();
@@ -42,14 +42,14 @@ final class Settings {
     }
 
     Object readVariable(String name, Object result) {
-        if (!Readers.isProgramReading()) {
+        if (!SettingReaders.isProgramReading()) {
             return result;
         }
         return name == null ? new AllVariables() : variable(name);
     }
 
     Object readProperty(String name, Object result) {
-        if (!Readers.isProgramReading()) {
+        if (!SettingReaders.isProgramReading()) {
             return result;
         } else if (name != null) {
             return recordIfInherited(name) && variedProperties.containsKey(name)

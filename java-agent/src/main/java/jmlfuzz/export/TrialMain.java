@@ -26,7 +26,7 @@ import jmlfuzz.modules.ModularLoader;
 /** The JVM that compiles, or runs, the tests that are about to be exported. Each reply is JSON. */
 public final class TrialMain {
     private URLClassLoader loader;
-    private Surroundings surroundings;
+    private TrialAuditor surroundings;
 
     private TrialMain() {}
 
@@ -61,10 +61,10 @@ public final class TrialMain {
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
         surroundings =
-                new Surroundings(
+                new TrialAuditor(
                         journal,
                         new Settings(journal),
-                        new Aftermath(),
+                        new TestLeftovers(),
                         request.allowsSideEffects());
         Guard.armForTrials(surroundings);
         return new Json();

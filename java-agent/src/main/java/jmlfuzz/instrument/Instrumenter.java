@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import jmlfuzz.generated.jvm.Names;
+import jmlfuzz.generated.project.CheckedMethod;
+import jmlfuzz.generated.project.InstrumentationPlan;
+import jmlfuzz.generated.project.InvokerPlan;
+import jmlfuzz.generated.project.OverflowClass;
 import jmlfuzz.instrument.contract.Checkers;
 import jmlfuzz.instrument.contract.ContractCalls;
 import jmlfuzz.instrument.contract.LambdaContracts;
@@ -17,7 +21,6 @@ import jmlfuzz.instrument.coverage.Constants;
 import jmlfuzz.instrument.coverage.Counters;
 import jmlfuzz.instrument.coverage.ProbeInserter;
 import jmlfuzz.link.Json;
-import jmlfuzz.link.Request;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -51,20 +54,20 @@ public final class Instrumenter {
     private final List<Json> reports = new ArrayList<>();
     private final List<Json> classesLeftAlone = new ArrayList<>();
 
-    public Instrumenter(Request plan, Map<String, byte[]> classes) {
+    public Instrumenter(InstrumentationPlan plan, Map<String, byte[]> classes) {
         this.classes = classes;
         hierarchy = new Hierarchy(classes);
-        counters = new Counters(plan.integer());
-        for (int left = plan.integer(); left > 0; left--) {
-            checkerNumbers.put(key(plan.text(), plan.text(), plan.text()), plan.integer());
+        counters = new Counters(plan.firstCounter());
+        for (CheckedMethod method : plan.checkedMethods()) {
+            checkerNumbers.put(
+                    key(method.className(), method.name(), method.descriptor()), method.number());
         }
-        writes = plan.flag() ? new WriteProbes(hierarchy) : null;
-        for (int left = plan.integer(); left > 0; left--) {
-            String name = plan.text();
-            overflowChecks.put(name.replace('.', '/'), new OverflowChecks(name, plan));
+        writes = plan.logsWrites() ? new WriteProbes(hierarchy) : null;
+        for (OverflowClass type : plan.overflow()) {
+            overflowChecks.put(type.className().replace('.', '/'), new OverflowChecks(type));
         }
-        for (int left = plan.integer(); left > 0; left--) {
-            invokers.add(new InvokerClass(plan));
+        for (InvokerPlan invoker : plan.invokers()) {
+            invokers.add(new InvokerClass(invoker));
         }
     }
 
@@ -87,17 +90,18 @@ public final class Instrumenter {
         Map<String, byte[]> instrumented = new TreeMap<>(classes);
         for (Map.Entry<String, byte[]> type : instrumented.entrySet()) {
             if (ClassVersions.isTooNew(type.getValue())) {
-                leaveAlone(type.getKey(), "it is compiled for a newer Java than jmlfuzz knows");
+                leaveAlone(type.getKey(), reason("too-new"));
                 continue;
             }
             try {
                 type.setValue(instrument(type.getKey()));
             } catch (RuntimeException failure) {
-                leaveAlone(type.getKey(), "its code cannot be rewritten (" + failure + ")");
+                leaveAlone(
+                        type.getKey(), reason("unwritable").put("exception", failure.toString()));
             }
         }
-        for (String name : Refusals.undo(instrumented, classes, libraries)) {
-            leaveAlone(name, "the JVM's verifier refuses it with them, which is jmlfuzz's fault");
+        for (String name : VerifierFallback.undo(instrumented, classes, libraries)) {
+            leaveAlone(name, reason("unverifiable"));
         }
         return instrumented;
     }
@@ -107,7 +111,12 @@ public final class Instrumenter {
         return report.put("left_alone", classesLeftAlone);
     }
 
-    private void leaveAlone(String name, String reason) {
+    /** A variant of the Rust type {@code NotInstrumented}. */
+    private static Json reason(String name) {
+        return new Json().put("reason", name);
+    }
+
+    private void leaveAlone(String name, Json reason) {
         classesLeftAlone.add(new Json().put("name", name.replace('/', '.')).put("reason", reason));
     }
 
@@ -177,7 +186,7 @@ public final class Instrumenter {
                 LambdaContracts.insert(method, hierarchy);
             }
             if (method.name.equals("<clinit>")) {
-                Bracket.initialiser(method);
+                FinallyBlocks.initialiser(method);
                 return;
             }
             ThrowProbes.insert(method);

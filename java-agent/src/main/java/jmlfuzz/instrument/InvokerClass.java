@@ -2,8 +2,8 @@ package jmlfuzz.instrument;
 
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.generated.project.InvokerPlan;
 import jmlfuzz.instrument.contract.Checkers;
-import jmlfuzz.link.Request;
 import jmlfuzz.runtime.contract.CheckedCall;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.input.Invoker;
@@ -37,12 +37,12 @@ final class InvokerClass implements Opcodes {
     private final Type result;
     private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
 
-    InvokerClass(Request plan) {
-        name = plan.text().replace('.', '/');
-        owner = plan.text().replace('.', '/');
-        method = plan.text();
-        descriptor = plan.text();
-        hasReceiver = plan.flag();
+    InvokerClass(InvokerPlan plan) {
+        name = plan.className().replace('.', '/');
+        owner = plan.owner().replace('.', '/');
+        method = plan.method();
+        descriptor = plan.descriptor();
+        hasReceiver = plan.hasReceiver();
         if (hasReceiver) {
             operands.add(Type.getObjectType(owner));
         }

@@ -7,6 +7,7 @@ import java.util.Set;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.FailureKind;
+import jmlfuzz.runtime.frame.Change;
 
 /** Something that went wrong in a run. The Rust process decides whether it is a finding. */
 public final class Failure {
@@ -34,7 +35,7 @@ public final class Failure {
     public final FailureKind kind;
 
     /** The conjunct, or for {@code OUT_OF_STEPS} the counter of the loop or the call. */
-    public final int site;
+    public final int conjunct;
 
     /** The moment of the call in the input: its index, and how often it had been repeated. */
     public int call;
@@ -43,19 +44,25 @@ public final class Failure {
     public boolean unconfirmed;
 
     /** The first {@code assume} of the run that was false, or could not be evaluated. */
-    public int assumption = BatchCodes.NO_SITE;
+    public int assumption = BatchCodes.NO_CONJUNCT;
 
     /** What happened, where no exception says it. */
     public String message = "";
+
+    /** Empty unless a clause failed as an exception left its method. */
+    public String underWayClass = "";
+
+    /** Null unless a frame condition is broken. */
+    public Change changed;
 
     public String className = "";
     public int line;
     public Throwable thrown;
     public Map<Integer, String> values = Map.of();
 
-    public Failure(FailureKind kind, int site) {
+    public Failure(FailureKind kind, int conjunct) {
         this.kind = kind;
-        this.site = site;
+        this.conjunct = conjunct;
     }
 
     /**
@@ -72,10 +79,10 @@ public final class Failure {
     }
 
     /**
-     * The site is {@code NO_SITE} if the program itself made the call that threw, and so may still
-     * catch the exception.
+     * The conjunct is {@code NO_CONJUNCT} if the program itself made the call that threw, and so
+     * may still catch the exception.
      */
-    public static Failure of(Throwable thrown, int site) {
+    public static Failure of(Throwable thrown, int conjunct) {
         StackTraceElement[] trace = thrown.getStackTrace();
         Failure failure;
         if (thrown instanceof StackOverflowError) {
@@ -86,7 +93,7 @@ public final class Failure {
             failure =
                     new Failure(
                             comesFromLinking(thrown) ? FailureKind.LINKAGE : FailureKind.EXCEPTION,
-                            site);
+                            conjunct);
             failure.locate(trace, 0);
         }
         failure.thrown = thrown;
@@ -122,10 +129,9 @@ public final class Failure {
     }
 
     /** Adds the exception that was under way when a clause failed, and where it was thrown. */
-    public void name(Throwable underWay) {
-        Failure other = of(underWay);
-        String text = other.exceptionMessage();
-        message = other.exceptionClass() + (text.isEmpty() ? "" : ": " + text);
+    public void addExceptionUnderWay(Throwable underWay) {
+        underWayClass = underWay.getClass().getName();
+        message = of(underWay).exceptionMessage();
         locate(underWay.getStackTrace(), 0);
     }
 
@@ -182,8 +188,8 @@ public final class Failure {
         long identity =
                 4L * kind.ordinal()
                         + (unconfirmed ? 1 : 0)
-                        + (assumption == BatchCodes.NO_SITE ? 0 : 2);
-        identity = identity * 1_000_003 + site;
+                        + (assumption == BatchCodes.NO_CONJUNCT ? 0 : 2);
+        identity = identity * 1_000_003 + conjunct;
         identity = identity * 1_000_003 + line;
         identity = identity * 1_000_003 + className.hashCode();
         return identity * 1_000_003 + exceptionClass().hashCode();

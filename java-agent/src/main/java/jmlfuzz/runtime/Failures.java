@@ -24,7 +24,7 @@ public final class Failures {
         call = 0;
         firstFailedCall = Integer.MAX_VALUE;
         validityUnknown = false;
-        doubtedAssumption = BatchCodes.NO_SITE;
+        doubtedAssumption = BatchCodes.NO_CONJUNCT;
     }
 
     public static void startCall(int index) {
@@ -55,31 +55,32 @@ public final class Failures {
         call = index;
     }
 
-    public static void breakAssumption(int site) {
-        if (!has(FailureKind.ASSUMPTION_FALSE, site)) {
-            add(new Failure(FailureKind.ASSUMPTION_FALSE, site));
+    public static void breakAssumption(int conjunct) {
+        if (!has(FailureKind.ASSUMPTION_FALSE, conjunct)) {
+            add(new Failure(FailureKind.ASSUMPTION_FALSE, conjunct));
         }
-        doubtAssumption(site);
+        doubtAssumption(conjunct);
     }
 
     /** From here on, the program may rely on something that does not hold. */
-    public static void doubtAssumption(int site) {
-        doubtedAssumption = doubtedAssumption == BatchCodes.NO_SITE ? site : doubtedAssumption;
+    public static void doubtAssumption(int conjunct) {
+        doubtedAssumption =
+                doubtedAssumption == BatchCodes.NO_CONJUNCT ? conjunct : doubtedAssumption;
     }
 
     /** A clause could not be evaluated. An empty reason means that it ran out of steps. */
-    public static void addCut(int site, String reason) {
-        Counts.cut(site);
-        if (!has(FailureKind.CLAUSE_CUT, site)) {
-            Failure failure = new Failure(FailureKind.CLAUSE_CUT, site);
+    public static void addCut(int conjunct, String reason) {
+        Counts.cut(conjunct);
+        if (!has(FailureKind.CLAUSE_CUT, conjunct)) {
+            Failure failure = new Failure(FailureKind.CLAUSE_CUT, conjunct);
             failure.message = reason;
             add(failure);
         }
     }
 
-    private static boolean has(FailureKind kind, int site) {
+    private static boolean has(FailureKind kind, int conjunct) {
         for (int i = OF_RUN.size() - 1; i >= 0; i--) {
-            if (OF_RUN.get(i).site == site && OF_RUN.get(i).kind == kind) {
+            if (OF_RUN.get(i).conjunct == conjunct && OF_RUN.get(i).kind == kind) {
                 return true;
             }
         }
@@ -87,14 +88,15 @@ public final class Failures {
     }
 
     /**
-     * Adds a failure if our checker and the external one differ. The site is the conjunct at which
-     * ours rejected the call, if it did.
+     * Adds a failure if our checker and the external one differ. {@code conjunct} is the one at
+     * which ours rejected the call, if it did.
      */
-    public static void compareCheckers(boolean embeddedAdmits, boolean externalAdmits, int site) {
+    public static void compareCheckers(
+            boolean embeddedAdmits, boolean externalAdmits, int conjunct) {
         if (embeddedAdmits && !externalAdmits) {
-            add(new Failure(FailureKind.ONLY_EXTERNAL_REJECTS, BatchCodes.NO_SITE));
+            add(new Failure(FailureKind.ONLY_EXTERNAL_REJECTS, BatchCodes.NO_CONJUNCT));
         } else if (externalAdmits && !embeddedAdmits) {
-            add(new Failure(FailureKind.ONLY_EXTERNAL_ADMITS, site));
+            add(new Failure(FailureKind.ONLY_EXTERNAL_ADMITS, conjunct));
             doubtValidity();
         }
     }

@@ -105,12 +105,12 @@ public final class Shared {
     }
 
     /** Records how near a conjunct came to being true, and tells whether that is a new best. */
-    public static boolean improvesDistance(int site, long distance) {
-        if (distance >= DISTANCES[site]) {
+    public static boolean improvesDistance(int conjunct, long distance) {
+        if (distance >= DISTANCES[conjunct]) {
             return false;
         }
-        DISTANCES[site] = distance;
-        MEMORY.putLong(DISTANCES_AT + Long.BYTES * site, distance);
+        DISTANCES[conjunct] = distance;
+        MEMORY.putLong(DISTANCES_AT + Long.BYTES * conjunct, distance);
         return true;
     }
 

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import jmlfuzz.generated.worker.MemoryLayout;
+import jmlfuzz.generated.worker.PlaceKind;
 import jmlfuzz.generated.worker.WorkerSetup;
 import jmlfuzz.runtime.contract.CheckedCall;
 import jmlfuzz.runtime.contract.Checks;
@@ -53,8 +54,10 @@ public final class Startup {
     /** Whether string arguments are interned, as literals are. */
     public static boolean interning;
 
-    /** Null unless the run confirms a failure: then the sites that {@link Muting} leaves alone. */
-    public static BitSet neededSites;
+    /**
+     * Null unless the run confirms a failure: then the conjuncts that {@link Muting} leaves alone.
+     */
+    public static BitSet neededConjuncts;
 
     /** The classes compiled from the given sources. */
     public static Set<String> sourceClasses = Set.of();
@@ -93,6 +96,7 @@ public final class Startup {
                     Mutability.class,
                     Muting.class,
                     Pairs.class,
+                    PlaceKind.class,
                     Probes.class,
                     Shared.class,
                     Snapshots.class,
@@ -114,10 +118,10 @@ public final class Startup {
         sourceClasses = new HashSet<>(setup.sourceClasses());
         inputFile = setup.inputFile();
         admitsEverything = setup.ignoresPreconditions();
-        if (setup.neededSites() != null) {
-            neededSites = new BitSet();
-            for (int site : setup.neededSites()) {
-                neededSites.set(site);
+        if (setup.neededConjuncts() != null) {
+            neededConjuncts = new BitSet();
+            for (int conjunct : setup.neededConjuncts()) {
+                neededConjuncts.set(conjunct);
             }
         }
     }

@@ -8,9 +8,10 @@ import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.contract.Checks;
-import jmlfuzz.runtime.coverage.Approach;
 import jmlfuzz.runtime.coverage.Gap;
+import jmlfuzz.runtime.coverage.NearestRun;
 import jmlfuzz.runtime.coverage.Trace;
+import jmlfuzz.runtime.frame.Change;
 
 /** The reply to a batch, as the Rust type {@code BatchResult} reads it. */
 final class BatchReply {
@@ -52,19 +53,19 @@ final class BatchReply {
         }
     }
 
-    /** The approach is null unless the batch had a goal. */
+    /** {@code nearestRun} is null unless the batch had a goal. */
     Reply finish(
             int executed,
             int valid,
             long steps,
             boolean hasState,
             boolean isWornOut,
-            Approach approach) {
+            NearestRun nearestRun) {
         reply.flag(false).integer(executed).integer(valid).word(steps);
-        reply.flag(hasState).flag(isWornOut).flag(approach != null && approach.hasArrived());
-        if (approach != null && approach.hasArrived()) {
-            reply.integer(approach.nearestRun());
-            write(approach.nearest());
+        reply.flag(hasState).flag(isWornOut).flag(nearestRun != null && nearestRun.hasArrived());
+        if (nearestRun != null && nearestRun.hasArrived()) {
+            reply.integer(nearestRun.index());
+            write(nearestRun.nearest());
         }
         return reply;
     }
@@ -82,10 +83,15 @@ final class BatchReply {
     }
 
     private void write(Failure failure) {
-        reply.integer(failure.kind.ordinal()).integer(failure.site).integer(failure.call);
+        reply.integer(failure.kind.ordinal()).integer(failure.conjunct).integer(failure.call);
         reply.integer(failure.assumption);
         reply.flag(failure.unconfirmed).text(failure.className).integer(failure.line);
-        reply.text(failure.exceptionClass()).text(failure.exceptionMessage());
+        reply.text(failure.exceptionClass()).text(failure.underWayClass);
+        reply.text(failure.exceptionMessage()).flag(failure.changed != null);
+        if (failure.changed != null) {
+            Change change = failure.changed;
+            reply.integer(change.kind().ordinal()).text(change.name()).integer(change.index());
+        }
         reply.integer(failure.values.size());
         for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
             reply.integer(value.getKey()).text(value.getValue());

@@ -19,8 +19,8 @@ import jmlfuzz.runtime.SideEffects;
 import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.contract.Checks;
-import jmlfuzz.runtime.coverage.Approach;
 import jmlfuzz.runtime.coverage.Comparisons;
+import jmlfuzz.runtime.coverage.NearestRun;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.Decoder;
@@ -60,7 +60,7 @@ final class Batches {
     /**
      * Null unless this batch looks for the input that comes nearest to making two operands equal.
      */
-    private Approach approach;
+    private NearestRun nearestRun;
 
     private long work;
     private int validRuns;
@@ -85,7 +85,7 @@ final class Batches {
         int stepsPerRun = batch.stepsPerRun();
         int stepsPerBatch = batch.stepsPerBatch();
         Shared.startBatch(batch.bytes());
-        approach = batch.goal() == null ? null : new Approach(batch.goal());
+        nearestRun = batch.goal() == null ? null : new NearestRun(batch.goal());
         List<Integer> verdicts = batch.externalVerdicts();
 
         BatchReply reply = new BatchReply();
@@ -97,13 +97,13 @@ final class Batches {
         overhead = 0;
         validRuns = 0;
         runner.decoder.seek(0);
-        if (approach != null) {
-            Comparisons.observe(approach);
+        if (nearestRun != null) {
+            Comparisons.observe(nearestRun);
         }
         boolean areLoneCalls =
                 batch.areLoneCalls()
                         && mode == Mode.SEARCH
-                        && approach == null
+                        && nearestRun == null
                         && verdicts == null
                         && !Runrac.isPresent();
         int index = 0;
@@ -141,7 +141,7 @@ final class Batches {
                 work + overhead,
                 hasState,
                 leftovers.haveWornOutTheJvm(),
-                approach);
+                nearestRun);
     }
 
     /**
@@ -203,8 +203,8 @@ final class Batches {
                         + (long) STEPS_PER_CALL * Math.max(runner.made.size() - 1, 0);
         work += spent;
         validRuns += runner.valid ? 1 : 0;
-        if (approach != null) {
-            approach.endRun(index, runner.made.size() > 0 && !Budget.wasSpared(), spent);
+        if (nearestRun != null) {
+            nearestRun.endRun(index, runner.made.size() > 0 && !Budget.wasSpared(), spent);
         }
 
         features.clear();

@@ -202,7 +202,8 @@ final class Runner {
         if (externallyValidCalls != BatchCodes.NO_VERDICT) {
             boolean embedded = admitted;
             admitted = attempt < externallyValidCalls;
-            Failures.compareCheckers(embedded, admitted, embedded ? 0 : checkedCall.nearestSite());
+            Failures.compareCheckers(
+                    embedded, admitted, embedded ? 0 : checkedCall.nearestConjunct());
         }
         count(callable, admitted, moment);
         if (!admitted) {

@@ -26,6 +26,8 @@ class StartupTest {
         }
         Set<String> known = new TreeSet<>(USED_BETWEEN_CALLS);
         Startup.USED_IN_CALLS.forEach(type -> known.add(type.getSimpleName()));
+        // This one is generated, and so lies in another folder.
+        withInitialiser.add("PlaceKind");
         assertEquals(known, withInitialiser);
     }
 }

@@ -6,7 +6,7 @@ public final class BatchCodes {
     /** Among external verdicts: the checker could not tell. */
     public static final int NO_VERDICT = -1;
     /** No conjunct has this number. */
-    public static final int NO_SITE = 2147483647;
+    public static final int NO_CONJUNCT = 2147483647;
     /** A reply that starts with this is no result. It asks about the arguments of {@code runrac}. */
     public static final int QUESTION = 2;
     /** A moment in a run is the index of a call, shifted left by so many bits, plus how often that call has been repeated. */

@@ -13,7 +13,7 @@ import jmlfuzz.link.Request;
  * @param isChecked Whether the program has probes and checks.
  * @param explains Whether the values of the expressions in a failed clause are recorded.
  * @param internsStrings Whether string arguments are interned, as literals are.
- * @param neededSites Absent unless the run confirms a failure. Then these conjuncts are evaluated, while the others that call code count as holding.
+ * @param neededConjuncts Absent unless the run confirms a failure. Then these conjuncts are evaluated, while the others that call code count as holding.
  * @param countsBranches Whether JaCoCo instruments the program.
  * @param restoresState Whether static state is put back between inputs.
  * @param usesSystemLoader Whether the program is on the JVM's own class path, and is to be loaded from there.
@@ -34,7 +34,7 @@ public record WorkerSetup(
         boolean isChecked,
         boolean explains,
         boolean internsStrings,
-        java.util.List<Integer> neededSites,
+        java.util.List<Integer> neededConjuncts,
         boolean countsBranches,
         boolean restoresState,
         boolean usesSystemLoader,

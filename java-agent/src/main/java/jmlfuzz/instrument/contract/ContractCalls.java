@@ -2,8 +2,8 @@ package jmlfuzz.instrument.contract;
 
 import java.util.ArrayList;
 import java.util.List;
-import jmlfuzz.instrument.Bracket;
 import jmlfuzz.instrument.Bytecode;
+import jmlfuzz.instrument.FinallyBlocks;
 import jmlfuzz.runtime.contract.CheckedCall;
 import jmlfuzz.runtime.contract.Statements;
 import org.objectweb.asm.Opcodes;
@@ -64,7 +64,7 @@ public final class ContractCalls implements Opcodes {
         List<Object> locals =
                 Checkers.needsReceiver(checkers.threw) ? List.of(checkers.owner) : List.of();
         InsnList onThrow = atExit(checkers.threw, Type.getType(Throwable.class));
-        Bracket.onThrow(method, tryStart, withNewLocals(locals), onThrow);
+        FinallyBlocks.onThrow(method, tryStart, withNewLocals(locals), onThrow);
     }
 
     /** Whether this is the placeholder by which JML in the body gets the {@link CheckedCall}. */

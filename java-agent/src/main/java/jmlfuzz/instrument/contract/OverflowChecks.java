@@ -4,9 +4,8 @@ import static jmlfuzz.instrument.Bytecode.callStatic;
 import static jmlfuzz.instrument.Bytecode.list;
 import static jmlfuzz.instrument.Bytecode.push;
 
-import java.util.ArrayList;
-import java.util.List;
-import jmlfuzz.link.Request;
+import jmlfuzz.generated.project.LineRange;
+import jmlfuzz.generated.project.OverflowClass;
 import jmlfuzz.runtime.contract.Overflow;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -19,21 +18,10 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Sends one class's integer arithmetic through {@link Overflow}. */
 public final class OverflowChecks implements Opcodes {
-    private final String className;
-    private final boolean byDefault;
+    private final OverflowClass scope;
 
-    /**
-     * The first and last line of each method for which {@link #byDefault} is reversed. Going by
-     * lines takes in the method's lambdas, which javac compiles to separate methods.
-     */
-    private final List<int[]> exceptedLines = new ArrayList<>();
-
-    public OverflowChecks(String className, Request plan) {
-        this.className = className;
-        byDefault = plan.flag();
-        for (int left = plan.integer(); left > 0; left--) {
-            exceptedLines.add(new int[] {plan.integer(), plan.integer()});
-        }
+    public OverflowChecks(OverflowClass scope) {
+        this.scope = scope;
     }
 
     public void insert(MethodNode method) {
@@ -51,12 +39,12 @@ public final class OverflowChecks implements Opcodes {
     }
 
     private boolean checks(int line) {
-        for (int[] lines : exceptedLines) {
-            if (lines[0] <= line && line <= lines[1]) {
-                return !byDefault;
+        for (LineRange lines : scope.exceptions()) {
+            if (lines.first() <= line && line <= lines.last()) {
+                return !scope.byDefault();
             }
         }
-        return byDefault;
+        return scope.byDefault();
     }
 
     private InsnList replacement(AbstractInsnNode instruction, int line) {
@@ -92,7 +80,7 @@ public final class OverflowChecks implements Opcodes {
     private InsnList call(String name, String operands, char result, int line) {
         String descriptor = "(" + operands + "Ljava/lang/String;I)" + result;
         return list(
-                new LdcInsnNode(className),
+                new LdcInsnNode(scope.className()),
                 push(line),
                 callStatic(Overflow.class, name, descriptor));
     }

@@ -2,9 +2,9 @@ package jmlfuzz.instrument.coverage;
 
 import java.util.ArrayList;
 import java.util.List;
-import jmlfuzz.instrument.Bracket;
 import jmlfuzz.instrument.Bytecode;
 import jmlfuzz.instrument.ClassRewrite;
+import jmlfuzz.instrument.FinallyBlocks;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -57,7 +57,7 @@ public final class DependencyProbes {
             constants.collect(method);
             Bytecode.pinAllocations(method);
             if (method.name.equals("<clinit>")) {
-                Bracket.initialiser(method);
+                FinallyBlocks.initialiser(method);
             } else {
                 ProbeInserter.forDependency(method, counters).insert();
             }

@@ -11,12 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import jmlfuzz.generated.kelinci.InstrumentForAfl;
 import jmlfuzz.instrument.JdkClasses;
 import jmlfuzz.kelinci.SetupException;
 import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
-import jmlfuzz.link.Request;
 
 /**
  * The JVM behind {@code jmlfuzz instrument}. It writes to a staging path, from which the Rust
@@ -34,13 +34,13 @@ public final class InstrumentMain {
 
     public static void main(String[] args) throws IOException {
         Link link = Link.connect(args[0]);
-        link.send(new Reply().text(answer(link.receive()).toString()));
+        link.send(Reply.of(answer(InstrumentForAfl.read(link.receive()))));
     }
 
-    private static Json answer(Request request) {
-        String input = request.text();
+    private static Json answer(InstrumentForAfl request) {
+        String input = request.input();
         try {
-            return instrument(Path.of(input), Path.of(request.text()), request.flag());
+            return instrument(Path.of(input), Path.of(request.staging()), request.asJar());
         } catch (SetupException wrong) {
             return failure(wrong.getMessage(), wrong.help);
         } catch (IOException | UncheckedIOException unreadable) {

@@ -1,19 +1,20 @@
 package jmlfuzz.runtime.contract;
 
-import jmlfuzz.generated.worker.FailureKind;
-import jmlfuzz.generated.worker.BatchCodes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.coverage.Probes;
+import jmlfuzz.runtime.frame.CallWrites;
+import jmlfuzz.runtime.frame.Change;
 import jmlfuzz.runtime.frame.Locations;
-import jmlfuzz.runtime.frame.Watch;
 import jmlfuzz.runtime.frame.WriteLog;
 import jmlfuzz.runtime.runrac.Runrac;
 
@@ -72,7 +73,7 @@ public final class CheckedCall {
 
     private final List<Locations> frames = new ArrayList<>();
     private int frameCount;
-    private final Watch watch = new Watch();
+    private final CallWrites watch = new CallWrites();
     private boolean watching;
 
     /** For a {@link #probe}: the result of the invariants so far. */
@@ -88,14 +89,14 @@ public final class CheckedCall {
         watching = false;
         method = id;
         byFuzzer = calledByFuzzer;
-        conjunctOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextSiteOffset() : 0;
+        conjunctOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextConjunctOffset() : 0;
         open = true;
         if (Explanation.ENABLED) {
             thrown = null;
         }
         evaluated = false;
         validity = NO;
-        nearestConjunct = BatchCodes.NO_SITE;
+        nearestConjunct = BatchCodes.NO_CONJUNCT;
         nearestDistance = Long.MAX_VALUE;
         exceptionAllowed = false;
         exceptionForbidden = NO;
@@ -172,7 +173,7 @@ public final class CheckedCall {
     }
 
     /** Of the conjuncts that rejected the call, the one that came nearest to holding. */
-    public int nearestSite() {
+    public int nearestConjunct() {
         return nearestConjunct;
     }
 
@@ -293,12 +294,16 @@ public final class CheckedCall {
 
     private void report(FailureKind kind, int applies, int conjunct, String message) {
         Failure failure = new Failure(kind, conjunct);
-        failure.unconfirmed = applies == MAYBE;
         failure.message = message;
+        report(failure, applies);
+    }
+
+    private void report(Failure failure, int applies) {
+        failure.unconfirmed = applies == MAYBE;
         if (Explanation.ENABLED) {
-            failure.values = Explanation.take(kind == FailureKind.CLAUSE_UNDEFINED);
-            if (thrown != null && message.isEmpty()) {
-                failure.name(thrown);
+            failure.values = Explanation.take(failure.kind == FailureKind.CLAUSE_UNDEFINED);
+            if (thrown != null && failure.message.isEmpty() && failure.changed == null) {
+                failure.addExceptionUnderWay(thrown);
             }
         }
         Failures.add(failure);
@@ -315,7 +320,7 @@ public final class CheckedCall {
 
     /** Takes the result of a clause that has added its locations. */
     public void listed(long result) {
-        listing.isSettled |= wasCut(listing.site, result);
+        listing.isSettled |= wasCut(listing.conjunct, result);
     }
 
     /** Starts the log of writes, if some frame condition applies or a clause asks what is fresh. */
@@ -345,25 +350,27 @@ public final class CheckedCall {
         if (locations.isSettled) {
             return;
         } else if (firstWrite == WriteLog.size && !WriteLog.isIncomplete) {
-            Counts.judged(locations.site, true);
+            Counts.judged(locations.conjunct, true);
             return;
         }
-        String change = null;
+        Change change = null;
         long result = WriteLog.isIncomplete ? CUT : 0;
         try {
             change = result == 0 ? locations.findChange(watch, firstWrite) : null;
         } catch (RuntimeException | Abort unreadable) {
             result = CUT;
         }
-        locations.isSettled = wasCut(locations.site, result);
+        locations.isSettled = wasCut(locations.conjunct, result);
         if (!locations.isSettled && change == null && locations.unseen != null) {
             locations.isSettled = true;
-            Failures.addCut(locations.site, locations.unseen);
+            Failures.addCut(locations.conjunct, locations.unseen);
         }
-        if (!locations.isSettled && !Counts.judged(locations.site, change == null)) {
+        if (!locations.isSettled && !Counts.judged(locations.conjunct, change == null)) {
             locations.isSettled = true;
             Explanation.begin();
-            fail(locations.applies, locations.site, change);
+            Failure failure = new Failure(FailureKind.CLAUSE_FALSE, locations.conjunct);
+            failure.changed = change;
+            report(failure, locations.applies);
         }
     }
 
@@ -389,7 +396,7 @@ public final class CheckedCall {
     /** Ends the checks of a call that has thrown. */
     public void finish(Throwable thrown) {
         if (exceptionForbidden != NO && Checks.mayWalkStack()) {
-            Failure failure = Failure.of(thrown, byFuzzer ? 0 : BatchCodes.NO_SITE);
+            Failure failure = Failure.of(thrown, byFuzzer ? 0 : BatchCodes.NO_CONJUNCT);
             failure.unconfirmed = exceptionForbidden == MAYBE;
             Failures.add(failure);
         }

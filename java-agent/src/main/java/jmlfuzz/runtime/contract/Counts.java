@@ -1,29 +1,22 @@
 package jmlfuzz.runtime.contract;
 
 import jmlfuzz.generated.worker.BatchCodes;
-import jmlfuzz.runtime.Failure;
+import jmlfuzz.generated.worker.CountIndex;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Shared;
 
 /**
  * Counts what the search does with each conjunct. The counts lie in the shared memory, so they
- * outlive a JVM. {@code src/worker/counts.rs} reads them.
+ * outlive a JVM.
  */
 public final class Counts {
-    private static final int JUDGED = 0;
-    private static final int FAILED = 1;
-    private static final int CUT = 2;
-    private static final int REJECTED = 3;
-    private static final int ENTERED = 4;
-    private static final int PER_CONJUNCT = 5;
-
     private Counts() {}
 
     /** A conjunct of a precondition gave a verdict. */
     static void required(int conjunct, boolean holds) {
-        add(conjunct, JUDGED);
+        add(conjunct, CountIndex.JUDGED);
         if (!holds) {
-            add(conjunct, FAILED);
+            add(conjunct, CountIndex.FAILED);
         }
     }
 
@@ -38,37 +31,37 @@ public final class Counts {
     /** A variant was counted as holding when it had a value, and that value is wrong. */
     static void failedAfterAll(int conjunct) {
         if (Failures.areHeeded()) {
-            add(conjunct, FAILED);
+            add(conjunct, CountIndex.FAILED);
         }
     }
 
     public static void cut(int conjunct) {
-        add(conjunct, CUT);
+        add(conjunct, CountIndex.CUT);
     }
 
     /** The fuzzer's call was not made, and this conjunct takes the blame. */
     static void rejected(int conjunct) {
-        if (conjunct != BatchCodes.NO_SITE) {
-            add(conjunct, REJECTED);
+        if (conjunct != BatchCodes.NO_CONJUNCT) {
+            add(conjunct, CountIndex.REJECTED);
         }
     }
 
     /** Counts a spec case that applies, under the number of its first conjunct. */
     public static void entered(int applies, int conjunct) {
         if (applies != CheckedCall.NO) {
-            add(conjunct, ENTERED);
+            add(conjunct, CountIndex.ENTERED);
         }
     }
 
     /** The left side of an {@code ==>}, or the range of a quantifier, was met or not. */
     public static void triggered(int conjunct, boolean isMet) {
-        add(conjunct, isMet ? ENTERED : REJECTED);
+        add(conjunct, isMet ? CountIndex.ENTERED : CountIndex.REJECTED);
     }
 
     /** Shrinking and tracing repeat inputs, and are left out. */
     private static void add(int conjunct, int what) {
         if (Checks.steering) {
-            Shared.increment(PER_CONJUNCT * conjunct + what);
+            Shared.increment(CountIndex.PER_CONJUNCT * conjunct + what);
         }
     }
 }

@@ -1,9 +1,9 @@
 package jmlfuzz.runtime.contract;
 
-import jmlfuzz.generated.worker.BatchCodes;
-import jmlfuzz.generated.worker.FailureKind;
 import java.util.BitSet;
 import java.util.Map;
+import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 
@@ -38,7 +38,8 @@ public final class Definedness {
     /** After the precondition. {@code call} is the number of the text of the call. */
     public static void judge(int conjunct, int call) {
         Checks.steering = true;
-        if (SAMPLE.validity() == CheckedCall.NO && SAMPLE.nearestSite() != BatchCodes.NO_SITE) {
+        if (SAMPLE.validity() == CheckedCall.NO
+                && SAMPLE.nearestConjunct() != BatchCodes.NO_CONJUNCT) {
             report(conjunct, Map.of(call, ""));
         }
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.runtime.Display;
 import jmlfuzz.runtime.Startup;
 
@@ -62,7 +63,7 @@ public final class Explanation {
     public static void undefined(int expression, String reason) {
         if (ENABLED && whenUndefined == null) {
             whenUndefined = current();
-            whenUndefined.put(expression, "undefined: " + reason);
+            whenUndefined.put(expression, Names.UNDEFINED_VALUE + reason);
         }
     }
 

@@ -1,11 +1,10 @@
 package jmlfuzz.runtime.contract;
 
-import jmlfuzz.generated.jvm.Names;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Optional;
+import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.runtime.Budget;
-import jmlfuzz.runtime.Failure;
 
 /** Checks the invariants of an argument or a result, whose declared type may not know of any. */
 public final class Invariants {

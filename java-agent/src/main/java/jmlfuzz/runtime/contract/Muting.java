@@ -10,9 +10,9 @@ import jmlfuzz.runtime.Startup;
  */
 public final class Muting {
     /** False in every other run, where the JIT removes the calls. */
-    public static final boolean ENABLED = Startup.neededSites != null;
+    public static final boolean ENABLED = Startup.neededConjuncts != null;
 
-    private static final BitSet NEEDED = Startup.neededSites;
+    private static final BitSet NEEDED = Startup.neededConjuncts;
 
     /** Only the last call of an input has failed, so nothing need be judged before it. */
     public static boolean isInLastCall;

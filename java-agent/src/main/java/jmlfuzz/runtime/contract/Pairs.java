@@ -58,7 +58,7 @@ public final class Pairs {
      */
     public static boolean qualify(Invoker first, Invoker second, int clause, boolean isTrivial) {
         Checks.startAdmission();
-        CALL.open(BatchCodes.NO_SITE, 0, true);
+        CALL.open(BatchCodes.NO_CONJUNCT, 0, true);
         boolean steering = Checks.steering;
         Checks.steering &= !isTrivial;
         Checks.startSpecification();
@@ -78,9 +78,10 @@ public final class Pairs {
         Checks.endCall();
         Checks.steering = steering;
         for (Failure failure : Failures.OF_RUN.subList(earlier, Failures.OF_RUN.size())) {
-            if (failure.kind == FailureKind.CLAUSE_FALSE || failure.kind == FailureKind.CLAUSE_UNDEFINED) {
+            if (failure.kind == FailureKind.CLAUSE_FALSE
+                    || failure.kind == FailureKind.CLAUSE_UNDEFINED) {
                 if (isTrivial) {
-                    Counts.required(failure.site, false);
+                    Counts.required(failure.conjunct, false);
                 }
                 return failure;
             }

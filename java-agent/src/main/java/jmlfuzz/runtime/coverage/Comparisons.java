@@ -3,7 +3,7 @@ package jmlfuzz.runtime.coverage;
 import jmlfuzz.runtime.contract.Checks;
 
 /**
- * Passes the operands of comparisons to an observer: a {@link Trace} or an {@link Approach}. Most
+ * Passes the operands of comparisons to an observer: a {@link Trace} or a {@link NearestRun}. Most
  * runs have no observer, and pay for one {@code if} per comparison.
  *
  * <p>A <em>site</em> identifies a comparison. For a jump in the program it is the counter that
@@ -24,7 +24,7 @@ public final class Comparisons {
 
     private static int watchedSite = 1;
     private static Trace trace;
-    private static Approach approach;
+    private static NearestRun nearestRun;
 
     private Comparisons() {}
 
@@ -34,15 +34,15 @@ public final class Comparisons {
         watchedSite = 0;
     }
 
-    public static void observe(Approach one) {
-        approach = one;
+    public static void observe(NearestRun one) {
+        nearestRun = one;
         siteMask = -1;
         watchedSite = one.goal;
     }
 
     public static void stopObserving() {
         trace = null;
-        approach = null;
+        nearestRun = null;
         siteMask = 0;
         watchedSite = 1;
     }
@@ -55,8 +55,7 @@ public final class Comparisons {
 
     public static void floats(double a, double b, int site) {
         if ((site & siteMask) == watchedSite) {
-            recordNumbers(
-                    Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
+            recordNumbers(Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
         }
     }
 
@@ -137,7 +136,7 @@ public final class Comparisons {
         } else if (trace != null) {
             trace.numbers(a, b, areFloating, site);
         } else {
-            approach.numbers(a, b, areFloating);
+            nearestRun.numbers(a, b, areFloating);
         }
     }
 

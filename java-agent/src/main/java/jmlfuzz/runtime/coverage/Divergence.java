@@ -2,6 +2,7 @@ package jmlfuzz.runtime.coverage;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import jmlfuzz.generated.worker.Reserved;
 import jmlfuzz.runtime.Fields;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.contract.Checks;
@@ -15,9 +16,6 @@ import jmlfuzz.runtime.input.Invoker;
  * information usually takes several such steps.
  */
 public final class Divergence {
-    /** The program's last counters. Rust's {@code DIVERGENCE_COUNTERS} reserves them. */
-    static final int COUNTERS = 256;
-
     private static final int MOST_DEPTH = 4;
     private static final int MOST_VALUES = 64;
 
@@ -49,7 +47,7 @@ public final class Divergence {
         for (int i = 0; i < divergence.differingPaths.size(); i++) {
             hash = extend(hash + divergence.differingPaths.get(i), 1);
         }
-        Probes.hitFromEnd((int) hash & (COUNTERS - 1));
+        Probes.hitFromEnd((int) hash & (Reserved.DIVERGENCE_COUNTERS - 1));
     }
 
     private void compare(Object one, Object other, long path, int depth) {

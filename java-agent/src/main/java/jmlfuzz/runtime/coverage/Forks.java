@@ -1,5 +1,6 @@
 package jmlfuzz.runtime.coverage;
 
+import jmlfuzz.generated.worker.Reserved;
 import jmlfuzz.runtime.Startup;
 
 /**
@@ -7,12 +8,6 @@ import jmlfuzz.runtime.Startup;
  * different directions. That is where the difference between their inputs begins to matter.
  */
 public final class Forks {
-    /**
-     * These counters lie just before those of {@link Divergence}. Rust's {@code
-     * DIVERGENCE_COUNTERS} is the sum of the two.
-     */
-    private static final int COUNTERS = 768;
-
     /** A jump has up to three counters, with consecutive numbers. */
     private static final int WIDEST_JUMP = 3;
 
@@ -32,7 +27,7 @@ public final class Forks {
         for (int i = Probes.touchedCount() - 1; i >= 0; i--) {
             int counter = Probes.touchedCounter(i);
             if (isFork(counter)) {
-                Probes.hitFromEnd(Divergence.COUNTERS + counter % COUNTERS);
+                Probes.hitFromEnd(Reserved.DIVERGENCE_COUNTERS + counter % Reserved.FORK_COUNTERS);
             }
         }
     }

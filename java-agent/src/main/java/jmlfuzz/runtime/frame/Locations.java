@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import jmlfuzz.generated.worker.PlaceKind;
 import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 
@@ -14,7 +15,7 @@ public final class Locations {
     private static final String ALL_FIELDS = "*";
 
     public int applies;
-    public int site;
+    public int conjunct;
 
     /** Set once it has failed, or could not be evaluated. */
     public boolean isSettled;
@@ -32,7 +33,7 @@ public final class Locations {
 
     public void reset(int caseApplies, int clause) {
         applies = caseApplies;
-        site = clause;
+        conjunct = clause;
         isSettled = false;
         lastTest = -1;
         unseen = null;
@@ -67,8 +68,8 @@ public final class Locations {
     }
 
     /** An old location outside these that has changed since an entry of the log; else null. */
-    public String findChange(Watch watch, int firstWrite) {
-        Past past = null;
+    public Change findChange(CallWrites watch, int firstWrite) {
+        HeapAtEntry past = null;
         Set<Object> cleared = null;
         if (Budget.spendOnSpecification((long) (WriteLog.size - firstWrite) * (size + 1) / 8)) {
             throw Abort.INSTANCE;
@@ -81,7 +82,7 @@ public final class Locations {
                     || (isUnseen ? unseen != null : !write.isChanged())) {
                 continue;
             } else if (past == null) {
-                past = new Past(firstWrite);
+                past = new HeapAtEntry(firstWrite);
                 cleared = Collections.newSetFromMap(new IdentityHashMap<>());
             }
             if (isUnseen) {
@@ -94,7 +95,7 @@ public final class Locations {
                             ? cleared.add(write.target)
                             : past.first(write.target, write.field) == write
                                     && !cleared.contains(write.target);
-            String change = isFirst ? change(write, past) : null;
+            Change change = isFirst ? change(write, past) : null;
             if (change != null
                     && !isHeld(write.target, Contents.isContainer(write.target), past)
                     && watch.isOld(write.target)) {
@@ -106,27 +107,27 @@ public final class Locations {
         return null;
     }
 
-    private void noteUnseen(Object target, Watch watch, Past past) {
+    private void noteUnseen(Object target, CallWrites watch, HeapAtEntry past) {
         if (!isHeld(target, true, past) && watch.isOld(target)) {
             String type = target.getClass().getSimpleName();
             unseen = "since a library, whose stores are not seen, is given one ".concat(type);
         }
     }
 
-    private String change(Write write, Past past) {
+    private Change change(Write write, HeapAtEntry past) {
         Object target = write.target;
         if (write.field != null) {
-            return "the field `".concat(write.field.name).concat("`");
+            return new Change(PlaceKind.FIELD, write.field.name, 0);
         } else if (!target.getClass().isArray()) {
             boolean isChanged = past.first(target, null).isChanged();
             return isChanged
-                    ? "the content of one ".concat(target.getClass().getSimpleName())
+                    ? new Change(PlaceKind.CONTENT, target.getClass().getSimpleName(), 0)
                     : null;
         }
         Object before = past.array(target);
         for (int i = 0; i < Array.getLength(target); i++) {
             if (Contents.differsAt(before, target, i) && !covers(target, i, i)) {
-                return "element " + i + " of one " + target.getClass().getSimpleName();
+                return new Change(PlaceKind.ELEMENT, target.getClass().getSimpleName(), i);
             }
         }
         return null;
@@ -173,7 +174,7 @@ public final class Locations {
     }
 
     /** Whether a named field holds this container, or a mapped one leads to this object. */
-    private boolean isHeld(Object target, boolean isContainer, Past past) {
+    private boolean isHeld(Object target, boolean isContainer, HeapAtEntry past) {
         for (Location known : pool.subList(0, size)) {
             if (known.name == null || !(known.isDeep || isContainer)) {
                 continue;

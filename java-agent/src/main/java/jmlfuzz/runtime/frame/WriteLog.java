@@ -9,8 +9,9 @@ import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.coverage.Probes;
 
 /**
- * The stores and allocations of the program, logged for as long as some call has a {@link Watch}.
- * The probes of {@code WriteProbes} call the public methods, before a store or after an allocation.
+ * The stores and allocations of the program, logged for as long as some call has a {@link
+ * CallWrites}. The probes of {@code WriteProbes} call the public methods, before a store or after
+ * an allocation.
  */
 public final class WriteLog {
     private static final int MOST_ENTRIES = 1 << 19;
@@ -30,7 +31,7 @@ public final class WriteLog {
     public static boolean isIncomplete;
 
     /** The watch of the innermost call that has one. While it is null, nothing is logged. */
-    public static Watch innermost;
+    public static CallWrites innermost;
 
     /**
      * The entry at which the latest check started. A copy from before it is of no use to that

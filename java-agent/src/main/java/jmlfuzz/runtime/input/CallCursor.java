@@ -1,12 +1,10 @@
 package jmlfuzz.runtime.input;
 
 import jmlfuzz.generated.Encoding;
+import jmlfuzz.generated.worker.BatchCodes;
 
 /** Steps through the calls of one input, and through the repetitions of each. */
 public final class CallCursor {
-    /** A moment holds the index of a call, above this many bits for the repetition. */
-    private static final int REPETITION_BITS = 16;
-
     private final Decoder decoder;
     private int end;
     private int index;
@@ -101,7 +99,7 @@ public final class CallCursor {
      * A number for the current point in the input, which rises with each call and each repetition.
      */
     public int moment() {
-        return index << REPETITION_BITS | repetition;
+        return index << BatchCodes.REPETITION_BITS | repetition;
     }
 
     /** Whether this is no call, but a value that several places share. */

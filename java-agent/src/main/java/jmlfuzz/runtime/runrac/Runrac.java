@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 import jmlfuzz.generated.worker.BatchCodes;
+import jmlfuzz.generated.worker.Reserved;
 import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Startup;
@@ -18,12 +19,6 @@ import jmlfuzz.runtime.contract.Checks;
  * throws.
  */
 public final class Runrac {
-    /**
-     * {@code main} may call one stub several times. Each of its first calls has distances of its
-     * own for the search to reduce, and any further ones share those of the last.
-     */
-    public static final int STEERED_CALLS = 8;
-
     private static final Map<String, MethodHandle> MAINS = new HashMap<>();
 
     private static ClassLoader jmlLoader;
@@ -79,21 +74,23 @@ public final class Runrac {
         return admits;
     }
 
-    /** What to add to a conjunct's number in the next stub call: see {@link #STEERED_CALLS}. */
-    public static int nextSiteOffset() {
-        return Math.min(calls++, STEERED_CALLS - 1) * conjunctCount;
+    /**
+     * What to add to a conjunct's number in the next stub call: see {@link Reserved#STEERED_CALLS}.
+     */
+    public static int nextConjunctOffset() {
+        return Math.min(calls++, Reserved.STEERED_CALLS - 1) * conjunctCount;
     }
 
-    public static void reject(int site) {
+    public static void reject(int conjunct) {
         rejected = true;
-        rejectedAt = site;
+        rejectedAt = conjunct;
         throw Abort.INSTANCE;
     }
 
     private static boolean evaluate(MethodHandle main, String[] arguments) {
         calls = 0;
         rejected = false;
-        rejectedAt = BatchCodes.NO_SITE;
+        rejectedAt = BatchCodes.NO_CONJUNCT;
         if (Startup.admitsEverything) {
             return true;
         }

@@ -1,0 +1,421 @@
+//! The build: compile, read the JML, learn its types, compile the checks, instrument.
+
+use super::compiler::{Compiler, Instrumented, Job};
+use super::rejection::compile_failure;
+use super::{callables, instrument};
+use crate::contract::backend::{checker, formula};
+use crate::contract::source::jml::{self, Untyped};
+use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
+use crate::error::setup_error;
+use crate::formula::Functions;
+use crate::input::{CallTable, Callable, Dictionary, Rules};
+use crate::java::{Program, SourceFile};
+use crate::jvm::{Jdk, Launcher, jdk_refusal};
+use crate::note::{BuildNote, Note};
+use crate::project::cache::Cache;
+use crate::project::read::inputs::BuildInputs;
+use crate::project::read::modules::Modules;
+use crate::project::read::named_modules::NamedModules;
+use crate::project::read::sources::Sources;
+use crate::project::target::targets::{Targets, Unit};
+use crate::project::{
+    Options, Project, Stubs, read::class_files, read::class_path, read::jml_annotations,
+    read::sources, target::pattern,
+};
+use crate::worker::{CallableSetup, Dependencies, Executable, ModulePath, Reserved, RunracSetup};
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+impl Project {
+    pub fn build(options: &Options) -> Result<Self> {
+        let launcher = Launcher::new(Jdk::find()?)?;
+        options.layout.sources.iter().try_for_each(|path| launcher.jdk().refuse_own(path))?;
+        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder).ok());
+        let cache = cache.unwrap_or_default();
+        let BuildInputs { sources: found, libraries, javac_options, modules } =
+            BuildInputs::gather(options, &launcher, &cache)?;
+        let mut compiler = Compiler::new(&launcher, &cache, &javac_options);
+        let annotations = jml_annotations::supply(&mut compiler, &found.java, launcher.folder())?;
+        let for_javac: Vec<_> = libraries.iter().cloned().chain(annotations).collect();
+        let mut builder = Builder {
+            compiler,
+            launcher: &launcher,
+            options,
+            modules: &modules,
+            libraries: &for_javac,
+            notes: modules.notes(),
+        };
+
+        let mut jars = builder.jars("program");
+        let (program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
+        let module_path = builder.module_path(&program, &jars)?;
+        let mut targets = Targets::select(&program, &contracts, options, &modules)?;
+        let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
+        let callables = callables::setups(&program, &contracts, &targets, options);
+        let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
+        let instrumented = builder.instrument(
+            &program,
+            (&checking, &overflow),
+            &jars,
+            (&targets.callables, &callables),
+        )?;
+        let classes = &instrumented.classes;
+        builder.notes.extend(contract::notes(&contracts, &program));
+        builder.notes.extend(targets.notes(&program));
+        builder.notes.extend(instrument::uninstrumented_notes(&program, &instrumented));
+        let mut constants = instrument::constants(&program, &contracts, classes);
+        let mut step_sites = instrument::step_sites(&program, classes);
+
+        let (mut counters, mut counted) = (instrumented.counters, contracts.counted());
+        let (mut stubs, mut runrac) = (None, None);
+        if let Some(folder) = &options.layout.stubs {
+            let (built, instrumented, jar) = builder.build_stubs(folder, counted, counters)?;
+            constants.extend(instrument::constants(
+                &built.program,
+                &built.contracts,
+                &instrumented.classes,
+            ));
+            step_sites.extend(instrument::step_sites(&built.program, &instrumented.classes));
+            let conjuncts = built.contracts.counted();
+            (counters, counted) =
+                (instrumented.counters, counted + Reserved::STEERED_CALLS * conjuncts);
+            runrac = Some(RunracSetup { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
+            stubs = Some(built);
+        }
+        if targets.units.iter().any(|unit| unit.table.pairing.is_some()) {
+            counters += Reserved::DIVERGENCE_COUNTERS + Reserved::FORK_COUNTERS;
+        }
+        give_dictionaries(&mut targets, &program, &constants, &options.tokens);
+        give_rules(&mut targets, &program, &contracts);
+        options.grammars.iter().try_for_each(|given| targets.give_grammar(&program, given))?;
+        if let Some(shard) = options.shard {
+            targets.keep_to(shard);
+        }
+
+        let notes = builder.notes;
+        let resources = class_path::resources(&options.layout, &program)?;
+        let executable = Executable {
+            jvm_args: [
+                javac_options.options_for_java(!module_path.own.is_empty()),
+                options.jvm_args.clone(),
+            ]
+            .concat(),
+            home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
+            is_guarded: !options.allows_side_effects,
+            checks_contracts: options.checks_contracts,
+            search_time: options.search_time,
+            counters,
+            dependencies: Dependencies::among(&libraries, launcher.folder())?,
+            modules: module_path,
+            failed_tear_down: Mutex::default(),
+            counted_conjuncts: counted,
+            conjuncts: counted - contracts.triggers.len(),
+            max_input_bytes: CallTable::max_bytes_for(options.max_len, options.max_calls),
+            source_classes: instrumented.class_names(),
+            class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
+            checked_jar: jars.checked,
+            plain_jar: jars.plain,
+            callables,
+            runrac,
+            launcher,
+        };
+        Ok(Self {
+            program,
+            contracts,
+            stubs,
+            targets,
+            libraries,
+            executable,
+            notes,
+            checking,
+            step_sites,
+            modules,
+        })
+    }
+}
+
+/// A unit gets the constants of the files that it calls into, and a driver those of all files.
+fn give_dictionaries(
+    targets: &mut Targets,
+    program: &Program,
+    by_file: &[Dictionary],
+    tokens: &[Vec<u8>],
+) {
+    let tokens = Dictionary::of_tokens(tokens);
+    for unit in &mut targets.units {
+        let called =
+            unit.table.callables.iter().map(|callable| program.classes[callable.method.class].file);
+        let files: BTreeSet<_> =
+            if unit.table.is_driver() { (0..by_file.len()).collect() } else { called.collect() };
+        for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
+            unit.dictionary.merge(dictionary);
+        }
+    }
+}
+
+/// Gives each unit the formulas by which its inputs are repaired, and drops the units of two-run
+/// clauses that have turned out to be unchecked.
+fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts) {
+    let mut functions = Functions::new(program);
+    let rules = targets.callables.iter().map(|callable| {
+        let precondition =
+            formula::precondition(contracts, program, &mut functions, callable.method)?;
+        Some(Arc::new(Rules::new(precondition, &callable.operands)))
+    });
+    let rules: Vec<_> = rules.collect();
+    for Unit { table, .. } in targets.units.iter_mut().filter(|unit| !unit.table.is_driver()) {
+        table.rules = table.called().map(|callable| rules[callable.index].clone()).collect();
+    }
+    targets.units.retain_mut(|Unit { table, .. }| {
+        let (subject, Some(pairing)) = (&table.callables[0], &mut table.pairing) else {
+            return true;
+        };
+        let clause = contract::two_run_clauses(contracts, program, subject.method)
+            .swap_remove(pairing.clause);
+        let given =
+            formula::given(contracts, program, &mut functions, subject.method, pairing.clause);
+        pairing.conjunct = clause.first_claim;
+        pairing.given = given.map(|given| {
+            let arguments = &subject.operands[subject.form.has_receiver().into()..];
+            let both = [arguments, arguments].concat();
+            (Arc::new(Rules::new(given, &both)), both)
+        });
+        clause.is_checked
+    });
+}
+
+struct Builder<'a> {
+    compiler: Compiler<'a>,
+    launcher: &'a Launcher,
+    options: &'a Options,
+    modules: &'a Modules,
+    libraries: &'a [String],
+    notes: Vec<Note>,
+}
+
+/// The paths of the jars that a build makes.
+struct Jars {
+    /// The program as javac compiles it.
+    plain: String,
+    /// The classes that have checkers. This jar exists only if `is_woven`.
+    woven: String,
+    is_woven: bool,
+    /// All classes, with checkers and coverage probes.
+    checked: String,
+    /// The generated classes through which workers call the targets.
+    invokers: String,
+}
+
+impl<'a> Builder<'a> {
+    fn named_modules(&self) -> NamedModules<'a> {
+        NamedModules { options: self.options, modules: self.modules }
+    }
+
+    fn module_path(&mut self, program: &Program, jars: &Jars) -> Result<ModulePath> {
+        let class_path = [std::slice::from_ref(&jars.plain), self.libraries].concat();
+        self.named_modules().module_path(program, &mut self.compiler, &class_path, &mut self.notes)
+    }
+
+    fn jars(&self, name: &str) -> Jars {
+        let jar = |kind| {
+            self.launcher.folder().join(format!("{name}-{kind}.jar")).to_string_lossy().into_owned()
+        };
+        Jars {
+            plain: jar("plain"),
+            woven: jar("woven"),
+            is_woven: false,
+            checked: jar("checked"),
+            invokers: jar("invokers"),
+        }
+    }
+
+    fn read_program(
+        &mut self,
+        found: &Sources,
+        jars: &Jars,
+    ) -> Result<(Program, (Contracts, Untyped))> {
+        if self.options.layout.is_compiled {
+            let (compiler, notes) = (&mut self.compiler, &mut self.notes);
+            let program =
+                class_files::read(compiler, self.options, self.libraries, &jars.plain, notes)?;
+            let contracts = jml::ignore(&program);
+            return Ok((program, contracts));
+        }
+        let mut program = self.compile(&found.java, &jars.plain)?;
+        let contracts = self.read_contracts(&mut program, &found.jml, jars, 0)?;
+        Ok((program, contracts))
+    }
+
+    /// Builds the `jml` folder of a JMLKelinci project. The string is the path of its checked jar.
+    fn build_stubs(
+        &mut self,
+        folder: &Path,
+        first_conjunct: ConjunctId,
+        first_counter: usize,
+    ) -> Result<(Stubs, Instrumented, String)> {
+        let (found, mut jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
+        let mut program = self.compile(&found.java, &jars.plain)?;
+        if !program.methods().any(|id| program.method(id).name == "main") {
+            let cause =
+                format!("no class in {} has a main method for runrac to call", folder.display());
+            return Err(setup_error(cause, "add the JMLDriver that calls the stub"));
+        }
+        let (mut contracts, untyped) =
+            self.read_contracts(&mut program, &found.jml, &jars, first_conjunct)?;
+        let checking = self.compile_checks(
+            &program,
+            &mut contracts,
+            untyped,
+            &mut jars,
+            first_counter as u32,
+        )?;
+        if program.methods().any(|id| contracts.is_doubted(&program, id)) {
+            let cause =
+                format!("the preconditions in {} cannot be read or compiled", folder.display());
+            return Err(setup_error(
+                cause,
+                "correct what `jmlfuzz list` says about that folder, or use --checker openjml",
+            ));
+        }
+        let instrumented = self.instrument(&program, (&checking, &[]), &jars, (&[], &[]))?;
+        self.notes.extend(contract::precondition_notes(&contracts, &program));
+        Ok((Stubs { program, contracts }, instrumented, jars.checked))
+    }
+
+    fn instrument(
+        &mut self,
+        program: &Program,
+        (checking, overflow): (&Checking, &[OverflowScope]),
+        jars: &Jars,
+        (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
+    ) -> Result<Instrumented> {
+        let invokers = callables::invokers(program, callables, setups);
+        let plan = instrument::plan(program, checking, overflow, invokers);
+        let mut compiled = vec![jars.plain.clone()];
+        compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
+        self.compiler.instrument((&compiled, self.libraries), (&jars.checked, &jars.invokers), plan)
+    }
+
+    fn read(&self, path: &Path, notes: &mut Vec<Note>) -> Result<SourceFile> {
+        sources::read(path, self.options.encoding.or_else(|| self.modules.encoding_of(path)), notes)
+    }
+
+    /// A pattern such as `Helper*` may mean a file or only the targets in it. The file is left out
+    /// unless the others need it, or a build tool has compiled it: its old classes would be used.
+    fn compile(&mut self, paths: &[PathBuf], jar: &str) -> Result<Program> {
+        if self.options.layout.managed.is_some() {
+            return self.compile_files(&paths.iter().collect::<Vec<_>>(), jar);
+        }
+        let all: Vec<_> = self.options.excludes.iter().collect();
+        let certain: Vec<_> =
+            all.iter().copied().filter(|pattern| pattern::names_files(pattern)).collect();
+        let kept = |patterns: &[&String]| {
+            paths.iter().filter(|path| !sources::is_excluded(path, patterns)).collect::<Vec<_>>()
+        };
+        let (fewest, most) = (kept(&all), kept(&certain));
+        self.compile_files(&fewest, jar).or_else(|error| {
+            if most == fewest {
+                Err(error)
+            } else {
+                self.compile_files(&most, jar).map_err(|_| error)
+            }
+        })
+    }
+
+    fn compile_files(&mut self, paths: &[&PathBuf], jar: &str) -> Result<Program> {
+        if paths.is_empty() {
+            return Err(setup_error("--exclude leaves no source file", "narrow the pattern"));
+        }
+        let (class_path, mut notes) = (self.libraries, Vec::new());
+        let files =
+            paths.iter().map(|path| self.read(path, &mut notes)).collect::<Result<Vec<_>>>()?;
+        let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
+        let job = Job { class_path, files: &files, texts };
+        let mut compiled = self.compiler.compile_original(&job, jar)?;
+        if self.named_modules().would_mend(paths, &compiled.errors) {
+            self.compiler.is_one_module = true;
+            compiled = self.compiler.compile_original(&job, jar)?;
+        }
+        let mut names = compiled.classes.iter().map(|class| &class.binary_name);
+        if let Some(name) = names.find(|name| name.starts_with("java.")) {
+            Err(jdk_refusal(format!("the package of {name}")))
+        } else if compiled.errors.is_empty() {
+            self.notes.extend(notes);
+            Ok(Program::new(files, compiled.classes))
+        } else {
+            Err(compile_failure(&files, &compiled.errors, self.options.layout.managed.as_ref()))
+        }
+    }
+
+    /// The paths are those of `.jml` files, which join the program's files.
+    fn read_contracts(
+        &mut self,
+        program: &mut Program,
+        paths: &[PathBuf],
+        jars: &Jars,
+        first_conjunct: ConjunctId,
+    ) -> Result<(Contracts, Untyped)> {
+        if !self.options.checks_contracts {
+            self.notes.push(Note::new(BuildNote::NoChecker, None));
+            return Ok(jml::ignore(program));
+        }
+        let excludes: Vec<_> = self.options.excludes.iter().collect();
+        let class_path = &[std::slice::from_ref(&jars.plain), self.libraries].concat();
+        let (mut classes, mut unread) = (Vec::new(), Vec::new());
+        for path in paths.iter().filter(|path| !sources::is_excluded(path, &excludes)) {
+            let mut notes = Vec::new();
+            program.files.push(self.read(path, &mut notes)?);
+            self.notes.append(&mut notes);
+            let (files, file) = (&program.files, program.files.len() - 1);
+            let outline = self.compiler.outline(&Job {
+                class_path,
+                files,
+                texts: vec![(file, &files[file].text)],
+            })?;
+            if let Some(error) = outline.errors.first() {
+                let cause = BuildNote::UnreadJmlFile(error.message.clone());
+                let note = Note::new(cause, Some(files[file].at_offset(error.offset)));
+                self.notes.push(Note { mistake: Some(files[file].excerpt(error.offset)), ..note });
+                unread.push(path.file_stem());
+            } else {
+                classes.extend(outline.classes);
+            }
+        }
+        let is_nullable_by_default = self.options.is_nullable_by_default;
+        let options = jml::Options { first_conjunct, is_nullable_by_default };
+        let (mut contracts, untyped) =
+            jml::read(program, &Program::new(Vec::new(), classes), options);
+        let is_unread = |&file: &usize| unread.contains(&program.files[file].path.file_stem());
+        contracts.doubted.extend((0..program.files.len()).filter(is_unread));
+        Ok((contracts, untyped))
+    }
+
+    /// Runs javac on copies of the sources: first to type the JML, and then to compile its checkers.
+    fn compile_checks(
+        &mut self,
+        program: &Program,
+        contracts: &mut Contracts,
+        untyped: Untyped,
+        jars: &mut Jars,
+        first_counter: u32,
+    ) -> Result<Checking> {
+        let own = [jars.plain.clone(), self.launcher.agent_jar().to_string_lossy().into_owned()];
+        let (class_path, files) = (&[&own[..], self.libraries].concat(), &program.files);
+        untyped.elaborate(contracts, program, |copies: &Copies| {
+            let typed = self.compiler.type_expressions(&Job {
+                class_path,
+                files,
+                texts: copies.texts(),
+            })?;
+            Ok((typed.expressions, typed.errors))
+        })?;
+        checker::compile(contracts, program, first_counter, |copies| {
+            let job = Job { class_path, files, texts: copies.texts() };
+            let errors = self.compiler.compile_woven(&job, &jars.woven)?.errors;
+            jars.is_woven = errors.is_empty();
+            Ok(errors)
+        })
+    }
+}

@@ -1,0 +1,309 @@
+//! The JVM that hosts javac and ASM. The agent's `CompilerMain` is the other side.
+
+use super::javac_options::JavacOptions;
+use super::messages::{
+    AssembleModules, CompilerCommand, CopyClasses, DeclaredModule, Instrument, InstrumentationPlan,
+    JavacRequest, SourceText,
+};
+use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
+use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
+use crate::note::build::NotInstrumented;
+use crate::project::cache::{Cache, Digest, Key};
+use crate::project::{StepKind, read::class_path};
+use crate::worker::Constants;
+use anyhow::{Context, Result};
+use bytes::Bytes;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const MAIN_CLASS: &str = "jmlfuzz.compiler.CompilerMain";
+
+/// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
+const JVM_OPTIONS: [&str; 2] = [QUICK_JIT, "-Xss64m"];
+
+#[derive(Deserialize)]
+pub struct Compiled {
+    pub errors: Vec<CompileError>,
+    #[serde(default)]
+    pub classes: Vec<Class>,
+    #[serde(default)]
+    pub expressions: Vec<TypedExpression>,
+}
+
+#[derive(Deserialize)]
+pub struct Copied {
+    /// How many classes were copied. The other fields list those that were not.
+    pub classes: usize,
+    pub of_jdk: Vec<String>,
+    pub too_new: Vec<TooNew>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Deserialize)]
+pub struct TooNew {
+    pub class: String,
+    /// The version of Java that it needs.
+    pub release: u32,
+}
+
+#[derive(Deserialize)]
+pub struct Unreadable {
+    pub entry: String,
+    /// None if the whole jar or folder cannot be read.
+    pub class: Option<String>,
+    pub reason: String,
+}
+
+#[derive(Deserialize)]
+pub struct Instrumented {
+    pub counters: usize,
+    pub classes: Vec<InstrumentedClass>,
+    pub left_alone: Vec<LeftAlone>,
+}
+
+#[derive(Deserialize)]
+pub struct LeftAlone {
+    pub name: String,
+    pub reason: NotInstrumented,
+}
+
+#[derive(Deserialize)]
+pub struct InstrumentedClass {
+    pub name: String,
+    pub constants: Constants,
+    pub step_sites: Vec<StepCounter>,
+    pub uninstrumented: Vec<MethodName>,
+}
+
+#[derive(Deserialize)]
+pub struct StepCounter {
+    pub counter: usize,
+    pub kind: StepKind,
+    pub line: usize,
+}
+
+#[derive(Deserialize)]
+pub struct MethodName {
+    pub name: String,
+    pub descriptor: String,
+}
+
+#[derive(Deserialize)]
+pub struct AssembledModules {
+    /// Those of the program's jars and class folders that are to run as modules.
+    pub precompiled: Vec<String>,
+    #[serde(default)]
+    pub libraries: Vec<String>,
+    /// Why the JVM refuses the modules.
+    pub failure: Option<String>,
+}
+
+/// Texts to compile, each in the place of a source file.
+pub struct Job<'a> {
+    pub class_path: &'a [String],
+    pub files: &'a [SourceFile],
+    pub texts: Vec<(FileId, &'a str)>,
+}
+
+/// The JVM is started only when the cache lacks a reply.
+pub struct Compiler<'a> {
+    launcher: &'a Launcher,
+    cache: &'a Cache,
+    javac_options: &'a JavacOptions,
+    /// Whether javac takes the sources and the class path for one named module.
+    pub is_one_module: bool,
+    /// The part of the cache key that all requests share.
+    key: Key,
+    /// The digests of the class path's entries. The build's own jars are left out, since they change.
+    digests: HashMap<String, Digest>,
+    jvm: Option<Jvm>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(launcher: &'a Launcher, cache: &'a Cache, javac_options: &'a JavacOptions) -> Self {
+        let mut key = cache.key("compiler", launcher.jdk());
+        let lombok = javac_options.lombok.iter().map(Path::new);
+        for file in lombok.chain(javac_options.lombok_settings.iter().map(PathBuf::as_path)) {
+            cache.add_contents(&mut key, file);
+        }
+        Self {
+            launcher,
+            cache,
+            javac_options,
+            is_one_module: false,
+            key,
+            digests: HashMap::new(),
+            jvm: None,
+        }
+    }
+
+    /// Compiles the program as it is into a jar, and lists its classes.
+    pub fn compile_original(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
+        self.compile(CompilerCommand::CompileOriginal, job, Some(jar))
+    }
+
+    /// Lists the classes of a file that need not compile. The errors are those of its syntax.
+    pub fn outline(&mut self, job: &Job<'_>) -> Result<Compiled> {
+        self.compile(CompilerCommand::Outline, job, None)
+    }
+
+    /// Gathers the classes of jars and folders in one jar.
+    pub fn copy_classes(&mut self, entries: &[String], jar: &str) -> Result<Copied> {
+        let copy = CopyClasses { entries: entries.to_vec(), output_jar: self.spell(jar) };
+        self.ask(Request::of(&CompilerCommand::CopyClasses).with(&copy), entries, &[jar])
+    }
+
+    /// Lists the classes in the first jar of a class path.
+    pub fn describe_classes(&mut self, class_path: &[String]) -> Result<Vec<Class>> {
+        // javac does not start without a source.
+        let files = [SourceFile::new("/Nothing.java".into(), "")];
+        let job = Job { class_path, files: &files, texts: vec![(0, "")] };
+        Ok(self.compile(CompilerCommand::DescribeClasses, &job, None)?.classes)
+    }
+
+    pub fn assemble_modules(
+        &mut self,
+        class_path: &[String],
+        declared: &[DeclaredModule],
+        precompiled: &[String],
+    ) -> Result<AssembledModules> {
+        let spelt = |it: &DeclaredModule| DeclaredModule { jar: self.spell(&it.jar), ..it.clone() };
+        let request = Request::of(&CompilerCommand::AssembleModules).with(&AssembleModules {
+            class_path: self.spell_all(class_path),
+            declared: declared.iter().map(spelt).collect(),
+            precompiled: precompiled.to_vec(),
+        });
+        let jars: Vec<_> = declared.iter().map(|module| module.jar.as_str()).collect();
+        self.ask(request, &[class_path, precompiled].concat(), &jars)
+    }
+
+    pub fn release(&self) -> u32 {
+        self.launcher.jdk().release()
+    }
+
+    pub fn type_expressions(&mut self, job: &Job<'_>) -> Result<Compiled> {
+        self.compile(CompilerCommand::TypeExpressions, job, None)
+    }
+
+    pub fn compile_woven(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
+        self.compile(CompilerCommand::CompileWoven, job, Some(jar))
+    }
+
+    /// A class in a later jar replaces that in an earlier one.
+    pub fn instrument(
+        &mut self,
+        (jars, libraries): (&[String], &[String]),
+        (checked_jar, invokers_jar): (&str, &str),
+        plan: InstrumentationPlan,
+    ) -> Result<Instrumented> {
+        let request = Request::of(&CompilerCommand::Instrument).with(&Instrument {
+            jars: self.spell_all(jars),
+            libraries: libraries.to_vec(),
+            checked_jar: self.spell(checked_jar),
+            invokers_jar: self.spell(invokers_jar),
+            plan,
+        });
+        self.ask(request, &[jars, libraries].concat(), &[checked_jar, invokers_jar])
+    }
+
+    fn compile(
+        &mut self,
+        command: CompilerCommand,
+        job: &Job<'_>,
+        output_jar: Option<&str>,
+    ) -> Result<Compiled> {
+        let options = match command {
+            CompilerCommand::CompileOriginal => self.javac_options.options_for_originals(),
+            // With this option javac reads the names of parameters from class files too.
+            CompilerCommand::DescribeClasses => vec!["-parameters".to_owned()],
+            _ => self.javac_options.options_for_copies(),
+        };
+        let source = |&(file, text): &(FileId, &str)| {
+            let path = std::path::absolute(job.files[file].path.with_extension("java"))?;
+            Ok(SourceText { file, path: path.to_string_lossy().into(), text: text.to_owned() })
+        };
+        let request = Request::of(&command).with(&JavacRequest {
+            options,
+            is_one_module: self.is_one_module,
+            processors: self.javac_options.lombok.iter().cloned().collect(),
+            class_path: self.spell_all(job.class_path),
+            sources: job.texts.iter().map(source).collect::<Result<_>>()?,
+            output_jar: output_jar.map(|jar| self.spell(jar)),
+        });
+        self.ask(request, job.class_path, output_jar.as_slice())
+    }
+
+    /// The build's own files are named from the JVM's working folder. So a request is the same in
+    /// every run, and can be cached.
+    fn spell(&self, path: &str) -> String {
+        let own = Path::new(path).strip_prefix(self.launcher.folder());
+        own.map_or_else(|_| path.to_owned(), |name| format!("../{}", name.display()))
+    }
+
+    fn spell_all(&self, paths: &[String]) -> Vec<String> {
+        paths.iter().map(|path| self.spell(path)).collect()
+    }
+
+    /// `read` and `written` must name all the files that the request makes the JVM read and write.
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        mut request: Request,
+        read: &[String],
+        written: &[&str],
+    ) -> Result<T> {
+        let mut key = self.key.clone();
+        key.add(request.framed());
+        for entry in read {
+            key.add(self.digest_of(entry));
+        }
+        let cached = self.cache.get(&key);
+        tracing::debug!(is_cached = cached.is_some(), jars = written.len(), "asking the compiler");
+        let json = if let Some([json, jars @ ..]) = cached.as_deref() {
+            written.iter().zip(jars).try_for_each(|(path, jar)| fs::write(path, jar))?;
+            json.clone()
+        } else {
+            let json = Bytes::from(despite_kills(|| self.ask_jvm(&mut request))?);
+            let jars = written.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
+            let parts = std::iter::once(&json[..]).chain(jars.iter().map(Vec::as_slice));
+            self.cache.put(&key, &parts.collect::<Vec<_>>());
+            json
+        };
+        let mut reader = serde_json::Deserializer::from_slice(&json);
+        // An array type nests as deeply as it has dimensions, up to 255.
+        reader.disable_recursion_limit();
+        T::deserialize(&mut reader).context("cannot read the compiler's reply")
+    }
+
+    fn digest_of(&mut self, entry: &str) -> Digest {
+        let digest = || class_path::digest(Path::new(entry), self.cache);
+        if Path::new(entry).starts_with(self.launcher.folder()) {
+            return digest();
+        }
+        *self.digests.entry(entry.to_owned()).or_insert_with(digest)
+    }
+
+    fn ask_jvm(&mut self, request: &mut Request) -> Result<String> {
+        let options = JVM_OPTIONS.into_iter().chain(serial_collector(&[])).map(str::to_owned);
+        let start = || self.launcher.start(MAIN_CLASS, &options.collect::<Vec<_>>());
+        let mut jvm = self.jvm.take().map_or_else(start, Ok)?;
+        let reply = jvm.ask(request)?.text();
+        self.jvm = Some(jvm);
+        reply
+    }
+}
+
+/// Has the agent compile an empty class.
+pub fn check_compiler(launcher: &Launcher) -> Result<()> {
+    let files = [SourceFile::new("Empty.java".into(), "class Empty {}")];
+    let job = Job { class_path: &[], files: &files, texts: vec![(0, &files[0].text)] };
+    let (cache, javac_options) = (Cache::default(), JavacOptions::default());
+    let jar = launcher.folder().join("empty.jar");
+    let mut compiler = Compiler::new(launcher, &cache, &javac_options);
+    let errors = compiler.compile_woven(&job, &jar.to_string_lossy())?.errors;
+    errors
+        .first()
+        .map_or(Ok(()), |error| Err(anyhow::anyhow!("javac does not work: {}", error.message)))
+}

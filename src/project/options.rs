@@ -1,0 +1,65 @@
+//! The user's choices of what to build, and which of it to fuzz.
+
+use super::{Cache, GrammarFor, Layout, Shard};
+use encoding_rs::Encoding;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const DEFAULT_MAX_LEN: usize = 1024;
+const DEFAULT_MAX_CALLS: usize = 256;
+
+/// What to build, and which of it to fuzz.
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
+pub struct Options {
+    pub layout: Layout,
+    /// The folder of the cache. Without one, everything is built anew.
+    pub cache: Option<PathBuf>,
+    /// False if all JML is to be ignored.
+    pub checks_contracts: bool,
+    /// Whether integer overflow in code is a finding, in classes that do not say.
+    pub checks_overflow: bool,
+    /// Whether references may be null, in classes that do not say.
+    pub is_nullable_by_default: bool,
+    /// Whether generated calls may start processes, use the network and write anywhere.
+    pub allows_side_effects: bool,
+    /// For the mutator, beside the program's own constants.
+    pub tokens: Vec<Vec<u8>>,
+    pub grammars: Vec<GrammarFor>,
+    pub targets: Vec<String>,
+    pub excludes: Vec<String>,
+    pub shard: Option<Shard>,
+    pub class_path: Vec<String>,
+    pub encoding: Option<&'static Encoding>,
+    pub allowed_exceptions: Vec<String>,
+    pub jvm_args: Vec<String>,
+    /// How long the search is to last, if that is known.
+    pub search_time: Option<Duration>,
+    pub max_len: usize,
+    pub max_calls: usize,
+}
+
+impl Options {
+    /// What holds where the user has chosen nothing.
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            cache: Cache::usual_folder(),
+            checks_contracts: true,
+            checks_overflow: false,
+            is_nullable_by_default: false,
+            allows_side_effects: false,
+            tokens: Vec::new(),
+            grammars: Vec::new(),
+            targets: Vec::new(),
+            excludes: Vec::new(),
+            shard: None,
+            class_path: Vec::new(),
+            encoding: None,
+            allowed_exceptions: Vec::new(),
+            jvm_args: Vec::new(),
+            search_time: None,
+            max_len: DEFAULT_MAX_LEN,
+            max_calls: DEFAULT_MAX_CALLS,
+        }
+    }
+}

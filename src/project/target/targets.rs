@@ -1,0 +1,215 @@
+//! Which methods are fuzzed, and the units that they are searched in.
+
+use super::pattern;
+use crate::contract::Contracts;
+use crate::error::setup_error;
+use crate::input::{CallTable, Callable, Dictionary};
+use crate::java::{ClassKind, Location, Method, MethodId, Origin, Program, Shape};
+use crate::jvm::jdk_refusal;
+use crate::note::plan::Obstacle;
+use crate::note::{Note, PlanNote};
+use crate::project::read::modules::Modules;
+use crate::project::{Options, plan, read::sources};
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A method or constructor that the user wants fuzzed.
+pub struct Target {
+    pub method: MethodId,
+    pub name: String,
+    /// The index of its first callable, or why it has none.
+    pub callable: Result<usize, Obstacle>,
+}
+
+/// What is searched with one corpus: a static method of plain values, a class, a two-run clause or
+/// a driver.
+pub struct Unit {
+    /// Plain enough for a folder or a shell.
+    pub name: String,
+    /// Its sync folder within the output folder. That holds one folder for each node.
+    pub folder: PathBuf,
+    pub table: CallTable,
+    pub dictionary: Dictionary,
+    /// Whether the unit only chains methods that also have units of their own, in case they share
+    /// static state.
+    pub only_shares_state: bool,
+}
+
+impl Unit {
+    pub(in crate::project) fn plain_name(name: &str) -> String {
+        name.chars()
+            .take(48)
+            .map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '_' })
+            .collect()
+    }
+}
+
+pub struct Targets {
+    pub all: Vec<Target>,
+    pub callables: Vec<Arc<Callable>>,
+    pub units: Vec<Unit>,
+    pub of_other_shards: Vec<Unit>,
+    /// Whether the user has left some targets out.
+    pub is_narrowed: bool,
+    /// Whether `--pattern` has left out some inputs of a grammar.
+    pub has_pattern: bool,
+    /// The `determines` clauses whose methods may read static state.
+    pub with_static_inputs: BTreeSet<Location>,
+}
+
+impl Targets {
+    pub fn select(
+        program: &Program,
+        contracts: &Contracts,
+        options: &Options,
+        modules: &Modules,
+    ) -> Result<Self> {
+        if let Some(driver) = &options.layout.driver {
+            return Self::of_driver(program, driver, options.max_len);
+        }
+        let named = chosen(program, contracts, options, modules)?;
+        let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
+        let callables = plan.callables.iter().rev();
+        let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
+        let target = |(method, name)| {
+            let obstacle = || plan.obstacles.get(&method).cloned().unwrap_or(Obstacle::Unknown);
+            Target { method, name, callable: first.get(&method).copied().ok_or_else(obstacle) }
+        };
+        Ok(Self {
+            all: named.into_iter().map(target).collect(),
+            callables: plan.callables,
+            units: plan.units,
+            of_other_shards: Vec::new(),
+            has_pattern: false,
+            with_static_inputs: plan.with_static_inputs,
+            is_narrowed: !options.targets.is_empty()
+                || !options.excludes.is_empty()
+                || modules.is_narrowed(),
+        })
+    }
+
+    pub fn has_driver(&self) -> bool {
+        self.units.iter().any(|unit| unit.table.is_driver())
+    }
+
+    pub fn every_unit(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().chain(&self.of_other_shards)
+    }
+
+    pub fn notes<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Note> + 'a {
+        self.all.iter().filter_map(|target| {
+            let obstacle = target.callable.as_ref().err()?.clone();
+            let note = PlanNote::Skipped { target: target.name.clone(), obstacle };
+            Some(Note::new(note, Some(program.location_of(target.method))))
+        })
+    }
+}
+
+fn is_main(method: &Method) -> bool {
+    method.name == "main" && matches!(method.descriptor.as_str(), "([Ljava/lang/String;)V" | "()V")
+}
+
+/// Keeps only a library's public API. Its other methods may rely on their callers, and no contract
+/// tells how. So those are targets only for a pattern that matches nothing public, or if nothing at
+/// all is public.
+fn keep_public_api(program: &Program, named: &mut BTreeMap<MethodId, String>, patterns: &[String]) {
+    let public = || named.iter().filter(|(id, _)| program.is_public_api(**id));
+    if public().next().is_none() {
+        return;
+    }
+    let is_inward = |each: &&String| !public().any(|(_, name)| pattern::matches_method(each, name));
+    let inward: Vec<_> = patterns.iter().filter(is_inward).collect();
+    named.retain(|&id, name| {
+        program.is_public_api(id) || inward.iter().any(|each| pattern::matches_method(each, name))
+    });
+}
+
+/// The non-private methods and constructors that `--target` and `--exclude` choose, with their
+/// names.
+fn chosen(
+    program: &Program,
+    contracts: &Contracts,
+    options: &Options,
+    modules: &Modules,
+) -> Result<BTreeMap<MethodId, String>> {
+    let is_candidate = |&id: &MethodId| {
+        let method = program.method(id);
+        // The body of an enum constant is reached through the enum's method.
+        let in_constant = program
+            .overridden(id)
+            .flatten()
+            .any(|other| program.classes[other.class].kind == ClassKind::Enum);
+        let is_compiled = method.origin == Origin::ClassFile && program.is_nameable(id.class);
+        (method.span.is_some() || is_compiled)
+            && program.has_code(id)
+            && !method.is_private()
+            && !is_main(method)
+            && !in_constant
+    };
+    // An implicit constructor is a target if nothing else would make an object of its class, whose
+    // invariants would then go unchecked.
+    let is_the_only_way_in = |&id: &MethodId| {
+        let (class, method) = (&program.classes[id.class], program.method(id));
+        let mut of_objects =
+            program.methods_of(id.class).filter(|&id| !program.method(id).is_static());
+        method.is_constructor()
+            && !method.is_private()
+            && !class.modifiers.has("abstract")
+            && program.is_nameable(id.class)
+            && contracts.speaks_of_new_objects(id.class)
+            && !of_objects.any(|id| is_candidate(&id))
+    };
+    // A setter that Lombok has added can break an invariant like any other.
+    let may_break_invariants = |&id: &MethodId| {
+        let method = program.method(id);
+        method.origin == Origin::Processor
+            && method.result.shape == Shape::Void
+            && !method.is_private()
+            && contracts.speaks_of_new_objects(id.class)
+    };
+    let all = program
+        .methods()
+        .filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id))
+        .filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
+    let mut named: BTreeMap<_, _> = all.map(|id| (id, program.display_name(id))).collect();
+    if options.layout.is_compiled {
+        keep_public_api(program, &mut named, &options.targets);
+    }
+    if named.is_empty() {
+        let help = "jmlfuzz calls the methods and constructors that are not private, except `main`";
+        return Err(setup_error("the sources hold no method to fuzz", help));
+    }
+    for wanted in &options.targets {
+        if !named.values().any(|name| pattern::matches_method(wanted, name)) {
+            if ["java.", "jdk.", "sun."].iter().any(|start| wanted.starts_with(start)) {
+                return Err(jdk_refusal(format!("--target {wanted}")));
+            }
+            let help = match pattern::nearest(wanted, named.values().map(String::as_str))[..] {
+                [] => "`jmlfuzz list` shows the targets; private methods and `main` are none"
+                    .to_owned(),
+                ref near => format!("did you mean {}?", near.join(" or ")),
+            };
+            return Err(setup_error(format!("--target {wanted} matches no target"), help));
+        }
+    }
+    let any = |patterns: &[String], name: &str| {
+        patterns.iter().any(|pattern| pattern::matches_method(pattern, name))
+    };
+    // In a plain source folder, an excluded file is only compiled because others need it.
+    let keeps_all_files = options.layout.managed.is_some() || options.layout.is_compiled;
+    let files: Vec<_> = options.excludes.iter().filter(|_| keeps_all_files).collect();
+    named.retain(|id, name| {
+        (options.targets.is_empty() || any(&options.targets, name))
+            && !any(&options.excludes, name)
+            && !sources::is_excluded(&program.file_of(id.class).path, &files)
+    });
+    if named.is_empty() {
+        return Err(setup_error(
+            "--exclude leaves no target",
+            "narrow the pattern; `jmlfuzz list` shows the targets",
+        ));
+    }
+    Ok(named)
+}
