@@ -1,6 +1,6 @@
 //! A coverage-guided fuzzer for Java with JML contracts.
 //!
-//! The command line is the interface; see the README. `docs/architecture.md` explains the modules.
+//! The command line is the interface; see the README. `docs/architecture.md` is a map of the modules.
 
 mod campaign;
 mod child;

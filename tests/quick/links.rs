@@ -52,6 +52,23 @@ fn every_relative_link_and_anchor_resolves() {
 }
 
 #[test]
+fn every_source_file_that_a_page_or_a_comment_names_exists() {
+    let mut broken = Vec::new();
+    for file in ["md", "rs", "java"].into_iter().flat_map(files_ending_in) {
+        let text = read(&file);
+        let words = text.split(|letter: char| !letter.is_alphanumeric() && !"/._-".contains(letter));
+        for word in words.map(|word| word.trim_end_matches('.')) {
+            let (path, is_ours) = (Path::new(word), |start| word.starts_with(start));
+            let is_rust = is_ours("src/") && path.extension().is_some_and(|end| end == "rs");
+            if (is_rust || is_ours("java-agent/src/")) && !repository().join(path).exists() {
+                broken.push(format!("{}: {word}", file.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "these files do not exist:\n{}", broken.join("\n"));
+}
+
+#[test]
 fn every_page_that_the_code_names_exists() {
     let mut broken = Vec::new();
     for file in files_ending_in("rs") {
