@@ -33,7 +33,7 @@ mod testing;
 pub use driver::{Driver, Fixtures};
 pub use generate::Generator;
 pub use generate::bytes::fresh_bytes;
-pub use generate::dictionary::{Dictionary, parse_tokens};
+pub use generate::constants::Dictionary;
 pub use java_source::bulk::{Bulk, string_expression};
 pub use java_source::expression::literal;
 pub use java_source::names::{Names, capitalised};

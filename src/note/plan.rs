@@ -33,7 +33,7 @@ pub enum Obstacle {
     #[display("no object can be built for it")]
     NoObject,
     /// The planner left the method out, and recorded no reason.
-    #[display("")]
+    #[display("no way to call it was found")]
     Unknown,
 }
 

@@ -8,13 +8,13 @@ mod caller;
 mod compiler;
 mod diagnostics;
 mod installation;
-mod openjml;
 mod process;
 mod runrac;
+mod verified;
 mod workspace;
 
-pub use openjml::OpenJml;
 pub use runrac::runrac;
+pub use verified::OpenJml;
 
 use crate::error::setup_error;
 use crate::input::Callable;
@@ -109,7 +109,7 @@ impl<'a> Rac<'a> {
         let setup = Setup::new(&workspace, &openjml.runtime_jar, libraries, callers, options);
         let own_launcher = openjml.jdk.clone().map(Launcher::new).transpose()?;
         let mut process = Process::start(own_launcher.as_ref().unwrap_or(launcher), &setup)?;
-        let refusals = process.prepare(workspace.class_names())?;
+        let refusals = process.prepare(&workspace.class_names())?;
 
         let mut notes = diagnostics::unrunnable_clauses(&compilation.output, &workspace.copies);
         notes.extend(diagnostics::refusal_notes(&refusals, &workspace.copies));

@@ -129,8 +129,8 @@ impl Process {
     /// Changes the class files on disk, once for all JVMs. Each caller gets a barrier that can stop
     /// it before its call. Each method that the verifier refuses is disabled, so that the rest of
     /// its class can load.
-    pub fn prepare(&mut self, classes: Vec<String>) -> Result<Vec<Refusal>> {
-        self.0.ask(&mut Request::of(&RacCommand::Prepare).with(&classes))?.json()
+    pub fn prepare(&mut self, classes: &[String]) -> Result<Vec<Refusal>> {
+        self.0.ask(&mut Request::of(&RacCommand::Prepare).with(&classes.to_vec()))?.json()
     }
 
     /// `None` if the JVM is stuck or dead.

@@ -64,7 +64,7 @@ impl Project {
     }
 
     /// The conjunct that a worker names by a number. Those of the stubs follow the program's, once
-    /// for each call that is steered apart.
+    /// for each of the first calls of the stubs' `main`, since those have distances of their own.
     pub fn conjunct(&self, number: ConjunctId) -> Option<ConjunctDescription> {
         let own = self.contracts.counted();
         match &self.stubs {

@@ -11,8 +11,8 @@ const FIRST_TURNS: u64 = 24;
 /// A costly entry gets fewer first turns, so that they take at most this many steps.
 const STEPS_FOR_FIRST_TURNS: u64 = 1 << 20;
 
-/// One choice in this many is a near miss: for `EAGER_CHOICES` after a new conjunct was missed, and
-/// after that.
+/// After a new conjunct has been missed, a near miss is the parent one time in `EAGER_ODDS` for the
+/// next `EAGER_CHOICES` choices, and from then on one time in `WEARY_ODDS`.
 const EAGER_ODDS: u32 = 2;
 const WEARY_ODDS: u32 = 12;
 const EAGER_CHOICES: u32 = 2048;

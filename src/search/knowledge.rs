@@ -79,7 +79,7 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Makes the worker forget the best distances of the near misses, when it is time to.
-    pub fn drift(&mut self, worker: &mut Worker<'_>) {
+    pub fn forget_best_distances_if_due(&mut self, worker: &mut Worker<'_>) {
         let period = if self.corpus.valid().len() < self.unit.table.subjects {
             DRIFT_WHEN_STARVED
         } else {

@@ -4,8 +4,8 @@
 //! [`pace`] chooses the style and size of a batch, [`fill`] makes its inputs, and [`knowledge`]
 //! keeps what the runs have shown: the [`corpus`], the [`goals`] to climb and the [`vocabulary`].
 //!
-//! Invariant: no choice depends on a clock, so on one worker a seed repeats a run. Several workers
-//! each have a search of their own, and share only the [`board`].
+//! Invariant: no choice here depends on a clock, so with `--runs` and one worker a seed repeats a
+//! run. Several workers each have a search of their own, and share only the [`board`].
 
 mod board;
 mod corpus;
@@ -31,8 +31,8 @@ use pace::{Pace, Style};
 use std::collections::VecDeque;
 use std::time::Instant;
 
-/// A unit that only chains static methods gets this many times less effort, as long as they have
-/// not written their state.
+/// A unit that only chains static methods is charged this many times its effort, and so is
+/// scheduled less, as long as those methods have not written their state.
 const FUTILE_FACTOR: u64 = 32;
 
 pub struct Search<'a> {
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
         stop_at: Option<Instant>,
     ) -> Result<Yield> {
         let (table, style) = (&self.unit.table, self.pace.style());
-        self.knowledge.drift(worker);
+        self.knowledge.forget_best_distances_if_due(worker);
         self.knowledge.vocabulary.widen(self.unit, worker.dependencies());
         let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
         let unchanged = self.start_batch(batch, size, budget);

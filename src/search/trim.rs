@@ -66,7 +66,7 @@ struct StillCovers<'a, 'w> {
 }
 
 impl Oracle for StillCovers<'_, '_> {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         let differing: Vec<_>;
         let candidates = if self.keeps_difference {
             differing = candidates.iter().filter(|it| it.has_difference()).cloned().collect();

@@ -24,7 +24,7 @@ pub enum Variant {
     Plain,
     /// The plain program on a stack as large as the checked program's. It reports each exception
     /// that leaves a call.
-    Unchecked(Strings),
+    PlainReporting(Strings),
     /// The plain program on a stack of 1 GiB, which tells deep recursion from endless recursion.
     Deep,
     /// The plain program, which waits for a debugger at this port.
@@ -45,18 +45,18 @@ impl Variant {
 
     /// Whether its run decides if the checks themselves have caused a failure.
     pub(super) fn confirms(self) -> bool {
-        matches!(self, Self::Muted(_) | Self::Unchecked(_))
+        matches!(self, Self::Muted(_) | Self::PlainReporting(_))
     }
 
     pub(super) fn interns_strings(self) -> bool {
         use Strings::Literals;
-        use Variant::{Explaining, ExplainingApart, Muted, Unchecked};
+        use Variant::{Explaining, ExplainingApart, Muted, PlainReporting};
         matches!(
             self,
             Explaining(Literals)
                 | ExplainingApart(Literals)
                 | Muted(Literals)
-                | Unchecked(Literals)
+                | PlainReporting(Literals)
         )
     }
 
@@ -65,12 +65,16 @@ impl Variant {
         matches!(self, Self::Checked | Self::Unguided | Self::CountingBranches)
     }
 
-    /// Whether the system class loader loads the program, as it does under plain Java. The variants
-    /// that confirm findings do that, so that no finding comes from our own loader.
+    /// Whether the system class loader loads the program, as it does under plain Java. A failure
+    /// must show in one of these variants, so that no finding comes from our own loader.
     pub(super) fn uses_system_loader(self) -> bool {
         matches!(
             self,
-            Self::Explaining(_) | Self::Unchecked(_) | Self::Plain | Self::Deep | Self::Debugged(_)
+            Self::Explaining(_)
+                | Self::PlainReporting(_)
+                | Self::Plain
+                | Self::Deep
+                | Self::Debugged(_)
         )
     }
 

@@ -56,7 +56,8 @@ fn every_source_file_that_a_page_or_a_comment_names_exists() {
     let mut broken = Vec::new();
     for file in ["md", "rs", "java"].into_iter().flat_map(files_ending_in) {
         let text = read(&file);
-        let words = text.split(|letter: char| !letter.is_alphanumeric() && !"/._-".contains(letter));
+        let words =
+            text.split(|letter: char| !letter.is_alphanumeric() && !"/._-".contains(letter));
         for word in words.map(|word| word.trim_end_matches('.')) {
             let (path, is_ours) = (Path::new(word), |start| word.starts_with(start));
             let is_rust = is_ours("src/") && path.extension().is_some_and(|end| end == "rs");
@@ -66,6 +67,17 @@ fn every_source_file_that_a_page_or_a_comment_names_exists() {
         }
     }
     assert!(broken.is_empty(), "these files do not exist:\n{}", broken.join("\n"));
+}
+
+#[test]
+fn no_generated_class_outlives_its_definition() {
+    for file in files_ending_in("java") {
+        let java = read(&file);
+        let Some(rest) = java.strip_prefix("// Generated from ") else { continue };
+        let definition = read(rest.split_once(". Edit").unwrap().0);
+        let class = file.file_stem().unwrap().to_str().unwrap();
+        assert!(definition.contains(class), "delete {}", file.display());
+    }
 }
 
 #[test]

@@ -5,11 +5,11 @@
 
 mod bind;
 pub mod bytes;
-pub mod dictionary;
+pub mod constants;
 mod scalars;
 
 pub use bind::{bind, simplest_input};
-pub use dictionary::Dictionary;
+pub use constants::Dictionary;
 
 use super::model::scalar::{from_float, from_integer};
 use super::model::{Call, CallTable, Input, Kind, Pool, Schema, SentenceAt, UNBOUND, Value};

@@ -43,7 +43,8 @@ pub fn trim_bytes(input: &Input, oracle: &mut impl Oracle) -> Result<Input> {
         size = size.div_ceil(2);
         for start in (0..bytes.len()).step_by(size).rev() {
             let rest = [&bytes[..start], bytes.get(start + size..).unwrap_or_default()].concat();
-            if oracle.has_patience() && oracle.first_failing(&[Input::of_bytes(&rest)])?.is_some() {
+            if oracle.has_patience() && oracle.first_accepted(&[Input::of_bytes(&rest)])?.is_some()
+            {
                 bytes = rest;
             }
         }

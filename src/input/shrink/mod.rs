@@ -28,8 +28,8 @@ const AT_ONCE: usize = 64;
 
 /// Knows which inputs still do what matters: fail in the same way, or cover the same.
 pub trait Oracle {
-    /// The first of some candidates that does, without its invalid calls.
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>>;
+    /// The first candidate that still fails alike or covers the same, without its invalid calls.
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>>;
 
     /// False once the time or the work for shrinking is used up.
     fn has_patience(&self) -> bool;
@@ -109,7 +109,7 @@ impl<'a> Shrinker<'a> {
             let group: Vec<_> = simpler.take(AT_ONCE).collect();
             if group.is_empty() {
                 break;
-            } else if let Some(found) = self.oracle.first_failing(&group)? {
+            } else if let Some(found) = self.oracle.first_accepted(&group)? {
                 self.adopt(found);
                 return Ok(true);
             }

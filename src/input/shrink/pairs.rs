@@ -135,7 +135,7 @@ pub fn flatten_both_sides(shrinker: &mut Shrinker<'_>) -> Result<()> {
     let apart = Input::of_sides(sides);
     if apart.calls.len() > shrinker.best.calls.len()
         && shrinker.table.is_whole_pair(&apart)
-        && let Some(found) = shrinker.oracle.first_failing(&[apart])?
+        && let Some(found) = shrinker.oracle.first_accepted(&[apart])?
     {
         shrinker.adopt(found);
     }
@@ -176,7 +176,7 @@ pub fn narrow_gaps(shrinker: &mut Shrinker<'_>) -> Result<()> {
         for candidate in &mut candidates {
             table.unpair_if_broken(candidate);
         }
-        match shrinker.oracle.first_failing(&candidates)? {
+        match shrinker.oracle.first_accepted(&candidates)? {
             Some(nearer) => shrinker.best = nearer,
             None => position += 1,
         }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 struct Scripted<F>(F);
 
 impl<F: Fn(&Input) -> bool> Oracle for Scripted<F> {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         Ok(candidates.iter().find(|candidate| self.0(candidate)).cloned())
     }
 
@@ -291,7 +291,7 @@ impl SortedSearch {
 }
 
 impl Oracle for SortedSearch {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         Ok(candidates.iter().find(|candidate| Self::fails(candidate)).cloned())
     }
 
@@ -304,7 +304,7 @@ impl Oracle for SortedSearch {
 struct FifthCall;
 
 impl Oracle for FifthCall {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         let fails = |input: &&Input| {
             (0..input.calls.len()).any(|object| {
                 let is_on_it =
@@ -327,7 +327,7 @@ proptest! {
     fn a_sequence_shrinks_to_one_object_and_a_loop(seed: u64) {
         let table = table(&[(Form::Instance, "int"), (Form::Constructor, "long"), (Form::Constructor, "A"), (Form::Static, "A[] int[]")], false);
         let mut inputs = (0..).map(|attempt| mutated(&table, seed.wrapping_add(attempt)));
-        let failing = inputs.find_map(|input| FifthCall.first_failing(&[input]).unwrap()).unwrap();
+        let failing = inputs.find_map(|input| FifthCall.first_accepted(&[input]).unwrap()).unwrap();
         let shrunk = shrink(&table, failing, &mut FifthCall).unwrap();
         prop_assert_eq!(table.printer().to_java(&shrunk, Strings::Literals), ["A a = new A(0L);", "for (int i = 0; i < 5; i++) {", "    a.f(0);", "}"]);
     }

@@ -7,9 +7,9 @@ use crate::input::model::{CallTable, Input, walk};
 use crate::java::Primitive;
 use anyhow::Result;
 
-/// Two is left out, since its double is its square.
+/// There is no 2, since `2 + 2 == 2 * 2` would hide a wrong operator.
 const PRIMES: [i64; 16] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59];
-/// Each is about twice the one before, so that a balance can hold what is taken from it.
+/// Each is about twice the one before, so that subtracting a smaller one leaves a positive number.
 const LARGE_PRIMES: [i64; 6] = [223, 457, 937, 1879, 3761, 7523];
 
 /// Only this many scalars are varied one by one, and this many bytes of a driver.
@@ -25,7 +25,7 @@ const EXPONENT_OF_TWO: i64 = 0x40;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
     Small,
-    /// Hundreds and thousands where they do, and else small numbers.
+    /// Large primes where the oracle accepts them, and else small ones.
     Large,
 }
 
@@ -38,7 +38,7 @@ pub fn vary(
 ) -> Result<Input> {
     let mut take = |input: &mut Input, candidates: Vec<Input>| {
         if oracle.has_patience()
-            && let Some(found) = oracle.first_failing(&candidates)?
+            && let Some(found) = oracle.first_accepted(&candidates)?
         {
             *input = found;
         }
@@ -91,7 +91,7 @@ pub fn vary_bytes(
         let candidates: Vec<_> = candidates.into_iter().map(|(_, candidate)| candidate).collect();
         if !oracle.has_patience() {
             break;
-        } else if let Some(found) = oracle.first_failing(&candidates)? {
+        } else if let Some(found) = oracle.first_accepted(&candidates)? {
             (text, input, changed) = (written(&found)?, found, changed + 1);
         }
     }
@@ -166,7 +166,7 @@ fn alternatives(table: &CallTable, input: &Input, position: usize, large: &[i64]
         (b'a'..=b'z').map(i64::from).collect()
     } else {
         let sign = if value < 0 { -1 } else { 1 };
-        // Falling, since a dividend and a stock tend to come first.
+        // Largest first, since the first argument is often the one that is divided or subtracted from.
         large.iter().rev().chain(&PRIMES).chain(&[2]).map(|prime| sign * prime).collect()
     };
     let unused = || others.iter().filter(|&&other| !numbers.contains(&Some((is_char, other))));

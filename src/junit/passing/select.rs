@@ -118,7 +118,7 @@ struct Keeper<'k, 'w> {
 }
 
 impl Oracle for Keeper<'_, '_> {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         let Self { table, like, owned, .. } = *self;
         let last = |run: &Run| last_callable(table, &run.input).index;
         let (found, steps) = self.checks.find(table, candidates, |run| {

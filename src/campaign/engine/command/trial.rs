@@ -72,7 +72,7 @@ impl<'a> Trial<'a> {
 }
 
 impl Oracle for Trial<'_> {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         for candidate in candidates {
             if Oracle::has_patience(self) && self.outcome(candidate)? == SampleOutcome::Same {
                 return Ok(Some(candidate.clone()));

@@ -1,7 +1,7 @@
 //! Which unit a lane searches next, and when no unit is worth more search.
 //!
 //! The currency is *effort*: steps of the program, about a nanosecond each. Unlike time it is the same
-//! on every machine, so a seed repeats a run.
+//! on every machine, so with `--runs` and one worker a seed repeats a run.
 
 use crate::campaign::Settings;
 use crate::java::MethodId;
@@ -47,10 +47,11 @@ enum Until {
 /// One unit in the schedule. It has a search for each lane that has ever worked on it at once.
 pub struct Slot<'a> {
     /// A search that never runs, from which the others are forked.
-    stem: Search<'a>,
+    prototype: Search<'a>,
     /// The searches that no lane holds.
     pub idle: Vec<Search<'a>>,
-    held: u32,
+    /// How many lanes are searching the unit now.
+    lanes_at_work: u32,
     /// The lane whose JVM has compiled the unit's code.
     home: usize,
     pub tally: Tally,
@@ -75,12 +76,19 @@ pub struct Tally {
 
 impl<'a> Slot<'a> {
     pub fn new(mut search: Search<'a>) -> Self {
-        let (stem, tally) = (search.fork(), Tally::default());
-        Self { stem, idle: vec![search], held: 0, home: 0, tally, chores_done_at: None }
+        let (prototype, tally) = (search.fork(), Tally::default());
+        Self {
+            prototype,
+            idle: vec![search],
+            lanes_at_work: 0,
+            home: 0,
+            tally,
+            chores_done_at: None,
+        }
     }
 
     pub fn unit(&self) -> &'a Unit {
-        self.stem.unit
+        self.prototype.unit
     }
 
     pub fn has_waiting_inputs(&self) -> bool {
@@ -94,13 +102,14 @@ impl<'a> Slot<'a> {
     /// that has stopped, and 16 times that of one that stopped long ago. Another lane's unit must be
     /// well behind, since this lane's JIT would have to compile its code anew.
     fn priority(&self, lane: usize) -> (bool, u64) {
-        let Tally { runs, effort, effort_since_progress: idle, .. } = self.tally;
-        let stale = idle.saturating_sub((4 * (effort - idle)).max(QUIET_EFFORT));
-        let promised = u64::from(self.held) * LONGEST_TURN;
+        let Tally { runs, effort, effort_since_progress: fruitless, .. } = self.tally;
+        let stale = fruitless.saturating_sub((4 * (effort - fruitless)).max(QUIET_EFFORT));
+        let promised = u64::from(self.lanes_at_work) * LONGEST_TURN;
         let share = if self.unit().table.pairing.is_some() { PAIRS_FACTOR } else { 1 };
-        let had = (effort + promised + 3 * idle + 12 * stale) / share;
-        let handicap = if lane == self.home { 0 } else { had / 2 + 3 * LONGEST_TURN };
-        (runs >= self.unit().table.subjects as u64, had + handicap)
+        // Fruitless effort counts 1 + 3 times, and the stale part of it 1 + 3 + 12 times.
+        let charged = (effort + promised + 3 * fruitless + 12 * stale) / share;
+        let handicap = if lane == self.home { 0 } else { charged / 2 + 3 * LONGEST_TURN };
+        (runs >= self.unit().table.subjects as u64, charged + handicap)
     }
 
     fn is_dry(&self, units: usize) -> bool {
@@ -114,7 +123,7 @@ impl<'a> Slot<'a> {
 
     fn has_room(&self) -> bool {
         !self.idle.is_empty()
-            || (self.tally.is_seeded && self.tally.time >= self.held * TIME_PER_WORKER)
+            || (self.tally.is_seeded && self.tally.time >= self.lanes_at_work * TIME_PER_WORKER)
     }
 }
 
@@ -140,7 +149,7 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    /// Units that are neighbours share code, so each lane starts with a run of them.
+    /// Units that are neighbours share code, so each lane starts with a block of adjacent units.
     pub fn new(mut slots: Vec<Slot<'a>>, settings: &Settings) -> Self {
         let units = slots.len();
         for (index, slot) in slots.iter_mut().enumerate() {
@@ -160,21 +169,21 @@ impl<'a> Schedule<'a> {
         };
         let worthwhile = self.slots.iter().enumerate().filter(|(_, slot)| is_worthwhile(slot));
         let Some((index, _)) = worthwhile.min_by_key(|(_, slot)| slot.priority(lane)) else {
-            let is_busy = self.slots.iter().any(|slot| slot.held > 0);
+            let is_busy = self.slots.iter().any(|slot| slot.lanes_at_work > 0);
             return if is_busy { Offer::Later } else { Offer::Done };
         };
         let slot = &mut self.slots[index];
         let (unit, Tally { runs, effort, .. }) = (&slot.unit().name, &slot.tally);
         // A turn is some milliseconds, so only a unit's first turn in a lane is worth `debug`.
-        if slot.chores_done_at.is_none() || (slot.held == 0 && slot.home != lane) {
+        if slot.chores_done_at.is_none() || (slot.lanes_at_work == 0 && slot.home != lane) {
             debug!(lane, unit, runs, effort, "a unit is scheduled in a new lane");
         } else {
             trace!(lane, unit, runs, effort, "a unit is scheduled");
         }
-        if slot.held == 0 {
+        if slot.lanes_at_work == 0 {
             slot.home = lane;
         }
-        slot.held += 1;
+        slot.lanes_at_work += 1;
         slot.idle.sort_by_key(Search::has_waiting_inputs);
         let period = CHORES_PERIOD + CHORES_PERIOD_PER_UNIT * units as u32;
         let has_chores = slot.chores_done_at.is_none_or(|at| at.elapsed() >= period);
@@ -183,7 +192,7 @@ impl<'a> Schedule<'a> {
         }
         Offer::Turn(Box::new(Turn {
             slot: index,
-            search: slot.idle.pop().unwrap_or_else(|| slot.stem.fork()),
+            search: slot.idle.pop().unwrap_or_else(|| slot.prototype.fork()),
             length: slot.tally.effort.clamp(1, LONGEST_TURN),
             has_chores,
         }))
@@ -191,7 +200,7 @@ impl<'a> Schedule<'a> {
 
     pub fn give_back(&mut self, turn: Turn<'a>) {
         let slot = &mut self.slots[turn.slot];
-        slot.held -= 1;
+        slot.lanes_at_work -= 1;
         slot.idle.push(turn.search);
     }
 }

@@ -59,7 +59,7 @@ impl<R> StillCrashes<R> {
 }
 
 impl<R: FnMut(&Input) -> Option<Run>> Oracle for StillCrashes<R> {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         for candidate in candidates {
             match (self.run)(candidate) {
                 Some(run) if self.is_same_crash(&run) => return Ok(Some(candidate.clone())),

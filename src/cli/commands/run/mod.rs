@@ -1,6 +1,7 @@
 //! `jmlfuzz run`
 
-mod dictionaries;
+mod dictionary_files;
+mod dictionary_syntax;
 mod inputs;
 mod node;
 
@@ -162,7 +163,7 @@ fn fuzz_sources(
     RunningNode::check_claim(&arguments.outcome.output, &identity.node)?;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
     (options.tokens, options.shard) =
-        (dictionaries::read_tokens(&arguments.dictionary, live)?, role.shard);
+        (dictionary_files::read_tokens(&arguments.dictionary, live)?, role.shard);
     // The JIT is tuned to the length of the search. A run of a small method takes about a microsecond.
     options.search_time = arguments.time.or(arguments.runs.map(Duration::from_micros));
     arguments.program.make_room(&mut options, &seeds);
@@ -216,7 +217,10 @@ fn fuzz_servers(arguments: &Arguments, role: &Role, live: &mut Live<'_>) -> Resu
     let servers = Servers {
         addresses: arguments.connect.clone(),
         max_len: arguments.program.max_bytes(&seeds),
-        dictionary: Dictionary::of_tokens(&dictionaries::read_tokens(&arguments.dictionary, live)?),
+        dictionary: Dictionary::of_tokens(&dictionary_files::read_tokens(
+            &arguments.dictionary,
+            live,
+        )?),
     };
     let settings =
         Settings { workers: servers.addresses.len(), ..arguments.settings(role, seeds)? };

@@ -73,7 +73,7 @@ struct InFreshJvms<'a> {
 }
 
 impl Oracle for InFreshJvms<'_> {
-    fn first_failing(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>> {
         for candidate in candidates {
             if !self.has_patience() {
                 break;

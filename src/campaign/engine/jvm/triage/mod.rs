@@ -142,7 +142,7 @@ impl<'a, 'l> Triage<'a, 'l> {
         lock(&self.docket).notes()
     }
 
-    /// One for each finding, in the ledger's order if there is only one lane.
+    /// The witness of each finding, by the finding's id.
     pub fn witnesses(&self) -> HashMap<String, (&'a Unit, Witness)> {
         lock(&self.witnesses).clone()
     }

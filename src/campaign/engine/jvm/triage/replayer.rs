@@ -182,7 +182,7 @@ struct StillFails<'a, 'w> {
 }
 
 impl Oracle for StillFails<'_, '_> {
-    fn first_failing(&mut self, mut candidates: &[Input]) -> Result<Option<Input>> {
+    fn first_accepted(&mut self, mut candidates: &[Input]) -> Result<Option<Input>> {
         let (at_once, overhead) =
             if self.mode == Mode::Afresh { (1, STEPS_PER_LOADING) } else { (usize::MAX, 0) };
         while !candidates.is_empty() && self.has_patience() {

@@ -26,7 +26,7 @@ pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness) -> Result<bool> {
         (class, &location, &detail) == (wanted.class, &wanted.location, &wanted.detail)
     };
     if failure.kind == FailureKind::Exception {
-        let plain = run(Variant::Unchecked(seen.strings), Vec::new())?;
+        let plain = run(Variant::PlainReporting(seen.strings), Vec::new())?;
         if plain.failures.iter().any(is_it) {
             return Ok(true);
         } else if !may_be_caught_inside(seen, &plain) {

@@ -1,7 +1,7 @@
-//! The dictionaries that a run is given, read as AFL++ reads them.
+//! Finds and reads the files and folders that `-x` names, and warns of their faults.
 
+use super::dictionary_syntax::parse_tokens;
 use crate::error::setup_error;
-use crate::input::parse_tokens;
 use crate::report::{Live, print_warning};
 use crate::store::visible_entries;
 use crate::user_file;
