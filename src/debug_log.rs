@@ -11,7 +11,7 @@ use tracing_subscriber::fmt::time::Uptime;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
-const VARIABLE: &str = "JMLFUZZ_LOG";
+pub const VARIABLE: &str = "JMLFUZZ_LOG";
 
 /// Starts the log, if the environment asks for it.
 pub fn start() -> Result<()> {

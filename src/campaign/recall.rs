@@ -42,6 +42,7 @@ pub enum Successor {
 
 pub struct Recall<'a> {
     ledger: &'a Ledger<'a>,
+    count: usize,
     waiting: Mutex<Vec<OpenFinding>>,
     replayed: Mutex<Vec<(OpenFinding, Replay)>>,
 }
@@ -64,7 +65,7 @@ impl<'a> Recall<'a> {
         waiting.sort_by(|a, b| a.record.id.cmp(&b.record.id));
         waiting.dedup_by(|a, b| a.record.id == b.record.id);
         waiting.reverse();
-        Self { ledger, waiting: waiting.into(), replayed: Mutex::default() }
+        Self { ledger, count: waiting.len(), waiting: waiting.into(), replayed: Mutex::default() }
     }
 
     /// Has an engine replay one finding. False if none was left.
@@ -92,6 +93,11 @@ impl<'a> Recall<'a> {
         }
         lock(&self.replayed).push((earlier, replay));
         Ok(true)
+    }
+
+    /// Whether each earlier finding has been replayed to its end.
+    pub fn is_over(&self) -> bool {
+        lock(&self.replayed).len() == self.count
     }
 
     /// Call this once triage is over. After a run that was cut short, `is_whole` is false, and no

@@ -67,7 +67,7 @@ impl<'a> Campaign<'a> {
         })
     }
 
-    fn run_lane(&self, engine: &impl Engine, recall: &Recall<'_>, number: usize) -> Result<()> {
+    fn run_lane<E: Engine>(&self, engine: &E, recall: &Recall<'_>, number: usize) -> Result<()> {
         let meter = Meter::new(self, engine.quiet_limit());
         let mut lane = engine.open_lane(number, &meter)?;
         // Earlier findings come first, and count against neither `--time` nor `--runs`.
@@ -75,6 +75,9 @@ impl<'a> Campaign<'a> {
             && lane.can_replay()
             && recall.replay_next(|earlier| lane.replay(earlier))?
         {}
+        while E::RECALLS_BEFORE_ANY_SEARCH && !recall.is_over() && self.cut_short().is_none() {
+            thread::sleep(PAUSE_WITHOUT_WORK);
+        }
         let reason = loop {
             if let Some(reason) = meter.stop_reason() {
                 break reason;

@@ -103,6 +103,7 @@ impl BuildNote {
             Self::OpenJmlClause { reason, .. } => {
                 Some(format!("OpenJML cannot run this ({reason})"))
             }
+            Self::UnreadJmlFile(_) => Some("the file is not read".to_owned()),
             _ => None,
         }
     }

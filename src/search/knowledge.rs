@@ -219,8 +219,9 @@ impl<'a> Knowledge<'a> {
     /// such input is run again with a full budget.
     fn failing(&mut self, input: Input, outcome: Outcome, budget: Budget) -> Option<Failing> {
         let Outcome { index, made, mut failures, .. } = outcome;
-        if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.is_exhaustion()) {
-            failures.retain(|failure| !failure.kind.is_exhaustion());
+        if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.needs_more_steps())
+        {
+            failures.retain(|failure| !failure.kind.needs_more_steps());
             let table = &self.unit.table;
             if self
                 .cut_short

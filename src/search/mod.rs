@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
             .outcomes
             .iter()
             .flat_map(|outcome| &outcome.failures)
-            .any(|failure| failure.kind.is_exhaustion());
+            .any(|failure| failure.kind.needs_more_steps());
         let is_costly = is_exhausted || Pace::is_costly(result.steps, executed);
         let is_futile = self.unit.only_shares_state && !result.has_state;
         let nearest = result.nearest.map(|(at, gap)| (batch.input(table, at), gap));

@@ -147,7 +147,7 @@ impl FailureKind {
     }
 
     /// Whether a larger budget might have avoided it.
-    pub fn is_exhaustion(self) -> bool {
+    pub fn needs_more_steps(self) -> bool {
         matches!(self, Self::OutOfSteps | Self::ClauseCut)
     }
 }

@@ -50,7 +50,7 @@ impl BatchResult {
         self.outcomes.iter().position(|outcome| {
             let mut kinds = outcome.failures.iter().map(|failure| failure.kind);
             Some(outcome.index) == index
-                && kinds.any(|kind| kind.is_overrun() || kind.is_exhaustion())
+                && kinds.any(|kind| kind.is_overrun() || kind.needs_more_steps())
         })
     }
 

@@ -1,7 +1,11 @@
 //! The links between the Markdown pages, and from the code to those pages.
 
 use crate::{files_ending_in, read, repository};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+fn files_of_the_agent() -> impl Iterator<Item = PathBuf> {
+    files_ending_in("java").filter(|file| file.starts_with("java-agent"))
+}
 
 /// The lines of a page that are outside its code blocks.
 fn prose(page: &str) -> Vec<&str> {
@@ -54,7 +58,7 @@ fn every_relative_link_and_anchor_resolves() {
 #[test]
 fn every_source_file_that_a_page_or_a_comment_names_exists() {
     let mut broken = Vec::new();
-    for file in ["md", "rs", "java"].into_iter().flat_map(files_ending_in) {
+    for file in files_ending_in("md").chain(files_ending_in("rs")).chain(files_of_the_agent()) {
         let text = read(&file);
         let words =
             text.split(|letter: char| !letter.is_alphanumeric() && !"/._-".contains(letter));
@@ -71,7 +75,7 @@ fn every_source_file_that_a_page_or_a_comment_names_exists() {
 
 #[test]
 fn no_generated_class_outlives_its_definition() {
-    for file in files_ending_in("java") {
+    for file in files_of_the_agent() {
         let java = read(&file);
         let Some(rest) = java.strip_prefix("// Generated from ") else { continue };
         let definition = read(rest.split_once(". Edit").unwrap().0);

@@ -40,7 +40,7 @@ fn imports_point_down_the_table_of_modules() {
     assert!(faults.is_empty(), "against docs/architecture.md:\n{}", faults.join("\n"));
 }
 
-/// The top-level module of a file: `input` for `src/input/model.rs`. The crate roots have none.
+/// The top-level module of a file: `input` for `src/input/driver.rs`. The crate roots have none.
 fn module_of(file: &Path) -> Option<&str> {
     let name = file.iter().nth(1)?.to_str()?.trim_end_matches(".rs");
     (name != "lib" && name != "main").then_some(name)

@@ -24,6 +24,10 @@ use std::sync::Arc;
 
 /// The part of an engine that all its lanes share.
 pub trait Engine: Sync {
+    /// True if the first input that shows a failure decides the finding's id. No lane may then search
+    /// before the earlier findings have been replayed, or one of them might get a new id.
+    const RECALLS_BEFORE_ANY_SEARCH: bool = false;
+
     fn lanes(&self) -> usize;
 
     /// None for an engine that tells by itself when more search is futile.

@@ -40,6 +40,8 @@ fn explain_quietly(id: &str, output: &Path) -> Result<()> {
     }
     let mut explain = Command::new(std::env::current_exe().context("cannot find jmlfuzz itself")?);
     explain.args(["explain", id, "-o"]).arg(output);
+    // The first line of its standard error must be its error, and no line of a debug log.
+    explain.env_remove(crate::debug_log::VARIABLE);
     explain.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     let ended = crate::child::spawn(explain)?.wait_with_output()?;
     if ended.status.success() {

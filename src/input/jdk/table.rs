@@ -1,4 +1,5 @@
 //! The table of makers. A new argument type is one more entry at its end.
+//! The agent's `Makers` is generated from it.
 //!
 //! Stored inputs hold a maker's number and its parts, so neither may ever change. Where a type has
 //! several makers, the first is the one that shrinking prefers.

@@ -53,6 +53,8 @@ impl<'a> CommandEngine<'a> {
 }
 
 impl Engine for CommandEngine<'_> {
+    const RECALLS_BEFORE_ANY_SEARCH: bool = true;
+
     fn lanes(&self) -> usize {
         self.campaign.settings.workers
     }

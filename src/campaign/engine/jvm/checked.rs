@@ -42,8 +42,9 @@ pub fn is_still_checked(project: &Project, record: &Record) -> bool {
 }
 
 /// Whether the conjunct that failed is still checked, in a contract whose preconditions are all
-/// checked too. Many methods may have a conjunct with the same text. So outside the target's contract,
-/// the conjunct must also lie nearer to the finding's line than any part that has become unchecked.
+/// checked too. Many methods may have a conjunct with the same text. So the conjunct must also lie
+/// nearer to the finding's line than any part that has become unchecked, unless it is in the target's
+/// contract and no unchecked clause has that text.
 fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> bool {
     let distance = |at: &Location| {
         let lines = at.line.zip(record.line).filter(|_| at.file == record.file);
@@ -56,28 +57,39 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
         Written::Clause(_) => true,
     };
     let inventory = contract::inventory(&project.contracts, &project.program);
+    let may_be_unchecked = inventory.iter().flat_map(clauses).any(|(_, clause)| {
+        let failed = record.facts.conjunct.as_ref();
+        clause.problem.is_some() && failed.is_some_and(|failed| clause.text.contains(failed))
+    });
     inventory.iter().filter(|owned| owned.written.iter().all(is_decided)).any(|owned| {
         let mut same =
             clauses(owned).filter(|(_, clause)| conjunct_ids(clause).iter().any(has_failed));
-        same.any(|(at, _)| owned.owner == record.target || distance(at) < nearest_new)
+        let is_sure = owned.owner == record.target && !may_be_unchecked;
+        same.any(|(at, _)| is_sure || distance(at) < nearest_new)
     })
 }
 
-/// Whether the finding came from the contract of a method that its target calls. Only such a check
+/// Whether the finding may have come from the contract of a method that its target calls. Only such a check
 /// is lost when the call moves to another thread or into a static initialiser.
 pub fn is_of_callee(project: &Project, record: &Record) -> bool {
     let inventory = contract::inventory(&project.contracts, &project.program);
-    let is_its_clause = |(at, clause): (&Location, &WrittenClause)| {
-        *at == record.location()
-            || conjunct_ids(clause)
-                .iter()
-                .any(|&conjunct_id| has_failed(project, record, conjunct_id))
+    let is_at_its_line = |(at, _): (&Location, &WrittenClause)| *at == record.location();
+    let has_its_text = |(_, clause): (&Location, &WrittenClause)| {
+        conjunct_ids(clause).iter().any(|&conjunct_id| has_failed(project, record, conjunct_id))
     };
     // The clauses of a class are checked around the target's own call too.
     let (own, others): (Vec<_>, Vec<_>) =
         inventory.iter().partition(|it| it.owner == record.target || !it.owner.contains('#'));
-    let has_it = |owners: Vec<&Owned>| owners.into_iter().flat_map(clauses).any(is_its_clause);
-    !lies_in_code(record) && !has_it(own) && has_it(others)
+    let (mut own, mut others) =
+        (own.into_iter().flat_map(clauses), others.into_iter().flat_map(clauses));
+    // Texts such as `pure` repeat. So where a callee has the text too, only the line tells that the
+    // clause is the target's own.
+    let is_of_callee = if others.clone().any(has_its_text) {
+        !own.any(|clause| is_at_its_line(clause) && has_its_text(clause))
+    } else {
+        others.any(is_at_its_line) && !own.any(|it| is_at_its_line(it) || has_its_text(it))
+    };
+    is_of_callee && !lies_in_code(record)
 }
 
 /// Whether a conjunct is the one that failed in a finding.
@@ -93,7 +105,7 @@ fn lies_in_code(record: &Record) -> bool {
     matches!(record.known_kind(), Some(Exception | Hang | Exit | Overflow))
 }
 
-fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> {
+fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> + Clone {
     owned.written.iter().filter_map(|(location, written)| match written {
         Written::Clause(clause) => Some((location, clause)),
         Written::Case(_) => None,

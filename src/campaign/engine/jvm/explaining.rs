@@ -60,9 +60,9 @@ impl InWorker<'_, '_> {
         let symptom = |failure| Symptom::of(self.project, self.table, input, failure);
         let symptoms: Vec<_> = outcome.failures.iter().map(symptom).collect();
         let is_violation = |it: &Symptom| matches!(it.class, SymptomClass::Violation(_));
-        let is_exhaustion = |it: &Symptom| matches!(it.class, SymptomClass::Exhaustion(_));
+        let needs_more_steps = |it: &Symptom| matches!(it.class, SymptomClass::Exhaustion(_));
         if symptoms.contains(&self.wanted)
-            || (self.is_costly() && symptoms.iter().any(is_exhaustion))
+            || (self.is_costly() && symptoms.iter().any(needs_more_steps))
         {
             SampleOutcome::Same
         } else if symptoms.iter().any(|symptom| is_violation(symptom) && !symptom.unconfirmed) {

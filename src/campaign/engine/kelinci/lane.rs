@@ -85,6 +85,8 @@ impl Lane for KelinciLane<'_, '_> {
 
     fn finish(&mut self) -> Result<()> {
         while self.take_outcome(Pool::wait)? {}
+        // The last servers may have been lost in those runs, and the campaign must end with that.
+        self.engine.attendance.is_deserted(self.meter.is_out_of_time());
         Ok(())
     }
 }

@@ -120,6 +120,24 @@ fn a_finding_whose_check_has_moved_to_another_thread_stays_open() {
 }
 
 #[test]
+fn a_clause_of_the_same_text_in_the_target_does_not_stand_in_for_that_of_a_callee() {
+    let source = r"class Job {
+        //@ ensures \result > 0;
+        static int start() throws Exception { size(); return 1; }
+        //@ ensures \result > 0;
+        private static int size() { return 0; } }";
+    let apart = "Thread thread = new Thread(Job::size); thread.start(); thread.join();";
+    let sandbox = Sandbox::with("Job.java", source);
+    sandbox.fuzz(1, &[]).expect(1, &["Job.java:4: postcondition failed"]);
+    for (old, new) in [("size();", apart), ("private", "private /*@ skiprac @*/")] {
+        sandbox.write("Job.java", source.replace(old, new));
+        assert_eq!(sandbox.fuzz(1, &[]).expect(1, &["0 findings"]).list("unsettled").len(), 1);
+    }
+    sandbox.write("Job.java", source.replace("return 0", "return 1"));
+    assert_eq!(sandbox.fuzz(1, &[]).expect(0, &[]).list("fixed").len(), 1);
+}
+
+#[test]
 fn a_finding_of_a_renamed_method_stays_open_until_it_is_dismissed() {
     let sandbox = with_one_bug();
     edit(&sandbox, "passed(int", "hasPassed(int");

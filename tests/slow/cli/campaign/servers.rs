@@ -4,7 +4,9 @@ use crate::support::{Run, Sandbox};
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Barrier, Once};
+use std::time::Duration;
 use std::{fs, thread};
 
 const OK: u8 = 0;
@@ -95,4 +97,23 @@ fn a_server_that_is_down_from_the_start_leaves_the_work_to_the_others() {
     let list = format!("{},{}", reserved.local_addr().unwrap(), serve(|_| OK));
     let run = sandbox.jmlfuzz(&["run", "--connect", &list, "--runs=50"]);
     assert_eq!(run.expect(0, &["was down", "1 fixed"]).summary["runs"], 50);
+}
+
+#[test]
+fn a_run_whose_servers_have_all_frozen_when_its_time_is_up_is_an_error() {
+    // There are more servers than cores, so that one lane has several runs under way at the end.
+    let servers = 2 * thread::available_parallelism().unwrap().get();
+    let freeze = |_| {
+        // The first answer tells jmlfuzz that this server would report a hang by itself.
+        let has_answered = AtomicBool::new(false);
+        serve(move |_| {
+            if has_answered.swap(true, Ordering::Relaxed) {
+                thread::sleep(Duration::from_mins(1));
+            }
+            OK
+        })
+    };
+    let list = (0..servers).map(freeze).collect::<Vec<_>>().join(",");
+    let run = Sandbox::empty().jmlfuzz(&["run", "--connect", &list, "--time=1s", "--timeout=1s"]);
+    run.expect(2, &["has stopped answering"]);
 }
