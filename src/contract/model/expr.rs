@@ -333,19 +333,6 @@ impl Expr {
         }
     }
 
-    /// Whether this is a name that belongs to the second call of a pair.
-    pub fn is_of_second_call(&self) -> bool {
-        let is_implicit = |receiver: &Receiver| matches!(receiver, Receiver::Implicit(Run::Second));
-        match &self.kind {
-            ExprKind::This(run) | ExprKind::Result(run) | ExprKind::Parameter { run, .. } => {
-                *run == Run::Second
-            }
-            ExprKind::Field(field) => is_implicit(&field.receiver),
-            ExprKind::Call(call) => is_implicit(&call.receiver),
-            _ => false,
-        }
-    }
-
     pub fn mentions_result(&self) -> bool {
         self.descendants().any(|inner| matches!(inner.kind, ExprKind::Result(_)))
     }

@@ -69,6 +69,7 @@ pub fn compile(
     mut javac: impl FnMut(&Copies) -> Result<Vec<CompileError>>,
 ) -> Result<Checking> {
     loop {
+        pairs::share_obstacles(contracts);
         let Output { edits, checking, refusals, .. } = weave(contracts, program, first_counter);
         // A refused conjunct may take others with it, as a `set` takes the readers of its variable.
         if !refusals.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::conjuncts::{ConjunctWriter, declare};
 use super::{Context, Output, VALIDITY};
-use crate::contract::model::{MethodSpec, Moment, Problem, Signature, TwoRun};
+use crate::contract::model::{Contracts, MethodSpec, Moment, Problem, Signature, TwoRun};
 use crate::contract::runtime::{CHECKED_CALL, PAIRS};
 use crate::contract::weave::{Code, Header, Visibility, emit};
 use crate::java::MethodId;
@@ -17,22 +17,30 @@ fn checker_name(stage: &str, clause: &TwoRun) -> String {
 
 /// What keeps a whole clause from being checked: that no claim is, or that some of its `\given` is
 /// not. It would then judge pairs about which it says nothing.
-fn obstacle<'a>(cx: Context<'a>, clause: &TwoRun) -> Option<&'a Problem> {
-    let problem = |&id: &usize| cx.contracts.conjuncts[id].problem.as_ref();
+fn obstacle<'a>(contracts: &'a Contracts, clause: &TwoRun) -> Option<&'a Problem> {
+    let problem = |&id: &usize| contracts.conjuncts[id].problem.as_ref();
     let of_claims = clause.claims.iter().map(problem).reduce(|all, next| next.and(all));
     clause.given.iter().find_map(problem).or(of_claims.flatten())
 }
 
+/// Gives the obstacle of a clause to each of its conjuncts that has no problem of its own, so that
+/// none is checked, and the clause gets one note.
+pub(super) fn share_obstacles(contracts: &mut Contracts) {
+    let mut shared = Vec::new();
+    for clause in contracts.methods.values().flat_map(MethodSpec::two_runs) {
+        if let Some(problem) = obstacle(contracts, clause) {
+            shared
+                .extend(clause.given.iter().chain(&clause.claims).map(|&id| (id, problem.clone())));
+        }
+    }
+    for (id, problem) in shared {
+        contracts.conjuncts[id].problem.get_or_insert(problem);
+    }
+}
+
 pub(super) fn write_checkers(cx: Context<'_>, out: &mut Output, id: MethodId, spec: &MethodSpec) {
-    for clause in spec.two_runs() {
-        let Some(obstacle) = obstacle(cx, clause) else {
-            write_checker(cx, out, id, clause);
-            continue;
-        };
-        // All conjuncts get the same problem, so that the clause gets one note.
-        let all =
-            clause.given.iter().chain(&clause.claims).filter(|&&id| cx.contracts.is_checked(id));
-        out.refusals.extend(all.map(|&id| (id, obstacle.reason.clone())));
+    for clause in spec.two_runs().into_iter().filter(|it| obstacle(cx.contracts, it).is_none()) {
+        write_checker(cx, out, id, clause);
     }
 }
 
@@ -69,7 +77,7 @@ fn write_checker(cx: Context<'_>, out: &mut Output, id: MethodId, clause: &TwoRu
 pub(super) fn write_hooks(cx: Context<'_>, out: &mut Output, id: MethodId, number: usize) {
     let Context { program, contracts, .. } = cx;
     let mut clauses: Vec<_> = contracts.two_runs_of(program, id).into_iter().enumerate().collect();
-    clauses.retain(|(_, clause)| obstacle(cx, clause).is_none());
+    clauses.retain(|(_, clause)| obstacle(contracts, clause).is_none());
     if clauses.is_empty() || !program.is_nameable(id.class) {
         return;
     }

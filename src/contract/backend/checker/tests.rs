@@ -126,6 +126,53 @@ mod slow_tests {
         );
     }
 
+    /// The wording of the notes on a clause, which stands on a method that changes a static field.
+    fn notes_on(clause: &str) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("P.java");
+        let source = format!(
+            "public class P {{
+                static int last;
+                static int last() {{ return last; }}
+                private static boolean holds(java.util.function.BooleanSupplier it) {{ return it.getAsBoolean(); }}
+                //@ {clause}
+                public static int keep(int x) {{ return last = x; }}
+            }}"
+        );
+        std::fs::write(&file, source).unwrap();
+        Project::for_test(&file).unwrap().notes.iter().map(|note| note.cause.to_string()).collect()
+    }
+
+    #[track_caller]
+    fn assert_one_note(clause: &str, start: &str) {
+        let notes = notes_on(clause);
+        assert!(matches!(&notes[..], [only] if only.starts_with(start)), "{notes:?}");
+    }
+
+    #[test]
+    fn the_second_call_is_refused_in_a_lambda_even_for_a_static_member() {
+        assert_one_note(
+            r"relates holds(() -> x != \other(P.last())) \given x != \other(x);",
+            "in a lambda, JML's operators",
+        );
+    }
+
+    #[test]
+    fn a_two_run_clause_may_not_read_static_state_in_a_lambda() {
+        assert_one_note(
+            r"relates holds(() -> \result == last) \given x != \other(x);",
+            "both calls share the static state behind `last`",
+        );
+    }
+
+    #[test]
+    fn a_mistake_in_a_two_run_clause_gives_one_note() {
+        assert_one_note(
+            r"relates \result == \other(\result) \given nosuch == \other(x);",
+            "cannot find symbol",
+        );
+    }
+
     #[test]
     fn spec_cases_and_exceptions_give_the_known_checkers() {
         assert_snapshot("Cases");

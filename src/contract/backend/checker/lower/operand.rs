@@ -268,8 +268,12 @@ pub(super) fn array_of(lower: &mut Lowering<'_>, ty: &Type, elements: &[Expr]) -
 fn arguments(lower: &mut Lowering<'_>, arguments: &[Argument]) -> Lowered<Vec<String>> {
     let argument = |Argument { value, parameter }: &Argument| match &value.kind {
         ExprKind::Verbatim { java, .. } => {
-            let is_plain = value.descendants().all(|inner| means_the_same_in_java(lower, inner));
-            if is_plain { Ok(java.clone()) } else { Err(Unchecked::JmlInsideLambda) }
+            let foreign = value.descendants().find(|inner| !means_the_same_in_java(lower, inner));
+            match foreign.map(|it| &it.kind) {
+                None => Ok(java.clone()),
+                Some(ExprKind::Unsupported(reason, _)) => Err(reason.clone()),
+                Some(_) => Err(Unchecked::JmlInsideLambda),
+            }
         }
         _ => Ok(passed(lower, value, parameter)?.to_string()),
     };
@@ -287,8 +291,6 @@ fn means_the_same_in_java(lower: &Lowering<'_>, expr: &Expr) -> bool {
             .get(&it.id)
             .is_some_and(|value| value.to_string() == it.id.java_name(&it.name)),
         ExprKind::Field(_) | ExprKind::Call(_) => !expr.is_spec_member(),
-        // `\java_math` asks for what Java does anyway, but `\other` does not.
-        ExprKind::Group(operand) => !operand.descendants().any(Expr::is_of_second_call),
         ExprKind::Integer(..)
         | ExprKind::Literal(_)
         | ExprKind::This(_)
@@ -307,6 +309,7 @@ fn means_the_same_in_java(lower: &Lowering<'_>, expr: &Expr) -> bool {
         | ExprKind::Cast(_)
         | ExprKind::InstanceOf(..)
         | ExprKind::IsCase(..)
+        | ExprKind::Group(_)
         | ExprKind::Verbatim { .. } => true,
         ExprKind::Slice { .. }
         | ExprKind::Quantified(_)

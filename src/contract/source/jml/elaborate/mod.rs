@@ -252,6 +252,11 @@ impl<'a> Elaborator<'a> {
                 ExprKind::Let(self.variable(local), self.boxed(value), self.boxed(body))
             }
             Syntax::Old(operand) => ExprKind::Old(self.boxed(operand)),
+            // A lambda is passed on as Java, which would read the operand in the first call.
+            Syntax::Other(operand) if self.lambda_parameters.is_some() => ExprKind::Unsupported(
+                Unchecked::JmlInsideLambda,
+                vec![self.in_second_call(operand)],
+            ),
             Syntax::Other(operand) => ExprKind::Group(self.in_second_call(operand).into()),
             Syntax::Arithmetic { wraps, operand } => {
                 let outer = std::mem::replace(&mut self.wraps, *wraps);

@@ -156,8 +156,5 @@ fn is_shared_state(cx: &Elaborator<'_>, member: &MemberRef, arguments: Option<us
         Target::Method(_) => arguments == Some(0) && cx.run == Run::Second,
         Target::Library => false,
     };
-    is_state
-        && member.is_static
-        && cx.conjunct().role.is_two_run()
-        && cx.lambda_parameters.is_none()
+    is_state && member.is_static && cx.conjunct().role.is_two_run()
 }

@@ -149,7 +149,8 @@ impl<'a> Parser<'a> {
         let is_step = |token: Token<'_>| matches!(token.text, "++" | "--");
         let prefix = is_step(first).then(|| self.advance());
         let target = self.postfix()?;
-        if prefix.is_none() && matches!(target.kind, ExprKind::Call { .. }) {
+        if prefix.is_none() && matches!(target.kind, ExprKind::Call { .. } | ExprKind::Builtin(..))
+        {
             return Ok(target);
         }
         let operator = prefix.unwrap_or(self.peek());

@@ -1,7 +1,9 @@
 use super::parse;
 use crate::contract::model::Problem;
 use crate::contract::source::jml::comments::Layers;
-use crate::contract::source::jml::syntax::{Annotation, ClauseKind, Expr, ExprKind, SpecCase};
+use crate::contract::source::jml::syntax::{
+    Annotation, ClauseKind, Expr, ExprKind, ItemKind, SpecCase,
+};
 use crate::java::Span;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -106,6 +108,12 @@ fn a_broken_clause_is_pointed_at_and_spares_its_neighbours() {
     assert_eq!((problem.offset, problem.is_mistake), (text.find('*').unwrap(), true));
     assert_eq!(problem.reason.to_string(), "expected an expression, found `*`");
     assert_eq!(annotation(text).cases[0].clauses.len(), 3);
+}
+
+#[test]
+fn a_set_may_call_a_builtin() {
+    let set = &annotation("set \\typeof(o);").items[0].kind;
+    assert!(matches!(set, ItemKind::Set(_, Ok(_))), "{set:?}");
 }
 
 #[test]
