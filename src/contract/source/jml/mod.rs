@@ -18,6 +18,7 @@ mod keywords;
 mod lexer;
 mod parser;
 mod syntax;
+mod type_names;
 mod typing;
 
 pub use comments::{Layers, has_foreign_text_in_code};

@@ -1,7 +1,7 @@
 //! The contract of a method: its spec cases, its purity, and the rules against null.
 
 use super::nullness::{Nullness, forbidden};
-use super::{Maker, body, type_name};
+use super::{Maker, body};
 use crate::contract::model::{
     Behavior, Declaration, MethodSpec, Origin, Problem, Role, Signals, Signature, SpecCase, TwoRun,
 };
@@ -126,9 +126,9 @@ fn add_clause(
     case: &mut SpecCase,
     syntax::Clause { span, kind }: syntax::Clause,
 ) {
-    let (program, class) = (maker.read.program, maker.scope.class);
+    let (names, class) = (maker.read.type_names, maker.scope.class);
     let thrown =
-        |types: &[_]| Role::Thrown(types.iter().map(|ty| type_name(program, class, ty)).collect());
+        |types: &[_]| Role::Thrown(types.iter().map(|ty| names.resolve(class, ty)).collect());
     match kind {
         ClauseKind::Requires(expr) => case.entry.extend(maker.split(&Role::Requires, span, &expr)),
         ClauseKind::Old(variable, value) => {

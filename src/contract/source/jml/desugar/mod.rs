@@ -9,11 +9,12 @@ mod support;
 
 use super::attach::Attached;
 use super::comments::Layers;
-use super::syntax::{Expr, ExprKind, Local, TypeName};
+use super::syntax::{Expr, ExprKind, Local};
+use super::type_names::TypeNames;
 use super::{Draft, Options, Untyped};
 use crate::contract::model::{
-    self, Clause, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier, Origin,
-    Problem, Role, Scope,
+    Clause, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier, Origin, Problem,
+    Role, Scope,
 };
 use crate::java::{BinaryOp, FileId, Program, Span};
 use crate::note::contract::{Misplaced, Unchecked};
@@ -40,7 +41,8 @@ pub fn desugar(
     let (mut items, mut cases, mut code) =
         (take(&mut attached.items), take(&mut attached.cases), take(&mut attached.code));
     let mut untyped = Untyped::default();
-    let read = Reading { program, layers: &layers, attached: &attached, options };
+    let type_names = &TypeNames::of(program);
+    let read = Reading { program, layers: &layers, attached: &attached, type_names, options };
     for class in 0..program.classes.len() {
         let scope = Scope { class, method: None, signature: Arc::default() };
         let file = program.classes[class].file;
@@ -81,6 +83,7 @@ struct Reading<'a> {
     program: &'a Program,
     layers: &'a [Layers],
     attached: &'a Attached,
+    type_names: &'a TypeNames<'a>,
     options: Options,
 }
 
@@ -206,18 +209,4 @@ impl Maker<'_> {
 /// The two sides of a conjunction; any other expression alone.
 fn halves(expr: &Expr) -> Vec<&Expr> {
     if let ExprKind::Binary(BinaryOp::And, ..) = expr.kind { expr.children() } else { vec![expr] }
-}
-
-/// A type that a clause in a class names. Its qualified name comes from the classes and the
-/// single-type imports of that class's file.
-pub fn type_name(program: &Program, class: usize, ty: &TypeName) -> model::TypeName {
-    let (written, file) = (ty.nearest_java(), program.classes[class].file);
-    let root = written.split(['.', '<', '[']).next().unwrap_or(written);
-    let near = program.classes_in(file).map(|class| program.classes[class].name.as_str());
-    let imports = program.files[file].text.lines().filter_map(|line| {
-        line.trim().strip_prefix("import ")?.split(';').next()?.split_whitespace().last()
-    });
-    let found = near.chain(imports).find(|name| name.rsplit('.').next() == Some(root));
-    let qualified = format!("{}{}", found.unwrap_or(root), &written[root.len()..]);
-    model::TypeName { written: written.to_owned(), qualified }
 }

@@ -8,8 +8,8 @@
 mod frame;
 mod names;
 
-use super::desugar::type_name;
 use super::syntax::{self, ExprKind as Syntax, Local};
+use super::type_names::TypeNames;
 use super::typing::{Types, pieces_of, plain_java};
 use super::{Draft, Layers, Untyped};
 use crate::contract::model::{
@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 pub fn add_bodies(untyped: &Untyped, types: &Types, contracts: &mut Contracts, program: &Program) {
     let mut triggers = Triggers::default();
+    let type_names = &TypeNames::of(program);
     for id in contracts.conjuncts.ids() {
         let conjunct = &contracts.conjuncts[id];
         let (names, layers) = (
@@ -38,6 +39,7 @@ pub fn add_bodies(untyped: &Untyped, types: &Types, contracts: &mut Contracts, p
             let mut elaborator = Elaborator {
                 names,
                 layers,
+                type_names,
                 triggers: &mut triggers,
                 wraps: draft.wraps,
                 run: Run::First,
@@ -76,6 +78,7 @@ struct Triggers {
 struct Elaborator<'a> {
     names: Resolver<'a>,
     layers: &'a Layers,
+    type_names: &'a TypeNames<'a>,
     triggers: &'a mut Triggers,
     /// Whether integer arithmetic is Java's here, as under `spec_java_math` or in `\java_math`.
     wraps: bool,
@@ -200,8 +203,8 @@ impl<'a> Elaborator<'a> {
     }
 
     fn kind(&mut self, written: &syntax::Expr) -> ExprKind {
-        let (program, class) = (self.names.program, self.conjunct().scope.class);
-        let named = |ty| type_name(program, class, ty);
+        let (type_names, class) = (self.type_names, self.conjunct().scope.class);
+        let named = |ty| type_names.resolve(class, ty);
         match &written.kind {
             Syntax::Integer(value, ty) => ExprKind::Integer(*value, *ty),
             Syntax::Literal(literal) => ExprKind::Literal(literal.clone()),
