@@ -23,6 +23,7 @@ pub fn example(conjuncts: impl IntoIterator<Item = (Role, Expr)>) -> (Program, C
     let (mut contracts, mut case) = (Contracts::default(), SpecCase::default());
     for (role, expr) in conjuncts {
         let clause = Clause {
+            id: contracts.clause_ids.fresh(),
             origin: Origin::Jml,
             file: 0,
             span: Span::default(),
@@ -37,7 +38,7 @@ pub fn example(conjuncts: impl IntoIterator<Item = (Role, Expr)>) -> (Program, C
             case.ensures.push(vec![id]);
         }
     }
-    case.conjuncts = contracts.conjuncts.ids();
+    case.conjuncts = contracts.conjuncts.ids().collect();
     let spec = contracts.methods.entry(METHOD).or_default();
     (spec.conjuncts, spec.cases) = (case.conjuncts.clone(), vec![case]);
     (program, contracts)

@@ -24,9 +24,25 @@ pub struct Conjunct {
     pub problem: Option<Problem>,
 }
 
-/// The clause or declaration that a conjunct comes from. Its file and span tell it from others.
+/// Tells a clause from the others. Its place does not: one declaration may imply several clauses.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClauseId(usize);
+
+/// Hands out the identities of clauses to all sources.
+#[derive(Default)]
+pub struct ClauseIds(usize);
+
+impl ClauseIds {
+    pub fn fresh(&mut self) -> ClauseId {
+        self.0 += 1;
+        ClauseId(self.0)
+    }
+}
+
+/// The clause or declaration that a conjunct comes from.
 #[derive(Clone)]
 pub struct Clause {
+    pub id: ClauseId,
     pub origin: Origin,
     /// The file of its class, or a separate `.jml` file.
     pub file: FileId,
@@ -53,6 +69,11 @@ impl Clause {
             Origin::Jml => true,
             Origin::NonNullRule => false,
         }
+    }
+
+    /// A key that differs for any two clauses, and sorts them in the order of the source.
+    pub fn key(&self) -> (FileId, Span, ClauseId) {
+        (self.file, self.span, self.id)
     }
 
     pub fn location(&self, program: &Program) -> Location {
@@ -339,10 +360,12 @@ impl Problem {
     }
 }
 
+/// An index into [`Contracts::triggers`](super::Contracts::triggers).
+#[derive(Clone, Copy, Debug)]
+pub struct TriggerId(pub usize);
+
 /// A condition without which a conjunct says nothing. If it is never met, the conjunct is vacuous.
 pub struct Trigger {
-    /// The number under which the workers count it.
-    pub id: ConjunctId,
     pub conjunct: ConjunctId,
     pub kind: TriggerKind,
     pub text: String,

@@ -1,6 +1,6 @@
 //! Typed expressions, in which a source has resolved every name and decided every mode.
 
-use super::{Builtin, ConjunctId, MemberRef, SpecType, Target, TypeName};
+use super::{Builtin, MemberRef, SpecType, Target, TriggerId, TypeName};
 use crate::java::{BinaryOp, Primitive, Span, Type, UnaryOp, string_literal};
 use crate::note::contract::Unchecked;
 use std::fmt;
@@ -19,8 +19,8 @@ pub struct Expr {
     pub text: String,
     /// Where in the clause's file it is written, if it is.
     pub span: Option<Span>,
-    /// For an `==>` or a quantifier: the number of its [`Trigger`](super::Trigger).
-    pub trigger: Option<ConjunctId>,
+    /// For an `==>` or a quantifier: its [`Trigger`](super::Trigger).
+    pub trigger: Option<TriggerId>,
     pub kind: ExprKind,
 }
 

@@ -19,8 +19,8 @@ mod types;
 
 pub use builtin::Builtin;
 pub use conjunct::{
-    Body, Clause, Conjunct, ConjunctId, Conjuncts, JavaPiece, Moment, Origin, Problem, Role, Scope,
-    Trigger, TriggerKind,
+    Body, Clause, ClauseId, ClauseIds, Conjunct, ConjunctId, Conjuncts, JavaPiece, Moment, Origin,
+    Problem, Role, Scope, Trigger, TriggerId, TriggerKind,
 };
 pub use expr::{
     Argument, Binder, Call, Expr, ExprId, ExprKind, Field, Literal, Quantified, Quantifier,
@@ -43,7 +43,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 #[derive(Default)]
 pub struct Contracts {
     pub conjuncts: Conjuncts,
-    /// The workers count each trigger as they count a conjunct, under a number after those.
+    pub clause_ids: ClauseIds,
+    /// By the index in [`Expr::trigger`].
     pub triggers: Vec<Trigger>,
     pub methods: BTreeMap<MethodId, MethodSpec>,
     pub classes: BTreeMap<usize, ClassSpec>,
@@ -115,6 +116,12 @@ impl Contracts {
         self.conjuncts.ids().len() + self.triggers.len()
     }
 
+    /// The number under which the workers count a trigger. It follows those of the conjuncts, and so
+    /// is only settled once all sources have run.
+    pub fn trigger_number(&self, trigger: TriggerId) -> ConjunctId {
+        self.conjuncts.next_id() + trigger.0
+    }
+
     pub fn has_modifier(&self, declaration: Declaration, modifier: Modifier) -> bool {
         self.modifiers.contains(&(declaration, modifier))
     }
@@ -173,15 +180,15 @@ impl Contracts {
                 let mut private = spec.cases.iter().filter(|case| case.binds_only_own_body);
                 !conjunct.is_in_code() && !private.any(|case| case.conjuncts.contains(&conjunct.id))
             };
-            let all = spec.conjuncts.clone().map(|id| &self.conjuncts[id]);
+            let all = spec.conjuncts.iter().map(|&id| &self.conjuncts[id]);
             all.filter(move |conjunct| owner == id || is_inherited(conjunct))
         })
     }
 
     /// The conjuncts that stand among the members of a class.
     pub fn conjuncts_of_class(&self, class: usize) -> impl Iterator<Item = &Conjunct> {
-        let ids = self.classes.get(&class).into_iter().flat_map(|spec| spec.conjuncts.clone());
-        ids.map(|id| &self.conjuncts[id])
+        let ids = self.classes.get(&class).into_iter().flat_map(|spec| &spec.conjuncts);
+        ids.map(|&id| &self.conjuncts[id])
     }
 
     pub fn precondition_conjuncts(&self, program: &Program, id: MethodId) -> Vec<ConjunctId> {

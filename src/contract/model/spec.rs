@@ -1,9 +1,10 @@
-//! How conjuncts make up the contract of a method or a class. A `Vec<ConjunctId>` is one clause,
-//! whose conjuncts are evaluated in order up to the first that fails.
+//! How conjuncts make up the contract of a method or a class. The conjuncts of one clause are
+//! evaluated in order up to the first that fails.
+//!
+//! A source that adds a conjunct to a contract also adds it to each `conjuncts` list around it.
 
 use super::ConjunctId;
 use crate::java::{FileId, Loop, Span};
-use std::ops::Range;
 
 /// What one method's own declaration says.
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub struct MethodSpec {
     /// The checks in its body.
     pub points: Vec<Point>,
     /// All the conjuncts of the above.
-    pub conjuncts: Range<ConjunctId>,
+    pub conjuncts: Vec<ConjunctId>,
     pub may_diverge: bool,
 }
 
@@ -47,7 +48,7 @@ pub struct SpecCase {
     /// The cases between `{|` and `|}`, each of which takes over all the clauses of this one.
     pub nested: Vec<Self>,
     /// All its conjuncts, and those of the nested cases.
-    pub conjuncts: Range<ConjunctId>,
+    pub conjuncts: Vec<ConjunctId>,
     /// A `code` or `private` case binds no override.
     pub binds_only_own_body: bool,
     pub follows_also: bool,
@@ -129,7 +130,7 @@ pub struct ClassSpec {
     /// Imports that only the contracts need.
     pub imports: Vec<ConjunctId>,
     /// All its conjuncts, with those of its ghost and model members.
-    pub conjuncts: Range<ConjunctId>,
+    pub conjuncts: Vec<ConjunctId>,
 }
 
 #[derive(Default)]

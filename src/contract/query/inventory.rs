@@ -1,7 +1,9 @@
 //! Every written clause and spec case: whether it is checked, and under which numbers the workers
 //! count it.
 
-use crate::contract::model::{Conjunct, ConjunctId, Contracts, Point, Role, SpecCase};
+use crate::contract::model::{
+    Clause, ClauseId, Conjunct, ConjunctId, Contracts, Point, Role, SpecCase,
+};
 use crate::java::{FileId, Location, MethodId, Program, Span};
 use crate::note::contract::Unchecked;
 use std::collections::{BTreeMap, HashSet};
@@ -75,7 +77,7 @@ pub fn statuses<'c>(
 ) -> Vec<ClauseStatus> {
     let mut clauses = BTreeMap::new();
     for Conjunct { clause, problem, .. } in conjuncts.filter(|it| it.clause.is_listed()) {
-        let status = clauses.entry((clause.file, clause.span)).or_insert_with(|| ClauseStatus {
+        let status = clauses.entry(clause.key()).or_insert_with(|| ClauseStatus {
             location: clause.location(program),
             text: clause.text.to_string(),
             problem: None,
@@ -96,8 +98,12 @@ pub fn clause_counts(contracts: &Contracts, program: &Program) -> (usize, usize)
     )
 }
 
-/// A file, an offset, and for a clause its span. So a case sorts before the clause that it starts with.
-type Order = (FileId, usize, Option<Span>);
+/// A file, an offset, and for a clause its key. So a case sorts before the clause that it starts with.
+type Order = (FileId, usize, Option<(FileId, Span, ClauseId)>);
+
+fn order(clause: &Clause) -> Order {
+    (clause.file, clause.span.start, Some(clause.key()))
+}
 
 pub fn inventory(contracts: &Contracts, program: &Program) -> Vec<Owned> {
     let mut survey = Survey { contracts, frames: HashSet::new(), owners: BTreeMap::new(), program };
@@ -112,14 +118,11 @@ pub fn inventory(contracts: &Contracts, program: &Program) -> Vec<Owned> {
     let mut clauses: BTreeMap<_, Vec<&Conjunct>> = BTreeMap::new();
     for conjunct in contracts.conjuncts.all().filter(|it| it.clause.is_listed()) {
         let Conjunct { scope, clause, .. } = conjunct;
-        clauses
-            .entry(((scope.class, scope.method), clause.file, clause.span))
-            .or_default()
-            .push(conjunct);
+        clauses.entry(((scope.class, scope.method), order(clause))).or_default().push(conjunct);
     }
-    for ((owner, file, span), conjuncts) in clauses {
+    for ((owner, order), conjuncts) in clauses {
         let clause = Written::Clause(survey.clause(&conjuncts));
-        survey.owners.entry(owner).or_default().insert((file, span.start, Some(span)), clause);
+        survey.owners.entry(owner).or_default().insert(order, clause);
     }
     let owned = survey.owners.into_iter().map(|((class, method), written)| {
         let of_class = || program.classes[class].binary_name.replace('$', ".");
@@ -145,10 +148,7 @@ fn strays(contracts: &Contracts, program: &Program) -> impl Iterator<Item = Owne
             problem: Some(problem.reason.clone()),
             counting: Counting::Unchecked,
         });
-        by_file
-            .entry(clause.file)
-            .or_default()
-            .insert((clause.file, span.start, Some(span)), written);
+        by_file.entry(clause.file).or_default().insert(order(clause), written);
     }
     by_file
         .into_iter()
@@ -246,5 +246,20 @@ impl Survey<'_> {
             problem: abandoned.or_else(own_problem).cloned(),
             counting,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contract::model::build::{example, int};
+    use crate::contract::query::claims;
+
+    #[test]
+    fn two_clauses_at_one_place_stay_two() {
+        let (program, contracts) = example([(Role::Ensures, int(1)), (Role::Ensures, int(2))]);
+        assert_eq!(clause_counts(&contracts, &program), (2, 2));
+        assert_eq!(inventory(&contracts, &program)[0].written.len(), 2);
+        assert_eq!(claims(&contracts, &program).len(), 2);
     }
 }

@@ -1,7 +1,7 @@
 //! The clauses that are checked, and may yet say nothing in a whole run. The counts of the run tell.
 
 use super::notes::short;
-use crate::contract::model::{Conjunct, ConjunctId, Contracts, Role, TriggerKind};
+use crate::contract::model::{Conjunct, ConjunctId, Contracts, Role, TriggerId, TriggerKind};
 use crate::java::{Location, MethodId, Program};
 use std::collections::BTreeMap;
 
@@ -34,7 +34,7 @@ pub fn claims(contracts: &Contracts, program: &Program) -> Vec<Silence> {
         if let Ensures | Invariant | Constraint | Initially | Assert | LoopInvariant | Variant =
             conjunct.role
         {
-            let clause = clauses.entry((conjunct.clause.file, conjunct.clause.span));
+            let clause = clauses.entry(conjunct.clause.key());
             let new = || silence(program, conjunct, &conjunct.clause.text, Vec::new());
             clause.or_insert_with(new).counted.push(conjunct.id);
         }
@@ -44,12 +44,12 @@ pub fn claims(contracts: &Contracts, program: &Program) -> Vec<Silence> {
 
 /// Each trigger, with whether it is the range of a quantifier and not the left side of an `==>`.
 pub fn triggers(contracts: &Contracts, program: &Program) -> impl Iterator<Item = (Silence, bool)> {
-    contracts.triggers.iter().map(|trigger| {
+    contracts.triggers.iter().enumerate().map(|(index, trigger)| {
         let silence = silence(
             program,
             &contracts.conjuncts[trigger.conjunct],
             &trigger.text,
-            vec![trigger.id],
+            vec![contracts.trigger_number(TriggerId(index))],
         );
         (silence, trigger.kind == TriggerKind::Range)
     })

@@ -24,8 +24,8 @@ pub(super) fn variable(cx: &mut Restater<'_>, variable: &Variable) -> Option<Jav
         return Some(known.clone());
     }
     let Restater { contracts, conjunct, .. } = *cx;
-    let mut ids = contracts.methods.get(&conjunct.scope.method?)?.conjuncts.clone();
-    let expr = ids.find_map(|id| match &contracts.conjuncts[id].body {
+    let mut ids = contracts.methods.get(&conjunct.scope.method?)?.conjuncts.iter();
+    let expr = ids.find_map(|&id| match &contracts.conjuncts[id].body {
         Body::Declaration(declared, value) if **declared == *variable => Some(value),
         _ => None,
     })?;

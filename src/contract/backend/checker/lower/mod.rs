@@ -221,7 +221,8 @@ impl Lowering<'_> {
     /// Counts whether the left side of an implication, or the range of a quantifier, was met.
     fn count_trigger(&mut self, expr: &Expr, is_met: &str) {
         if let Some(trigger) = expr.trigger {
-            emit!(self.java.code, "{COUNTS}.triggered({trigger}, {is_met});");
+            let number = self.cx.contracts.trigger_number(trigger);
+            emit!(self.java.code, "{COUNTS}.triggered({number}, {is_met});");
         }
     }
 

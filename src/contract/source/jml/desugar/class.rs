@@ -22,7 +22,7 @@ pub(super) fn add(maker: &mut Maker<'_>, items: Vec<(FileId, Item)>) {
         (maker.file, maker.scope.signature) = (file, Signature::of_class(item.is_static).into());
         add_item(maker, &mut spec, item);
     }
-    spec.conjuncts = first..maker.next_id();
+    spec.conjuncts = maker.added_since(first);
     if !spec.conjuncts.is_empty() {
         maker.contracts.classes.insert(maker.scope.class, spec);
     }

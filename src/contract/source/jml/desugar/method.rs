@@ -51,10 +51,10 @@ pub(super) fn add(
         add_non_null_rules(maker, &mut spec, id, span);
     }
     spec.points = in_code.into_iter().flat_map(|each| body::points(maker, each)).collect();
-    spec.conjuncts = first..maker.next_id();
+    spec.conjuncts = maker.added_since(first);
 
     if !spec.conjuncts.is_empty() && maker.contracts.is_skipped(program, id) {
-        for id in spec.conjuncts.clone() {
+        for &id in &spec.conjuncts {
             let conjunct = &mut maker.contracts.conjuncts[id];
             if !conjunct.role.is_precondition() && conjunct.clause.origin == Origin::Jml {
                 conjunct.refuse(Unchecked::SkippedByModifier);
@@ -117,7 +117,7 @@ fn spec_case(maker: &mut Maker<'_>, written: syntax::SpecCase, may_diverge: &mut
     }
     case.counted_as = (first < maker.next_id()).then_some(first);
     case.nested = written.nested.into_iter().map(|it| spec_case(maker, it, may_diverge)).collect();
-    case.conjuncts = first..maker.next_id();
+    case.conjuncts = maker.added_since(first);
     case
 }
 

@@ -13,12 +13,13 @@ use super::syntax::{Expr, ExprKind, Local};
 use super::type_names::TypeNames;
 use super::{Draft, Options, Untyped};
 use crate::contract::model::{
-    Clause, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier, Origin, Problem,
-    Role, Scope,
+    Clause, ClauseIds, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier, Origin,
+    Problem, Role, Scope,
 };
 use crate::java::{BinaryOp, FileId, Program, Span};
 use crate::note::contract::{Misplaced, Unchecked};
 use nullness::NullRules;
+use std::collections::HashMap;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -40,14 +41,20 @@ pub fn desugar(
     };
     let (mut items, mut cases, mut code) =
         (take(&mut attached.items), take(&mut attached.cases), take(&mut attached.code));
-    let mut untyped = Untyped::default();
+    let (mut untyped, mut clauses) = (Untyped::default(), Clauses::default());
     let type_names = &TypeNames::of(program);
     let read = Reading { program, layers: &layers, attached: &attached, type_names, options };
     for class in 0..program.classes.len() {
         let scope = Scope { class, method: None, signature: Arc::default() };
         let file = program.classes[class].file;
-        let mut maker =
-            Maker { read, file, scope, contracts: &mut contracts, untyped: &mut untyped };
+        let mut maker = Maker {
+            read,
+            file,
+            scope,
+            contracts: &mut contracts,
+            untyped: &mut untyped,
+            clauses: &mut clauses,
+        };
         class::add(&mut maker, items.remove(&class).unwrap_or_default());
         for id in program.methods_of(class) {
             let written = cases.remove(&id).unwrap_or((file, Vec::new()));
@@ -59,7 +66,9 @@ pub fn desugar(
         conjunct.problem =
             conjunct.problem.take().or_else(|| support::first_problem(conjunct, draft));
     }
-    contracts.strays = read.strays();
+    for (file, span, problem) in read.strays() {
+        contracts.strays.push((clauses.at(read, file, span, &mut contracts.clause_ids), problem));
+    }
     (contracts, Untyped { layers, ..untyped })
 }
 
@@ -92,10 +101,6 @@ impl<'a> Reading<'a> {
         NullRules(self)
     }
 
-    fn clause(self, file: FileId, span: Span) -> Clause {
-        Clause { origin: Origin::Jml, file, span, text: self.layers[file].quote(span).into() }
-    }
-
     /// Whether the nearest `spec_..._math` modifier is `spec_java_math`.
     fn wraps(self, scope: &Scope) -> bool {
         let scopes = Declaration::scopes(self.program, scope.class, scope.method);
@@ -104,7 +109,7 @@ impl<'a> Reading<'a> {
     }
 
     /// What belongs to no contract, and the modifiers that take something away from the checks.
-    fn strays(self) -> Vec<(Clause, Problem)> {
+    fn strays(self) -> Vec<(FileId, Span, Problem)> {
         let mut strays = self.attached.unchecked.clone();
         for (file, layers) in self.layers.iter().enumerate() {
             let stray = |&at| (file, Span::new(at, at), Problem::mistake(at, Misplaced::Marker));
@@ -122,7 +127,22 @@ impl<'a> Reading<'a> {
                 Problem::unsupported(modifier.span.start, reason),
             ));
         }
-        strays.into_iter().map(|(file, span, problem)| (self.clause(file, span), problem)).collect()
+        strays
+    }
+}
+
+/// The written clauses by their place. The parser gives the pieces of one clause apart, as it does
+/// the variables of `old int a = 1, b = 2;`, and the `pure` of a class is met once for each method.
+#[derive(Default)]
+struct Clauses(HashMap<(FileId, Span), Clause>);
+
+impl Clauses {
+    fn at(&mut self, read: Reading<'_>, file: FileId, span: Span, ids: &mut ClauseIds) -> Clause {
+        let new = || {
+            let text = read.layers[file].quote(span).into();
+            Clause { id: ids.fresh(), origin: Origin::Jml, file, span, text }
+        };
+        self.0.entry((file, span)).or_insert_with(new).clone()
     }
 }
 
@@ -133,6 +153,7 @@ struct Maker<'a> {
     scope: Scope,
     contracts: &'a mut Contracts,
     untyped: &'a mut Untyped,
+    clauses: &'a mut Clauses,
 }
 
 impl Maker<'_> {
@@ -140,16 +161,27 @@ impl Maker<'_> {
         self.contracts.conjuncts.next_id()
     }
 
+    /// The conjuncts that have been added since [`Self::next_id`] was `first`.
+    fn added_since(&self, first: ConjunctId) -> Vec<ConjunctId> {
+        (first..self.next_id()).collect()
+    }
+
+    fn clause(&mut self, span: Span) -> Clause {
+        self.clauses.at(self.read, self.file, span, &mut self.contracts.clause_ids)
+    }
+
     /// A conjunct without an expression.
     fn plain(&mut self, role: Role, clause: Span) -> &mut Conjunct {
-        self.contracts.conjuncts.add(self.read.clause(self.file, clause), self.scope.clone(), role)
+        let clause = self.clause(clause);
+        self.contracts.conjuncts.add(clause, self.scope.clone(), role)
     }
 
     /// A conjunct for JML's rule against null, at the name of what it speaks of.
     fn non_null(&mut self, role: Role, name: Span) -> ConjunctId {
         let text =
             self.read.layers[self.file].code.get(name.start..name.end).unwrap_or_default().into();
-        let clause = Clause { origin: Origin::NonNullRule, file: self.file, span: name, text };
+        let id = self.contracts.clause_ids.fresh();
+        let clause = Clause { id, origin: Origin::NonNullRule, file: self.file, span: name, text };
         self.contracts.conjuncts.add(clause, self.scope.clone(), role).id
     }
 
@@ -175,7 +207,7 @@ impl Maker<'_> {
                 operands = operands.into_iter().flat_map(halves).collect();
             }
         }
-        let clause = self.read.clause(self.file, clause);
+        let clause = self.clause(clause);
         let add = |operand: &Expr| {
             let id =
                 self.contracts.conjuncts.add(clause.clone(), self.scope.clone(), role.clone()).id;

@@ -13,8 +13,8 @@ use super::type_names::TypeNames;
 use super::typing::{Types, pieces_of, plain_java};
 use super::{Draft, Layers, Untyped};
 use crate::contract::model::{
-    Body, Conjunct, ConjunctId, Contracts, Expr, ExprId, ExprKind, JavaPiece, Quantified,
-    Quantifier, Role, Run, SpecType, Target, Trigger, TriggerKind, Variable,
+    Body, Conjunct, Contracts, Expr, ExprId, ExprKind, JavaPiece, Quantified, Quantifier, Role,
+    Run, SpecType, Target, Trigger, TriggerId, TriggerKind, Variable,
 };
 use crate::java::{
     BinaryOp, FileId, Primitive, Program, Span, TypedExpression, UnaryOp, around_lengths,
@@ -25,7 +25,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub fn add_bodies(untyped: &Untyped, types: &Types, contracts: &mut Contracts, program: &Program) {
-    let mut triggers = Triggers::default();
+    let mut triggers =
+        Triggers { all: std::mem::take(&mut contracts.triggers), ids: HashMap::new() };
     let type_names = &TypeNames::of(program);
     for id in contracts.conjuncts.ids() {
         let conjunct = &contracts.conjuncts[id];
@@ -66,12 +67,11 @@ fn java_body(names: Resolver<'_>, block: &syntax::JavaBlock, jml: &str) -> Body 
     Body::Java(pieces_of(block, jml).into_iter().map(piece).collect())
 }
 
-#[derive(Default)]
 struct Triggers {
     all: Vec<Trigger>,
     /// By the place of the `==>` or the quantifier. The parser may have copied it, as it does the
     /// `P` of `requires P else E`, and the copies count as one.
-    ids: HashMap<(FileId, Span), ConjunctId>,
+    ids: HashMap<(FileId, Span), TriggerId>,
 }
 
 /// For one conjunct.
@@ -160,7 +160,7 @@ impl<'a> Elaborator<'a> {
         Expr { id, ty, text, span: Some(written.span), trigger, kind }
     }
 
-    fn trigger(&mut self, written: &syntax::Expr) -> Option<ConjunctId> {
+    fn trigger(&mut self, written: &syntax::Expr) -> Option<TriggerId> {
         let (kind, quoted) = match &written.kind {
             Syntax::Binary(BinaryOp::Implies, premise, _) => (TriggerKind::Premise, premise.span),
             Syntax::Quantified(_) => (TriggerKind::Range, written.span),
@@ -168,9 +168,8 @@ impl<'a> Elaborator<'a> {
         };
         let (conjunct, Triggers { all, ids }) = (self.names.conjunct, &mut *self.triggers);
         Some(*ids.entry((conjunct.clause.file, written.span)).or_insert_with(|| {
-            let id = self.names.contracts.conjuncts.next_id() + all.len();
-            all.push(Trigger { id, conjunct: conjunct.id, kind, text: self.layers.quote(quoted) });
-            id
+            all.push(Trigger { conjunct: conjunct.id, kind, text: self.layers.quote(quoted) });
+            TriggerId(all.len() - 1)
         }))
     }
 
