@@ -67,6 +67,9 @@ pub enum Unchecked {
     // Clauses.
     #[display("the cases under `{_0}` are not supported")]
     RedundantCases(String),
+    /// A fault of the source that made the conjunct.
+    #[display("jmlfuzz has no expression to evaluate for it")]
+    NoBody,
     #[display("an informal description cannot be evaluated")]
     Informal,
     #[display("`{keyword}` is only supported with {}", operands(*wanted))]

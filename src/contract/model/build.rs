@@ -29,8 +29,7 @@ pub fn example(conjuncts: impl IntoIterator<Item = (Role, Expr)>) -> (Program, C
             span: Span::default(),
             text: (&*expr.text).into(),
         };
-        let conjunct = contracts.conjuncts.add(clause, scope.clone(), role);
-        conjunct.body = Body::Value(expr);
+        let conjunct = contracts.conjuncts.add(clause, scope.clone(), role, Body::Value(expr));
         let id: ConjunctId = conjunct.id;
         if conjunct.role.is_precondition() {
             case.entry.push(id);

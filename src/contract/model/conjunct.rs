@@ -90,12 +90,17 @@ pub struct Scope {
 }
 
 /// What is evaluated for a conjunct.
-#[derive(Default)]
 pub enum Body {
-    /// Its role says all: a non-null rule, `pure`, `unreachable`, `assignable \everything`. So does
-    /// that of a clause which could not be parsed.
-    #[default]
-    None,
+    /// Its source has yet to give it one. If that never happens, the checker refuses the conjunct.
+    Pending,
+    /// Its clause could not be parsed, or is of no use where it stands. The conjunct has a problem.
+    Unparsed,
+    /// Its role says all: a rule against null, `pure`, the types after `signals`, a declaration.
+    Implied,
+    /// `\everything`, as a frame.
+    Everything,
+    /// It fails whenever it is reached: `unreachable`, or the return of a call that must throw.
+    Unreachable,
     /// A condition, the value of a variant, or the call in `set log.add(x)`.
     Value(Expr),
     /// An operand of `determines` in the first call and in the second, which must be alike.
@@ -247,8 +252,9 @@ impl Conjunct {
             || matches!(self.role, Role::Relates | Role::SameOutput)
     }
 
-    pub fn has_body(&self) -> bool {
-        !matches!(self.body, Body::None)
+    /// Whether it is a frame condition that forbids nothing.
+    pub fn allows_everything(&self) -> bool {
+        matches!(self.body, Body::Everything)
     }
 
     /// The expression of a [`Body::Value`].
@@ -259,7 +265,12 @@ impl Conjunct {
     /// All the expressions in it, each before its operands.
     pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
         let roots = match &self.body {
-            Body::None | Body::Java(_) => Vec::new(),
+            Body::Pending
+            | Body::Unparsed
+            | Body::Implied
+            | Body::Everything
+            | Body::Unreachable
+            | Body::Java(_) => Vec::new(),
             Body::Value(expr) | Body::Declaration(_, expr) => vec![expr],
             Body::Alike(both) => both.iter().collect(),
             Body::Assignment { target, value } => {
@@ -306,10 +317,10 @@ impl Conjuncts {
         self.first + self.all.len()
     }
 
-    /// Adds a conjunct that has no body yet, and is quoted as its clause is.
-    pub fn add(&mut self, clause: Clause, scope: Scope, role: Role) -> &mut Conjunct {
+    /// Adds a conjunct that is quoted as its clause is.
+    pub fn add(&mut self, clause: Clause, scope: Scope, role: Role, body: Body) -> &mut Conjunct {
         let (id, text) = (self.next_id(), Arc::clone(&clause.text));
-        self.all.push(Conjunct { id, clause, scope, role, text, body: Body::None, problem: None });
+        self.all.push(Conjunct { id, clause, scope, role, text, body, problem: None });
         &mut self[id]
     }
 

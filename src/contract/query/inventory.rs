@@ -2,7 +2,7 @@
 //! count it.
 
 use crate::contract::model::{
-    Clause, ClauseId, Conjunct, ConjunctId, Contracts, Point, Role, SpecCase,
+    Body, Clause, ClauseId, Conjunct, ConjunctId, Contracts, Point, Role, SpecCase,
 };
 use crate::java::{FileId, Location, MethodId, Program, Span};
 use crate::note::contract::Unchecked;
@@ -214,7 +214,7 @@ impl Survey<'_> {
 
     /// Clauses that hold together are judged as one, unless one of them allows everything.
     fn add_frame(&mut self, clauses: &[ConjunctId]) {
-        if clauses.iter().all(|&id| self.contracts.conjuncts[id].has_body()) {
+        if !clauses.iter().any(|&id| self.contracts.conjuncts[id].allows_everything()) {
             self.frames.extend(clauses.first());
         }
     }
@@ -229,9 +229,7 @@ impl Survey<'_> {
             Role::Set(_) | Role::Definition | Role::Declaration | Role::Other => {
                 Counting::Uncounted(Uncounted::NoClaim)
             }
-            role if role.is_frame() && !first.has_body() => {
-                Counting::Uncounted(Uncounted::AllowsEverything)
-            }
+            _ if first.allows_everything() => Counting::Uncounted(Uncounted::AllowsEverything),
             role if role.is_frame() && !self.frames.contains(&first.id) => {
                 Counting::Uncounted(Uncounted::PartOfFrame)
             }
@@ -242,7 +240,7 @@ impl Survey<'_> {
         WrittenClause {
             text: first.clause.text.to_string(),
             is_precondition: first.role.is_precondition(),
-            is_unreachable: matches!(first.role, Role::Assert) && !first.has_body(),
+            is_unreachable: matches!((&first.role, &first.body), (Role::Assert, Body::Unreachable)),
             problem: abandoned.or_else(own_problem).cloned(),
             counting,
         }

@@ -29,7 +29,9 @@ fn silence(
 /// that returns, and two-run clauses are counted as pairs, so neither is among them.
 pub fn claims(contracts: &Contracts, program: &Program) -> Vec<Silence> {
     let mut clauses = BTreeMap::new();
-    for conjunct in contracts.conjuncts.all().filter(|it| it.problem.is_none() && it.has_body()) {
+    for conjunct in
+        contracts.conjuncts.all().filter(|it| it.problem.is_none() && it.value().is_some())
+    {
         use Role::{Assert, Constraint, Ensures, Initially, Invariant, LoopInvariant, Variant};
         if let Ensures | Invariant | Constraint | Initially | Assert | LoopInvariant | Variant =
             conjunct.role

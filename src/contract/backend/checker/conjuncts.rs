@@ -2,7 +2,7 @@
 
 use super::lower::{self, Slots};
 use super::{Context, Output};
-use crate::contract::model::{Conjunct, ConjunctId, Moment, Signature};
+use crate::contract::model::{Body, Conjunct, ConjunctId, Moment, Signature};
 use crate::contract::runtime::{BUILTINS, CHECKED_CALL, EXPLANATION};
 use crate::contract::weave::{Code, Header, Mark, Visibility, emit};
 use crate::note::contract::Unchecked;
@@ -53,11 +53,12 @@ impl<'a> ConjunctWriter<'a> {
         self.cx.contracts.is_checked(id)
     }
 
-    /// Writes a conjunct's methods, and gives Java for its result. None if it is not checked. Its
-    /// `\old` values are only saved where the Java `applies` is not `NO`.
+    /// Writes a conjunct's methods, and gives Java for its result. None if it is not checked, or
+    /// has nothing to check. Its `\old` values are only saved where the Java `applies` is not `NO`.
     pub fn result(&mut self, id: ConjunctId, applies: &str) -> Option<String> {
-        let conjunct = Some(self.conjunct(id)).filter(|it| it.problem.is_none())?;
-        if !conjunct.has_body() {
+        let conjunct =
+            Some(self.conjunct(id)).filter(|it| it.problem.is_none() && !it.allows_everything())?;
+        if matches!(conjunct.body, Body::Unreachable) {
             return Some(format!("{EXPLANATION}.plainlyFalse()"));
         }
         let lowered = lower::conjunct(self.cx, self.out, &mut self.slots, conjunct);
@@ -119,7 +120,7 @@ impl<'a> ConjunctWriter<'a> {
     pub fn is_restrictive(&mut self, frame: &[ConjunctId]) -> bool {
         let (checked, unchecked): (Vec<_>, Vec<_>) =
             frame.iter().partition(|&&id| self.is_checked(id));
-        let allows_everything = checked.iter().any(|&id| !self.conjunct(id).has_body());
+        let allows_everything = checked.iter().any(|&id| self.conjunct(id).allows_everything());
         if !allows_everything && !unchecked.is_empty() {
             self.out.refusals.extend(checked.into_iter().map(|id| (id, Unchecked::RestOfFrame)));
         }

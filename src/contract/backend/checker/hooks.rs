@@ -161,9 +161,8 @@ impl Hooks<'_> {
         let mut exprs = checked().flat_map(Conjunct::descendants);
         let is_always_needed =
             body.has_loop_frame || exprs.any(|it| matches!(it.kind, ExprKind::Fresh(_)));
-        let has_frame = checked().any(|it| {
-            matches!((&it.role, it.has_body()), (Role::Pure, _) | (Role::Assignable, true))
-        });
+        let has_frame = checked()
+            .any(|it| matches!(it.role, Role::Pure | Role::Assignable) && !it.allows_everything());
         if !is_always_needed && !has_frame {
             return Code::default();
         }

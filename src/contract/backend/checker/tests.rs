@@ -2,7 +2,7 @@ use super::{compile, readable_copies};
 use crate::contract::model::build::{
     binary, element, example, forall, i, indices, int, old, parameter, result, wrapping,
 };
-use crate::contract::model::{Expr, Role};
+use crate::contract::model::{Body, Expr, Role};
 use crate::java::CompileError;
 use crate::note::contract::{Unchecked, Uncompiled};
 
@@ -64,6 +64,17 @@ fn what_cannot_be_lowered_gets_its_reason() {
     let unbounded = forall(is_positive(i()), is_positive(i()));
     assert_eq!(problem(Role::Ensures, unbounded), Some(Unchecked::NoFiniteRange("i".to_owned())));
     assert_eq!(problem(Role::Ensures, forall(indices(), is_positive(i()))), None);
+}
+
+#[test]
+fn a_conjunct_that_never_got_its_body_is_refused_and_not_taken_for_false() {
+    for role in [Role::Requires, Role::Ensures] {
+        let (program, mut contracts) = example([(role, is_positive(int(1)))]);
+        contracts.conjuncts[0].body = Body::Pending;
+        compile(&mut contracts, &program, 0, |_| Ok(Vec::new())).unwrap();
+        let problem = contracts.conjuncts[0].problem.take();
+        assert_eq!(problem.map(|it| it.reason), Some(Unchecked::NoBody));
+    }
 }
 
 #[test]

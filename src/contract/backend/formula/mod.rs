@@ -82,7 +82,14 @@ impl<'a, 'p> Translator<'a, 'p> {
                     self.define(variable, value);
                     continue;
                 }
-                Body::None | Body::Assignment { .. } | Body::Frame(_) | Body::Java(_) => continue,
+                Body::Pending
+                | Body::Unparsed
+                | Body::Implied
+                | Body::Everything
+                | Body::Unreachable
+                | Body::Assignment { .. }
+                | Body::Frame(_)
+                | Body::Java(_) => continue,
             };
             known.extend((!term.is_opaque()).then_some(Conjunct { id, term }));
         }

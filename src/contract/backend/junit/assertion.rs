@@ -23,7 +23,26 @@ pub(super) fn for_conjunct(
         Role::Ensures | Role::Signals | Role::Invariant | Role::Constraint | Role::Initially => {
             for_condition(cx, conjunct.value()?)
         }
-        _ => None,
+        Role::Requires
+        | Role::Old
+        | Role::Thrown(_)
+        | Role::Given
+        | Role::Relates
+        | Role::SameInput
+        | Role::SameOutput
+        | Role::NonNullParameter { .. }
+        | Role::NonNullResult { .. }
+        | Role::NonNullField { .. }
+        | Role::NonNullLocal
+        | Role::Definition
+        | Role::Declaration
+        | Role::Assert
+        | Role::Assume
+        | Role::Set(_)
+        | Role::LoopInvariant
+        | Role::Variant
+        | Role::LoopFrame
+        | Role::Other => None,
     }
 }
 

@@ -149,7 +149,29 @@ fn ending(cx: &mut Restater<'_>, cases: &[&SpecCase]) -> Option<Ending> {
                 Ending::MayThrow(class, name)
             }
         }
-        _ => Ending::Either,
+        Role::Requires
+        | Role::Old
+        | Role::Thrown(_)
+        | Role::Assignable
+        | Role::Pure
+        | Role::Given
+        | Role::Relates
+        | Role::SameInput
+        | Role::SameOutput
+        | Role::NonNullParameter { .. }
+        | Role::NonNullField { .. }
+        | Role::NonNullLocal
+        | Role::Invariant
+        | Role::Constraint
+        | Role::Definition
+        | Role::Declaration
+        | Role::Assert
+        | Role::Assume
+        | Role::Set(_)
+        | Role::LoopInvariant
+        | Role::Variant
+        | Role::LoopFrame
+        | Role::Other => Ending::Either,
     })
 }
 

@@ -1,17 +1,29 @@
 //! A conjunct of a two-run clause, as the assertion that follows both calls.
 
 use super::{Restater, assertion};
-use crate::contract::model::{Body, Role, Run};
+use crate::contract::model::{Body, Run};
 use crate::java::{ClassKind, Primitive, Program, Shape, Type};
 
 /// How far records are followed into their components. They may hold themselves.
 const DEEPEST: usize = 4;
 
 pub(super) fn assertions(cx: &mut Restater<'_>) -> Option<Vec<String>> {
-    let [first, second] = match (&cx.conjunct.role, &cx.conjunct.body) {
-        (Role::Relates, Body::Value(claim)) => return assertion::for_condition(cx, claim),
-        (Role::SameOutput, Body::Alike(both)) => &**both,
-        _ => return None,
+    let conjunct = cx.conjunct;
+    if !conjunct.role.is_two_run() || conjunct.role.selects_pairs() {
+        return None;
+    }
+    let [first, second] = match &conjunct.body {
+        Body::Value(claim) => return assertion::for_condition(cx, claim),
+        Body::Alike(both) => &**both,
+        Body::Pending
+        | Body::Unparsed
+        | Body::Implied
+        | Body::Everything
+        | Body::Unreachable
+        | Body::Declaration(..)
+        | Body::Assignment { .. }
+        | Body::Frame(_)
+        | Body::Java(_) => return None,
     };
     let ty = first.java_type();
     let [first, second] = assertion::comparable(cx, [first, second])?;

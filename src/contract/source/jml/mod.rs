@@ -76,7 +76,7 @@ impl Draft {
     }
 }
 
-/// Gives contracts whose conjuncts have no bodies yet: [`Untyped::elaborate`] adds those. The
+/// Gives contracts whose expressions are still pending: [`Untyped::elaborate`] adds those. The
 /// outline has the declarations that javac found in the `.jml` files.
 pub fn read(program: &Program, outline: &Program, options: Options) -> (Contracts, Untyped) {
     let layers: Vec<_> = program.files.iter().map(|file| Layers::of(&file.text)).collect();

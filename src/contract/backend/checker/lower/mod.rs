@@ -105,6 +105,41 @@ fn comparison_key(expr: &Expr) -> Span {
     expr.span.unwrap_or(Span::new(expr.id.0, expr.id.0))
 }
 
+/// The method of the agent's `Muting` that tells whether to leave a conjunct out, and Java for the
+/// conjunct's result in that case.
+fn when_muted(role: &Role) -> (&'static str, String) {
+    match role {
+        Role::Set(_) => ("isUnneeded", "0".to_owned()),
+        Role::Variant => ("isMuted", format!("{CHECKED_CALL}.UNKNOWN")),
+        Role::Requires
+        | Role::Old
+        | Role::Ensures
+        | Role::Signals
+        | Role::Thrown(_)
+        | Role::MustThrow
+        | Role::Assignable
+        | Role::Pure
+        | Role::Given
+        | Role::Relates
+        | Role::SameInput
+        | Role::SameOutput
+        | Role::NonNullParameter { .. }
+        | Role::NonNullResult { .. }
+        | Role::NonNullField { .. }
+        | Role::NonNullLocal
+        | Role::Invariant
+        | Role::Constraint
+        | Role::Initially
+        | Role::Definition
+        | Role::Declaration
+        | Role::Assert
+        | Role::Assume
+        | Role::LoopInvariant
+        | Role::LoopFrame
+        | Role::Other => ("isMuted", "0".to_owned()),
+    }
+}
+
 impl Lowering<'_> {
     /// Evaluates the conjunct, and gives Java for its result.
     fn result(&mut self) -> Lowered<String> {
@@ -114,28 +149,62 @@ impl Lowering<'_> {
         } else {
             emit!(self.java.code, "{EXPLANATION}.begin();");
         }
-        match (&self.conjunct.body, &self.conjunct.role) {
-            (Body::Value(expr), Role::Requires | Role::Given) => {
-                return condition::distance(self, expr, true);
+        match &self.conjunct.body {
+            Body::Value(expr) => return self.result_of_value(expr),
+            Body::Alike(both) => return condition::difference(self, both),
+            Body::Declaration(variable, value) => old::declare(self, variable, value)?,
+            Body::Assignment { target, value: Some(value) } if self.is_definition() => {
+                ghost::define(self, target, value)?;
             }
-            (Body::Value(call), Role::Set(_)) => ghost::call(self, call)?,
-            (Body::Value(expr), Role::Variant) => {
-                emit!(self.java.code, "{COMPUTED}.object = {};", self.primitive(expr)?.wide());
-            }
-            (Body::Value(expr), _) => {
+            Body::Assignment { target, value } => ghost::assign(self, target, value.as_deref())?,
+            Body::Frame(locations) => frame::list(self, locations)?,
+            // Any result for these would be made up, and could give a false finding or hide a true one.
+            Body::Pending
+            | Body::Unparsed
+            | Body::Implied
+            | Body::Everything
+            | Body::Unreachable
+            | Body::Java(_) => return Err(Unchecked::NoBody),
+        }
+        Ok("0".to_owned())
+    }
+
+    /// The role tells what the expression of a [`Body::Value`] is for.
+    fn result_of_value(&mut self, expr: &Expr) -> Lowered<String> {
+        match self.conjunct.role {
+            Role::Requires | Role::Given => return condition::distance(self, expr, true),
+            Role::Ensures
+            | Role::Signals
+            | Role::Relates
+            | Role::Invariant
+            | Role::Constraint
+            | Role::Initially
+            | Role::Assert
+            | Role::Assume
+            | Role::LoopInvariant => {
                 self.bind_exception(expr);
                 return Ok(format!("{} ? 0 : 1", self.primitive(expr)?));
             }
-            (Body::Alike(both), _) => return condition::difference(self, both),
-            (Body::Declaration(variable, value), _) => old::declare(self, variable, value)?,
-            (Body::Assignment { target, value: Some(value) }, Role::Definition) => {
-                ghost::define(self, target, value)?;
+            Role::Set(_) => ghost::call(self, expr)?,
+            Role::Variant => {
+                emit!(self.java.code, "{COMPUTED}.object = {};", self.primitive(expr)?.wide());
             }
-            (Body::Assignment { target, value }, _) => {
-                ghost::assign(self, target, value.as_deref())?;
-            }
-            (Body::Frame(locations), _) => frame::list(self, locations)?,
-            (Body::None | Body::Java(_), _) => {}
+            // These have another kind of body.
+            Role::Old
+            | Role::Thrown(_)
+            | Role::MustThrow
+            | Role::Assignable
+            | Role::Pure
+            | Role::SameInput
+            | Role::SameOutput
+            | Role::NonNullParameter { .. }
+            | Role::NonNullResult { .. }
+            | Role::NonNullField { .. }
+            | Role::NonNullLocal
+            | Role::Definition
+            | Role::Declaration
+            | Role::LoopFrame
+            | Role::Other => return Err(Unchecked::NoBody),
         }
         Ok("0".to_owned())
     }
@@ -163,11 +232,7 @@ impl Lowering<'_> {
         let mut code = Code::default();
         // In the run that confirms another conjunct's failure, this one counts as holding.
         if can_be_muted(self.conjunct) {
-            let (question, result) = match self.conjunct.role {
-                Role::Set(_) => ("isUnneeded", "0"),
-                Role::Variant => ("isMuted", &*format!("{CHECKED_CALL}.UNKNOWN")),
-                _ => ("isMuted", "0"),
-            };
+            let (question, result) = when_muted(&self.conjunct.role);
             emit!(code, "if ({MUTING}.{question}({})) return {result};", self.conjunct.id);
         }
         code.open("try");

@@ -1,7 +1,7 @@
 //! The JML in a method's body: statements, ghost variables and the clauses of loops.
 
 use super::Maker;
-use crate::contract::model::{ConjunctId, LoopSpec, Point, Problem, Role};
+use crate::contract::model::{Body, ConjunctId, LoopSpec, Point, Problem, Role};
 use crate::contract::source::jml::attach::InCode;
 use crate::contract::source::jml::comments::words;
 use crate::contract::source::jml::syntax::{Item, ItemKind};
@@ -55,10 +55,10 @@ fn conjuncts(maker: &mut Maker<'_>, Item { span, kind, .. }: Item) -> Vec<Conjun
         ItemKind::Assert(Some(expr)) => return maker.split(&Role::Assert, span, &expr),
         ItemKind::Assume(Ok(expr)) => return maker.split(&Role::Assume, span, &expr),
         ItemKind::LoopInvariant(expr) => return maker.split(&Role::LoopInvariant, span, &expr),
-        ItemKind::Assert(None) => maker.plain(Role::Assert, span).id,
+        ItemKind::Assert(None) => maker.add(Role::Assert, span, Body::Unreachable).id,
         ItemKind::Assume(Err(problem)) => maker.unchecked(Role::Assume, span, problem),
         ItemKind::Variant(expr) => maker.single(Role::Variant, span, expr),
-        ItemKind::LoopFrame(locations) => maker.single(Role::LoopFrame, span, locations),
+        ItemKind::LoopFrame(locations) => maker.frame(Role::LoopFrame, span, locations),
         ItemKind::Set(names, Ok(update)) => maker.single(Role::Set(names), span, update),
         ItemKind::Set(names, Err(problem)) => maker.unchecked(Role::Set(names), span, problem),
         ItemKind::Variable { local, initial, .. } => {

@@ -3,7 +3,8 @@
 use super::Maker;
 use super::nullness::forbidden;
 use crate::contract::model::{
-    ClassClauses, ClassSpec, ConjunctId, Member, MemberKind, Parameter, Problem, Role, Signature,
+    Body, ClassClauses, ClassSpec, ConjunctId, Member, MemberKind, Parameter, Problem, Role,
+    Signature,
 };
 use crate::contract::source::jml::comments::words;
 use crate::contract::source::jml::syntax::{
@@ -71,7 +72,7 @@ fn add_item(maker: &mut Maker<'_>, spec: &mut ClassSpec, Item { span, is_static,
             let id = maker.single(Role::Definition, span, assignment);
             maker.contracts.represents.push(id);
         }
-        ItemKind::Import => spec.imports.push(maker.plain(Role::Declaration, span).id),
+        ItemKind::Import => spec.imports.push(maker.add(Role::Declaration, span, Body::Implied).id),
         ItemKind::Variable { local, is_ghost: true, initial } => {
             add_ghost(maker, span, &local, initial);
         }
@@ -124,7 +125,7 @@ fn add_model_method(maker: &mut Maker<'_>, span: Span, method: ModelMethod) {
     let body = body.filter(|_| maker.contracts.is_checked(declaration)).map(|body| match body {
         ModelBody::Value(assignment) => maker.single(Role::Definition, span, assignment),
         ModelBody::Java(block) => {
-            let id = maker.plain(Role::Definition, span).id;
+            let id = maker.add(Role::Definition, span, Body::Pending).id;
             maker.untyped.blocks.insert(id, block);
             id
         }
@@ -138,7 +139,7 @@ fn declaration<'l>(
     span: Span,
     variables: impl IntoIterator<Item = &'l Arc<Local>>,
 ) -> ConjunctId {
-    let conjunct = maker.plain(Role::Declaration, span);
+    let conjunct = maker.add(Role::Declaration, span, Body::Implied);
     conjunct.problem = variables.into_iter().find_map(|local| local.ty.problem(span.start));
     conjunct.id
 }

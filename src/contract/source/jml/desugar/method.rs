@@ -3,7 +3,8 @@
 use super::nullness::{Nullness, forbidden};
 use super::{Maker, body};
 use crate::contract::model::{
-    Behavior, Declaration, MethodSpec, Origin, Problem, Role, Signals, Signature, SpecCase, TwoRun,
+    Behavior, Body, Declaration, MethodSpec, Origin, Problem, Role, Signals, Signature, SpecCase,
+    TwoRun,
 };
 use crate::contract::source::jml::attach::{InCode, header_end};
 use crate::contract::source::jml::keywords;
@@ -36,7 +37,7 @@ pub(super) fn add(
     let mut modifiers = scopes.flat_map(|scope| attached.modifiers_of(scope));
     if let Some(pure) = modifiers.find(|modifier| keywords::is_purity(&modifier.word)) {
         maker.file = pure.file;
-        spec.purity = Some(maker.plain(Role::Pure, pure.span).id);
+        spec.purity = Some(maker.add(Role::Pure, pure.span, Body::Implied).id);
     }
     maker.file = class.file;
     // javac passes such a constructor the captured variables too, in an order of its own.
@@ -109,7 +110,7 @@ fn spec_case(maker: &mut Maker<'_>, written: syntax::SpecCase, may_diverge: &mut
         SpecCase { behavior, start, binds_only_own_body, follows_also, ..SpecCase::default() };
     let first = maker.next_id();
     if let Some((Behavior::Exceptional, span)) = written.behavior {
-        case.ensures.push(vec![maker.plain(Role::MustThrow, span).id]);
+        case.ensures.push(vec![maker.add(Role::MustThrow, span, Body::Unreachable).id]);
     }
     for clause in written.clauses {
         *may_diverge |= matches!(clause.kind, ClauseKind::Unchecked(_, Consequence::Termination));
@@ -138,17 +139,17 @@ fn add_clause(
         }
         ClauseKind::Ensures(expr) => case.ensures.push(maker.split(&Role::Ensures, span, &expr)),
         ClauseKind::Signals { exception, variable, predicate } => {
-            let exception = maker.plain(thrown(&[exception]), span).id;
+            let exception = maker.add(thrown(&[exception]), span, Body::Implied).id;
             let predicate =
                 predicate.map_or(Vec::new(), |it| maker.split(&Role::Signals, span, &it));
             maker.declare(&predicate, variable.as_ref());
             case.signals.push(Signals { exception, predicate });
         }
         ClauseKind::SignalsOnly(types) => {
-            case.signals_only.push(maker.plain(thrown(&types), span).id);
+            case.signals_only.push(maker.add(thrown(&types), span, Body::Implied).id);
         }
         ClauseKind::Assignable(list) => {
-            case.assignable.push(maker.single(Role::Assignable, span, list));
+            case.assignable.push(maker.frame(Role::Assignable, span, list));
         }
         ClauseKind::Relates { claim, given } => {
             case.two_runs.extend(relates(maker, span, &claim, given.as_ref()));

@@ -13,8 +13,8 @@ use super::syntax::{Expr, ExprKind, Local};
 use super::type_names::TypeNames;
 use super::{Draft, Options, Untyped};
 use crate::contract::model::{
-    Clause, ClauseIds, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier, Origin,
-    Problem, Role, Scope,
+    Body, Clause, ClauseIds, Conjunct, ConjunctId, Conjuncts, Contracts, Declaration, Modifier,
+    Origin, Problem, Role, Scope,
 };
 use crate::java::{BinaryOp, FileId, Program, Span};
 use crate::note::contract::{Misplaced, Unchecked};
@@ -170,10 +170,9 @@ impl Maker<'_> {
         self.clauses.at(self.read, self.file, span, &mut self.contracts.clause_ids)
     }
 
-    /// A conjunct without an expression.
-    fn plain(&mut self, role: Role, clause: Span) -> &mut Conjunct {
+    fn add(&mut self, role: Role, clause: Span, body: Body) -> &mut Conjunct {
         let clause = self.clause(clause);
-        self.contracts.conjuncts.add(clause, self.scope.clone(), role)
+        self.contracts.conjuncts.add(clause, self.scope.clone(), role, body)
     }
 
     /// A conjunct for JML's rule against null, at the name of what it speaks of.
@@ -182,20 +181,30 @@ impl Maker<'_> {
             self.read.layers[self.file].code.get(name.start..name.end).unwrap_or_default().into();
         let id = self.contracts.clause_ids.fresh();
         let clause = Clause { id, origin: Origin::NonNullRule, file: self.file, span: name, text };
-        self.contracts.conjuncts.add(clause, self.scope.clone(), role).id
+        self.contracts.conjuncts.add(clause, self.scope.clone(), role, Body::Implied).id
     }
 
     fn unchecked(&mut self, role: Role, clause: Span, problem: Problem) -> ConjunctId {
-        let conjunct = self.plain(role, clause);
+        let conjunct = self.add(role, clause, Body::Unparsed);
         conjunct.problem = Some(problem);
         conjunct.id
     }
 
-    /// One conjunct for a whole expression, if there is one.
-    fn single(&mut self, role: Role, clause: Span, expr: impl Into<Option<Expr>>) -> ConjunctId {
-        let id = self.plain(role, clause).id;
-        self.add_draft(id, expr.into());
+    /// One conjunct for a whole expression.
+    fn single(&mut self, role: Role, clause: Span, expr: Expr) -> ConjunctId {
+        let id = self.add(role, clause, Body::Pending).id;
+        self.contracts.conjuncts[id].text = self.read.layers[self.file].quote(expr.span).into();
+        let wraps = self.read.wraps(&self.scope);
+        self.untyped.drafts.insert(id, Draft { expr, variable: None, wraps });
         id
+    }
+
+    /// The locations are None for `\everything`.
+    fn frame(&mut self, role: Role, clause: Span, locations: Option<Expr>) -> ConjunctId {
+        match locations {
+            Some(locations) => self.single(role, clause, locations),
+            None => self.add(role, clause, Body::Everything).id,
+        }
     }
 
     /// One conjunct for each operand of the outermost `&&`.
@@ -207,21 +216,7 @@ impl Maker<'_> {
                 operands = operands.into_iter().flat_map(halves).collect();
             }
         }
-        let clause = self.clause(clause);
-        let add = |operand: &Expr| {
-            let id =
-                self.contracts.conjuncts.add(clause.clone(), self.scope.clone(), role.clone()).id;
-            self.add_draft(id, Some(operand.clone()));
-            id
-        };
-        operands.into_iter().map(add).collect()
-    }
-
-    fn add_draft(&mut self, id: ConjunctId, expr: Option<Expr>) {
-        let Some(expr) = expr else { return };
-        self.contracts.conjuncts[id].text = self.read.layers[self.file].quote(expr.span).into();
-        let wraps = self.read.wraps(&self.scope);
-        self.untyped.drafts.insert(id, Draft { expr, variable: None, wraps });
+        operands.into_iter().map(|it| self.single(role.clone(), clause, it.clone())).collect()
     }
 
     /// Gives conjuncts the variable that their clause declares.
