@@ -8,3 +8,12 @@
 pub mod checker;
 pub mod formula;
 pub mod junit;
+
+/// When the Java for an expression runs, and which state it reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Time {
+    Entry,
+    Exit,
+    /// At exit, but inside `\old`: state comes from what was saved at entry.
+    ExitLookingBack,
+}

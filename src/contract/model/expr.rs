@@ -96,6 +96,11 @@ pub enum ExprKind {
     Unsupported(Unchecked, Vec<Expr>),
 }
 
+/// The Java before and after the operand of an [`ExprKind::IsCase`].
+pub fn around_selector(labels: &str) -> (&'static str, String) {
+    ("switch (", format!(") {{ case {labels} -> true; default -> false; }}"))
+}
+
 /// Any literal but an integer or a character.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Literal {

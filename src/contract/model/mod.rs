@@ -24,7 +24,7 @@ pub use conjunct::{
 };
 pub use expr::{
     Argument, Binder, Call, Expr, ExprId, ExprKind, Field, Literal, Quantified, Quantifier,
-    Receiver, Run, Variable, VariableId,
+    Receiver, Run, Variable, VariableId, around_selector,
 };
 pub use frame::{DataGroups, Holder, StoreRef};
 pub use member::{Member, MemberKind, MemberRef, Target};

@@ -18,9 +18,10 @@ mod tests;
 use crate::finding::ChangedPlace;
 pub use member::{declarable, field_access};
 
+use super::Time;
 use crate::contract::model::{
     Behavior, Binder, Conjunct, ConjunctId, Contracts, Expr, ExprKind, Role, Run, SpecCase,
-    VariableId,
+    VariableId, around_selector,
 };
 use crate::input::{Names, Operand};
 use crate::java::{MethodId, Program};
@@ -197,15 +198,6 @@ fn guard(
     Some(lines)
 }
 
-/// When an expression is evaluated, and which state it speaks of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Time {
-    Entry,
-    Exit,
-    /// After the call, but inside `\old`: state comes from variables that were set before it.
-    ExitLookingBack,
-}
-
 /// Turns the expressions of one conjunct into Java. It holds the state and chooses the rule for each
 /// expression. The rules are the functions in the other files.
 struct Restater<'a> {
@@ -291,8 +283,8 @@ impl<'a> Restater<'a> {
             }
             ExprKind::IsCase(selector, labels) => {
                 let selector = self.value(selector)?.text;
-                let test = format!("switch ({selector}) {{ case {labels} -> true; default -> false; }}");
-                Some(Java::new(&test, UNARY))
+                let (opening, closing) = around_selector(labels);
+                Some(Java::new(&format!("{opening}{selector}{closing}"), UNARY))
             }
             ExprKind::Quantified(quantified) => quantifier::as_stream(self, quantified, ty),
             ExprKind::Let(variable, value, body) => {

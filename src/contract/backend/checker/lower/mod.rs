@@ -19,8 +19,10 @@ mod quantifier;
 mod value;
 
 use super::{Context, Output};
+use crate::contract::backend::Time;
 use crate::contract::model::{
     Binder, Body, Conjunct, Expr, ExprId, ExprKind, Moment, Quantified, Role, Run, VariableId,
+    around_selector,
 };
 use crate::contract::query::can_be_muted;
 use crate::contract::runtime::{CHECKED_CALL, COMPUTED, COUNTS, EXPLANATION, MUTING};
@@ -88,15 +90,6 @@ struct Lowering<'a> {
     elements: HashMap<ExprId, Value>,
     /// The quantifiers around the expression being lowered, outermost first.
     quantifiers: Vec<Arc<Quantified>>,
-}
-
-/// When the code runs, and which state it reads.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Time {
-    Entry,
-    Exit,
-    /// At exit, but inside `\old`: state comes from what was saved.
-    ExitLookingBack,
 }
 
 /// The numbers under which the agent's `Comparisons` files what an expression compares, to steer the
@@ -420,9 +413,8 @@ impl Lowering<'_> {
             }
             ExprKind::IsCase(selector, labels) => {
                 let selector = arithmetic::converted(self, selector, selector.java_type())?;
-                let test =
-                    format!("switch ({selector}) {{ case {labels} -> true; default -> false; }}");
-                self.java.temporary(&test, repr)
+                let (opening, closing) = around_selector(labels);
+                self.java.temporary(&format!("{opening}{selector}{closing}"), repr)
             }
             ExprKind::Quantified(quantified) => quantifier::value(self, expr, quantified)?,
             ExprKind::Let(variable, value, body) => {

@@ -1,7 +1,7 @@
 //! Writes JML expressions as Java of the same type. That Java is only typed and never run, so it
 //! need not mean the same: `a ==> b` becomes `a && b`, and `\old(e)` just `e`.
 
-use crate::contract::model::{Conjunct, Quantifier, Role};
+use crate::contract::model::{Conjunct, Quantifier, Role, around_selector};
 use crate::contract::runtime::{BUILTINS, COMPUTED};
 use crate::contract::source::jml::Draft;
 use crate::contract::source::jml::syntax::{Expr, ExprKind};
@@ -140,10 +140,8 @@ fn write_unparenthesized(code: &mut Code, expr: &Expr) {
             pieces(&[("", operand)], &format!(" instanceof {}", ty.nearest_java()));
         }
         ExprKind::IsCase(selector, labels) => {
-            pieces(
-                &[("switch (", selector)],
-                &format!(") {{ case {labels} -> true; default -> false; }}"),
-            );
+            let (opening, closing) = around_selector(labels);
+            pieces(&[(opening, selector)], &closing);
         }
         ExprKind::Lambda(parameters, body) => {
             pieces(&[(&format!("({}) -> ", parameters.join(", ")), body)], "");
