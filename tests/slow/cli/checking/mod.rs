@@ -1,5 +1,6 @@
 //! Programs with known bugs give the right findings and notes.
 
+mod checkers;
 mod examples;
 pub mod grammars;
 mod openjml;

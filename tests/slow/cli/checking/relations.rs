@@ -78,3 +78,45 @@ fn a_counter_is_no_leak_and_static_state_is_said_to_be_unchecked() {
     ];
     Sandbox::with("Tickets.java", source).fuzz(5000, &[]).expect(0, &words);
 }
+
+/// The clause stands on a method that changes a static field.
+#[track_caller]
+fn assert_one_note(clause: &str, start: &str) {
+    let source = format!(
+        "public class P {{
+            static int last;
+            private static int last() {{ return last; }}
+            private static boolean holds(java.util.function.BooleanSupplier it) {{ return it.getAsBoolean(); }}
+            //@ {clause}
+            public static int keep(int x) {{ return last = x; }}
+        }}"
+    );
+    let run = Sandbox::with("P.java", source).fuzz(10, &[]);
+    let notes = run.expect(0, &[]).list("notes");
+    let is_expected = |message: Option<&str>| message.is_some_and(|it| it.starts_with(start));
+    assert!(matches!(notes, [only] if is_expected(only["message"].as_str())), "{notes:?}");
+}
+
+#[test]
+fn the_second_call_is_refused_in_a_lambda_even_for_a_static_member() {
+    assert_one_note(
+        r"relates holds(() -> x != \other(P.last())) \given x != \other(x);",
+        "in a lambda, JML's operators",
+    );
+}
+
+#[test]
+fn a_two_run_clause_may_not_read_static_state_in_a_lambda() {
+    assert_one_note(
+        r"relates holds(() -> \result == last) \given x != \other(x);",
+        "both calls share the static state behind `last`",
+    );
+}
+
+#[test]
+fn a_mistake_in_a_two_run_clause_gives_one_note() {
+    assert_one_note(
+        r"relates \result == \other(\result) \given nosuch == \other(x);",
+        "cannot find symbol",
+    );
+}
