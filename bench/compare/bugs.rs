@@ -7,9 +7,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::common::{jmlfuzz, process};
 use crate::measurement::{Spread, Tally};
 use crate::rig::Rig;
-use crate::shared::{jmlfuzz, process};
 use crate::table::Table;
 use crate::tool::{Tool, Trial};
 use crate::{Options, subject};

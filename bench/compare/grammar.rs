@@ -8,9 +8,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::Options;
+use crate::common::{in_project, jmlfuzz, print_header, process};
 use crate::measurement::{Spread, Tally};
 use crate::rig::Rig;
-use crate::shared::{in_project, jmlfuzz, print_header, process};
 
 const SECONDS: u32 = 20;
 

@@ -7,9 +7,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::Options;
+use crate::common::{in_project, jmlfuzz, print_header};
 use crate::measurement::Spread;
 use crate::rig::Rig;
-use crate::shared::{in_project, jmlfuzz, print_header};
 use crate::techniques::Removal;
 
 /// Without this technique, jmlfuzz makes the two calls of a pair independently.

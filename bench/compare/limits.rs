@@ -10,9 +10,9 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::Options;
+use crate::common::{in_project, jmlfuzz, print_header, process};
 use crate::measurement::{Spread, Tally, figure};
 use crate::rig::Rig;
-use crate::shared::{in_project, jmlfuzz, print_header, process};
 use crate::subject::{self, Subject};
 use crate::tool::{Tool, Trial};
 

@@ -4,6 +4,8 @@
 //! subject. Every tool gets the same core, the same time and the same seeds.
 
 mod bugs;
+#[path = "../common/mod.rs"]
+mod common;
 mod grammar;
 mod leaks;
 mod limits;
@@ -12,8 +14,6 @@ mod measurement;
 mod patterns;
 mod rates;
 mod rig;
-#[path = "../shared/mod.rs"]
-mod shared;
 mod subject;
 mod table;
 mod techniques;
@@ -25,8 +25,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
+use crate::common::jmlfuzz;
 use crate::rig::Rig;
-use crate::shared::jmlfuzz;
 use crate::subject::Subject;
 use crate::techniques::Removal;
 use crate::tool::Tool;
@@ -97,7 +97,7 @@ impl Options {
 }
 
 fn main() -> Result<()> {
-    if !shared::is_benchmarking() {
+    if !common::is_benchmarking() {
         return Ok(());
     }
     let options = Options::parse();

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::common::{in_project, jmlfuzz, print_header, process};
 use crate::rig::Rig;
-use crate::shared::{in_project, jmlfuzz, print_header, process};
 
 /// A correct program, with its grammar and the bugs to plant in it.
 struct Program {

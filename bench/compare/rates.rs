@@ -8,9 +8,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::Options;
+use crate::common::{jacoco, jmlfuzz, process};
 use crate::measurement::{Spread, Tally, figure, geometric_mean};
 use crate::rig::Rig;
-use crate::shared::{jacoco, jmlfuzz, process};
 use crate::subject::Subject;
 use crate::table::Table;
 use crate::tool::{Tool, Trial};

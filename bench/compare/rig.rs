@@ -9,9 +9,9 @@ use std::process::Command;
 use anyhow::Result;
 use tempfile::TempDir;
 
+use crate::common::jdk::Jdk;
+use crate::common::{files_under, in_project, maven, process};
 use crate::machine::Placement;
-use crate::shared::jdk::Jdk;
-use crate::shared::{files_under, in_project, maven, process};
 use crate::subject::{self, PARSERS, Subject};
 
 const SANITIZERS: &str = "com/code_intelligence/jazzer/sanitizers/";

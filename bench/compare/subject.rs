@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::shared::in_project;
+use crate::common::in_project;
 
 #[derive(Clone, Copy)]
 pub struct Subject {

@@ -4,8 +4,8 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::Options;
+use crate::common::{print_header, process};
 use crate::rig::Rig;
-use crate::shared::{print_header, process};
 use crate::subject::Subject;
 use crate::tool::{Tool, Trial};
 

@@ -8,8 +8,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shared::in_project;
-use crate::shared::process::stdout_of;
+use crate::common::in_project;
+use crate::common::process::stdout_of;
 
 /// How to take each technique out. After a change to the code that a row names, mend the row.
 const REMOVALS: &[Removal] = &[

@@ -8,8 +8,8 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
+use crate::common::{in_project, jmlfuzz};
 use crate::rig::Rig;
-use crate::shared::{in_project, jmlfuzz};
 use crate::subject::{Kind, Subject};
 use crate::techniques::Removal;
 

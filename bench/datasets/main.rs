@@ -1,9 +1,9 @@
 //! Scores jmlfuzz on checkouts of the Java+JML datasets, and prints Markdown.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod report;
 mod run;
-#[path = "../shared/mod.rs"]
-mod shared;
 
 use std::num::NonZeroUsize;
 
@@ -11,11 +11,11 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use tempfile::TempDir;
 
+use crate::common::dataset::family::Family;
+use crate::common::dataset::options::Options;
+use crate::common::dataset::program::Program;
+use crate::common::pool;
 use crate::run::{Runner, Summary};
-use crate::shared::dataset::family::Family;
-use crate::shared::dataset::options::Options;
-use crate::shared::dataset::program::Program;
-use crate::shared::pool;
 
 /// Fuzzes verified programs, which should give no finding, and their mutants, which should.
 #[derive(Parser)]
@@ -26,7 +26,7 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    if !shared::is_benchmarking() {
+    if !common::is_benchmarking() {
         return Ok(());
     }
     let Arguments { options } = Arguments::parse();

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use crate::common::dataset::program::Program;
+use crate::common::print_header;
 use crate::run::{Remark, Summary};
-use crate::shared::dataset::program::Program;
-use crate::shared::print_header;
 
 pub struct Mutant<'a> {
     pub program: &'a Program,

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal, kill_process};
 use serde::Deserialize;
 
-use crate::shared::dataset::program::Program;
-use crate::shared::jmlfuzz;
+use crate::common::dataset::program::Program;
+use crate::common::jmlfuzz;
 
 #[derive(Deserialize)]
 pub struct Summary {

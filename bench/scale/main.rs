@@ -1,14 +1,14 @@
 //! Measures how jmlfuzz scales with workers, with the size of a project and with time.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod generated;
-#[path = "../shared/mod.rs"]
-mod shared;
 mod usage;
 
 use anyhow::{Context, Result, bail, ensure};
+use common::jmlfuzz::{BUILT_BINARY, read_summary, run_command};
+use common::{in_project, print_header};
 use serde_json::Value;
-use shared::jmlfuzz::{BUILT_BINARY, read_summary, run_command};
-use shared::{in_project, print_header};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Stdio};

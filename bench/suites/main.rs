@@ -1,7 +1,7 @@
 //! Judges the tests that `jmlfuzz junit` exports, and prints Markdown.
 
-#[path = "../shared/mod.rs"]
-mod shared;
+#[path = "../common/mod.rs"]
+mod common;
 mod suite;
 mod tools;
 
@@ -11,10 +11,10 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use tempfile::TempDir;
 
-use crate::shared::dataset::family::Family;
-use crate::shared::dataset::options::Options;
-use crate::shared::dataset::program::{self, Program};
-use crate::shared::{in_project, pool, print_header};
+use crate::common::dataset::family::Family;
+use crate::common::dataset::options::Options;
+use crate::common::dataset::program::{self, Program};
+use crate::common::{in_project, pool, print_header};
 use crate::suite::{Exporter, Suite};
 use crate::tools::{Outcome, Share, Tools};
 
@@ -28,7 +28,7 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    if !shared::is_benchmarking() {
+    if !common::is_benchmarking() {
         return Ok(());
     }
     let Arguments { options } = Arguments::parse();

@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::shared::process::stdout_of;
-use crate::shared::{files_under, jmlfuzz};
+use crate::common::process::stdout_of;
+use crate::common::{files_under, jmlfuzz};
 use crate::tools::{Outcome, Share, Tests, Tools, class_names};
 
 /// How many random orders each suite must pass in, on each version of JUnit.

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::shared::jdk::Jdk;
-use crate::shared::process::stdout_of;
-use crate::shared::{files_under, in_project, jacoco, maven};
+use crate::common::jdk::Jdk;
+use crate::common::process::stdout_of;
+use crate::common::{files_under, in_project, jacoco, maven};
 
 /// A suite that runs longer than this counts as endless. One that ends takes about a second.
 const LIMIT: Duration = Duration::from_secs(20);

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::family::{self, Family};
 use super::program;
-use crate::shared::jmlfuzz;
+use crate::common::jmlfuzz;
 
 #[derive(clap::Args)]
 pub struct Options {
