@@ -8,10 +8,14 @@ use super::codec::Tag;
 use super::java_source::names::Names;
 use crate::java::{MethodId, Program};
 
-/// The methods of a harness, as Jazzer names them. The agent's `Lifecycle` looks for the same.
-const TEST_ONE_INPUT: &str = "fuzzerTestOneInput";
-const INITIALIZE: &str = "fuzzerInitialize";
-const TEAR_DOWN: &str = "fuzzerTearDown";
+crate::jvm::shared_constants! {
+    /// The methods of a harness, as Jazzer names them.
+    struct Harness {
+        const TEST_ONE_INPUT: &str = "fuzzerTestOneInput";
+        const INITIALIZE: &str = "fuzzerInitialize";
+        const TEAR_DOWN: &str = "fuzzerTearDown";
+    }
+}
 
 const TAKES_STRINGS: &str = "([Ljava/lang/String;)V";
 
@@ -49,10 +53,10 @@ impl Driver {
         match (method.name.as_str(), method.descriptor.as_str()) {
             _ if !method.is_static() || method.is_private() => None,
             ("main", TAKES_STRINGS) => Some(Self::Main),
-            (TEST_ONE_INPUT, "([B)V") => Some(Self::Harness {
-                set_up: (has(INITIALIZE, TAKES_STRINGS).then_some("new String[0]"))
-                    .or_else(|| has(INITIALIZE, "()V").then_some("")),
-                has_tear_down: has(TEAR_DOWN, "()V"),
+            (Harness::TEST_ONE_INPUT, "([B)V") => Some(Self::Harness {
+                set_up: (has(Harness::INITIALIZE, TAKES_STRINGS).then_some("new String[0]"))
+                    .or_else(|| has(Harness::INITIALIZE, "()V").then_some("")),
+                has_tear_down: has(Harness::TEAR_DOWN, "()V"),
             }),
             _ => None,
         }
@@ -79,8 +83,9 @@ impl Driver {
         match self {
             Self::Main => Fixtures::default(),
             Self::Harness { set_up, has_tear_down } => Fixtures {
-                set_up: set_up.map(|arguments| format!("{class}.{INITIALIZE}({arguments});")),
-                tear_down: has_tear_down.then(|| format!("{class}.{TEAR_DOWN}();")),
+                set_up: set_up
+                    .map(|arguments| format!("{class}.{}({arguments});", Harness::INITIALIZE)),
+                tear_down: has_tear_down.then(|| format!("{class}.{}();", Harness::TEAR_DOWN)),
             },
         }
     }
@@ -132,25 +137,4 @@ fn has_static_method(program: &Program, class: usize, name: &str, descriptor: &s
     let owners = std::iter::once(&class.binary_name).chain(&class.supertypes);
     let mut found = owners.filter_map(|owner| program.find_method(owner, name, descriptor));
     found.any(|id| program.method(id).is_static() && !program.method(id).is_private())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{INITIALIZE, TEAR_DOWN, TEST_ONE_INPUT};
-
-    #[test]
-    fn the_agent_knows_the_methods_of_a_harness_by_the_same_names() {
-        let java = format!(
-            r#"/** The names of a harness's methods. */
-public final class Harness {{
-    public static final String TEST_ONE_INPUT = "{TEST_ONE_INPUT}";
-    public static final String INITIALIZE = "{INITIALIZE}";
-    public static final String TEAR_DOWN = "{TEAR_DOWN}";
-
-    private Harness() {{}}
-}}
-"#
-        );
-        crate::generated::expect_current("Harness", "src/input/driver.rs", &java);
-    }
 }

@@ -98,10 +98,6 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn must_stop(self) -> bool {
-        must_stop(self.stop_at)
-    }
-
     /// With an external checker's verdicts, only the inputs that have a verdict are run.
     pub fn request(self, verdicts: Option<Vec<Option<usize>>>) -> Request {
         let encode = |valid_calls: Option<usize>| match valid_calls {

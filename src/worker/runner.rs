@@ -2,7 +2,7 @@
 
 use super::memory::SharedMemory;
 use super::outcome::{self, Bounds};
-use super::request::{Job, WorkerCommand};
+use super::request::{Job, WorkerCommand, must_stop};
 use super::setup::Launch;
 use super::tear_down::tear_down;
 use super::unguided::SecondTries;
@@ -266,7 +266,7 @@ impl Worker<'_> {
         };
         let inputs: Vec<_> = (0..job.batch.len()).map(|index| job.batch.encoded(index)).collect();
         let mut verdicts = Vec::new();
-        while verdicts.len() < inputs.len() && (verdicts.is_empty() || !job.must_stop()) {
+        while verdicts.len() < inputs.len() && (verdicts.is_empty() || !must_stop(job.stop_at)) {
             verdicts.extend(checker.count_valid_calls(&inputs[verdicts.len()..])?);
         }
         Ok(Some(verdicts))

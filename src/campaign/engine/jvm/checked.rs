@@ -69,8 +69,8 @@ fn has_its_clause(project: &Project, record: &Record, new: &[UncheckedPart]) -> 
     })
 }
 
-/// Whether the finding may have come from the contract of a method that its target calls. Only such a check
-/// is lost when the call moves to another thread or into a static initialiser.
+/// Whether the finding may have come from the contract of a method that its target calls. Only such a
+/// check is lost when the call moves to another thread or into a static initialiser.
 pub fn is_of_callee(project: &Project, record: &Record) -> bool {
     let inventory = contract::inventory(&project.contracts, &project.program);
     let is_at_its_line = |(at, _): (&Location, &WrittenClause)| *at == record.location();

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
-import jmlfuzz.generated.Harness;
+import jmlfuzz.generated.input.Harness;
 import jmlfuzz.runtime.contract.Checks;
 
 /**

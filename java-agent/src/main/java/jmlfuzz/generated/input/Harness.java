@@ -1,7 +1,7 @@
 // Generated from src/input/driver.rs. Edit that file, and run `./test --quick`.
-package jmlfuzz.generated;
+package jmlfuzz.generated.input;
 
-/** The names of a harness's methods. */
+/** The methods of a harness, as Jazzer names them. */
 public final class Harness {
     public static final String TEST_ONE_INPUT = "fuzzerTestOneInput";
     public static final String INITIALIZE = "fuzzerInitialize";
