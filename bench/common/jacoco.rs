@@ -7,11 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::jdk::Jdk;
+use super::jdk::{Jdk, QUICK_START};
 use super::process::stdout_of;
-
-/// These JVMs end before the optimising compiler would pay.
-const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 
 /// How many branches of the classes in `program` a run covers, and how many there are. `complete`
 /// gets a `java` command with JaCoCo's agent, and adds the arguments that say what to run.

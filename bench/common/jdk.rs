@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 
 use super::process;
 
+/// For JVMs that end before the optimising compiler would pay.
+pub const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
+
 pub struct Jdk {
     java: PathBuf,
     javac: PathBuf,

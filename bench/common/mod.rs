@@ -8,8 +8,10 @@ pub mod jacoco;
 pub mod jdk;
 pub mod jmlfuzz;
 pub mod maven;
+pub mod options;
 pub mod pool;
 pub mod process;
+pub mod tools;
 
 use std::path::{Path, PathBuf};
 

@@ -35,6 +35,7 @@ fn main() -> Result<()> {
         return Ok(());
     };
     let temporary = TempDir::new()?;
+    let options = options.run;
     let (binary, folder) = (options.binary()?, options.folder(&temporary)?);
     let runner = Runner { binary, folder, seed: options.seed, time: options.time };
     let failures = score(&families, &runner, options.jobs);

@@ -3,7 +3,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod suite;
-mod tools;
 
 use std::path::{Path, PathBuf};
 
@@ -14,9 +13,9 @@ use tempfile::TempDir;
 use crate::common::dataset::family::Family;
 use crate::common::dataset::options::Options;
 use crate::common::dataset::program::{self, Program};
+use crate::common::tools::{Outcome, Share, Tools};
 use crate::common::{in_project, pool, print_header};
 use crate::suite::{Exporter, Suite};
-use crate::tools::{Outcome, Share, Tools};
 
 /// Exports the passing tests of verified programs, and runs them on those and on their mutants.
 /// Without a dataset, has PIT score the tests of the examples.
@@ -33,15 +32,16 @@ fn main() -> Result<()> {
     }
     let Arguments { options } = Arguments::parse();
     let (temporary, tools) = (TempDir::new()?, &Tools::fetch()?);
-    let (binary, folder) = (&options.binary()?, options.folder(&temporary)?);
-    let exporter = Exporter { tools, binary, seed: options.seed, time: options.time };
+    let (folder, exporter) =
+        (options.run.folder(&temporary)?, Exporter { tools, options: &options.run });
     match options.families()? {
-        Some(families) => score_dataset(&families, &exporter, &folder, &options),
-        None => score_examples(&exporter, &folder, &options),
+        Some(families) => score_dataset(&families, &exporter, &folder),
+        None => score_examples(&exporter, &folder),
     }
 }
 
-fn score_examples(exporter: &Exporter<'_>, root: &Path, options: &Options) -> Result<()> {
+fn score_examples(exporter: &Exporter<'_>, root: &Path) -> Result<()> {
+    let options = exporter.options;
     let mut examples = program::mutants(&in_project("examples"))?;
     examples.retain(|each| each.name.ends_with("/correct") && each.is_selected_by(&options.only));
     // Without its grammar, a parser has findings and no passing tests.
@@ -49,7 +49,7 @@ fn score_examples(exporter: &Exporter<'_>, root: &Path, options: &Options) -> Re
     let folders = compile(exporter.tools, &examples, root)?;
     let scores = pool::map(&folders, options.jobs, |folder| -> Result<_> {
         let suite = exporter.suite(folder)?;
-        Ok((suite.count, exporter.tools.pit(&suite.for_junit_4, folder)?))
+        Ok((suite.for_junit_4.count, exporter.tools.pit(&suite.for_junit_4, folder)?.detected()))
     });
     print_header(&["Example", "Tests", "PIT's mutants detected"]);
     let (mut tests, mut detected) = (0, [0; 2]);
@@ -62,13 +62,8 @@ fn score_examples(exporter: &Exporter<'_>, root: &Path, options: &Options) -> Re
     Ok(())
 }
 
-fn score_dataset(
-    families: &[Family],
-    exporter: &Exporter<'_>,
-    root: &Path,
-    options: &Options,
-) -> Result<()> {
-    let scores = pool::map(families, options.jobs, |family| {
+fn score_dataset(families: &[Family], exporter: &Exporter<'_>, root: &Path) -> Result<()> {
+    let scores = pool::map(families, exporter.options.jobs, |family| {
         let score = score_family(family, exporter, root);
         let outcome = score.as_ref().map_or_else(|error| format!("{error:#}"), |_| "done".into());
         eprintln!("{}: {outcome}", family.verified.name);
@@ -82,7 +77,7 @@ fn score_dataset(
         let passing: Vec<_> = passing.map(|(mutant, _)| mutant.name.as_str()).collect();
         let caught = [mutants.len() - passing.len(), mutants.len()];
         let shares = [suite.branches_by_summary, suite.branches_by_jacoco, caught];
-        let (count, seconds) = (suite.count, suite.slowest.as_secs_f64());
+        let (count, seconds) = (suite.for_junit_4.count, suite.slowest.as_secs_f64());
         println!(
             "| {} | {count} | {seconds:.1} s | {} |",
             verified.name,

@@ -8,23 +8,21 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
+use crate::common::jmlfuzz;
+use crate::common::options::RunOptions;
 use crate::common::process::stdout_of;
-use crate::common::{files_under, jmlfuzz};
-use crate::tools::{Outcome, Share, Tests, Tools, class_names};
+use crate::common::tools::{Outcome, Share, Tests, Tools};
 
 /// How many random orders each suite must pass in, on each version of JUnit.
 const ORDERS: u64 = 3;
 
 pub struct Exporter<'a> {
     pub tools: &'a Tools,
-    pub binary: &'a Path,
-    pub seed: u64,
-    pub time: Duration,
+    pub options: &'a RunOptions,
 }
 
 pub struct Suite {
     pub for_junit_4: Tests,
-    pub count: usize,
     pub slowest: Duration,
     pub branches_by_summary: Share,
     pub branches_by_jacoco: Share,
@@ -34,14 +32,12 @@ impl Exporter<'_> {
     /// Fuzzes the program whose `src` and `classes` are in a folder, and exports its passing tests.
     /// It is an error if any of them does not pass.
     pub fn suite(&self, folder: &Path) -> Result<Suite> {
-        let mut run = jmlfuzz::run_command(self.binary, Path::new("src"), Path::new("out"));
-        run.args(["-j", "1", "--seed", &self.seed.to_string()]);
-        run.args(["--time", &format!("{}ms", self.time.as_millis())]);
+        let mut run = self.options.run_command(Path::new("src"))?;
         fs::write(folder.join("run.txt"), run.current_dir(folder).output()?.stdout)?;
         let summary: Value = serde_json::from_str(&jmlfuzz::read_summary(&folder.join("out"))?)?;
         let branches = |name| serde_json::from_value(summary["branches"][name].clone());
 
-        let ((four, count), (five, _)) = (self.export(folder, 4)?, self.export(folder, 5)?);
+        let (four, five) = (self.export(folder, 4)?, self.export(folder, 5)?);
         let (program, mut slowest) = (folder.join("classes"), Duration::ZERO);
         for tests in [&four, &five] {
             for seed in 0..ORDERS {
@@ -52,7 +48,6 @@ impl Exporter<'_> {
             }
         }
         Ok(Suite {
-            count,
             slowest,
             branches_by_summary: [branches("covered")?, branches("total")?],
             branches_by_jacoco: self.tools.branches(&five, &program)?,
@@ -60,21 +55,13 @@ impl Exporter<'_> {
         })
     }
 
-    /// Exports and compiles the tests for one version of JUnit, and counts them.
-    fn export(&self, folder: &Path, version: u8) -> Result<(Tests, usize)> {
+    /// Exports and compiles the tests for one version of JUnit.
+    fn export(&self, folder: &Path, version: u8) -> Result<Tests> {
         let sources = folder.join(format!("junit{version}"));
-        let mut export = Command::new(self.binary);
+        let mut export = Command::new(self.options.binary()?);
         export.args(["junit", "-o", "out", "--only", "passing", "--junit", &version.to_string()]);
         export.arg("--dest").arg(&sources).env("XDG_CACHE_HOME", "/dev/null");
         fs::write(sources.with_extension("txt"), stdout_of(export.current_dir(folder))?)?;
-        let files = files_under(&sources);
-        let classes = folder.join(format!("junit{version}-classes"));
-        let path = self.tools.class_path(version, &[&folder.join("classes")])?;
-        self.tools.compile(&files, &path, &classes)?;
-        let mut count = 0;
-        for file in &files {
-            count += fs::read_to_string(file)?.matches("@Test").count();
-        }
-        Ok((Tests { version, classes, names: class_names(&sources)? }, count))
+        self.tools.compile_tests(version, &sources, &folder.join("classes"), &[])
     }
 }
