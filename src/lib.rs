@@ -27,6 +27,7 @@ mod jvm;
 mod kelinci;
 mod note;
 mod openjml;
+mod progress;
 mod project;
 mod random;
 mod report;

@@ -3,7 +3,6 @@
 
 use super::Progress;
 use crate::finding::Finding;
-use crate::java::Location;
 use crate::store::Record;
 use crate::sync::lock;
 use std::sync::Mutex;
@@ -15,8 +14,6 @@ pub trait Observer {
     fn progress(&mut self, progress: &Progress, findings: usize);
     /// The new findings of one batch. Several may share an input.
     fn found(&mut self, findings: &[Finding]);
-    /// An input is being run without checks, which can take the whole timeout.
-    fn judging(&mut self, location: &Location);
     /// The input of an earlier finding no longer fails.
     fn fixed(&mut self, finding: &Record);
     /// A Kelinci server has gone away or come back.
@@ -25,7 +22,6 @@ pub trait Observer {
 
 pub enum Event {
     Found(Vec<Finding>),
-    Judging(Location),
     Fixed(Box<Record>),
     Warning(String),
     LaneEnded,

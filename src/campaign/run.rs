@@ -7,6 +7,7 @@ use super::recall::Recall;
 use super::supervise::supervise;
 use super::{Observer, Progress, Results, Settings};
 use crate::interrupt;
+use crate::progress;
 use crate::store::{InputStore, RunningNode};
 use crate::sync::lock;
 use anyhow::Result;
@@ -71,10 +72,12 @@ impl<'a> Campaign<'a> {
         let meter = Meter::new(self, engine.quiet_limit());
         let mut lane = engine.open_lane(number, &meter)?;
         // Earlier findings come first, and count against neither `--time` nor `--runs`.
+        let replaying = progress::step("Replaying the earlier findings");
         while self.cut_short().is_none()
             && lane.can_replay()
             && recall.replay_next(|earlier| lane.replay(earlier))?
         {}
+        drop(replaying);
         while E::RECALLS_BEFORE_ANY_SEARCH && !recall.is_over() && self.cut_short().is_none() {
             thread::sleep(PAUSE_WITHOUT_WORK);
         }

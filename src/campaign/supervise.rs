@@ -29,7 +29,6 @@ pub fn supervise(
         while running > 0 {
             match campaign.ledger.events.next_within(REFRESH) {
                 Some(Event::Found(findings)) => observer.found(&findings),
-                Some(Event::Judging(location)) => observer.judging(&location),
                 Some(Event::Fixed(finding)) => observer.fixed(&finding),
                 Some(Event::Warning(text)) => observer.warn(&text),
                 Some(Event::LaneEnded) => running -= 1,

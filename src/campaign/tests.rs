@@ -127,7 +127,6 @@ impl Observer for Screen<'_> {
     }
 
     fn progress(&mut self, _: &Progress, _: usize) {}
-    fn judging(&mut self, _: &Location) {}
     fn warn(&mut self, _: &str) {}
 }
 

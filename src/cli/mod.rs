@@ -8,7 +8,7 @@ mod commands;
 mod exit;
 
 use crate::error::SetupError;
-use crate::report::printable;
+use crate::report::{Ticker, printable};
 use args::layers;
 use clap::{Parser, Subcommand};
 use commands::{
@@ -103,7 +103,8 @@ pub fn main() -> ExitCode {
 fn dispatch() -> anyhow::Result<Exit> {
     crate::debug_log::start()?;
     let layers::Layered { words, record } = layers::complete(command_line())?;
-    Ok(match Cli::parse_from(words).command {
+    let (command, _ticker) = (Cli::parse_from(words).command, Ticker::start());
+    Ok(match command {
         Command::Run(arguments) => run::run(&arguments, &record)?,
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,

@@ -14,6 +14,7 @@ mod status;
 mod summary;
 mod terminal;
 mod text;
+mod ticker;
 
 pub use details::{Circumstances, Details};
 pub use export::{Format, is_report};
@@ -26,3 +27,4 @@ pub use terminal::{
     print_results, print_suite,
 };
 pub use text::{print, print_bytes, print_warning, printable};
+pub use ticker::Ticker;

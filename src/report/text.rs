@@ -1,18 +1,18 @@
 //! Small pieces of text, and the one way to the standard output.
 
+use super::ticker::above;
 use crate::error::setup_error;
 use std::io::{self, Write};
 use std::time::{Duration, UNIX_EPOCH};
 
 /// Prints a line. A reader that has gone away, as `head` does, is no reason to stop the run.
 pub fn print(text: &str) {
-    let _ = writeln!(io::stdout().lock(), "{text}");
+    let _ = above(|| writeln!(io::stdout().lock(), "{text}"));
 }
 
 /// Prints bytes, and tells whether anyone still reads. Unlike a closed pipe, a full disk is an error.
 pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<bool> {
-    let mut output = io::stdout().lock();
-    match output.write_all(bytes).and_then(|()| output.flush()) {
+    match above(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(setup_error(
             format!("cannot write to the standard output: {error}"),
             "check where it leads",

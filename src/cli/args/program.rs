@@ -213,17 +213,13 @@ impl Arguments {
         work: impl FnOnce(&Ready<'_>, &mut Live<'_>) -> Result<T>,
     ) -> Result<T> {
         let openjml = self.openjml()?;
-        live.status(&match &options.layout.managed {
-            Some(project) => format!("Building with {}", project.tool_name()),
-            None => "Compiling".to_owned(),
-        });
         let project = &Project::build(options)?;
-        live.above(|| self.sources.enforce_strictness(project))?;
+        self.sources.enforce_strictness(project)?;
         let start =
             |openjml| OpenJmlChecker::start(openjml, project, &options.layout, self.rac_per_input);
         let (external_checker, warnings) = openjml.as_ref().map(start).transpose()?.unzip();
         let known = &[project.notes.clone(), warnings.unwrap_or_default()].concat();
-        live.above(|| print_notes(known.iter(), true));
+        print_notes(known.iter(), true);
         let external_checker = external_checker.as_ref();
         let deciding =
             external_checker.map(|external_checker| external_checker as &dyn ExternalChecker);

@@ -7,6 +7,7 @@ use crate::cli::args::program::Ready;
 use crate::error::setup_error;
 use crate::explain::Explanation;
 use crate::interrupt;
+use crate::progress;
 use crate::report::{Live, print_explanation};
 use crate::store::{SavedInput, write_explanation};
 use anyhow::{Result, ensure};
@@ -30,6 +31,7 @@ pub fn run(Arguments { input, common }: &Arguments) -> Result<Exit> {
     let id = input.as_ref().and_then(|id| id.to_str()).filter(|_| !shrinks);
     let explanations = if common.program.command.is_given() {
         let (target, inputs) = common.command_target(&files)?;
+        let _step = progress::step("Sampling inputs");
         target.explain(&inputs, shrinks, &mut Live::new(&common.outcome.output))?
     } else {
         explain_calls(common, &files, id, shrinks)?
@@ -63,7 +65,6 @@ fn explain_calls(
             files.iter().filter_map(|file| file.decode(&project.targets)).collect();
         let timeout = common.program.timeout;
         let rerunner = Rerunner { project, workers, timeout, shrinks, store: None };
-        live.status("Sampling");
         let rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
         // After an edit above its line, the same failure has another id.
         let id = id.filter(|id| rerun.findings.iter().any(|finding| finding.id == *id));

@@ -2,6 +2,7 @@
 
 use crate::cli::Exit;
 use crate::kelinci::instrument;
+use crate::progress;
 use crate::report::{print, print_warning};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let _step = progress::step("Instrumenting");
     let instrumented = instrument(&arguments.input, &arguments.output)?;
     for warning in &instrumented.warnings {
         print_warning(warning);

@@ -5,6 +5,7 @@ use crate::cli::Exit;
 use crate::cli::args::earlier;
 use crate::cli::args::program::Ready;
 use crate::junit::{Exporter, Only, Version, version_in_use, write_suite};
+use crate::progress;
 use crate::report::{print_export, print_other_junit, print_suite};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -40,17 +41,16 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         let of_findings = files.iter().filter(|file| file.is_of_finding);
         let once_failing =
             &of_findings.filter_map(|file| file.decode(&project.targets)).collect::<Vec<_>>();
-        live.status("Running");
         let timeout = common.program.timeout;
         let rerunner = Rerunner { project, workers, timeout, shrinks: true, store: None };
         let mut rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
         rerun.note_untested(project);
-        live.status("Trying tests");
+        let trying = progress::step("Trying tests");
         let mut notes = rerun.notes.clone();
         notes.extend(common.notes_on_open_findings(project)?);
         let suites = Exporter { project, workers, rerun: &rerun, once_failing, only: *only }
             .suites(&mut notes)?;
-        live.finish();
+        drop(trying);
         notes.extend(ready.closing_note());
         let fallback = common.outcome.output.join(DEFAULT_FOLDER);
         let mut roots = BTreeSet::new();

@@ -61,7 +61,6 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) 
             RunningNode::claim(output, &common.program.identity(Some(MERGED_NODE), has_driver))?;
         node.write_options(record)?;
         node.store.records.set_origin(ready.origin());
-        live.status("Merging");
         let mut results = campaign::fuzz_project(project, ready.workers, &settings, &node, live)?;
         ensure!(!interrupt::requested(), "interrupted before every input had run");
         let kept = results.kept_inputs;
@@ -69,7 +68,7 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) 
         campaign::add_nodes(&mut results, &survey.nodes);
         let queue = output.join(if has_driver { "" } else { "*" }).join(MERGED_NODE).join("queue");
         let (queue, nodes) = (printable(&queue.to_string_lossy()), results.nodes.join(", "));
-        live.above(|| print(&format!("Kept {kept} of {files} inputs in {queue}, from {nodes}")));
+        print(&format!("Kept {kept} of {files} inputs in {queue}, from {nodes}"));
         let circumstances = Circumstances {
             project: Some(project),
             has_external_checker: ready.workers.external_checker.is_some(),

@@ -7,6 +7,7 @@ use crate::cli::args::{earlier, outcome};
 use crate::error::setup_error;
 use crate::input::Strings;
 use crate::note::Note;
+use crate::progress;
 use crate::report::{Live, print, print_calls, print_rerun};
 use crate::store::{Identity, OpenFinding, SavedInput, Store, open_findings};
 use anyhow::Result;
@@ -80,7 +81,7 @@ fn rerun(
         match (name, &inputs[..]) {
             (Some(name), []) => return Err(unfit(name)),
             (Some(_), [(unit, input)]) if treatment == Treatment::AsItIs => {
-                live.above(|| print_calls(&unit.table.printer().to_java(input, Strings::Literals)));
+                print_calls(&unit.table.printer().to_java(input, Strings::Literals));
             }
             _ => {}
         }
@@ -93,9 +94,7 @@ fn rerun(
             .inspect(|store| store.records.set_origin(ready.origin()));
         let timeout = common.program.timeout;
         let rerunner = Rerunner { project, workers, timeout, shrinks, store: store.as_ref() };
-        live.status("Running");
         let mut rerun = rerunner.rerun(&inputs, earlier, live)?;
-        live.finish();
         rerun.notes.extend(ready.closing_note());
         if name.is_none() {
             rerun.note_untested(project);
@@ -119,6 +118,7 @@ fn rerun_command(
     let identity = Identity::new(None, true, target.checks());
     let store = (treatment == Treatment::Shrunk).then(|| Store::beside_runs(output, &identity));
     let earlier = asked_for(open_findings(output, &identity.checks)?, name);
+    let _step = progress::step("Running the saved inputs");
     let rerun =
         target.rerun(&inputs, earlier, store.transpose()?.as_ref(), &mut Live::new(output))?;
     print_rerun(&rerun, files.len() - inputs.len());

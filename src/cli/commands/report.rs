@@ -2,6 +2,7 @@
 
 use crate::cli::Exit;
 use crate::cli::args::outcome::DEFAULT_OUTPUT;
+use crate::progress;
 use crate::report::{Details, Format, is_report, print, print_bytes, printable};
 use crate::store::{Survey, read_details, read_explanation, write_export};
 use anyhow::Result;
@@ -24,6 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { output, format, dest }: &Arguments) -> Result<Exit> {
+    let _step = progress::step("Writing the report");
     let survey = Survey::of(output)?;
     let (path, bytes) = read_details(output, &survey)?;
     let mut details = Details::parse(&bytes, &path)?;

@@ -12,6 +12,7 @@ use crate::input::{CallTable, Callable, Dictionary, Rules};
 use crate::java::{Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, jdk_refusal};
 use crate::note::{BuildNote, Note};
+use crate::progress;
 use crate::project::cache::Cache;
 use crate::project::read::inputs::BuildInputs;
 use crate::project::read::modules::Modules;
@@ -51,7 +52,9 @@ impl Project {
         let mut jars = builder.jars("program");
         let (program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
         let module_path = builder.module_path(&program, &jars)?;
+        let planning = progress::step("Planning the calls");
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
+        drop(planning);
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
@@ -292,10 +295,12 @@ impl<'a> Builder<'a> {
         (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
     ) -> Result<Instrumented> {
         let invokers = callables::invokers(program, callables, setups);
-        let plan = instrument::plan(program, checking, overflow, invokers);
+        let plan = |invokers| instrument::plan(program, checking, overflow, invokers);
         let mut compiled = vec![jars.plain.clone()];
         compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
-        self.compiler.instrument((&compiled, self.libraries), (&jars.checked, &jars.invokers), plan)
+        let classes = (&compiled[..], self.libraries);
+        self.compiler.generate_invokers(classes, &jars.invokers, plan(invokers))?;
+        self.compiler.instrument(classes, &jars.checked, plan(Vec::new()))
     }
 
     fn read(&self, path: &Path, notes: &mut Vec<Note>) -> Result<SourceFile> {

@@ -8,13 +8,14 @@ use super::messages::{
 use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
 use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
 use crate::note::build::NotInstrumented;
+use crate::progress;
 use crate::project::cache::{Cache, Digest, Key};
 use crate::project::{StepKind, read::class_path};
 use crate::worker::Constants;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,21 @@ pub struct Compiled {
     pub classes: Vec<Class>,
     #[serde(default)]
     pub expressions: Vec<TypedExpression>,
+}
+
+#[derive(Deserialize)]
+pub struct Javadocs {
+    /// How many classes the sources declare.
+    pub classes: usize,
+    pub methods: Vec<Javadoc>,
+}
+
+#[derive(Deserialize)]
+pub struct Javadoc {
+    pub class: String,
+    pub name: String,
+    pub descriptor: String,
+    pub text: String,
 }
 
 #[derive(Deserialize)]
@@ -142,6 +158,7 @@ impl<'a> Compiler<'a> {
 
     /// Compiles the program as it is into a jar, and lists its classes.
     pub fn compile_original(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
+        let _step = progress::step("Compiling");
         self.compile(CompilerCommand::CompileOriginal, job, Some(jar))
     }
 
@@ -150,18 +167,26 @@ impl<'a> Compiler<'a> {
         self.compile(CompilerCommand::Outline, job, None)
     }
 
+    /// The files need not compile.
+    pub fn read_javadoc(&mut self, job: &Job<'_>) -> Result<Javadocs> {
+        let _step = progress::step("Reading the Javadoc");
+        self.compile(CompilerCommand::ReadJavadoc, job, None)
+    }
+
     /// Gathers the classes of jars and folders in one jar.
     pub fn copy_classes(&mut self, entries: &[String], jar: &str) -> Result<Copied> {
+        let _step = progress::step("Copying the class files");
         let copy = CopyClasses { entries: entries.to_vec(), output_jar: self.spell(jar) };
         self.ask(Request::of(&CompilerCommand::CopyClasses).with(&copy), entries, &[jar])
     }
 
     /// Lists the classes in the first jar of a class path.
     pub fn describe_classes(&mut self, class_path: &[String]) -> Result<Vec<Class>> {
+        let _step = progress::step("Reading the class files");
         // javac does not start without a source.
         let files = [SourceFile::new("/Nothing.java".into(), "")];
         let job = Job { class_path, files: &files, texts: vec![(0, "")] };
-        Ok(self.compile(CompilerCommand::DescribeClasses, &job, None)?.classes)
+        Ok(self.compile::<Compiled>(CompilerCommand::DescribeClasses, &job, None)?.classes)
     }
 
     pub fn assemble_modules(
@@ -185,36 +210,60 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn type_expressions(&mut self, job: &Job<'_>) -> Result<Compiled> {
+        let _step = progress::step("Type-checking the contracts");
         self.compile(CompilerCommand::TypeExpressions, job, None)
     }
 
     pub fn compile_woven(&mut self, job: &Job<'_>, jar: &str) -> Result<Compiled> {
+        let _step = progress::step("Compiling the contracts");
         self.compile(CompilerCommand::CompileWoven, job, Some(jar))
     }
 
-    /// A class in a later jar replaces that in an earlier one.
+    /// A class in a later jar replaces that in an earlier one. The plan should have no invokers,
+    /// so that the cached reply serves for any targets.
     pub fn instrument(
         &mut self,
         (jars, libraries): (&[String], &[String]),
-        (checked_jar, invokers_jar): (&str, &str),
+        checked_jar: &str,
         plan: InstrumentationPlan,
     ) -> Result<Instrumented> {
-        let request = Request::of(&CompilerCommand::Instrument).with(&Instrument {
-            jars: self.spell_all(jars),
-            libraries: libraries.to_vec(),
-            checked_jar: self.spell(checked_jar),
-            invokers_jar: self.spell(invokers_jar),
-            plan,
-        });
-        self.ask(request, &[jars, libraries].concat(), &[checked_jar, invokers_jar])
+        let _step = progress::step("Instrumenting");
+        self.make_jar(CompilerCommand::Instrument, (jars, libraries), checked_jar, plan)
     }
 
-    fn compile(
+    pub fn generate_invokers(
+        &mut self,
+        (jars, libraries): (&[String], &[String]),
+        invokers_jar: &str,
+        plan: InstrumentationPlan,
+    ) -> Result<()> {
+        let _step = progress::step("Generating the calls");
+        let command = CompilerCommand::GenerateInvokers;
+        self.make_jar::<IgnoredAny>(command, (jars, libraries), invokers_jar, plan).map(drop)
+    }
+
+    fn make_jar<T: DeserializeOwned>(
+        &mut self,
+        command: CompilerCommand,
+        (jars, libraries): (&[String], &[String]),
+        output_jar: &str,
+        plan: InstrumentationPlan,
+    ) -> Result<T> {
+        let request = Request::of(&command).with(&Instrument {
+            jars: self.spell_all(jars),
+            libraries: libraries.to_vec(),
+            output_jar: self.spell(output_jar),
+            plan,
+        });
+        self.ask(request, &[jars, libraries].concat(), &[output_jar])
+    }
+
+    fn compile<T: DeserializeOwned>(
         &mut self,
         command: CompilerCommand,
         job: &Job<'_>,
         output_jar: Option<&str>,
-    ) -> Result<Compiled> {
+    ) -> Result<T> {
         let options = match command {
             CompilerCommand::CompileOriginal => self.javac_options.options_for_originals(),
             // With this option javac reads the names of parameters from class files too.

@@ -15,9 +15,14 @@ shared_enum! {
         Outline,
         /// List the classes in the first jar of the class path. A `JavacRequest` follows.
         DescribeClasses,
+        /// List the Javadoc of the methods in sources that need not compile. A `JavacRequest` follows.
+        ReadJavadoc,
         CopyClasses,
         AssembleModules,
+        /// Add probes and checks to classes. An `Instrument` follows.
         Instrument,
+        /// Generate the invokers of the plan. An `Instrument` follows.
+        GenerateInvokers,
     }
 }
 
@@ -76,14 +81,13 @@ message! {
 }
 
 message! {
-    /// Adds probes and checks to classes, and generates their invokers.
+    /// Makes a jar from the classes of a program.
     pub struct Instrument {
         /// A class in a later jar replaces the same class in an earlier one.
         jars: Vec<String>,
         /// What the verifier needs in order to load the classes.
         libraries: Vec<String>,
-        checked_jar: String,
-        invokers_jar: String,
+        output_jar: String,
         plan: InstrumentationPlan,
     }
 }

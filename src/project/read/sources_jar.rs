@@ -3,7 +3,7 @@
 
 use super::encoding;
 use crate::java::Program;
-use crate::project::compile::compiler::{Compiler, Job};
+use crate::project::compile::compiler::{Compiler, Javadoc, Job};
 use anyhow::Result;
 use encoding_rs::Encoding;
 use std::fs::File;
@@ -52,15 +52,11 @@ pub fn document(
     if texts.is_empty() {
         return Ok(false);
     }
-    let written = compiler.outline(&Job { class_path, files, texts })?.classes;
-    let is_read = !written.is_empty();
-    for class in written {
-        for method in class.methods {
-            let found = program.find_method(&class.binary_name, &method.name, &method.descriptor);
-            if let Some(id) = found {
-                program.classes[id.class].methods[id.index].javadoc = method.javadoc;
-            }
+    let written = compiler.read_javadoc(&Job { class_path, files, texts })?;
+    for Javadoc { class, name, descriptor, text } in written.methods {
+        if let Some(id) = program.find_method(&class, &name, &descriptor) {
+            program.classes[id.class].methods[id.index].javadoc = Some(text);
         }
     }
-    Ok(is_read)
+    Ok(written.classes > 0)
 }

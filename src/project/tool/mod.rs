@@ -15,6 +15,7 @@ pub use answer::Module;
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::jvm::Launcher;
+use crate::progress;
 use crate::project::cache::{Cache, Digest, Key};
 use answer::Answer;
 use anyhow::{Result, bail};
@@ -104,6 +105,7 @@ impl BuildToolProject {
     pub(super) fn modules(&self, launcher: &Launcher, cache: &Cache) -> Result<Vec<Module>> {
         // Locks the root folder, since two builds at once would overwrite each other's files. A
         // second jmlfuzz waits here, and then finds the answer in the cache.
+        let _step = progress::step(format!("Building with {}", self.tool.name));
         let _turn = File::open(&self.root).inspect(|folder| drop(folder.lock()));
         let key = self.key(launcher, cache);
         if let Some(known) = remembered(cache, &key) {

@@ -2,6 +2,7 @@
 
 use crate::input::{CallTable, Input};
 use crate::jvm::MOST_STARTS;
+use crate::progress;
 use crate::worker::{Batch, Budget, ClassCoverage, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
@@ -15,7 +16,7 @@ pub fn count(
     workers: Workers<'_>,
     mut corpora: Vec<(&CallTable, Vec<Input>)>,
 ) -> Result<Vec<ClassCoverage>> {
-    let mut kills = 0;
+    let (_step, mut kills) = (progress::step("Counting branches"), 0);
     loop {
         let mut worker = workers.start(Variant::CountingBranches, PATIENCE)?;
         // A lost JVM takes its counts along, so the replay starts again without the culprit.

@@ -3,6 +3,7 @@
 use crate::error::setup_error;
 use crate::note::{CampaignNote, Note};
 use crate::openjml::{OpenJml, Rac, Validity};
+use crate::progress;
 use crate::project::{Layout, Project};
 use crate::sync::lock;
 use crate::worker::ExternalChecker;
@@ -28,6 +29,7 @@ impl<'a> OpenJmlChecker<'a> {
         layout: &Layout,
         per_input: bool,
     ) -> Result<(Self, Vec<Note>)> {
+        let _step = progress::step("Compiling with OpenJML");
         let (launcher, callables) = (&project.executable.launcher, &project.targets.callables);
         let options = project.executable.guard_and_user_options();
         let (rac, notes) = match &layout.stubs {

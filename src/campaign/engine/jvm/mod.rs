@@ -32,6 +32,7 @@ use crate::campaign::meter::{Meter, QuietLimit};
 use crate::campaign::run::Campaign;
 use crate::campaign::{Observer, Results, Settings};
 use crate::interrupt;
+use crate::progress;
 use crate::project::Project;
 use crate::search::Search;
 use crate::store::{RunningNode, Stats};
@@ -69,7 +70,9 @@ pub fn fuzz_project(
     observer: &mut impl Observer,
 ) -> Result<Results> {
     let campaign = &Campaign::new(settings, node);
+    let reading = progress::step("Reading the saved inputs");
     let slots = start::first_slots(&project.targets, settings, campaign.inputs())?;
+    drop(reading);
     let engine = JvmEngine {
         campaign,
         project,

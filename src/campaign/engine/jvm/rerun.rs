@@ -9,6 +9,7 @@ use crate::campaign::{Observer, Rerun};
 use crate::explain::Explanation;
 use crate::finding::Finding;
 use crate::input::Input;
+use crate::progress;
 use crate::project::{Project, Unit};
 use crate::search::Failing;
 use crate::store::{OpenFinding, Store};
@@ -43,10 +44,14 @@ impl<'a> Rerunner<'a> {
         }
         let (mut worker, mut rerun) =
             (self.workers.start(Variant::Checked, STALL)?, Rerun::default());
-        for (unit, inputs) in by_unit.into_values() {
-            rerun_unit(&triage, &mut worker, unit, &inputs, &mut rerun)?;
+        let (step, mut done) = (progress::step("Running the saved inputs"), 0);
+        for (unit, of_unit) in by_unit.into_values() {
+            step.count(done, inputs.len());
+            rerun_unit(&triage, &mut worker, unit, &of_unit, &mut rerun)?;
+            done += of_unit.len();
             show_findings(&ledger, observer);
         }
+        drop(step);
         let recall = Recall::new(&ledger, earlier);
         while recall.replay_next(|earlier| recall::replay(&triage, &mut worker, earlier))?
             || triage.settle_overrun(&mut worker)?
@@ -64,6 +69,7 @@ impl<'a> Rerunner<'a> {
         unit: &Unit,
         witness: &Witness,
     ) -> Result<Explanation> {
+        let _step = progress::step(format!("Sampling inputs like that of finding {}", finding.id));
         explaining::explain(self.project, self.workers, finding, unit, witness)
     }
 

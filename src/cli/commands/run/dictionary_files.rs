@@ -2,7 +2,7 @@
 
 use super::dictionary_syntax::parse_tokens;
 use crate::error::setup_error;
-use crate::report::{Live, print_warning};
+use crate::report::print_warning;
 use crate::store::visible_entries;
 use crate::user_file;
 use anyhow::Result;
@@ -17,8 +17,7 @@ const MOST_WARNINGS: usize = 10;
 
 const HELP: &str = "-x takes FILE, FILE@LEVEL, or a folder with one token in each file";
 
-pub fn read_tokens(given: &[PathBuf], live: &Live<'_>) -> Result<Vec<Vec<u8>>> {
-    let warn = |text: &str| live.above(|| print_warning(text));
+pub fn read_tokens(given: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
     let mut all = Vec::new();
     for name in given {
         let tokens = match split_level(name) {
@@ -29,10 +28,10 @@ pub fn read_tokens(given: &[PathBuf], live: &Live<'_>) -> Result<Vec<Vec<u8>>> {
                     HELP,
                 ));
             }
-            (path, level) => read_file(path, level, warn)?,
+            (path, level) => read_file(path, level)?,
         };
         if tokens.is_empty() {
-            warn(&format!("{} gives no token", name.display()));
+            print_warning(&format!("{} gives no token", name.display()));
         }
         all.extend(tokens);
     }
@@ -51,7 +50,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     user_file::read(path, "a dictionary", LARGEST_DICTIONARY, HELP)
 }
 
-fn read_file(path: &Path, level: Option<u32>, warn: impl Fn(&str)) -> Result<Vec<Vec<u8>>> {
+fn read_file(path: &Path, level: Option<u32>) -> Result<Vec<Vec<u8>>> {
     let (name, mut content) = (path.display(), read(path)?);
     // Without a byte order mark, the bytes of a token are taken as they are.
     if Encoding::for_bom(&content).is_some() {
@@ -59,13 +58,18 @@ fn read_file(path: &Path, level: Option<u32>, warn: impl Fn(&str)) -> Result<Vec
     }
     let found = parse_tokens(&content, level.unwrap_or(0));
     for (line, fault) in found.faults.iter().take(MOST_WARNINGS) {
-        warn(&format!("{name}:{line}: {fault}"));
+        print_warning(&format!("{name}:{line}: {fault}"));
     }
     if found.faults.len() > MOST_WARNINGS {
-        warn(&format!("{name}: {} more lines are faulty", found.faults.len() - MOST_WARNINGS));
+        print_warning(&format!(
+            "{name}: {} more lines are faulty",
+            found.faults.len() - MOST_WARNINGS
+        ));
     }
     if level.is_none() && found.above_level > 0 {
-        warn(&format!("{name}: the tokens with a level are left out; -x {name}@LEVEL takes them"));
+        print_warning(&format!(
+            "{name}: the tokens with a level are left out; -x {name}@LEVEL takes them"
+        ));
     }
     Ok(found.tokens)
 }

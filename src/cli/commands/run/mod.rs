@@ -163,7 +163,7 @@ fn fuzz_sources(
     RunningNode::check_claim(&arguments.outcome.output, &identity.node)?;
     let seeds = arguments.seeds(layout.driver.as_ref().map(|_| &*layout.home))?;
     (options.tokens, options.shard) =
-        (dictionary_files::read_tokens(&arguments.dictionary, live)?, role.shard);
+        (dictionary_files::read_tokens(&arguments.dictionary)?, role.shard);
     // The JIT is tuned to the length of the search. A run of a small method takes about a microsecond.
     options.search_time = arguments.time.or(arguments.runs.map(Duration::from_micros));
     arguments.program.make_room(&mut options, &seeds);
@@ -175,7 +175,7 @@ fn fuzz_sources(
         let node = arguments.claim(&identity, role, settings)?;
         node.write_options(record)?;
         node.store.records.set_origin(ready.origin());
-        live.announce(project.targets.all.len(), settings, role.shard);
+        Live::announce(project.targets.all.len(), settings, role.shard);
         let mut results = campaign::fuzz_project(project, ready.workers, settings, &node, live)?;
         results.notes.extend(ready.late_notes().chain(unfit));
         let has_external_checker = ready.workers.external_checker.is_some();
@@ -204,7 +204,7 @@ fn fuzz_command(
     let identity = Identity::new(role.node.as_deref(), true, target.checks());
     let node = arguments.claim(&identity, role, &settings)?;
     node.write_options(record)?;
-    live.announce(1, &settings, role.shard);
+    Live::announce(1, &settings, role.shard);
     let mut results = target.fuzz(&settings, &node, live)?;
     results.notes.extend(unfit);
     let details = Details::of(&results, &circumstances);
@@ -217,17 +217,14 @@ fn fuzz_servers(arguments: &Arguments, role: &Role, live: &mut Live<'_>) -> Resu
     let servers = Servers {
         addresses: arguments.connect.clone(),
         max_len: arguments.program.max_bytes(&seeds),
-        dictionary: Dictionary::of_tokens(&dictionary_files::read_tokens(
-            &arguments.dictionary,
-            live,
-        )?),
+        dictionary: Dictionary::of_tokens(&dictionary_files::read_tokens(&arguments.dictionary)?),
     };
     let settings =
         Settings { workers: servers.addresses.len(), ..arguments.settings(role, seeds)? };
     let checks = CheckOptions::new(&["--connect".to_owned()], &[]);
     let identity = Identity::new(role.node.as_deref(), true, checks);
     let node = arguments.claim(&identity, role, &settings)?;
-    live.announce(1, &settings, role.shard);
+    Live::announce(1, &settings, role.shard);
     let (results, error) = campaign::fuzz_servers(&servers, &settings, &node, live)?;
     let details = Details::of(&results, &circumstances);
     Ok(Ended { node, results, details, already_shown: Vec::new(), error })

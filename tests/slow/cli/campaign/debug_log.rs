@@ -1,6 +1,6 @@
 //! `JMLFUZZ_LOG`, whose output users attach to bug reports.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, without_progress};
 
 /// It fails with a message that holds the value of a `--jvm-arg`.
 const LEAKY: &str = r#"class A { static void f(int n) {
@@ -18,7 +18,7 @@ fn the_log_tells_the_campaigns_decisions_and_no_jvm_argument_and_only_when_asked
             .envs((!level.is_empty()).then_some(("JMLFUZZ_LOG", level)));
         let output = command.output().unwrap();
         assert_eq!(output.status.code(), Some(1));
-        String::from_utf8(output.stderr).unwrap()
+        without_progress(&String::from_utf8(output.stderr).unwrap())
     };
     assert_eq!(run(""), "");
     let log = run("debug");

@@ -56,6 +56,16 @@ fn a_pipe_gets_plain_lines_whatever_the_program_says() {
     assert!(!run.text.contains(['\u{1b}', '\r']));
 }
 
+#[test]
+fn without_a_terminal_a_step_that_lasts_is_told_on_the_standard_error_alone() {
+    let sandbox = Sandbox::with("A.java", "class A { static void f() { while (true) {} } }");
+    let output =
+        sandbox.command(&["run", ".", "-j1", "--runs=1", "--timeout=3s"]).output().unwrap();
+    let [results, steps] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(steps.contains("progress: Seeing whether a slow input ends, at A.java:1"), "{steps}");
+    assert!(results.contains("hang") && !results.contains("progress"), "{results}");
+}
+
 /// Starts a long run, and returns once it has reported its finding.
 fn start_until_found(sandbox: &Sandbox) -> (Child, impl Iterator<Item = String> + use<>) {
     std::fs::create_dir(sandbox.path("tmp")).unwrap();

@@ -62,7 +62,7 @@ impl Sandbox {
 
 impl Background<'_> {
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&fs::read(self.log.path()).unwrap()).into_owned()
+        super::without_progress(&String::from_utf8_lossy(&fs::read(self.log.path()).unwrap()))
     }
 
     #[track_caller]

@@ -6,4 +6,4 @@ pub mod junit_runner;
 mod sandbox;
 pub mod shown;
 
-pub use sandbox::{Run, Sandbox, files_under, jdk_tool, repository};
+pub use sandbox::{Run, Sandbox, files_under, jdk_tool, repository, without_progress};

@@ -87,6 +87,7 @@ impl Sandbox {
     pub fn finish(&self, command: &mut Command) -> Run {
         let output = command.output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let text = without_progress(&text);
         assert!(!text.contains("panicked"), "{text}");
         Run { status: output.status.code().unwrap(), text, summary: self.summary() }
     }
@@ -146,4 +147,9 @@ impl Run {
         }
         self
     }
+}
+
+/// Drops the lines about steps that take long, since those depend on the machine's speed.
+pub fn without_progress(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.starts_with("progress: ")).collect()
 }

@@ -11,6 +11,7 @@ use crate::interrupt;
 use crate::java::MethodId;
 use crate::note::triage::Cost;
 use crate::note::{NoteKind, TriageNote};
+use crate::progress;
 use crate::project::StepKind;
 use crate::worker::{Failure, FailureKind, Variant, Worker};
 use anyhow::Result;
@@ -22,8 +23,6 @@ const TIME_TO_OVERFLOW: Duration = Duration::from_mins(2);
 pub struct Judge<'a> {
     pub replayer: &'a Replayer<'a>,
     pub exhaustion: Exhaustion,
-    /// Called before each run on the plain classes, which may take the whole timeout.
-    pub announce: &'a dyn Fn(),
 }
 
 impl Judge<'_> {
@@ -57,7 +56,8 @@ impl Judge<'_> {
     }
 
     fn judge_plain(&self, witness: Witness) -> Result<Ruling> {
-        (self.announce)();
+        let location = &self.replayer.symptom.location;
+        let _step = progress::step(format!("Seeing whether a slow input ends, at {location}"));
         let Some(plain) = self.run_plain(&witness)? else {
             return Ok(Ruling::Note(self.merely_costly(&witness.failure), witness));
         };

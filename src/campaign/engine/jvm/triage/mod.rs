@@ -24,13 +24,13 @@ mod witness;
 pub use symptom::{Incident, Symptom, SymptomClass, called_method};
 pub use witness::Witness;
 
-use crate::campaign::events::Event;
 use crate::campaign::ledger::Ledger;
 use crate::finding::{Finding, FindingCause, FindingKind};
 use crate::input::{CallTable, Form, Input};
 use crate::interrupt;
 use crate::java::Location;
 use crate::note::{Note, TriageNote};
+use crate::progress;
 use crate::project::{Project, Unit};
 use crate::search::Failing;
 use crate::sync::lock;
@@ -173,6 +173,7 @@ impl<'a, 'l> Triage<'a, 'l> {
         let Self { project, workers, timeout, .. } = *self;
         let Symptom { class, location, .. } = symptom;
         debug!(unit = unit.name, ?class, %location, "a failure is triaged");
+        let _step = progress::step(format!("Shrinking and confirming a failure at {location}"));
         let replayer = &Replayer { project, workers, table: &unit.table, symptom, timeout };
         let ruling = match *class {
             SymptomClass::Violation(kind) => {
@@ -184,8 +185,7 @@ impl<'a, 'l> Triage<'a, 'l> {
                 violation::judge(replayer, worker, kind, &first, shrunk, history)?
             }
             SymptomClass::Exhaustion(exhaustion) => {
-                let announce = &|| self.ledger.events.send(Event::Judging(location.clone()));
-                exhaustion::Judge { replayer, exhaustion, announce }.judge(worker, first)?
+                exhaustion::Judge { replayer, exhaustion }.judge(worker, first)?
             }
             SymptomClass::Incident(_) => return Ok(None),
         };

@@ -22,7 +22,7 @@ import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
 import jmlfuzz.link.Json;
 
-/** One run of javac, parsed and type-checked. */
+/** One run of javac. It begins with the sources parsed. */
 final class Compilation {
     final JavacTask task;
     final Trees trees;
@@ -63,8 +63,19 @@ final class Compilation {
         // Type errors after a syntax error are noise.
         if (failed()) {
             units.clear();
-        } else {
+        }
+    }
+
+    void analyze() throws IOException {
+        if (!failed()) {
             task.analyze();
+        }
+    }
+
+    void declare() {
+        if (!failed()) {
+            // javac has no public method for this phase, but enters it for the first look-up.
+            task.getElements().getTypeElement(Object.class.getName());
         }
     }
 

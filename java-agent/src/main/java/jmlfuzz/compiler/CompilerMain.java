@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jmlfuzz.compiler.modules.ProgramModules;
 import jmlfuzz.generated.project.AssembleModules;
 import jmlfuzz.generated.project.CompilerCommand;
 import jmlfuzz.generated.project.CopyClasses;
@@ -40,6 +41,8 @@ public final class CompilerMain {
             case TYPE_EXPRESSIONS -> typeExpressions(JavacRequest.read(request));
             case COMPILE_WOVEN -> compileWoven(JavacRequest.read(request));
             case INSTRUMENT -> instrument(Instrument.read(request));
+            case GENERATE_INVOKERS -> generateInvokers(Instrument.read(request));
+            case READ_JAVADOC -> Javadocs.of(javac.declare(JavacRequest.read(request)));
             case OUTLINE -> outline(JavacRequest.read(request));
             case COPY_CLASSES -> copyClasses(CopyClasses.read(request));
             case DESCRIBE_CLASSES -> describeClasses(JavacRequest.read(request));
@@ -98,14 +101,22 @@ public final class CompilerMain {
         Jars.write(new File(jar), compiled);
     }
 
-    private Json instrument(Instrument request) throws IOException {
+    private static Json instrument(Instrument request) throws IOException {
+        Instrumenter instrumenter = instrumenter(request);
+        Jars.write(new File(request.outputJar()), instrumenter.instrumentAll(request.libraries()));
+        return instrumenter.report();
+    }
+
+    private static Json generateInvokers(Instrument request) throws IOException {
+        Jars.write(new File(request.outputJar()), instrumenter(request).invokers());
+        return new Json();
+    }
+
+    private static Instrumenter instrumenter(Instrument request) throws IOException {
         Map<String, byte[]> classes = new TreeMap<>();
         for (String jar : request.jars()) {
             classes.putAll(Jars.read(new File(jar)));
         }
-        Instrumenter instrumenter = new Instrumenter(request.plan(), classes);
-        Jars.write(new File(request.invokersJar()), instrumenter.invokers());
-        Jars.write(new File(request.checkedJar()), instrumenter.instrumentAll(request.libraries()));
-        return instrumenter.report();
+        return new Instrumenter(request.plan(), classes);
     }
 }

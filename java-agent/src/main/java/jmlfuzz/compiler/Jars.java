@@ -15,8 +15,8 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /** Classes are kept in jars: as files, their names would depend on the locale's encoding. */
-final class Jars {
-    static final String CLASS = ".class";
+public final class Jars {
+    public static final String CLASS = ".class";
 
     /** Any fixed time will do, so that equal classes give equal jars. */
     private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
@@ -42,7 +42,7 @@ final class Jars {
         return classFile.substring(0, classFile.length() - CLASS.length());
     }
 
-    static void write(File jar, Map<String, byte[]> classes) throws IOException {
+    public static void write(File jar, Map<String, byte[]> classes) throws IOException {
         try (ZipOutputStream out =
                 new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(jar)))) {
             out.setLevel(Deflater.NO_COMPRESSION);

@@ -32,7 +32,7 @@ import jmlfuzz.generated.project.JavacRequest;
 import jmlfuzz.generated.project.SourceText;
 
 /** javac, reading from and writing to memory. */
-final class Javac {
+public final class Javac {
     private static final List<String> OPTIONS =
             List.of("-g", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000");
 
@@ -45,6 +45,19 @@ final class Javac {
 
     /** Type-checks the sources. */
     Compilation analyze(JavacRequest request) throws IOException {
+        Compilation compilation = parse(request);
+        compilation.analyze();
+        return compilation;
+    }
+
+    /** Resolves only the declarations of classes and their members, which is much quicker. */
+    Compilation declare(JavacRequest request) throws IOException {
+        Compilation compilation = parse(request);
+        compilation.declare();
+        return compilation;
+    }
+
+    private Compilation parse(JavacRequest request) throws IOException {
         List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(request.options());
         boolean isOneModule = request.isOneModule();
@@ -81,7 +94,7 @@ final class Javac {
     }
 
     /** Throws an IllegalArgumentException for a syntax error. */
-    CompilationUnitTree parse(Source source) throws IOException {
+    public CompilationUnitTree parse(Source source) throws IOException {
         DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
         JavacTask task =
                 (JavacTask)

@@ -5,13 +5,13 @@ import java.net.URISyntaxException;
 import javax.tools.SimpleJavaFileObject;
 
 /** A source file, as text from the Rust process. */
-final class Source extends SimpleJavaFileObject {
+public final class Source extends SimpleJavaFileObject {
     final int id;
     final String text;
     private final String fileName;
     private int[] byteOffsets;
 
-    Source(int id, String path, String text) {
+    public Source(int id, String path, String text) {
         super(uri(path), Kind.SOURCE);
         this.id = id;
         fileName = path.substring(path.lastIndexOf('/') + 1);

@@ -15,9 +15,14 @@ public enum CompilerCommand {
     OUTLINE,
     /** List the classes in the first jar of the class path. A {@code JavacRequest} follows. */
     DESCRIBE_CLASSES,
+    /** List the Javadoc of the methods in sources that need not compile. A {@code JavacRequest} follows. */
+    READ_JAVADOC,
     COPY_CLASSES,
     ASSEMBLE_MODULES,
-    INSTRUMENT;
+    /** Add probes and checks to classes. An {@code Instrument} follows. */
+    INSTRUMENT,
+    /** Generate the invokers of the plan. An {@code Instrument} follows. */
+    GENERATE_INVOKERS;
 
     public static CompilerCommand read(Request in) {
         return values()[in.integer()];

@@ -4,21 +4,19 @@ package jmlfuzz.generated.project;
 import jmlfuzz.link.Request;
 
 /**
- * Adds probes and checks to classes, and generates their invokers.
+ * Makes a jar from the classes of a program.
  * @param jars A class in a later jar replaces the same class in an earlier one.
  * @param libraries What the verifier needs in order to load the classes.
  */
 public record Instrument(
         java.util.List<String> jars,
         java.util.List<String> libraries,
-        String checkedJar,
-        String invokersJar,
+        String outputJar,
         InstrumentationPlan plan) {
     public static Instrument read(Request in) {
         return new Instrument(
                 in.texts(),
                 in.texts(),
-                in.text(),
                 in.text(),
                 InstrumentationPlan.read(in));
     }

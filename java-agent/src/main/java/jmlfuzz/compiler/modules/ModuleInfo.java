@@ -1,4 +1,4 @@
-package jmlfuzz.compiler;
+package jmlfuzz.compiler.modules;
 
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.DirectiveTree;
@@ -13,6 +13,7 @@ import com.sun.source.tree.UsesTree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import jmlfuzz.compiler.Jars;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.ModuleVisitor;
 import org.objectweb.asm.Opcodes;

@@ -1,4 +1,4 @@
-package jmlfuzz.compiler;
+package jmlfuzz.compiler.modules;
 
 import java.lang.module.FindException;
 import java.lang.module.ModuleDescriptor;

@@ -1,4 +1,4 @@
-package jmlfuzz.compiler;
+package jmlfuzz.compiler.modules;
 
 import java.io.File;
 import java.io.IOException;
@@ -9,6 +9,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jmlfuzz.compiler.Jars;
+import jmlfuzz.compiler.Javac;
+import jmlfuzz.compiler.Source;
 import jmlfuzz.generated.project.AssembleModules;
 import jmlfuzz.generated.project.DeclaredModule;
 import jmlfuzz.generated.worker.ModulePath;
@@ -18,7 +21,7 @@ import jmlfuzz.modules.ModularLoader;
 /**
  * Makes the module path of a program. {@code src/project/read/named_modules.rs} is the other side.
  */
-final class ProgramModules {
+public final class ProgramModules {
     private final List<String> classPath;
     private final List<Declared> declared = new ArrayList<>();
 
@@ -30,7 +33,7 @@ final class ProgramModules {
     /** The jar will hold only the compiled declaration. */
     private record Declared(Source source, List<String> packages, String jar) {}
 
-    ProgramModules(AssembleModules request) {
+    public ProgramModules(AssembleModules request) {
         classPath = request.classPath();
         for (DeclaredModule module : request.declared()) {
             Source source = new Source(0, "/module-info.java", module.text());
@@ -48,7 +51,7 @@ final class ProgramModules {
         }
     }
 
-    Json assemble(Javac javac) throws IOException {
+    public Json assemble(Javac javac) throws IOException {
         Json reply = new Json().put("precompiled", precompiled);
         for (Declared module : declared) {
             // The cache wants each file, whatever happens.
