@@ -22,7 +22,8 @@ mod timeline;
 
 pub use engine::command::CommandTarget;
 pub use engine::jvm::{
-    OpenJmlChecker, Rerunner, STALL, Witness, fuzz_project, not_replayable, unchecked_parts,
+    OpenJmlChecker, Rerunner, STALL, Shrinking, Witness, fuzz_project, not_replayable,
+    unchecked_parts,
 };
 pub use engine::kelinci::{Address, Servers, fuzz_servers};
 pub use events::Observer;

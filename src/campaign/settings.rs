@@ -6,7 +6,7 @@ use crate::store::{OpenFinding, SavedInput};
 use std::time::Duration;
 
 pub struct Settings {
-    /// How long each lane searches. Shrinking and confirming come on top.
+    /// How long each lane searches. What is left to shrink and confirm by then comes on top.
     pub time: Option<Duration>,
     pub runs: Option<u64>,
     pub fail_fast: bool,

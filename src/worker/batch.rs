@@ -5,7 +5,7 @@ use crate::input::{CallTable, Family, Input};
 /// A batch is full at this size, well within the processor's caches. One more input may overshoot.
 pub const FULL_BYTES: usize = 256 << 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Batch {
     bytes: Vec<u8>,
     /// Where each input's encoding starts, and how many calls it has.

@@ -1,6 +1,6 @@
 //! `jmlfuzz explain`
 
-use crate::campaign::Rerunner;
+use crate::campaign::{Rerunner, Shrinking};
 use crate::cli::Exit;
 use crate::cli::args::earlier;
 use crate::cli::args::program::Ready;
@@ -64,7 +64,8 @@ fn explain_calls(
         let inputs: Vec<_> =
             files.iter().filter_map(|file| file.decode(&project.targets)).collect();
         let timeout = common.program.timeout;
-        let rerunner = Rerunner { project, workers, timeout, shrinks, store: None };
+        let shrinking = if shrinks { Shrinking::THOROUGH } else { Shrinking::OFF };
+        let rerunner = Rerunner { project, workers, timeout, shrinking, store: None };
         let rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
         // After an edit above its line, the same failure has another id.
         let id = id.filter(|id| rerun.findings.iter().any(|finding| finding.id == *id));

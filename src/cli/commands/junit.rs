@@ -1,6 +1,6 @@
 //! `jmlfuzz junit`
 
-use crate::campaign::Rerunner;
+use crate::campaign::{Rerunner, Shrinking};
 use crate::cli::Exit;
 use crate::cli::args::earlier;
 use crate::cli::args::program::Ready;
@@ -42,7 +42,8 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         let once_failing =
             &of_findings.filter_map(|file| file.decode(&project.targets)).collect::<Vec<_>>();
         let timeout = common.program.timeout;
-        let rerunner = Rerunner { project, workers, timeout, shrinks: true, store: None };
+        let rerunner =
+            Rerunner { project, workers, timeout, shrinking: Shrinking::BRIEF, store: None };
         let mut rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
         rerun.note_untested(project);
         let trying = progress::step("Trying tests");

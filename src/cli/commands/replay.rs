@@ -1,6 +1,6 @@
 //! `jmlfuzz replay` and `jmlfuzz reduce`
 
-use crate::campaign::{Rerun, Rerunner};
+use crate::campaign::{Rerun, Rerunner, Shrinking};
 use crate::cli::Exit;
 use crate::cli::args::program::Ready;
 use crate::cli::args::{earlier, outcome};
@@ -93,7 +93,8 @@ fn rerun(
             .transpose()?
             .inspect(|store| store.records.set_origin(ready.origin()));
         let timeout = common.program.timeout;
-        let rerunner = Rerunner { project, workers, timeout, shrinks, store: store.as_ref() };
+        let shrinking = if shrinks { Shrinking::THOROUGH } else { Shrinking::OFF };
+        let rerunner = Rerunner { project, workers, timeout, shrinking, store: store.as_ref() };
         let mut rerun = rerunner.rerun(&inputs, earlier, live)?;
         rerun.notes.extend(ready.closing_note());
         if name.is_none() {

@@ -271,7 +271,13 @@ impl<'a> Compiler<'a> {
             _ => self.javac_options.options_for_copies(),
         };
         let source = |&(file, text): &(FileId, &str)| {
-            let path = std::path::absolute(job.files[file].path.with_extension("java"))?;
+            let path = job.files[file].path.with_extension("java");
+            let path = match command {
+                // These are paths inside a jar. With the working folder in them, the reply would be
+                // cached for that folder alone.
+                CompilerCommand::ReadJavadoc => Path::new("/").join(path),
+                _ => std::path::absolute(path)?,
+            };
             Ok(SourceText { file, path: path.to_string_lossy().into(), text: text.to_owned() })
         };
         let request = Request::of(&command).with(&JavacRequest {

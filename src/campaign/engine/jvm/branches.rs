@@ -11,14 +11,22 @@ use std::time::Duration;
 /// behaviour depends on static state.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+/// Starts a worker for [`count`], and has it count once. It then knows the classes that never run.
+pub fn prepare(workers: Workers<'_>) -> Result<Worker<'_>> {
+    let mut worker = workers.start(Variant::CountingBranches, PATIENCE)?;
+    worker.count_branches().map(|_| worker)
+}
+
 /// The coverage of each class, in the order of their names. The inputs must hold only valid calls.
-pub fn count(
-    workers: Workers<'_>,
+pub fn count<'a>(
+    workers: Workers<'a>,
+    mut prepared: Option<Worker<'a>>,
     mut corpora: Vec<(&CallTable, Vec<Input>)>,
 ) -> Result<Vec<ClassCoverage>> {
     let (_step, mut kills) = (progress::step("Counting branches"), 0);
     loop {
-        let mut worker = workers.start(Variant::CountingBranches, PATIENCE)?;
+        let start = || workers.start(Variant::CountingBranches, PATIENCE);
+        let mut worker = prepared.take().map_or_else(start, Ok)?;
         // A lost JVM takes its counts along, so the replay starts again without the culprit.
         if replay(&mut worker, &mut corpora, &mut kills)?
             && let Some(mut classes) = worker.count_branches()?

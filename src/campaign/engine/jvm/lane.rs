@@ -1,8 +1,8 @@
 //! One worker JVM's share of a campaign: it takes units in turn, and runs their batches.
 
 use super::schedule::{Offer, Turn};
-use super::triage::called_method;
-use super::{JvmEngine, STALL, recall};
+use super::triage::{When, called_method};
+use super::{JvmEngine, STALL, aide, recall};
 use crate::campaign::engine::{Lane, Step};
 use crate::campaign::meter::{Meter, Work};
 use crate::campaign::recall::Replay;
@@ -11,6 +11,7 @@ use crate::store::OpenFinding;
 use crate::sync::lock;
 use crate::worker::{Batch, Variant, Worker};
 use anyhow::Result;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use tracing::debug;
 
@@ -67,6 +68,9 @@ impl Lane for JvmLane<'_, '_> {
         for (total, own) in lock(&self.engine.conjunct_counts).iter_mut().zip(counted) {
             total.add(own);
         }
+        let JvmEngine { campaign, triage, searching_lanes, .. } = self.engine;
+        searching_lanes.fetch_sub(1, Relaxed);
+        while !campaign.has_failed() && triage.settle_handed_over(&mut self.worker)? {}
         self.settle_overruns()
     }
 }
@@ -159,6 +163,7 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         let is_retired = self.count(turn, &gain, elapsed);
         triage.examine(
             &mut self.worker,
+            if aide::is_wanted(campaign.settings) { When::Meanwhile } else { When::Now },
             unit,
             &turn.search.kept_inputs(),
             &self.batch,

@@ -2,12 +2,13 @@
 //!
 //! - `start` gathers each unit's first inputs, and `schedule` shares the units out among the lanes.
 //! - `lane` runs the batches, and `solving` asks Z3 where the search is stuck.
-//! - `triage` turns failures into findings and notes.
+//! - `triage` turns failures into findings and notes, and `aide` does that beside the search.
 //! - `recall` and `checked` replay earlier findings, and `rerun` any given inputs.
 //! - `branches` and `assess` tell at the end what was covered, and what was never exercised.
 //!
 //! Only `lane` is on the path of a batch. It is a plain thread, since a batch blocks anyway.
 
+mod aide;
 mod assess;
 mod branches;
 mod checked;
@@ -25,7 +26,7 @@ pub use checked::unchecked_parts;
 pub use external_checker::OpenJmlChecker;
 pub use recall::not_replayable;
 pub use rerun::Rerunner;
-pub use triage::Witness;
+pub use triage::{Shrinking, Witness};
 
 use super::{Engine, Lane};
 use crate::campaign::meter::{Meter, QuietLimit};
@@ -37,12 +38,14 @@ use crate::project::Project;
 use crate::search::Search;
 use crate::store::{RunningNode, Stats};
 use crate::sync::lock;
-use crate::worker::{Calls, ConjunctCounts, Workers};
+use crate::worker::{Calls, ConjunctCounts, Worker, Workers};
+use aide::{Aide, Role};
 use anyhow::Result;
 use lane::JvmLane;
 use schedule::Schedule;
 use solving::Solving;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 use triage::Triage;
 
@@ -60,6 +63,10 @@ struct JvmEngine<'a> {
     calls: Mutex<Vec<Calls>>,
     /// By the number of the conjunct. A lane adds its counts when it ends.
     conjunct_counts: Mutex<Vec<ConjunctCounts>>,
+    /// How many lanes have not ended their search yet.
+    searching_lanes: AtomicUsize,
+    /// The worker that is to count the branches, if it has been started early.
+    counter: Mutex<Option<Worker<'a>>>,
 }
 
 pub fn fuzz_project(
@@ -73,22 +80,25 @@ pub fn fuzz_project(
     let reading = progress::step("Reading the saved inputs");
     let slots = start::first_slots(&project.targets, settings, campaign.inputs())?;
     drop(reading);
+    let shrinking = Shrinking::for_search(settings.time.filter(|_| settings.runs.is_none()));
     let engine = JvmEngine {
         campaign,
         project,
-        triage: Triage::new(project, workers, settings.timeout, true, &campaign.ledger),
+        triage: Triage::new(project, workers, settings.timeout, shrinking, &campaign.ledger),
         solving: Solving::new(settings),
         schedule: Schedule::new(slots, settings).into(),
         calls: vec![Calls::default(); project.targets.callables.len()].into(),
         conjunct_counts: vec![ConjunctCounts::default(); project.executable.counted_conjuncts]
             .into(),
+        searching_lanes: settings.workers.into(),
+        counter: Mutex::default(),
     };
     campaign.run(&engine, observer)
 }
 
 impl Engine for JvmEngine<'_> {
     fn lanes(&self) -> usize {
-        self.campaign.settings.workers
+        self.campaign.settings.workers + usize::from(aide::is_wanted(self.campaign.settings))
     }
 
     /// The schedule gives up each unit by itself, and goes by effort so that a seed repeats a run.
@@ -97,7 +107,11 @@ impl Engine for JvmEngine<'_> {
     }
 
     fn open_lane<'l>(&'l self, number: usize, meter: &'l Meter<'l>) -> Result<impl Lane> {
-        JvmLane::new(self, number, meter)
+        if number < self.campaign.settings.workers {
+            JvmLane::new(self, number, meter).map(Role::Searcher)
+        } else {
+            Aide::new(self, meter).map(Role::Aide)
+        }
     }
 
     fn conclude(&self) -> Result<Results> {
@@ -115,7 +129,7 @@ impl Engine for JvmEngine<'_> {
         }
         let mut results = Results {
             kept_inputs: slots.iter().map(|slot| slot.idle[0].kept_inputs().count()).sum(),
-            coverage: branches::count(self.triage.workers, corpora)?,
+            coverage: branches::count(self.triage.workers, lock(&self.counter).take(), corpora)?,
             conjunct_counts: std::mem::take(&mut *lock(&self.conjunct_counts)),
             notes: [
                 self.project.notes.clone(),

@@ -2,7 +2,7 @@
 
 use super::STALL;
 use super::checked::{is_of_callee, is_still_checked};
-use super::triage::{Incident, Symptom, SymptomClass, Triage};
+use super::triage::{Incident, Symptom, SymptomClass, Triage, When};
 use crate::campaign::recall::{Replay, Successor, stays_open};
 use crate::contract::Promise;
 use crate::finding::FindingKind;
@@ -90,7 +90,7 @@ fn run<'a>(
     let symptoms = outcome.failures.iter().filter_map(telling).collect();
     let failing =
         Failing { index: 0, input: input.clone(), made: outcome.made, failures: outcome.failures };
-    triage.examine(worker, unit, &std::iter::empty(), &batch, vec![failing])?;
+    triage.examine(worker, When::Now, unit, &std::iter::empty(), &batch, vec![failing])?;
     Ok(symptoms)
 }
 

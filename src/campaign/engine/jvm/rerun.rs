@@ -1,6 +1,6 @@
 //! Runs given inputs once each in one worker, and triages their failures as a campaign would.
 
-use super::triage::{Triage, Witness};
+use super::triage::{Shrinking, Triage, When, Witness};
 use super::{STALL, explaining, recall};
 use crate::campaign::ledger::Ledger;
 use crate::campaign::recall::Recall;
@@ -22,8 +22,7 @@ pub struct Rerunner<'a> {
     pub project: &'a Project,
     pub workers: Workers<'a>,
     pub timeout: Duration,
-    /// False to show a failing input as it was given.
-    pub shrinks: bool,
+    pub shrinking: Shrinking,
     /// Where failing inputs are saved, if anywhere.
     pub store: Option<&'a Store>,
 }
@@ -37,7 +36,7 @@ impl<'a> Rerunner<'a> {
         observer: &mut impl Observer,
     ) -> Result<Rerun<'a>> {
         let ledger = Ledger::new(self.store);
-        let triage = Triage::new(self.project, self.workers, self.timeout, self.shrinks, &ledger);
+        let triage = Triage::new(self.project, self.workers, self.timeout, self.shrinking, &ledger);
         let mut by_unit: BTreeMap<_, (&Unit, Vec<Input>)> = BTreeMap::new();
         for (unit, input) in inputs {
             by_unit.entry(&unit.name).or_insert((unit, Vec::new())).1.push(input.clone());
@@ -112,7 +111,7 @@ fn rerun_unit<'a>(
                 failures,
             }));
         }
-        triage.examine(worker, unit, &inputs[..done].iter(), &batch, failing)?;
+        triage.examine(worker, When::Now, unit, &inputs[..done].iter(), &batch, failing)?;
         done += result.executed.max(1);
     }
     Ok(())

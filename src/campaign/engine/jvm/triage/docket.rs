@@ -1,5 +1,6 @@
 //! Which symptoms have been dealt with, which are waiting, and the note that each has left.
 
+use super::backlog::{Backlog, Case};
 use super::{Symptom, Witness};
 use crate::input::complexity;
 use crate::note::{Note, NoteKind};
@@ -17,6 +18,9 @@ pub struct Docket<'a> {
     /// The simplest input that has overrun at each place. These wait, since judging one can take the
     /// whole timeout, and a simpler input may yet come.
     overruns: BTreeMap<Symptom, (&'a Unit, Witness)>,
+    /// The shrunk input of each overrun that was only slow.
+    slow: BTreeMap<Symptom, (&'a Unit, Witness)>,
+    backlog: Backlog<Case<'a>>,
     notes: BTreeMap<Symptom, Note>,
 }
 
@@ -26,10 +30,41 @@ impl<'a> Docket<'a> {
         self.closed.insert(symptom.clone())
     }
 
+    /// Leaves a failure to [`Self::take_case`]. False if the caller must see to it after all.
+    pub fn hand_over(&mut self, symptom: &Symptom, case: impl FnOnce() -> Case<'a>) -> bool {
+        let is_settled = self.closed.contains(symptom) && !self.backlog.knows(symptom);
+        is_settled || self.backlog.add(symptom, MOST_ATTEMPTS as usize, case)
+    }
+
+    /// A failure to judge. The caller must call [`Self::close_case`] afterwards.
+    pub fn take_case(&mut self, is_wanted: impl Fn(&Case<'a>) -> bool) -> Option<Case<'a>> {
+        loop {
+            let case = self.backlog.take(&is_wanted)?;
+            if self.take_on(&case.symptom) {
+                return Some(case);
+            }
+            self.close_case(&case.symptom);
+        }
+    }
+
+    pub fn close_case(&mut self, symptom: &Symptom) {
+        self.backlog.put_down(symptom, self.closed.contains(symptom));
+    }
+
+    /// Records that an overrun has ended when it was given more time.
+    pub fn remember_slow(&mut self, symptom: &Symptom, unit: &'a Unit, shrunk: Witness) {
+        self.slow.insert(symptom.clone(), (unit, shrunk));
+    }
+
     pub fn postpone(&mut self, symptom: Symptom, unit: &'a Unit, witness: Witness) {
         let is_simpler = |(other_unit, other): &(&Unit, Witness)| {
             complexity(&unit.table, &witness.input) < complexity(&other_unit.table, &other.input)
         };
+        // An input that is simpler than a slow one may yet be endless.
+        if self.slow.get(&symptom).is_some_and(is_simpler) {
+            self.slow.remove(&symptom);
+            self.closed.remove(&symptom);
+        }
         if !self.closed.contains(&symptom) && self.overruns.get(&symptom).is_none_or(is_simpler) {
             self.overruns.insert(symptom, (unit, witness));
         }

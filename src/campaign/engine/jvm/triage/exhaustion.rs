@@ -5,7 +5,7 @@
 
 use super::replayer::Replayer;
 use super::symptom::Exhaustion;
-use super::{Ruling, Witness, called_method, incident};
+use super::{Ruling, Shrinking, Witness, called_method, incident};
 use crate::finding::FindingKind;
 use crate::interrupt;
 use crate::java::MethodId;
@@ -34,7 +34,9 @@ impl Judge<'_> {
             },
             Exhaustion::OutOfMemory => self.judge_memory(worker, first),
             Exhaustion::StackOverflow | Exhaustion::Death => {
-                self.judge_plain(self.replayer.shrink(worker, first)?)
+                // A large input may overflow even the huge stack where a small one does not.
+                let thorough = Replayer { shrinking: Shrinking::THOROUGH, ..*self.replayer };
+                self.judge_plain(thorough.shrink(worker, first)?)
             }
         }
     }

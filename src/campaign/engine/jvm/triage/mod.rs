@@ -9,18 +9,23 @@
 //! | a violation: a false clause, an exception | `violation`, with `history` and `unaided` |
 //! | an exhaustion: of steps, stack or memory, or a dead JVM | `exhaustion`, on the plain classes |
 //! | an incident: a blocked side effect and the like | nothing: `incident` makes a note of it |
+//!
+//! The `docket` knows what has become of each symptom, and its `backlog` which failures still wait.
 
+mod backlog;
 mod cause;
 mod docket;
 mod exhaustion;
 mod history;
 mod incident;
 mod replayer;
+mod shrinking;
 mod symptom;
 mod unaided;
 mod violation;
 mod witness;
 
+pub use shrinking::Shrinking;
 pub use symptom::{Incident, Symptom, SymptomClass, called_method};
 pub use witness::Witness;
 
@@ -36,11 +41,13 @@ use crate::search::Failing;
 use crate::sync::lock;
 use crate::worker::{Batch, Failure, Worker, Workers};
 use anyhow::Result;
+use backlog::{Case, Past};
 use docket::Docket;
 use history::History;
 use replayer::Replayer;
+use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use symptom::Exhaustion;
 use tracing::debug;
@@ -51,10 +58,17 @@ pub struct Triage<'a, 'l> {
     pub workers: Workers<'a>,
     pub ledger: &'l Ledger<'l>,
     timeout: Duration,
-    /// False to show a failing input as it was given.
-    shrinks: bool,
+    shrinking: Shrinking,
     docket: Mutex<Docket<'a>>,
     witnesses: Mutex<HashMap<String, (&'a Unit, Witness)>>,
+}
+
+/// When a new failure is judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    Now,
+    /// While the search goes on, by [`Triage::settle_handed_over`].
+    Meanwhile,
 }
 
 /// What a symptom has turned out to be, with the input that shows it best.
@@ -68,11 +82,11 @@ impl<'a, 'l> Triage<'a, 'l> {
         project: &'a Project,
         workers: Workers<'a>,
         timeout: Duration,
-        shrinks: bool,
+        shrinking: Shrinking,
         ledger: &'l Ledger<'l>,
     ) -> Self {
         let (docket, witnesses) = Default::default();
-        Self { project, workers, ledger, timeout, shrinks, docket, witnesses }
+        Self { project, workers, ledger, timeout, shrinking, docket, witnesses }
     }
 
     /// Deals with the failures of one batch. The corpus is needed only for a failure that depends on
@@ -80,12 +94,22 @@ impl<'a, 'l> Triage<'a, 'l> {
     pub fn examine<'i>(
         &self,
         worker: &mut Worker<'_>,
+        when: When,
         unit: &'a Unit,
         corpus: &(impl Iterator<Item = &'i Input> + Clone),
         batch: &Batch,
         failing: Vec<Failing>,
     ) -> Result<()> {
         let (project, table, mut found) = (self.project, &unit.table, Vec::new());
+        let past = LazyCell::new(|| {
+            Arc::new(Past { batch: batch.clone(), corpus: corpus.clone().cloned().collect() })
+        });
+        let hand_over = |symptom: &Symptom, witness: &Witness, index| {
+            lock(&self.docket).hand_over(symptom, || {
+                let (symptom, witness) = (symptom.clone(), witness.clone());
+                Case { unit, symptom, witness, index, past: Arc::clone(&past) }
+            })
+        };
         for Failing { index, input, made, failures } in failing {
             for failure in &failures {
                 let symptom = Symptom::of(project, table, &input, failure);
@@ -109,6 +133,8 @@ impl<'a, 'l> Triage<'a, 'l> {
                 } else if let Some(witness) = Witness::new(table, &input, &made, failure) {
                     if symptom.class == SymptomClass::Exhaustion(Exhaustion::Overrun) {
                         lock(&self.docket).postpone(symptom, unit, witness);
+                    } else if when == When::Meanwhile && hand_over(&symptom, &witness, index) {
+                        // Another lane judges it.
                     } else if lock(&self.docket).take_on(&symptom) {
                         let corpus = &corpus.clone().collect::<Vec<_>>();
                         let history = Some(History { batch, index, corpus });
@@ -122,6 +148,23 @@ impl<'a, 'l> Triage<'a, 'l> {
         }
         self.ledger.announce(found);
         Ok(())
+    }
+
+    /// Judges the failures that were handed over from one batch. False if none was waiting.
+    pub fn settle_handed_over(&self, worker: &mut Worker<'_>) -> Result<bool> {
+        let Some(first) = lock(&self.docket).take_case(|_| true) else { return Ok(false) };
+        let (past, mut next, mut found) = (Arc::clone(&first.past), Some(first), Vec::new());
+        while let Some(case @ Case { unit, symptom, witness, .. }) = &next {
+            Replayer::warm_up(worker, &unit.table, symptom, &witness.input)?;
+            let settle =
+                |it: History<'_>| self.settle(worker, unit, symptom, witness.clone(), Some(it));
+            found.extend(case.with_history(settle)?);
+            let mut docket = lock(&self.docket);
+            docket.close_case(symptom);
+            next = docket.take_case(|other| Arc::ptr_eq(&other.past, &past));
+        }
+        self.ledger.announce(found);
+        Ok(true)
     }
 
     /// Judges one of the inputs that overran. False if none was waiting.
@@ -170,21 +213,22 @@ impl<'a, 'l> Triage<'a, 'l> {
         first: Witness,
         history: Option<History<'_>>,
     ) -> Result<Option<Finding>> {
-        let Self { project, workers, timeout, .. } = *self;
+        let Self { project, workers, timeout, shrinking, .. } = *self;
         let Symptom { class, location, .. } = symptom;
         debug!(unit = unit.name, ?class, %location, "a failure is triaged");
         let _step = progress::step(format!("Shrinking and confirming a failure at {location}"));
-        let replayer = &Replayer { project, workers, table: &unit.table, symptom, timeout };
+        let replayer =
+            &Replayer { project, workers, table: &unit.table, symptom, timeout, shrinking };
         let ruling = match *class {
             SymptomClass::Violation(kind) => {
-                let shrunk = if self.shrinks {
-                    replayer.shrink(worker, first.clone())?
-                } else {
-                    first.clone()
-                };
+                let shrunk = replayer.shrink(worker, first.clone())?;
                 violation::judge(replayer, worker, kind, &first, shrunk, history)?
             }
             SymptomClass::Exhaustion(exhaustion) => {
+                // Only a shrunk input tells an exhaustion that is endless from one that is large.
+                let shrinking =
+                    if shrinking == Shrinking::OFF { Shrinking::THOROUGH } else { shrinking };
+                let replayer = &Replayer { shrinking, ..*replayer };
                 exhaustion::Judge { replayer, exhaustion }.judge(worker, first)?
             }
             SymptomClass::Incident(_) => return Ok(None),
@@ -198,8 +242,11 @@ impl<'a, 'l> Triage<'a, 'l> {
         };
         debug!(?class, %location, kind = note.kind().name(), "a failure is only a note");
         let java = unit.table.printer().to_java(&witness.input, witness.strings);
-        lock(&self.docket)
-            .dismiss(symptom, Note { java, ..Note::new(note, Some(location.clone())) });
+        let mut docket = lock(&self.docket);
+        if *class == Exhaustion::Overrun.into() && matches!(note, TriageNote::TooCostly(_)) {
+            docket.remember_slow(symptom, unit, witness);
+        }
+        docket.dismiss(symptom, Note { java, ..Note::new(note, Some(location.clone())) });
         Ok(None)
     }
 

@@ -1,7 +1,7 @@
 //! Runs chosen inputs again: to shrink a failure, and to see it in a fresh JVM.
 
-use super::Symptom;
 use super::witness::{Wanted, Witness};
+use super::{Shrinking, Symptom, SymptomClass};
 use crate::input::{CallTable, Input, Oracle, Strings, shrink};
 use crate::interrupt;
 use crate::project::Project;
@@ -40,9 +40,26 @@ pub struct Replayer<'a> {
     pub symptom: &'a Symptom,
     /// `--timeout`, for runs in a fresh JVM.
     pub timeout: Duration,
+    pub shrinking: Shrinking,
 }
 
 impl Replayer<'_> {
+    /// Gets a worker ready to shrink an input that it has not run yet. Shrinking limits the time
+    /// that its runs take, and would spend that on starting the JVM and loading the classes.
+    pub fn warm_up(
+        worker: &mut Worker<'_>,
+        table: &CallTable,
+        symptom: &Symptom,
+        input: &Input,
+    ) -> Result<()> {
+        // The run of any other input is as costly as the loading, or loses the JVM again.
+        if let SymptomClass::Violation(_) = symptom.class {
+            let batch = Batch::of(table, std::slice::from_ref(input));
+            worker.run(&batch, Mode::Judge, Budget::FULL, None)?;
+        }
+        worker.wake()
+    }
+
     fn shows_symptom(&self, input: &Input, failure: &Failure) -> bool {
         Symptom::of(self.project, self.table, input, failure) == *self.symptom
     }
@@ -63,18 +80,32 @@ impl Replayer<'_> {
     /// Like [`Self::shrink`], with the classes loaded anew for each candidate. This is for a failure
     /// that depends on static state which a worker cannot restore.
     pub fn shrink_afresh(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<Witness> {
-        self.shrink_while(worker, witness, Mode::Afresh, MOST_STEPS, &|input, failure| {
+        // Each candidate costs a loading, so less than the most work would hardly shrink at all.
+        let thorough = Replayer { shrinking: Shrinking::THOROUGH, ..*self };
+        thorough.shrink_while(worker, witness, Mode::Afresh, MOST_STEPS, &|input, failure| {
             self.shows_symptom(input, failure)
         })
     }
 
     /// Shrinks an input that ran out of steps. Also tells whether the shrunk input ends when it is
-    /// given many more steps.
+    /// given many more steps. An input that may be a hang is always shrunk thoroughly, since a large
+    /// input can outlast the timeout in a loop that does end.
     pub fn shrink_overrun(
         &self,
         worker: &mut Worker<'_>,
-        witness: Witness,
+        mut witness: Witness,
     ) -> Result<(Witness, bool)> {
+        worker.wake()?;
+        if self.shrinking != Shrinking::THOROUGH && witness.failure.kind != FailureKind::Stalled {
+            witness = self.shrink_roughly(worker, witness)?;
+            if self.later_overrun(worker, &witness.input)?.is_none() {
+                return Ok((witness, true));
+            }
+        }
+        Replayer { shrinking: Shrinking::THOROUGH, ..*self }.shrink_fully(worker, witness)
+    }
+
+    fn shrink_fully(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<(Witness, bool)> {
         let here = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
         let anywhere = |_: &Input, failure: &Failure| failure.kind.is_overrun();
         let rough = self.shrink_roughly(worker, witness)?;
@@ -112,9 +143,12 @@ impl Replayer<'_> {
         worker: &mut Worker<'_>,
         witness: Witness,
         mode: Mode,
-        steps_left: u64,
+        most_steps: u64,
         is_wanted: Wanted<'_>,
     ) -> Result<Witness> {
+        if self.shrinking == Shrinking::OFF {
+            return Ok(witness);
+        }
         let input = witness.input.clone();
         let mut oracle = StillFails {
             table: self.table,
@@ -123,8 +157,8 @@ impl Replayer<'_> {
             mode,
             best: witness,
             runs: 0,
-            steps_left,
-            time_left: MOST_UNCOUNTED_TIME,
+            steps_left: self.shrinking.of_steps(most_steps),
+            time_left: self.shrinking.of_time(MOST_UNCOUNTED_TIME),
             lost_workers: 0,
         };
         shrink(self.table, input, &mut oracle)?;

@@ -2,7 +2,9 @@ package jmlfuzz.worker;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jmlfuzz.instrument.ClassVersions;
@@ -29,6 +31,12 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
 
     /** The classes that ran without probes, and so only seem to be missed. */
     private final Set<String> unmeasured = ConcurrentHashMap.newKeySet();
+
+    /**
+     * What {@link #analyze} gave for each class that had not run. In a large library most classes
+     * never do, so a count before the search has ended saves most of the work after it.
+     */
+    private final Map<String, List<Json>> unexecuted = new HashMap<>();
 
     BranchCounter() {}
 
@@ -60,26 +68,40 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
 
     /** JaCoCo's counters for each class of the program, as the Rust type {@code ClassCoverage}. */
     Json count(ProgramLoader loader) throws IOException {
-        CoverageBuilder coverage = new CoverageBuilder();
-        Analyzer analyzer = new Analyzer(EXECUTED, coverage);
+        List<Json> classes = new ArrayList<>();
         synchronized (BranchCounter.class) {
             for (String name : Startup.sourceClasses) {
-                if (!loader.has(name)) {
-                    // javac made it for a specification, as it does for a switch on an enum.
+                String internalName = name.replace('.', '/');
+                if (EXECUTED.contains(internalName) || unmeasured.contains(internalName)) {
+                    classes.addAll(analyze(name, loader));
                     continue;
                 }
-                byte[] classFile = loader.read(name);
-                if (!ClassVersions.isTooNew(classFile)) {
-                    analyzer.analyzeClass(
-                            RecordPatterns.simplify(classFile, loader::isFinal), name);
+                if (!unexecuted.containsKey(name)) {
+                    unexecuted.put(name, analyze(name, loader));
                 }
+                classes.addAll(unexecuted.get(name));
             }
         }
-        List<Json> classes = new ArrayList<>();
-        for (IClassCoverage type : coverage.getClasses()) {
-            classes.add(describe(type));
-        }
         return new Json().put("classes", classes);
+    }
+
+    /** The counters of one class, or nothing if JaCoCo leaves the class out. */
+    private List<Json> analyze(String name, ProgramLoader loader) throws IOException {
+        if (!loader.has(name)) {
+            // javac made it for a specification, as it does for a switch on an enum.
+            return List.of();
+        }
+        byte[] classFile = loader.read(name);
+        CoverageBuilder coverage = new CoverageBuilder();
+        if (!ClassVersions.isTooNew(classFile)) {
+            new Analyzer(EXECUTED, coverage)
+                    .analyzeClass(RecordPatterns.simplify(classFile, loader::isFinal), name);
+        }
+        List<Json> described = new ArrayList<>();
+        for (IClassCoverage type : coverage.getClasses()) {
+            described.add(describe(type));
+        }
+        return described;
     }
 
     private Json describe(IClassCoverage type) {
