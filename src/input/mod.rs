@@ -7,6 +7,7 @@
 //! | [`driver`] | The kinds of entry point that take bytes |
 //! | [`codec`] | Inputs as bytes, for workers and for files |
 //! | [`generate`] | New inputs |
+//! | [`language`] | The texts that a regular expression or a map's keys allow |
 //! | [`mutate`] | Changed inputs |
 //! | [`precondition`] | Inputs repaired to meet a precondition |
 //! | [`mod@shrink`] | Simpler inputs that do the same |
@@ -21,6 +22,7 @@ mod driver;
 mod generate;
 mod java_source;
 pub mod jdk;
+mod language;
 mod model;
 pub mod mutate;
 mod precondition;
@@ -34,17 +36,19 @@ pub use driver::{Driver, Fixtures};
 pub use generate::Generator;
 pub use generate::bytes::fresh_bytes;
 pub use generate::constants::Dictionary;
+pub use generate::learnt::Learnt;
 pub use java_source::bulk::{Bulk, string_expression};
 pub use java_source::expression::literal;
 pub use java_source::names::{Names, capitalised};
 pub use java_source::script::{Invocation, Operand, Operands, Script, Step};
 pub use java_source::{Strings, block};
+pub use language::{Language, Source, units};
 pub use model::scalar::{compare, from_float, from_integer};
 pub use model::{
     Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, Made, Pairing, Pool,
     Recipe, Schema, SentenceAt, Sides, Value,
 };
-pub use mutate::hints::{Comparisons, Gap, Hints, Pair};
+pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};
 pub use precondition::{Repairer, Rules};
 pub use shrink::bytes::trim_bytes;

@@ -3,7 +3,10 @@
 use super::model::walk;
 use super::mutate::{cross, mutate};
 use super::samples::MAX_LEN;
-use super::{CallTable, Comparisons, Dictionary, Generator, Hints, Input, Strings};
+use super::{
+    CallTable, Comparisons, Dictionary, Expectation, Generator, Hints, Input, Language, Source,
+    Strings,
+};
 
 /// An input after some mutations, with hints of every kind.
 pub fn mutated(table: &CallTable, seed: u64) -> Input {
@@ -14,12 +17,15 @@ pub fn mutated(table: &CallTable, seed: u64) -> Input {
     };
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut generator = Generator::new(table, &dictionary, &mut rng, MAX_LEN);
+    let language = Language::of(Source::Regex(r"\W*é{30}".into(), 0));
     let compared = Comparisons {
         integers: vec![(0, 30), (1, i64::MIN), (2, 500)],
         floats: vec![(0.0, f64::NAN)],
         strings: vec![(vec![], vec![97; 30])],
         arrays: vec![(vec![0], vec![-1, 1 << 40])],
         unequal: Vec::new(),
+        expectations: vec![Expectation::new(language.unwrap(), Vec::new())],
+        lookups: vec![(0, [i64::MAX].into())],
     };
     let mut input = generator.input();
     for _ in 0..seed % 40 {

@@ -21,6 +21,16 @@ pub enum BuildNote {
          give a module's folder alone to run it with its own"
     )]
     VersionClash { library: String, versions: usize, used: String },
+    #[display(
+        "generators and fakes are not taken from {files} of the test files, since this one does \
+         not compile: {error}"
+    )]
+    TestsNotCompiled { files: usize, error: String },
+    #[display(
+        "generators and fakes may be missing, since the build tool cannot get a dependency of the \
+         tests ({_0}); once it can, clean the project"
+    )]
+    TestsUnresolved(String),
     /// With the reason that the JVM gives.
     #[display(
         "the program runs on the class path, without the services that its modules declare: {_0}"
@@ -80,6 +90,8 @@ impl BuildNote {
             | Self::GuessedEncoding(_)
             | Self::OtherLanguages
             | Self::VersionClash { .. }
+            | Self::TestsNotCompiled { .. }
+            | Self::TestsUnresolved(_)
             | Self::ModulesRefused(_)
             | Self::NoJml
             | Self::NoJmlOrJavadoc

@@ -57,6 +57,11 @@ impl Project {
         self.modules.test_folder_for(&self.program.file_of(class).path)
     }
 
+    /// Whether a place lies in test code, which only builds arguments.
+    pub fn is_in_tests(&self, location: &Location) -> bool {
+        self.modules.tests.holds(Path::new(&location.file))
+    }
+
     /// Whether the module of one class holds another, or depends on the module that does.
     pub fn can_use(&self, user: usize, other: usize) -> bool {
         let [user, other] = [user, other].map(|class| &self.program.file_of(class).path);

@@ -1,5 +1,6 @@
 //! The inputs worth mutating, and the choice among them.
 
+use super::focus::Focus;
 use crate::input::{CallTable, Comparisons, Hints, Input, Template};
 use fastrand::Rng;
 use std::collections::{BTreeMap, HashMap};
@@ -31,13 +32,19 @@ const PENALTY: u64 = 8;
 /// coverage.
 const LEAST_SHARE: f64 = 0.03;
 
+/// What a counter that is out of focus is worth, beside one in focus.
+const SHARE_OUT_OF_FOCUS: f64 = 1.0 / 32.0;
+
+/// How many of the last entries count as recent.
+const RECENT: usize = 6;
+
 /// What decides how often an entry is chosen.
 #[derive(Clone, Copy)]
 pub struct Worth {
     pub cost: u64,
     pub is_valid: bool,
     /// Whether the entry is a call sequence or a parser's input that only reached known counters a
-    /// new number of times, or a single call among pairs.
+    /// new number of times, or a single call among pairs, or is new only out of focus.
     pub is_minor: bool,
 }
 
@@ -49,6 +56,8 @@ pub struct Entry {
     pub hints: Hints,
     /// The counters that its run hit.
     pub counters: Vec<u32>,
+    /// For each call, whether it was made and ended normally. Empty if that is not known.
+    pub returned: Vec<bool>,
     /// The sites of the comparisons whose operands differed in its run, and may never have been
     /// equal.
     pub unequal: Vec<i32>,
@@ -65,6 +74,7 @@ impl Entry {
             bytes: if table.takes_any_bytes() { input.bytes().collect() } else { Vec::new() },
             input,
             counters: Vec::new(),
+            returned: Vec::new(),
             template: OnceLock::new(),
         }
     }
@@ -89,6 +99,7 @@ pub struct Corpus {
     /// New entries, with the turns that each has left.
     newcomers: Vec<(usize, u64)>,
     eager_choices: u32,
+    pub focus: Focus,
 }
 
 impl Corpus {
@@ -122,7 +133,11 @@ impl Corpus {
     fn weight(&self, index: usize) -> f64 {
         let speed = 1.0 / self.costs[index] as f64;
         let counters = self.entries[index].counters.iter();
-        let shares: f64 = counters.map(|counter| speed / self.holders[counter]).sum();
+        let worth = |&counter: &u32| {
+            if self.focus.holds(counter as usize) { 1.0 } else { SHARE_OUT_OF_FOCUS }
+        };
+        let shares: f64 =
+            counters.map(|counter| worth(counter) * speed / self.holders[counter]).sum();
         speed * (LEAST_SHARE + shares.min(1.0))
     }
 
@@ -134,6 +149,10 @@ impl Corpus {
 
     pub fn any_entry(&self, rng: &mut Rng) -> Option<&Arc<Entry>> {
         rng.choice(&self.entries)
+    }
+
+    pub fn recent_entry(&self, rng: &mut Rng) -> Option<&Entry> {
+        rng.choice(&self.entries[self.entries.len().saturating_sub(RECENT)..]).map(Arc::as_ref)
     }
 
     /// A second parent, if this family is to have one.

@@ -4,8 +4,9 @@ use super::corpus::{Corpus, Entry};
 use super::effort;
 use super::knowledge::Knowledge;
 use super::pace::{Pace, Style};
+use super::solos::Solo;
 use crate::input::mutate::pairs::{PairMutator, make_side};
-use crate::input::mutate::{cross, mutate, mutate_bytes};
+use crate::input::mutate::{cross, mutate, mutate_bytes, mutate_last_call};
 use crate::input::{
     CallTable, Family, Generator, Hints, Input, Pairing, Repairer, Sides, Template, fresh_bytes,
 };
@@ -24,6 +25,9 @@ const MOST_SIBLINGS_OF_CHAINED_PAIRS: usize = 2;
 /// checker has the last word on which those are.
 const UNREPAIRED_ODDS: u32 = 8;
 
+/// One family of a solo in this many is wholly new.
+const SOLO_FRESH_ODDS: u32 = 8;
+
 /// Patching gives up on a batch after this many entries with nothing to patch.
 const MOST_BLANKS: usize = 16;
 
@@ -35,24 +39,44 @@ pub fn fill(
     knowledge: &mut Knowledge<'_>,
     rng: &mut Rng,
 ) -> u64 {
-    let Knowledge { unit, feedback, corpus, goals, vocabulary, .. } = knowledge;
-    let (table, dictionary) = (&unit.table, vocabulary.choose(unit, rng));
-    let generator = Generator::new(table, dictionary, rng, pace.reach());
-    let (repairer, child) = Default::default();
-    let mut filler = Filler { table, generator, repairer, batch, size, child, effort: 0 };
+    let Knowledge { unit, feedback, corpus, goals, vocabulary, debuts, .. } = knowledge;
+    let generator = vocabulary.generator(unit, rng, pace.reach());
+    let mut filler = Filler::new(&unit.table, generator, batch, size);
     let mut climb = None;
     match pace.style() {
-        Style::Reshaping => {}
+        Style::Reshaping | Style::Solo => {}
         Style::Patching => filler.patch_all(corpus),
         Style::Climbing => climb = goals.climb(feedback, filler.generator.rng),
     }
     filler.batch.goal = climb.map(|(site, _)| site);
     while filler.room() > 0 {
-        filler.add_family(corpus, climb.map(|(_, best)| best));
+        let may_debut = climb.is_none() && unit.table.is_chained;
+        match may_debut.then(|| debuts.choose(filler.generator.rng)).flatten() {
+            Some(subject) => filler.try_subject(subject, None),
+            None => filler.add_family(corpus, climb.map(|(_, best)| best)),
+        }
     }
-    let evaluating = effort::PER_TURN * filler.repairer.turns_evaluated as u64;
-    let parsing = effort::PER_PARSED_BYTE * filler.generator.bytes_parsed as u64;
-    filler.effort + evaluating + parsing
+    filler.total_effort()
+}
+
+/// The same for a batch of a solo.
+pub fn fill_solo(batch: &mut Batch, size: usize, solo: &Solo<'_>, generator: Generator<'_>) -> u64 {
+    let Knowledge { unit, corpus, .. } = &solo.knowledge;
+    let mut filler = Filler::new(&unit.table, generator, batch, size);
+    while filler.room() > 0 {
+        let rng = &mut *filler.generator.rng;
+        // The latest entries have mostly got furthest.
+        let parent = match rng.u32(..SOLO_FRESH_ODDS) {
+            0 => None,
+            _ if rng.bool() => corpus.recent_entry(rng),
+            _ => corpus.any_entry(rng).map(AsRef::as_ref),
+        };
+        let ends_with_subject = |entry: &&Entry| {
+            entry.input.calls.last().is_some_and(|last| last.callable == solo.subject)
+        };
+        filler.try_subject(solo.subject, parent.filter(ends_with_subject));
+    }
+    filler.total_effort()
 }
 
 /// Whether the next family is to be repaired.
@@ -71,7 +95,22 @@ struct Filler<'f> {
     effort: u64,
 }
 
-impl Filler<'_> {
+impl<'f> Filler<'f> {
+    fn new(
+        table: &'f CallTable,
+        generator: Generator<'f>,
+        batch: &'f mut Batch,
+        size: usize,
+    ) -> Self {
+        let (repairer, child) = Default::default();
+        Self { table, generator, repairer, batch, size, child, effort: 0 }
+    }
+
+    fn total_effort(&self) -> u64 {
+        let evaluating = effort::PER_TURN * self.repairer.turns_evaluated as u64;
+        self.effort + evaluating + effort::PER_PARSED_BYTE * self.generator.bytes_parsed as u64
+    }
+
     fn room(&self) -> usize {
         if self.batch.is_full() { 0 } else { self.size - self.batch.len() }
     }
@@ -123,6 +162,23 @@ impl Filler<'_> {
                 mutate(generator, child, &parent.hints);
             } else {
                 *child = generator.input();
+            }
+            if is_repaired {
+                repairer.repair(generator, child);
+            }
+            batch.push(table, child);
+        });
+    }
+
+    /// Adds a family of inputs that end with a call of one subject, as the parent does.
+    fn try_subject(&mut self, subject: usize, parent: Option<&Entry>) {
+        let is_repaired = !self.table.rules.is_empty() && draw_repair(self.generator.rng);
+        self.family(|Self { table, generator, repairer, batch, child, .. }| {
+            if let Some(parent) = parent {
+                child.clone_from(&parent.input);
+                mutate_last_call(generator, child, &parent.hints);
+            } else {
+                *child = generator.input_for(subject);
             }
             if is_repaired {
                 repairer.repair(generator, child);

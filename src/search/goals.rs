@@ -3,6 +3,7 @@
 //! of a postcondition.
 
 use super::corpus::Entry;
+use super::focus::Focus;
 use crate::input::{CallTable, Comparisons, Gap, Input};
 use crate::worker::Feedback;
 use fastrand::Rng;
@@ -21,6 +22,9 @@ const MOST_SURCHARGE: u32 = 4;
 /// A climb starts from one of the latest entries that made its comparison.
 const MOST_STARTS: usize = 8;
 
+/// A goal that is out of focus lets this many of its turns pass for each that it takes.
+const PASSES_OUT_OF_FOCUS: u32 = 7;
+
 #[derive(Default)]
 pub struct Goals {
     by_site: HashMap<i32, Goal>,
@@ -33,6 +37,9 @@ pub struct Goals {
 struct Goal {
     starts: VecDeque<Arc<Entry>>,
     tries: u32,
+    /// How many turns it lets pass before each climb, and how many have passed since the last.
+    passes: u32,
+    passed: u32,
 }
 
 struct Climb {
@@ -44,11 +51,12 @@ struct Climb {
 }
 
 impl Goals {
-    pub fn add(&mut self, entry: &Arc<Entry>) {
+    pub fn add(&mut self, entry: &Arc<Entry>, focus: &Focus) {
         for &site in &entry.unequal {
             let goal = self.by_site.entry(site).or_insert_with(|| {
                 self.queue.push_front(site);
-                Goal::default()
+                let is_outside = usize::try_from(site).is_ok_and(|counter| !focus.holds(counter));
+                Goal { passes: if is_outside { PASSES_OUT_OF_FOCUS } else { 0 }, ..Goal::default() }
             });
             goal.starts.truncate(MOST_STARTS - 1);
             goal.starts.push_front(Arc::clone(entry));
@@ -72,8 +80,13 @@ impl Goals {
         self.current.take_if(|climb| is_reached(climb.site));
         while self.current.is_none() {
             let site = self.queue.pop_front()?;
-            let goal = self.by_site.get_mut(&site).filter(|_| !is_reached(site));
+            let mut goal = self.by_site.get_mut(&site).filter(|_| !is_reached(site));
+            if let Some(passing) = goal.take_if(|goal| goal.passed < goal.passes) {
+                passing.passed += 1;
+                self.queue.push_back(site);
+            }
             self.current = goal.map(|goal| {
+                goal.passed = 0;
                 goal.tries += 1;
                 tracing::trace!(site, tries = goal.tries, "a climb starts");
                 Climb {

@@ -3,6 +3,7 @@
 
 use super::board::{Board, News};
 use super::corpus::{Corpus, Entry, Worth};
+use super::debuts::Debuts;
 use super::goals::Goals;
 use super::vocabulary::Vocabulary;
 use super::{Failing, Yield, effort, trim};
@@ -30,6 +31,7 @@ pub struct Knowledge<'a> {
     pub corpus: Corpus,
     pub goals: Goals,
     pub vocabulary: Vocabulary,
+    pub debuts: Debuts,
     /// The simplest input that a short budget has cut off since the last batch with a full one.
     pub cut_short: Option<Input>,
     /// The batches of reshaping since a near miss last came nearer.
@@ -46,6 +48,7 @@ impl<'a> Knowledge<'a> {
             corpus: Corpus::default(),
             goals: Goals::default(),
             vocabulary: Vocabulary::default(),
+            debuts: Debuts::new(&unit.table),
             cut_short: None,
             batches_since_progress: 0,
         }
@@ -53,11 +56,14 @@ impl<'a> Knowledge<'a> {
 
     /// Knows nothing yet, but shares the board, and so can catch up.
     pub fn fork(&self) -> Self {
-        Self { board: Arc::clone(&self.board), ..Self::new(self.unit) }
+        let mut fork = Self { board: Arc::clone(&self.board), ..Self::new(self.unit) };
+        fork.corpus.focus = self.corpus.focus.clone();
+        fork
     }
 
-    /// Takes in the board's news. This search's own finds come that way too.
-    pub fn catch_up(&mut self) {
+    /// Takes in the board's news. This search's own finds come that way too. Each new entry is
+    /// shown to `on_entry`.
+    pub fn catch_up(&mut self, mut on_entry: impl FnMut(&Entry)) {
         let news = lock(&self.board).since(self.news_known);
         self.news_known += news.len();
         for each in news {
@@ -71,7 +77,9 @@ impl<'a> Knowledge<'a> {
                     self.corpus.near_misses.remove(&conjunct);
                 }
                 News::Kept(entry, worth) => {
-                    self.goals.add(&entry);
+                    on_entry(&entry);
+                    self.vocabulary.learn_from(&self.unit.table, &entry);
+                    self.goals.add(&entry, &self.corpus.focus);
                     self.corpus.add(entry, worth);
                 }
             }
@@ -163,6 +171,7 @@ impl<'a> Knowledge<'a> {
             lock(&self.board).keep(entry, worth);
         }
         for (conjunct, entry) in conjuncts.into_iter().zip(entries) {
+            self.vocabulary.learn_from(table, &entry);
             self.corpus.add_near_miss(conjunct, entry);
         }
         Ok(gain)
@@ -184,8 +193,11 @@ impl<'a> Knowledge<'a> {
         let mut steps = outcome.steps;
         let is_known = |(entry, _): &(usize, u8)| self.feedback.seen.contains_key(entry);
         let only_counts = outcome.features.iter().all(is_known);
+        let is_in_focus = |(entry, _): &(usize, u8)| self.corpus.focus.holds(entry / 2);
+        let is_aside =
+            !outcome.features.iter().any(|it| is_in_focus(it) && (only_counts || !is_known(it)));
         if let Some(worker) = worker.filter(|_| is_valid) {
-            let trimmed = trim::trimmed(worker, table, kept, outcome, only_counts)?;
+            let trimmed = trim::trimmed(worker, table, kept, outcome, only_counts || is_aside)?;
             *effort += trimmed.effort;
             (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
         }
@@ -194,7 +206,8 @@ impl<'a> Knowledge<'a> {
         }
         let cost = effort::PER_RUN + steps + table.codec().to_bytes(&kept).len() as u64;
         let has_many = table.is_chained || table.is_driver() || table.has_grammar;
-        let is_minor = (only_counts && has_many) || (table.pairing.is_some() && !kept.is_pair());
+        let is_minor =
+            ((only_counts || is_aside) && has_many) || (table.pairing.is_some() && !kept.is_pair());
         Ok((kept, Worth { cost, is_valid, is_minor }))
     }
 
@@ -250,12 +263,18 @@ impl<'a> Knowledge<'a> {
             *effort += result.steps + effort::PER_BATCH;
             compared.resize_with(done + result.executed.max(1), Default::default);
             for outcome in result.outcomes {
-                compared[done + outcome.index] = (outcome.comparisons, outcome.features);
+                let index = done + outcome.index;
+                compared[index] = outcome;
             }
         }
-        let entry = |(input, (compared, features)): (_, (_, Vec<(usize, u8)>))| Entry {
-            counters: features.iter().map(|&(entry, _)| entry as u32 / 2).collect(),
-            ..Entry::new(table, input, compared)
+        let entry = |(input, outcome): (Input, Outcome)| {
+            let mut returned = vec![false; input.calls.len()];
+            outcome.made.iter().for_each(|made| returned[made.call] = made.thrown.is_none());
+            Entry {
+                counters: outcome.features.iter().map(|&(entry, _)| entry as u32 / 2).collect(),
+                returned,
+                ..Entry::new(table, input, outcome.comparisons)
+            }
         };
         Ok(inputs.into_iter().zip(compared).map(entry).collect())
     }

@@ -3,31 +3,38 @@
 //!
 //! [`pace`] chooses the style and size of a batch, [`fill`] makes its inputs, and [`knowledge`]
 //! keeps what the runs have shown: the [`corpus`], the [`goals`] to climb and the [`vocabulary`].
+//! [`debuts`] and [`solos`] see to it that each subject is called and returns, and [`focus`] keeps
+//! the effort on the targets' own code.
 //!
 //! Invariant: no choice here depends on a clock, so with `--runs` and one worker a seed repeats a
 //! run. Several workers each have a search of their own, and share only the [`board`].
 
 mod board;
 mod corpus;
+mod debuts;
 mod effort;
 mod fill;
+mod focus;
 mod goals;
 mod knowledge;
 mod pace;
 mod remote;
+mod solos;
 mod trim;
 mod vocabulary;
 
+pub use focus::Focus;
 pub use remote::RemoteSearch;
 
 use crate::input::{Input, Made};
 use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
-use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Worker};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Outcome, Worker};
 use anyhow::Result;
 use fastrand::Rng;
 use knowledge::Knowledge;
 use pace::{Pace, Style};
+use solos::Solos;
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -40,6 +47,7 @@ pub struct Search<'a> {
     seed: u64,
     rng: Rng,
     knowledge: Knowledge<'a>,
+    solos: Solos<'a>,
     pace: Pace,
     /// Inputs to run as they are, before any mutation.
     waiting: VecDeque<Input>,
@@ -86,10 +94,16 @@ impl<'a> Search<'a> {
             seed,
             rng: Rng::with_seed(seed),
             knowledge: Knowledge::new(unit),
+            solos: Solos::new(&unit.table),
             pace: Pace::new(&unit.table),
             waiting: first_inputs.into(),
             kills_in_a_row: 0,
         }
+    }
+
+    pub fn with_focus(mut self, focus: Focus) -> Self {
+        self.knowledge.corpus.focus = focus;
+        self
     }
 
     /// Another search of the unit, for another worker. It shares its finds with this search, and
@@ -101,7 +115,17 @@ impl<'a> Search<'a> {
 
     /// Takes in what any search of the unit has found.
     pub fn catch_up(&mut self) {
-        self.knowledge.catch_up();
+        self.knowledge.catch_up(|entry| self.solos.strike_returned(entry));
+    }
+
+    /// Tells the search that one of its table's callables has had a valid call.
+    pub fn mark_called(&mut self, callable: usize) {
+        self.knowledge.debuts.mark_called(callable);
+    }
+
+    /// Whether some subject has had no valid call, and is likely to get one soon.
+    pub fn has_urgent_debuts(&self) -> bool {
+        self.knowledge.debuts.are_urgent()
     }
 
     /// Adds inputs that run next, as they are.
@@ -148,6 +172,11 @@ impl<'a> Search<'a> {
         size: usize,
         stop_at: Option<Instant>,
     ) -> Result<Yield> {
+        if self.pace.style() == Style::Solo
+            && let Some(gain) = self.step_solo(worker, batch, size, stop_at)?
+        {
+            return Ok(gain);
+        }
         let (table, style) = (&self.unit.table, self.pace.style());
         self.knowledge.forget_best_distances_if_due(worker);
         self.knowledge.vocabulary.widen(self.unit, worker.dependencies());
@@ -186,9 +215,50 @@ impl<'a> Search<'a> {
             let (unit, features) = (&self.unit.name, gain.new_features);
             tracing::debug!(unit, ?style, runs = gain.runs, features, "a batch made progress");
         }
+        self.knowledge.debuts.count_runs(gain.runs.saturating_sub(unchanged as u64));
         self.pace.record(batch.len(), &gain, surcharge, is_costly);
         self.choose_style();
         Ok(gain)
+    }
+
+    /// Runs a batch of a solo, if one is still needed. What is new to the solo is run again in the
+    /// next batch, which tells whether it is new to the unit.
+    fn step_solo(
+        &mut self,
+        worker: &mut Worker<'_>,
+        batch: &mut Batch,
+        size: usize,
+        stop_at: Option<Instant>,
+    ) -> Result<Option<Yield>> {
+        let Some(solo) = self.solos.current(self.unit) else { return Ok(None) };
+        let (table, subject, budget) = (&self.unit.table, solo.subject, self.pace.budget());
+        let generator =
+            self.knowledge.vocabulary.generator(self.unit, &mut self.rng, self.pace.reach());
+        batch.clear();
+        let making = fill::fill_solo(batch, size, solo, generator);
+        worker.load(&solo.knowledge.feedback);
+        let result = worker.run_inputs(table, batch, Mode::Search, budget, stop_at)?;
+        let is_costly = Pace::is_costly(result.steps, result.executed);
+        let has_returned = |outcome: &Outcome| {
+            let last = outcome.made.last().filter(|last| last.thrown.is_none());
+            last.is_some_and(|last| {
+                batch.input(table, outcome.index).calls[last.call].callable == subject
+            })
+        };
+        let is_done = result.is_lost || result.outcomes.iter().any(has_returned);
+        let mut gain = solo.knowledge.digest(worker, batch, result, budget, 0)?;
+        solo.knowledge.catch_up(|_| {});
+        worker.load(&self.knowledge.feedback);
+        gain.effort += making;
+        self.pace.record(batch.len(), &gain, 1, is_costly);
+        if is_done {
+            tracing::debug!(unit = self.unit.name, subject, "a solo is over");
+            self.solos.strike(subject);
+        } else {
+            self.solos.record(gain.is_progress);
+        }
+        self.offer(std::mem::take(&mut gain.kept));
+        Ok(Some(Yield { is_progress: false, new_features: 0, ..gain }))
     }
 
     /// Empties the batch, and puts in the inputs that wait. Gives how many of them fitted.
@@ -208,11 +278,14 @@ impl<'a> Search<'a> {
     }
 
     fn choose_style(&mut self) {
-        let is_free = self.waiting.is_empty() && self.knowledge.corpus.valid().len() > 0;
+        let is_free = self.waiting.is_empty()
+            && self.knowledge.corpus.valid().len() > 0
+            && !(self.unit.table.is_chained && self.has_urgent_debuts());
         self.pace.choose_style(|style| match style {
             Style::Reshaping => true,
             Style::Patching => is_free,
             Style::Climbing => is_free && self.knowledge.goals.has_any(),
+            Style::Solo => is_free && self.solos.has_any(),
         });
     }
 }

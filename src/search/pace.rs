@@ -22,7 +22,7 @@ const FIRST_REACH: usize = 8;
 /// The reach doubles after this many batches without progress.
 const BATCHES_PER_DOUBLING: u32 = 8;
 
-/// A climb takes one step with each batch, so its batches stay small.
+/// A climb or a solo takes one step with each batch, so its batches stay small.
 const LARGEST_CLIMBING_BATCH: usize = 256;
 
 /// Reshaping alone finds the shallow branches first, so the other styles start as if they had had
@@ -38,6 +38,8 @@ pub enum Style {
     Patching,
     /// Changes to the input that has come nearest to a goal.
     Climbing,
+    /// Changes to the arguments of one subject that has never returned.
+    Solo,
 }
 
 /// The effort that one style has had.
@@ -78,6 +80,7 @@ impl Pace {
             (Style::Reshaping, 12, 0),
             (Style::Patching, patching, HEAD_START),
             (Style::Climbing, climbing, HEAD_START / 4),
+            (Style::Solo, if table.is_chained { 6 } else { 0 }, HEAD_START / 4),
         ];
         let account =
             |(style, share, effort)| Account { style, share, effort, batch_size: SMALLEST_BATCH };
@@ -138,7 +141,7 @@ impl Pace {
             (false, true) => account.batch_size,
             (false, false) => 2 * account.batch_size,
         };
-        let is_climbing = account.style == Style::Climbing;
+        let is_climbing = matches!(account.style, Style::Climbing | Style::Solo);
         let largest = if is_climbing { LARGEST_CLIMBING_BATCH } else { LARGEST_BATCH };
         account.batch_size = size.clamp(SMALLEST_BATCH, largest);
 

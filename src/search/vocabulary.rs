@@ -1,7 +1,8 @@
 //! The constants that a unit's inputs draw on. They grow as its runs reach the classes of
-//! dependencies.
+//! dependencies, and as its corpus shows languages and objects.
 
-use crate::input::Dictionary;
+use super::corpus::Entry;
+use crate::input::{CallTable, Dictionary, Generator, Learnt};
 use crate::project::Unit;
 use crate::worker::Dependencies;
 use fastrand::Rng;
@@ -15,11 +16,17 @@ pub struct Vocabulary {
     classes: HashSet<usize>,
     /// The counters that have been reached since the last widening.
     reached: Vec<usize>,
+    learnt: Learnt,
 }
 
 impl Vocabulary {
     pub fn reach(&mut self, counter: usize) {
         self.reached.push(counter);
+    }
+
+    pub fn learn_from(&mut self, table: &CallTable, entry: &Entry) {
+        entry.hints.languages.iter().for_each(|language| self.learnt.add_language(language));
+        self.learnt.add_objects(table, &entry.input, &entry.returned);
     }
 
     /// Adds the constants of the classes that runs have newly reached. A driver is the only unit,
@@ -44,7 +51,15 @@ impl Vocabulary {
 
     /// Half of the batches keep to the unit's own constants and the user's tokens, which those of a
     /// large library would drown.
-    pub fn choose<'a>(&'a self, unit: &'a Unit, rng: &mut Rng) -> &'a Dictionary {
-        self.widened.as_ref().filter(|_| rng.bool()).unwrap_or(&unit.dictionary)
+    pub fn generator<'a>(
+        &'a self,
+        unit: &'a Unit,
+        rng: &'a mut Rng,
+        reach: usize,
+    ) -> Generator<'a> {
+        let dictionary = self.widened.as_ref().filter(|_| rng.bool()).unwrap_or(&unit.dictionary);
+        let mut generator = Generator::new(&unit.table, dictionary, rng, reach);
+        generator.learnt = &self.learnt;
+        generator
     }
 }

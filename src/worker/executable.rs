@@ -39,6 +39,8 @@ pub struct Executable {
     pub conjuncts: usize,
     pub max_input_bytes: usize,
     pub source_classes: Vec<String>,
+    /// Those of the source classes that come from test sources.
+    pub test_classes: Vec<String>,
     pub checked_jar: String,
     pub plain_jar: String,
     /// The invokers, and the user's libraries.

@@ -3,9 +3,10 @@
 use super::failure::split_moment;
 use super::request::BatchCodes;
 use super::{Batch, Failure, FailureKind};
-use crate::input::{Comparisons, Gap, Made, Pair};
+use crate::input::{Comparisons, Expectation, Gap, Language, Made, Pair, Source, units};
 use crate::jvm::Reply;
 use anyhow::{Result, ensure};
+use std::sync::Arc;
 
 pub struct BatchResult {
     pub executed: usize,
@@ -175,7 +176,29 @@ fn read_comparisons(reply: &mut Reply) -> Result<Comparisons> {
         strings: pairs(reply, |reply| reply.list(Reply::word))?,
         arrays: pairs(reply, |reply| reply.list(Reply::word))?,
         unequal: reply.list(read_gap)?,
+        expectations: read_expectations(reply)?,
+        lookups: reply.list(read_lookups)?.concat(),
     })
+}
+
+/// The agent's `Expectations` writes each language, and then the texts that were held to it.
+fn read_expectations(reply: &mut Reply) -> Result<Vec<Expectation>> {
+    let texts = |reply: &mut Reply| reply.list(Reply::text);
+    let regexes =
+        reply.list(|reply| Ok((Source::Regex(reply.text()?, reply.integer()?), texts(reply)?)))?;
+    let words = reply.list(|reply| Ok((Source::Words(texts(reply)?), texts(reply)?)))?;
+    let mut all = Vec::new();
+    for (source, found) in regexes.into_iter().chain(words) {
+        if let Some(language) = Language::of(source) {
+            all.extend(found.iter().map(|text| Expectation::new(language.clone(), units(text))));
+        }
+    }
+    Ok(all)
+}
+
+fn read_lookups(reply: &mut Reply) -> Result<Vec<(i64, Arc<[i64]>)>> {
+    let keys: Arc<[i64]> = reply.list(Reply::word)?.into();
+    reply.list(|reply| Ok((reply.word()?, Arc::clone(&keys))))
 }
 
 fn read_gap(reply: &mut Reply) -> Result<Gap> {

@@ -27,6 +27,8 @@ message! {
         modules: ModulePath,
         /// The classes that were compiled from the given sources.
         source_classes: Vec<String>,
+        /// Those of them that come from test sources.
+        test_classes: Vec<String>,
         callables: Vec<CallableSetup>,
         /// Whether the program has probes and checks.
         is_checked: bool,
@@ -152,6 +154,7 @@ impl Launch<'_> {
             registry_file: registry.map(|file| file.to_string_lossy().into()),
             modules: executable.modules.clone(),
             source_classes: executable.source_classes.clone(),
+            test_classes: executable.test_classes.clone(),
             callables: executable.callables.clone(),
             is_checked: variant.is_checked(),
             explains: variant.explains(),

@@ -116,6 +116,9 @@ fn source(
         let chosen = if is_plain || generator.rng.bool() { 0 } else { generator.rng.below(count) };
         return fitting().nth(chosen).map_or(Value::Null, Value::Result);
     }
+    if let Some(object) = generator.stocked(schema, calls) {
+        return object;
+    }
     let producer = if is_plain { producers.first() } else { generator.rng.pick(producers) };
     match producer {
         Some(&producer) if is_plain => {

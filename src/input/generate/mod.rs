@@ -6,6 +6,8 @@
 mod bind;
 pub mod bytes;
 pub mod constants;
+mod debut;
+pub mod learnt;
 mod scalars;
 
 pub use bind::{bind, simplest_input};
@@ -55,6 +57,9 @@ const MOST_NEW_ITEMS: usize = 128;
 pub struct Generator<'a> {
     pub(super) table: &'a CallTable,
     pub(super) dictionary: &'a Dictionary,
+    pub learnt: &'a learnt::Learnt,
+    /// One new object in this many is one that a kept input has built.
+    stock_odds: usize,
     /// Chooses positions and amounts.
     pub rng: &'a mut Rng,
     /// Chooses among kinds of change: see [`Self::follow_plan`].
@@ -81,6 +86,8 @@ impl<'a> Generator<'a> {
         Self {
             table,
             dictionary,
+            learnt: &learnt::NOTHING_LEARNT,
+            stock_odds: learnt::USUAL_STOCK_ODDS,
             plan: rng.fork(),
             rng,
             reach: reach.min(table.max_len),
@@ -197,6 +204,11 @@ impl<'a> Generator<'a> {
         }
         if let Some(grammar) = &schema.grammar {
             return grammar.generate(self.rng, self.table.max_len).into();
+        }
+        if matches!(schema.kind, Kind::String)
+            && let Some(text) = self.expected_text()
+        {
+            return Value::Scalars(text);
         }
         let length = self.rng.below(longest.min(self.table.max_len) + 1);
         match &schema.kind {

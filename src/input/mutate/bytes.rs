@@ -1,11 +1,13 @@
 //! Changes a driver's bytes. Drivers mostly read them as numbers, so some mutations do too.
 
-use super::compared::choose_hint;
+use super::compared::{choose_hint, prefers_expectation};
+use super::expected::choose_texts;
 use super::havoc;
 use super::hints::{Hint, Hints, Pair};
 use super::values::mutate_scalar;
 use crate::input::generate::Generator;
 use crate::input::generate::bytes::{Field, USUAL_GROWTH, append_numbers, random_field};
+use crate::input::model::utf8;
 use crate::random::{Draw, Weighted};
 
 /// How many mutations are stacked.
@@ -157,6 +159,15 @@ fn insert_word(generator: &mut Generator<'_>, bytes: &mut Vec<u8>) {
 
 /// Tells whether there was a hint to follow.
 fn follow_hint_in_bytes(generator: &mut Generator<'_>, bytes: &mut Vec<u8>, hints: &Hints) -> bool {
+    if prefers_expectation(generator, hints)
+        && let Some((found, wanted)) = choose_texts(generator, hints)
+    {
+        let wanted = utf8(&wanted);
+        if !replace(generator, bytes, &utf8(found), &wanted) {
+            *bytes = wanted;
+        }
+        return true;
+    }
     match choose_hint(generator, hints) {
         Some(Hint::Numbers(Pair::Integers(found, wanted))) => {
             let wanted = wanted.wrapping_add(generator.rng.wobble());

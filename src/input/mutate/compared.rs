@@ -1,5 +1,6 @@
 //! Follows hints: where one operand of a comparison came from the input, puts the other one in.
 
+use super::expected::meet_expectation;
 use super::hints::{Comparisons, Hint, Hints, Pair};
 use crate::input::generate::Generator;
 use crate::input::model::scalar::{from_float, from_integer, neighbour, to_float};
@@ -12,6 +13,9 @@ const SEQUENCE_WEIGHT: usize = 4;
 
 /// One hint in this many is a comparison whose operands have never been equal.
 const UNEQUAL_ODDS: usize = 3;
+
+/// One hint in this many is a key of a collection or a text of a language, where the run has any.
+const LOOKUP_ODDS: usize = 4;
 
 /// A compared integer is tried in turn, each with its odds: as a length, as parsed digits, by
 /// moving all integers, and as a computed value though the input holds it.
@@ -34,6 +38,9 @@ const SPARED_ODDS: usize = 3;
 
 /// Tells whether there was a hint to follow.
 pub fn follow_hint(generator: &mut Generator<'_>, input: &mut Input, hints: &Hints) -> bool {
+    if prefers_expectation(generator, hints) && meet_expectation(generator, input, hints) {
+        return true;
+    }
     match choose_hint(generator, hints) {
         Some(Hint::Numbers(Pair::Integers(found, wanted))) => {
             follow_integers(generator, input, found, wanted, hints);
@@ -49,11 +56,21 @@ pub fn follow_hint(generator: &mut Generator<'_>, input: &mut Input, hints: &Hin
     true
 }
 
+/// Whether the next hint is to be one of the run's expectations.
+pub fn prefers_expectation(generator: &mut Generator<'_>, hints: &Hints) -> bool {
+    !hints.compared.expectations.is_empty() && generator.rng.one_in(LOOKUP_ODDS)
+}
+
 /// A random comparison, in a random direction. The first value is looked for in the input, and the
 /// second is put in its place.
 pub fn choose_hint<'h>(generator: &mut Generator<'_>, hints: &'h Hints) -> Option<Hint<'h>> {
-    let Comparisons { integers, floats, strings, arrays, unequal } = &hints.compared;
+    let Comparisons { integers, floats, strings, arrays, unequal, lookups, .. } = &hints.compared;
     let sequences = strings.len() + arrays.len();
+    let has_others = integers.len() + floats.len() + sequences > 0;
+    if !lookups.is_empty() && (!has_others || generator.rng.one_in(LOOKUP_ODDS)) {
+        let (found, keys) = generator.rng.pick(lookups)?;
+        return Some(Hint::Numbers(Pair::Integers(*found, *generator.rng.pick(keys)?)));
+    }
     let chosen = generator.rng.below(integers.len() + floats.len() + SEQUENCE_WEIGHT * sequences);
     let hint = if let Some(gap) =
         generator.rng.pick(unequal).filter(|_| generator.rng.one_in(UNEQUAL_ODDS))

@@ -1,8 +1,11 @@
 //! What a traced run has shown about an input, kept to guide its mutations.
 
+use super::expected::{Fit, best_fit};
+use crate::input::language::{Language, Span};
 use crate::input::model::scalar::to_float;
 use crate::input::model::{CallTable, Input, walk};
 use crate::java::Primitive;
+use std::sync::Arc;
 
 /// How many of an input's own values are kept, for copying to its other operands.
 const MOST_PEERS: usize = 48;
@@ -22,6 +25,24 @@ pub struct Comparisons {
     /// For each comparison whose operands have never been seen equal, its nearest operands in this
     /// run.
     pub unequal: Vec<Gap>,
+    pub expectations: Vec<Expectation>,
+    /// Each number that was looked up in a collection, with the keys of that collection.
+    pub lookups: Vec<(i64, Arc<[i64]>)>,
+}
+
+/// A text that a run matched against a regular expression, or looked up among some keys.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    pub language: Arc<Language>,
+    pub found: Vec<i64>,
+    /// Empty unless the text is in the language.
+    pub spans: Vec<Span>,
+}
+
+impl Expectation {
+    pub fn new(language: Arc<Language>, found: Vec<i64>) -> Self {
+        Self { spans: language.spans(&found), language, found }
+    }
 }
 
 /// How far apart the operands of a comparison were.
@@ -70,6 +91,10 @@ pub struct Hints {
     pub has_sequences: bool,
     /// Whether two of its operands may be able to share one array or collection.
     pub has_sharable: bool,
+    /// Whether the texts of all its expectations are seen to come from the input.
+    pub is_held_to_languages: bool,
+    /// The languages that a whole string of the input was held to.
+    pub languages: Vec<Arc<Language>>,
 }
 
 impl Hints {
@@ -87,6 +112,7 @@ impl Hints {
         keep_some(&mut compared.unequal);
         let mut hints = Self { compared, ..Self::default() };
         let mut input = input.clone();
+        hints.sift_expectations(table, &mut input);
         let mut sharable = 0;
         walk::values(table, &mut input, |schema, value, _| {
             sharable +=
@@ -104,6 +130,20 @@ impl Hints {
         thin_out(&mut hints.integers);
         thin_out(&mut hints.floats);
         hints
+    }
+
+    /// A program also matches and looks up texts of its own. Those are dropped if any other text is
+    /// seen to come from the input.
+    fn sift_expectations(&mut self, table: &CallTable, input: &mut Input) {
+        let all = std::mem::take(&mut self.compared.expectations);
+        let fits: Vec<_> = all.iter().map(|each| best_fit(table, input, &each.found)).collect();
+        self.is_held_to_languages = fits.iter().any(|&(fit, _)| fit > Fit::Unrelated);
+        for (expectation, (fit, strings)) in all.into_iter().zip(fits) {
+            self.languages.extend((fit == Fit::Whole).then(|| Arc::clone(&expectation.language)));
+            if strings > 0 && (fit > Fit::Unrelated || !self.is_held_to_languages) {
+                self.compared.expectations.push(expectation);
+            }
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 mod bytes;
 mod calls;
 mod compared;
+mod expected;
 mod havoc;
 pub mod hints;
 pub mod pairs;
@@ -25,10 +26,12 @@ pub use calls::cross;
 pub use values::nearby_value;
 
 use super::generate::{Generator, bind};
-use super::model::{Input, Value};
+use super::model::{Input, Value, walk};
+use crate::java::Primitive;
 use crate::random::{Draw, Weighted};
 use calls::{mutate_calls, share_value};
 use compared::follow_hint;
+use expected::{meet_expectation, spelt, text_in};
 use hints::Hints;
 use sentences::mutate_any_sentence;
 use sequences::resize_together;
@@ -46,6 +49,13 @@ const REBINDING_ODDS: usize = 6;
 
 /// One change in this many copies another operand of the same type.
 const PEER_ODDS: usize = 24;
+
+/// Where the program holds the input's strings to some languages, one change in this many writes a
+/// text of one. Most other changes of such a string make the program refuse it.
+const LANGUAGE_ODDS: usize = 5;
+
+/// One extension of a text in this many is a whole word.
+const WORD_ODDS: usize = 4;
 
 /// How many calls are tried for an operand to change, before the calls themselves are changed.
 const CALLS_TRIED: usize = 3;
@@ -102,13 +112,43 @@ impl Mutation {
 pub fn mutate(generator: &mut Generator<'_>, input: &mut Input, hints: &Hints) {
     for _ in 0..generator.plan.one_of(&STACKED) {
         let mutation = generator.plan.weighted(&MUTATIONS);
-        if !(generator.table.has_grammar && mutate_any_sentence(generator, input, hints)) {
+        if hints.is_held_to_languages && generator.rng.one_in(LANGUAGE_ODDS) {
+            meet_expectation(generator, input, hints);
+        } else if !(generator.table.has_grammar && mutate_any_sentence(generator, input, hints)) {
             mutation.apply(generator, input, hints);
         }
     }
     if generator.needs_binding {
         bind(generator, input);
     }
+}
+
+/// Changes the arguments of the last call, so that it may get further through parsing them.
+pub fn mutate_last_call(generator: &mut Generator<'_>, input: &mut Input, hints: &Hints) {
+    let last = input.calls.len() - 1;
+    for _ in 0..generator.plan.one_of(&STACKED) {
+        match generator.plan.below(4) {
+            0 if meet_expectation(generator, input, hints) => {}
+            0 | 1 if follow_hint(generator, input, hints) => {}
+            2 => extend_texts(generator, input, last),
+            _ => drop(mutate_operand_of(generator, input, last, hints)),
+        }
+    }
+    bind(generator, input);
+}
+
+/// A parser that has reached the end of its text compares nothing, and so gives no hint.
+fn extend_texts(generator: &mut Generator<'_>, input: &mut Input, call: usize) {
+    let table = generator.table;
+    walk::values_of(table, &mut input.calls[call], &mut |schema, value, _| {
+        if let Some(text) = text_in(schema, value).filter(|_| generator.rng.bool()) {
+            let is_word = generator.rng.one_in(WORD_ODDS);
+            let end =
+                if is_word { generator.word() } else { vec![generator.scalar(Primitive::Char)] };
+            text.extend(end.into_iter().flat_map(|unit| spelt(schema, unit)));
+            text.truncate(table.max_len);
+        }
+    });
 }
 
 /// Changes one operand of some call.

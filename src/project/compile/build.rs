@@ -117,6 +117,7 @@ impl Project {
             conjuncts: counted - contracts.triggers.len(),
             max_input_bytes: CallTable::max_bytes_for(options.max_len, options.max_calls),
             source_classes: instrumented.class_names(),
+            test_classes: modules.test_classes(&program),
             class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
             checked_jar: jars.checked,
             plain_jar: jars.plain,
@@ -349,6 +350,11 @@ impl<'a> Builder<'a> {
         } else if compiled.errors.is_empty() {
             self.notes.extend(notes);
             Ok(Program::new(files, compiled.classes))
+        } else if let Some((rest, note)) =
+            self.modules.tests.without_refused(paths, &files, &compiled.errors)
+        {
+            self.notes.push(note);
+            self.compile_files(&rest, jar)
         } else {
             Err(compile_failure(&files, &compiled.errors, self.options.layout.managed.as_ref()))
         }

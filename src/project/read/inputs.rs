@@ -29,7 +29,10 @@ impl BuildInputs {
             });
         };
         let named = class_path::expand(&options.class_path)?;
-        let modules = Modules::select(project, project.modules(launcher, cache)?)?;
+        let mut modules = Modules::select(project, project.modules(launcher, cache)?)?;
+        if options.layout.driver.is_none() {
+            modules.add_tests(&options.excludes.iter().collect::<Vec<_>>());
+        }
         Ok(Self {
             sources: modules.sources(),
             libraries: [named, modules.class_path()].concat(),

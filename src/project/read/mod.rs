@@ -13,3 +13,4 @@ pub mod modules;
 pub mod named_modules;
 pub mod sources;
 pub mod sources_jar;
+mod test_sources;

@@ -1,8 +1,9 @@
 //! The modules that a run needs, taken together as one program.
 
 use super::sources::{self, Sources};
+use super::test_sources::{self, TestSources};
 use crate::error::setup_error;
-use crate::java::Location;
+use crate::java::{Class, Location, Program};
 use crate::note::{BuildNote, Note};
 use crate::project::tool::{BuildToolProject, Module};
 use anyhow::Result;
@@ -17,8 +18,10 @@ pub struct Modules {
     /// Those that the user has chosen, and those that they depend on.
     pub all: Vec<Module>,
     is_chosen: Vec<bool>,
-    /// By the path that is shown for a Java file: its module, and whether the build has made it.
+    /// By the path that is shown for a Java file: its module, and whether it can hold no
+    /// target, since the build has made it or it is test code.
     files: HashMap<PathBuf, (usize, bool)>,
+    pub tests: TestSources,
     here: PathBuf,
 }
 
@@ -54,6 +57,37 @@ impl Modules {
         Ok(Self { all, ..modules })
     }
 
+    /// Adds those test sources of the chosen modules that can help to build arguments.
+    pub fn add_tests(&mut self, excludes: &[&String]) {
+        let mut found = BTreeMap::new();
+        for (index, module) in self.all.iter().enumerate().filter(|&(at, _)| self.is_chosen[at]) {
+            let folders = module.tests.source_folders.iter();
+            for file in folders.flat_map(|folder| test_sources::files_in(folder)) {
+                found.insert(self.shown(&file).to_owned(), index);
+            }
+        }
+        found.retain(|file, _| {
+            !self.files.contains_key(file) && !sources::is_excluded(file, excludes)
+        });
+        let main: Vec<_> = self.files.keys().cloned().collect();
+        self.tests = TestSources::pick(&main, &found.keys().cloned().collect::<Vec<_>>());
+        self.files.extend(self.tests.files().map(|file| (file.clone(), (found[file], true))));
+    }
+
+    /// The modules some of whose test sources are used.
+    fn with_tests(&self) -> impl Iterator<Item = &Module> {
+        let used: BTreeSet<_> = self.tests.files().map(|file| self.files[file].0).collect();
+        used.into_iter().map(|index| &self.all[index])
+    }
+
+    /// The binary names of the classes that come from test sources.
+    pub fn test_classes(&self, program: &Program) -> Vec<String> {
+        let is_test = |class: &&Class| {
+            program.files.get(class.file).is_some_and(|file| self.tests.holds(&file.path))
+        };
+        program.classes.iter().filter(is_test).map(|class| class.binary_name.clone()).collect()
+    }
+
     fn shown<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(&self.here).unwrap_or(path)
     }
@@ -61,7 +95,8 @@ impl Modules {
     /// Files of specifications are looked for anew, since no build tool knows of them.
     pub fn sources(&self) -> Sources {
         let mut java: Vec<_> = self.files.keys().cloned().collect();
-        java.sort();
+        // Of two classes with one name, javac refuses the later, and that must be the test's.
+        java.sort_by_cached_key(|file| (self.tests.holds(file), file.clone()));
         let folders = self.all.iter().flat_map(|module| &module.source_folders);
         let files = folders.flat_map(|folder| sources::files_in(folder));
         let jml = files.filter(|file| sources::has_extension(file, "jml"));
@@ -73,7 +108,11 @@ impl Modules {
     pub fn class_path(&self) -> Vec<String> {
         let outputs = self.all.iter().rev().flat_map(|module| &module.outputs);
         let libraries = self.versions().into_iter().map(|(_, files)| files[0]);
-        let entries = outputs.map(PathBuf::as_path).chain(libraries).filter(|entry| entry.exists());
+        let of_tests = self.with_tests().flat_map(|module| &module.tests.class_path);
+        let entries =
+            outputs.map(PathBuf::as_path).chain(libraries).chain(of_tests.map(PathBuf::as_path));
+        let mut seen = BTreeSet::new();
+        let entries = entries.filter(|entry| entry.exists() && seen.insert(*entry));
         entries.map(|entry| entry.to_string_lossy().into_owned()).collect()
     }
 
@@ -94,7 +133,7 @@ impl Modules {
         versions
     }
 
-    /// False for what the build has made, and in a module that is merely depended on.
+    /// False for what the build has made, for test code, and in a module that is merely depended on.
     pub fn may_hold_targets(&self, file: &Path) -> bool {
         self.files.get(file).is_none_or(|&(module, is_made)| self.is_chosen[module] && !is_made)
     }
@@ -123,9 +162,11 @@ impl Modules {
         Some(self.shown(self.holding(file)?.test_folder.as_ref()?))
     }
 
+    /// Test code is only there for its own module.
     pub fn can_use(&self, user: &Path, other: &Path) -> bool {
+        let is_shared = !self.tests.holds(other);
         self.holding(user).zip(self.holding(other)).is_none_or(|(user, other)| {
-            user.folder == other.folder || user.siblings.contains(&other.folder)
+            user.folder == other.folder || (is_shared && user.siblings.contains(&other.folder))
         })
     }
 
@@ -142,6 +183,8 @@ impl Modules {
                 None,
             )
         });
-        foreign.chain(clashes).collect()
+        let unresolved = self.with_tests().find_map(|module| module.tests.unresolved.clone());
+        let unresolved = unresolved.map(|name| Note::new(BuildNote::TestsUnresolved(name), None));
+        foreign.chain(clashes).chain(unresolved).collect()
     }
 }

@@ -22,6 +22,7 @@ pub struct Answer {
 pub struct Module {
     pub folder: PathBuf,
     pub test_folder: Option<PathBuf>,
+    pub tests: Tests,
     pub source_folders: Vec<PathBuf>,
     pub written: BTreeSet<PathBuf>,
     /// The Java files that the build has generated. `written` holds the handwritten ones.
@@ -43,6 +44,16 @@ pub struct Module {
     /// Arguments for javac.
     pub options: Vec<String>,
     pub lombok: Option<PathBuf>,
+}
+
+/// How a module's tests would be compiled. The build tool does not compile them.
+#[derive(Serialize, Deserialize)]
+pub struct Tests {
+    pub source_folders: Vec<PathBuf>,
+    /// Their libraries and resources. It may repeat entries of the main class path.
+    pub class_path: Vec<PathBuf>,
+    /// The first of their dependencies that the tool could not get, in the tool's words.
+    pub unresolved: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +113,15 @@ impl Module {
         watch.outputs.extend(facts.paths("output").chain(made_folders));
         watch.needed.extend(libraries.iter().map(|library| library.file.clone()));
         watch.needed.extend(processors.lombok.clone());
+        let tests = Tests {
+            source_folders: facts.paths("test-sources").collect(),
+            class_path: facts.paths("test-library").chain(facts.paths("test-resources")).collect(),
+            unresolved: facts
+                .first("unresolved")
+                .and_then(|all| all.lines().next())
+                .map(Into::into),
+        };
+        watch.needed.extend(tests.class_path.iter().cloned());
         let is_foreign =
             |file: &PathBuf| OTHER_LANGUAGES.iter().any(|each| has_extension(file, each));
         let foreign = sources::files_in(&main).find(is_foreign);
@@ -118,6 +138,7 @@ impl Module {
         Self {
             folder,
             test_folder: facts.paths("tests").next(),
+            tests,
             source_folders,
             written,
             generated,

@@ -186,7 +186,7 @@ impl<'l, 'a> JvmLane<'l, 'a> {
     }
 
     /// Adds a batch to the campaign's counts and the unit's. Tells whether the unit is now retired.
-    fn count(&mut self, turn: &Turn<'a>, gain: &Yield, elapsed: Duration) -> bool {
+    fn count(&mut self, turn: &mut Turn<'a>, gain: &Yield, elapsed: Duration) -> bool {
         let Yield { runs, valid_runs, new_features, is_progress, effort, .. } = *gain;
         self.meter.count(Work { runs, valid_runs, new_features, is_news: is_progress });
         self.engine.solving.earn(effort);
@@ -196,6 +196,9 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         for (index, callable) in unit.table.called().enumerate() {
             let calls = &mut all_calls[callable.index];
             calls.add(self.worker.take_calls(callable.index));
+            if calls.valid > 0 {
+                turn.search.mark_called(index);
+            }
             is_any_target_called |= calls.all > 0 && index < unit.table.subjects;
         }
         drop(all_calls);

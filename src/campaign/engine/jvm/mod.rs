@@ -78,7 +78,7 @@ pub fn fuzz_project(
 ) -> Result<Results> {
     let campaign = &Campaign::new(settings, node);
     let reading = progress::step("Reading the saved inputs");
-    let slots = start::first_slots(&project.targets, settings, campaign.inputs())?;
+    let slots = start::first_slots(project, settings, campaign.inputs())?;
     drop(reading);
     let shrinking = Shrinking::for_search(settings.time.filter(|_| settings.runs.is_none()));
     let engine = JvmEngine {

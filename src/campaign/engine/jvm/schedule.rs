@@ -97,11 +97,12 @@ impl<'a> Slot<'a> {
 
     /// The unit with the lowest value goes next.
     ///
-    /// A unit comes first until it has had a run for each target, however long its classes took to
-    /// load. After that, a unit that keeps reaching new branches gets up to 4 times the effort of one
+    /// However long its classes took to load, a unit comes first until it has had a run for each
+    /// target, and next while some target has had no valid call and few tries.
+    /// After that, a unit that keeps reaching new branches gets up to 4 times the effort of one
     /// that has stopped, and 16 times that of one that stopped long ago. Another lane's unit must be
     /// well behind, since this lane's JIT would have to compile its code anew.
-    fn priority(&self, lane: usize) -> (bool, u64) {
+    fn priority(&self, lane: usize) -> (bool, bool, u64) {
         let Tally { runs, effort, effort_since_progress: fruitless, .. } = self.tally;
         let stale = fruitless.saturating_sub((4 * (effort - fruitless)).max(QUIET_EFFORT));
         let promised = u64::from(self.lanes_at_work) * LONGEST_TURN;
@@ -109,7 +110,8 @@ impl<'a> Slot<'a> {
         // Fruitless effort counts 1 + 3 times, and the stale part of it 1 + 3 + 12 times.
         let charged = (effort + promised + 3 * fruitless + 12 * stale) / share;
         let handicap = if lane == self.home { 0 } else { charged / 2 + 3 * LONGEST_TURN };
-        (runs >= self.unit().table.subjects as u64, charged + handicap)
+        let has_debuts = self.idle.iter().any(Search::has_urgent_debuts);
+        (runs >= self.unit().table.subjects as u64, !has_debuts, charged + handicap)
     }
 
     fn is_dry(&self, units: usize) -> bool {

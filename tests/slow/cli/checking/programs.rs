@@ -250,3 +250,13 @@ fn pairs_of_calls_are_judged_by_their_clauses_and_shrunk_together() {
 fn compared_operands_of_every_kind_are_reached() {
     check("search/Compared", 3_000_000);
 }
+
+#[test]
+fn texts_come_from_expressions_and_keys_but_never_from_settings() {
+    check("search/Texts", 100_000);
+}
+
+#[test]
+fn every_method_of_a_choosy_class_is_called_and_its_parser_returns() {
+    check("search/Choosy", 40_000);
+}

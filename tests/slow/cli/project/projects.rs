@@ -6,6 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 const MONEY: &str = "money/src/main/java/shop/money/Money.java";
+const COUPON: &str = "orders/src/main/java/shop/orders/Coupon.java";
 const ORDER: &str = "orders/src/main/java/shop/orders/Order.java";
 
 fn project(name: &str) -> Sandbox {
@@ -44,21 +45,27 @@ fn places(run: &Run) -> Vec<String> {
     run.list("findings").iter().map(place).collect()
 }
 
-/// The shop has two bugs, and needs its resource, its library and its generated source to run.
-fn expect_both_bugs(sandbox: &Sandbox) {
+/// The shop has three bugs, and needs its resource, its library and its generated source to run. One
+/// bug takes a generator from its tests, whose own faults are no findings.
+fn expect_all_bugs(sandbox: &Sandbox) {
     let run = sandbox.fuzz(300_000, &[]);
-    run.expect(1, &["postcondition failed", "invariant failed"]);
-    assert_eq!(places(&run), [format!("{MONEY}:21"), format!("{ORDER}:12")], "{}", run.text);
+    run.expect(1, &["postcondition failed", "invariant failed", "Coupons.forStaff()"]);
+    let wanted = [format!("{MONEY}:21"), format!("{COUPON}:7"), format!("{ORDER}:12")];
+    assert_eq!(places(&run), wanted, "{}", run.text);
+    let details = fs::read_to_string(sandbox.path("fuzzer-out/details.json")).unwrap();
+    assert!(
+        details.contains("\"shop/orders/Coupon\"") && !details.contains("\"shop/orders/Coupons")
+    );
     assert_eq!(run.list("notes"), [] as [serde_json::Value; 0]);
     let fuzzed = run.list("targets").iter().filter(|target| target["status"] == "fuzzed");
-    assert_eq!((fuzzed.count(), run.list("targets").len()), (7, 7), "{}", run.text);
+    assert_eq!((fuzzed.count(), run.list("targets").len()), (8, 8), "{}", run.text);
 }
 
 #[test]
 fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matters() {
     let shop = project("shop");
     let builds = count_builds(&shop, "mvnw", "mvn");
-    expect_both_bugs(&shop);
+    expect_all_bugs(&shop);
 
     let files = [
         "Wrote money/src/test/java/shop/money/MoneyTest.java",
@@ -72,19 +79,21 @@ fn a_fresh_maven_checkout_is_fuzzed_and_maven_is_asked_again_only_when_it_matter
     maven.args(["-B", "test", "-Dmaven.test.failure.ignore"]).current_dir(shop.path("."));
     let tested = shop.finish(&mut maven);
     let totals = tested.expect(0, &[]).text.lines().filter(|line| line.ends_with("Skipped: 0"));
-    let has_one_failure = |line: &str| line.contains("Failures: 1, Errors: 0");
-    assert_eq!(totals.map(has_one_failure).collect::<Vec<_>>(), [true; 2], "{}", tested.text);
+    let failures = totals.map(|line| line.split_once("Failures: ").unwrap().1);
+    let wanted = ["1, Errors: 0, Skipped: 0", "2, Errors: 0, Skipped: 0"];
+    assert_eq!(failures.collect::<Vec<_>>(), wanted, "{}", tested.text);
 
     let mut in_module = shop.command(&["list", "."]);
     let listing = shop.finish(in_module.current_dir(shop.path("orders")));
-    listing.expect(0, &["Order#add(Line)  src/main/java", "4 targets"]);
+    listing.expect(0, &["Order#add(Line)  src/main/java", "5 targets"]);
     edit(&shop, MONEY, "cents / 100 * percent", "cents * percent / 100");
     shop.jmlfuzz(&["replay", "--exclude", "orders/"]).expect(0, &[]);
     assert_eq!(builds(), 1);
 
     edit(&shop, "pom.xml", "<shop.largestOrder>50<", "<shop.largestOrder>7<");
+    edit(&shop, "orders/src/test/java/shop/orders/Coupons.java", "code.length()", "code.size()");
     let run = shop.fuzz(30_000, &["--target", "Order#add"]);
-    run.expect(1, &["items = 8"]);
+    run.expect(1, &["items = 8", "Coupons.java:12", "not taken from 1 of the test files"]);
     assert_eq!(builds(), 2);
 }
 
@@ -98,8 +107,8 @@ fn a_fresh_gradle_checkout_is_fuzzed_and_gradle_is_asked_once() {
         shop.write(script.strip_prefix(&scripts).unwrap(), fs::read(&script).unwrap());
     }
     let builds = count_builds(&shop, "gradlew", "gradle");
-    expect_both_bugs(&shop);
-    shop.jmlfuzz(&["list", "orders"]).expect(0, &["4 targets"]);
+    expect_all_bugs(&shop);
+    shop.jmlfuzz(&["list", "orders"]).expect(0, &["5 targets"]);
     assert_eq!(builds(), 1);
 }
 

@@ -24,7 +24,10 @@ pub fn complete(
 ) {
     let Results { targets, relations, notes, conjunct_counts, .. } = results;
     *targets = targets::assess(project, slots, calls, solving, notes);
-    notes.extend(silences::notes(project, targets, slots, conjunct_counts));
+    let is_in_tests =
+        |note: &Note| note.location.as_ref().is_some_and(|at| project.is_in_tests(at));
+    let silences = silences::notes(project, targets, slots, conjunct_counts);
+    notes.extend(silences.into_iter().filter(|note| !is_in_tests(note)));
     *relations = relations::assess(project, conjunct_counts, notes);
 }
 

@@ -128,6 +128,8 @@ impl<'a, 'l> Triage<'a, 'l> {
                         };
                         lock(&self.docket).note_first(&symptom, note);
                     }
+                } else if project.is_in_tests(&symptom.location) {
+                    // Test code only builds arguments.
                 } else if !self.is_asked_for(table, &input, failure) {
                     // The user has narrowed the run to other methods.
                 } else if let Some(witness) = Witness::new(table, &input, &made, failure) {

@@ -19,6 +19,7 @@ import jmlfuzz.instrument.contract.ThrowProbes;
 import jmlfuzz.instrument.contract.WriteProbes;
 import jmlfuzz.instrument.coverage.Constants;
 import jmlfuzz.instrument.coverage.Counters;
+import jmlfuzz.instrument.coverage.LookupProbes;
 import jmlfuzz.instrument.coverage.ProbeInserter;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.ClassReader;
@@ -156,6 +157,7 @@ public final class Instrumenter {
         @Override
         public void rewrite(ClassNode type, MethodNode method, Constants constants) {
             instrument(type, method, constants);
+            LookupProbes.insert(method);
         }
     }
 

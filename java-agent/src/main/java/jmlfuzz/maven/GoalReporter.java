@@ -12,6 +12,7 @@ import org.apache.maven.plugin.descriptor.Parameter;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionRequest;
+import org.apache.maven.project.DependencyResolutionResult;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.artifact.Artifact;
@@ -40,6 +41,7 @@ public final class GoalReporter implements MojoExecutionListener {
                 addOptions(facts, goal);
                 addProcessors(facts, goal, event.getProject());
                 addDependencies(facts, event.getSession(), event.getProject());
+                addTests(facts, event.getSession(), event.getProject());
                 facts.send();
             } catch (ReflectiveOperationException
                     | DependencyResolutionException
@@ -125,12 +127,38 @@ public final class GoalReporter implements MojoExecutionListener {
             if (sibling != null) {
                 facts.add("sibling", sibling.getBasedir());
             } else if (artifact.getExtension().equals("jar")) {
-                String name = artifact.getGroupId() + ":" + artifact.getArtifactId();
-                String classifier = artifact.getClassifier();
-                String full = classifier.isEmpty() ? name : name + ":" + classifier;
-                facts.add("library", full + "=" + artifact.getFile());
+                facts.add("library", name(artifact) + "=" + artifact.getFile());
             }
         }
+    }
+
+    /** The main sources can be fuzzed without the tests, so nothing here fails the build. */
+    private void addTests(Facts facts, MavenSession session, MavenProject project) {
+        facts.addAll("test-sources", project.getTestCompileSourceRoots());
+        project.getTestResources()
+                .forEach(each -> facts.add("test-resources", each.getDirectory()));
+        DependencyResolutionRequest request =
+                new DefaultDependencyResolutionRequest(project, session.getRepositorySession());
+        DependencyResolutionResult result;
+        try {
+            result = resolver.resolve(request);
+        } catch (DependencyResolutionException failure) {
+            result = failure.getResult();
+        }
+        for (Dependency dependency : result.getUnresolvedDependencies()) {
+            facts.add("unresolved", name(dependency.getArtifact()));
+        }
+        for (Dependency dependency : result.getResolvedDependencies()) {
+            Artifact artifact = dependency.getArtifact();
+            if (dependency.getScope().equals("test") && artifact.getExtension().equals("jar")) {
+                facts.add("test-library", artifact.getFile());
+            }
+        }
+    }
+
+    private static String name(Artifact artifact) {
+        String name = artifact.getGroupId() + ":" + artifact.getArtifactId();
+        return artifact.getClassifier().isEmpty() ? name : name + ":" + artifact.getClassifier();
     }
 
     private static MavenProject sibling(MavenSession session, Artifact artifact) {

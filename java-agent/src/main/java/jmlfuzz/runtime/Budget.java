@@ -45,6 +45,9 @@ public final class Budget {
 
     private static boolean outgrewHeap;
 
+    /** Whether only the JDK's code may run: see {@link #barProgram}. */
+    private static boolean isBarred;
+
     private Budget() {}
 
     public static void reset(int steps) {
@@ -155,6 +158,28 @@ public final class Budget {
         left = CHUNK;
     }
 
+    /**
+     * Makes each method of the program and its dependencies throw {@link Abort} before its first
+     * instruction, until the result is passed to {@link #admitProgram}. The run goes on unharmed.
+     */
+    public static int barProgram() {
+        int before = left;
+        left = 0;
+        isBarred = true;
+        return before;
+    }
+
+    public static void admitProgram(int stepsLeft) {
+        isBarred = false;
+        left = stepsLeft;
+    }
+
+    static void refuseIfBarred() {
+        if (isBarred && Checks.onFuzzThread()) {
+            unwind();
+        }
+    }
+
     private static void allocateLarge(long bytes, int counter) {
         if (!Checks.onFuzzThread() || Checks.initialising()) {
             return;
@@ -180,7 +205,9 @@ public final class Budget {
     }
 
     private static void refill(int counter, boolean isLoop) {
-        if (!Checks.onFuzzThread() || Checks.initialising()) {
+        if (isBarred) {
+            refuseIfBarred();
+        } else if (!Checks.onFuzzThread() || Checks.initialising()) {
             left = CHUNK;
         } else if (Checks.inSpecification) {
             if (!refillSpecification()) {

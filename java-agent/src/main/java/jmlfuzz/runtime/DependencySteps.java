@@ -50,6 +50,8 @@ public final class DependencySteps {
     private static void spend(long steps) {
         if (Probes.recording) {
             spent += steps;
+        } else {
+            Budget.refuseIfBarred();
         }
     }
 }

@@ -37,7 +37,8 @@ public final class Failures {
     }
 
     /**
-     * A ghost variable has missed an update, so no clause means anything for the rest of the run.
+     * A ghost variable has missed an update, or {@link TestCode} has failed. So no clause means
+     * anything for the rest of the run.
      */
     public static void distrustRun() {
         firstFailedCall = -1;
@@ -128,6 +129,11 @@ public final class Failures {
 
     /** Records a failure, unless it repeats one or may be the consequence of an earlier call's. */
     public static void add(Failure failure) {
+        if (failure.hasConsequences()
+                && failure.kind != FailureKind.LINKAGE
+                && Startup.testClasses.contains(failure.className)) {
+            distrustRun();
+        }
         if (!areHeeded()) {
             return;
         }

@@ -62,6 +62,9 @@ public final class Startup {
     /** The classes compiled from the given sources. */
     public static Set<String> sourceClasses = Set.of();
 
+    /** Those of them that come from test sources. */
+    public static Set<String> testClasses = Set.of();
+
     /** The file for a driver's input. */
     public static String inputFile;
 
@@ -116,6 +119,7 @@ public final class Startup {
         explaining = setup.explains();
         interning = setup.internsStrings();
         sourceClasses = new HashSet<>(setup.sourceClasses());
+        testClasses = new HashSet<>(setup.testClasses());
         inputFile = setup.inputFile();
         admitsEverything = setup.ignoresPreconditions();
         if (setup.neededConjuncts() != null) {

@@ -50,6 +50,7 @@ final class BatchReply {
             for (Gap gap : trace.unequal.values()) {
                 write(gap);
             }
+            trace.expectations.write(reply);
         }
     }
 

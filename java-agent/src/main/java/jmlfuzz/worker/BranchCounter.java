@@ -71,6 +71,9 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
         List<Json> classes = new ArrayList<>();
         synchronized (BranchCounter.class) {
             for (String name : Startup.sourceClasses) {
+                if (Startup.testClasses.contains(name)) {
+                    continue;
+                }
                 String internalName = name.replace('.', '/');
                 if (EXECUTED.contains(internalName) || unmeasured.contains(internalName)) {
                     classes.addAll(analyze(name, loader));

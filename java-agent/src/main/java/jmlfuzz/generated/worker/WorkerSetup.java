@@ -10,6 +10,7 @@ import jmlfuzz.link.Request;
  * @param dependencyCounters How many more counters are set aside for dependencies.
  * @param registryFile The file in which workers share out those counters. Absent if dependencies get no probes.
  * @param sourceClasses The classes that were compiled from the given sources.
+ * @param testClasses Those of them that come from test sources.
  * @param isChecked Whether the program has probes and checks.
  * @param explains Whether the values of the expressions in a failed clause are recorded.
  * @param internsStrings Whether string arguments are interned, as literals are.
@@ -30,6 +31,7 @@ public record WorkerSetup(
         java.util.List<String> classPath,
         ModulePath modules,
         java.util.List<String> sourceClasses,
+        java.util.List<String> testClasses,
         java.util.List<CallableSetup> callables,
         boolean isChecked,
         boolean explains,
@@ -52,6 +54,7 @@ public record WorkerSetup(
                 in.flag() ? in.text() : null,
                 in.texts(),
                 ModulePath.read(in),
+                in.texts(),
                 in.texts(),
                 CallableSetup.readList(in),
                 in.flag(),

@@ -61,6 +61,7 @@ public final class DependencyProbes {
             } else {
                 ProbeInserter.forDependency(method, counters).insert();
             }
+            LookupProbes.insert(method);
         }
     }
 }

@@ -183,6 +183,10 @@ public final class ProbeInserter implements Opcodes {
 
     private void call(MethodInsnNode call, InsnList probe) {
         probe.add(ComparisonProbes.beforeCall(call, counters.count()));
+        if (LookupProbes.refusesByThrowing(call)) {
+            // No branch need lie between two such calls, and getting past the first is progress.
+            method.instructions.insert(call, hit());
+        }
         if (!isOfDependency && EXITS.contains(call.owner + "." + call.name)) {
             probe.add(callStatic(Budget.class, "exit", "()V"));
         }

@@ -11,6 +11,7 @@ import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.TestCode;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.CallWrites;
 import jmlfuzz.runtime.frame.Change;
@@ -299,6 +300,7 @@ public final class CheckedCall {
     }
 
     private void report(Failure failure, int applies) {
+        TestCode.excuseBrokenClause();
         failure.unconfirmed = applies == MAYBE;
         if (Explanation.ENABLED) {
             failure.values = Explanation.take(failure.kind == FailureKind.CLAUSE_UNDEFINED);

@@ -6,6 +6,7 @@ import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.TestCode;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.WriteLog;
@@ -140,6 +141,7 @@ public final class Checks {
         if (isTrouble(thrown) || !returning(call)) {
             return false;
         }
+        TestCode.excuseException(thrown);
         call.thrown = Explanation.ENABLED ? thrown : null;
         return true;
     }

@@ -31,6 +31,7 @@ public final class Comparisons {
     /** Starts observing all sites. Comparisons on the program's own threads are ignored. */
     public static void observe(Trace all) {
         trace = all;
+        Lookups.expectations = all.expectations;
         watchedSite = 0;
     }
 
@@ -42,6 +43,7 @@ public final class Comparisons {
 
     public static void stopObserving() {
         trace = null;
+        Lookups.expectations = null;
         nearestRun = null;
         siteMask = 0;
         watchedSite = 1;

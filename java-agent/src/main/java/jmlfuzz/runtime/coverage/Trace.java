@@ -24,6 +24,7 @@ public final class Trace {
     public final Words floats = new Words();
     public final List<long[]> strings = new ArrayList<>();
     public final List<long[]> arrays = new ArrayList<>();
+    public final Expectations expectations = new Expectations();
 
     /** For each site whose operands no run is known to have made equal, the nearest in this run. */
     public final Map<Integer, Gap> unequal = new LinkedHashMap<>();
@@ -40,6 +41,7 @@ public final class Trace {
         Arrays.fill(loggedAtSite, (byte) 0);
         pairs = 0;
         sequences = 0;
+        expectations.makeRoom();
     }
 
     void numbers(long a, long b, boolean areFloating, int site) {
