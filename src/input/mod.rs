@@ -52,6 +52,7 @@ pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};
 pub use precondition::{Repairer, Rules};
 pub use shrink::bytes::trim_bytes;
+pub use shrink::fill::fill;
 pub use shrink::simplicity::{Complexity, complexity};
 pub use shrink::vary::{Scale, vary, vary_bytes};
 pub use shrink::{Oracle, shrink, trim};

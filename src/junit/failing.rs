@@ -3,9 +3,10 @@
 
 use super::file::earlier::FINDING;
 use super::file::imports::words;
-use super::naming::{camel_case, test_name};
-use super::passing::draft::result_type;
-use super::passing::observers::{Observers, Trust};
+use super::naming::words::camel_case;
+use super::naming::{Traits, names};
+use super::passing::assertion;
+use super::passing::draft::{declaration, result_type};
 use super::trial::stage::Ending as Tried;
 use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
@@ -80,7 +81,7 @@ pub fn tests(
     let attempts: Vec<_> = cases.iter().map(|case| attempts(project, case)).collect();
     let bodies: Vec<_> = attempts.iter().flatten().map(|each| (each.class, each.probe())).collect();
     let mut compiled = trials.compile(&bodies)?.into_iter();
-    let (mut tests, mut probes) = (Vec::new(), Vec::new());
+    let (mut tests, mut traits, mut probes) = (Vec::new(), Vec::new(), Vec::new());
     for (case, attempts) in cases.iter().zip(attempts) {
         let (finding, own) = (case.finding, compiled.by_ref().take(attempts.len()).collect());
         let Some((attempt, probe, mut fate)) = choose(trials, case, attempts, own)? else {
@@ -102,11 +103,30 @@ pub fn tests(
             notes.push(without_test(finding, NoTest::NeedsSettings));
             continue;
         }
-        let name = test_name(&project.program, script, &outcome(case));
+        traits.push(Traits::new(
+            &project.program,
+            (attempt.class, method),
+            script,
+            &[],
+            outcome(case),
+        ));
         let comment = comment(case, attempt.claim, fate, trials.reads_settings(&probe));
         probes.extend((fate == Fate::Fails).then(|| probe.clone()));
-        let (class, finding) = (attempt.class, Some(finding.clone()));
-        tests.push(Test { class, method, name, comment, body, probe, finding, fate });
+        let (class, name, finding) = (attempt.class, String::new(), Some(finding.clone()));
+        tests.push(Test {
+            class,
+            method,
+            name,
+            comment,
+            body,
+            probe,
+            finding,
+            throws: false,
+            fate,
+        });
+    }
+    for (test, name) in tests.iter_mut().zip(names(&traits)) {
+        test.name = name;
     }
     // A test may reach a file only after another has run.
     trials.run_together(&probes.iter().collect::<Vec<_>>())?;
@@ -192,7 +212,7 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
     });
     let (mut all, changed) = (Vec::new(), failure.changed.clone());
     for (index, (class, [plain, named])) in case.scripts.iter().enumerate() {
-        let Some((setup, call)) = split(project, *class, plain) else { continue };
+        let Some((setup, call)) = split(project, plain) else { continue };
         let attempt = |claim, setup, rest| {
             let (guard, before) = Default::default();
             Attempt {
@@ -233,43 +253,38 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
             });
         }
         let (statement, allowed) = ([format!("{};", call.java)], allowed_exceptions(project, call));
-        all.push(attempt(Claim::Ends, setup.clone(), catching(&statement, &allowed, "allowed")));
+        // Javadoc may name an exception that the test has not imported, or one of a declared class.
+        let qualified: Vec<_> = allowed.iter().filter(|it| it.contains('.')).cloned().collect();
+        let other = (qualified.len() < allowed.len()).then_some(qualified);
+        for allowed in std::iter::once(allowed).chain(other) {
+            let caught = catching(&statement, &allowed, "allowed");
+            let rest = match &allowed[..] {
+                _ if !is_exception(failure.kind) => caught,
+                [] => vec![assertion::of_return(&call.java)],
+                _ => block("assertDoesNotThrow(() -> {", &caught, &["});"]),
+            };
+            all.push(attempt(Claim::Ends, setup.clone(), rest));
+        }
         all.push(attempt(Claim::Nothing, setup, statement.to_vec()));
     }
     all
 }
 
 /// The statements before the last call, and that call.
-fn split<'s>(
-    project: &Project,
-    class: usize,
-    script: &'s Script,
-) -> Option<(Vec<String>, &'s Invocation)> {
+fn split<'s>(project: &Project, script: &'s Script) -> Option<(Vec<String>, &'s Invocation)> {
     let (Step::Call(last), earlier) = script.steps.split_last()? else { return None };
-    Some((statements(project, class, earlier), last))
+    Some((statements(project, earlier), last))
 }
 
-fn statements<'s>(
-    project: &Project,
-    class: usize,
-    steps: impl IntoIterator<Item = &'s Step>,
-) -> Vec<String> {
+fn statements<'s>(project: &Project, steps: impl IntoIterator<Item = &'s Step>) -> Vec<String> {
     let lines = steps.into_iter().flat_map(|step| match step {
         Step::Line(line) => vec![line.clone()],
         Step::Call(call @ Invocation { variable: Some(variable), .. }) => {
-            vec![format!(
-                "{} {variable} = {};",
-                result_type(call, observers(project, class)),
-                call.java
-            )]
+            vec![declaration(&project.program, call, variable)]
         }
         Step::Call(call) => catching(&[format!("{};", call.java)], &thrown(call), "expected"),
     });
     lines.collect()
-}
-
-fn observers(project: &Project, class: usize) -> Observers<'_> {
-    Observers { project, package: project.program.package_of(class), trust: Trust::OnlyPure }
 }
 
 /// Gives the statements before the last call, the restated conjunct, and that call with the
@@ -281,8 +296,8 @@ fn restated(
     id: ConjunctId,
     changed: Option<&ChangedPlace>,
 ) -> Option<(Vec<String>, Restated, Vec<String>)> {
-    let ((setup, call), mut names) = (split(project, class, script)?, script.names.clone());
-    let (program, ty) = (&project.program, result_type(call, observers(project, class)));
+    let ((setup, call), mut names) = (split(project, script)?, script.names.clone());
+    let (program, ty) = (&project.program, result_type(&project.program, call));
     let is_new = program.method(call.method).is_constructor();
     let result = if is_new { names.for_object(&ty) } else { names.fresh("result") };
     let tested = tested_call(project, class, call, &result);
@@ -320,8 +335,8 @@ fn related(
     let tested = calls.map(|(call, result)| tested_call(project, class, call, result));
     let restated = junit::restate_for_pair(&project.contracts, id, tested, &mut names)?;
     let is_compared = |step: &&Step| matches!(step, Step::Call(call) if calls.iter().any(|(own, _)| std::ptr::eq(call, *own)));
-    let setup = statements(project, class, script.steps.iter().filter(|step| !is_compared(step)));
-    let ty = result_type(first, observers(project, class));
+    let setup = statements(project, script.steps.iter().filter(|step| !is_compared(step)));
+    let ty = result_type(&project.program, first);
     let both = calls.map(|(call, result)| calling(call, (&ty, result), &restated.after));
     Some((setup, restated.before, [&both[..], &restated.after].concat()))
 }

@@ -11,9 +11,11 @@ mod capture;
 mod failing;
 mod file;
 mod home;
+mod lineage;
 mod naming;
 mod passing;
 mod trial;
+mod variables;
 
 pub use file::source::Version;
 pub use file::{Written, version_in_use, write_suite};
@@ -30,8 +32,10 @@ use anyhow::Result;
 use capture::Capture;
 use home::home;
 use passing::checks::{Checks, last_callable};
-use passing::select;
+use passing::select::{self, Choice};
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
+use std::thread;
 use trial::{Probe, Trials, settings};
 
 /// A driver's finding is looked for in this many of the last calls that the driver made.
@@ -83,6 +87,8 @@ pub struct Test {
     probe: Probe,
     /// None for a passing test.
     finding: Option<Finding>,
+    /// Whether it passes by an exception.
+    throws: bool,
     pub fate: Fate,
 }
 
@@ -118,24 +124,34 @@ impl<'a> Exporter<'a> {
         let mut capture = driver
             .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.table))
             .transpose()?;
-        let (mut tests, mut others) = Default::default();
-        let mut by_class = BTreeMap::<_, Vec<_>>::new();
-        if self.only != Some(Only::Passing) {
-            let cases = self.failing_cases(&mut capture)?;
-            let classes = cases.iter().filter_map(|case| case.scripts.first());
-            by_class.extend(classes.map(|(class, _)| (*class, Vec::new())));
-            (tests, others) = failing::tests(project, &mut trials, &cases, notes)?;
-        }
-        if self.only != Some(Only::Failing) {
-            let worker = self.workers.start(Variant::Checked, STALL)?;
-            let checks = &mut Checks::new(worker, project, self.rerun, notes)?;
-            let cases = self.passing_cases(checks, &mut capture, notes)?;
+        let failing_cases = match self.only {
+            Some(Only::Passing) => Vec::new(),
+            _ => self.failing_cases(&mut capture)?,
+        };
+        let classes = failing_cases.iter().filter_map(|case| case.scripts.first());
+        let mut by_class: BTreeMap<_, _> = classes.map(|(class, _)| (*class, Vec::new())).collect();
+        let (mut passing_notes, wants_passing) = (Vec::new(), self.only != Some(Only::Failing));
+        // Choosing the passing inputs needs no trial, so the JVMs for those start meanwhile.
+        let (failing, chosen) = thread::scope(|scope| {
+            let failing = scope.spawn(|| {
+                if wants_passing {
+                    trials.warm_up()?;
+                }
+                failing::tests(project, &mut trials, &failing_cases, notes)
+            });
+            let chosen =
+                wants_passing.then(|| self.passing_cases(&mut capture, &mut passing_notes));
+            (failing.join().unwrap_or_else(|panic| resume_unwind(panic)), chosen)
+        });
+        let (mut tests, others) = failing?;
+        notes.append(&mut passing_notes);
+        if let Some((checks, cases)) = &mut chosen.transpose()? {
             by_class.extend(cases.iter().map(|case| (case.class, Vec::new())));
             let mut passing = passing::Passing { project, checks, findings, others: &others };
-            tests.extend(passing.tests(&mut trials, &cases, notes)?);
+            tests.extend(passing.tests(&mut trials, cases, notes)?);
         }
         self.screen(&mut tests, &trials, notes);
-        tests.sort_by_key(|test| (test.fate != Fate::Passes, test.method));
+        tests.sort_by_key(|test| (test.fate != Fate::Passes, test.method, test.throws));
         for test in tests {
             by_class.entry(test.class).or_default().push(test);
         }
@@ -175,34 +191,49 @@ impl<'a> Exporter<'a> {
 
     fn passing_cases(
         &self,
-        checks: &mut Checks<'_>,
         capture: &mut Option<Capture<'_>>,
         notes: &mut Vec<Note>,
-    ) -> Result<Vec<passing::Case<'a>>> {
+    ) -> Result<(Checks<'a>, Vec<passing::Case<'a>>)> {
+        let worker = self.workers.start(Variant::Checked, STALL)?;
+        let mut checks = Checks::new(worker, self.project, self.rerun, notes)?;
         let mut chosen = Vec::new();
         for (unit, input) in self.once_failing {
-            let comment = vec!["These calls once showed a bug.".to_owned()];
-            chosen.extend(checks.passing(&unit.table, input)?.map(|input| (*unit, input, comment)));
+            if let Some(input) = checks.passing(&unit.table, input)? {
+                let tested = last_callable(&unit.table, &input).method;
+                let counters = BTreeSet::new();
+                let choice = Choice { unit, input, tested, is_for_variety: false, counters };
+                chosen.push((choice, vec!["These calls once showed a bug.".to_owned()]));
+            }
         }
         let program = &self.project.program;
         let mut written = |input: &Input| match capture {
             Some(capture) => Ok(capture.uses(input)?.text(program)),
             None => Ok(String::new()),
         };
-        let selected = select::select(program, checks, &self.rerun.valid, &mut written)?;
-        chosen.extend(selected.into_iter().map(|(unit, input)| (unit, input, Vec::new())));
+        let selected = select::select(program, &mut checks, &self.rerun.valid, &mut written)?;
+        chosen.extend(selected.into_iter().map(|choice| (choice, Vec::new())));
         tracing::debug!(
             saved = self.rerun.valid.len(),
             chosen = chosen.len(),
             "chose inputs for passing tests"
         );
         let (mut cases, mut unwritten) = (Vec::new(), 0);
-        for (unit, input, comment) in chosen {
-            let scripts = self.scripts(capture, (unit, &input), Strings::Literals, 1)?;
+        for (Choice { unit, input, tested, is_for_variety, counters }, comment) in chosen {
+            let scripts = self.scripts(capture, (unit, &input, tested), Strings::Literals, 1)?;
             unwritten += usize::from(scripts.is_empty());
-            if let Some((class, [script, _])) = scripts.into_iter().next() {
+            if let Some((class, scripts)) = scripts.into_iter().next() {
+                let last = scripts[0].calls().next_back().filter(|_| capture.is_some());
+                let tested = last.map_or(tested, |last| last.method);
                 let input = capture.is_none().then_some((unit, input));
-                cases.push(passing::Case { class, script, input, comment });
+                cases.push(passing::Case {
+                    class,
+                    tested,
+                    scripts,
+                    input,
+                    comment,
+                    is_for_variety,
+                    counters,
+                });
             }
         }
         if unwritten > 0 {
@@ -212,14 +243,19 @@ impl<'a> Exporter<'a> {
             };
             notes.push(Note::new(ExportNote::InputsWithoutTest { count: unwritten, reason }, None));
         }
-        Ok(cases)
+        Ok((checks, cases))
     }
 
     fn failing_cases(&self, capture: &mut Option<Capture<'_>>) -> Result<Vec<failing::Case<'a>>> {
         let mut cases = Vec::new();
         for (finding, (unit, witness)) in self.rerun.witnessed() {
-            let scripts =
-                self.scripts(capture, (unit, &witness.input), witness.strings, MOST_SUSPECTS)?;
+            let tested = last_callable(&unit.table, &witness.input).method;
+            let scripts = self.scripts(
+                capture,
+                (unit, &witness.input, tested),
+                witness.strings,
+                MOST_SUSPECTS,
+            )?;
             cases.push(failing::Case { finding, witness, scripts });
         }
         Ok(cases)
@@ -231,7 +267,7 @@ impl<'a> Exporter<'a> {
     fn scripts(
         &self,
         capture: &mut Option<Capture<'_>>,
-        (unit, input): (&Unit, &Input),
+        (unit, input, tested): (&Unit, &Input, MethodId),
         strings: Strings,
         most_ends: usize,
     ) -> Result<Vec<(usize, [Script; 2])>> {
@@ -250,10 +286,12 @@ impl<'a> Exporter<'a> {
         // A driver that calls `runrac` cannot run in a test.
         if self.project.executable.runrac.is_none() {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < table.subjects);
-            let callable =
-                if is_subject { &table.callables[0] } else { last_callable(table, input) };
+            let method = if is_subject { table.callables[0].method } else { tested };
             let both = BOTH.map(|named| table.printer().to_script(input, strings, named));
-            scripts.push((callable.method.class, both));
+            scripts.push((method.class, both));
+        }
+        for script in scripts.iter_mut().flat_map(|(_, both)| both) {
+            variables::improve_names(program, script);
         }
         let housed =
             |(class, both): (_, [_; 2])| Some((home(self.project, class, &both[1])?, both));

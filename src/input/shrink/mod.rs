@@ -8,6 +8,7 @@
 
 pub mod bytes;
 mod calls;
+pub mod fill;
 mod pairs;
 mod sentences;
 pub mod simplicity;

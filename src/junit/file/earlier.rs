@@ -2,7 +2,7 @@
 //! export of one kind of test, or of some methods, keeps the other tests.
 
 use super::imports::is_name_part;
-use super::layout::parts;
+use super::layout::in_code;
 use super::source::Version;
 use crate::junit::naming::subject;
 use crate::junit::{Only, Suite};
@@ -63,10 +63,18 @@ fn tests_in(text: &str) -> Vec<EarlierTest> {
         .filter(|name| !name.starts_with("static "))
         .filter_map(|name| Some((name.rsplit_once('.')?.1, name)))
         .collect();
-    let members = lines.split(|line| !line.starts_with("    ")).filter(|lines| !lines.is_empty());
+    // A blank line in an anonymous class does not end a test.
+    let is_inside = |at: usize| {
+        lines[at].starts_with("    ")
+            || (lines[at].is_empty() && lines.get(at + 1).is_some_and(|it| it.starts_with("     ")))
+    };
+    let indices: Vec<_> = (0..lines.len()).collect();
+    let members = indices.split(|&at| !is_inside(at));
+    let members = members.filter_map(|member| Some(&lines[*member.first()?..=*member.last()?]));
     let parsed = |member: &[String]| {
-        let lines: Vec<_> = member.iter().map(|line| qualified(&line[4..], &imports)).collect();
-        // The other methods are static, and are added again where they are needed.
+        let outdented = member.iter().map(|line| line.get(4..).unwrap_or_default());
+        let lines: Vec<_> = outdented.map(|line| qualified(line, &imports)).collect();
+        // The other members are static or fields, and are added again where they are needed.
         let mut openings = lines.iter().map(|line| line.trim_start_matches("public "));
         let name = openings.find_map(|line| line.strip_prefix("void ")?.split('(').next())?.into();
         Some(EarlierTest {
@@ -100,8 +108,18 @@ fn with_plain_names(line: &str) -> String {
     })
 }
 
-/// Changes the parts of a line that are neither a literal nor a comment.
-fn in_code(line: &str, change: impl Fn(&str) -> String) -> String {
-    let changed = |(is_code, text): (bool, &str)| if is_code { change(text) } else { text.into() };
-    parts(line).into_iter().map(changed).collect()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_test_with_an_anonymous_class_is_read_back_whole() {
+        let first = "@Test\nvoid first() {\n    Shop shop = new Shop() {\n        int calls;\n\n        public void open() {}\n    };\n}";
+        let members = format!("{first}\n\n@Test\nvoid second() {{\n}}");
+        let lines: Vec<_> = members.lines().map(|line| format!("    {line}")).collect();
+        let lines: Vec<_> = lines.iter().map(|line| line.trim_end()).collect();
+        let tests = tests_in(&format!("class ShopTest {{\n{}\n}}\n", lines.join("\n")));
+        assert_eq!(tests.iter().map(|test| &*test.name).collect::<Vec<_>>(), ["first", "second"]);
+        assert_eq!(tests[0].lines.join("\n"), first);
+    }
 }

@@ -27,30 +27,53 @@ pub fn parts(line: &str) -> Vec<(bool, &str)> {
     }
 }
 
-/// Breaks a line after commas and before logical operators, where it is too long.
-pub fn wrapped(line: &str) -> Vec<String> {
-    let (mut breaks, mut offset) = (Vec::new(), 0);
+/// Changes the parts of a line that are neither a literal nor a comment.
+pub fn in_code(line: &str, change: impl Fn(&str) -> String) -> String {
+    let changed = |(is_code, text): (bool, &str)| if is_code { change(text) } else { text.into() };
+    parts(line).into_iter().map(changed).collect()
+}
+
+/// The places where a line may break, each with its cost. The fewer brackets are open, the better.
+fn breaks(line: &str) -> Vec<(usize, usize)> {
+    const MARKS: [(&str, usize, usize); 5] =
+        [(" = ", 2, 0), (", ", 1, 0), (" && ", 0, 0), (" || ", 0, 0), (" -> ", 3, 1)];
+    let (mut breaks, mut offset, mut brackets, mut angles) = (Vec::new(), 0, 0_usize, 0_usize);
     for (is_code, text) in parts(line) {
-        for (mark, before) in [(", ", 1), (" && ", 0), (" || ", 0), (" -> ", 3)] {
-            let places = text.match_indices(mark).filter(|_| is_code);
-            breaks.extend(places.map(|(at, _)| offset + at + before));
+        for (at, c) in text.char_indices().filter(|_| is_code) {
+            match c {
+                '(' | '{' => brackets += 1,
+                ')' | '}' => brackets = brackets.saturating_sub(1),
+                '<' if !text[..at].ends_with([' ', '<']) => angles += 1,
+                '>' => angles = angles.saturating_sub(1),
+                _ => {}
+            }
+            let mark = MARKS.iter().find(|(mark, ..)| text[at..].starts_with(mark));
+            let depth = 2 * (brackets + 4 * angles);
+            breaks.extend(mark.map(|(_, before, cost)| (offset + at + before, depth + cost)));
         }
         offset += text.len();
     }
-    breaks.push(line.len());
-    breaks.sort_unstable();
-    let indent = " ".repeat(line.len() - line.trim_start().len() + CONTINUATION);
-    let (mut lines, mut current, mut start) = (Vec::new(), String::new(), 0);
-    for end in breaks {
-        let piece = &line[start..end];
-        if start > 0 && current.len() + piece.len() > WIDTH {
-            lines.push(std::mem::replace(&mut current, format!("{indent}{}", piece.trim_start())));
-        } else {
-            current.push_str(piece);
-        }
-        start = end;
+    breaks
+}
+
+/// Breaks a line that is too long, as far outside its brackets as it can.
+pub fn wrapped(line: &str) -> Vec<String> {
+    if line.len() <= WIDTH {
+        return vec![line.to_owned()];
     }
-    lines.push(current);
+    let indent = " ".repeat(line.len() - line.trim_start().len() + CONTINUATION);
+    let mut breaks = breaks(line);
+    // The elements of a long array start beside its name.
+    breaks.retain(|&(at, _)| !line[at..].starts_with(" {") || !line[..at].ends_with('='));
+    let (mut lines, mut start, mut left, mut prefix) = (Vec::new(), 0, &breaks[..], "");
+    while prefix.len() + line.len() - start > WIDTH && !left.is_empty() {
+        let fitting = left.partition_point(|(at, _)| prefix.len() + at - start <= WIDTH);
+        let best = (0..fitting).rev().min_by_key(|&index| left[index].1).unwrap_or(0);
+        let end = left[best].0;
+        lines.push(format!("{prefix}{}", &line[start..end]));
+        (start, left, prefix) = (end + 1, &left[best + 1..], &indent);
+    }
+    lines.push(format!("{prefix}{}", &line[start..]));
     lines
 }
 
@@ -115,6 +138,19 @@ mod tests {
                 "            ',',".to_owned(),
                 format!("            {literal});")
             ]
+        );
+    }
+
+    #[test]
+    fn a_line_breaks_where_the_fewest_brackets_are_open() {
+        let list = format!("asList({})", ["1000"; 11].join(", "));
+        assert_eq!(
+            wrapped(&format!("Map<Integer, Integer> counts = count({list});")),
+            ["Map<Integer, Integer> counts =".to_owned(), format!("        count({list});")]
+        );
+        assert_eq!(
+            wrapped(&format!("assertEquals({list}, sorted({list}));")),
+            [format!("assertEquals({list},"), format!("        sorted({list}));")]
         );
     }
 

@@ -11,6 +11,9 @@ use std::collections::{BTreeSet, HashSet};
 /// The helper methods that a test class gets a private copy of, if it calls them.
 const HELPERS: &str = include_str!("../../../java-agent/src/main/java/jmlfuzz/export/Helpers.java");
 
+/// The assertion for which JUnit 4 needs a helper.
+const ONLY_IN_FIVE: &str = "assertDoesNotThrow";
+
 /// The time limit for the test of a hang. Once the hang is fixed, its call ends well within this.
 const SECONDS_FOR_HANG: u32 = 5;
 
@@ -83,7 +86,8 @@ pub fn render(
     let lines = members.concat();
     let called = words(&lines).filter(|(_, after)| after.starts_with('('));
     let called: BTreeSet<_> = called.map(|(word, _)| word).collect();
-    members.extend(helpers(&called));
+    let own = version.pick(&[][..], &[ONLY_IN_FIVE]);
+    members.extend(helpers(&called.iter().copied().filter(|name| !own.contains(name)).collect()));
     let opening = format!("{}class {name} {{", version.pick("public ", ""));
     let class = block(&opening, &members.join(&String::new()), &["}"]);
 
@@ -91,8 +95,12 @@ pub fn render(
     let class: Vec<_> =
         class.iter().flat_map(|line| wrapped(imports.shorten(line).trim_end())).collect();
     let owner = version.pick("org.junit.Assert", "org.junit.jupiter.api.Assertions");
-    let is_assertion =
-        |word: &&&str| word.starts_with("assert") && !word.contains('.') && !names.contains(**word);
+    let is_assertion = |word: &&&str| {
+        word.starts_with("assert")
+            && !word.contains('.')
+            && !names.contains(**word)
+            && (**word != ONLY_IN_FIVE || version == Version::Five)
+    };
     let assertions =
         called.iter().filter(is_assertion).map(|name| format!("import static {owner}.{name};"));
     let declaration = (!package.is_empty()).then(|| format!("package {package};"));
@@ -157,6 +165,9 @@ fn helpers(called: &BTreeSet<&str>) -> Vec<Vec<String>> {
         let name = declaration.and_then(|line| line.split('(').next()?.rsplit(' ').next());
         name.is_some_and(|name| called.contains(name))
     };
-    let line = |line: &str| line.replacen("    ", "", 1).replace("public static", "private static");
+    let line = |line: &str| {
+        let line = line.replacen("    ", "", 1).replace("public static", "private static");
+        line.replace("Trial.Action", "org.junit.function.ThrowingRunnable")
+    };
     members.filter(is_called).map(|member| member.lines().map(line).collect()).collect()
 }

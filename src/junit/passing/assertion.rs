@@ -1,65 +1,23 @@
 //! Writes the assertion that an expression has the value which it was seen to have. Each form
 //! compiles, and means the same, in JUnit 4 and 5.
 
+use super::expression::Expression;
 use crate::input::{literal, string_expression};
-use crate::java::{Primitive, Shape, Type};
+use crate::java::Primitive;
 use crate::junit::trial::seen::Seen;
+use crate::junit::trial::sighting::View;
 
-/// What the static type of an expression lets a test do with it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Declared {
-    Void,
-    Primitive,
-    Array,
-    /// A class of `java.util`.
-    Utility,
-    Other,
-}
-
-impl Declared {
-    pub fn of(ty: &Type) -> Self {
-        match ty.shape {
-            Shape::Void => Self::Void,
-            Shape::Primitive { .. } => Self::Primitive,
-            _ => Self::of_reference(&ty.text),
-        }
-    }
-
-    pub fn of_reference(text: &str) -> Self {
-        if text.ends_with(']') {
-            Self::Array
-        } else if text.starts_with("java.util.") {
-            Self::Utility
-        } else {
-            Self::Other
-        }
-    }
-}
-
-/// None if nothing can be asserted of the value but that it is not null.
-pub fn assertion(
-    java: &str,
-    declared: Declared,
-    seen: &Seen,
-    variables: &[String],
-) -> Option<String> {
-    let before_dot = if java.starts_with('(') { format!("({java})") } else { java.to_owned() };
-    let equals = |expected: &str, actual: &str| format!("assertEquals({expected}, {actual});");
-    let by_size = || match declared {
-        Declared::Array => Some(equals(&seen.size()?.to_string(), &format!("{before_dot}.length"))),
-        Declared::Utility => {
-            Some(equals(&seen.size()?.to_string(), &format!("{before_dot}.size()")))
-        }
-        _ => None,
-    };
+/// Asserts the whole value. None if a test cannot write that down.
+pub fn of_value(actual: &Expression, seen: &Seen, variables: &[String]) -> Option<String> {
+    let java = &actual.java;
     // `equals` compares an array inside a collection by identity.
     let holds_array = || seen.items().iter().any(|item| item.any(&Seen::is_array));
     match seen {
         Seen::Thrown { class } => Some(format!("assertThrows({class}.class, () -> {java});")),
-        _ if declared == Declared::Void => None,
+        _ if actual.is_void() => None,
         Seen::Null => Some(format!("assertNull({java});")),
         Seen::Named { .. } => Some(format!("assertSame({}, {java});", seen.to_java(variables)?)),
-        Seen::Scalar { primitive, bits } if declared == Declared::Primitive => {
+        Seen::Scalar { primitive, bits } if actual.is_primitive() => {
             Some(of_primitive(java, *primitive, *bits))
         }
         Seen::Scalar { primitive, .. } => {
@@ -67,20 +25,49 @@ pub fn assertion(
             Some(equals(&boxed, java))
         }
         Seen::Printed { units, .. } if seen.to_java(&[]).is_none() => {
-            Some(equals(&string_expression(units), &format!("{before_dot}.toString()")))
+            Some(of_text(actual, seen, units))
         }
-        _ if seen.is_array() => of_array(java, declared, seen, variables).or_else(by_size),
-        _ if holds_array() => by_size(),
-        Seen::Queue { items } if declared == Declared::Utility && !items.is_empty() => {
-            let expected = seen.spelling(variables).list(items);
-            let copy = format!("new java.util.ArrayList<>({java})");
-            expected.map(|list| equals(&list, &copy)).or_else(by_size)
+        _ if seen.is_array() => of_array(actual, seen, variables),
+        _ if holds_array() => None,
+        _ if actual.is_container() && seen.size() == Some(0) => {
+            Some(format!("assertTrue({});", actual.dot("isEmpty()")))
         }
-        _ if declared == Declared::Utility && seen.size() == Some(0) => {
-            Some(format!("assertTrue({before_dot}.isEmpty());"))
+        Seen::Queue { items } => {
+            let copy = actual.through(Some(View::Copied));
+            Some(equals(&seen.spelling(variables).list(items)?, &copy.java))
         }
-        _ => seen.to_java(variables).map(|expected| equals(&expected, java)).or_else(by_size),
+        _ => Some(equals(&seen.to_java(variables)?, java)),
     }
+}
+
+/// Asserts the result of `toString`.
+pub fn of_text(actual: &Expression, seen: &Seen, units: &[u16]) -> String {
+    let printed = if seen.is_array() {
+        let cast = if actual.is_array() { "" } else { "(Object[]) " };
+        format!("java.util.Arrays.deepToString({cast}{})", actual.java)
+    } else {
+        actual.dot("toString()")
+    };
+    equals(&string_expression(units), &printed)
+}
+
+/// Asserts the number of elements, for a content that cannot be written down.
+pub fn of_size(actual: &Expression, seen: &Seen) -> Option<String> {
+    let measure = match seen.is_array() {
+        true if actual.is_array() => "length",
+        false if actual.is_container() => "size()",
+        _ => return None,
+    };
+    Some(equals(&seen.size()?.to_string(), &actual.dot(measure)))
+}
+
+/// The last resort, for a call that leaves nothing to see.
+pub fn of_return(call: &str) -> String {
+    format!("assertDoesNotThrow(() -> {call});")
+}
+
+fn equals(expected: &str, actual: &str) -> String {
+    format!("assertEquals({expected}, {actual});")
 }
 
 fn of_primitive(java: &str, primitive: Primitive, bits: i64) -> String {
@@ -97,13 +84,13 @@ fn of_primitive(java: &str, primitive: Primitive, bits: i64) -> String {
     }
 }
 
-fn of_array(java: &str, declared: Declared, seen: &Seen, variables: &[String]) -> Option<String> {
+fn of_array(actual: &Expression, seen: &Seen, variables: &[String]) -> Option<String> {
     let (ty, delta) = match seen {
         Seen::Packed { primitive, .. } => (primitive.name(), no_delta(*primitive)),
         _ => ("Object", ""),
     };
-    let cast = if declared == Declared::Array { String::new() } else { format!("({ty}[]) ") };
-    Some(format!("assertArrayEquals({}, {cast}{java}{delta});", seen.to_java(variables)?))
+    let cast = if actual.is_array() { String::new() } else { format!("({ty}[]) ") };
+    Some(format!("assertArrayEquals({}, {cast}{}{delta});", seen.to_java(variables)?, actual.java))
 }
 
 /// JUnit 4 compares floating numbers only with a delta.

@@ -1,8 +1,9 @@
 //! Runs inputs with all checks, to learn which may become passing tests and what those would reach.
 
+use super::goals::{Focus, Goal};
 use crate::campaign::Rerun;
 use crate::contract;
-use crate::input::{CallTable, Callable, Input};
+use crate::input::{CallTable, Callable, Input, Made};
 use crate::interrupt;
 use crate::java::MethodId;
 use crate::note::{ExportNote, Note};
@@ -11,41 +12,23 @@ use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Worker};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 
-/// The bucket for three hits of a counter. Fewer turns of a loop leave most of its mistakes unseen.
-const MANY_HITS: u8 = 4;
-
 /// The most steps for simplifying one input. A lost JVM counts as all of them.
 pub const MOST_STEPS: u64 = 1 << 25;
 
-/// Something that at least one test should do. A counter stands for a branch, a spec case or a
-/// boundary.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Goal {
-    Called(MethodId),
-    /// Reaching a counter is a goal of its own in a call that throws, and in one that loops:
-    /// leaving a loop after some turns tests something else than leaving it at once.
-    Reached {
-        counter: usize,
-        throws: bool,
-        loops: bool,
-    },
-    Repeated {
-        counter: usize,
-    },
-}
-
 /// A run that was valid throughout, and broke no contract.
+#[derive(Clone)]
 pub struct Run {
     pub input: Input,
     /// The goals that its last call meets.
     pub goals: BTreeSet<Goal>,
     /// Whether some clause could not be evaluated, or an assumption was false.
     pub is_partly_checked: bool,
-    throws: bool,
+    pub throws: bool,
     undefined: Vec<usize>,
 }
 
 pub struct Checks<'w> {
+    pub focus: Focus,
     worker: Worker<'w>,
     /// The conjuncts that are undefined whatever the call does. The mistake is theirs, so they say
     /// nothing against a result.
@@ -71,7 +54,8 @@ impl<'w> Checks<'w> {
             let owner = owner.filter(|_| kind == FailureKind::ClauseUndefined);
             suspects.extend(owner.map(|owner| (conjunct, owner, finding)));
         }
-        let mut checks = Self { worker, excused: suspects.iter().map(|each| each.0).collect() };
+        let excused = suspects.iter().map(|each| each.0).collect();
+        let mut checks = Self { focus: Focus::of(project), worker, excused };
         for (conjunct, owner, finding) in suspects {
             if checks.is_always_undefined(rerun, conjunct, owner)? {
                 let note =
@@ -136,6 +120,25 @@ impl<'w> Checks<'w> {
         Ok(found.map(|run| run.input).filter(|ran| ran.calls.len() == input.calls.len()))
     }
 
+    /// The input without the calls that fail, so that the calls after those can be tested. None if
+    /// no call is left.
+    pub fn without_failures(&mut self, table: &CallTable, input: &Input) -> Result<Option<Input>> {
+        if input.calls.len() == 1 || input.is_pair() {
+            return Ok(Some(input.clone()));
+        }
+        let batch = Batch::of(table, std::slice::from_ref(input));
+        let result = self.worker.run(&batch, Mode::LastCall, Budget::FULL, None)?;
+        let failures = result.outcomes.iter().flat_map(|outcome| &outcome.failures);
+        let failing = failures.filter(|failure| !self.is_harmless(failure));
+        // The earlier turns of a loop may pass.
+        let failing: BTreeSet<_> =
+            failing.filter(|failure| failure.repetition == 0).map(|failure| failure.call).collect();
+        let kept = input.calls.iter().enumerate().filter(|(call, _)| !failing.contains(call));
+        let kept = kept.map(|(call, it)| Made { call, times: it.times, thrown: it.thrown.clone() });
+        let rest = table.pruner().keeping(input, &kept.collect::<Vec<_>>());
+        Ok((!rest.calls.is_empty()).then_some(rest))
+    }
+
     fn is_harmless(&self, failure: &Failure) -> bool {
         match failure.kind {
             FailureKind::ClauseCut | FailureKind::Unwatched | FailureKind::AssumptionFalse => true,
@@ -153,13 +156,8 @@ impl<'w> Checks<'w> {
             return None;
         }
         let throws = last.thrown.is_some();
-        let loops = outcome.features.iter().any(|&(_, bucket)| bucket >= MANY_HITS);
-        let mut goals = BTreeSet::from([Goal::Called(last_callable(table, input).method)]);
-        for &(entry, bucket) in &outcome.features {
-            let counter = entry / 2;
-            goals.insert(Goal::Reached { counter, throws, loops });
-            goals.extend((bucket >= MANY_HITS).then_some(Goal::Repeated { counter }));
-        }
+        let method = last_callable(table, input).method;
+        let goals = self.focus.goals(method, last.thrown.as_deref(), &outcome.features);
         let (undefined, others): (Vec<_>, Vec<_>) =
             outcome.failures.iter().partition(|each| each.kind == FailureKind::ClauseUndefined);
         Some(Run {

@@ -1,355 +1,323 @@
 //! A passing test before its values are known. It is first written as a *probe*, which reports each
-//! value, and then with assertions on the values that are the same in every run.
+//! value that the test might assert. [`super::finish`] then chooses the assertions.
 
-use super::assertion::{Declared, assertion};
-use super::observers::{Observers, Reading};
+use super::expression::Expression;
+use super::observers::{Observers, Reading, Standing, Trust};
 use crate::contract::declarable;
-use crate::input::{Invocation, Names, Script, Step};
-use crate::java::{MethodId, simple_name};
-use crate::junit::naming::{camel_case, of_value};
+use crate::input::{Invocation, Script, Step};
+use crate::java::{MethodId, Program, Shape};
+use crate::junit::lineage::sources_of;
 use crate::junit::trial::TRIAL;
-use crate::junit::trial::seen::Seen;
+use crate::junit::variables;
 use anyhow::Result;
 
-/// Tells whether a chain of observers, such as `getOwner().getName()`, may be called after the last
-/// call.
-pub type Approval<'a> = &'a mut dyn FnMut(Holder, &[MethodId]) -> Result<bool>;
+/// The methods by which a trial looks into any object.
+const LOOKING: [&str; 2] = ["iterator", "toString"];
+
+/// Knows which observers may be called after the last call.
+pub trait Approval {
+    /// For a chain of observers, such as `getOwner().getName()`.
+    fn approves(&mut self, holder: Holder, reading: &Reading<'_>) -> Result<bool>;
+
+    /// Whether a method may be called in any state, and is not known to break its contract.
+    fn needs_no_check(&self, method: MethodId) -> bool;
+}
 
 /// What a chain of observers starts from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
     /// An operand of the last call. The receiver, if there is one, is the first.
     Operand(usize),
     Result,
+    /// An object that the receiver came from, as an iterator comes from its collection.
+    Source,
     Class,
 }
 
-#[derive(Default)]
 pub struct Draft {
-    pieces: Vec<Piece>,
-    /// How many pieces report a value.
-    slots: usize,
+    pub probe: Vec<String>,
     /// The variables that hold the program's objects, in the order in which the probe names them.
-    variables: Vec<String>,
+    pub variables: Vec<String>,
+    pub set_up: Vec<Earlier>,
+    pub last: Last,
+    /// The statements after the last call.
+    pub closing: Vec<String>,
 }
 
-enum Piece {
+pub enum Earlier {
     Line(String),
-    /// Tells the trial of a variable, so that it can recognise the object in later values.
-    Name(String),
-    Value {
-        java: String,
-        declared: Declared,
-        role: Role,
-    },
+    Call { reported: Reported, throws: bool },
 }
 
-/// Why a value is reported.
-enum Role {
-    Call {
-        throws: bool,
-        is_last: bool,
-    },
-    /// The result of the last call, in a variable.
-    Result {
-        class: String,
-    },
-    /// State that is only read to see what the last call changes.
-    Before,
-    /// State after the last call. `before` is the slot of the same reading before it.
-    After {
-        label: String,
-        before: Option<usize>,
-        even_unchanged: bool,
-    },
+/// An expression, and the index of its value in the probe's report.
+pub struct Reported {
+    pub actual: Expression,
+    pub slot: usize,
 }
 
-/// State that the last call may change, and how to read it.
-struct Watched {
-    java: String,
-    declared: Declared,
-    label: String,
-    /// Whether it can be read in any state, since its observers have no precondition.
-    is_total: bool,
-    even_unchanged: bool,
+pub struct Last {
+    pub call: Invocation,
+    pub is_constructor: bool,
+    /// The statement that keeps the result in a variable, if the result has parts.
+    pub declaration: Option<String>,
+    /// The call, or else that variable.
+    pub result: Reported,
+    /// The call, even if there is a variable.
+    pub unnamed: Reported,
+    /// The simple name of the result's class, if that is one of the program's.
+    pub class: Option<String>,
+    pub parts: Vec<Part>,
+    pub parts_show_all: bool,
+    pub states: Vec<State>,
 }
 
-pub struct Finished {
-    pub body: Vec<String>,
-    /// The last part of the test's name, such as `returnsTrue`.
-    pub outcome: String,
-    /// How many values the test leaves unasserted, since they differed between runs.
-    pub unsteady: usize,
+/// A reading after the last call.
+pub struct Part {
+    pub reported: Reported,
+    pub label: String,
+    pub standing: Standing,
+    /// The slot of the same reading before the call. None if its observers have a precondition.
+    pub before: Option<usize>,
+}
+
+/// An object, or a class, that the last call may change.
+pub struct State {
+    pub holder: Holder,
+    /// Whether the call looks as if it is there to change this.
+    pub is_at_stake: bool,
+    /// The object itself, for its content and its text.
+    pub whole: Option<Part>,
+    pub parts: Vec<Part>,
+}
+
+/// The method of the agent's `Trial` that reports a value.
+#[derive(Clone, Copy)]
+enum Look {
+    Surface,
+    Part,
+    Result,
+    State,
+}
+
+/// A state before its readings have slots.
+struct Watched<'a> {
+    holder: Holder,
+    is_at_stake: bool,
+    object: Option<(&'a str, String)>,
+    readings: Vec<Reading<'a>>,
+}
+
+struct Writer<'a, 'p> {
+    observers: Observers<'a>,
+    approval: &'p mut dyn Approval,
+    probe: Vec<String>,
+    slots: usize,
 }
 
 impl Draft {
-    pub fn new(script: &Script, observers: Observers<'_>, approves: Approval<'_>) -> Result<Self> {
-        let (mut draft, mut names) = (Self::default(), script.names.clone());
-        for (index, step) in script.steps.iter().enumerate() {
-            match step {
-                Step::Line(line) => draft.pieces.push(Piece::Line(line.clone())),
-                Step::Call(call) if index + 1 == script.steps.len() => {
-                    draft.last_call(call, observers, approves, &mut names)?;
-                }
-                Step::Call(call @ Invocation { variable: Some(variable), .. }) => {
-                    draft.keep(call, variable, observers);
-                }
-                Step::Call(call) => draft.call(call, observers, false),
-            }
-        }
-        Ok(draft)
-    }
-
-    fn value(&mut self, java: &str, declared: Declared, role: Role) -> usize {
-        self.pieces.push(Piece::Value { java: java.to_owned(), declared, role });
-        self.slots += 1;
-        self.slots - 1
-    }
-
-    fn call(&mut self, call: &Invocation, observers: Observers<'_>, is_last: bool) {
-        let declared = Declared::of(&observers.project.program.method(call.method).result);
-        self.value(&call.java, declared, Role::Call { throws: call.thrown.is_some(), is_last });
-    }
-
-    fn declare(&mut self, call: &Invocation, variable: &str, observers: Observers<'_>) {
-        let ty = result_type(call, observers);
-        self.pieces.push(Piece::Line(format!("{ty} {variable} = {};", call.java)));
-    }
-
-    fn keep(&mut self, call: &Invocation, variable: &str, observers: Observers<'_>) {
-        self.declare(call, variable, observers);
-        self.pieces.push(Piece::Name(variable.to_owned()));
-        self.variables.push(variable.to_owned());
-    }
-
-    fn last_call(
-        &mut self,
-        call: &Invocation,
+    /// None for a script without a call.
+    pub fn new(
+        script: &Script,
         observers: Observers<'_>,
-        approves: Approval<'_>,
-        names: &mut Names,
-    ) -> Result<()> {
-        let (program, watched) = (&observers.project.program, watched(call, observers, approves)?);
-        let mut read_before = |each: &Watched| {
-            each.is_total.then(|| self.value(&each.java, each.declared, Role::Before))
-        };
-        let befores: Vec<_> = watched.iter().map(&mut read_before).collect();
-        let ty = result_type(call, observers);
-        let made = program.class_named(&ty).filter(|_| call.thrown.is_none());
-        let variable = names.for_object(&ty);
-        let readings = made.map(|class| observers.readings(class, Some(&variable)));
-        let readings = approved(readings.unwrap_or_default(), Holder::Result, approves)?;
-        if readings.is_empty() {
-            self.call(call, observers, true);
-        } else {
-            self.declare(call, &variable, observers);
-            let is_new = program.method(call.method).is_constructor();
-            let class = if is_new { String::new() } else { simple_name(&ty) };
-            self.value(&variable, Declared::Other, Role::Result { class });
-        }
-        for Reading { java, ty, label, .. } in readings {
-            let role = Role::After { label, before: None, even_unchanged: true };
-            self.value(&java, Declared::of(ty), role);
-        }
-        for (Watched { java, declared, label, even_unchanged, .. }, before) in
-            watched.into_iter().zip(befores)
-        {
-            self.value(&java, declared, Role::After { label, before, even_unchanged });
-        }
-        Ok(())
-    }
-
-    pub fn probe(&self) -> Vec<String> {
-        let line = |piece: &Piece| match piece {
-            Piece::Line(line) => line.clone(),
-            Piece::Name(variable) => format!("{TRIAL}.name({variable});"),
-            Piece::Value { java, declared: Declared::Void, .. } => {
-                format!("{TRIAL}.watch(() -> {java});")
+        approval: &mut dyn Approval,
+    ) -> Result<Option<Self>> {
+        let program = &observers.project.program;
+        let is_call = |step: &Step| matches!(step, Step::Call(_));
+        let end = script.steps.iter().rposition(is_call).unwrap_or_default();
+        let Some(Step::Call(call)) = script.steps.get(end) else { return Ok(None) };
+        let mut writer = Writer { observers, approval, probe: Vec::new(), slots: 0 };
+        let (mut set_up, mut variables) = (Vec::new(), Vec::new());
+        for step in &script.steps[..end] {
+            set_up.push(match step {
+                Step::Line(line) => Earlier::Line(writer.line(line.clone())),
+                Step::Call(call @ Invocation { variable: Some(variable), .. }) => {
+                    let line = writer.line(declaration(program, call, variable));
+                    writer.line(format!("{TRIAL}.name({variable});"));
+                    variables.push(variable.clone());
+                    Earlier::Line(line)
+                }
+                Step::Call(call) => {
+                    let ty = result_type(program, call);
+                    let reported = writer.report(Look::Surface, &call.java, &ty);
+                    Earlier::Call { reported, throws: call.thrown.is_some() }
+                }
+            });
+            if is_call(step) {
+                writer.line(format!("{TRIAL}.pause();"));
             }
-            Piece::Value { java, .. } => format!("{TRIAL}.see(() -> {java});"),
-        };
-        self.pieces.iter().map(line).collect()
+        }
+        let last = writer.last(script, call)?;
+        let lines = script.steps[end + 1..].iter().filter_map(|step| match step {
+            Step::Line(line) => Some(writer.line(line.clone())),
+            Step::Call(_) => None,
+        });
+        let closing = lines.collect();
+        Ok(Some(Self { probe: writer.probe, variables, set_up, last, closing }))
+    }
+}
+
+impl<'a> Writer<'a, '_> {
+    fn line(&mut self, line: String) -> String {
+        self.probe.push(line.clone());
+        line
     }
 
-    /// Whether some runs differ in the result of a call, or in what the last call changes.
-    pub fn is_any_effect_unsteady(&self, runs: &[&[Seen]]) -> bool {
-        let differs = |slot: usize| runs.iter().any(|run| run[slot] != runs[0][slot]);
-        let roles = self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Value { role, .. } => Some(role),
-            _ => None,
-        });
-        roles.enumerate().any(|(slot, role)| match role {
-            Role::Call { .. } => differs(slot),
-            Role::After { before: Some(before), .. } => differs(slot) && !differs(*before),
-            _ => false,
+    /// A lambda would be shorter than `try`, but is slow to compile and to link.
+    fn report(&mut self, look: Look, java: &str, ty: &str) -> Reported {
+        let actual = Expression::new(&self.observers.project.program, java, ty);
+        let method = match look {
+            _ if actual.is_primitive() || !self.may_look_into(ty) => "saw",
+            Look::Surface => "saw",
+            Look::Part => "sawPart",
+            Look::Result => "sawResult",
+            Look::State => "sawState",
+        };
+        let statements = if actual.is_void() {
+            format!("{java}; {TRIAL}.saw(null);")
+        } else {
+            format!("{TRIAL}.{method}({java});")
+        };
+        self.probe.push(format!(
+            "try {{ {statements} }} catch (java.lang.Throwable $) {{ {TRIAL}.threw($); }}"
+        ));
+        self.slots += 1;
+        Reported { actual, slot: self.slots - 1 }
+    }
+
+    fn may_look_into(&self, ty: &str) -> bool {
+        let program = &self.observers.project.program;
+        let class = program.class_named(ty).into_iter();
+        let mut methods =
+            class.flat_map(|it| program.with_supertypes(it)).flat_map(|it| program.methods_of(it));
+        self.observers.trust != Trust::OnlyPure
+            && methods.all(|id| {
+                !LOOKING.contains(&&*program.method(id).name) || self.approval.needs_no_check(id)
+            })
+    }
+
+    fn last(&mut self, script: &'a Script, call: &'a Invocation) -> Result<Last> {
+        let (observers, program) = (self.observers, &self.observers.project.program);
+        let watched = self.watched(script, call)?;
+        let befores: Vec<_> = watched.iter().map(|each| self.befores(each)).collect();
+        let ty = result_type(program, call);
+        let class = program.class_named(&ty).filter(|_| call.thrown.is_none());
+        let variable = variables::for_result(script, &ty);
+        let readings = self.approved(class, Some(&variable), Holder::Result)?;
+        let declaration =
+            (!readings.is_empty()).then(|| self.line(declaration(program, call, &variable)));
+        let java = if declaration.is_some() { &variable } else { &call.java };
+        let result = self.report(Look::Result, java, &ty);
+        let parts_show_all = class.is_some_and(|class| observers.show_all_of(class, &readings));
+        let parts = readings.into_iter().map(|reading| self.part(reading, None)).collect();
+        let states = watched.into_iter().zip(befores).map(|(it, before)| self.state(it, before));
+        Ok(Last {
+            states: states.collect(),
+            call: call.clone(),
+            is_constructor: program.method(call.method).is_constructor(),
+            class: class.map(|class| program.classes[class].simple_name().to_owned()),
+            unnamed: Reported {
+                actual: Expression::new(program, &call.java, &ty),
+                slot: result.slot,
+            },
+            declaration,
+            result,
+            parts,
+            parts_show_all,
         })
     }
 
-    /// Makes the test from what each run of the probe saw. None if a call does not always end as it
-    /// did when it was checked.
-    pub fn finish(&self, runs: &[&[Seen]]) -> Option<Finished> {
-        let steady = |slot: usize| {
-            Some(&runs[0][slot]).filter(|&first| runs.iter().all(|run| run[slot] == *first))
-        };
-        let mut finished = Finished { body: Vec::new(), outcome: String::new(), unsteady: 0 };
-        let (mut slots, mut said, mut change) = (0..self.slots, Vec::<&str>::new(), None);
-        for piece in &self.pieces {
-            let (java, declared, role) = match piece {
-                Piece::Value { java, declared, role } => (java, *declared, role),
-                Piece::Line(line) => {
-                    finished.body.push(line.clone());
-                    continue;
-                }
-                Piece::Name(_) => continue,
-            };
-            let slot = slots.next()?;
-            let (seen, has_thrown) =
-                (steady(slot), |run: &&[Seen]| matches!(run[slot], Seen::Thrown { .. }));
-            let line = seen.and_then(|seen| assertion(java, declared, seen, &self.variables));
-            let is_there =
-                declared != Declared::Primitive && runs.iter().all(|run| run[slot] != Seen::Null);
-            finished.unsteady += usize::from(seen.is_none() && !matches!(role, Role::Before));
-            match role {
-                Role::Call { throws, is_last } => {
-                    if runs.iter().any(|run| has_thrown(run) != *throws)
-                        || (*throws && seen.is_none())
-                    {
-                        return None;
-                    }
-                    let least = if is_there && *is_last {
-                        format!("assertNotNull({java});")
-                    } else {
-                        format!("{java};")
-                    };
-                    // That a builder returns itself is not worth asserting before the last call.
-                    let receiver = java.split('.').next().unwrap_or_default();
-                    let returns_itself = matches!(seen, Some(Seen::Named { number })
-                        if self.variables.get(*number).is_some_and(|name| name == receiver));
-                    finished
-                        .body
-                        .push(line.filter(|_| *is_last || !returns_itself).unwrap_or(least));
-                    if *is_last {
-                        finished.outcome = outcome(declared, seen).unwrap_or_default();
-                    }
-                }
-                Role::Result { class } => {
-                    finished.body.extend(line);
-                    let named = (!class.is_empty()).then(|| format!("returns{class}"));
-                    finished.outcome =
-                        outcome(declared, seen).or(named).unwrap_or("setsState".to_owned());
-                }
-                Role::After { label, before, even_unchanged } => {
-                    let is_changed = before.is_some_and(|before| runs[0][before] != runs[0][slot]);
-                    let is_part = |whole: &&str| {
-                        java.strip_prefix(whole).is_some_and(|rest| rest.starts_with('.'))
-                    };
-                    let is_told = said.iter().any(is_part);
-                    if let Some(line) = line.filter(|_| {
-                        (is_changed || *even_unchanged) && !is_told && !runs.iter().any(has_thrown)
-                    }) {
-                        finished.body.push(line);
-                        said.push(java);
-                        if is_changed && change.is_none() {
-                            change = seen.map(|seen| changed(label, seen));
-                        }
-                    }
-                }
-                Role::Before => {}
-            }
-        }
-        if finished.outcome.is_empty() {
-            let plain = if said.is_empty() { "returns" } else { "keepsState" };
-            finished.outcome = change.unwrap_or(plain.to_owned());
-        }
-        Some(finished)
-    }
-}
-
-pub fn result_type(call: &Invocation, observers: Observers<'_>) -> String {
-    let (program, id) = (&observers.project.program, call.method);
-    let method = program.method(id);
-    let declared =
-        if method.is_constructor() { &program.classes[id.class].ty } else { &method.result };
-    call.result_type.clone().unwrap_or_else(|| declarable(declared))
-}
-
-fn watched(
-    call: &Invocation,
-    observers: Observers<'_>,
-    approves: Approval<'_>,
-) -> Result<Vec<Watched>> {
-    let (program, contracts) = (&observers.project.program, &observers.project.contracts);
-    let method = program.method(call.method);
-    let is_void = !method.is_constructor() && Declared::of(&method.result) == Declared::Void;
-    let (mut watched, mut objects) = (Vec::new(), Vec::new());
-    for (index, operand) in call.receiver.iter().chain(&call.arguments).enumerate() {
-        let Some(ty) = operand.mutable_type.as_ref() else { continue };
-        let is_receiver = index == 0 && call.receiver.is_some();
-        let even_unchanged =
-            if is_receiver { !observers.is_observer(call.method) } else { is_void };
-        if let Some(class) = program.class_named(ty) {
-            let readings = observers.readings(class, Some(&operand.java));
-            objects.push((approved(readings, Holder::Operand(index), approves)?, even_unchanged));
-        } else {
-            let (java, declared) = (operand.java.clone(), Declared::of_reference(ty));
-            watched.push(Watched {
-                label: java.clone(),
-                java,
-                declared,
-                is_total: true,
-                even_unchanged,
-            });
-        }
-    }
-    if method.is_static() && !observers.is_observer(call.method) {
-        let readings = observers.readings(call.method.class, None);
-        objects.push((approved(readings, Holder::Class, approves)?, false));
-    }
-    for (readings, even_unchanged) in objects {
-        for Reading { java, ty, label, calls } in readings {
+    /// The slots of the whole object, and of each reading.
+    fn befores(&mut self, watched: &Watched<'_>) -> (Option<usize>, Vec<Option<usize>>) {
+        let (program, contracts) =
+            (&self.observers.project.program, &self.observers.project.contracts);
+        let whole = watched.object.as_ref().map(|(java, ty)| self.report(Look::State, java, ty));
+        let parts = watched.readings.iter().map(|Reading { java, ty, calls, .. }| {
             let is_total =
                 calls.iter().all(|&id| contracts.precondition_conjuncts(program, id).is_empty());
-            if !watched.iter().any(|other| other.java == java) {
-                watched.push(Watched {
-                    java,
-                    declared: Declared::of(ty),
-                    label,
-                    is_total,
-                    even_unchanged,
-                });
+            is_total.then(|| self.report(Look::Part, java, &ty.text).slot)
+        });
+        (whole.map(|whole| whole.slot), parts.collect())
+    }
+
+    fn state(
+        &mut self,
+        Watched { holder, is_at_stake, object, readings }: Watched<'_>,
+        (before, befores): (Option<usize>, Vec<Option<usize>>),
+    ) -> State {
+        let whole = object.map(|(java, ty)| Part {
+            reported: self.report(Look::State, java, &ty),
+            label: java.to_owned(),
+            standing: Standing::Field,
+            before,
+        });
+        let parts = readings.into_iter().zip(befores).map(|(it, before)| self.part(it, before));
+        State { holder, is_at_stake, whole, parts: parts.collect() }
+    }
+
+    fn part(&mut self, reading: Reading<'_>, before: Option<usize>) -> Part {
+        let Reading { java, ty, label, standing, .. } = reading;
+        Part { reported: self.report(Look::Part, &java, &ty.text), label, standing, before }
+    }
+
+    fn watched(&mut self, script: &'a Script, call: &'a Invocation) -> Result<Vec<Watched<'a>>> {
+        let program = &self.observers.project.program;
+        let method = program.method(call.method);
+        let is_void = !method.is_constructor() && method.result.shape == Shape::Void;
+        let is_action = !self.observers.is_observer(call.method);
+        let mut objects = Vec::new();
+        for (index, operand) in call.receiver.iter().chain(&call.arguments).enumerate() {
+            let is_receiver = index == 0 && call.receiver.is_some();
+            let is_at_stake = if is_receiver { is_action } else { is_void };
+            let ty = operand.mutable_type.clone();
+            objects.extend(ty.map(|ty| (Holder::Operand(index), is_at_stake, &*operand.java, ty)));
+        }
+        let receiver = call.receiver.iter().filter(|_| is_action);
+        for source in receiver.flat_map(|receiver| sources_of(script, &receiver.java).skip(1)) {
+            let java = source.variable.as_deref().unwrap_or_default();
+            objects.push((Holder::Source, false, java, result_type(program, source)));
+        }
+        let mut watched = Vec::<Watched<'_>>::new();
+        for (holder, is_at_stake, java, ty) in objects {
+            if !watched.iter().any(|other| other.object.as_ref().is_some_and(|it| it.0 == java)) {
+                let readings = self.approved(program.class_named(&ty), Some(java), holder)?;
+                watched.push(Watched { holder, is_at_stake, object: Some((java, ty)), readings });
             }
         }
-    }
-    Ok(watched)
-}
-
-fn approved<'a>(
-    readings: Vec<Reading<'a>>,
-    holder: Holder,
-    approves: Approval<'_>,
-) -> Result<Vec<Reading<'a>>> {
-    let mut kept = Vec::new();
-    for reading in readings {
-        if approves(holder, &reading.calls)? {
-            kept.push(reading);
+        if method.is_static() && is_action {
+            let holder = Holder::Class;
+            let readings = self.approved(Some(call.method.class), None, holder)?;
+            watched.push(Watched { holder, is_at_stake: false, object: None, readings });
         }
+        Ok(watched)
     }
-    Ok(kept)
+
+    fn approved(
+        &mut self,
+        class: Option<usize>,
+        object: Option<&str>,
+        holder: Holder,
+    ) -> Result<Vec<Reading<'a>>> {
+        let (observers, mut kept) = (self.observers, Vec::new());
+        for reading in class.into_iter().flat_map(|class| observers.readings(class, object)) {
+            if self.approval.approves(holder, &reading)? {
+                kept.push(reading);
+            }
+        }
+        Ok(kept)
+    }
 }
 
-fn outcome(declared: Declared, seen: Option<&Seen>) -> Option<String> {
-    match seen? {
-        Seen::Thrown { class } => Some(format!("throws{}", simple_name(class))),
-        _ if declared == Declared::Void => None,
-        Seen::Opaque => None,
-        Seen::Named { .. } => Some("returnsSameObject".to_owned()),
-        seen => Some(format!("returns{}", of_value(seen).unwrap_or("Value".to_owned()))),
-    }
+pub fn declaration(program: &Program, call: &Invocation, variable: &str) -> String {
+    format!("{} {variable} = {};", result_type(program, call), call.java)
 }
 
-fn changed(label: &str, seen: &Seen) -> String {
-    match of_value(seen).filter(|_| !seen.is_array()) {
-        Some(value) => format!("sets{}To{value}", camel_case(label)),
-        None => format!("changes{}", camel_case(label)),
-    }
+pub fn result_type(program: &Program, call: &Invocation) -> String {
+    let method = program.method(call.method);
+    let declared = if method.is_constructor() {
+        &program.classes[call.method.class].ty
+    } else {
+        &method.result
+    };
+    let exact = call.result_type.clone().filter(|_| declared.is_reference());
+    exact.unwrap_or_else(|| declarable(declared))
 }

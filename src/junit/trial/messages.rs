@@ -21,6 +21,8 @@ message! {
     pub struct CompileTests {
         class_path: Vec<String>,
         output_folder: String,
+        /// Each test gets the first of these that covers its checked exceptions.
+        throws_clauses: Vec<String>,
         tests: Vec<TestSource>,
     }
 }
@@ -31,7 +33,8 @@ message! {
         /// The reply names the test by this.
         number: usize,
         simple_name: String,
-        text: String,
+        before_throws: String,
+        after_throws: String,
     }
 }
 

@@ -7,6 +7,7 @@
 mod messages;
 pub(super) mod seen;
 pub(super) mod settings;
+pub(super) mod sighting;
 pub(super) mod stage;
 
 use super::fixtures;
@@ -25,7 +26,6 @@ pub const TRIAL: &str = "jmlfuzz.export.Trial";
 
 /// The `throws` clauses that a body is tried with, until javac reports no unhandled exception.
 const THROWS: [&str; 3] = ["", " throws Exception", " throws Throwable"];
-const UNREPORTED: &str = "compiler.err.unreported.exception";
 
 /// How many random orders the tests are run in, after the fixed ones.
 const SHUFFLES: u64 = 4;
@@ -42,7 +42,7 @@ pub struct Probe {
 }
 
 /// What javac wants of the method around a body.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Heading {
     /// The weakest `throws` clause that will do.
     pub throws: &'static str,
@@ -66,9 +66,17 @@ pub struct Trials<'a> {
 }
 
 #[derive(Deserialize)]
-struct Problems {
+struct Verdicts {
+    accepted: Vec<Acceptance>,
     refused: Vec<Refusal>,
     warned: Vec<Warning>,
+}
+
+#[derive(Deserialize)]
+struct Acceptance {
+    number: usize,
+    /// The index of its `throws` clause.
+    throws: usize,
 }
 
 #[derive(Deserialize)]
@@ -80,14 +88,13 @@ struct Warning {
 #[derive(Deserialize)]
 struct Refusal {
     number: usize,
-    code: String,
     message: String,
 }
 
 impl<'a> Trials<'a> {
     pub fn start(project: &'a Project) -> Result<Self> {
         std::fs::create_dir_all(folder(project))?;
-        let options = [QUICK_JIT.to_owned(), "-Xss16m".to_owned()];
+        let options = [QUICK_JIT, "-XX:+UseSerialGC", "-Xmn64m", "-Xss16m"].map(str::to_owned);
         let compiler = project.executable.launcher.start(MAIN_CLASS, &options)?;
         let (west, east) = (Stage::new(project, Side::West)?, Stage::new(project, Side::East)?);
         let (settings, reaches) = Default::default();
@@ -96,41 +103,66 @@ impl<'a> Trials<'a> {
 
     /// Compiles bodies, each in the package of the class that it comes with.
     pub fn compile(&mut self, bodies: &[(usize, Vec<String>)]) -> Result<Vec<Compiled>> {
-        let (program, first) = (&self.project.program, self.compiled);
+        self.compile_with(&THROWS, bodies)
+    }
+
+    /// Like [`Self::compile`], for bodies that only report values and never become tests. They may
+    /// throw anything, which saves javac a round.
+    pub fn compile_drafts(&mut self, bodies: &[(usize, Vec<String>)]) -> Result<Vec<Compiled>> {
+        self.compile_with(&THROWS[THROWS.len() - 1..], bodies)
+    }
+
+    fn compile_with(
+        &mut self,
+        throws: &[&'static str],
+        bodies: &[(usize, Vec<String>)],
+    ) -> Result<Vec<Compiled>> {
+        if bodies.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (project, mut tests, mut results) = (self.project, Vec::new(), Vec::new());
+        for (number, (class, body)) in bodies.iter().enumerate() {
+            let package = project.program.package_of(*class);
+            let name = format!("JmlfuzzTrial{}", self.compiled + number);
+            tests.push(source(project, number, package, &name, body));
+            let class = if package.is_empty() { name } else { format!("{package}.{name}") };
+            results.push(Ok(Probe { class, heading: Heading::default() }));
+        }
         self.compiled += bodies.len();
-        let name = |index: usize| format!("JmlfuzzTrial{}", first + index);
-        let mut results: Vec<Compiled> = bodies.iter().map(|_| Err(String::new())).collect();
-        let mut left: Vec<_> = (0..bodies.len()).collect();
-        for throws in THROWS {
-            if left.is_empty() {
-                break;
-            }
-            let agent = self.project.executable.launcher.agent_jar().to_string_lossy().into_owned();
-            let mut tests = Vec::new();
-            for index in left.drain(..) {
-                let (package, name) = (program.package_of(bodies[index].0), name(index));
-                let text = source(self.project, package, &name, throws, &bodies[index].1);
-                tests.push(TestSource { number: index, simple_name: name.clone(), text });
-                let class = if package.is_empty() { name } else { format!("{package}.{name}") };
-                results[index] =
-                    Ok(Probe { class, heading: Heading { throws, lints: BTreeSet::new() } });
-            }
-            let class_path = [class_path(self.project), vec![agent]].concat();
-            let compile = CompileTests { class_path, output_folder: folder(self.project), tests };
-            let mut request = Request::of(&TrialCommand::CompileTests).with(&compile);
-            let Problems { refused, warned } = self.compiler.ask(&mut request)?.json()?;
-            tracing::debug!(throws, refused = refused.len(), "compiled tests on trial");
-            for Warning { number, lint } in warned {
-                if let Ok(probe) = &mut results[number] {
-                    probe.heading.lints.insert(lint);
-                }
-            }
-            for Refusal { number, code, message } in refused {
-                left.extend(code.starts_with(UNREPORTED).then_some(number));
-                results[number] = Err(message.lines().next().unwrap_or_default().to_owned());
+        let agent = project.executable.launcher.agent_jar().to_string_lossy().into_owned();
+        let mut request = Request::of(&TrialCommand::CompileTests).with(&CompileTests {
+            class_path: [class_path(project), vec![agent]].concat(),
+            output_folder: folder(project),
+            throws_clauses: throws.iter().map(|&clause| clause.to_owned()).collect(),
+            tests,
+        });
+        let Verdicts { accepted, refused, warned } = self.compiler.ask(&mut request)?.json()?;
+        tracing::debug!(accepted = accepted.len(), "compiled tests on trial");
+        for Acceptance { number, throws: clause } in accepted {
+            if let Ok(probe) = &mut results[number] {
+                probe.heading.throws = throws[clause];
             }
         }
+        for Warning { number, lint } in warned {
+            if let Ok(probe) = &mut results[number] {
+                probe.heading.lints.insert(lint);
+            }
+        }
+        for Refusal { number, message } in refused {
+            tracing::debug!(message, body = bodies[number].1.join("\n"), "javac refuses a test");
+            results[number] = Err(message.lines().next().unwrap_or_default().to_owned());
+        }
         Ok(results)
+    }
+
+    /// Does ahead of time what the first tests would wait for: it starts the stages, and has javac
+    /// load its own classes.
+    pub fn warm_up(&mut self) -> Result<()> {
+        self.west.load(Variation::new())?;
+        self.east.load(Variation::new())?;
+        let body = vec!["assertThrows(Error.class, () -> new String().length());".to_owned()];
+        let class = self.project.targets.all.first().map(|target| (target.method.class, body));
+        self.compile(class.as_slice()).map(drop)
     }
 
     /// Makes the `tapped` classes record their uses of the `used` ones. False if they are too large
@@ -179,6 +211,7 @@ impl<'a> Trials<'a> {
                 fastrand::Rng::with_seed(round).shuffle(&mut order);
             }
         }
+        tracing::debug!(count = probes.len(), "ran tests together");
         Ok(endings)
     }
 
@@ -245,17 +278,28 @@ fn class_path(project: &Project) -> Vec<String> {
     [std::slice::from_ref(&project.executable.plain_jar), &project.executable.class_path].concat()
 }
 
-fn source(project: &Project, package: &str, name: &str, throws: &str, body: &[String]) -> String {
+fn source(
+    project: &Project,
+    number: usize,
+    package: &str,
+    name: &str,
+    body: &[String],
+) -> TestSource {
     let package = if package.is_empty() { String::new() } else { format!("package {package};") };
     // The set-up has a method of its own, since it must not decide what the test's method may
     // throw.
     let fixtures = fixtures(project);
-    let [set_up, tear_down] = [fixtures.set_up, fixtures.tear_down].map(Option::unwrap_or_default);
-    format!(
+    let prepare = if fixtures.is_empty() {
+        String::new()
+    } else {
+        let [up, down] = [fixtures.set_up, fixtures.tear_down].map(Option::unwrap_or_default);
+        format!("{TRIAL}.harness(() -> {{ {up} }}, () -> {{ {down} }});")
+    };
+    let before_throws = format!(
         "{package} import static jmlfuzz.export.Asserts.*; import static jmlfuzz.export.Helpers.*;\n\
-         public final class {name} {{ public static void prepare() throws Throwable {{\n\
-         {TRIAL}.harness(() -> {{ {set_up} }}, () -> {{ {tear_down} }}); }}\n\
-         public static void run(){throws} {{\n{}\n}} }}",
-        body.join("\n")
-    )
+         public final class {name} {{ public static void prepare() throws Throwable {{ {prepare} }}\n\
+         public static void run()"
+    );
+    let after_throws = format!(" {{\n{}\n}} }}", body.join("\n"));
+    TestSource { number, simple_name: name.to_owned(), before_throws, after_throws }
 }

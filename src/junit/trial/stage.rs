@@ -2,12 +2,12 @@
 //! since JUnit will later run the same calls among the user's files.
 
 use super::messages::{ArmGuard, LoadProgram, MAIN_CLASS, Replacement, RunTest, TrialCommand};
-use super::seen::Seen;
 use super::settings::{Kind, Setting, Variation};
+use super::sighting::Sighting;
 use super::{class_path, folder};
 use crate::campaign::STALL;
 use crate::interrupt;
-use crate::jvm::{Jvm, Names, Placement, Request, no_room};
+use crate::jvm::{Jvm, Names, Placement, QUICK_JIT, Request, no_room};
 use crate::note::export::Reach;
 use crate::project::Project;
 use crate::worker::Variant;
@@ -18,7 +18,6 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// The requests that the agent's `TrialMain` takes from a stage.
 /// The two stages' time zones never share a date. The east also has a decimal comma, and a dotless
 /// i.
 const WEST: [&str; 1] = ["-Duser.timezone=Etc/GMT+12"];
@@ -41,7 +40,7 @@ pub enum Side {
 #[derive(Default, Deserialize)]
 pub struct Report {
     /// The values that a probe reported.
-    pub seen: Vec<Seen>,
+    pub seen: Vec<Sighting>,
     /// Whether the test got to the point where its spec case applies.
     pub applies: bool,
     pub failed: bool,
@@ -58,7 +57,7 @@ pub enum Ending {
 
 impl Ending {
     /// The values that the test saw, if it ran to its end.
-    pub fn passed(&self) -> Option<&[Seen]> {
+    pub fn passed(&self) -> Option<&[Sighting]> {
         match self {
             Self::Reported(report) if !report.failed => Some(&report.seen),
             _ => None,
@@ -122,7 +121,7 @@ impl<'a> Stage<'a> {
         ensure!(!interrupt::requested(), "interrupted before any test was written");
         let ending = if let Some(mut reply) = reply {
             let mut report: Report = reply.json()?;
-            report.seen.iter_mut().for_each(Seen::sort);
+            report.seen.iter_mut().for_each(|sighting| sighting.value.sort());
             Ending::Reported(report)
         } else {
             self.jvm = None;
@@ -185,6 +184,8 @@ impl<'a> Stage<'a> {
         let own = if self.side == Side::West { &WEST[..] } else { &EAST };
         let mut options: Vec<_> = own.iter().map(|&each| each.into()).collect();
         options.push(format!("-D{}=true", Names::TRIAL_PROPERTY));
+        // Each class is loaded anew for each test, so optimising its code would not pay.
+        given.insert(0, QUICK_JIT.to_owned());
         if executable.home.is_none() {
             // The JVM has a working folder of its own, as a driver's has. But its temporary folder
             // must still be cleared after each test.

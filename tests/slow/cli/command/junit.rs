@@ -1,5 +1,6 @@
 //! `jmlfuzz junit`, with its tests run on the real JUnit.
 
+mod quality;
 mod safety;
 
 use crate::support::junit_runner::{Verdict, Verdicts, run_tests};
@@ -215,7 +216,7 @@ fn a_queue_of_afl_becomes_the_calls_that_the_driver_makes_for_its_valid_inputs()
     let run = export(&sandbox, "4", &["--sources", "."]);
     run.expect(0, &["1 outside the preconditions", "2 tests (1 passing, 1 failing)"]);
     let text = sandbox.read("tests/BillTest.java");
-    assert!(text.contains("Bill.share(0, 1, 1);") && !text.contains("Driver"), "{text}");
+    assert!(text.contains("Bill.share(0, 1, 1)") && !text.contains("Driver"), "{text}");
 
     let buggy = sandbox.read("src/Bill.java");
     sandbox.write("buggy/Bill.java", &buggy);

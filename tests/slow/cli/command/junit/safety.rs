@@ -99,6 +99,7 @@ fn no_test_asserts_or_holds_a_value_from_the_environment() {
         assert!(!shared.contains(private), "{private} in:\n{text}\n{}", run.text);
     }
     let asserted = text.lines().filter(|line| line.trim_start().starts_with("assert"));
+    let asserted = asserted.filter(|line| !line.contains("assertDoesNotThrow"));
     let is_constant = |line: &&str| line.contains("Tenant.rent(") || line.contains("tenant.rooms");
     let (constant, others): (Vec<_>, Vec<_>) = asserted.partition(is_constant);
     assert!(constant.len() >= 3 && others.is_empty(), "{text}");

@@ -46,6 +46,42 @@ public final class Helpers {
         return map;
     }
 
+    /** The elements that an iterator has left. */
+    public static java.util.List<Object> toList(java.util.Iterator<?> iterator) {
+        java.util.List<Object> elements = new java.util.ArrayList<>();
+        while (iterator.hasNext()) {
+            elements.add(iterator.next());
+        }
+        return elements;
+    }
+
+    /** The bytes that a stream has left. */
+    public static byte[] readBytes(java.io.InputStream in) throws java.io.IOException {
+        java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
+        for (int next = in.read(); next >= 0; next = in.read()) {
+            bytes.write(next);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** The characters that a reader has left. */
+    public static String readText(java.io.Reader reader) throws java.io.IOException {
+        StringBuilder text = new StringBuilder();
+        for (int next = reader.read(); next >= 0; next = reader.read()) {
+            text.append((char) next);
+        }
+        return text.toString();
+    }
+
+    /** Stands in for the assertion of JUnit 5, which JUnit 4 lacks. */
+    public static void assertDoesNotThrow(Trial.Action call) {
+        try {
+            call.run();
+        } catch (Throwable thrown) {
+            throw new AssertionError("the call threw an exception", thrown);
+        }
+    }
+
     /** Reads a field that the contract speaks of, and that Java hides. */
     public static Object field(Class<?> owner, Object object, String name) {
         try {

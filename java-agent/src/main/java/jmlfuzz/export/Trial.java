@@ -2,13 +2,19 @@ package jmlfuzz.export;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import jmlfuzz.link.Json;
 
 /**
  * What a test on trial calls to report its values. Rust's {@code junit} module writes the calls.
  */
 public final class Trial {
+    private static final long PAUSE_NANOS = 1_100_000;
+    private static final int MOST_PAUSES = 4;
+
     private static Values values;
+    private static Sightings sightings;
+    private static int pausesLeft;
     private static List<Json> seen;
     private static boolean applies;
 
@@ -22,13 +28,10 @@ public final class Trial {
         void run() throws Throwable;
     }
 
-    /** An expression. */
-    public interface Reading {
-        Object read() throws Throwable;
-    }
-
-    static void start(String testPackage) {
+    static void start(String testPackage, boolean isAlone) {
         values = new Values(testPackage);
+        sightings = new Sightings(values);
+        pausesLeft = isAlone ? MOST_PAUSES : 0;
         seen = new ArrayList<>();
         applies = true;
     }
@@ -63,24 +66,39 @@ public final class Trial {
         tearDown = null;
     }
 
-    /** Reports the value of an expression, or what it throws. */
-    public static void see(Reading reading) {
-        Object value;
-        try {
-            value = reading.read();
-        } catch (Throwable thrown) {
-            seen.add(values.ofThrown(thrown));
-            return;
-        }
-        seen.add(values.of(value));
+    /** Reports a value, without running any code of the program. */
+    public static void saw(Object value) {
+        seen.add(sightings.surface(value));
     }
 
-    public static void watch(Action action) {
-        see(
-                () -> {
-                    action.run();
-                    return null;
-                });
+    /** Reports what a getter gave: an object that has a number, or else its content. */
+    public static void sawPart(Object value) {
+        seen.add(values.isNamed(value) ? sightings.surface(value) : sightings.content(value, false));
+    }
+
+    /** Like {@link #sawPart}, for a value that may be used up, as an iterator is. */
+    public static void sawResult(Object value) {
+        seen.add(values.isNamed(value) ? sightings.surface(value) : sightings.content(value, true));
+    }
+
+    /** Reports the content of an object, even if it has a number. */
+    public static void sawState(Object value) {
+        seen.add(sightings.content(value, false));
+    }
+
+    /** Reports what an expression threw, in place of its value. */
+    public static void threw(Throwable thrown) {
+        seen.add(new Json().put("value", values.ofThrown(thrown)));
+    }
+
+    /**
+     * Lets time pass between two calls of a test that runs alone. A duration in milliseconds would
+     * else be zero in every trial, and another on a busy machine.
+     */
+    public static void pause() {
+        if (pausesLeft-- > 0) {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
     }
 
     /** Gives an object the next number. From here on, it is reported by that number. */

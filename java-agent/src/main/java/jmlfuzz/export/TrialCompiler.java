@@ -5,10 +5,12 @@ import java.io.IOException;
 import java.io.Writer;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
@@ -42,11 +44,13 @@ final class TrialCompiler {
     /** Finds the name for {@code @SuppressWarnings}, which only the text of a warning holds. */
     private static final Pattern LINT = Pattern.compile(": \\[([a-z]+)] ");
 
+    private static final String UNREPORTED = "compiler.err.unreported.exception";
+
     private TrialCompiler() {}
 
     /**
      * The reply has the number and the first error of each rejected source, and the lint warnings
-     * of the other sources.
+     * and the {@code throws} clause of the other sources.
      */
     static Json compile(CompileTests request) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
@@ -57,14 +61,15 @@ final class TrialCompiler {
         files.setLocation(StandardLocation.CLASS_OUTPUT, List.of(new File(request.outputFolder())));
         Map<URI, Source> sources = new LinkedHashMap<>();
         for (TestSource test : request.tests()) {
-            Source source = new Source(test.number(), test.simpleName(), test.text());
+            Source source = new Source(test, request.throwsClauses());
             sources.put(source.toUri(), source);
         }
         List<Json> refused = new ArrayList<>();
         List<Json> warned = new ArrayList<>();
         // After an error javac writes no class at all, so the remaining sources are compiled again.
-        for (int before = -1; before != refused.size() && !sources.isEmpty(); ) {
-            before = refused.size();
+        Set<URI> faulty = new HashSet<>();
+        do {
+            faulty.clear();
             warned.clear();
             DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
             javac.getTask(Writer.nullWriter(), files, problems, OPTIONS, null, sources.values())
@@ -76,18 +81,24 @@ final class TrialCompiler {
                 } else if (problem.getSource() == null) {
                     throw new IOException(problem.getMessage(Locale.ROOT));
                 }
-                Source source = sources.remove(problem.getSource().toUri());
-                if (source != null) {
+                Source source = sources.get(problem.getSource().toUri());
+                if (source != null
+                        && faulty.add(source.toUri())
+                        && !(problem.getCode().startsWith(UNREPORTED) && source.widen())) {
+                    sources.remove(source.toUri());
                     refused.add(
                             new Json()
                                     .put("number", source.number)
-                                    .put("code", problem.getCode())
                                     .put("message", problem.getMessage(Locale.ROOT)));
                 }
             }
-        }
+        } while (!faulty.isEmpty() && !sources.isEmpty());
         files.close();
-        return new Json().put("refused", refused).put("warned", warned);
+        List<Json> accepted = new ArrayList<>();
+        for (Source source : sources.values()) {
+            accepted.add(new Json().put("number", source.number).put("throws", source.clause));
+        }
+        return new Json().put("refused", refused).put("warned", warned).put("accepted", accepted);
     }
 
     private static void addWarning(
@@ -104,17 +115,27 @@ final class TrialCompiler {
 
     private static final class Source extends SimpleJavaFileObject {
         final int number;
-        private final String text;
+        private final TestSource test;
+        private final List<String> throwsClauses;
 
-        Source(int number, String simpleName, String text) {
-            super(URI.create("trial:///" + simpleName + ".java"), Kind.SOURCE);
-            this.number = number;
-            this.text = text;
+        /** The index of the {@code throws} clause that the test has now. */
+        int clause;
+
+        Source(TestSource test, List<String> throwsClauses) {
+            super(URI.create("trial:///" + test.simpleName() + ".java"), Kind.SOURCE);
+            this.number = test.number();
+            this.test = test;
+            this.throwsClauses = throwsClauses;
+        }
+
+        /** Takes the next {@code throws} clause. False if there is none. */
+        boolean widen() {
+            return ++clause < throwsClauses.size();
         }
 
         @Override
         public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-            return text;
+            return test.beforeThrows() + throwsClauses.get(clause) + test.afterThrows();
         }
     }
 }

@@ -21,7 +21,6 @@ import jmlfuzz.link.Json;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
-import jmlfuzz.modules.ModularLoader;
 
 /** The JVM that compiles, or runs, the tests that are about to be exported. Each reply is JSON. */
 public final class TrialMain {
@@ -84,17 +83,14 @@ public final class TrialMain {
         }
         surroundings.settings().reset(byName(request.variables()), byName(request.properties()));
         Trial.forgetHarness();
-        loader =
-                new ModularLoader(
-                        request.classPath(), request.modules(), TrialMain.class.getClassLoader());
-        loader.setDefaultAssertionStatus(true);
+        loader = new TrialLoader(request);
         Thread.currentThread().setContextClassLoader(loader);
         return new Json();
     }
 
     private Json run(RunTest test) {
         String className = test.className();
-        Trial.start(className.substring(0, Math.max(className.lastIndexOf('.'), 0)));
+        Trial.start(className.substring(0, Math.max(className.lastIndexOf('.'), 0)), test.isAlone());
         surroundings.journal().startTest();
         if (test.isAlone()) {
             surroundings.aftermath().startTest();

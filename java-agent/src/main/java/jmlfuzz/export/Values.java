@@ -30,6 +30,7 @@ final class Values {
     private final List<Object> named = new ArrayList<>();
     private int scalarsLeft;
     private int objectsLeft;
+    private boolean isWholeNamed;
 
     Values(String testPackage) {
         this.testPackage = testPackage;
@@ -41,7 +42,27 @@ final class Values {
         return named.size() - 1;
     }
 
+    /** Whether {@link #of} gives the number of the object, in place of its content. */
+    boolean isNamed(Object value) {
+        for (Object object : named) {
+            if (object == value) {
+                return value != null && !isOfJdk(value) && !value.getClass().isArray();
+            }
+        }
+        return false;
+    }
+
     Json of(Object value) {
+        return of(value, true);
+    }
+
+    /** Gives numbers only for the objects inside the value. */
+    Json ofUnnamed(Object value) {
+        return of(value, false);
+    }
+
+    private Json of(Object value, boolean mayBeNamed) {
+        isWholeNamed = mayBeNamed;
         scalarsLeft = MOST_SCALARS;
         objectsLeft = MOST_OBJECTS;
         try {
@@ -72,13 +93,22 @@ final class Values {
         if (type.isArray() && isNameable(type)) {
             return array(value, depth);
         }
-        Json ofJdk = type.getModule().getLayer() == ModuleLayer.boot() ? ofJdk(value, depth) : null;
-        for (int i = 0; ofJdk == null && i < named.size(); i++) {
+        Json ofJdk = isOfJdk(value) ? ofJdk(value, depth) : null;
+        for (int i = 0; ofJdk == null && (isWholeNamed || depth > 0) && i < named.size(); i++) {
             if (named.get(i) == value) {
                 return kind("named").put("number", i);
             }
         }
         return ofJdk == null ? kind("opaque") : ofJdk;
+    }
+
+    static boolean isOfJdk(Object value) {
+        return value.getClass().getModule().getLayer() == ModuleLayer.boot();
+    }
+
+    /** Whether the description of a value leaves nothing for its {@code toString} to add. */
+    static boolean isWrittenInFull(Object value) {
+        return isOfJdk(value) && (primitive(value) != null || isDescribedByToString(value));
     }
 
     private Json ofJdk(Object value, int depth) {

@@ -5,15 +5,18 @@ import jmlfuzz.link.Request;
 
 /**
  * Compiles tests, and tells which of them javac refuses or warns of.
+ * @param throwsClauses Each test gets the first of these that covers its checked exceptions.
  */
 public record CompileTests(
         java.util.List<String> classPath,
         String outputFolder,
+        java.util.List<String> throwsClauses,
         java.util.List<TestSource> tests) {
     public static CompileTests read(Request in) {
         return new CompileTests(
                 in.texts(),
                 in.text(),
+                in.texts(),
                 TestSource.readList(in));
     }
 

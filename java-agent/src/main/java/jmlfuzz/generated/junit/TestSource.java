@@ -10,10 +10,12 @@ import jmlfuzz.link.Request;
 public record TestSource(
         int number,
         String simpleName,
-        String text) {
+        String beforeThrows,
+        String afterThrows) {
     public static TestSource read(Request in) {
         return new TestSource(
                 in.integer(),
+                in.text(),
                 in.text(),
                 in.text());
     }

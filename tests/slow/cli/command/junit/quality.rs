@@ -1,0 +1,50 @@
+//! What a reviewer would ask of exported tests.
+
+use super::{export, having, with_program};
+use crate::support::junit_runner::{Verdict, run_tests};
+use crate::support::repository;
+use std::fs;
+
+/// The name and the body of each test, in the order of the file.
+fn tests_in(text: &str) -> Vec<(&str, &str)> {
+    let tests = text.split("    @Test\n").skip(1).map(|test| test.split("\n    }").next().unwrap());
+    tests.map(|test| test.split_once("void ").unwrap().1.split_once('(').unwrap()).collect()
+}
+
+#[test]
+fn tests_use_the_public_api_and_assert_what_each_call_does() {
+    let sandbox = with_program("Crate");
+    sandbox.write("src/Tariff.java", fs::read(repository("tests/exports/Tariff.java")).unwrap());
+    sandbox.fuzz(30_000, &["--target", "Crate"]).expect(0, &[]);
+    for version in ["4", "5"] {
+        export(&sandbox, version, &[]);
+        let verdicts = run_tests(&sandbox, "src", "tests", version);
+        assert_eq!(having(&verdicts, Verdict::Passed, '\n').len(), verdicts.len(), "{verdicts:#?}");
+    }
+    let text = sandbox.read("tests/CrateTest.java");
+    let tests = tests_in(&text);
+    let of = |method: &str| -> Vec<_> {
+        tests.iter().filter(|(name, _)| name.split('_').next() == Some(method)).collect()
+    };
+    let body = |method: &str| of(method)[0].1;
+    assert!(tests.iter().all(|(_, body)| body.contains("assert")), "{text}");
+
+    // The call that succeeds comes first, and the names tell of the fourth argument.
+    let names: Vec<_> = of("add").iter().map(|(name, _)| *name).collect();
+    assert!(names[0].ends_with("_leaves1Element"), "{text}");
+    for weight in ["zero", "negative"] {
+        let name = format!("add_{weight}Weight_throwsIllegalArgumentException");
+        assert!(names.contains(&&*name), "{name} in:\n{text}");
+    }
+    assert!(body("add").contains("toList(crate.iterator())"), "{text}");
+    assert!(
+        body("seal").contains(r#"assertEquals("seal 3", Crate.seal(3).toString());"#),
+        "{text}"
+    );
+    assert!(body("inspect").contains("assertDoesNotThrow("), "{text}");
+
+    // Only a method that nothing public reaches is called directly.
+    assert_eq!((of("checked").len(), of("unused").len()), (0, 1), "{text}");
+    assert_eq!(text.matches(".getCount()").count(), of("getCount").len(), "{text}");
+    assert_eq!(of("postage").len(), 3, "{text}");
+}
