@@ -46,8 +46,7 @@ impl<'a> Rerun<'a> {
     /// Adds a note for each target that no input made a valid call of.
     pub fn note_untested(&mut self, project: &Project) {
         let calls = self.valid.iter().flat_map(|(unit, input)| {
-            let made = input.calls.iter().filter(|call| !unit.table.is_holder(call));
-            made.map(|call| unit.table.callables[call.callable].method)
+            input.calls.iter().filter_map(|call| unit.table.callables[call.callable].called())
         });
         let called: HashSet<_> = calls.collect();
         for target in &project.targets.all {

@@ -78,7 +78,9 @@ impl<J: Judge> Sampler<'_, J> {
         };
         let name = match callable.form {
             Form::Holder => "a shared value".to_owned(),
-            Form::Constructor | Form::InnerConstructor => format!("new {}", callable.class),
+            Form::Constructor | Form::InnerConstructor | Form::Stub => {
+                format!("new {}", callable.class)
+            }
             _ => callable.name.clone(),
         };
         let name = if is_pair { format!("{name}, side {}", side + 1) } else { name };

@@ -38,15 +38,15 @@ pub use generate::bytes::fresh_bytes;
 pub use generate::constants::Dictionary;
 pub use generate::learnt::Learnt;
 pub use java_source::bulk::{Bulk, string_expression};
-pub use java_source::expression::literal;
-pub use java_source::names::{Names, capitalised};
+pub use java_source::expression::{NEW_FOLDER, literal};
+pub use java_source::names::{Names, capitalised, is_made_up};
 pub use java_source::script::{Invocation, Operand, Operands, Script, Step};
 pub use java_source::{Strings, block};
 pub use language::{Language, Source, units};
 pub use model::scalar::{compare, from_float, from_integer};
 pub use model::{
-    Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, Made, Pairing, Pool,
-    Recipe, Schema, SentenceAt, Sides, Value,
+    Answer, Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, Made, Pairing,
+    Pool, Recipe, Schema, SentenceAt, Sides, Stub, StubMethod, Value,
 };
 pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};

@@ -1,13 +1,15 @@
 //! Classes and their members. The agent's `Declarations` writes these as JSON.
 
-use super::{Body, FileId, Location, MemberUse, SourceFile, Span, Syntax, Type, jdk_throws};
+use super::{
+    Body, Classes, FileId, Location, MemberUse, SourceFile, Span, Syntax, Type, jdk_throws,
+};
 use serde::Deserialize;
 use std::collections::HashMap;
 
 pub struct Program {
     pub files: Vec<SourceFile>,
     /// In the order of the sources, each before the classes inside it.
-    pub classes: Vec<Class>,
+    pub classes: Classes,
     by_binary_name: HashMap<String, usize>,
 }
 
@@ -107,7 +109,7 @@ pub struct Method {
     pub result: Type,
     pub throws: Vec<String>,
     pub javadoc: Option<String>,
-    overrides: Vec<Overridden>,
+    pub overrides: Vec<Overridden>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -121,9 +123,10 @@ pub enum Origin {
 }
 
 #[derive(Debug, Deserialize)]
-struct Overridden {
-    class: String,
-    descriptor: String,
+pub struct Overridden {
+    /// Its binary name.
+    pub class: String,
+    pub descriptor: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -199,10 +202,13 @@ impl Method {
         named.filter_map(name).collect()
     }
 
-    /// The exceptions that the JDK documents for the methods which this one overrides.
-    pub fn inherited_exceptions(&self) -> impl Iterator<Item = &'static str> {
-        let overrides = self.overrides.iter();
-        overrides.flat_map(|each| jdk_throws::documented(&each.class, &self.name, &each.descriptor))
+    /// The exceptions that the JDK documents for this method of a class, or for those that it
+    /// overrides.
+    pub fn exceptions_of_jdk(&self, class: &Class) -> Vec<&'static str> {
+        let overrides = self.overrides.iter().map(|each| (&each.class, &each.descriptor));
+        let all = overrides.chain([(&class.binary_name, &self.descriptor)]);
+        all.flat_map(|(class, descriptor)| jdk_throws::documented(class, &self.name, descriptor))
+            .collect()
     }
 }
 
@@ -215,7 +221,7 @@ impl Program {
         classes.sort_by_key(|class| (class.file, class.span));
         let names = classes.iter().map(|class| class.binary_name.clone());
         let by_binary_name = names.zip(0..).collect();
-        Self { files, classes, by_binary_name }
+        Self { files, classes: Classes::new(classes), by_binary_name }
     }
 
     pub fn class_index(&self, binary_name: &str) -> Option<usize> {
@@ -336,7 +342,8 @@ impl Program {
     }
 
     pub fn file_of(&self, class: usize) -> &SourceFile {
-        &self.files[self.classes[class].file]
+        let file = self.classes[class].file;
+        self.files.get(file).unwrap_or_else(|| &self.classes.library_files[file - self.files.len()])
     }
 
     /// Whether a line of a class belongs to a Java `assert`.

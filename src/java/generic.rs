@@ -52,6 +52,16 @@ impl Generic {
         })
     }
 
+    /// An enum of the JDK, for a program that wants one and has none.
+    pub fn day_of_week() -> Self {
+        let days = "MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY".split(' ');
+        let mut ty = Self::named("java.time.DayOfWeek", &[]);
+        if let Self::Class(class) = &mut ty {
+            class.constants = Some(days.map(str::to_owned).collect());
+        }
+        ty
+    }
+
     pub fn boxed(primitive: Primitive) -> Self {
         Self::named(&format!("java.lang.{}", primitive.box_name()), &[])
     }
@@ -89,6 +99,43 @@ impl Generic {
 
     pub fn has_variables(&self) -> bool {
         self.any(&|part| matches!(part, Self::Variable { .. }))
+    }
+
+    pub fn is_wildcard(&self) -> bool {
+        matches!(self, Self::Any | Self::Extends(_) | Self::Super(_))
+    }
+
+    /// The type arguments of a class. None for a raw type, or for any other.
+    pub fn arguments(&self) -> &[Self] {
+        self.class().map_or(&[], |class| &class.arguments)
+    }
+
+    /// The same class with each of its own type arguments replaced.
+    pub fn map_arguments(&self, map: impl Fn(&Self) -> Self) -> Self {
+        match self {
+            Self::Class(class) => Self::Class(ClassType {
+                arguments: class.arguments.iter().map(map).collect(),
+                ..class.clone()
+            }),
+            _ => self.clone(),
+        }
+    }
+
+    /// The class without its type arguments, as in a class literal.
+    pub fn raw(&self) -> Self {
+        match self {
+            Self::Class(class) => {
+                Self::Class(ClassType { arguments: Vec::new(), outer: None, ..class.clone() })
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Visits this type and all that are written inside it, or in the bounds of its variables.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        let bounds = if let Self::Variable { bounds, .. } = self { &bounds[..] } else { &[] };
+        self.children().into_iter().chain(bounds).for_each(|inner| inner.visit(visitor));
     }
 
     pub fn depth(&self) -> usize {
@@ -165,6 +212,31 @@ impl Generic {
             Self::Array(element) => format!("{}[]", element.raw_text()),
             Self::Class(class) => class.name.clone(),
             _ => self.text(),
+        }
+    }
+
+    /// As a class file writes its erasure: `Ljava/util/List;` for `List<String>`.
+    pub fn descriptor(&self) -> String {
+        match self {
+            Self::Primitive(primitive) => primitive.descriptor().to_string(),
+            Self::Array(element) => format!("[{}", element.descriptor()),
+            Self::Variable { bounds, .. } if !bounds.is_empty() => bounds[0].descriptor(),
+            _ => format!("L{};", self.runtime_name().replace('.', "/")),
+        }
+    }
+
+    /// As a class file writes it with its arguments: `Ljava/util/List<Ljava/lang/String;>;`.
+    pub fn signature(&self) -> String {
+        match self {
+            Self::Array(element) => format!("[{}", element.signature()),
+            Self::Class(class) if !class.arguments.is_empty() => {
+                let arguments: String = class.arguments.iter().map(Self::signature).collect();
+                format!("L{}<{arguments}>;", class.binary_name.replace('.', "/"))
+            }
+            Self::Any => "*".to_owned(),
+            Self::Extends(bound) => format!("+{}", bound.signature()),
+            Self::Super(bound) => format!("-{}", bound.signature()),
+            _ => self.descriptor(),
         }
     }
 

@@ -8,6 +8,7 @@ mod body;
 mod declarations;
 mod generic;
 mod jdk_throws;
+mod library;
 mod literal;
 mod operator;
 mod source;
@@ -21,6 +22,7 @@ pub use declarations::{
     Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program, Variable,
 };
 pub use generic::{Bindings, Generic};
+pub use library::{Classes, is_of_jdk};
 pub use literal::{char_literal, integer_literal, string_literal};
 pub use operator::{BinaryOp, UnaryOp};
 pub use source::{CompileError, Excerpt, FileId, Location, SourceFile, Span};

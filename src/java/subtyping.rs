@@ -15,7 +15,7 @@ impl Program {
     /// The type, and all that it is known to extend.
     pub fn ancestry(&self, ty: &Generic) -> Vec<Generic> {
         let mut found = vec![ty.clone()];
-        if let Some(class) = self.class_of(ty) {
+        if let Some(class) = self.own_or_library_class(ty) {
             let (declared, mut bindings) = (&self.classes[class].ty, Bindings::new());
             for (own, given) in declared.generic.children().into_iter().zip(ty.children()) {
                 bind_exactly(own, given, &mut bindings);
@@ -47,7 +47,10 @@ impl Program {
         let contains = |(wanted, given): (&Generic, &Generic)| match wanted {
             _ if wanted == given => true,
             Generic::Any => true,
-            Generic::Extends(bound) => self.is_subtype_within(given, bound, depth - 1),
+            Generic::Extends(bound) => {
+                let given = if let Generic::Extends(own) = given { own } else { given };
+                self.is_subtype_within(given, bound, depth - 1)
+            }
             Generic::Super(bound) => self.is_subtype_within(bound, given, depth - 1),
             _ => false,
         };
@@ -70,6 +73,8 @@ fn bind_exactly(declared: &Generic, given: &Generic, bindings: &mut Bindings) {
     }
 }
 
+/// The commonest types of the JDK, which javac is not asked about: a program that uses no others
+/// starts sooner.
 fn jdk_supertypes(ty: &Generic) -> Vec<Generic> {
     let Some(class) = ty.class() else { return Vec::new() };
     let own = std::slice::from_ref(ty);

@@ -286,7 +286,8 @@ impl<'a> Exporter<'a> {
         // A driver that calls `runrac` cannot run in a test.
         if self.project.executable.runrac.is_none() {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < table.subjects);
-            let method = if is_subject { table.callables[0].method } else { tested };
+            let is_own = !is_subject && !program.is_library(tested.class);
+            let method = if is_own { tested } else { table.callables[0].method };
             let both = BOTH.map(|named| table.printer().to_script(input, strings, named));
             scripts.push((method.class, both));
         }

@@ -1,6 +1,7 @@
 //! Notes on targets that cannot be called.
 
 use super::NoteKind;
+use crate::java::simple_name;
 use derive_more::Display;
 
 #[derive(Clone, Debug, Display)]
@@ -20,10 +21,18 @@ impl PlanNote {
 /// Why no input can call a method.
 #[derive(Clone, Debug, Display)]
 pub enum Obstacle {
-    #[display("its class cannot be named from outside; it is checked when other code calls it")]
+    #[display(
+        "its class cannot be named from outside, and no method returned one of its objects; it is \
+         checked when other code calls it"
+    )]
     HiddenClass,
-    #[display("no value can be generated for `{ty} {parameter}`")]
-    NoValue { ty: String, parameter: String },
+    #[display("no value can be generated for `{ty} {parameter}`{}", generator_for(lacking.as_deref()))]
+    NoValue {
+        ty: String,
+        parameter: String,
+        /// The type for which a generator would help. It may be that of the elements.
+        lacking: Option<String>,
+    },
     #[display("no type at hand fits the bounds of `{variable}`")]
     NoTypeFits { variable: String },
     #[display("its enum has no constant")]
@@ -35,6 +44,16 @@ pub enum Obstacle {
     /// The planner left the method out, and recorded no reason.
     #[display("no way to call it was found")]
     Unknown,
+}
+
+fn generator_for(ty: Option<&str>) -> String {
+    let advice = |ty| {
+        let name = simple_name(ty);
+        format!(
+            "; add a generator to your sources or tests, such as `static {name} any{name}(int seed) {{ ... }}`"
+        )
+    };
+    ty.map(advice).unwrap_or_default()
 }
 
 /// Why no object of a class can be built.

@@ -21,8 +21,13 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// `None` if no enclosing class can hold the caller.
+    /// `None` if no enclosing class can hold the caller, or the callable is no plain call of the
+    /// program's.
     pub fn of(program: &Program, callable: &Callable) -> Option<Self> {
+        let class = callable.written_call()?.class;
+        if program.is_library(class) || !program.is_nameable(class) {
+            return None;
+        }
         // Java 8 allows no static class in an inner one.
         let host = program
             .enclosing(callable.method.class)

@@ -77,7 +77,7 @@ impl Workspace {
     /// Copies each file that declares a class into its package's folder, with its callers inserted.
     pub fn add_program(&mut self, program: &Program, callers: &[Caller]) -> Result<()> {
         for (id, file) in program.files.iter().enumerate() {
-            let class = program.classes[program.classes_in(id)].first();
+            let class = program.classes_in(id).next().map(|class| &program.classes[class]);
             let Some((class, name)) = class.zip(file.path.file_name()) else { continue };
             let mut path = PathBuf::from(class.binary_name.replace('.', "/")).with_file_name(name);
             // Two source folders may each have a file of this name.

@@ -146,7 +146,10 @@ impl<'a> Knowledge<'a> {
             let new_features = lock(&self.board).claim(&outcome.features);
             gain.new_features += new_features;
             let is_valid = table.pruner().made_a_call(&input, &outcome.made);
-            if new_features > 0 && (is_valid || table.is_driver()) {
+            let is_worthwhile = outcome.features.iter().any(|(entry, _)| {
+                self.corpus.focus.holds(entry / 2) || !self.feedback.seen.contains_key(entry)
+            });
+            if new_features > 0 && is_worthwhile && (is_valid || table.is_driver()) {
                 gain.is_progress = true;
                 let worker = trims(&outcome).then_some(&mut *worker);
                 let (kept, worth) =

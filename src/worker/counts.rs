@@ -16,7 +16,9 @@ shared_constants! {
         const VALID_CALLS: usize = 1;
         /// Those of the valid calls that the guard ended.
         const BLOCKED_CALLS: usize = 2;
-        const PER_CALLABLE: usize = 3;
+        /// Those of the valid calls whose input turned out to be invalid while they ran.
+        const REJECTED_CALLS: usize = 3;
+        const PER_CALLABLE: usize = 4;
     }
 }
 
@@ -73,7 +75,8 @@ impl Calls {
         let invalid = word(bytes, CountIndex::INVALID_CALLS);
         let made = word(bytes, CountIndex::VALID_CALLS);
         let blocked = word(bytes, CountIndex::BLOCKED_CALLS);
-        Self { all: invalid + made, valid: made.saturating_sub(blocked), blocked }
+        let rejected = word(bytes, CountIndex::REJECTED_CALLS);
+        Self { all: invalid + made, valid: made.saturating_sub(blocked + rejected), blocked }
     }
 
     pub fn add(&mut self, other: Self) {

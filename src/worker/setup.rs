@@ -66,6 +66,9 @@ message! {
         is_driver: bool,
         /// Only the command line can allow these. A `throws` clause excuses no failed assertion.
         allows_failed_assertions: bool,
+        /// Whether it changes or makes an object by code without checks, in a program that has
+        /// invariants. The input is then invalid unless those still hold.
+        may_break_invariants: bool,
         /// The binary name of its class.
         owner: String,
         /// The generated class that calls it without reflection.

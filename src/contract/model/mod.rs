@@ -54,8 +54,9 @@ pub struct Contracts {
     pub represents: Vec<ConjunctId>,
     pub groups: DataGroups,
     pub modifiers: BTreeSet<(Declaration, Modifier)>,
-    /// For each parameter that may be null at some level: see [`Self::nullable_levels`].
-    pub nullable: HashMap<(MethodId, usize), Vec<bool>>,
+    /// For each parameter, result or field that may be null at some level: see
+    /// [`Self::nullable_levels`].
+    pub nullable: HashMap<Declaration, Vec<bool>>,
     /// Clauses that belong to no method or class, or that could not be read at all.
     pub strays: Vec<(Clause, Problem)>,
     /// The unchecked `assume` statements at places that javac knows to be out of reach.
@@ -137,11 +138,41 @@ impl Contracts {
             .any(|scope| self.has_modifier(scope, Modifier::SkipRac))
     }
 
-    /// For each level of an argument, whether the contract lets it be null. Level 0 is the argument
-    /// itself, level 1 its elements if it is an array of objects, and so on.
-    pub fn nullable_levels(&self, program: &Program, id: MethodId, parameter: usize) -> Vec<bool> {
-        let never = || vec![false; program.method(id).parameters[parameter].ty.reference_levels()];
-        self.nullable.get(&(id, parameter)).map_or_else(never, Vec::clone)
+    /// For the first levels of a parameter, a method's result or a field, whether the contract lets
+    /// it be null. Level 0 is the value itself, level 1 its elements if it is an array of objects,
+    /// and so on. No further level may be null.
+    pub fn nullable_levels(&self, declaration: Declaration) -> &[bool] {
+        self.nullable.get(&declaration).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a method has JML of its own, before it or in its body.
+    pub fn is_written_for(&self, id: MethodId) -> bool {
+        self.methods.get(&id).is_some_and(|spec| spec.cases.len() + spec.points.len() > 0)
+    }
+
+    /// Whether some class has an invariant, or a field that must not be null.
+    pub fn has_object_invariants(&self) -> bool {
+        self.classes.values().any(|spec| spec.of_objects.binds_methods())
+    }
+
+    /// Whether an assignment to a field of a class could break a clause that cannot be checked
+    /// right after it: a static one, or a constraint.
+    pub fn forbids_assignment(&self, program: &Program, class: usize, is_static: bool) -> bool {
+        let is_family = |other: usize| {
+            program.with_supertypes(other).any(|it| it == class)
+                || program.with_supertypes(class).any(|it| it == other)
+        };
+        self.classes.iter().any(|(&other, ClassSpec { of_objects, of_class, .. })| {
+            let has_static = of_class.invariants.len() + of_class.constraints.len() > 0;
+            (has_static && (is_static || is_family(other)))
+                || (!of_objects.constraints.is_empty() && is_family(other))
+        })
+    }
+
+    /// Whether some promise of a method cannot be checked, so that a stub may break it unseen.
+    pub fn has_unchecked_promise(&self, program: &Program, id: MethodId) -> bool {
+        self.is_doubted(program, id)
+            || self.conjuncts_of(program, id).any(|it| it.problem.is_some())
     }
 
     pub fn members_named(&self, name: &str) -> impl Iterator<Item = &Member> {

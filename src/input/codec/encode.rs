@@ -77,7 +77,7 @@ pub fn counter_offset(table: &CallTable, call: &Call, operand: usize) -> Option<
     Some(bytes.len() as u32)
 }
 
-/// Finds the numbers, characters and booleans of an input, except those in a recipe.
+/// Finds the numbers, characters and booleans of an input, except those in a recipe or with a range.
 pub fn locate_scalars(table: &CallTable, input: &Input) -> Vec<Located> {
     let (mut bytes, mut located) = (Vec::new(), Vec::new());
     for (index, call) in input.calls.iter().enumerate() {
@@ -109,7 +109,7 @@ fn locate(
         return;
     }
     encode_value(schema, value, out);
-    let Some(primitive) = schema.primitive() else { return };
+    let Some(primitive) = schema.primitive().filter(|_| schema.range.is_none()) else { return };
     let from_end = |count: usize| out.len() - count * primitive.bytes();
     match value {
         Value::Scalar(_) => visit(path.to_vec(), from_end(1), primitive),
@@ -124,7 +124,7 @@ fn locate(
 fn encode_value(schema: &Schema, value: &Value, out: &mut Vec<u8>) {
     match (&schema.kind, value) {
         (Kind::Primitive(primitive), Value::Scalar(scalar)) => {
-            encode_scalars(*primitive, &[*scalar], out);
+            encode_scalars(*primitive, &[schema.clamp(*scalar)], out);
         }
         _ => encode_reference(schema, value, out),
     }

@@ -44,6 +44,8 @@ pub enum Tag {
     /// An object of the JDK, from a maker and its parts.
     Made = 5,
     String = 6,
+    /// A class literal, which is encoded like a named constant.
+    Class = 7,
     Boolean = 8,
     Byte = 9,
     Short = 10,
@@ -72,10 +74,9 @@ pub fn head(kind: &Kind) -> Vec<u8> {
     vec![tag as u8]
 }
 
-/// The same for an array or an enum whose class must be named.
-pub fn naming_head(runtime_name: &str) -> Vec<u8> {
-    [&[Tag::Named as u8], &(runtime_name.len() as u16).to_le_bytes()[..], runtime_name.as_bytes()]
-        .concat()
+/// The same for a value whose class must be named.
+pub fn naming_head(tag: Tag, runtime_name: &str) -> Vec<u8> {
+    [&[tag as u8], &(runtime_name.len() as u16).to_le_bytes()[..], runtime_name.as_bytes()].concat()
 }
 
 /// Encodes and decodes the inputs of one unit.

@@ -159,7 +159,11 @@ impl<'a> Generator<'a> {
         let found = (first..schemas.len()).chain(0..first).find(|&index| {
             let grammar = |schema: &Schema| schema.grammar.as_ref().map(Arc::as_ptr);
             let own = &schemas[index];
+            // Objects of one type have other recipes in other pools.
+            let has_same_recipes =
+                own.pool == wanted.pool || !matches!(call.operands[index], Value::Made(..));
             own.java == wanted.java
+                && has_same_recipes
                 && own.nullable == wanted.nullable
                 && grammar(own) == grammar(wanted)
         })?;

@@ -3,11 +3,17 @@
 use super::Strings;
 use super::bulk::{Bulk, string_expression};
 use super::names::Names;
-use crate::input::jdk::{self, Part};
+use super::stub;
+use crate::input::jdk::{self, FOLDER, Part};
 use crate::input::jdk::{Maker, Notation};
 use crate::input::model::scalar::to_float;
-use crate::input::model::{Call, CallTable, Callable, Form, Kind, Recipe, Schema, Value, walk};
+use crate::input::model::{
+    Call, CallTable, Callable, Form, Input, Kind, Recipe, Schema, Value, walk,
+};
 use crate::java::{Primitive, char_literal, without_type_arguments};
+
+/// The expression for the folder that holds an input's files.
+pub const NEW_FOLDER: &str = "java.nio.file.Files.createTempDirectory(\"test\")";
 
 /// Writes the expressions of one input, call by call.
 pub struct Writer<'a> {
@@ -24,6 +30,8 @@ pub struct Writer<'a> {
     pub test: Option<Bulk>,
     /// Whether a `for` loop has been written.
     pub has_loop: bool,
+    /// The variable for the temporary folder, if the input has files.
+    pub folder: Option<String>,
 }
 
 /// Where an expression stands, which decides how much it must say of its type.
@@ -37,12 +45,30 @@ pub enum Position {
 impl<'a> Writer<'a> {
     pub fn new(table: &'a CallTable, strings: Strings) -> Self {
         let (results, types, preamble) = Default::default();
-        let names = Names::new(table);
-        Self { table, strings, names, results, types, preamble, test: None, has_loop: false }
+        let (names, test, folder) = (Names::new(table), None, None);
+        Self { table, strings, names, results, types, preamble, test, has_loop: false, folder }
     }
 
-    /// The expression that makes a call.
+    /// The statement that makes a folder for an input's files, if it has any.
+    pub fn declare_folder(&mut self, input: &Input) -> Option<String> {
+        let mut has_files = false;
+        walk::values(self.table, &mut input.clone(), |schema, value, _| {
+            if let (Kind::Object(recipes), Value::Made(recipe, _)) = (&schema.kind, value) {
+                let maker = recipes[usize::from(*recipe)].maker;
+                has_files |= maker.is_some_and(|maker| maker.entry().java.contains(FOLDER));
+            }
+        });
+        self.folder = has_files.then(|| self.names.fresh("folder"));
+        Some(format!("java.nio.file.Path {} = {NEW_FOLDER};", self.folder.as_ref()?))
+    }
+
+    /// The expression that makes a call, on one line.
     pub fn invocation(&mut self, call: &Call) -> String {
+        if let Some(stub) = &self.table.callables[call.callable].stub {
+            let lines = stub::lines(self, call, stub);
+            let lines = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+            return lines.collect::<Vec<_>>().join(" ");
+        }
         let operands = (0..call.operands.len()).map(|operand| self.operand(call, operand));
         let operands = operands.collect();
         applied_to(&self.table.callables[call.callable], operands)
@@ -80,7 +106,9 @@ impl<'a> Writer<'a> {
             (Kind::Boxed(_), Value::Scalar(_)) => format!("{ty}.valueOf({text})"),
             (_, Value::Null | Value::Result(_)) => format!("({ty}) {text}"),
             (Kind::Object(_), _) if text.starts_with('-') => format!("({ty}) ({text})"),
-            (Kind::Object(_), _) if !text.starts_with(&format!("{ty}.")) => {
+            (Kind::Object(_), _)
+                if !text.starts_with(&format!("{ty}.")) || text.ends_with(".class") =>
+            {
                 format!("({ty}) {text}")
             }
             _ => text,
@@ -169,7 +197,7 @@ impl<'a> Writer<'a> {
         };
         let entry = maker.entry();
         if let (
-            [Part::Elements | Part::Entries],
+            [Part::Elements | Part::Entries | Part::TextEntries],
             [Schema { kind: Kind::Array(element), .. }],
             [Value::Items(items)],
         ) = (entry.parts, &recipe.parts[..], parts)
@@ -183,9 +211,14 @@ impl<'a> Writer<'a> {
                 _ => None,
             })
             .collect();
-        let mut texts: Vec<_> = typed()
-            .map(|(schema, part)| self.expression(schema, part, Position::Argument))
-            .collect();
+        let text = |((schema, value), part): ((&Schema, &Value), &Part)| match (part, value) {
+            (Part::Choice(choices), Value::Scalar(index)) => {
+                choices[schema.clamp(*index) as usize].to_owned()
+            }
+            (Part::FileName, Value::Scalars(units)) => format!("\"{}\"", jdk::file_name(units)),
+            _ => self.expression(schema, value, Position::Argument),
+        };
+        let mut texts: Vec<_> = typed().zip(entry.parts).map(text).collect();
         if let ([_, _, Part::DayOfMonth], &[year, month, day]) = (entry.parts, &numbers[..]) {
             texts[2] = day.min(days_in_month(year, month)).to_string();
         }
@@ -238,7 +271,8 @@ impl<'a> Writer<'a> {
     }
 
     fn fill(&self, java: &str, parts: &[String]) -> String {
-        jdk::fill(&self.names.spell(java), parts)
+        let java = java.replace(FOLDER, self.folder.as_deref().unwrap_or_default());
+        jdk::fill(&self.names.spell(&java), parts)
     }
 }
 
@@ -249,7 +283,9 @@ pub fn applied_to(callable: &Callable, mut operands: Vec<String>) -> String {
     let diamond = if callable.is_generic { "<>" } else { "" };
     let callee = match form {
         Form::Holder => return operands.remove(0),
-        Form::Constructor => format!("new {class}{diamond}"),
+        Form::Assignment => return format!("{receiver}.{name} = {}", operands.remove(0)),
+        Form::StaticAssignment => return format!("{class}.{name} = {}", operands.remove(0)),
+        Form::Constructor | Form::Stub => format!("new {class}{diamond}"),
         Form::InnerConstructor => {
             format!("{receiver}.new {}{diamond}", class.rsplit('.').next().unwrap_or(class))
         }
@@ -261,8 +297,8 @@ pub fn applied_to(callable: &Callable, mut operands: Vec<String>) -> String {
 
 /// Whether some operand of a call must be declared in a statement of its own.
 pub fn needs_variables(table: &CallTable, call: &Call) -> bool {
-    let mut any =
-        (0..call.operands.len()).any(|operand| needs_exact_variable(table, call, operand));
+    let mut any = table.callables[call.callable].form == Form::Stub
+        || (0..call.operands.len()).any(|operand| needs_exact_variable(table, call, operand));
     walk::values_of(table, &mut call.clone(), &mut |schema, value, _| {
         any |= entries(schema, value).is_some();
     });
@@ -279,15 +315,22 @@ fn needs_exact_variable(table: &CallTable, call: &Call, operand: usize) -> bool 
         && call.operands[operand] != Value::Null
 }
 
-/// For a map with several entries: its maker, the schema of an entry, and the entries.
+/// For a map whose entries are put in one by one: its maker, the schema of an entry, and the entries.
 fn entries<'a>(schema: &'a Schema, value: &'a Value) -> Option<(Maker, &'a Schema, &'a [Value])> {
     let (Kind::Object(recipes), Value::Made(recipe, parts)) = (&schema.kind, value) else {
         return None;
     };
     let recipe = &recipes[usize::from(*recipe)];
-    let maker = recipe.maker.filter(|maker| maker.entry().notation == Notation::Map)?;
+    let maker = recipe.maker?;
+    let most_inline = match maker.entry().notation {
+        Notation::Map => 1,
+        Notation::Puts => 0,
+        _ => return None,
+    };
     match (&recipe.parts[0].kind, &parts[0]) {
-        (Kind::Array(entry), Value::Items(items)) if items.len() > 1 => Some((maker, entry, items)),
+        (Kind::Array(entry), Value::Items(items)) if items.len() > most_inline => {
+            Some((maker, entry, items))
+        }
         _ => None,
     }
 }

@@ -8,6 +8,7 @@ pub mod expression;
 pub mod names;
 pub mod script;
 mod statements;
+mod stub;
 
 use super::model::{CallTable, Input};
 use script::{Operands, Script};
@@ -43,7 +44,7 @@ impl Printer<'_> {
 
 /// Lines of Java: an opening line, an indented body, and closing lines.
 pub fn block(opening: &str, body: &[String], closing: &[&str]) -> Vec<String> {
-    let indented = body.iter().map(|line| format!("    {line}"));
+    let indented = body.iter().map(|line| format!("    {line}").trim_end().to_owned());
     let closing = closing.iter().map(|&line| line.to_owned());
     std::iter::once(opening.to_owned()).chain(indented).chain(closing).collect()
 }

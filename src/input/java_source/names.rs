@@ -1,5 +1,6 @@
 //! The names of variables and types in the Java that is written.
 
+use crate::input::jdk::LAMBDA_PARAMETERS;
 use crate::input::model::{CallTable, Form, Input, Value};
 use crate::java::{is_reserved, simple_name};
 use std::collections::BTreeSet;
@@ -32,8 +33,12 @@ impl Names {
     pub fn new(table: &CallTable) -> Self {
         let classes = table.callables.iter().map(|callable| callable.class.as_str());
         let types = table.callables.iter().flat_map(|callable| &callable.operands);
-        let mut names = Self::beside(classes.chain(types.map(|schema| schema.java.as_str())));
-        names.taken.extend(["i", "expected"].map(str::to_owned));
+        let mut texts: BTreeSet<_> = classes.collect();
+        types.for_each(|operand| operand.visit(&mut |schema| texts.extend([&*schema.java])));
+        let mut names = Self::beside(texts.into_iter());
+        names
+            .taken
+            .extend(["i", "expected"].iter().chain(LAMBDA_PARAMETERS).map(|&it| it.to_owned()));
         Self { classes: Arc::clone(&table.class_names), shortens: true, ..names }
     }
 
@@ -55,7 +60,8 @@ impl Names {
         self.fresh(&lower_camel_case(&simple_name(ty)))
     }
 
-    /// An object is named after its class, and anything else after a parameter that takes it.
+    /// An object of the JDK or an array is named after a parameter that takes it, and any other
+    /// object after its class.
     pub fn for_result(
         &mut self,
         table: &CallTable,
@@ -66,15 +72,18 @@ impl Names {
         let mut parameters = input.calls.iter().flat_map(|call| {
             let callable = &table.callables[call.callable];
             let named = call.operands.iter().zip(&callable.operand_names);
-            named.filter(|(value, _)| {
-                callable.form != Form::Holder && **value == Value::Result(index)
+            named.filter(|(value, name)| {
+                let is_telling = *name != "this" && !is_made_up(name);
+                callable.form != Form::Holder && is_telling && **value == Value::Result(index)
             })
         });
-        if !ty.starts_with("java.") && !ty.ends_with(']') {
-            return self.for_object(ty);
+        match parameters.next() {
+            Some((_, name)) if ty.starts_with("java.") || ty.ends_with(']') => self.fresh(name),
+            None if ty.ends_with(']') || table.is_holder(&input.calls[index]) => {
+                self.fresh("shared")
+            }
+            _ => self.for_object(ty),
         }
-        let name = parameters.next().map_or("shared", |(_, name)| name);
-        self.fresh(name)
     }
 
     /// A name that is still free: `wanted`, or else with a number.
@@ -106,6 +115,11 @@ impl Names {
         };
         text.split_inclusive(|c| !is_name_part(c)).map(shorten).collect()
     }
+}
+
+/// Whether javac has made up the name of a parameter, for a class file that holds none.
+pub fn is_made_up(name: &str) -> bool {
+    name.strip_prefix("arg").is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
 /// `ledger` for `Ledger`, `urlParser` for `URLParser`, and `findInSorted` for `FIND_IN_SORTED`.

@@ -93,19 +93,19 @@ pub fn to_script(table: &CallTable, input: &Input, strings: Strings, named: Oper
     for last in &input.calls[first_of_interest..] {
         last.visit_uses(|earlier| is_nested[earlier] = false);
     }
-    let mut steps = Vec::new();
+    let mut steps = Vec::from_iter(writer.declare_folder(&input).map(Step::Line));
     for (index, call) in input.calls.iter().enumerate() {
         let callable = &table.callables[call.callable];
         let (mut lines, mut made) = (Vec::new(), None);
         let result = if is_nested[index] {
             writer.invocation(call)
-        } else if callable.form == Form::Holder {
+        } else if table.only_gives(call) || (callable.form == Form::Stub && uses[index] > 0) {
             declare(&mut writer, &input, index, &mut lines)
-        } else if call.times > 1 {
+        } else if call.times > 1 || callable.form.is_assignment() {
             lines = statement(&mut writer, call, false);
             String::new()
         } else {
-            let is_last = index >= first_of_interest;
+            let is_last = index >= first_of_interest && callable.form != Form::Stub;
             let mut invocation = single_call(&mut writer, call, is_last.then_some(named));
             let ty = callable.result.as_deref().filter(|_| uses[index] > 0);
             invocation.variable = ty.map(|ty| writer.names.for_result(table, &input, index, ty));

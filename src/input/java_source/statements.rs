@@ -1,8 +1,8 @@
 //! Writes calls as statements: with a variable, in a loop, or nested in a later call.
 
 use super::Strings;
-use super::block;
 use super::expression::{Writer, applied_to, needs_variables};
+use super::{block, stub};
 use crate::input::model::{Call, CallTable, Form, Input, Value};
 
 /// The most calls that are written as one expression.
@@ -21,6 +21,7 @@ pub fn to_java(table: &CallTable, input: &Input, strings: Strings) -> Vec<String
             return lines;
         }
     }
+    lines.extend(writer.declare_folder(input));
     let (uses, is_nested) = (input.uses(), nested_calls(table, input));
     for (index, call) in input.calls.iter().enumerate() {
         let result = if is_nested[index] {
@@ -80,6 +81,11 @@ pub fn declare(
     let name = writer.names.for_result(writer.table, input, index, ty);
     if callable.form == Form::Holder {
         writer.define(&callable.operands[0], &call.operands[0], &name);
+    } else if let Some(stub) = &callable.stub {
+        let mut expression = stub::lines(writer, call, stub);
+        expression[0].insert_str(0, &format!("{} {name} = ", writer.names.spell(ty)));
+        expression.last_mut().into_iter().for_each(|last| last.push(';'));
+        writer.preamble.append(&mut expression);
     } else {
         let invocation = writer.invocation(call);
         writer.preamble.push(format!("{} {name} = {invocation};", writer.names.spell(ty)));

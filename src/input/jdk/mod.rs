@@ -7,14 +7,20 @@
 //! Invariant: the worker builds an object by the expression that is printed for it. Even the
 //! capacity of a hash table shows in its order, so an equal object would not do.
 
+mod rows;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub use table::Maker;
+pub use table::{LAMBDA_PARAMETERS, Maker};
 
 use super::model::{Constant, Kind, Recipe, Schema};
 use crate::java::Primitive;
+
+/// In a maker's expression, stands for the folder that holds the input's files.
+pub const FOLDER: &str = "{folder}";
+
+const LONGEST_FILE_NAME: usize = 64;
 
 /// What the table says of one maker.
 #[derive(Clone, Copy)]
@@ -40,7 +46,14 @@ pub enum Part {
     /// Follows a year and a month. A day past the end of that month stands for the last one.
     DayOfMonth,
     Text,
-    Bytes,
+    /// Any text, as [`file_name`] changes it.
+    FileName,
+    /// An array of a primitive type.
+    Array(Primitive),
+    /// One of some expressions. Stored inputs hold its index, so the list may only grow at its end.
+    Choice(&'static [&'static str]),
+    /// The class literal of the first type argument.
+    ArgumentClass,
     /// An object of another type in the table.
     Object(&'static str),
     /// An object from one particular maker.
@@ -53,6 +66,8 @@ pub enum Part {
     Elements,
     /// A map from values of the first type argument to values of the second.
     Entries,
+    /// A map from strings to strings.
+    TextEntries,
 }
 
 /// How a maker's expression is printed for a reader.
@@ -68,6 +83,8 @@ pub enum Notation {
     },
     /// Several entries are put in one by one.
     Map,
+    /// Even a single entry is put in by a statement.
+    Puts,
     /// Digits and a scale are printed as `new BigDecimal("19.99")`.
     Decimal,
     /// The last part, the nanoseconds, is left out if it is 0.
@@ -84,9 +101,10 @@ pub enum Need {
     StableHash,
     /// It is `Comparable`.
     Order,
-    /// It is a box, `String` or an enum.
-    Plain,
-    /// It is plain, and a subtype of the whole type, as `Integer` is of `Comparable<Integer>`.
+    NoOrder,
+    Enum,
+    /// It is a box, `String` or an enum, and a subtype of the whole type, as `Integer` is of
+    /// `Comparable<Integer>`.
     PlainSubtype,
 }
 
@@ -94,7 +112,52 @@ pub enum Need {
 pub trait TypeArguments {
     /// None if the argument has no values.
     fn schema(&mut self, index: usize) -> Option<Schema>;
+    /// The class literal of the first argument. None if that has type arguments of its own.
+    fn class_literal(&self) -> Option<Schema>;
     fn meet(&self, need: Need) -> bool;
+}
+
+fn makers_of(binary_name: &str) -> impl Iterator<Item = Maker> {
+    Maker::ALL.iter().copied().filter(move |maker| maker.entry().types.contains(&binary_name))
+}
+
+/// Whether the table has all the values that an operand of a class needs. If not, the class's own
+/// factories and subclasses are used too.
+pub fn is_complete(binary_name: &str) -> bool {
+    let has_stand_in = table::STAND_INS.iter().any(|row| row.0.contains(&binary_name));
+    (has_stand_in || makers_of(binary_name).next().is_some())
+        && !table::INCOMPLETE.contains(&binary_name)
+}
+
+/// Whether a class is one of the collections, streams and values, for which the program's own
+/// subclasses are not needed.
+pub fn excludes_subclasses(binary_name: &str) -> bool {
+    is_complete(binary_name)
+        && makers_of(binary_name).next().is_none_or(|first| (first as u8) < table::FIRST_SERVICE)
+}
+
+/// Whether the table's objects of a generic class only fit a type whose arguments are `?`.
+pub fn needs_wildcards(binary_name: &str) -> bool {
+    table::OF_UNKNOWN_ARGUMENTS.contains(&binary_name)
+}
+
+/// Whether an object of a class that the program returns may be passed on to it. A collection may
+/// refuse changes, a stream may be used up, and a file may lie anywhere. A failure would then be of
+/// our making.
+pub fn may_pass_on(binary_name: &str) -> bool {
+    !table::MADE_ANEW.contains(&binary_name)
+        && makers_of(binary_name).all(|maker| !maker.entry().is_mutable)
+}
+
+/// A name that every file system takes, and that cannot lead out of its folder. The agent's `Parts`
+/// makes the same name.
+pub fn file_name(units: &[i64]) -> String {
+    let letter = |&unit: &i64| {
+        let is_plain = |&byte: &u8| byte.is_ascii_alphanumeric() || b". -".contains(&byte);
+        char::from(u8::try_from(unit).ok().filter(is_plain).unwrap_or(b'_'))
+    };
+    let name: String = units.iter().take(LONGEST_FILE_NAME).map(letter).collect();
+    if name.chars().all(|letter| letter == '.') { format!("file{name}") } else { name }
 }
 
 /// The ways to get an object of a class, the simplest first. None if the table has none, or a type
@@ -105,9 +168,9 @@ pub fn recipes(binary_name: &str, arguments: &mut impl TypeArguments) -> Option<
         let schema = part.schema(arguments).filter(|_| arguments.meet(*need))?;
         recipes.push(Recipe { maker: None, parts: vec![schema] });
     }
-    for maker in Maker::ALL.iter().filter(|maker| maker.entry().types.contains(&binary_name)) {
+    for maker in makers_of(binary_name) {
         if arguments.meet(maker.entry().need) {
-            recipes.push(recipe(*maker, arguments)?);
+            recipes.push(recipe(maker, arguments)?);
         }
     }
     Some(recipes).filter(|recipes| !recipes.is_empty())
@@ -128,8 +191,16 @@ impl Part {
                 Schema { range: Some((least, most)), ..Schema::boxed(primitive) }
             }
             Self::DayOfMonth => Self::Ranged(Primitive::Int, 1, 31).schema(arguments)?,
-            Self::Text => Schema::string(),
-            Self::Bytes => Schema::bytes().naming("[B"),
+            Self::Text | Self::FileName => Schema::string(),
+            Self::Array(primitive) => {
+                let schema =
+                    Schema::new(Kind::Packed(primitive), &format!("{}[]", primitive.name()));
+                schema.naming(&format!("[{}", primitive.descriptor()))
+            }
+            Self::Choice(choices) => {
+                Self::Ranged(Primitive::Int, 0, choices.len() as i64 - 1).schema(arguments)?
+            }
+            Self::ArgumentClass => arguments.class_literal()?,
             Self::Object(class) => Schema::new(Kind::Object(recipes(class, arguments)?), class),
             Self::MadeBy(maker) => {
                 let class = maker.entry().types[0].replace('$', ".");
@@ -142,6 +213,11 @@ impl Part {
             Self::Argument(index) => arguments.schema(index)?,
             Self::Elements => array_of(arguments.schema(0)?),
             Self::Entries => array_of(Self::MadeBy(Maker::MapEntry).schema(arguments)?),
+            Self::TextEntries => {
+                let parts = vec![Schema::string(), Schema::string()];
+                let entry = Recipe { maker: Some(Maker::MapEntry), parts };
+                array_of(Schema::new(Kind::Object(vec![entry]), "java.util.Map.Entry"))
+            }
         })
     }
 }

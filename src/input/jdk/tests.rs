@@ -1,6 +1,7 @@
-use super::{Maker, Need, Notation, Part, TypeArguments, fill, recipes};
+use super::{FOLDER, Maker, Need, Notation, Part, TypeArguments, file_name, fill, recipes};
 use crate::input::samples::{schema, table};
 use crate::input::{Call, Form, Input, Kind, Schema, Strings, Value};
+use crate::java::Generic;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -26,6 +27,10 @@ impl TypeArguments for AllOf {
         Some(schema(self.0, false))
     }
 
+    fn class_literal(&self) -> Option<Schema> {
+        Some(Schema::class_literal(&Generic::named(self.0, &[])))
+    }
+
     fn meet(&self, _: Need) -> bool {
         true
     }
@@ -34,25 +39,45 @@ impl TypeArguments for AllOf {
 /// The agent's expression for a maker, whose parts are in the array `parts`.
 fn agent_java(maker: Maker) -> String {
     let entry = maker.entry();
+    // No type that the agent could name meets the bound of an enum's type variable.
+    let is_raw = matches!(entry.need, Need::Enum);
     let typed = |(index, part): (usize, &Part)| {
         let ty = match *part {
             Part::Any(primitive) | Part::Ranged(primitive, ..) => primitive.name(),
             Part::Text => "String",
-            Part::Bytes => "byte[]",
+            Part::Array(primitive) => &format!("{}[]", primitive.name()),
+            Part::ArgumentClass => "Class",
+            Part::FileName => return format!("Parts.fileName(parts[{index}])"),
+            Part::Choice(choices) => {
+                let arms = choices
+                    .iter()
+                    .enumerate()
+                    .skip(1)
+                    .map(|(at, it)| format!("case {at} -> {it}; "));
+                let arms = arms.collect::<String>();
+                return format!(
+                    "(switch ((int) parts[{index}]) {{ {arms}default -> {}; }})",
+                    choices[0]
+                );
+            }
             Part::Object(class) => class,
             Part::MadeBy(maker) => maker.entry().types[0],
             Part::Constant(..) | Part::Argument(_) => return format!("parts[{index}]"),
             Part::DayOfMonth => return "Parts.dayOfMonth(parts)".to_owned(),
+            Part::Elements if is_raw => return "(java.util.List) Parts.elements(parts)".to_owned(),
             Part::Elements => return "Parts.elements(parts)".to_owned(),
-            Part::Entries => return "Parts.onlyEntry(parts)".to_owned(),
+            Part::Entries | Part::TextEntries => return "Parts.onlyEntry(parts)".to_owned(),
         };
-        format!("({}) parts[{index}]", ty.replace('$', "."))
+        format!("(({}) parts[{index}])", ty.replace('$', "."))
     };
-    let full = fill(entry.java, &entry.parts.iter().enumerate().map(typed).collect::<Vec<_>>());
+    let java = entry.java.replace(FOLDER, "InputFolder.get()");
+    let java = if is_raw { java.replace("<>", "") } else { java };
+    let full = fill(&java, &entry.parts.iter().enumerate().map(typed).collect::<Vec<_>>());
     let empty = fill(entry.java, &[String::new()]);
     match entry.notation {
         Notation::Collection => format!("Parts.count(parts) == 0 ? {empty} : {full}"),
         Notation::Map => format!("Parts.count(parts) == 1 ? {full} : Parts.putAll({empty}, parts)"),
+        Notation::Puts => format!("Parts.putAll({empty}, parts)"),
         Notation::Plain
         | Notation::View { .. }
         | Notation::Decimal
@@ -70,12 +95,14 @@ fn the_agent_makes_each_object_by_the_expression_in_the_table() {
             .unwrap();
     }
     let java = format!(
-        r#"import jmlfuzz.runtime.input.Parts;
+        r#"import jmlfuzz.runtime.input.InputFolder;
+import jmlfuzz.runtime.input.Parts;
 
 /** Makes an object of the JDK from its parts, just as findings and tests print it. */
 public final class Makers {{
     private Makers() {{}}
 
+    @SuppressWarnings({{"rawtypes", "unchecked"}})
     public static Object make(int maker, Object[] parts) throws Exception {{
         return switch (maker) {{
 {cases}            default -> throw new IllegalStateException("unknown maker " + maker);
@@ -136,6 +163,15 @@ fn each_notation_is_printed_as_a_person_would_write_it() {
     assert_eq!(
         of_texts("java.util.Iterator", 0),
         "A.f(new ArrayList<>(List.<String>of()).iterator());"
+    );
+}
+
+#[test]
+fn no_file_name_leads_out_of_its_folder() {
+    let name = |text: &str| file_name(&text.encode_utf16().map(i64::from).collect::<Vec<_>>());
+    assert_eq!(
+        ["", "..", "../a", "/é\0", "a b.txt"].map(name),
+        ["file", "file..", ".._a", "___", "a b.txt"]
     );
 }
 

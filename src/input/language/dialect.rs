@@ -187,8 +187,9 @@ impl<'a> Translator<'a> {
 
     /// After the `(?` of `(?i)`, `(?i-s:...)` or `(?:...)`.
     fn flags(&mut self) {
+        let Some(end) = self.rest.find([':', ')']) else { return self.out.push('(') };
         let letters;
-        (letters, self.rest) = self.rest.split_at(self.rest.find([':', ')']).unwrap_or(0));
+        (letters, self.rest) = self.rest.split_at(end);
         if self.next() == Some(':') {
             self.open("(?:", ")");
         }

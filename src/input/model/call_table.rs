@@ -1,6 +1,6 @@
 //! What the inputs of one unit can call.
 
-use super::{Call, Input, Pairing, Role, Schema, Value};
+use super::{Call, Input, Pairing, Role, Schema, Stub, Value};
 use crate::grammar::{Grammar, Sentence};
 use crate::input::driver::Driver;
 use crate::input::precondition::Rules;
@@ -11,12 +11,14 @@ use std::sync::Arc;
 /// The encoding gives the numbers below this other meanings.
 pub const FIRST_SIGNATURE: u32 = 2;
 
-/// A method or constructor that an input can call, with types for its type variables.
+/// A method or constructor that an input can call, with types for its type variables. The other
+/// steps of an input count as such too: see [`Form`].
 #[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Callable {
     /// Its index among all callables of the program. A holder is not among those.
     pub index: usize,
-    /// For a holder, some method that takes the held value.
+    /// For a step that calls no method, one that is near it: see [`Self::called`].
     pub method: MethodId,
     /// A hash of the signature, which names the callable in the encoding.
     pub signature: u32,
@@ -35,6 +37,11 @@ pub struct Callable {
     pub is_overloaded: bool,
     /// False if it is only called to build objects, or to bring them into a state.
     pub is_target: bool,
+    /// Whether the call is only made on an object of one of the program's classes. The method is a
+    /// library's, and what a list of the JDK does with it is nothing to test.
+    pub needs_own_receiver: bool,
+    /// Set for [`Form::Stub`].
+    pub stub: Option<Arc<Stub>>,
 }
 
 /// How a callable is called.
@@ -48,6 +55,12 @@ pub enum Form {
     /// No call: it gives its only operand as its result, so that several operands can share one
     /// array or collection.
     Holder,
+    /// Makes a lambda or an object of an anonymous class.
+    Stub,
+    /// Assigns its second operand to a public field of its first.
+    Assignment,
+    /// Assigns its only operand to a public static field.
+    StaticAssignment,
     /// A driver's method, whose only operand is the input's bytes.
     EntryPoint(Driver),
 }
@@ -62,7 +75,16 @@ impl Form {
 
     /// Whether the first operand stands before a dot.
     pub fn has_receiver(self) -> bool {
-        matches!(self, Self::Instance | Self::InnerConstructor)
+        matches!(self, Self::Instance | Self::InnerConstructor | Self::Assignment)
+    }
+
+    pub fn is_assignment(self) -> bool {
+        matches!(self, Self::Assignment | Self::StaticAssignment)
+    }
+
+    /// Whether the first operand is an object that the step may change.
+    pub fn works_on_object(self) -> bool {
+        matches!(self, Self::Instance | Self::Assignment)
     }
 }
 
@@ -82,7 +104,23 @@ impl Callable {
             is_generic: false,
             is_overloaded: false,
             is_target: true,
+            needs_own_receiver: false,
+            stub: None,
         }
+    }
+
+    /// The method or constructor that runs. None for a holder, an assignment, and the stub of an
+    /// interface.
+    pub fn called(&self) -> Option<MethodId> {
+        let extends_class = self.stub.as_ref().is_some_and(|stub| !stub.is_interface);
+        self.written_call().or(extends_class.then_some(self.method))
+    }
+
+    /// Like [`Self::called`], but only if the operands are just the receiver and the arguments.
+    pub fn written_call(&self) -> Option<MethodId> {
+        let is_call =
+            !(matches!(self.form, Form::Holder | Form::Stub) || self.form.is_assignment());
+        is_call.then_some(self.method)
     }
 
     /// Holds a value of the schema's type. Its signature is still to be set.
@@ -147,7 +185,8 @@ pub struct CallTable {
     pub pairing: Option<Pairing>,
     /// Whether any operand takes its values from a grammar.
     pub has_grammar: bool,
-    /// For each callable, the instance methods that can be called on its result.
+    /// For each callable, the instance methods that can be called on its result, and the fields that
+    /// can be assigned.
     pub methods_on: Vec<Vec<usize>>,
 }
 
@@ -165,7 +204,7 @@ impl CallTable {
     ) -> Self {
         let mut methods_on = vec![Vec::new(); callables.len()];
         for (index, callable) in callables.iter().enumerate() {
-            let receiver = callable.operands.first().filter(|_| callable.form == Form::Instance);
+            let receiver = callable.operands.first().filter(|_| callable.form.works_on_object());
             let pool = receiver.and_then(|receiver| receiver.pool);
             for &giver in pool.iter().flat_map(|&pool| &pools[pool].givers) {
                 methods_on[giver].push(index);
@@ -208,6 +247,16 @@ impl CallTable {
 
     pub fn is_holder(&self, call: &Call) -> bool {
         self.callables[call.callable].form == Form::Holder
+    }
+
+    /// Whether a step runs a method or a constructor.
+    pub fn is_call(&self, call: &Call) -> bool {
+        self.callables[call.callable].called().is_some()
+    }
+
+    /// Whether a step does nothing but give a value to later ones.
+    pub fn only_gives(&self, call: &Call) -> bool {
+        !self.is_call(call) && !self.callables[call.callable].form.is_assignment()
     }
 
     /// Whether the result of a call can be passed for an operand. A repeated call has no result.

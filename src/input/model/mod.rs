@@ -12,6 +12,7 @@ mod pair;
 mod prune;
 pub mod scalar;
 mod schema;
+mod stub;
 pub mod walk;
 
 pub use call_table::{CallTable, Callable, FIRST_SIGNATURE, Form, Pool, SentenceAt};
@@ -19,3 +20,4 @@ pub use input::{Call, Input, Role, UNBOUND, Value, simplest_scalar};
 pub use pair::{Pairing, Sides, object_count, unshare};
 pub use prune::{Made, Orphans, Pruner};
 pub use schema::{Constant, Kind, Recipe, Schema, utf8};
+pub use stub::{Answer, Stub, StubMethod};

@@ -30,7 +30,7 @@ pub struct Pruner<'t> {
 impl Pruner<'_> {
     /// Whether a run did more than hold values for its calls.
     pub fn made_a_call(self, input: &Input, made: &[Made]) -> bool {
-        made.iter().any(|made| !self.table.is_holder(&input.calls[made.call]))
+        made.iter().any(|made| self.table.is_call(&input.calls[made.call]))
     }
 
     /// The input with only the calls that a run made.
@@ -63,7 +63,7 @@ impl Pruner<'_> {
         if let Some(sides) = input.sides() {
             return sides.iter().flat_map(|side| self.prefixes(side)).collect();
         }
-        let ends = input.calls.iter().enumerate().filter(|(_, call)| !self.table.is_holder(call));
+        let ends = input.calls.iter().enumerate().filter(|(_, call)| self.table.is_call(call));
         let cuts = ends.flat_map(|(index, call)| (1..=call.times).map(move |times| (index, times)));
         let cut = |(index, times): (usize, usize)| {
             let mut calls = input.calls[..=index].to_vec();
@@ -73,7 +73,7 @@ impl Pruner<'_> {
         cuts.map(cut).collect()
     }
 
-    /// The input without some calls. A holder whose value nobody uses any more goes too.
+    /// The input without some calls. A holder or a stub that nobody uses any more goes too.
     pub fn without(
         self,
         input: &Input,
@@ -93,16 +93,17 @@ impl Pruner<'_> {
             calls.extend(kept);
         }
         let mut pruned = Input { calls };
-        while let Some(idle) = self.idle_holder(&pruned) {
+        while let Some(idle) = self.idle_step(&pruned) {
             pruned.remove(idle);
         }
         self.table.unpair_if_broken(&mut pruned);
         pruned
     }
 
-    fn idle_holder(self, input: &Input) -> Option<usize> {
+    fn idle_step(self, input: &Input) -> Option<usize> {
         let uses = input.uses();
-        (0..uses.len()).find(|&index| uses[index] == 0 && self.table.is_holder(&input.calls[index]))
+        (0..uses.len())
+            .find(|&index| uses[index] == 0 && self.table.only_gives(&input.calls[index]))
     }
 
     /// Replaces the unbound results in a value. Tells whether none is left.

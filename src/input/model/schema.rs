@@ -2,9 +2,9 @@
 
 use super::Value;
 use crate::grammar::Grammar;
-use crate::input::codec;
+use crate::input::codec::{self, Tag};
 use crate::input::jdk::Maker;
-use crate::java::Primitive;
+use crate::java::{Generic, Primitive};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -15,8 +15,8 @@ pub struct Schema {
     pub java: String,
     /// The index of the call table's pool that says which earlier results fit here, if any do.
     pub pool: Option<usize>,
-    /// For a part of a recipe: the least and the greatest integer, such as 1 and 12 for a month. A
-    /// value outside counts as the nearer end.
+    /// For a part of a recipe or an argument of a library: the least and the greatest integer, such
+    /// as 1 and 12 for a month. A value outside counts as the nearer end.
     pub range: Option<(i64, i64)>,
     /// Only a string or a `byte[]` that is a whole operand can have a grammar.
     pub grammar: Option<Arc<Grammar>>,
@@ -75,6 +75,14 @@ impl Schema {
         Self::new(Kind::Boxed(primitive), &format!("java.lang.{}", primitive.box_name()))
     }
 
+    /// The one value of a class literal, such as `int.class`.
+    pub fn class_literal(ty: &Generic) -> Self {
+        let is_reference = matches!(ty, Generic::Class(_) | Generic::Array(_));
+        let name = if is_reference { ty.runtime_name() } else { ty.text() };
+        let schema = Self::new(Kind::Enum(vec![Constant::new("class")]), &ty.raw_text());
+        Self { head: codec::naming_head(Tag::Class, &name), ..schema }
+    }
+
     pub fn string() -> Self {
         Self::new(Kind::String, "java.lang.String")
     }
@@ -83,7 +91,7 @@ impl Schema {
     /// declared type does not tell it, as for an `int[]` that is passed as an `Object`.
     pub fn naming(mut self, runtime_name: &str) -> Self {
         if matches!(self.kind, Kind::Enum(_) | Kind::Packed(_) | Kind::Array(_)) {
-            self.head = codec::naming_head(runtime_name);
+            self.head = codec::naming_head(Tag::Named, runtime_name);
         }
         self
     }
@@ -115,6 +123,7 @@ impl Schema {
     /// Whether the counter of a loop can stand in this operand.
     pub fn can_count(&self) -> bool {
         matches!(self.kind, Kind::Primitive(Primitive::Int) | Kind::Boxed(Primitive::Int))
+            && self.range.is_none()
     }
 
     /// Whether the program can tell one shared value from two equal ones, by changing it.

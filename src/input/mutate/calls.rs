@@ -178,7 +178,7 @@ fn change_times(generator: &mut Generator<'_>, input: &mut Input, at: usize, hin
         1 + rng.below(most)
     });
     let call = &mut input.calls[at];
-    if table.is_holder(call) {
+    if !table.is_call(call) {
         return;
     }
     if rng.one_in(COUNTER_ODDS) {

@@ -3,7 +3,7 @@
 use super::earlier::EarlierTest;
 use super::imports::{Imports, words};
 use super::layout::{ascii, comment, wrapped};
-use crate::input::{Fixtures, block};
+use crate::input::{Fixtures, NEW_FOLDER, block};
 use crate::junit::{Fate, Suite, Test, fixtures};
 use crate::project::Project;
 use std::collections::{BTreeSet, HashSet};
@@ -13,6 +13,13 @@ const HELPERS: &str = include_str!("../../../java-agent/src/main/java/jmlfuzz/ex
 
 /// The assertion for which JUnit 4 needs a helper.
 const ONLY_IN_FIVE: &str = "assertDoesNotThrow";
+
+/// JUnit 4 removes a folder after each test only through a field of the test class.
+const FOLDER_RULE: [&str; 2] = [
+    "@org.junit.Rule",
+    "public final org.junit.rules.TemporaryFolder temporaryFolder = new org.junit.rules.TemporaryFolder();",
+];
+const FOLDER_OF_RULE: &str = "temporaryFolder.getRoot().toPath()";
 
 /// The time limit for the test of a hang. Once the hang is fixed, its call ends well within this.
 const SECONDS_FOR_HANG: u32 = 5;
@@ -84,6 +91,9 @@ pub fn render(
         members.splice(..0, fixture_methods(project, version));
     }
     let lines = members.concat();
+    if lines.iter().any(|line| line.ends_with(&format!("= {FOLDER_OF_RULE};"))) {
+        members.insert(0, FOLDER_RULE.map(str::to_owned).into());
+    }
     let called = words(&lines).filter(|(_, after)| after.starts_with('('));
     let called: BTreeSet<_> = called.map(|(word, _)| word).collect();
     let own = version.pick(&[][..], &[ONLY_IN_FIVE]);
@@ -119,6 +129,7 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
         lines.push(format!("@{}(\"{reason}\")", version.disabling()));
     }
     let (mut body, mut limit) = (test.body.clone(), String::new());
+    let parameter = leave_folder_to_junit(&mut body, version).unwrap_or_default();
     if test.fate == Fate::Hangs && version == Version::Four {
         limit = format!("(timeout = {})", SECONDS_FOR_HANG * 1000);
     } else if test.fate == Fate::Hangs {
@@ -133,9 +144,19 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
         [lint] => Some(format!("@SuppressWarnings({lint})")),
         _ => Some(format!("@SuppressWarnings({{{}}})", quoted.join(", "))),
     });
-    let opening =
-        format!("{}void {name}(){} {{", version.pick("public ", ""), test.probe.heading.throws);
-    [lines, block(&opening, &body, &["}"])].concat()
+    let (access, throws) = (version.pick("public ", ""), &test.probe.heading.throws);
+    [lines, block(&format!("{access}void {name}({parameter}){throws} {{"), &body, &["}"])].concat()
+}
+
+/// Has JUnit make and remove the folder for a test's files. Gives the parameter that takes it.
+fn leave_folder_to_junit(body: &mut Vec<String>, version: Version) -> Option<String> {
+    let variable = body.first()?.strip_suffix(&format!(" = {NEW_FOLDER};"))?.to_owned();
+    if version == Version::Four {
+        body[0] = format!("{variable} = {FOLDER_OF_RULE};");
+        return None;
+    }
+    body.remove(0);
+    Some(format!("@org.junit.jupiter.api.io.TempDir {variable}"))
 }
 
 /// The methods that set a harness up and tear it down.

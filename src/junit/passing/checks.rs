@@ -151,7 +151,7 @@ impl<'w> Checks<'w> {
         let last = outcome.made.last().filter(|last| last.call + 1 == input.calls.len())?;
         if !outcome.failures.iter().all(|failure| self.is_harmless(failure))
             || last.times < input.calls[last.call].times
-            || table.is_holder(&input.calls[last.call])
+            || !table.is_call(&input.calls[last.call])
         {
             return None;
         }

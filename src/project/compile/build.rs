@@ -20,7 +20,7 @@ use crate::project::read::named_modules::NamedModules;
 use crate::project::read::sources::Sources;
 use crate::project::target::targets::{Targets, Unit};
 use crate::project::{
-    Options, Project, Stubs, read::class_files, read::class_path, read::jml_annotations,
+    Options, Project, Stubs, plan, read::class_files, read::class_path, read::jml_annotations,
     read::sources, target::pattern,
 };
 use crate::worker::{CallableSetup, Dependencies, Executable, ModulePath, Reserved, RunracSetup};
@@ -50,7 +50,12 @@ impl Project {
         };
 
         let mut jars = builder.jars("program");
-        let (program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
+        let (mut program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
+        if options.layout.driver.is_none() {
+            plan::add_libraries(&mut program, |classes, with_relatives| {
+                builder.compiler.describe_libraries(&libraries, classes, with_relatives)
+            })?;
+        }
         let module_path = builder.module_path(&program, &jars)?;
         let planning = progress::step("Planning the calls");
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
@@ -149,8 +154,8 @@ fn give_dictionaries(
 ) {
     let tokens = Dictionary::of_tokens(tokens);
     for unit in &mut targets.units {
-        let called =
-            unit.table.callables.iter().map(|callable| program.classes[callable.method.class].file);
+        let called = unit.table.callables.iter().map(|callable| callable.method.class);
+        let called = called.filter_map(|class| Some(program.classes.get(class)?.file));
         let files: BTreeSet<_> =
             if unit.table.is_driver() { (0..by_file.len()).collect() } else { called.collect() };
         for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
@@ -165,7 +170,7 @@ fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts) {
     let mut functions = Functions::new(program);
     let rules = targets.callables.iter().map(|callable| {
         let precondition =
-            formula::precondition(contracts, program, &mut functions, callable.method)?;
+            formula::precondition(contracts, program, &mut functions, callable.written_call()?)?;
         Some(Arc::new(Rules::new(precondition, &callable.operands)))
     });
     let rules: Vec<_> = rules.collect();

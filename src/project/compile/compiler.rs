@@ -2,8 +2,8 @@
 
 use super::javac_options::JavacOptions;
 use super::messages::{
-    AssembleModules, CompilerCommand, CopyClasses, DeclaredModule, Instrument, InstrumentationPlan,
-    JavacRequest, SourceText,
+    AssembleModules, CompilerCommand, CopyClasses, DeclaredModule, DescribeLibraries, Instrument,
+    InstrumentationPlan, JavacRequest, SourceText,
 };
 use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
 use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
@@ -24,6 +24,12 @@ const MAIN_CLASS: &str = "jmlfuzz.compiler.CompilerMain";
 
 /// The optimising JIT would not pay off in this JVM's short life, and javac recurses deeply.
 const JVM_OPTIONS: [&str; 2] = [QUICK_JIT, "-Xss64m"];
+
+/// An empty file, since javac does not start without a source.
+const NO_SOURCE: &str = "/Nothing.java";
+
+/// With this option javac reads the names of parameters from class files too.
+const NAMES: &str = "-parameters";
 
 #[derive(Deserialize)]
 pub struct Compiled {
@@ -183,10 +189,32 @@ impl<'a> Compiler<'a> {
     /// Lists the classes in the first jar of a class path.
     pub fn describe_classes(&mut self, class_path: &[String]) -> Result<Vec<Class>> {
         let _step = progress::step("Reading the class files");
-        // javac does not start without a source.
-        let files = [SourceFile::new("/Nothing.java".into(), "")];
+        let files = [SourceFile::new(NO_SOURCE.into(), "")];
         let job = Job { class_path, files: &files, texts: vec![(0, "")] };
         Ok(self.compile::<Compiled>(CompilerCommand::DescribeClasses, &job, None)?.classes)
+    }
+
+    /// Lists classes of the JDK and the libraries, as the program's language level sees them.
+    pub fn describe_libraries(
+        &mut self,
+        libraries: &[String],
+        classes: Vec<String>,
+        with_relatives: Vec<String>,
+    ) -> Result<Vec<Class>> {
+        let javac = JavacRequest {
+            options: [self.javac_options.options_for_originals(), vec![NAMES.to_owned()]].concat(),
+            is_one_module: false,
+            processors: Vec::new(),
+            class_path: self.spell_all(libraries),
+            sources: vec![SourceText { file: 0, path: NO_SOURCE.to_owned(), text: String::new() }],
+            output_jar: None,
+        };
+        let request = Request::of(&CompilerCommand::DescribeLibraries).with(&DescribeLibraries {
+            javac,
+            classes,
+            with_relatives,
+        });
+        Ok(self.ask::<Compiled>(request, libraries, &[])?.classes)
     }
 
     pub fn assemble_modules(
@@ -266,8 +294,7 @@ impl<'a> Compiler<'a> {
     ) -> Result<T> {
         let options = match command {
             CompilerCommand::CompileOriginal => self.javac_options.options_for_originals(),
-            // With this option javac reads the names of parameters from class files too.
-            CompilerCommand::DescribeClasses => vec!["-parameters".to_owned()],
+            CompilerCommand::DescribeClasses => vec![NAMES.to_owned()],
             _ => self.javac_options.options_for_copies(),
         };
         let source = |&(file, text): &(FileId, &str)| {

@@ -1,5 +1,6 @@
 //! What the JVM that hosts javac and ASM can be asked. The agent's `CompilerMain` is the other side.
 
+use crate::input::Answer;
 use crate::jvm::{message, shared_enum};
 
 shared_enum! {
@@ -17,6 +18,7 @@ shared_enum! {
         DescribeClasses,
         /// List the Javadoc of the methods in sources that need not compile. A `JavacRequest` follows.
         ReadJavadoc,
+        DescribeLibraries,
         CopyClasses,
         AssembleModules,
         /// Add probes and checks to classes. An `Instrument` follows.
@@ -48,6 +50,17 @@ message! {
         file: usize,
         path: String,
         text: String,
+    }
+}
+
+message! {
+    /// Lists some classes of the JDK and the class path, with all that they extend.
+    pub struct DescribeLibraries {
+        javac: JavacRequest,
+        /// Binary names.
+        classes: Vec<String>,
+        /// For these, also the classes of the same package that extend them or give their objects.
+        with_relatives: Vec<String>,
     }
 }
 
@@ -136,12 +149,49 @@ message! {
 }
 
 message! {
-    /// A class to generate, which calls one method or constructor without reflection.
+    /// A class to generate, which makes one call or one assignment without reflection.
     pub struct InvokerPlan {
         class_name: String,
         owner: String,
-        method: String,
+        member: String,
+        /// For an assignment, that of a method which takes the value.
         descriptor: String,
         has_receiver: bool,
+        is_in_interface: bool,
+        is_assignment: bool,
+        /// Whether the call is left out unless the receiver's class is one of the program's.
+        needs_own_receiver: bool,
+        /// Present if the owner is a stub, and so must be generated too.
+        stub: Option<StubPlan>,
+    }
+}
+
+message! {
+    /// The class of a stub.
+    pub struct StubPlan {
+        /// The binary name of what it extends or implements.
+        supertype: String,
+        /// Its generic signature, from which a class such as a type token reads its type arguments.
+        signature: String,
+        is_interface: bool,
+        /// That of the superclass's constructor.
+        super_descriptor: String,
+        methods: Vec<StubMethodPlan>,
+    }
+}
+
+message! {
+    /// An abstract method that a stub implements.
+    pub struct StubMethodPlan {
+        /// The class that declares it.
+        owner: String,
+        name: String,
+        /// That of the declaration comes first.
+        descriptors: Vec<String>,
+        answer: Answer,
+        /// The parameter that is returned, or that is the key.
+        argument: usize,
+        /// How many arguments of the stub's constructor hold its answers.
+        operands: usize,
     }
 }

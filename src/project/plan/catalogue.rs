@@ -1,7 +1,9 @@
-//! Answers what planning asks about the program's classes, from indices that are built once.
+//! Answers what planning asks about the classes of the program and its libraries, from indices that
+//! are built once.
 
+use super::vetting;
 use crate::contract::Contracts;
-use crate::java::{Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
+use crate::java::{Bindings, Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
 use crate::project::Options;
 use crate::project::target::pattern;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -25,10 +27,12 @@ pub struct Catalogue<'a> {
     /// The targets.
     pub chosen: BTreeSet<MethodId>,
     excludes: &'a [String],
-    /// By the binary name of a class: that class, if it is in the sources, and its subclasses.
+    /// By the binary name of a class: that class, if it is known, and its subclasses.
     descendants: HashMap<&'a str, Vec<usize>>,
-    /// By the binary name of a class: the methods that return it, or a subclass.
+    /// By the binary name of a class: the methods that return it, or a subclass, in ascending order.
     returning: HashMap<&'a str, Vec<MethodId>>,
+    /// The same for static final fields, each with its class and its index there.
+    constants: HashMap<&'a str, Vec<(usize, usize)>>,
     overriders: HashMap<MethodId, Vec<MethodId>>,
     /// The classes with static state, by their simple names.
     stateful: HashMap<&'a str, Vec<usize>>,
@@ -48,23 +52,37 @@ impl<'a> Catalogue<'a> {
             excludes: &options.excludes,
             descendants: HashMap::new(),
             returning: HashMap::new(),
+            constants: HashMap::new(),
             overriders: HashMap::new(),
             stateful: HashMap::new(),
         };
         let names = |class: &'a Class| class.supertypes.iter().chain([&class.binary_name]);
-        for (index, class) in program.classes.iter().enumerate() {
+        let names_of = |ty: &'a Generic| {
+            let known = program.own_or_library_class(ty).map(|class| &program.classes[class]);
+            let above = known.into_iter().flat_map(|class| &class.supertypes);
+            above.chain(ty.class().map(|class| &class.binary_name))
+        };
+        for index in program.own_and_library_classes() {
+            let class = &program.classes[index];
             for name in names(class) {
                 catalogue.descendants.entry(name).or_default().push(index);
             }
-            if has_static_state(class) {
+            if !program.is_library(index) && has_static_state(class) {
                 catalogue.stateful.entry(class.simple_name()).or_default().push(index);
+            }
+            for id in program.methods_of(index) {
+                for name in names_of(&program.method(id).result.generic) {
+                    catalogue.returning.entry(name).or_default().push(id);
+                }
+            }
+            for (at, field) in class.fields.iter().enumerate() {
+                let is_constant = field.modifiers.has("static") && field.modifiers.has("final");
+                for name in names_of(&field.ty.generic).filter(|_| is_constant) {
+                    catalogue.constants.entry(name).or_default().push((index, at));
+                }
             }
         }
         for id in program.methods() {
-            let returned = program.class_of(&program.method(id).result.generic);
-            for name in returned.into_iter().flat_map(|class| names(&program.classes[class])) {
-                catalogue.returning.entry(name).or_default().push(id);
-            }
             for overridden in program.overridden(id).flatten() {
                 catalogue.overriders.entry(overridden).or_default().push(id);
             }
@@ -82,10 +100,16 @@ impl<'a> Catalogue<'a> {
         self.returning.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// A class and its supertypes in the sources.
+    pub fn constants(&self, ty: &Generic) -> &[(usize, usize)] {
+        let name = ty.class().map_or("", |class| &class.binary_name);
+        self.constants.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// A class and those of its supertypes that are known.
     pub fn family(&self, class: usize) -> impl Iterator<Item = usize> {
         let supertypes = self.program.classes[class].supertypes.iter();
-        std::iter::once(class).chain(supertypes.filter_map(|name| self.program.class_index(name)))
+        std::iter::once(class)
+            .chain(supertypes.filter_map(|name| self.program.own_or_library_index(name)))
     }
 
     /// The instance methods that a class declares or inherits.
@@ -93,10 +117,74 @@ impl<'a> Catalogue<'a> {
         let program = self.program;
         let all = move || self.family(class).flat_map(|class| program.methods_of(class));
         let overridden: HashSet<_> =
-            all().flat_map(|id| program.overridden(id).flatten()).collect();
+            all().flat_map(|id| program.own_or_library_overridden(id)).collect();
         all().filter(move |&id| {
             let method = program.method(id);
             !(method.is_static() || method.is_constructor() || overridden.contains(&id))
+        })
+    }
+
+    /// The methods that a subclass must implement. Those that one method would implement, since
+    /// unrelated interfaces declare them alike, stand together.
+    pub fn abstract_methods(&self, class: usize) -> Vec<Vec<MethodId>> {
+        let program = self.program;
+        let own = &program.classes[class].ty.generic;
+        let key = |id: MethodId| {
+            let mut bindings = Bindings::new();
+            let declared = &program.classes[id.class];
+            if let Some(view) = program.view_as(own, &declared.binary_name) {
+                declared.ty.generic.unify(&view, &mut bindings);
+            }
+            let types = program.method(id).parameters.iter();
+            let erased: String =
+                types.map(|it| it.ty.generic.substitute(&bindings).descriptor()).collect();
+            (&*program.method(id).name, erased)
+        };
+        let is_in_interface =
+            |id: &MethodId| program.classes[id.class].kind == ClassKind::Interface;
+        let (open, done): (Vec<_>, Vec<_>) = self
+            .instance_methods(class)
+            .partition(|&id| program.method(id).modifiers.has("abstract"));
+        let is_done = |&id: &MethodId| {
+            let method = program.method(id);
+            let of_object =
+                ["equals(Ljava/lang/Object;)Z", "hashCode()I", "toString()Ljava/lang/String;"];
+            let mut rivals = done.iter().filter(|it| program.method(**it).name == method.name);
+            is_in_interface(&id)
+                && (of_object.contains(&&*format!("{}{}", method.name, method.descriptor))
+                    || rivals.any(|&it| !is_in_interface(&it) && key(it) == key(id)))
+        };
+        let mut groups: Vec<Vec<MethodId>> = Vec::new();
+        for id in open.iter().copied().filter(|id| !is_done(id)) {
+            let is_alike = |it: MethodId| {
+                program.method(it).name == program.method(id).name && key(it) == key(id)
+            };
+            match groups.iter_mut().find(|group| is_alike(group[0])) {
+                Some(group) => group.push(id),
+                None => groups.push(vec![id]),
+            }
+        }
+        groups
+    }
+
+    /// Lower for a method that is easier to call: by its objects, and then by all its parameters.
+    pub fn awkwardness(&self, id: MethodId) -> (usize, usize) {
+        let parameters = &self.program.method(id).parameters;
+        let needs_object = |ty: &Generic| {
+            ty.any(&|part| part.class().is_some() && !super::schemas::has_only_plain_values(part))
+        };
+        (parameters.iter().filter(|it| needs_object(&it.ty.generic)).count(), parameters.len())
+    }
+
+    /// Whether a class has a factory that takes a text, and so may read what its `toString` writes.
+    pub fn has_parser(&self, class: usize) -> bool {
+        let class = &self.program.classes[class];
+        class.methods.iter().any(|method| {
+            let is_text =
+                |name: &str| ["java.lang.String", "java.lang.CharSequence"].contains(&name);
+            method.is_static()
+                && method.result.generic.is_named(&class.binary_name)
+                && matches!(&method.parameters[..], [only] if is_text(&only.erased))
         })
     }
 
@@ -117,8 +205,9 @@ impl<'a> Catalogue<'a> {
             let rival = program.method(other);
             rival.name == method.name
                 && rival.parameters.len() == method.parameters.len()
-                && !program.lineage(id).any(|own| own == other)
-                && !program.lineage(other).any(|its| its == id)
+                && other != id
+                && !program.own_or_library_overridden(id).any(|own| own == other)
+                && !program.own_or_library_overridden(other).any(|its| its == id)
         })
     }
 
@@ -126,10 +215,17 @@ impl<'a> Catalogue<'a> {
     /// state.
     pub fn may_help(&self, id: MethodId) -> bool {
         let method = self.program.method(id);
+        if self.program.is_library(id.class) {
+            return vetting::may_change_state(&self.program.classes[id.class], method);
+        }
         (method.span.is_some() || method.origin != Origin::Source)
             && !["main", "toString", "hashCode", "equals", "canEqual"]
                 .contains(&method.name.as_str())
             && !self.is_excluded(id)
+    }
+
+    pub fn has_targets(&self, class: usize) -> bool {
+        self.program.methods_of(class).any(|id| self.chosen.contains(&id))
     }
 
     pub fn is_excluded(&self, id: MethodId) -> bool {
@@ -145,8 +241,8 @@ impl<'a> Catalogue<'a> {
         let text = &self.program.file_of(class).text;
         let words = text.split(|c: char| !(c.is_alphanumeric() || "_$".contains(c)));
         let named = words.filter_map(|word| self.stateful.get(word)).flatten().copied();
-        let inherited =
-            self.family(class).filter(|&other| has_static_state(&self.program.classes[other]));
+        let inherited = self.program.with_supertypes(class);
+        let inherited = inherited.filter(|&other| has_static_state(&self.program.classes[other]));
         named.chain(inherited).collect()
     }
 

@@ -1,7 +1,9 @@
 //! Finds out which callables of a draft can be given all their operands.
 
 use super::draft::Draft;
-use super::supply::{supply, supply_from_afar};
+use super::schemas::Role;
+use super::stubs;
+use super::supply::{supply, supply_from_afar, supply_further};
 use crate::input::{Kind, Schema};
 use std::collections::BTreeSet;
 
@@ -11,9 +13,11 @@ pub struct Depths {
     pub pools: Vec<Option<usize>>,
 }
 
-/// Supplies each pool, and then the pools that the new entries want.
+/// Supplies each pool, and then the pools that the new entries want. Real objects come first: a pool
+/// gets a stub only when nothing else is left to try.
 pub fn complete(draft: &mut Draft<'_>) -> Depths {
-    let (mut supplied, mut widened) = (0, BTreeSet::new());
+    let (mut supplied, mut furthered) = (0, 0);
+    let (mut widened, mut stubbed) = (BTreeSet::new(), BTreeSet::new());
     loop {
         while supplied < draft.schemas.wanted.len() {
             supply(draft, supplied);
@@ -24,15 +28,56 @@ pub fn complete(draft: &mut Draft<'_>) -> Depths {
         for operand in draft.entries.iter().flat_map(|entry| &entry.callable.operands) {
             starved.extend(pools_of_calls(operand).filter(|&pool| depths.pools[pool].is_none()));
         }
-        starved
-            .retain(|&pool| draft.schemas.wanted[pool].barred.is_empty() && widened.insert(pool));
-        if starved.is_empty() {
+        // Constants alone seldom reach all of a class's code.
+        let has_only_constants = |&pool: &usize| {
+            let wanted = &draft.schemas.wanted[pool];
+            wanted.producers.is_empty()
+                && draft.scope.catalogue.program.class_of(&wanted.ty).is_some()
+        };
+        let poor = starved.iter().copied().chain((0..supplied).filter(has_only_constants));
+        let poor: Vec<_> = poor.filter(|&pool| widened.insert(pool)).collect();
+        if !poor.is_empty() {
+            poor.into_iter().for_each(|pool| supply_from_afar(draft, pool));
+        } else if furthered < supplied {
+            (std::mem::replace(&mut furthered, supplied)..supplied)
+                .for_each(|pool| supply_further(draft, pool));
+        } else if !add_stubs(draft, &starved, &mut stubbed) && !drop_answers(draft, &depths) {
             return depths;
         }
-        for pool in starved {
-            supply_from_afar(draft, pool);
-        }
     }
+}
+
+/// Tells whether any pool was left to try. Those without producers go first, since their stubs may
+/// let the real producers of the others be called.
+fn add_stubs(
+    draft: &mut Draft<'_>,
+    starved: &BTreeSet<usize>,
+    stubbed: &mut BTreeSet<usize>,
+) -> bool {
+    let wanted = &draft.schemas.wanted;
+    let is_open = |&pool: &usize| matches!(wanted[pool].role, Role::Any | Role::Receiver(_));
+    let left: Vec<_> = starved.difference(stubbed).copied().filter(is_open).collect();
+    let rank = |&pool: &usize| (wanted[pool].producers.is_empty(), wanted[pool].level);
+    let next: Vec<_> = left
+        .iter()
+        .copied()
+        .filter(|pool| Some(rank(pool)) == left.iter().map(rank).max())
+        .collect();
+    stubbed.extend(&next);
+    next.iter().for_each(|&pool| stubs::supply(draft, pool));
+    !next.is_empty()
+}
+
+/// Lets stubs do without the answers that cannot be had. Tells whether that has changed any.
+fn drop_answers(draft: &mut Draft<'_>, depths: &Depths) -> bool {
+    let is_lacking =
+        |schema: &Schema| pools_of_calls(schema).any(|pool| depths.pools[pool].is_none());
+    // The deepest goes first, since its stub may be an answer of the others.
+    let stuck = (0..depths.entries.len()).rev().filter(|&entry| depths.entries[entry].is_none());
+    { stuck }.any(|entry| {
+        draft.entries[entry].callable.stub.is_some()
+            && stubs::drop_answers(draft, entry, is_lacking)
+    })
 }
 
 /// Null and empty collections end a recursive type. But a callable that could be given nothing else

@@ -2,19 +2,28 @@
 //!
 //! A [`Draft`] starts from a unit's subjects. Its [`schemas`] say which types of object their
 //! operands want, [`supply`] adds the calls that make those, and [`settle()`] keeps what can really
-//! be built.
+//! be built. Objects come from the program, from the [`libraries`] that [`vetting`] admits, from
+//! [`constants`], and last from [`stubs`]. [`fields`] and [`hidden`] add what else a client can do.
 //!
 //! Invariant: each callable of a unit can be called from its package, with values that some finite
 //! sequence of the unit's calls gives. A target that cannot be called gets an [`Obstacle`].
 
 mod catalogue;
+mod constants;
 mod depths;
 mod draft;
+mod fields;
+mod hidden;
+mod libraries;
 mod obstacles;
 mod schemas;
 mod scope;
 mod settle;
+mod stubs;
 mod supply;
+mod vetting;
+
+pub use libraries::add_libraries;
 
 use crate::contract::{self, Contracts};
 use crate::hash::stable_hash;
@@ -105,6 +114,7 @@ impl Planner<'_> {
                 let _ = draft.add_subject(id);
             }
         }
+        hidden::add_views(&mut draft);
         for holder in state_holders {
             draft.add_static_helpers(holder);
         }
@@ -126,7 +136,10 @@ impl Planner<'_> {
             contract::two_run_clauses(contracts, program, id).into_iter().enumerate()
         {
             let mut draft = Draft::new(self.catalogue, id.class, !method.is_static());
-            let settled = draft.add_subject(id).ok().map(|()| settle(draft));
+            let settled = draft.add_subject(id).ok().map(|()| {
+                draft.subjects.truncate(1);
+                settle(draft)
+            });
             let Some(settled) = settled.filter(|settled| settled.subjects == 1) else { return };
             let name = format!("{}.{}.pairs", program.classes[id.class].simple_name(), method.name);
             let identity = format!("{} pairs {index}", self.catalogue.signature_text(id));
@@ -156,6 +169,7 @@ impl Planner<'_> {
         if draft.add_subject(id).is_err() {
             return false;
         }
+        hidden::add_views(&mut draft);
         let settled = settle(draft);
         let is_plain = settled.subjects == 1 && !settled.is_chained;
         if is_plain {

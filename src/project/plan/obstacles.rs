@@ -2,6 +2,7 @@
 
 use super::depths::{Depths, complete, pools_of_calls};
 use super::draft::{Draft, no_value_for};
+use super::schemas::Role;
 use crate::input::Schema;
 use crate::java::MethodId;
 use crate::note::plan::{Obstacle, Unbuildable};
@@ -18,8 +19,10 @@ pub fn obstacle(draft: &Draft<'_>, entry: usize, depths: &Depths) -> Obstacle {
         .find_map(|(index, operand)| Some((index, starved(operand)?)));
     let Some((index, pool)) = found else { return Obstacle::NoObject };
     let method = draft.scope.catalogue.program.method(callable.method);
-    match index.checked_sub(callable.form.has_receiver().into()) {
-        Some(parameter) => no_value_for(&method.parameters[parameter]),
+    match (index + method.parameters.len()).checked_sub(callable.operands.len()) {
+        Some(parameter) => {
+            no_value_for(&method.parameters[parameter], Some(&draft.schemas.wanted[pool].ty))
+        }
         None => why_unbuilt(draft, pool),
     }
 }
@@ -27,6 +30,9 @@ pub fn obstacle(draft: &Draft<'_>, entry: usize, depths: &Depths) -> Obstacle {
 /// Why no receiver can be built.
 fn why_unbuilt(draft: &Draft<'_>, pool: usize) -> Obstacle {
     let (program, wanted) = (draft.scope.catalogue.program, &draft.schemas.wanted[pool]);
+    if let Role::Hidden(_) = wanted.role {
+        return Obstacle::HiddenClass;
+    }
     let Some(index) = program.class_of(&wanted.ty) else { return Obstacle::Unknown };
     let class = &program.classes[index];
     let mut producers = program.methods_of(index).filter(|&id| {
@@ -38,7 +44,9 @@ fn why_unbuilt(draft: &Draft<'_>, pool: usize) -> Obstacle {
     });
     let reason = match producers.next() {
         Some(producer) => Unbuildable::Producer(why_uncalled(draft, producer).into()),
-        None if !wanted.barred.is_empty() => Unbuildable::Overridden,
+        None if matches!(&wanted.role, Role::Receiver(barred) if !barred.is_empty()) => {
+            Unbuildable::Overridden
+        }
         None if class.modifiers.has("abstract") => Unbuildable::Abstract,
         None => Unbuildable::PrivateConstructors,
     };

@@ -1,19 +1,18 @@
 //! From a type without variables to the values that it can take.
 
+use super::constants::{class_literals, constants};
 use super::scope::Scope;
 use crate::input::jdk::{self, Need, TypeArguments};
 use crate::input::{Constant, Kind, Recipe, Schema};
-use crate::java::{ClassKind, Generic, Primitive};
+use crate::java::{Generic, Primitive};
 use crate::note::plan::Obstacle;
 use std::collections::BTreeSet;
-
-/// The most classes whose constants one operand can take. The encoding has one byte for the choice,
-/// and a few show as much as many would.
-const MOST_ENUMS: usize = 16;
 
 /// Makes the schemas of one unit, and collects the types that they want objects of.
 pub struct Schemas<'a> {
     scope: Scope<'a>,
+    /// The class that the unit is for.
+    class: usize,
     /// A schema's pool is an index into these.
     pub wanted: Vec<Wanted>,
     /// How many calls lie between a subject and the operands that are being planned.
@@ -23,8 +22,7 @@ pub struct Schemas<'a> {
 /// A type that operands want objects of. It becomes a pool of the call table.
 pub struct Wanted {
     pub ty: Generic,
-    /// For a receiver: the classes that override the method, and so would not run it.
-    pub barred: BTreeSet<usize>,
+    pub role: Role,
     /// How many calls lie between a subject and the first operand that wanted the type.
     pub level: usize,
     /// The entries that make its objects.
@@ -33,9 +31,31 @@ pub struct Wanted {
     pub helpers: Vec<usize>,
 }
 
+/// What the objects of a pool are for, which decides where they may come from.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Role {
+    /// An argument, or a receiver about which nothing more is known.
+    Any,
+    /// The receiver of a method that these classes override, and so would not run.
+    Receiver(BTreeSet<usize>),
+    /// The receiver of a method of this hidden class.
+    Hidden(usize),
+    /// The receiver of a library's method. It must come from the library: an object that the program
+    /// has returned may be a part of its state.
+    OfLibrary,
+    /// Whatever the other calls of the unit return.
+    View,
+}
+
+impl Role {
+    pub fn bars(&self, class: usize) -> bool {
+        matches!(self, Self::Receiver(barred) if barred.contains(&class))
+    }
+}
+
 impl<'a> Schemas<'a> {
-    pub fn new(scope: Scope<'a>) -> Self {
-        Self { scope, wanted: Vec::new(), level: 0 }
+    pub fn new(scope: Scope<'a>, class: usize) -> Self {
+        Self { scope, class, wanted: Vec::new(), level: 0 }
     }
 
     /// None if the type plainly has no values. `nullable` tells whether the value may be null,
@@ -68,7 +88,7 @@ impl<'a> Schemas<'a> {
         let has_pool = !matches!(kind, Kind::Boxed(_) | Kind::Enum(_));
         let mut schema = Schema::new(kind, &ty.text());
         schema.nullable = nullable.first() == Some(&true);
-        schema.pool = has_pool.then(|| self.pool(ty, BTreeSet::new()));
+        schema.pool = has_pool.then(|| self.pool(ty, Role::Any));
         Some(schema)
     }
 
@@ -77,31 +97,37 @@ impl<'a> Schemas<'a> {
         Some(self.schema(ty, &[])?.naming(&ty.runtime_name()))
     }
 
-    /// The schema for a receiver, which is of none of the `barred` classes.
-    pub fn receiver(&mut self, ty: &Generic, barred: BTreeSet<usize>) -> Result<Schema, Obstacle> {
+    /// The same, with a box for a primitive value.
+    pub fn boxed_schema(&mut self, ty: &Generic, nullable: &[bool]) -> Option<Schema> {
+        match ty {
+            Generic::Primitive(primitive) => Some(Schema::boxed(*primitive)),
+            _ => Some(self.schema(ty, nullable)?.naming(&ty.runtime_name())),
+        }
+    }
+
+    pub fn receiver(&mut self, ty: &Generic, role: Role) -> Result<Schema, Obstacle> {
         if ty.class().is_some_and(|class| class.constants.is_some()) {
             let schema = self.named_schema(ty);
             return schema.ok_or(Obstacle::EmptyEnum);
         }
-        let mut schema = Schema::new(Kind::Object(self.constants(ty, &barred)), &ty.text());
-        schema.pool = Some(self.pool(ty, barred));
+        let recipes = match &role {
+            Role::Any => constants(self.scope, ty, &BTreeSet::new()),
+            Role::Receiver(barred) => constants(self.scope, ty, barred),
+            Role::Hidden(_) | Role::OfLibrary | Role::View => Vec::new(),
+        };
+        let mut schema = Schema::new(Kind::Object(recipes), &ty.text());
+        schema.pool = Some(self.pool(ty, role));
         Ok(schema)
     }
 
-    /// None if the type is not in the JDK's table, or its elements have no values.
-    pub fn jdk_recipes(&mut self, ty: &Generic) -> Option<Vec<Recipe>> {
-        jdk::recipes(&ty.class()?.binary_name, &mut ArgumentsOf { ty, schemas: self })
-    }
-
     /// The index of the pool for a type, which is added if it is new.
-    fn pool(&mut self, ty: &Generic, barred: BTreeSet<usize>) -> usize {
-        let known =
-            self.wanted.iter().position(|wanted| wanted.ty == *ty && wanted.barred == barred);
+    fn pool(&mut self, ty: &Generic, role: Role) -> usize {
+        let known = self.wanted.iter().position(|wanted| wanted.ty == *ty && wanted.role == role);
         known.unwrap_or_else(|| {
             let (producers, helpers) = (Vec::new(), Vec::new());
             self.wanted.push(Wanted {
                 ty: ty.clone(),
-                barred,
+                role,
                 level: self.level,
                 producers,
                 helpers,
@@ -110,49 +136,50 @@ impl<'a> Schemas<'a> {
         })
     }
 
+    /// None if the type plainly has no values. Without recipes, it may still get some from calls.
     fn recipes(&mut self, ty: &Generic) -> Option<Vec<Recipe>> {
-        match self.jdk_recipes(ty) {
-            Some(recipes) => Some(recipes),
-            None if self.scope.catalogue.descendants(ty).is_empty() => None,
-            None => Some(self.constants(ty, &BTreeSet::new())),
+        let name = &*ty.class()?.binary_name;
+        let literals_of = |argument| class_literals(self.scope, argument, self.class);
+        let mut recipes = match name {
+            "java.lang.Class" => {
+                return Some(literals_of(ty.arguments().first().unwrap_or(&Generic::Any)))
+                    .filter(|it| !it.is_empty());
+            }
+            "java.lang.reflect.Type" => literals_of(&Generic::Any),
+            _ => Vec::new(),
+        };
+        if !jdk::needs_wildcards(name) || ty.arguments().iter().all(|it| *it == Generic::Any) {
+            recipes.extend(
+                jdk::recipes(name, &mut ArgumentsOf { ty, schemas: self }).into_iter().flatten(),
+            );
         }
-    }
-
-    /// Recipes for the constants of the program's classes that fit a type.
-    fn constants(&mut self, ty: &Generic, barred: &BTreeSet<usize>) -> Vec<Recipe> {
-        let program = self.scope.catalogue.program;
-        let classes =
-            self.scope.catalogue.descendants(ty).iter().filter(|class| !barred.contains(class));
-        let fitting =
-            classes.filter(|&&class| program.is_subtype(&program.classes[class].ty.generic, ty));
-        let schemas = fitting.filter_map(|&class| match program.classes[class].kind {
-            ClassKind::Enum => self.named_schema(&program.classes[class].ty.generic),
-            _ => self.instances(class),
-        });
-        schemas.map(|schema| Recipe { maker: None, parts: vec![schema] }).take(MOST_ENUMS).collect()
-    }
-
-    /// The objects that a class without a usable constructor offers in static fields, as a
-    /// singleton does.
-    fn instances(&self, index: usize) -> Option<Schema> {
-        let program = self.scope.catalogue.program;
-        let (class, ty) = (&program.classes[index], &program.classes[index].ty.generic);
-        let mut methods = program.methods_of(index).map(|id| program.method(id));
-        let can_be_built = !class.modifiers.has("abstract")
-            && methods.any(|method| method.is_constructor() && !method.is_private());
-        if can_be_built || !self.scope.can_name(ty) {
+        if takes_subclasses(ty) {
+            recipes.extend(constants(self.scope, ty, &BTreeSet::new()));
+        } else if recipes.is_empty() {
             return None;
         }
-        let is_near = program.package_of(index) == self.scope.package;
-        let offered = class.fields.iter().filter(|field| {
-            let has = |word| field.modifiers.has(word);
-            let is_visible = has("public") || (is_near && !has("private"));
-            has("static") && has("final") && is_visible && field.ty.generic == *ty
-        });
-        let constants: Vec<_> = offered.map(|field| Constant::new(&field.name)).collect();
-        (!constants.is_empty())
-            .then(|| Schema::new(Kind::Enum(constants), &ty.text()).naming(&ty.runtime_name()))
+        Some(recipes)
     }
+}
+
+/// Whether the program's own subclasses of a type are used for it. They are not for the JDK's
+/// collections and values: those are enough, and the program's would turn a method of plain
+/// values into a unit of call sequences.
+pub fn takes_subclasses(ty: &Generic) -> bool {
+    let Some(class) = ty.class() else { return false };
+    let is_ordered = ["java.util.Comparator", "java.lang.Comparable", "java.io.Serializable"];
+    !jdk::excludes_subclasses(&class.binary_name)
+        || (is_ordered.contains(&&*class.binary_name) && !is_plain(&argument(ty, 0)))
+}
+
+/// Whether the constructors, factories and constants of libraries are used for a type.
+pub fn takes_libraries(ty: &Generic) -> bool {
+    ty.class().is_some_and(|class| !jdk::is_complete(&class.binary_name))
+}
+
+/// Whether no call is ever made just to get a value of a type.
+pub fn has_only_plain_values(ty: &Generic) -> bool {
+    !takes_subclasses(ty) || !takes_libraries(ty) || is_plain(ty) || ty.is_named("java.lang.Class")
 }
 
 /// Tells the JDK's table about the type arguments of `ty`.
@@ -166,6 +193,11 @@ impl TypeArguments for ArgumentsOf<'_, '_> {
         self.schemas.named_schema(&argument(self.ty, index))
     }
 
+    fn class_literal(&self) -> Option<Schema> {
+        let first = argument(self.ty, 0);
+        (first == first.raw()).then(|| Schema::class_literal(&first))
+    }
+
     fn meet(&self, need: Need) -> bool {
         let (program, first) = (self.schemas.scope.catalogue.program, argument(self.ty, 0));
         match need {
@@ -175,16 +207,24 @@ impl TypeArguments for ArgumentsOf<'_, '_> {
                 let supertype = Generic::Super(first.clone().into());
                 program.is_subtype(&first, &Generic::named("java.lang.Comparable", &[supertype]))
             }
-            Need::Plain => is_plain(&first),
+            Need::NoOrder => !self.meet(Need::Order),
+            Need::Enum => first.class().is_some_and(|class| class.constants.is_some()),
             Need::PlainSubtype => is_plain(&first) && program.is_subtype(&first, self.ty),
         }
     }
 }
 
 /// A type that fits one of a type's arguments. A raw type or a bare `?` gets `Integer`.
-fn argument(ty: &Generic, index: usize) -> Generic {
+pub fn argument(ty: &Generic, index: usize) -> Generic {
     match ty.class().and_then(|class| class.arguments.get(index)) {
         Some(Generic::Extends(bound) | Generic::Super(bound)) => (**bound).clone(),
+        None | Some(Generic::Any)
+            if index == 0
+                && ty.raw_text().starts_with("java.util.Enum")
+                && !ty.is_named("java.util.Enumeration") =>
+        {
+            Generic::day_of_week()
+        }
         None | Some(Generic::Any) => Generic::boxed(Primitive::Int),
         Some(exact) => exact.clone(),
     }
@@ -196,6 +236,6 @@ fn has_stable_hash(ty: &Generic) -> bool {
 }
 
 /// Whether a type is a box, `String` or an enum.
-fn is_plain(ty: &Generic) -> bool {
+pub fn is_plain(ty: &Generic) -> bool {
     has_stable_hash(ty) || ty.class().is_some_and(|class| class.constants.is_some())
 }

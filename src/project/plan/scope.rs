@@ -1,8 +1,11 @@
 //! Which types a unit can name, and which of them it chooses for type variables.
 
 use super::catalogue::Catalogue;
-use crate::java::{Bindings, ClassKind, Generic, MethodId, Primitive, Shape};
+use crate::java::{Bindings, Generic, MethodId, Primitive};
 use crate::note::plan::Obstacle;
+
+/// Each further type for the objects of a generic class adds all its methods to a unit again.
+const MOST_FIXED_INSTANCES: usize = 3;
 
 /// The program as it is seen from the package that a unit makes its calls from. The unit's Java
 /// must compile in that package.
@@ -16,22 +19,55 @@ impl Scope<'_> {
     /// Whether the calling package can name a type.
     pub fn can_name(&self, ty: &Generic) -> bool {
         let is_hidden = |class| !self.catalogue.is_visible(class, self.package);
-        !ty.any(&|part| self.catalogue.program.class_of(part).is_some_and(is_hidden))
+        !ty.any(&|part| self.catalogue.program.own_or_library_class(part).is_some_and(is_hidden))
     }
 
-    /// Whether later calls may be given a method's result. Arrays of objects and collections might
-    /// hold nulls or refuse changes, and a failure would then be of our making.
-    pub fn is_usable(&self, id: MethodId, result: &Generic) -> bool {
-        let (program, method) = (self.catalogue.program, self.catalogue.program.method(id));
-        let is_plain = match &method.result.shape {
-            Shape::String => method.name != "toString",
-            Shape::Array { element } => element.primitive().is_some(),
+    /// The type of a method's result, if later calls may use that. An array of objects might hold
+    /// nulls, and a failure would then be of our making.
+    pub fn usable_result(&self, id: MethodId, bindings: &Bindings) -> Option<Generic> {
+        let method = self.catalogue.program.method(id);
+        let declared = &method.result.generic;
+        // All that is known of a type which depends on a wildcard is its class.
+        let widened =
+            |it: &Generic| if is_captured(it, bindings) { Generic::Any } else { it.clone() };
+        let result = declared.map_arguments(widened).substitute(bindings);
+        let is_usable = match &result {
+            Generic::Array(element) => matches!(**element, Generic::Primitive(_)),
+            // Most such texts hold an address, which differs from run to run.
+            _ if method.name == "toString" => self.catalogue.has_parser(id.class),
+            Generic::Class(class) => {
+                class.constants.is_none()
+                    && result.unboxed().is_none()
+                    && !result.is_named("java.lang.Object")
+            }
             _ => false,
         };
-        let is_own = |class: usize| program.classes[class].kind != ClassKind::Enum;
-        (is_plain || program.class_of(result).is_some_and(is_own))
-            && !result.has_variables()
-            && self.can_name(result)
+        (is_usable && !result.has_variables() && self.can_name(&result)).then_some(result)
+    }
+
+    /// The same for a call on an `owner`.
+    pub fn result(&self, id: MethodId, owner: &Generic, hints: &Bindings) -> Option<Generic> {
+        self.usable_result(id, &self.bindings(id, owner, hints).ok()?)
+    }
+
+    /// What the type variables of a method's class stand for in an `owner`. That may be a wildcard.
+    pub fn bindings_of_class(&self, id: MethodId, owner: &Generic) -> Bindings {
+        let program = self.catalogue.program;
+        let (class, method) = (&program.classes[id.class], program.method(id));
+        let mut bindings = Bindings::new();
+        if let Some(view) =
+            program.view_as(owner, &class.binary_name).filter(|_| !method.is_static())
+        {
+            for (own, given) in class.ty.generic.arguments().iter().zip(view.arguments()) {
+                bindings.extend(given.is_wildcard().then(|| (own.text(), given.clone())));
+            }
+            class.ty.generic.unify(&view, &mut bindings);
+        }
+        // The method's own type variables hide those of its class.
+        for declaration in &method.type_parameters[..method.own_type_parameters] {
+            bindings.remove(declaration.split(' ').next().unwrap_or_default());
+        }
+        bindings
     }
 
     /// Types for all type variables in a method's signature.
@@ -41,18 +77,8 @@ impl Scope<'_> {
         owner: &Generic,
         hints: &Bindings,
     ) -> Result<Bindings, Obstacle> {
-        let program = self.catalogue.program;
-        let (class, method) = (&program.classes[id.class], program.method(id));
-        let mut bindings = Bindings::new();
-        if let Some(view) =
-            program.view_as(owner, &class.binary_name).filter(|_| !method.is_static())
-        {
-            class.ty.generic.unify(&view, &mut bindings);
-        }
-        // The method's own type variables hide those of its class.
-        for declaration in &method.type_parameters[..method.own_type_parameters] {
-            bindings.remove(declaration.split(' ').next().unwrap_or_default());
-        }
+        let (method, mut bindings) =
+            (self.catalogue.program.method(id), self.bindings_of_class(id, owner));
         let types = method.parameters.iter().map(|parameter| &parameter.ty.generic);
         self.bind_variables(types, hints, &mut bindings)?;
         // If nothing fits a variable that only the result has, that result is merely not used.
@@ -62,7 +88,7 @@ impl Scope<'_> {
 
     /// Binds the type variables in some types that are still free: as hinted if their bounds allow
     /// it, and else to the plainest type that fits.
-    fn bind_variables<'t>(
+    pub fn bind_variables<'t>(
         &self,
         types: impl IntoIterator<Item = &'t Generic>,
         hints: &Bindings,
@@ -79,11 +105,14 @@ impl Scope<'_> {
             let visible = classes.filter(|&&class| self.catalogue.is_visible(class, self.package));
             let candidates = (hints.get(name).cloned().into_iter().chain(plain))
                 .chain(bounds.iter().map(|bound| bound.substitute(bindings)))
-                .chain(visible.map(|&class| program.classes[class].ty.generic.clone()));
+                .chain(visible.map(|&class| program.classes[class].ty.generic.clone()))
+                .chain([Generic::day_of_week()]);
             let fits = |candidate: &Generic| {
                 let mut tried = bindings.clone();
                 tried.insert(name.to_owned(), candidate.clone());
                 !candidate.has_variables()
+                    && !candidate.is_wildcard()
+                    && !bounds.iter().any(|bound| is_captured(bound, bindings))
                     && bounds
                         .iter()
                         .all(|bound| program.is_subtype(candidate, &bound.substitute(&tried)))
@@ -104,6 +133,32 @@ impl Scope<'_> {
         Ok(declared.substitute(&bindings))
     }
 
+    /// The types that objects of a class are to have: the plainest, and those that its factories fix,
+    /// such as `Builder<Object>` or `Token<?>`.
+    pub fn instances(&self, class: usize, hints: &Bindings) -> Vec<Generic> {
+        let program = self.catalogue.program;
+        let (own, mut all) =
+            (&program.classes[class], Vec::from_iter(self.plain_instance(class, hints)));
+        let is_generic = !own.ty.generic.arguments().is_empty();
+        for &id in self.catalogue.returning(&own.ty.generic).iter().filter(|_| is_generic) {
+            let (method, result) = (program.method(id), &program.method(id).result.generic);
+            let is_near = program.classes[id.class].file == own.file;
+            if all.len() <= MOST_FIXED_INSTANCES
+                && is_near
+                && method.is_static()
+                && program.is_open_to(id.class, &method.modifiers, self.package)
+                && result.is_named(&own.binary_name)
+                && !result.arguments().is_empty()
+                && !result.has_variables()
+                && self.can_name(result)
+                && !all.contains(result)
+            {
+                all.push(result.clone());
+            }
+        }
+        all
+    }
+
     /// What the type variables in `ty` must be for it to be a subtype of `wanted`.
     pub fn hints(&self, ty: &Generic, wanted: &Generic) -> Bindings {
         let mut hints = Bindings::new();
@@ -121,4 +176,12 @@ impl Scope<'_> {
         let hints = self.hints(&program.classes[class].ty.generic, wanted);
         self.plain_instance(class, &hints).ok().filter(|ty| program.is_subtype(ty, wanted))
     }
+}
+
+/// Whether a type names a variable that stands for a wildcard.
+pub fn is_captured(ty: &Generic, bindings: &Bindings) -> bool {
+    ty.any(&|part| match part {
+        Generic::Variable { name, .. } => bindings.get(name).is_some_and(Generic::is_wildcard),
+        _ => false,
+    })
 }

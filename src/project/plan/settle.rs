@@ -27,7 +27,8 @@ pub fn settle(mut draft: Draft<'_>) -> Settled {
     let obstacles = stuck.into_iter().map(explained).collect();
 
     let kept = needed(&draft, &subjects, &depths);
-    let index_of = |entry: &usize| kept.iter().position(|other| other == entry);
+    let indices: BTreeMap<_, _> = kept.iter().copied().zip(0..).collect();
+    let index_of = |entry: &usize| indices.get(entry).copied();
     let pool = |pool: usize| {
         let mut producers = draft.schemas.wanted[pool].producers.clone();
         producers.sort_by_key(|&producer| {
@@ -57,7 +58,7 @@ pub fn settle(mut draft: Draft<'_>) -> Settled {
 fn needed(draft: &Draft<'_>, subjects: &[usize], depths: &Depths) -> Vec<usize> {
     let (mut kept, mut seen) =
         (subjects.to_vec(), subjects.iter().copied().collect::<BTreeSet<_>>());
-    let mut more = draft.static_helpers.clone();
+    let mut more = [&draft.static_helpers[..], &draft.views].concat();
     for next in 0.. {
         kept.extend(
             more.drain(..).filter(|&entry| depths.entries[entry].is_some() && seen.insert(entry)),

@@ -32,7 +32,7 @@ impl Targets {
         }
         let subjects =
             self.units.iter().flat_map(|unit| &unit.table.callables[..unit.table.subjects]);
-        let own: HashSet<_> = subjects.map(|callable| callable.method).collect();
+        let own: HashSet<_> = subjects.filter_map(|callable| callable.called()).collect();
         self.all.retain(|target| target.callable.is_err() || own.contains(&target.method));
     }
 }

@@ -72,7 +72,8 @@ impl Targets {
         let named = chosen(program, contracts, options, modules)?;
         let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
         let callables = plan.callables.iter().rev();
-        let first: HashMap<_, _> = callables.map(|each| (each.method, each.index)).collect();
+        let first: HashMap<_, _> =
+            callables.filter_map(|each| Some((each.called()?, each.index))).collect();
         let target = |(method, name)| {
             let obstacle = || plan.obstacles.get(&method).cloned().unwrap_or(Obstacle::Unknown);
             Target { method, name, callable: first.get(&method).copied().ok_or_else(obstacle) }
@@ -134,7 +135,7 @@ fn chosen(
     options: &Options,
     modules: &Modules,
 ) -> Result<BTreeMap<MethodId, String>> {
-    let is_candidate = |&id: &MethodId| {
+    let is_callable = |&id: &MethodId| {
         let method = program.method(id);
         // The body of an enum constant is reached through the enum's method.
         let in_constant = program
@@ -145,9 +146,9 @@ fn chosen(
         (method.span.is_some() || is_compiled)
             && program.has_code(id)
             && !method.is_private()
-            && !is_main(method)
             && !in_constant
     };
+    let is_candidate = |id: &MethodId| is_callable(id) && !is_main(program.method(*id));
     // An implicit constructor is a target if nothing else would make an object of its class, whose
     // invariants would then go unchecked.
     let is_the_only_way_in = |&id: &MethodId| {
@@ -169,16 +170,27 @@ fn chosen(
             && !method.is_private()
             && contracts.speaks_of_new_objects(id.class)
     };
-    let all = program
-        .methods()
-        .filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id))
-        .filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
-    let mut named: BTreeMap<_, _> = all.map(|id| (id, program.display_name(id))).collect();
+    let held =
+        || program.methods().filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
+    let others =
+        held().filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id));
+    let mut named: BTreeMap<_, _> = others.map(|id| (id, program.display_name(id))).collect();
+    // A `main` mostly just starts the other methods, with arguments that are the user's to get right.
+    let has_others = named.keys().any(|&id| program.is_nameable(id.class));
+    let mains = held().filter(|id| {
+        is_callable(id) && is_main(program.method(*id)) && program.method(*id).is_static()
+    });
+    let is_named = |id: MethodId| {
+        let mut naming = options.targets.iter().filter(|it| it.contains("#main"));
+        naming.any(|it| pattern::matches_method(it, &program.display_name(id)))
+    };
+    let mains = mains.filter(|&id| !has_others || contracts.is_written_for(id) || is_named(id));
+    named.extend(mains.map(|id| (id, program.display_name(id))));
     if options.layout.is_compiled {
         keep_public_api(program, &mut named, &options.targets);
     }
     if named.is_empty() {
-        let help = "jmlfuzz calls the methods and constructors that are not private, except `main`";
+        let help = "jmlfuzz calls the methods and constructors that are not private";
         return Err(setup_error("the sources hold no method to fuzz", help));
     }
     for wanted in &options.targets {
@@ -187,8 +199,7 @@ fn chosen(
                 return Err(jdk_refusal(format!("--target {wanted}")));
             }
             let help = match pattern::nearest(wanted, named.values().map(String::as_str))[..] {
-                [] => "`jmlfuzz list` shows the targets; private methods and `main` are none"
-                    .to_owned(),
+                [] => "`jmlfuzz list` shows the targets; private methods are none".to_owned(),
                 ref near => format!("did you mean {}?", near.join(" or ")),
             };
             return Err(setup_error(format!("--target {wanted} matches no target"), help));

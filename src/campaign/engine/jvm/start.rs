@@ -63,8 +63,7 @@ fn files_of(project: &Project, methods: impl Iterator<Item = MethodId>) -> HashS
 /// A unit leaves the files of other targets to their own units. Under `--target` it also cares less
 /// for all other code, which the user has not asked about.
 fn focus(project: &Project, unit: &Unit, ends: &[(usize, &str)], aimed: &HashSet<String>) -> Focus {
-    let off = std::env::var("NOFOCUS").is_ok();
-    if unit.table.is_driver() || off {
+    if unit.table.is_driver() {
         return Focus::default();
     }
     let subjects = unit.table.callables[..unit.table.subjects].iter();

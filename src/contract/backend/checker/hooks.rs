@@ -24,7 +24,9 @@ impl Hooks<'_> {
         let is_implied =
             program.method(id).is_constructor() && constructs_freely(program, id.class);
         let binds_lambdas = self.binds_lambdas(id);
-        if !program.has_code(id) && !is_implied && !binds_lambdas {
+        // A stub of an abstract method calls these hooks too.
+        let is_needed = binds_lambdas || is_implied || contracts.has_cases(program, id);
+        if !program.has_code(id) && !is_needed {
             return;
         }
         let (own, nothing) = (contracts.methods.get(&id), MethodSpec::default());

@@ -3,9 +3,11 @@
 use crate::campaign::engine::jvm::schedule::Slot;
 use crate::campaign::engine::jvm::solving::Solving;
 use crate::campaign::{TargetResult, TargetStatus};
+use crate::input::Callable;
 use crate::java::MethodId;
 use crate::note::gap::Untested;
-use crate::note::{CampaignNote, Cause, GapNote, Note};
+use crate::note::plan::Obstacle;
+use crate::note::{CampaignNote, Cause, GapNote, Note, PlanNote};
 use crate::project::{Project, Target};
 use crate::worker::Calls;
 use std::collections::{BTreeSet, HashMap};
@@ -36,14 +38,16 @@ pub fn assess(
 ) -> Vec<TargetResult> {
     let mut slots_by_method: HashMap<MethodId, Vec<&Slot<'_>>> = HashMap::new();
     for slot in slots {
-        for callable in slot.unit().table.called() {
-            slots_by_method.entry(callable.method).or_default().push(slot);
+        for method in slot.unit().table.called().filter_map(Callable::called) {
+            slots_by_method.entry(method).or_default().push(slot);
         }
     }
     // A generic method has a callable for each choice of types.
     let mut calls_by_method: HashMap<MethodId, Calls> = HashMap::new();
     for (callable, calls) in project.targets.callables.iter().zip(calls) {
-        calls_by_method.entry(callable.method).or_default().add(*calls);
+        if let Some(method) = callable.called() {
+            calls_by_method.entry(method).or_default().add(*calls);
+        }
     }
     let result = |target: &Target| {
         let name = target.name.clone();
@@ -74,6 +78,9 @@ impl Effort<'_> {
         {
             // The triage has a note on the class that cannot be used.
             (TargetStatus::Skipped, Vec::new())
+        } else if calls.all == 0 && !project.program.is_nameable(method.class) {
+            let note = PlanNote::Skipped { target: name.clone(), obstacle: Obstacle::HiddenClass };
+            (TargetStatus::Skipped, vec![note.into()])
         } else if calls.blocked > 0 {
             (
                 TargetStatus::Skipped,

@@ -39,7 +39,7 @@ use crate::progress;
 use crate::project::{Project, Unit};
 use crate::search::Failing;
 use crate::sync::lock;
-use crate::worker::{Batch, Failure, Worker, Workers};
+use crate::worker::{Batch, Failure, FailureKind, Worker, Workers};
 use anyhow::Result;
 use backlog::{Case, Past};
 use docket::Docket;
@@ -111,7 +111,7 @@ impl<'a, 'l> Triage<'a, 'l> {
             })
         };
         for Failing { index, input, made, failures } in failing {
-            for failure in &failures {
+            for failure in failures.iter().filter(|it| !is_of_library(project, table, &input, it)) {
                 let symptom = Symptom::of(project, table, &input, failure);
                 if let SymptomClass::Incident(incident) = symptom.class {
                     // A job scheduler ends a job by signalling all its processes, the workers too.
@@ -203,7 +203,7 @@ impl<'a, 'l> Triage<'a, 'l> {
                 && !failure.exception.is_empty()
                 && targets.all.iter().all(|target| target.method.class != callable.method.class)
         };
-        callable.is_target || callable.form == Form::Holder || (builds && !is_thrown_elsewhere())
+        callable.is_target || callable.called().is_none() || (builds && !is_thrown_elsewhere())
     }
 
     /// Judges the first input with a symptom. Gives the finding, if it is a new one.
@@ -293,6 +293,25 @@ impl<'a, 'l> Triage<'a, 'l> {
         lock(&self.witnesses).extend(entered.iter().map(|it| it.id.clone()).zip([(unit, witness)]));
         Ok(entered)
     }
+}
+
+/// Whether a failure came in a library's method that the input called. That is the input's doing,
+/// unless the method stands for a lambda of the program's, and the failure lies in its code.
+fn is_of_library(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> bool {
+    input.calls.get(failure.call).is_some_and(|call| {
+        let callable = &table.callables[call.callable];
+        let has_place = failure.frame.is_some()
+            || !matches!(
+                failure.kind,
+                FailureKind::Exception
+                    | FailureKind::Stalled
+                    | FailureKind::Died
+                    | FailureKind::Linkage
+                    | FailureKind::StackOverflow
+                    | FailureKind::OutOfMemory
+            );
+        project.program.is_library(callable.method.class) && !(callable.is_target && has_place)
+    })
 }
 
 fn source_line(project: &Project, location: &Location) -> Option<String> {

@@ -108,20 +108,21 @@ impl Replayer<'_> {
     fn shrink_fully(&self, worker: &mut Worker<'_>, witness: Witness) -> Result<(Witness, bool)> {
         let here = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
         let anywhere = |_: &Input, failure: &Failure| failure.kind.is_overrun();
-        let rough = self.shrink_roughly(worker, witness)?;
-        if rough.failure.kind == FailureKind::Stalled {
-            return Ok((rough, false));
+        let mut shrunk = self.shrink_roughly(worker, witness)?;
+        if shrunk.failure.kind == FailureKind::Stalled {
+            return Ok((shrunk, false));
         }
-        let shrunk = match self.later_overrun(worker, &rough.input)? {
-            None => return Ok((rough, true)),
-            Some(later) if here(&rough.input, &later) => {
-                self.shrink_while(worker, rough, Mode::Judge, MOST_STEPS, &here)?
-            }
-            // With more steps the input overruns in another place, so any place will do. The smallest
+        // A slow input is done with as soon as it ends, so the work grows in rounds.
+        for most_steps in [MOST_STEPS_FOR_SLOW, MOST_STEPS / 4, MOST_STEPS] {
+            let Some(later) = self.later_overrun(worker, &shrunk.input)? else {
+                return Ok((shrunk, true));
+            };
+            // If with more steps the input overruns in another place, any place will do. The smallest
             // input that overruns while it fills an array may still be far too large for a quadratic
             // loop that follows, and that would be no hang.
-            Some(_) => self.shrink_while(worker, rough, Mode::Judge, MOST_STEPS, &anywhere)?,
-        };
+            let is_wanted: Wanted<'_> = if here(&shrunk.input, &later) { &here } else { &anywhere };
+            shrunk = self.shrink_while(worker, shrunk, Mode::Judge, most_steps, is_wanted)?;
+        }
         let ends = self.later_overrun(worker, &shrunk.input)?.is_none();
         Ok((shrunk, ends))
     }
@@ -162,6 +163,8 @@ impl Replayer<'_> {
             lost_workers: 0,
         };
         shrink(self.table, input, &mut oracle)?;
+        let StillFails { runs, steps_left, time_left, .. } = oracle;
+        tracing::debug!(runs, steps_left, ?time_left, "shrinking has ended");
         Ok(oracle.best)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::contract::Promise;
 use crate::finding::FindingKind;
-use crate::input::{CallTable, Input};
+use crate::input::{CallTable, Callable, Input};
 use crate::java::{Location, MethodId};
 use crate::project::Project;
 use crate::worker::{Failure, FailureKind};
@@ -78,11 +78,16 @@ impl Symptom {
             _ => program.location_of(called),
         });
         let calls_so_far = input.calls.iter().take(failure.call + 1);
-        let mut methods = calls_so_far.map(|call| table.callables[call.callable].method);
+        let may_be_invalid = |callable: &Callable| {
+            let mut stubbed = callable.stub.iter().flat_map(|stub| &stub.methods);
+            project.contracts.is_doubted(program, callable.method)
+                || stubbed.any(|it| project.contracts.has_unchecked_promise(program, it.id))
+        };
+        let mut callables = calls_so_far.map(|call| &*table.callables[call.callable]);
         let unconfirmed = !matches!(class, SymptomClass::Incident(_))
             && (failure.unconfirmed
                 || failure.assumption.is_some()
-                || methods.any(|id| project.contracts.is_doubted(program, id)));
+                || callables.any(may_be_invalid));
         Self { class, location, detail, unconfirmed }
     }
 }

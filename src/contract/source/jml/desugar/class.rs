@@ -1,10 +1,10 @@
 //! The JML among the members of a class: invariants, and ghost and model members.
 
 use super::Maker;
-use super::nullness::forbidden;
+use super::nullness::{allowed, forbidden};
 use crate::contract::model::{
-    Body, ClassClauses, ClassSpec, ConjunctId, Member, MemberKind, Parameter, Problem, Role,
-    Signature,
+    Body, ClassClauses, ClassSpec, ConjunctId, Declaration, Member, MemberKind, Parameter, Problem,
+    Role, Signature,
 };
 use crate::contract::source::jml::comments::words;
 use crate::contract::source::jml::syntax::{
@@ -15,7 +15,11 @@ use crate::note::contract::{Feature, Misplaced};
 use std::sync::Arc;
 
 pub(super) fn add(maker: &mut Maker<'_>, items: Vec<(FileId, Item)>) {
-    let (mut spec, first) = (ClassSpec::default(), maker.next_id());
+    let (mut spec, first, class) = (ClassSpec::default(), maker.next_id(), maker.scope.class);
+    for index in 0..maker.read.program.classes[class].fields.len() {
+        let levels = maker.read.null_rules().of_field(class, index);
+        maker.contracts.nullable.extend(allowed(Declaration::Field { class, index }, levels));
+    }
     if maker.read.attached.classes_with_jml.contains(&maker.scope.class) {
         add_non_null_fields(maker, &mut spec);
     }

@@ -1,6 +1,6 @@
 //! The contract of a method: its spec cases, its purity, and the rules against null.
 
-use super::nullness::{Nullness, forbidden};
+use super::nullness::{allowed, forbidden};
 use super::{Maker, body};
 use crate::contract::model::{
     Behavior, Body, Declaration, MethodSpec, Origin, Problem, Role, Signals, Signature, SpecCase,
@@ -22,7 +22,7 @@ pub(super) fn add(
 ) {
     let (program, attached) = (maker.read.program, maker.read.attached);
     let (class, method) = (&program.classes[id.class], program.method(id));
-    add_nullable_parameters(maker, id);
+    add_nullable(maker, id);
     let Some(span) = method.span else { return };
     let (mut spec, first) = (MethodSpec::default(), maker.next_id());
     (maker.file, maker.scope.method) = (file, Some(id));
@@ -69,14 +69,12 @@ pub(super) fn add(
     }
 }
 
-fn add_nullable_parameters(maker: &mut Maker<'_>, id: MethodId) {
+fn add_nullable(maker: &mut Maker<'_>, id: MethodId) {
+    let (rules, nullable) = (maker.read.null_rules(), &mut maker.contracts.nullable);
     for index in 0..maker.read.program.method(id).parameters.len() {
-        let levels = maker.read.null_rules().of_parameter(id, index);
-        if levels.contains(&Nullness::Allowed) {
-            let levels = levels.into_iter().map(|rule| rule == Nullness::Allowed);
-            maker.contracts.nullable.insert((id, index), levels.collect());
-        }
+        nullable.extend(allowed(Declaration::Parameter(id, index), rules.of_parameter(id, index)));
     }
+    nullable.extend(allowed(Declaration::Method(id), rules.of_result(id)));
 }
 
 fn add_non_null_rules(maker: &mut Maker<'_>, spec: &mut MethodSpec, id: MethodId, span: Span) {

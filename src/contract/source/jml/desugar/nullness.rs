@@ -22,6 +22,15 @@ pub fn forbidden(levels: Vec<Nullness>) -> impl Iterator<Item = usize> {
     levels.filter(|&(_, rule)| rule == Nullness::Forbidden).map(|(level, _)| level)
 }
 
+/// The levels at which the fuzzer may pass null for a declaration, if there are any.
+pub fn allowed(
+    declaration: Declaration,
+    levels: Vec<Nullness>,
+) -> Option<(Declaration, Vec<bool>)> {
+    let levels: Vec<_> = levels.into_iter().map(|rule| rule == Nullness::Allowed).collect();
+    levels.contains(&true).then_some((declaration, levels))
+}
+
 /// For each level, the laxest rule of several declarations, as of a method and those it overrides.
 fn laxest(declarations: impl Iterator<Item = Vec<Nullness>>) -> Vec<Nullness> {
     let both = |mut own: Vec<Nullness>, other: Vec<Nullness>| {

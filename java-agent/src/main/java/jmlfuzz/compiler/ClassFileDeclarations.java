@@ -53,10 +53,10 @@ final class ClassFileDeclarations {
             TypeElement type = named.get(name);
             Json described;
             if (type == null) {
-                described = signatures.anonymous(name.replace('/', '.'));
+                described = signatures.anonymous(name.replace('/', '.'), directSupertypes(file));
             } else {
                 described = signatures.type(type).put("modifiers", signatures.modifiers(type));
-                fields = variables(ElementFilter.fieldsIn(type.getEnclosedElements()));
+                fields = signatures.compiledVariables(ElementFilter.fieldsIn(type.getEnclosedElements()));
                 methods = methods(type, file);
             }
             described.put("compiled_from", sourcePath(file));
@@ -69,6 +69,13 @@ final class ClassFileDeclarations {
         ClassNode file = new ClassNode();
         ClassVersions.outline(files.get(name)).accept(file, options);
         return file;
+    }
+
+    private static List<String> directSupertypes(ClassNode file) {
+        List<String> names = new ArrayList<>(file.interfaces);
+        names.add(file.superName);
+        names.replaceAll(name -> name.replace('/', '.'));
+        return names;
     }
 
     private static boolean isTopLevel(ClassNode file) {
@@ -102,13 +109,8 @@ final class ClassFileDeclarations {
             if (member instanceof ExecutableElement method) {
                 String signature = method.getSimpleName() + signatures.descriptor(method);
                 if (!isImplied(type, signature)) {
-                    methods.add(
-                            signatures
-                                    .method(method, supertypes)
-                                    .put("origin", "class_file")
-                                    .put("line", lines.get(signature))
-                                    .put("modifiers", signatures.modifiers(method))
-                                    .put("parameters", variables(method.getParameters())));
+                    Json described = signatures.compiledMethod(method, supertypes);
+                    methods.add(described.put("line", lines.get(signature)));
                 }
             }
         }
@@ -131,13 +133,5 @@ final class ClassFileDeclarations {
             }
         }
         return null;
-    }
-
-    private List<Json> variables(List<? extends Element> variables) {
-        List<Json> described = new ArrayList<>();
-        for (Element each : variables) {
-            described.add(signatures.variable(each).put("modifiers", signatures.modifiers(each)));
-        }
-        return described;
     }
 }

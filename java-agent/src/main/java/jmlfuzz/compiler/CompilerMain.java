@@ -9,6 +9,7 @@ import jmlfuzz.compiler.modules.ProgramModules;
 import jmlfuzz.generated.project.AssembleModules;
 import jmlfuzz.generated.project.CompilerCommand;
 import jmlfuzz.generated.project.CopyClasses;
+import jmlfuzz.generated.project.DescribeLibraries;
 import jmlfuzz.generated.project.Instrument;
 import jmlfuzz.generated.project.JavacRequest;
 import jmlfuzz.instrument.Instrumenter;
@@ -46,6 +47,7 @@ public final class CompilerMain {
             case OUTLINE -> outline(JavacRequest.read(request));
             case COPY_CLASSES -> copyClasses(CopyClasses.read(request));
             case DESCRIBE_CLASSES -> describeClasses(JavacRequest.read(request));
+            case DESCRIBE_LIBRARIES -> describeLibraries(DescribeLibraries.read(request));
             case ASSEMBLE_MODULES ->
                     new ProgramModules(AssembleModules.read(request)).assemble(javac);
         };
@@ -79,6 +81,11 @@ public final class CompilerMain {
         Compilation compilation = javac.analyze(request);
         Map<String, byte[]> classes = Jars.read(new File(request.classPath().get(0)));
         List<Json> declared = new ClassFileDeclarations(compilation, classes).all();
+        return new Json().put("errors", List.of()).put("classes", declared);
+    }
+
+    private Json describeLibraries(DescribeLibraries request) throws IOException {
+        List<Json> declared = LibraryDeclarations.of(javac.analyze(request.javac()), request);
         return new Json().put("errors", List.of()).put("classes", declared);
     }
 

@@ -45,16 +45,33 @@ final class Signatures {
                 .put("supertypes", supertypeNames);
     }
 
-    /** For a class that no other code can name, and whose members are left unsaid. */
-    Json anonymous(String binaryName) {
+    /** Null if the class path has no top-level or member class of this binary name. */
+    TypeElement find(String binaryName) {
+        Elements elements = compilation.task.getElements();
+        TypeElement nested = elements.getTypeElement(binaryName.replace('$', '.'));
+        return nested == null ? elements.getTypeElement(binaryName) : nested;
+    }
+
+    /**
+     * For a class that no other code can name, and whose members are left unsaid. {@code direct}
+     * has the binary names of its superclass and its interfaces.
+     */
+    Json anonymous(String binaryName, List<String> direct) {
         TypeElement object = compilation.task.getElements().getTypeElement("java.lang.Object");
+        Set<String> supertypeNames = new LinkedHashSet<>(direct);
+        for (String name : direct) {
+            TypeElement type = find(name);
+            for (TypeElement above : type == null ? Set.<TypeElement>of() : supertypes(type)) {
+                supertypeNames.add(names.binaryName(above));
+            }
+        }
         return new Json()
                 .put("binary_name", binaryName)
                 .put("name", "")
                 .put("type", names.describe(object.asType()))
                 .put("kind", "class")
                 .put("nesting", "anonymous")
-                .put("supertypes", List.of())
+                .put("supertypes", new ArrayList<>(supertypeNames))
                 .put("modifiers", new Json().put("words", List.of()));
     }
 
@@ -71,6 +88,21 @@ final class Signatures {
                 .put("result", names.describe(method.getReturnType()))
                 .put("throws", thrown)
                 .put("overrides", overridden(method, supertypes));
+    }
+
+    Json compiledMethod(ExecutableElement method, Set<TypeElement> supertypes) {
+        return method(method, supertypes)
+                .put("origin", "class_file")
+                .put("modifiers", modifiers(method))
+                .put("parameters", compiledVariables(method.getParameters()));
+    }
+
+    List<Json> compiledVariables(List<? extends Element> variables) {
+        List<Json> described = new ArrayList<>();
+        for (Element each : variables) {
+            described.add(variable(each).put("modifiers", modifiers(each)));
+        }
+        return described;
     }
 
     Json variable(Element variable) {

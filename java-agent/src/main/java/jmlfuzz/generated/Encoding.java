@@ -13,6 +13,7 @@ public final class Encoding {
     public static final int TAG_NAMED = 4;
     public static final int TAG_MADE = 5;
     public static final int TAG_STRING = 6;
+    public static final int TAG_CLASS = 7;
     public static final int TAG_BOOLEAN = 8;
     public static final int TAG_BYTE = 9;
     public static final int TAG_SHORT = 10;

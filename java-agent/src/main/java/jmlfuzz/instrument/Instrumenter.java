@@ -11,6 +11,7 @@ import jmlfuzz.generated.project.CheckedMethod;
 import jmlfuzz.generated.project.InstrumentationPlan;
 import jmlfuzz.generated.project.InvokerPlan;
 import jmlfuzz.generated.project.OverflowClass;
+import jmlfuzz.generated.project.StubPlan;
 import jmlfuzz.instrument.contract.Checkers;
 import jmlfuzz.instrument.contract.ContractCalls;
 import jmlfuzz.instrument.contract.LambdaContracts;
@@ -51,7 +52,7 @@ public final class Instrumenter {
     private final WriteProbes writes;
 
     private final Map<String, OverflowChecks> overflowChecks = new HashMap<>();
-    private final List<InvokerClass> invokers = new ArrayList<>();
+    private final List<InvokerPlan> invokers;
     private final List<Json> reports = new ArrayList<>();
     private final List<Json> classesLeftAlone = new ArrayList<>();
 
@@ -67,21 +68,28 @@ public final class Instrumenter {
         for (OverflowClass type : plan.overflow()) {
             overflowChecks.put(type.className().replace('.', '/'), new OverflowChecks(type));
         }
-        for (InvokerPlan invoker : plan.invokers()) {
-            invokers.add(new InvokerClass(invoker));
-        }
+        invokers = plan.invokers();
     }
 
     public Map<String, byte[]> invokers() {
         Map<String, ClassNode> owners = new HashMap<>();
         Map<String, byte[]> generated = new TreeMap<>();
-        for (InvokerClass invoker : invokers) {
-            if (!owners.containsKey(invoker.owner)) {
-                owners.put(invoker.owner, read(invoker.owner, ClassReader.SKIP_CODE));
+        for (InvokerPlan plan : invokers) {
+            StubPlan stub = plan.stub();
+            String owner = (stub == null ? plan.owner() : stub.supertype()).replace('.', '/');
+            String descriptor = stub == null ? plan.descriptor() : stub.superDescriptor();
+            Integer number = checkerNumbers.get(key(owner, plan.member(), descriptor));
+            if (number != null && !owners.containsKey(owner)) {
+                owners.put(owner, read(owner, ClassReader.SKIP_CODE));
             }
-            ClassNode owner = owners.get(invoker.owner);
-            Checkers checkers = checkers(owner, invoker.method, invoker.descriptor);
-            generated.put(invoker.name, invoker.generate(owner, checkers));
+            Checkers checkers = number == null ? null : new Checkers(owners.get(owner), number);
+            generated.put(plan.className().replace('.', '/'), new InvokerClass(plan).generate(checkers));
+            if (stub != null) {
+                generated.put(
+                        plan.owner().replace('.', '/'),
+                        new StubClass(plan).generate(
+                                it -> checkerNumbers.get(key(it.owner(), it.name(), it.descriptors().get(0)))));
+            }
         }
         return generated;
     }

@@ -12,11 +12,10 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Generates the {@link Invoker} of one method or constructor, in the package of its class. */
+/** Generates the {@link Invoker} that calls one method or constructor, or assigns one field. */
 final class InvokerClass implements Opcodes {
     private static final Type INVOKER = Type.getType(Invoker.class);
     private static final Type DECODER = Type.getType(Decoder.class);
@@ -24,10 +23,9 @@ final class InvokerClass implements Opcodes {
     private static final Type OBJECT = Type.getType(Object.class);
     private static final String RESULT = "result";
 
-    final String name;
-    final String owner;
-    final String method;
-    final String descriptor;
+    private final InvokerPlan plan;
+    private final String name;
+    private final String owner;
     private final boolean hasReceiver;
 
     /** The receiver, if there is one, and the arguments. Each has a field. */
@@ -38,10 +36,10 @@ final class InvokerClass implements Opcodes {
     private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
 
     InvokerClass(InvokerPlan plan) {
+        this.plan = plan;
         name = plan.className().replace('.', '/');
         owner = plan.owner().replace('.', '/');
-        method = plan.method();
-        descriptor = plan.descriptor();
+        String descriptor = plan.descriptor();
         hasReceiver = plan.hasReceiver();
         if (hasReceiver) {
             operands.add(Type.getObjectType(owner));
@@ -52,7 +50,7 @@ final class InvokerClass implements Opcodes {
     }
 
     /** For a method without a contract, {@code checkers} is null. */
-    byte[] generate(ClassNode type, Checkers checkers) {
+    byte[] generate(Checkers checkers) {
         int access = ACC_PUBLIC | ACC_FINAL | ACC_SYNTHETIC | ACC_SUPER;
         writer.visit(V17, access, name, null, INVOKER.getInternalName(), null);
         for (int i = 0; i < operands.size(); i++) {
@@ -66,18 +64,18 @@ final class InvokerClass implements Opcodes {
         constructor.invokeConstructor(INVOKER, Method.getMethod("void <init>()"));
         end(constructor);
         generateRead();
-        generateCall((type.access & ACC_INTERFACE) != 0);
+        generateCall();
         if (checkers != null) {
             generateChecks(checkers);
         }
         if (checkers != null && checkers.given != null) {
             generatePairCheck("given", checkers.call(checkers.given), false);
             generatePairCheck("relate", checkers.call(checkers.relate), hasResult());
-            if (hasReceiver) {
-                GeneratorAdapter receiver = begin("receiver", OBJECT);
-                loadOperands(receiver, 0, 1);
-                end(receiver);
-            }
+        }
+        if (hasReceiver) {
+            GeneratorAdapter receiver = begin("receiver", OBJECT);
+            loadOperands(receiver, 0, 1);
+            end(receiver);
         }
         return writer.toByteArray();
     }
@@ -90,7 +88,8 @@ final class InvokerClass implements Opcodes {
             code.loadArg(0);
             if (isReference(operand)) {
                 code.push(operand);
-                code.invokeVirtual(DECODER, Method.getMethod("Object readReference(Class)"));
+                String reader = i == 0 && plan.needsOwnReceiver() ? "readOwn" : "readReference";
+                code.invokeVirtual(DECODER, Method.getMethod("Object " + reader + "(Class)"));
                 code.checkCast(operand);
             } else {
                 String primitive = operand.getClassName();
@@ -103,7 +102,8 @@ final class InvokerClass implements Opcodes {
         end(code);
     }
 
-    private void generateCall(boolean inInterface) {
+    private void generateCall() {
+        boolean inInterface = plan.isInInterface();
         GeneratorAdapter code = begin("call", OBJECT);
         if (hasResult()) {
             code.loadThis();
@@ -115,7 +115,12 @@ final class InvokerClass implements Opcodes {
             opcode = INVOKESPECIAL;
         }
         loadOperands(code, 0, operands.size());
-        code.visitMethodInsn(opcode, owner, method, descriptor, inInterface);
+        if (plan.isAssignment()) {
+            String type = operands.get(operands.size() - 1).getDescriptor();
+            code.visitFieldInsn(hasReceiver ? PUTFIELD : PUTSTATIC, owner, plan.member(), type);
+        } else {
+            code.visitMethodInsn(opcode, owner, plan.member(), plan.descriptor(), inInterface);
+        }
         if (hasResult()) {
             code.putField(self, RESULT, result);
         }
@@ -210,7 +215,7 @@ final class InvokerClass implements Opcodes {
     }
 
     private boolean isConstructor() {
-        return method.equals("<init>");
+        return plan.member().equals("<init>");
     }
 
     private boolean hasResult() {

@@ -131,6 +131,11 @@ public final class Shared {
         }
     }
 
+    /** After a call that was counted as valid, and whose input was rejected while it ran. */
+    public static void countRejected(int callable) {
+        countCall(callable, CountIndex.REJECTED_CALLS);
+    }
+
     private static void countCall(int callable, int index) {
         increment(FIRST_CALL_COUNT + CountIndex.PER_CALLABLE * callable + index);
     }

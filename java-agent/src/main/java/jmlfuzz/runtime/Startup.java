@@ -22,6 +22,7 @@ import jmlfuzz.runtime.contract.Invariants;
 import jmlfuzz.runtime.contract.Muting;
 import jmlfuzz.runtime.contract.Pairs;
 import jmlfuzz.runtime.contract.Snapshots;
+import jmlfuzz.runtime.contract.StubContracts;
 import jmlfuzz.runtime.coverage.Comparisons;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.Mutability;
@@ -101,8 +102,10 @@ public final class Startup {
                     Pairs.class,
                     PlaceKind.class,
                     Probes.class,
+                    Rejection.class,
                     Shared.class,
                     Snapshots.class,
+                    StubContracts.class,
                     Threads.class,
                     TrackedField.class,
                     WriteLog.class);

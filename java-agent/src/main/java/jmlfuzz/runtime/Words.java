@@ -22,6 +22,10 @@ public final class Words {
         return size;
     }
 
+    public void removeLast() {
+        size--;
+    }
+
     public void clear() {
         size = 0;
     }

@@ -24,6 +24,7 @@ import jmlfuzz.runtime.coverage.NearestRun;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.Decoder;
+import jmlfuzz.runtime.input.InputFolder;
 import jmlfuzz.runtime.input.Invoker;
 import jmlfuzz.runtime.runrac.Runrac;
 import jmlfuzz.worker.state.StaticState;
@@ -126,6 +127,7 @@ final class Batches {
             }
         }
         Comparisons.stopObserving();
+        InputFolder.discard();
         Shared.endBatch();
         if (StaticState.exists()) {
             // Not counted as work: every unit would seem slow for a table that it never reads.

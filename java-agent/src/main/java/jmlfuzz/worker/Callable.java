@@ -12,6 +12,7 @@ final class Callable {
     final int signature;
 
     final boolean isTarget;
+    final boolean mayBreakInvariants;
     final CallableSetup setup;
 
     private ClassLoader loader;
@@ -24,6 +25,7 @@ final class Callable {
         this.loader = loader;
         signature = setup.signature();
         isTarget = setup.isTarget();
+        mayBreakInvariants = setup.mayBreakInvariants();
     }
 
     void use(ClassLoader newLoader) {

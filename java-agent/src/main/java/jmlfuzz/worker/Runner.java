@@ -8,17 +8,20 @@ import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Rejection;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Threads;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.contract.CheckedCall;
 import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.contract.Initialised;
+import jmlfuzz.runtime.contract.Invariants;
 import jmlfuzz.runtime.contract.Muting;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.CallCursor;
 import jmlfuzz.runtime.input.Decoder;
+import jmlfuzz.runtime.input.InputFolder;
 import jmlfuzz.runtime.input.Invoker;
 import jmlfuzz.runtime.runrac.Runrac;
 
@@ -77,7 +80,7 @@ final class Runner {
     /** The callable of a signature, once it has been called. Null for anything else. */
     Callable ready(int signature) {
         Callable callable = callables.get(signature);
-        return callable != null && callable.isReady() ? callable : null;
+        return callable != null && callable.isReady() && !callable.mayBreakInvariants ? callable : null;
     }
 
     /**
@@ -122,6 +125,7 @@ final class Runner {
 
     private void start(int steps, boolean isSearch) {
         Checks.startRun(steps, isSearch);
+        InputFolder.discard();
         made.clear();
         if (!thrown.isEmpty()) {
             thrown.clear();
@@ -153,6 +157,9 @@ final class Runner {
                 giveUp(unusable, cursor.moment());
                 return;
             }
+            if (Budget.aborted && Rejection.take()) {
+                retract();
+            }
             // No call starts once half of the budget is gone, so that many cheap calls are never
             // taken for one slow call. An external checker judges nothing after an invalid call.
             if (Checks.aborted(null)
@@ -161,6 +168,20 @@ final class Runner {
                 return;
             }
         }
+    }
+
+    /** Forgets the latest call, with all that seemed to go wrong in it. */
+    private void retract() {
+        int moment = cursor.moment();
+        if (made.size() > 0 && made.get(made.size() - 1) == moment) {
+            made.removeLast();
+            if (searching) {
+                Shared.countRejected(callables.get(cursor.signature()).index);
+            }
+        }
+        thrown.removeIf(each -> each.moment() == moment);
+        Failures.OF_RUN.removeIf(failure -> failure.call == moment);
+        valid = false;
     }
 
     private void step() {
@@ -262,6 +283,10 @@ final class Runner {
             Object result = invoker.call();
             if (checkedCall != null && checkedCall.isOpen()) {
                 invoker.returned(checkedCall);
+            }
+            if (callable.mayBreakInvariants && checked) {
+                Object changed = invoker.receiver() == null ? result : invoker.receiver();
+                Invariants.require(changed, decoder.resultsBefore(cursor.index()));
             }
             return result;
         } catch (Throwable throwable) {

@@ -17,6 +17,7 @@ public enum CompilerCommand {
     DESCRIBE_CLASSES,
     /** List the Javadoc of the methods in sources that need not compile. A {@code JavacRequest} follows. */
     READ_JAVADOC,
+    DESCRIBE_LIBRARIES,
     COPY_CLASSES,
     ASSEMBLE_MODULES,
     /** Add probes and checks to classes. An {@code Instrument} follows. */

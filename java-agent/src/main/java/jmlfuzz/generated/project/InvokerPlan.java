@@ -4,21 +4,32 @@ package jmlfuzz.generated.project;
 import jmlfuzz.link.Request;
 
 /**
- * A class to generate, which calls one method or constructor without reflection.
+ * A class to generate, which makes one call or one assignment without reflection.
+ * @param descriptor For an assignment, that of a method which takes the value.
+ * @param needsOwnReceiver Whether the call is left out unless the receiver's class is one of the program's.
+ * @param stub Present if the owner is a stub, and so must be generated too.
  */
 public record InvokerPlan(
         String className,
         String owner,
-        String method,
+        String member,
         String descriptor,
-        boolean hasReceiver) {
+        boolean hasReceiver,
+        boolean isInInterface,
+        boolean isAssignment,
+        boolean needsOwnReceiver,
+        StubPlan stub) {
     public static InvokerPlan read(Request in) {
         return new InvokerPlan(
                 in.text(),
                 in.text(),
                 in.text(),
                 in.text(),
-                in.flag());
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag() ? StubPlan.read(in) : null);
     }
 
     public static java.util.List<InvokerPlan> readList(Request in) {

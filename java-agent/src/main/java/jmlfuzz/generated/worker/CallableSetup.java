@@ -9,6 +9,7 @@ import jmlfuzz.link.Request;
  * @param isTarget False if it only serves to build objects for other calls.
  * @param isDriver A driver may let no exception out.
  * @param allowsFailedAssertions Only the command line can allow these. A {@code throws} clause excuses no failed assertion.
+ * @param mayBreakInvariants Whether it changes or makes an object by code without checks, in a program that has invariants. The input is then invalid unless those still hold.
  * @param owner The binary name of its class.
  * @param invoker The generated class that calls it without reflection.
  * @param allowedExceptions Simple or qualified names, from {@code throws}, Javadoc and the command line.
@@ -18,12 +19,14 @@ public record CallableSetup(
         boolean isTarget,
         boolean isDriver,
         boolean allowsFailedAssertions,
+        boolean mayBreakInvariants,
         String owner,
         String invoker,
         java.util.List<String> allowedExceptions) {
     public static CallableSetup read(Request in) {
         return new CallableSetup(
                 in.integer(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),

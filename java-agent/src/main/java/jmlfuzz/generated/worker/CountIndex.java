@@ -13,7 +13,9 @@ public final class CountIndex {
     public static final int VALID_CALLS = 1;
     /** Those of the valid calls that the guard ended. */
     public static final int BLOCKED_CALLS = 2;
-    public static final int PER_CALLABLE = 3;
+    /** Those of the valid calls whose input turned out to be invalid while they ran. */
+    public static final int REJECTED_CALLS = 3;
+    public static final int PER_CALLABLE = 4;
 
     private CountIndex() {}
 }

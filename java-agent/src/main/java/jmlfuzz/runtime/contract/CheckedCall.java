@@ -244,7 +244,7 @@ public final class CheckedCall {
                     Runrac.reject(nearestConjunct);
                 }
             }
-        } else if (validity == NO && Checks.mayWalkStack()) {
+        } else if (validity == NO && depth != SILENT && Checks.mayWalkStack()) {
             Failure failure = new Failure(FailureKind.PRECONDITION, nearestConjunct);
             failure.values = nearestValues;
             StackTraceElement[] trace = new Throwable().getStackTrace();

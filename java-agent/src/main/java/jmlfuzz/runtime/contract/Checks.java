@@ -40,6 +40,9 @@ public final class Checks {
     /** The outcome of admitting the fuzzer's call, until the called method takes it over. */
     private static CheckedCall admitted;
 
+    /** A probe that the next {@link #enter} is to use, though a specification is under way. */
+    private static CheckedCall lent;
+
     private static boolean skippedUnwatched;
 
     /** What the latest Java {@code assert} that failed has thrown, on any thread. */
@@ -98,7 +101,7 @@ public final class Checks {
             return null;
         }
         if (inSpecification || Budget.aborted || (Runrac.evaluating && depth > runracDepth)) {
-            return null;
+            return lent == null ? null : takeLent(method, slots);
         }
         CheckedCall call = admitted;
         if (call != null) {
@@ -122,13 +125,24 @@ public final class Checks {
         return call;
     }
 
+    static void lend(CheckedCall probe) {
+        lent = probe;
+    }
+
+    private static CheckedCall takeLent(int method, int slots) {
+        CheckedCall probe = lent;
+        lent = null;
+        probe.open(method, slots, false);
+        return probe;
+    }
+
     /** At a return. Tells whether to evaluate the postconditions. */
     public static boolean returning(CheckedCall call) {
         if (call == null || !call.isOpen() || Budget.aborted) {
             return false;
         }
         call.close();
-        depth = call.depth;
+        depth = call.depth == CheckedCall.SILENT ? depth : call.depth;
         if (Runrac.evaluating) {
             return false;
         }

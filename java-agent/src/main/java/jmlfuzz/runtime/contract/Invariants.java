@@ -37,6 +37,30 @@ public final class Invariants {
         check(call, value, receiver, DEEPEST_ARRAY);
     }
 
+    /**
+     * After the input has changed or made an object by code that has no checks: rejects the input
+     * unless the invariants hold, of that object and of the others, which may speak of it.
+     */
+    public static void require(Object changed, Object[] others) {
+        StubContracts.heed(probe(changed));
+        for (Object other : others) {
+            StubContracts.heed(other == changed ? 0 : Math.max(probe(other), 0));
+        }
+    }
+
+    private static long probe(Object value) {
+        CheckedCall probe = CheckedCall.probe(value);
+        int state = Checks.interrupt();
+        long verdict;
+        try {
+            check(probe, value, null);
+        } finally {
+            verdict = probe.endProbe();
+            Checks.resume(state);
+        }
+        return verdict;
+    }
+
     private static void check(CheckedCall call, Object value, Object receiver, int depth) {
         if (value instanceof Object[] elements) {
             for (int i = 0; i < elements.length && depth > 0; i++) {

@@ -95,6 +95,11 @@ public final class CallCursor {
         return signature;
     }
 
+    /** The index of the current call in its input. */
+    public int index() {
+        return index;
+    }
+
     /**
      * A number for the current point in the input, which rises with each call and each repetition.
      */

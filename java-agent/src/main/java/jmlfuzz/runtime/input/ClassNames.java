@@ -4,9 +4,24 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import jmlfuzz.runtime.Startup;
 
 /** Finds the classes that an input names, where the type of a parameter does not tell them. */
 public final class ClassNames {
+    /** {@code Class.forName} does not know these. */
+    private static final Map<String, Class<?>> PRIMITIVES =
+            Map.of("int", int.class, "void", void.class);
+
+    /** The class of a lambda has the class in whose code it stands for the host of its nest. */
+    private static final ClassValue<Boolean> OF_PROGRAM =
+            new ClassValue<>() {
+                @Override
+                protected Boolean computeValue(Class<?> type) {
+                    Class<?> written = type.isHidden() ? type.getNestHost() : type;
+                    return Startup.sourceClasses.contains(written.getName());
+                }
+            };
+
     private final ClassLoader loader;
 
     /** The keys are the bytes of the names, so a known name is never decoded. */
@@ -19,6 +34,10 @@ public final class ClassNames {
     /** Tells by the module too, since the agent's classes have the boot loader as well. */
     public static boolean isOfJdk(Class<?> type) {
         return type.getClassLoader() == null && type.getModule().isNamed();
+    }
+
+    static boolean isOfProgram(Class<?> type) {
+        return OF_PROGRAM.get(type);
     }
 
     /** Throws a LinkageError if the class cannot be loaded or initialised. */
@@ -46,7 +65,7 @@ public final class ClassNames {
 
     private Class<?> load(String name) {
         try {
-            return Class.forName(name, false, loader);
+            return PRIMITIVES.containsKey(name) ? PRIMITIVES.get(name) : Class.forName(name, false, loader);
         } catch (ClassNotFoundException missing) {
             throw new NoClassDefFoundError(name);
         }

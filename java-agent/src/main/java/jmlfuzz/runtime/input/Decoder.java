@@ -118,6 +118,23 @@ public final class Decoder {
         return tag == Encoding.TAG_RESULT ? readResult(type) : readOther(tag);
     }
 
+    /** Like {@link #readReference}, for a receiver whose class must be one of the program's. */
+    public Object readOwn(Class<?> type) {
+        Object receiver = readReference(type);
+        operandMissing |= receiver == null || !ClassNames.isOfProgram(receiver.getClass());
+        return receiver;
+    }
+
+    /** What the calls before one have given, with null for each that gave nothing. */
+    public Object[] resultsBefore(int call) {
+        return Arrays.copyOf(results, call);
+    }
+
+    private Class<?> readClass() {
+        int length = readChar();
+        return classes.find(ByteBuffer.wrap(bytes, advance(length), length).slice());
+    }
+
     private Object readValue(Class<?> type) {
         return type.isArray() ? readArray(type.getComponentType()) : readConstant(type);
     }
@@ -126,10 +143,12 @@ public final class Decoder {
         return switch (tag) {
             case Encoding.TAG_NULL -> null;
             case Encoding.TAG_FILE -> writeInputFile(readInt());
-            case Encoding.TAG_NAMED -> {
-                int length = readChar();
-                yield readValue(
-                        classes.find(ByteBuffer.wrap(bytes, advance(length), length).slice()));
+            case Encoding.TAG_NAMED -> readValue(readClass());
+            case Encoding.TAG_CLASS -> {
+                Class<?> literal = readClass();
+                // It is encoded like a constant, so a hash follows.
+                readInt();
+                yield literal;
             }
             case Encoding.TAG_MADE -> readMade();
             case Encoding.TAG_BOOLEAN -> readBoolean();
@@ -144,7 +163,10 @@ public final class Decoder {
         };
     }
 
-    /** An unchecked cast in the program can make a result differ from its declared type. */
+    /**
+     * The method of a hidden class is only called if the result is of that class. An unchecked cast
+     * in the program can also make a result differ from its declared type.
+     */
     private Object readResult(Class<?> type) {
         Object result = results[readChar()];
         if (type.isInstance(result) && !holdsNull(result, 0)) {
@@ -187,8 +209,9 @@ public final class Decoder {
         }
         try {
             return operandMissing ? null : Makers.make(maker, parts);
-        } catch (Throwable fromHashCodeOrCompareTo) {
-            // Those methods are the program's, and report their failures as targets of their own.
+        } catch (Throwable refused) {
+            // The JDK may refuse the parts. Or the program's hashCode or compareTo has failed, and
+            // those report their failures as targets of their own.
             operandMissing = true;
             return null;
         }

@@ -23,7 +23,7 @@ public abstract class Invoker {
     /** Checks an exception that the method could not catch, such as one from {@code super(...)}. */
     public void threw(CheckedCall frame, Throwable thrown) {}
 
-    /** The receiver just read. Null unless this is an instance method with a two-run clause. */
+    /** The receiver just read. Null if the call has none. */
     public Object receiver() {
         return null;
     }

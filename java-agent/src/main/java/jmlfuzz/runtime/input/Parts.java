@@ -11,7 +11,24 @@ import java.util.Map;
  * map an array of its entries.
  */
 public final class Parts {
+    private static final int LONGEST_FILE_NAME = 64;
+
     private Parts() {}
+
+    /**
+     * A name that every file system takes, and that cannot lead out of its folder. {@code
+     * src/input/jdk/mod.rs} prints the same name.
+     */
+    public static String fileName(Object text) {
+        char[] letters = ((String) text).toCharArray();
+        StringBuilder name = new StringBuilder();
+        for (int i = 0; i < Math.min(letters.length, LONGEST_FILE_NAME); i++) {
+            char letter = letters[i];
+            boolean isPlain = letter < 128 && Character.isLetterOrDigit(letter);
+            name.append(isPlain || ". -".indexOf(letter) >= 0 ? letter : '_');
+        }
+        return name.chars().allMatch(letter -> letter == '.') ? "file" + name : name.toString();
+    }
 
     /** The number of elements or entries. */
     public static int count(Object[] parts) {
