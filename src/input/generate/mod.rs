@@ -18,7 +18,6 @@ use super::model::{Call, CallTable, Input, Kind, Pool, Schema, SentenceAt, UNBOU
 use crate::java::Primitive;
 use crate::random::Draw;
 use fastrand::Rng;
-use std::sync::Arc;
 
 /// The longest string or array that is made while nothing asks for a longer one.
 pub const SHORT: usize = 6;
@@ -156,17 +155,8 @@ impl<'a> Generator<'a> {
         let call = self.rng.pick(&input.calls)?;
         let schemas = &self.table.callables[call.callable].operands;
         let first = self.rng.below(schemas.len());
-        let found = (first..schemas.len()).chain(0..first).find(|&index| {
-            let grammar = |schema: &Schema| schema.grammar.as_ref().map(Arc::as_ptr);
-            let own = &schemas[index];
-            // Objects of one type have other recipes in other pools.
-            let has_same_recipes =
-                own.pool == wanted.pool || !matches!(call.operands[index], Value::Made(..));
-            own.java == wanted.java
-                && has_same_recipes
-                && own.nullable == wanted.nullable
-                && grammar(own) == grammar(wanted)
-        })?;
+        let mut indices = (first..schemas.len()).chain(0..first);
+        let found = indices.find(|&index| wanted.takes(&schemas[index], &call.operands[index]))?;
         Some(call.operands[found].clone())
     }
 

@@ -167,6 +167,22 @@ fn each_notation_is_printed_as_a_person_would_write_it() {
 }
 
 #[test]
+fn a_recipe_takes_the_parts_of_another_only_if_they_are_made_alike() {
+    let recipe = |class, maker| {
+        let recipes = recipes(class, &mut AllOf("String")).unwrap();
+        recipes.into_iter().find(|recipe| recipe.maker == Some(maker)).unwrap()
+    };
+    let takes = |class, maker, other| {
+        let other = recipe(class, other);
+        let parts: Vec<_> = other.parts.iter().map(Value::simplest).collect();
+        recipe(class, maker).takes(&other, &parts)
+    };
+    assert!(takes("java.util.List", Maker::ArrayList, Maker::LinkedList));
+    // Both have a path and a name for parts, but the paths have other makers.
+    assert!(!takes("java.nio.file.Path", Maker::PathWithoutParent, Maker::PathInDirectory));
+}
+
+#[test]
 fn no_file_name_leads_out_of_its_folder() {
     let name = |text: &str| file_name(&text.encode_utf16().map(i64::from).collect::<Vec<_>>());
     assert_eq!(

@@ -5,6 +5,7 @@ use crate::grammar::Grammar;
 use crate::input::codec::{self, Tag};
 use crate::input::jdk::Maker;
 use crate::java::{Generic, Primitive};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -138,6 +139,11 @@ impl Schema {
         }
     }
 
+    /// Whether the values name files, which a call may change.
+    pub fn is_file(&self) -> bool {
+        ["java.io.File", "java.nio.file.Path"].contains(&&*self.java)
+    }
+
     /// Whether the operand is a `String` or a `byte[]`.
     pub fn can_have_grammar(&self) -> bool {
         matches!(self.kind, Kind::String | Kind::Packed(Primitive::Byte))
@@ -162,6 +168,27 @@ impl Schema {
         grammar.parse(&text).unwrap_or_else(|_| grammar.smallest()).into()
     }
 
+    /// Whether a value of another schema means the same under this one. The name of the type does not
+    /// tell: two operands of one type may have other recipes, constants or grammars.
+    pub fn takes(&self, other: &Self, value: &Value) -> bool {
+        let grammar = |schema: &Self| schema.grammar.as_ref().map(Arc::as_ptr);
+        (&self.java, &self.head, self.nullable) == (&other.java, &other.head, other.nullable)
+            && grammar(self) == grammar(other)
+            && match (&self.kind, &other.kind, value) {
+                (Kind::Object(own), Kind::Object(others), Value::Made(index, parts)) => {
+                    let (own, other) = (own.get(usize::from(*index)), &others[usize::from(*index)]);
+                    own.is_some_and(|own| own.maker == other.maker && own.takes(other, parts))
+                }
+                (Kind::Array(own), Kind::Array(other), Value::Items(items)) => {
+                    items.iter().all(|item| own.takes(other, item))
+                }
+                (Kind::Enum(own), Kind::Enum(others), &Value::Scalar(index)) => {
+                    own.get(index as usize).is_some_and(|it| it.hash == others[index as usize].hash)
+                }
+                (own, other, _) => discriminant(own) == discriminant(other),
+            }
+    }
+
     /// Visits this schema and those inside it.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         visitor(self);
@@ -179,9 +206,10 @@ impl Schema {
 
 impl Recipe {
     /// Whether the parts of `other` would do for this recipe, as for two kinds of list.
-    pub fn has_parts_of(&self, other: &Self) -> bool {
-        let key = |part: &'_ Schema| (part.java.clone(), part.range);
-        self.parts.iter().map(key).eq(other.parts.iter().map(key))
+    pub fn takes(&self, other: &Self, parts: &[Value]) -> bool {
+        let mut all = self.parts.iter().zip(&other.parts).zip(parts);
+        self.parts.len() == parts.len()
+            && all.all(|((own, other), part)| own.range == other.range && own.takes(other, part))
     }
 }
 

@@ -34,7 +34,7 @@ pub fn replace_values(shrinker: &mut Shrinker<'_>) -> Result<()> {
                     choices.push(Value::simplest(schema));
                     let current = &recipes[usize::from(*recipe)];
                     let alike = (0..*recipe)
-                        .filter(|&other| recipes[usize::from(other)].has_parts_of(current));
+                        .filter(|&other| recipes[usize::from(other)].takes(current, parts));
                     choices.extend(alike.map(|other| Value::Made(other, parts.clone())));
                     choices.extend(remade(recipes, *recipe, parts));
                 }
