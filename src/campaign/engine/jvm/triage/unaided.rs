@@ -27,7 +27,14 @@ pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness) -> Result<bool> {
     };
     if failure.kind == FailureKind::Exception {
         let plain = run(Variant::PlainReporting(seen.strings), Vec::new())?;
-        if plain.failures.iter().any(is_it) {
+        // The checked classes have no lines in an enum's `valueOf` or in a bridge, so that the caller
+        // is blamed. The plain classes name another line for the same exception.
+        let is_alike = |other: &Failure| {
+            (other.call, &other.exception, &other.message)
+                == (failure.call, &failure.exception, &failure.message)
+                && !failure.message.is_empty()
+        };
+        if plain.failures.iter().any(|other| is_it(other) || is_alike(other)) {
             return Ok(true);
         } else if !may_be_caught_inside(seen, &plain) {
             return Ok(false);
