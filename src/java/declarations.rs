@@ -170,6 +170,10 @@ impl Class {
 }
 
 impl Method {
+    pub fn is_main(&self) -> bool {
+        self.name == "main" && matches!(&*self.descriptor, "([Ljava/lang/String;)V" | "()V")
+    }
+
     pub fn is_constructor(&self) -> bool {
         self.name == "<init>"
     }

@@ -66,6 +66,8 @@ message! {
         is_driver: bool,
         /// Only the command line can allow these. A `throws` clause excuses no failed assertion.
         allows_failed_assertions: bool,
+        /// A `main` that is no driver may end the JVM, since that is how a program gives its status.
+        may_exit: bool,
         /// Whether it changes or makes an object by code without checks, in a program that has
         /// invariants. The input is then invalid unless those still hold.
         may_break_invariants: bool,

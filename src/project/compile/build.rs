@@ -12,7 +12,6 @@ use crate::input::{CallTable, Callable, Dictionary, Rules};
 use crate::java::{Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, jdk_refusal};
 use crate::note::{BuildNote, Note};
-use crate::progress;
 use crate::project::cache::Cache;
 use crate::project::read::inputs::BuildInputs;
 use crate::project::read::modules::Modules;
@@ -57,9 +56,7 @@ impl Project {
             })?;
         }
         let module_path = builder.module_path(&program, &jars)?;
-        let planning = progress::step("Planning the calls");
         let mut targets = Targets::select(&program, &contracts, options, &modules)?;
-        drop(planning);
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
@@ -95,21 +92,13 @@ impl Project {
         if targets.units.iter().any(|unit| unit.table.pairing.is_some()) {
             counters += Reserved::DIVERGENCE_COUNTERS + Reserved::FORK_COUNTERS;
         }
-        give_dictionaries(&mut targets, &program, &constants, &options.tokens);
-        give_rules(&mut targets, &program, &contracts);
-        options.grammars.iter().try_for_each(|given| targets.give_grammar(&program, given))?;
-        if let Some(shard) = options.shard {
-            targets.keep_to(shard);
-        }
+        equip(&mut targets, &program, &contracts, &constants, options)?;
 
         let notes = builder.notes;
         let resources = class_path::resources(&options.layout, &program)?;
+        let for_java = javac_options.options_for_java(!module_path.own.is_empty());
         let executable = Executable {
-            jvm_args: [
-                javac_options.options_for_java(!module_path.own.is_empty()),
-                options.jvm_args.clone(),
-            ]
-            .concat(),
+            jvm_args: [for_java, options.jvm_args.clone()].concat(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
             is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
@@ -143,6 +132,23 @@ impl Project {
             modules,
         })
     }
+}
+
+/// Gives the units what guides their search, and keeps those of this node's shard.
+fn equip(
+    targets: &mut Targets,
+    program: &Program,
+    contracts: &Contracts,
+    constants: &[Dictionary],
+    options: &Options,
+) -> Result<()> {
+    give_dictionaries(targets, program, constants, &options.tokens);
+    give_rules(targets, program, contracts);
+    options.grammars.iter().try_for_each(|given| targets.give_grammar(program, given))?;
+    if let Some(shard) = options.shard {
+        targets.keep_to(shard);
+    }
+    Ok(())
 }
 
 /// A unit gets the constants of the files that it calls into, and a driver those of all files.

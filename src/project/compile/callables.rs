@@ -39,6 +39,7 @@ pub fn setups(
             is_target: callable.is_target,
             is_driver,
             allows_failed_assertions,
+            may_exit: callable.form == Form::Static && program.method(callable.method).is_main(),
             may_break_invariants: has_invariants && is_unchecked,
             invoker: format!("{beside}{}Invoker{}", Names::GENERATED, callable.index),
             owner,

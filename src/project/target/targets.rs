@@ -4,10 +4,11 @@ use super::pattern;
 use crate::contract::Contracts;
 use crate::error::setup_error;
 use crate::input::{CallTable, Callable, Dictionary};
-use crate::java::{ClassKind, Location, Method, MethodId, Origin, Program, Shape};
+use crate::java::{ClassKind, Location, MethodId, Origin, Program, Shape};
 use crate::jvm::jdk_refusal;
 use crate::note::plan::Obstacle;
 use crate::note::{Note, PlanNote};
+use crate::progress;
 use crate::project::read::modules::Modules;
 use crate::project::{Options, plan, read::sources};
 use anyhow::Result;
@@ -69,6 +70,7 @@ impl Targets {
         if let Some(driver) = &options.layout.driver {
             return Self::of_driver(program, driver, options.max_len);
         }
+        let _planning = progress::step("Planning the calls");
         let named = chosen(program, contracts, options, modules)?;
         let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
         let callables = plan.callables.iter().rev();
@@ -108,10 +110,6 @@ impl Targets {
     }
 }
 
-fn is_main(method: &Method) -> bool {
-    method.name == "main" && matches!(method.descriptor.as_str(), "([Ljava/lang/String;)V" | "()V")
-}
-
 /// Keeps only a library's public API. Its other methods may rely on their callers, and no contract
 /// tells how. So those are targets only for a pattern that matches nothing public, or if nothing at
 /// all is public.
@@ -148,7 +146,7 @@ fn chosen(
             && !method.is_private()
             && !in_constant
     };
-    let is_candidate = |id: &MethodId| is_callable(id) && !is_main(program.method(*id));
+    let is_candidate = |id: &MethodId| is_callable(id) && !program.method(*id).is_main();
     // An implicit constructor is a target if nothing else would make an object of its class, whose
     // invariants would then go unchecked.
     let is_the_only_way_in = |&id: &MethodId| {
@@ -170,21 +168,21 @@ fn chosen(
             && !method.is_private()
             && contracts.speaks_of_new_objects(id.class)
     };
-    let held =
+    let eligible =
         || program.methods().filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
-    let others =
-        held().filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id));
+    let others = eligible()
+        .filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id));
     let mut named: BTreeMap<_, _> = others.map(|id| (id, program.display_name(id))).collect();
     // A `main` mostly just starts the other methods, with arguments that are the user's to get right.
     let has_others = named.keys().any(|&id| program.is_nameable(id.class));
-    let mains = held().filter(|id| {
-        is_callable(id) && is_main(program.method(*id)) && program.method(*id).is_static()
+    let mains = eligible().filter(|id| {
+        is_callable(id) && program.method(*id).is_main() && program.method(*id).is_static()
     });
-    let is_named = |id: MethodId| {
+    let is_asked_for = |id: MethodId| {
         let mut naming = options.targets.iter().filter(|it| it.contains("#main"));
         naming.any(|it| pattern::matches_method(it, &program.display_name(id)))
     };
-    let mains = mains.filter(|&id| !has_others || contracts.is_written_for(id) || is_named(id));
+    let mains = mains.filter(|&id| !has_others || contracts.is_written_for(id) || is_asked_for(id));
     named.extend(mains.map(|id| (id, program.display_name(id))));
     if options.layout.is_compiled {
         keep_public_api(program, &mut named, &options.targets);

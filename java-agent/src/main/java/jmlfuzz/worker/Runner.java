@@ -80,7 +80,9 @@ final class Runner {
     /** The callable of a signature, once it has been called. Null for anything else. */
     Callable ready(int signature) {
         Callable callable = callables.get(signature);
-        return callable != null && callable.isReady() && !callable.mayBreakInvariants ? callable : null;
+        return callable != null && callable.isReady() && !callable.mayBreakInvariants
+                ? callable
+                : null;
     }
 
     /**
@@ -303,6 +305,9 @@ final class Runner {
         Initialised.report();
         if (Checks.aborted(null)) {
             Shared.countIfBlocked(callable.index);
+            if (callable.setup.mayExit()) {
+                Failures.OF_RUN.removeIf(failure -> failure.kind == FailureKind.EXIT);
+            }
         } else if (Threads.haveFailed()) {
             for (Throwable ofThread : Threads.take(checked)) {
                 judge(ofThread, callable, null, null);

@@ -9,6 +9,7 @@ import jmlfuzz.link.Request;
  * @param isTarget False if it only serves to build objects for other calls.
  * @param isDriver A driver may let no exception out.
  * @param allowsFailedAssertions Only the command line can allow these. A {@code throws} clause excuses no failed assertion.
+ * @param mayExit A {@code main} that is no driver may end the JVM, since that is how a program gives its status.
  * @param mayBreakInvariants Whether it changes or makes an object by code without checks, in a program that has invariants. The input is then invalid unless those still hold.
  * @param owner The binary name of its class.
  * @param invoker The generated class that calls it without reflection.
@@ -19,6 +20,7 @@ public record CallableSetup(
         boolean isTarget,
         boolean isDriver,
         boolean allowsFailedAssertions,
+        boolean mayExit,
         boolean mayBreakInvariants,
         String owner,
         String invoker,
@@ -26,6 +28,7 @@ public record CallableSetup(
     public static CallableSetup read(Request in) {
         return new CallableSetup(
                 in.integer(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),
