@@ -1,7 +1,7 @@
 //! Answers what planning asks about the classes of the program and its libraries, from indices that
 //! are built once.
 
-use super::vetting;
+use super::{elements, vetting};
 use crate::contract::Contracts;
 use crate::java::{Bindings, Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
 use crate::project::Options;
@@ -31,6 +31,8 @@ pub struct Catalogue<'a> {
     descendants: HashMap<&'a str, Vec<usize>>,
     /// By the binary name of a class: the methods that return it, or a subclass, in ascending order.
     returning: HashMap<&'a str, Vec<MethodId>>,
+    /// The same for the methods that return a container of it, such as a list or an iterator.
+    returning_many: HashMap<&'a str, Vec<MethodId>>,
     /// The same for static final fields, each with its class and its index there.
     constants: HashMap<&'a str, Vec<(usize, usize)>>,
     overriders: HashMap<MethodId, Vec<MethodId>>,
@@ -52,6 +54,7 @@ impl<'a> Catalogue<'a> {
             excludes: &options.excludes,
             descendants: HashMap::new(),
             returning: HashMap::new(),
+            returning_many: HashMap::new(),
             constants: HashMap::new(),
             overriders: HashMap::new(),
             stateful: HashMap::new(),
@@ -83,6 +86,9 @@ impl<'a> Catalogue<'a> {
             }
         }
         for id in program.methods() {
+            if let Some(name) = elements::class_in_result(program, program.method(id)) {
+                catalogue.returning_many.entry(name).or_default().push(id);
+            }
             for overridden in program.overridden(id).flatten() {
                 catalogue.overriders.entry(overridden).or_default().push(id);
             }
@@ -98,6 +104,11 @@ impl<'a> Catalogue<'a> {
     pub fn returning(&self, ty: &Generic) -> &[MethodId] {
         let name = ty.class().map_or("", |class| &class.binary_name);
         self.returning.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn returning_many(&self, ty: &Generic) -> &[MethodId] {
+        let name = ty.class().map_or("", |class| &class.binary_name);
+        self.returning_many.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn constants(&self, ty: &Generic) -> &[(usize, usize)] {

@@ -4,7 +4,7 @@
 use super::scope::Scope;
 use super::vetting;
 use crate::input::{Constant, Kind, Recipe, Schema};
-use crate::java::{ClassKind, Generic, Primitive, Program};
+use crate::java::{ClassKind, Generic, Method, Primitive, Program};
 use std::collections::BTreeSet;
 
 /// The most classes whose constants one operand can take, and the most class literals of the
@@ -68,7 +68,7 @@ pub fn constants(scope: Scope<'_>, ty: &Generic, barred: &BTreeSet<usize>) -> Ve
 fn may_share(program: &Program, index: usize) -> bool {
     let class = &program.classes[index];
     let open = || class.methods.iter().filter(|method| !method.is_private());
-    let can_be_built = !class.modifiers.has("abstract") && open().any(|it| it.is_constructor());
+    let can_be_built = !class.modifiers.has("abstract") && open().any(Method::is_constructor);
     let has_setter = open()
         .any(|it| !it.is_static() && !it.is_constructor() && it.result.generic == Generic::Other);
     let has_open_field = class

@@ -37,7 +37,9 @@ pub fn complete(draft: &mut Draft<'_>) -> Depths {
         let poor = starved.iter().copied().chain((0..supplied).filter(has_only_constants));
         let poor: Vec<_> = poor.filter(|&pool| widened.insert(pool)).collect();
         if !poor.is_empty() {
-            poor.into_iter().for_each(|pool| supply_from_afar(draft, pool));
+            for pool in poor {
+                supply_from_afar(draft, pool);
+            }
         } else if furthered < supplied {
             (std::mem::replace(&mut furthered, supplied)..supplied)
                 .for_each(|pool| supply_further(draft, pool));
@@ -64,7 +66,9 @@ fn add_stubs(
         .filter(|pool| Some(rank(pool)) == left.iter().map(rank).max())
         .collect();
     stubbed.extend(&next);
-    next.iter().for_each(|&pool| stubs::supply(draft, pool));
+    for &pool in &next {
+        stubs::supply(draft, pool);
+    }
     !next.is_empty()
 }
 

@@ -52,8 +52,8 @@ pub fn add_subject(draft: &mut Draft<'_>, id: MethodId) -> Result<Vec<usize>, Ob
             .into_iter()
             .flat_map(|it| catalogue.family(it))
             .collect();
-        let declared = program.own_or_library_overridden(id).find(|it| family.contains(&it.class));
-        entries.push(draft.add_hidden(id, declared, &face, bindings.clone())?);
+        let of_face = program.own_or_library_overridden(id).find(|it| family.contains(&it.class));
+        entries.push(draft.add_hidden(id, of_face, &face, bindings.clone())?);
     }
     if entries.is_empty() { Err(Obstacle::HiddenClass) } else { Ok(entries) }
 }
@@ -94,7 +94,9 @@ pub fn supply(draft: &mut Draft<'_>, pool: usize, hidden: usize) {
         // A method of another hidden class is called through the declaration that it overrides.
         let mut declarations = std::iter::once(id).chain(program.own_or_library_overridden(id));
         let visible = declarations.find(|it| catalogue.is_visible(it.class, draft.scope.package));
-        visible.into_iter().for_each(|id| supply::add_producer(draft, pool, id));
+        if let Some(id) = visible {
+            supply::add_producer(draft, pool, id);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! The choice depends on the program alone, and not on the targets. So javac's answer is cached for
 //! all runs, and an input means the same in each.
 
-use super::vetting;
+use super::{elements, vetting};
 use crate::input::jdk;
 use crate::java::{Class, ClassKind, Generic, Nesting, Program, is_of_jdk};
 use anyhow::Result;
@@ -30,6 +30,10 @@ pub fn add_libraries(
     let is_foreign =
         |name: &String| program.class_index(name).is_none() && !WITHOUT_MEMBERS.contains(&&**name);
     let mut extended: BTreeSet<_> = program.classes.iter().flat_map(needed_supertypes).collect();
+    if program.methods().any(|id| elements::class_in_result(program, program.method(id)).is_some())
+    {
+        extended.extend([elements::ITERABLE, elements::ITERATOR].map(str::to_owned));
+    }
     extended.retain(is_foreign);
     let mut wanted: BTreeSet<_> = program.classes.iter().flat_map(wanted_by_own).collect();
     let (mut asked, mut described) = (BTreeSet::new(), Vec::new());

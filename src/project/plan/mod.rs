@@ -3,7 +3,8 @@
 //! A [`Draft`] starts from a unit's subjects. Its [`schemas`] say which types of object their
 //! operands want, [`supply`] adds the calls that make those, and [`settle()`] keeps what can really
 //! be built. Objects come from the program, from the [`libraries`] that [`vetting`] admits, from
-//! [`constants`], and last from [`stubs`]. [`fields`] and [`hidden`] add what else a client can do.
+//! [`constants`], from the [`elements`] of results, and last from [`stubs`]. [`fields`] and
+//! [`hidden`] add what else a client can do.
 //!
 //! Invariant: each callable of a unit can be called from its package, with values that some finite
 //! sequence of the unit's calls gives. A target that cannot be called gets an [`Obstacle`].
@@ -12,6 +13,7 @@ mod catalogue;
 mod constants;
 mod depths;
 mod draft;
+mod elements;
 mod fields;
 mod hidden;
 mod libraries;

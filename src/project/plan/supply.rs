@@ -3,7 +3,7 @@
 
 use super::draft::Draft;
 use super::schemas::{Role, has_only_plain_values, takes_libraries, takes_subclasses};
-use super::{fields, hidden, stubs, vetting};
+use super::{elements, fields, hidden, stubs, vetting};
 use crate::java::{Bindings, ClassKind, Generic, MethodId, is_of_jdk};
 
 /// These limits keep a unit small in a large program, where every class leads to every other. A
@@ -130,8 +130,8 @@ fn implementations(draft: &mut Draft<'_>, pool: usize, is_function: bool) -> Vec
 fn add_producers(draft: &mut Draft<'_>, pool: usize, class: usize, instance: Option<&Generic>) {
     let (catalogue, program) = (draft.scope.catalogue, draft.scope.catalogue.program);
     let returning = catalogue.returning(&draft.schemas.wanted[pool].ty);
-    let (declared, mut methods) =
-        (&program.classes[class], Vec::from_iter(program.methods_of(class)));
+    let declared = &program.classes[class];
+    let mut methods: Vec<_> = program.methods_of(class).collect();
     let mut enough = usize::MAX;
     if program.is_library(class) {
         methods.retain(|&id| vetting::may_call(declared, program.method(id)));
@@ -147,7 +147,7 @@ fn add_producers(draft: &mut Draft<'_>, pool: usize, class: usize, instance: Opt
                 draft.schemas.wanted[pool].producers.extend(entry);
             }
             _ if method.is_static() && returning.binary_search(&id).is_ok() => {
-                add_producer(draft, pool, id)
+                add_producer(draft, pool, id);
             }
             _ => {}
         }
@@ -171,6 +171,9 @@ fn needs_stub_to_be_sure(draft: &Draft<'_>, pool: usize) -> bool {
 pub fn supply_from_afar(draft: &mut Draft<'_>, pool: usize) {
     let candidates = distant_producers(draft, pool);
     add_distant(draft, pool, candidates, MOST_DISTANT_PRODUCERS);
+    if takes_distant_results(draft, pool) {
+        elements::supply(draft, pool);
+    }
 }
 
 /// Adds generators, the factories of classes such as `Lists`, and builders, whether or not the pool
@@ -203,10 +206,9 @@ pub fn supply_further(draft: &mut Draft<'_>, pool: usize) {
     }
 }
 
-/// The methods that return a pool's type, and are declared neither in it nor in a subclass.
-fn distant_producers(draft: &Draft<'_>, pool: usize) -> Vec<MethodId> {
-    let (catalogue, program) = (draft.scope.catalogue, draft.scope.catalogue.program);
-    let wanted = &draft.schemas.wanted[pool];
+/// Whether a pool may take what the methods of other classes return.
+fn takes_distant_results(draft: &Draft<'_>, pool: usize) -> bool {
+    let (program, wanted) = (draft.scope.catalogue.program, &draft.schemas.wanted[pool]);
     let is_open = match &wanted.role {
         // Such a result may be of a class that overrides the method, and has contracts of its own.
         Role::Receiver(barred) => {
@@ -215,7 +217,14 @@ fn distant_producers(draft: &Draft<'_>, pool: usize) -> Vec<MethodId> {
         Role::Any | Role::OfLibrary => !has_only_plain_values(&wanted.ty),
         Role::Hidden(_) | Role::View => false,
     };
-    if !is_open || is_out_of_reach(draft, pool) {
+    is_open && !is_out_of_reach(draft, pool)
+}
+
+/// The methods that return a pool's type, and are declared neither in it nor in a subclass.
+fn distant_producers(draft: &Draft<'_>, pool: usize) -> Vec<MethodId> {
+    let (catalogue, program) = (draft.scope.catalogue, draft.scope.catalogue.program);
+    let wanted = &draft.schemas.wanted[pool];
+    if !takes_distant_results(draft, pool) {
         return Vec::new();
     }
     let family = catalogue.descendants(&wanted.ty);
@@ -279,6 +288,9 @@ fn add_helpers(draft: &mut Draft<'_>, pool: usize, class: usize, instance: &Gene
         helpers.partition(|id| program.is_library(id.class));
     of_libraries.sort_by_key(|&id| catalogue.awkwardness(id));
     of_libraries.truncate(MOST_HELPERS_OF_LIBRARY_CLASS);
+    // A builder is of no use without its setters, however late it is found.
+    let is_builder = program.classes[class].name.ends_with("Builder");
+    let most = if is_builder { MOST_ENTRIES } else { MOST_ENTRIES_FOR_HELPERS };
     for id in own.into_iter().chain(of_libraries) {
         // A method that a library or a hidden class declares is called on the subclass.
         let is_seen =
@@ -288,7 +300,7 @@ fn add_helpers(draft: &mut Draft<'_>, pool: usize, class: usize, instance: &Gene
         } else {
             Some(instance.clone())
         };
-        if let Some(owner) = owner.filter(|_| draft.entries.len() < MOST_ENTRIES_FOR_HELPERS) {
+        if let Some(owner) = owner.filter(|_| draft.entries.len() < most) {
             let entry = draft.add(id, &owner, &Bindings::new());
             draft.schemas.wanted[pool].helpers.extend(entry);
         }

@@ -164,12 +164,13 @@ pub fn may_allocate(method: &Method) -> bool {
 /// Whether any lambda is a lawful value of an interface of the JDK. That is not so for a
 /// `Comparator` or a `TemporalAdjuster`, whose documentation has laws.
 pub fn is_function_of_jdk(binary_name: &str) -> bool {
-    const OTHERS: [&str; 6] = [
+    const OTHERS: [&str; 7] = [
         "java.io.FileFilter",
         "java.io.FilenameFilter",
         "java.lang.Runnable",
         "java.nio.file.DirectoryStream$Filter",
         "java.nio.file.PathMatcher",
+        "java.time.temporal.TemporalQuery",
         "java.util.concurrent.Callable",
     ];
     binary_name.starts_with("java.util.function.") || OTHERS.contains(&binary_name)
