@@ -107,7 +107,8 @@ impl<'a> Writer<'a> {
             (_, Value::Null | Value::Result(_)) => format!("({ty}) {text}"),
             (Kind::Object(_), _) if text.starts_with('-') => format!("({ty}) ({text})"),
             (Kind::Object(_), _)
-                if !text.starts_with(&format!("{ty}.")) || text.ends_with(".class") =>
+                if !text.starts_with(&format!("{ty}."))
+                    || text.rsplit('.').next() == Some("class") =>
             {
                 format!("({ty}) {text}")
             }

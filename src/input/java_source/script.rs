@@ -182,7 +182,7 @@ fn kept(
     if let (Kind::Primitive(primitive), Value::Scalar(scalar)) = (&schema.kind, value) {
         kept.integer = primitive.range().map(|_| *scalar);
     }
-    let is_mutable = schema.is_mutable() && *value != Value::Null;
+    let is_mutable = (schema.is_mutable() || schema.is_file()) && *value != Value::Null;
     let is_receiver = operand == 0 && callable.form.has_receiver();
     if is_mutable || (named == Operands::All && !is_receiver) {
         kept.java = writer.names.fresh(&callable.operand_names[operand]);

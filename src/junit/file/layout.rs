@@ -36,7 +36,7 @@ pub fn in_code(line: &str, change: impl Fn(&str) -> String) -> String {
 /// The places where a line may break, each with its cost. The fewer brackets are open, the better.
 fn breaks(line: &str) -> Vec<(usize, usize)> {
     const MARKS: [(&str, usize, usize); 5] =
-        [(" = ", 2, 0), (", ", 1, 0), (" && ", 0, 0), (" || ", 0, 0), (" -> ", 3, 1)];
+        [(" = ", 2, 0), (", ", 1, 0), (" && ", 0, 0), (" || ", 0, 0), (" -> ", 3, 3)];
     let (mut breaks, mut offset, mut brackets, mut angles) = (Vec::new(), 0, 0_usize, 0_usize);
     for (is_code, text) in parts(line) {
         for (at, c) in text.char_indices().filter(|_| is_code) {

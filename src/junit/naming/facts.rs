@@ -42,6 +42,8 @@ pub struct Circumstance {
 
 pub enum Known {
     Size(usize),
+    /// Whether a path leads to anything. For a file with content, its size is known instead.
+    Presence(bool),
     /// The words for a getter and for its value.
     Reading(String, String),
 }
@@ -89,6 +91,11 @@ pub fn of(program: &Program, script: &Script, circumstances: &[Circumstance]) ->
             continue;
         }
         let known = known(index + usize::from(last.receiver.is_some()));
+        facts.extend(known.clone().find_map(|it| match it {
+            Known::Presence(true) => Some(fact(&name, Weight::Telling, format!("Existing{name}"))),
+            Known::Presence(false) => Some(fact(&name, Weight::Telling, format!("Missing{name}"))),
+            _ => None,
+        }));
         let sizes = known.filter_map(|it| if let Known::Size(n) = it { Some(*n) } else { None });
         facts.extend(sizes.chain(operand.length).next().map(|size| match size {
             0 => fact(&name, Weight::Extreme, format!("Empty{name}")),
@@ -106,7 +113,9 @@ pub fn of(program: &Program, script: &Script, circumstances: &[Circumstance]) ->
         facts.push(fact(&format!("{one} {other}"), weight, format!("{one}{relation}{other}")));
     }
     if let Some(receiver) = &last.receiver {
-        facts.extend(known(0).map(of_receiver_state));
+        facts.extend(known(0).filter_map(of_receiver_state));
+        let constant = constant_name(&receiver.java);
+        facts.extend(constant.map(|word| fact("source 0", Weight::Telling, format!("On{word}"))));
         facts.extend(of_past(program, script, &receiver.java));
     } else if let Some(earlier) = script.calls().rev().skip(1).find(|it| it.variable.is_none()) {
         facts.push(fact("past", Weight::Fair, format!("After{}", verb(program, earlier))));
@@ -229,6 +238,9 @@ fn of_object(
     if last.receiver.as_ref().is_some_and(|receiver| receiver.java == operand.java) {
         return Some(fact(name, Weight::Extreme, "WithItself".to_owned()));
     }
+    if let Some(word) = constant_name(&operand.java) {
+        return Some(fact(&format!("{name} source"), Weight::Telling, format!("{name}{word}")));
+    }
     let source = sources_of(script, &operand.java).next()?;
     Some(fact(
         &format!("{name} source"),
@@ -237,8 +249,17 @@ fn of_object(
     ))
 }
 
-fn of_receiver_state(known: &Known) -> Fact {
+/// `AnyType` for `MediaType.ANY_TYPE`, with or without a cast. None for any other expression.
+fn constant_name(java: &str) -> Option<String> {
+    let (_, field) = java.rsplit_once('.')?;
+    let is_constant = field.starts_with(char::is_uppercase)
+        && field.chars().all(|c| c.is_uppercase() || c.is_ascii_digit() || c == '_');
+    is_constant.then(|| camel_case(field))
+}
+
+fn of_receiver_state(known: &Known) -> Option<Fact> {
     let (topic, weight, word) = match known {
+        Known::Presence(_) => return None,
         Known::Size(0) => ("Size", Weight::Telling, "WhenEmpty".to_owned()),
         Known::Size(1) => ("Size", Weight::Fair, "With1Element".to_owned()),
         Known::Size(size) => ("Size", Weight::Fair, format!("With{size}Elements")),
@@ -248,7 +269,7 @@ fn of_receiver_state(known: &Known) -> Fact {
             _ => (&**label, Weight::Slight, format!("When{label}Is{value}")),
         },
     };
-    fact(topic, weight, word)
+    Some(fact(topic, weight, word))
 }
 
 /// How the receiver was made, and what has been called on it since.

@@ -102,15 +102,17 @@ impl Observed {
         let mut change = None;
         let mut of_states = Vec::new();
         for state in &last.states {
-            let changed = self.changed(state);
-            change = change.or_else(|| changed.first().map(|(part, it)| change_word(part, it)));
-            let kept = self.kept(state, &changed, changes);
-            of_states.extend(changed.into_iter().map(|(_, claim)| claim).chain(kept));
+            let altered = self.changed(state);
+            change = change.or_else(|| altered.first().map(|(part, it)| change_word(part, it)));
+            let kept = self.kept(state, &altered, changes);
+            of_states.extend(altered.into_iter().map(|(_, claim)| claim).chain(kept));
         }
         let is_void = last.result.actual.is_void();
         if is_void && of_result.is_empty() && of_states.is_empty() {
             let at_stake = last.states.iter().filter(|state| state.is_at_stake);
-            let claims = at_stake.flat_map(|state| self.claims(readings(state), |_, _| true));
+            let claims = at_stake.flat_map(|state| {
+                self.claims(readings(state), |part, claim| can_change(state, part, claim))
+            });
             of_states.extend(claims.take(FEW).map(|(_, claim)| claim));
         }
         let plain = if of_states.is_empty() { "doesNotThrow" } else { "keepsState" };
@@ -250,22 +252,22 @@ impl Observed {
         claims
     }
 
-    /// The readings that the call might have changed, and that `changed` does not tell of.
+    /// The readings that the call might have changed, and that `altered` does not tell of.
     fn kept<'a>(
         &'a self,
         state: &'a State,
-        changed: &[(&Part, Claim<'_>)],
+        altered: &[(&Part, Claim<'_>)],
         changes: &Changes,
     ) -> Vec<Claim<'a>> {
         let claims = self.claims(readings(state), |part, claim| {
-            let is_told = changed.iter().any(|(_, it)| it.java == claim.java || it.tells(part));
+            let is_told = altered.iter().any(|(_, it)| it.java == claim.java || it.tells(part));
             let might_have_changed = match part.before {
                 Some(before) => {
                     self.first(before) == claim.sighting && changes.contains(&key(state, part))
                 }
                 None => part.standing != Standing::LastResort,
             };
-            state.is_at_stake && might_have_changed && !is_told
+            state.is_at_stake && might_have_changed && !is_told && can_change(state, part, claim)
         });
         claims.into_iter().take(FEW).map(|(_, claim)| claim).collect()
     }
@@ -303,6 +305,10 @@ impl Observed {
                 let Some(before) = part.before.filter(|&it| self.is_steady(it)) else { continue };
                 let value = &self.first(before).value;
                 let known = match value {
+                    &Seen::Scalar { bits, .. } if is_whole(state, part) => {
+                        matches!(self.first(before).view, Some(View::PathExists | View::FileExists))
+                            .then_some(Known::Presence(bits != 0))
+                    }
                     _ if is_whole(state, part) => value.size().map(Known::Size),
                     Seen::Scalar { .. } | Seen::Constant { .. } => {
                         of_value(value).map(|word| Known::Reading(camel_case(&part.label), word))
@@ -339,13 +345,19 @@ fn is_whole(state: &State, part: &Part) -> bool {
     state.whole.as_ref().is_some_and(|whole| std::ptr::eq(whole, part))
 }
 
+/// No call changes an empty array, so an assertion on one could never fail.
+fn can_change(state: &State, part: &Part, Claim { sighting, .. }: &Claim<'_>) -> bool {
+    let Sighting { view, value, .. } = sighting;
+    !(is_whole(state, part) && view.is_none() && value.is_array() && value.size() == Some(0))
+}
+
 fn key(state: &State, part: &Part) -> (Holder, String) {
     (state.holder, if is_whole(state, part) { String::new() } else { part.label.clone() })
 }
 
 fn change_word(part: &Part, Claim { sighting, .. }: &Claim<'_>) -> String {
     let Sighting { view, value, .. } = sighting;
-    let label = view.and_then(|view| view.label()).map_or(camel_case(&part.label), capitalised);
+    let label = view.and_then(View::label).map_or(camel_case(&part.label), capitalised);
     match of_value(value) {
         Some(word) if value.size().is_none() => format!("sets{label}To{word}"),
         Some(word) if !value.is_array() => format!("leaves{word}"),

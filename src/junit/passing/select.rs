@@ -99,13 +99,9 @@ pub fn select<'a, 's>(
     let mut reached: BTreeSet<_> = by_method.values().flatten().flat_map(counters).collect();
     let mut choices = Vec::new();
     for (method, mut chosen) in by_method {
-        let paths = survey.paths.remove(&method).unwrap_or_default();
-        selector.add_variety(
-            method,
-            &mut chosen,
-            &Vec::from_iter(paths.into_values()),
-            &mut reached,
-        )?;
+        let paths: Vec<_> =
+            survey.paths.remove(&method).unwrap_or_default().into_values().collect();
+        selector.add_variety(method, &mut chosen, &paths, &mut reached)?;
         chosen.sort_by_cached_key(|Chosen { unit, run, is_for_variety }| {
             (run.throws, *is_for_variety, complexity(&unit.table, &run.input))
         });

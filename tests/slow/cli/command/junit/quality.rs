@@ -2,7 +2,7 @@
 
 use super::{export, having, with_program};
 use crate::support::junit_runner::{Verdict, run_tests};
-use crate::support::repository;
+use crate::support::{Sandbox, repository};
 use std::fs;
 
 /// The name and the body of each test, in the order of the file.
@@ -47,4 +47,37 @@ fn tests_use_the_public_api_and_assert_what_each_call_does() {
     assert_eq!((of("checked").len(), of("unused").len()), (0, 1), "{text}");
     assert_eq!(text.matches(".getCount()").count(), of("getCount").len(), "{text}");
     assert_eq!(of("postage").len(), 3, "{text}");
+}
+
+#[test]
+fn stubs_lambdas_and_files_are_written_as_java_and_no_identity_hash_is_asserted() {
+    let sandbox = with_program("Tolls");
+    sandbox.fuzz(10_000, &[]).expect(0, &[]);
+    for (version, folder) in [("4", "TemporaryFolder"), ("5", "@TempDir")] {
+        export(&sandbox, version, &[]);
+        let verdicts = run_tests(&sandbox, "src", "tests", version);
+        assert_eq!(having(&verdicts, Verdict::Passed, '\n').len(), verdicts.len(), "{verdicts:#?}");
+        let text = sandbox.read("tests/TollsTest.java");
+        for wanted in ["new Tolls.Rates() {", "assertEquals(\"left\"", "Files.write(", folder] {
+            assert!(text.contains(wanted), "{wanted} in:\n{text}");
+        }
+        assert!(text.contains("assertDoesNotThrow(() -> Tolls.northFirst())"), "{text}");
+    }
+}
+
+#[test]
+fn a_program_that_reads_its_own_resources_leaves_the_later_trials_their_classes() {
+    let reader = "package shop; public class Logo {
+        public static boolean exists() throws java.io.IOException {
+            try (var in = Logo.class.getResourceAsStream(\"Logo.class\")) { return in != null; }
+        }
+        public static int width(int scale) { return shop.art.Canvas.SIDE[0] + scale % 2; }
+    }";
+    let sandbox = Sandbox::with("src/shop/Logo.java", reader);
+    let canvas = "package shop.art; public class Canvas { public static final int[] SIDE = {40}; }";
+    sandbox.write("src/shop/art/Canvas.java", canvas);
+    sandbox.fuzz(1000, &[]).expect(0, &[]);
+    export(&sandbox, "5", &[]).expect(0, &["2 tests (2 passing)"]);
+    let verdicts = run_tests(&sandbox, "src", "tests", "5");
+    assert_eq!(having(&verdicts, Verdict::Passed, '\n').len(), 2, "{verdicts:#?}");
 }

@@ -73,7 +73,8 @@ public final class Trial {
 
     /** Reports what a getter gave: an object that has a number, or else its content. */
     public static void sawPart(Object value) {
-        seen.add(values.isNamed(value) ? sightings.surface(value) : sightings.content(value, false));
+        seen.add(
+                values.isNamed(value) ? sightings.surface(value) : sightings.content(value, false));
     }
 
     /** Like {@link #sawPart}, for a value that may be used up, as an iterator is. */

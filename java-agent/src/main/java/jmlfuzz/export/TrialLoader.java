@@ -13,11 +13,14 @@ import jmlfuzz.modules.ModularLoader;
  */
 final class TrialLoader extends ModularLoader {
     /** All loaders of one JVM have the same class path, and no class on it ever changes. */
-    private static final Map<String, ClassOrigin> READ = new ConcurrentHashMap<>();
+    private static final Map<String, ClassFile> READ = new ConcurrentHashMap<>();
+
+    private record ClassFile(ClassOrigin origin, byte[] bytes) {}
 
     TrialLoader(LoadProgram request) throws IOException {
         super(request.classPath(), request.modules(), TrialLoader.class.getClassLoader());
         setDefaultAssertionStatus(true);
+        IdentityHashes.vary();
     }
 
     /** The parent is not asked again for a class that it did not have before. */
@@ -35,12 +38,13 @@ final class TrialLoader extends ModularLoader {
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         try {
-            ClassOrigin origin = READ.get(name);
-            if (origin == null) {
-                origin = origin(name);
-                READ.put(name, origin);
+            ClassFile file = READ.get(name);
+            if (file == null) {
+                ClassOrigin origin = origin(name);
+                file = new ClassFile(origin, IdentityHashes.redirect(origin.bytes));
+                READ.put(name, file);
             }
-            return define(name, origin.bytes, origin);
+            return define(name, file.bytes(), file.origin());
         } catch (IOException unreadable) {
             throw new ClassNotFoundException(name, unreadable);
         }

@@ -90,7 +90,8 @@ public final class TrialMain {
 
     private Json run(RunTest test) {
         String className = test.className();
-        Trial.start(className.substring(0, Math.max(className.lastIndexOf('.'), 0)), test.isAlone());
+        Trial.start(
+                className.substring(0, Math.max(className.lastIndexOf('.'), 0)), test.isAlone());
         surroundings.journal().startTest();
         if (test.isAlone()) {
             surroundings.aftermath().startTest();

@@ -17,20 +17,18 @@ public final class ClassOrigin {
     public final byte[] bytes;
     final CodeSource source;
 
-    /** Null for a class in a folder. */
-    private final JarURLConnection jar;
+    private final URL file;
 
     ClassOrigin(URL file, String className) throws IOException {
+        this.file = file;
         URLConnection connection = file.openConnection();
         try (InputStream in = connection.getInputStream()) {
             bytes = in.readAllBytes();
         }
-        if (connection instanceof JarURLConnection inJar) {
-            jar = inJar;
+        if (connection instanceof JarURLConnection jar) {
             // The signers are known only once the entry has been read to its end.
             source = new CodeSource(jar.getJarFileURL(), jar.getJarEntry().getCodeSigners());
         } else {
-            jar = null;
             String toRoot = "./" + "../".repeat(className.split("\\.").length - 1);
             source = new CodeSource(new URL(file, toRoot), (CodeSigner[]) null);
         }
@@ -38,6 +36,7 @@ public final class ClassOrigin {
 
     /** The jar's manifest, or null. It gives a package its version, and may seal the package. */
     Manifest manifest() throws IOException {
-        return jar == null ? null : jar.getManifest();
+        // Loaders share an open jar, and one that is closed may have closed it since.
+        return file.openConnection() instanceof JarURLConnection jar ? jar.getManifest() : null;
     }
 }
