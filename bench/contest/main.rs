@@ -80,9 +80,9 @@ fn main() -> Result<()> {
             logged(class, "generated", generator.generate(class, &root.join(class)))
         });
     }
-    let scorer = Scorer { tools, library, asks_pit: !no_pit };
+    let judge = Scorer { tools, library, asks_pit: !no_pit };
     let scores = pool::map(&classes, options.jobs, |class| {
-        logged(class, "scored", scorer.score(class, &root.join(class)))
+        logged(class, "scored", judge.score(class, &root.join(class)))
     });
     let rows = classes.iter().zip(scores).map(|(class, score)| Row {
         class,

@@ -61,7 +61,9 @@ impl Program {
         classes.dedup_by(|one, other| one.binary_name == other.binary_name);
         let files = &mut self.classes.library_files;
         for in_file in classes.chunk_by_mut(|one, next| one.compiled_from == next.compiled_from) {
-            in_file.iter_mut().for_each(|class| class.file = self.files.len() + files.len());
+            for class in &mut *in_file {
+                class.file = self.files.len() + files.len();
+            }
             let path = in_file[0].compiled_from.clone().unwrap_or_default();
             files.push(SourceFile::new(path.into(), ""));
         }

@@ -61,7 +61,9 @@ mod tests {
     #[test]
     fn only_uncalled_subjects_get_tries_and_a_hopeless_one_stops_being_urgent() {
         let (mut debuts, mut rng) = (Debuts::new(&table(&EVERY_TYPE, false)), Rng::with_seed(1));
-        [0, 1, 3, 5].into_iter().for_each(|subject| debuts.mark_called(subject));
+        for subject in [0, 1, 3, 5] {
+            debuts.mark_called(subject);
+        }
         let tried: Vec<_> = (0..100).filter_map(|_| debuts.choose(&mut rng)).collect();
         assert!(tried.len() > 30 && tried.chunks_exact(2).all(|two| two == [4, 2]), "{tried:?}");
         debuts.count_runs(2 * RUNS_PER_SUBJECT);

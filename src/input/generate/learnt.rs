@@ -61,10 +61,12 @@ impl Learnt {
             // Any other result may have been null.
             let is_object = uses[index] > 0
                 || table.pools.iter().any(|pool| pool.producers.contains(&call.callable));
-            if is_object && call.times == 1 && !table.is_holder(call) {
-                if let Some(object) = Stocked::cut_out(table, input, returned, index) {
-                    self.add_object(table, call.callable, object);
-                }
+            if is_object
+                && call.times == 1
+                && !table.is_holder(call)
+                && let Some(object) = Stocked::cut_out(table, input, returned, index)
+            {
+                self.add_object(table, call.callable, object);
             }
         }
     }
@@ -154,7 +156,9 @@ mod tests {
         let mut generator = Generator::new(&table, &dictionary, &mut rng, MAX_LEN);
         generator.learnt = &learnt;
         let inputs = [(); 100].map(|()| generator.input_for(2));
-        inputs.iter().for_each(|input| assert_well_formed(&table, input));
+        for input in &inputs {
+            assert_well_formed(&table, input);
+        }
         let holding = |number| inputs.iter().filter(|it| java(&table, it).contains(number)).count();
         assert!(holding("666002") > 60);
         assert_eq!(holding("666003"), holding("666002"));

@@ -41,13 +41,13 @@ impl TestSources {
         }
         let main: Vec<_> = main.iter().map(|path| text_of(path)).collect();
         let types = MainTypes::of(&main);
-        let texts: BTreeMap<_, _> = tests.iter().map(|path| (path, text_of(path))).collect();
-        let helps = |path: &&PathBuf| types.are_built_by(&tokens(&texts[*path]));
+        let read: BTreeMap<_, _> = tests.iter().map(|path| (path, text_of(path))).collect();
+        let helps = |path: &&PathBuf| types.are_built_by(&tokens(&read[*path]));
         let mut waiting: Vec<_> = tests.iter().filter(helps).collect();
         let mut needs = BTreeMap::new();
         while let Some(path) = waiting.pop() {
             if !needs.contains_key(path) {
-                let words: HashSet<_> = tokens(&texts[path]).into_iter().collect();
+                let words: HashSet<_> = tokens(&read[path]).into_iter().collect();
                 let named = tests.iter().filter(|other| words.contains(class_of(other)));
                 waiting.extend(named.clone());
                 needs.insert(path.clone(), named.cloned().collect());

@@ -56,7 +56,9 @@ final class ClassFileDeclarations {
                 described = signatures.anonymous(name.replace('/', '.'), directSupertypes(file));
             } else {
                 described = signatures.type(type).put("modifiers", signatures.modifiers(type));
-                fields = signatures.compiledVariables(ElementFilter.fieldsIn(type.getEnclosedElements()));
+                fields =
+                        signatures.compiledVariables(
+                                ElementFilter.fieldsIn(type.getEnclosedElements()));
                 methods = methods(type, file);
             }
             described.put("compiled_from", sourcePath(file));

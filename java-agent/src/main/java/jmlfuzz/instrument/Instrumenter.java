@@ -83,12 +83,19 @@ public final class Instrumenter {
                 owners.put(owner, read(owner, ClassReader.SKIP_CODE));
             }
             Checkers checkers = number == null ? null : new Checkers(owners.get(owner), number);
-            generated.put(plan.className().replace('.', '/'), new InvokerClass(plan).generate(checkers));
+            generated.put(
+                    plan.className().replace('.', '/'), new InvokerClass(plan).generate(checkers));
             if (stub != null) {
                 generated.put(
                         plan.owner().replace('.', '/'),
-                        new StubClass(plan).generate(
-                                it -> checkerNumbers.get(key(it.owner(), it.name(), it.descriptors().get(0)))));
+                        new StubClass(plan)
+                                .generate(
+                                        it ->
+                                                checkerNumbers.get(
+                                                        key(
+                                                                it.owner(),
+                                                                it.name(),
+                                                                it.descriptors().get(0)))));
             }
         }
         return generated;

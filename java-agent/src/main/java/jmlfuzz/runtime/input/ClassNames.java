@@ -65,7 +65,9 @@ public final class ClassNames {
 
     private Class<?> load(String name) {
         try {
-            return PRIMITIVES.containsKey(name) ? PRIMITIVES.get(name) : Class.forName(name, false, loader);
+            return PRIMITIVES.containsKey(name)
+                    ? PRIMITIVES.get(name)
+                    : Class.forName(name, false, loader);
         } catch (ClassNotFoundException missing) {
             throw new NoClassDefFoundError(name);
         }

@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.guard.Guard;
 
-/** The folder that holds the files of one input. Each input that needs one gets it new and empty. */
+/**
+ * The folder that holds the files of one input. Each input that needs one gets it new and empty.
+ */
 public final class InputFolder {
     private static Path folder;
 
