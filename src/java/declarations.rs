@@ -163,6 +163,11 @@ impl Class {
         without_package(&self.name)
     }
 
+    /// The simple name. An anonymous class goes by its number, as in `Ledger$1`.
+    pub fn label(&self) -> &str {
+        without_package(if self.name.is_empty() { &self.binary_name } else { &self.name })
+    }
+
     /// The offset of the brace that closes its body.
     pub fn closing_brace(&self) -> Option<usize> {
         self.span.map(|span| span.end - 1)

@@ -40,7 +40,11 @@ pub fn add_subject(draft: &mut Draft<'_>, id: MethodId) -> Result<Vec<usize>, Ob
             draft.scope.can_name(face) && has_method(face) && method.modifiers.has("public")
         })
         .filter(|face| {
-            producers(draft, face, draft.class).iter().any(|&it| gives_exactly(draft, it, face))
+            // The objects of an enum's hidden classes are its constants.
+            face.class().is_some_and(|it| it.constants.is_some())
+                || producers(draft, face, draft.class)
+                    .iter()
+                    .any(|&it| gives_exactly(draft, it, face))
         })
         .take(MOST_FACES)
         .collect();

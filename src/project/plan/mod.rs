@@ -125,7 +125,7 @@ impl Planner<'_> {
         self.plan.obstacles.extend(obstacles);
         if settled.subjects > 0 {
             let identity = &declared.binary_name;
-            self.add_unit(declared.simple_name(), identity, settled, only_shares_state);
+            self.add_unit(declared.label(), identity, settled, only_shares_state);
         }
     }
 
@@ -143,7 +143,7 @@ impl Planner<'_> {
                 settle(draft)
             });
             let Some(settled) = settled.filter(|settled| settled.subjects == 1) else { return };
-            let name = format!("{}.{}.pairs", program.classes[id.class].simple_name(), method.name);
+            let name = format!("{}.{}.pairs", program.classes[id.class].label(), method.name);
             let identity = format!("{} pairs {index}", self.catalogue.signature_text(id));
             if clause.frees_all_state && !self.catalogue.state_holders(id.class).is_empty() {
                 self.plan.with_static_inputs.insert(clause.location);
@@ -175,7 +175,7 @@ impl Planner<'_> {
         let settled = settle(draft);
         let is_plain = settled.subjects == 1 && !settled.is_chained;
         if is_plain {
-            let name = format!("{}.{}", class.simple_name(), method.name);
+            let name = format!("{}.{}", class.label(), method.name);
             self.add_unit(&name, &self.catalogue.signature_text(id), settled, false);
         }
         is_plain

@@ -115,7 +115,16 @@ public final class Decoder {
             String text = new String(readChars(readInt()));
             return INTERNING ? text.intern() : text;
         }
-        return tag == Encoding.TAG_RESULT ? readResult(type) : readOther(tag);
+        return tag == Encoding.TAG_RESULT ? readResult(type) : ifOfType(type, readOther(tag));
+    }
+
+    /** A method in the body of an enum constant is only called if the receiver is that constant. */
+    private Object ifOfType(Class<?> type, Object value) {
+        if (value == null || type.isInstance(value)) {
+            return value;
+        }
+        operandMissing = true;
+        return null;
     }
 
     /** Like {@link #readReference}, for a receiver whose class must be one of the program's. */
