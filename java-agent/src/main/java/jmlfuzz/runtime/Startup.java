@@ -24,10 +24,12 @@ import jmlfuzz.runtime.contract.Pairs;
 import jmlfuzz.runtime.contract.Snapshots;
 import jmlfuzz.runtime.contract.StubContracts;
 import jmlfuzz.runtime.coverage.Comparisons;
+import jmlfuzz.runtime.coverage.Lookups;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.Mutability;
 import jmlfuzz.runtime.frame.TrackedField;
 import jmlfuzz.runtime.frame.WriteLog;
+import jmlfuzz.runtime.input.Answers;
 import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.runrac.ExternalChecker;
 import jmlfuzz.runtime.runrac.Runrac;
@@ -84,6 +86,7 @@ public final class Startup {
     static final List<Class<?>> USED_IN_CALLS =
             List.of(
                     Abort.class,
+                    Answers.class,
                     Budget.class,
                     Checks.class,
                     Comparisons.class,
@@ -97,6 +100,7 @@ public final class Startup {
                     Runrac.class,
                     Initialised.class,
                     Invariants.class,
+                    Lookups.class,
                     Mutability.class,
                     Muting.class,
                     Pairs.class,
@@ -155,8 +159,17 @@ public final class Startup {
      * overflow the stack, and its class would be unusable from then on.
      */
     public static void finish() {
-        for (Class<?> type : USED_IN_CALLS) {
-            ClassNames.initialise(type.getName(), type.getClassLoader());
+        initialise(USED_IN_CALLS);
+    }
+
+    /** Includes the classes in which javac keeps the table for a switch on an enum. */
+    public static void initialise(List<Class<?>> types) {
+        for (Class<?> type : types) {
+            for (Class<?> member : type.getNestMembers()) {
+                if (member == type || member.isSynthetic()) {
+                    ClassNames.initialise(member.getName(), member.getClassLoader());
+                }
+            }
         }
     }
 }

@@ -11,7 +11,9 @@ import org.junit.jupiter.api.Test;
 
 class StartupTest {
     private static final Set<String> USED_BETWEEN_CALLS =
-            Set.of("Decoder", "NamedConstants", "Startup");
+            Set.of("ClassNames", "Decoder", "Expectations", "NamedConstants", "Startup");
+    private static final Set<String> READIED_BY_EXPECTATIONS =
+            Set.of("JdkNames", "SampleTimes", "Secrets");
 
     @Test
     void noInitialiserIsLeftToRunInsideACall() throws Exception {
@@ -25,6 +27,7 @@ class StartupTest {
             }
         }
         Set<String> known = new TreeSet<>(USED_BETWEEN_CALLS);
+        known.addAll(READIED_BY_EXPECTATIONS);
         Startup.USED_IN_CALLS.forEach(type -> known.add(type.getSimpleName()));
         // This one is generated, and so lies in another folder.
         withInitialiser.add("PlaceKind");

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import jmlfuzz.link.Reply;
+import jmlfuzz.runtime.Startup;
 
 /**
  * What one traced run expected of its values: the regular expressions that it matched texts
@@ -27,6 +28,11 @@ public final class Expectations {
 
     /** The keys that one run may look at, which bounds the time of tracing it. */
     private static final int MOST_KEYS = 4096;
+
+    static {
+        // These take some milliseconds, which a JVM that traces nothing is spared.
+        Startup.initialise(List.of(JdkNames.class, SampleTimes.class, Secrets.class));
+    }
 
     private record Regex(String expression, int flags) {
         // A record's own methods take some 30 ms to link.
