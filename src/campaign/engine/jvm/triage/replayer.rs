@@ -2,6 +2,7 @@
 
 use super::witness::{Wanted, Witness};
 use super::{Shrinking, Symptom, SymptomClass};
+use crate::campaign::STALL;
 use crate::input::{CallTable, Input, Oracle, Strings, shrink};
 use crate::interrupt;
 use crate::project::Project;
@@ -96,9 +97,16 @@ impl Replayer<'_> {
         mut witness: Witness,
     ) -> Result<(Witness, bool)> {
         worker.wake()?;
-        if self.shrinking != Shrinking::THOROUGH && witness.failure.kind != FailureKind::Stalled {
-            witness = self.shrink_roughly(worker, witness)?;
-            if self.later_overrun(worker, &witness.input)?.is_none() {
+        if self.shrinking != Shrinking::THOROUGH {
+            if witness.failure.kind != FailureKind::Stalled {
+                witness = self.shrink_roughly(worker, witness)?;
+                if self.later_overrun(worker, &witness.input)?.is_none() {
+                    return Ok((witness, true));
+                }
+            }
+            // Shrinking could take longer than a short search did, only to end in the same note.
+            let plain = self.run_fresh(&witness.input, Variant::Plain, self.timeout.min(STALL))?;
+            if plain.failures.is_empty() {
                 return Ok((witness, true));
             }
         }
