@@ -1,5 +1,7 @@
 //! The acceptance cases: one test for each folder in `tests/cases`, named `group::folder`.
 
+#[path = "cli/support/jars.rs"]
+mod jars;
 #[expect(dead_code, reason = "the cases need only part of what the other tests do")]
 #[path = "cli/support/sandbox.rs"]
 mod sandbox;
@@ -53,6 +55,10 @@ fn check(case: &Path, options: &[&str]) {
         sandbox.javac(&["-d", classes].into_iter().chain(sources).collect::<Vec<_>>());
         fs::remove_dir_all(sandbox.path(library)).unwrap();
         arguments.extend(["--classpath".into(), classes.into()]);
+    }
+    for artifact in listed("jars") {
+        let jar = jars::fetch(artifact.as_str().unwrap());
+        arguments.extend(["--classpath".into(), jar.to_str().unwrap().into()]);
     }
     arguments.extend(options.iter().map(|&option| option.into()));
     if expected["stop_at_first"] == true {

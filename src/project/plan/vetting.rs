@@ -29,7 +29,7 @@ const HARMLESS: [&str; 17] = [
 
 /// An object of the JDK that extends one of these holds a thread, a file or the JVM's own state, or
 /// starts from the clock.
-const UNSAFE: [&str; 22] = [
+const UNSAFE: [&str; 23] = [
     "java.io.Console",
     "java.io.File",
     "java.io.FileDescriptor",
@@ -41,6 +41,7 @@ const UNSAFE: [&str; 22] = [
     "java.lang.ProcessHandle",
     "java.lang.Runtime",
     "java.lang.SecurityManager",
+    "java.lang.Thread",
     "java.lang.ThreadGroup",
     "java.lang.ref.Cleaner",
     "java.security.Provider",

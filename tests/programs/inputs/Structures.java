@@ -110,7 +110,7 @@ public class Structures {
 
     static void needsThreads(int count, List<Thread> threads) {} // notes skipped
 
-    interface Unimplemented {}
+    static final class Locked { private Locked() {} }
 
-    static void needsAnImplementation(Optional<Unimplemented> plugin) {} // notes skipped
+    static void needsAConstructor(Optional<Locked> plugin) {} // notes skipped
 }

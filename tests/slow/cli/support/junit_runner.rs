@@ -1,17 +1,16 @@
 //! Compiles exported tests, and runs them on the real JUnit.
 
+use crate::support::jars::fetch;
 use crate::support::{Sandbox, files_under, jdk_tool};
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use tempfile::TempDir;
 
 /// The launcher also holds JUnit 5 and an engine for JUnit 4.
-const LAUNCHER: (&str, &str, &str) =
-    ("org.junit.platform", "junit-platform-console-standalone", "1.14.5");
-const JUNIT_4: (&str, &str, &str) = ("junit", "junit", "4.13.2");
+const LAUNCHER: &str = "org.junit.platform:junit-platform-console-standalone:1.14.5";
+const JUNIT_4: &str = "junit:junit:4.13.2";
 
 static JARS: LazyLock<[PathBuf; 2]> = LazyLock::new(|| [LAUNCHER, JUNIT_4].map(fetch));
 
@@ -24,19 +23,6 @@ pub enum Verdict {
 
 /// By `Class#method`.
 pub type Verdicts = BTreeMap<String, Verdict>;
-
-fn fetch((group, name, version): (&str, &str, &str)) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let jar = folder.join(format!("{name}-{version}.jar"));
-    if !jar.exists() {
-        let mut maven = Command::new("mvn");
-        maven.args(["-B", "-q", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"]);
-        maven.arg(format!("-Dartifact={group}:{name}:{version}")).arg("-DoutputDirectory=.");
-        let output = maven.current_dir(folder).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-    }
-    jar
-}
 
 /// Runs the tests in one folder against the program in another, in a random order and with the
 /// sandbox as their working folder. The tests must compile without a warning, as ASCII.
