@@ -25,6 +25,12 @@ public class Tolls {
         return Files.isRegularFile(log) ? Files.size(log) : -1;
     }
 
+    public static void clear(Path log) throws IOException {
+        if (Files.isRegularFile(log)) {
+            Files.delete(log);
+        }
+    }
+
     public static boolean northFirst() {
         return System.identityHashCode("north") < System.identityHashCode("south");
     }

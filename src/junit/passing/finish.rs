@@ -358,7 +358,10 @@ fn key(state: &State, part: &Part) -> (Holder, String) {
 fn change_word(part: &Part, Claim { sighting, .. }: &Claim<'_>) -> String {
     let Sighting { view, value, .. } = sighting;
     let label = view.and_then(View::label).map_or(camel_case(&part.label), capitalised);
+    let is_presence = matches!(view, Some(View::PathExists | View::FileExists));
     match of_value(value) {
+        Some(word) if is_presence && word == "True" => format!("creates{label}"),
+        Some(_) if is_presence => format!("removes{label}"),
         Some(word) if value.size().is_none() => format!("sets{label}To{word}"),
         Some(word) if !value.is_array() => format!("leaves{word}"),
         _ => format!("changes{label}"),

@@ -58,9 +58,13 @@ fn stubs_lambdas_and_files_are_written_as_java_and_no_identity_hash_is_asserted(
         let verdicts = run_tests(&sandbox, "src", "tests", version);
         assert_eq!(having(&verdicts, Verdict::Passed, '\n').len(), verdicts.len(), "{verdicts:#?}");
         let text = sandbox.read("tests/TollsTest.java");
-        for wanted in ["new Tolls.Rates() {", "assertEquals(\"left\"", "Files.write(", folder] {
+        for wanted in ["new Tolls.Rates() {", "assertEquals(\"left\"", "_removesLog(", folder] {
             assert!(text.contains(wanted), "{wanted} in:\n{text}");
         }
+        assert!(
+            text.contains("Tolls.clear(log);\n        assertFalse(Files.exists(log));"),
+            "{text}"
+        );
         assert!(text.contains("assertDoesNotThrow(() -> Tolls.northFirst())"), "{text}");
     }
 }

@@ -137,7 +137,7 @@ final class Sightings {
 
     /** Looking at a file elsewhere would count as reaching out of the temporary folder. */
     private static boolean isTemporary(Path path) {
-        return path.normalize().startsWith(System.getProperty("java.io.tmpdir"));
+        return path.normalize().startsWith(TrialMain.TEMPORARY_FOLDER);
     }
 
     private static Viewed stored(String kind, Path path) throws Exception {

@@ -24,6 +24,9 @@ import jmlfuzz.link.Request;
 
 /** The JVM that compiles, or runs, the tests that are about to be exported. Each reply is JSON. */
 public final class TrialMain {
+    /** Read before the guard is armed, since a later read would count as the program's. */
+    static final String TEMPORARY_FOLDER = System.getProperty("java.io.tmpdir");
+
     private URLClassLoader loader;
     private TrialAuditor surroundings;
 
