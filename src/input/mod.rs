@@ -42,11 +42,11 @@ pub use java_source::expression::{NEW_FOLDER, literal};
 pub use java_source::names::{Names, capitalised, is_made_up};
 pub use java_source::script::{Invocation, Operand, Operands, Script, Step};
 pub use java_source::{Strings, block};
-pub use language::{Language, Source, units};
+pub use language::{Language, Source};
 pub use model::scalar::{compare, from_float, from_integer};
 pub use model::{
     Answer, Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, Made, Pairing,
-    Pool, Recipe, Schema, SentenceAt, Sides, Stub, StubMethod, Value,
+    Pool, Recipe, Schema, SentenceAt, Sides, Stub, StubMethod, Value, units,
 };
 pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};

@@ -1,6 +1,6 @@
 use super::{FOLDER, Maker, Need, Notation, Part, TypeArguments, file_name, fill, recipes};
 use crate::input::samples::{schema, table};
-use crate::input::{Call, Form, Input, Kind, Schema, Strings, Value};
+use crate::input::{Call, Form, Input, Kind, Schema, Strings, Value, units};
 use crate::java::Generic;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -184,7 +184,7 @@ fn a_recipe_takes_the_parts_of_another_only_if_they_are_made_alike() {
 
 #[test]
 fn no_file_name_leads_out_of_its_folder() {
-    let name = |text: &str| file_name(&text.encode_utf16().map(i64::from).collect::<Vec<_>>());
+    let name = |text: &str| file_name(&units(text));
     assert_eq!(
         ["", "..", "../a", "/é\0", "a b.txt"].map(name),
         ["file", "file..", ".._a", "___", "a b.txt"]

@@ -15,6 +15,7 @@ mod write;
 
 pub use spans::Span;
 
+use super::model::units;
 use regex_syntax::hir::{Class, Hir, HirKind};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -149,9 +150,4 @@ impl Language {
     fn whole(&self) -> usize {
         self.nodes.len() - 1
     }
-}
-
-/// The UTF-16 code units of a text, as a string in an input holds them.
-pub fn units(text: &str) -> Vec<i64> {
-    text.encode_utf16().map(i64::from).collect()
 }

@@ -19,5 +19,5 @@ pub use call_table::{CallTable, Callable, FIRST_SIGNATURE, Form, Pool, SentenceA
 pub use input::{Call, Input, Role, UNBOUND, Value, simplest_scalar};
 pub use pair::{Pairing, Sides, object_count, unshare};
 pub use prune::{Made, Orphans, Pruner};
-pub use schema::{Constant, Kind, Recipe, Schema, utf8};
+pub use schema::{Constant, Kind, Recipe, Schema, units, utf8};
 pub use stub::{Answer, Stub, StubMethod};

@@ -152,7 +152,7 @@ impl Schema {
     /// The characters or the bytes that the program gets for a sentence.
     pub fn spell(&self, text: &[u8]) -> Vec<i64> {
         match self.kind {
-            Kind::String => String::from_utf8_lossy(text).encode_utf16().map(i64::from).collect(),
+            Kind::String => units(&String::from_utf8_lossy(text)),
             _ => text.iter().map(|&byte| (byte as i8).into()).collect(),
         }
     }
@@ -220,6 +220,11 @@ impl Constant {
             .fold(0_u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
         Self { name: name.to_owned(), hash }
     }
+}
+
+/// The UTF-16 code units of a text, as a string in an input holds them.
+pub fn units(text: &str) -> Vec<i64> {
+    text.encode_utf16().map(i64::from).collect()
 }
 
 /// The UTF-8 of a string's UTF-16 code units.

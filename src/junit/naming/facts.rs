@@ -1,7 +1,7 @@
 //! What can be said of the last call of a test: of its arguments, and of its receiver's past.
 
 use super::words::{self, camel_case};
-use crate::input::{Invocation, Operand, Script, capitalised};
+use crate::input::{Invocation, Operand, Script, capitalised, is_made_up};
 use crate::java::{Program, Variable, simple_name};
 use crate::junit::lineage::{calls_on, sources_of};
 
@@ -129,10 +129,7 @@ fn pair<T>(window: &[T]) -> Option<&[T; 2]> {
 
 /// A class file may lack the names of parameters, and javac then makes up `arg0`.
 fn name_of(parameter: &Variable) -> String {
-    match parameter.name.strip_prefix("arg").and_then(|digits| digits.parse::<usize>().ok()) {
-        Some(_) => type_word(parameter),
-        None => camel_case(&parameter.name),
-    }
+    if is_made_up(&parameter.name) { type_word(parameter) } else { camel_case(&parameter.name) }
 }
 
 fn type_word(parameter: &Variable) -> String {

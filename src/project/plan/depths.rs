@@ -60,11 +60,8 @@ fn add_stubs(
     let is_open = |&pool: &usize| matches!(wanted[pool].role, Role::Any | Role::Receiver(_));
     let left: Vec<_> = starved.difference(stubbed).copied().filter(is_open).collect();
     let rank = |&pool: &usize| (wanted[pool].producers.is_empty(), wanted[pool].level);
-    let next: Vec<_> = left
-        .iter()
-        .copied()
-        .filter(|pool| Some(rank(pool)) == left.iter().map(rank).max())
-        .collect();
+    let highest = left.iter().map(rank).max();
+    let next: Vec<_> = left.into_iter().filter(|pool| Some(rank(pool)) == highest).collect();
     stubbed.extend(&next);
     for &pool in &next {
         stubs::supply(draft, pool);

@@ -33,8 +33,8 @@ public final class Lookups {
 
     /** The first operand is a pattern, a matcher or any predicate. */
     public static void patternAndText(Object user, Object text) {
-        if (expectations != null && isWatched() && patternOf(user) != null) {
-            Pattern pattern = patternOf(user);
+        Pattern pattern = expectations != null && isWatched() ? patternOf(user) : null;
+        if (pattern != null) {
             expectations.match(text, pattern.pattern(), pattern.flags());
         }
     }
