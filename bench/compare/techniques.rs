@@ -32,6 +32,12 @@ const REMOVALS: &[Removal] = &[
         replacement: "(Style::Patching, 0, ",
     },
     Removal {
+        technique: "walking",
+        file: "src/search/pace.rs",
+        text: "(Style::Walking, walks.into(), ",
+        replacement: "(Style::Walking, 0, ",
+    },
+    Removal {
         technique: "climbing",
         file: "src/search/pace.rs",
         text: "(Style::Climbing, climbing, ",

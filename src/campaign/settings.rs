@@ -1,6 +1,7 @@
 //! What the user has asked of a campaign.
 
 use crate::hash::stable_hash;
+use crate::host;
 use crate::jvm::Port;
 use crate::store::{OpenFinding, SavedInput};
 use std::time::Duration;
@@ -30,6 +31,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn has_spare_core(&self) -> bool {
+        self.workers < host::cores()
+    }
+
     /// With no limit and no inputs, on all cores.
     pub fn new(timeout: Duration) -> Self {
         Self {

@@ -29,6 +29,7 @@ classes! {
     SNAPSHOTS = "contract.Snapshots";
     STATEMENTS = "contract.Statements";
     WIDE = "contract.Wide";
+    WISHES = "input.Wishes";
 }
 
 /// Generated members start with this, and the agent recognises them by it.
@@ -36,7 +37,8 @@ pub const GENERATED: &str = crate::jvm::Names::GENERATED;
 
 /// Generated Java with the agent's classes under their simple names, for people to read.
 pub fn without_packages(java: &str) -> String {
-    let packages = ["jmlfuzz.runtime.contract.", "jmlfuzz.runtime.coverage.", "jmlfuzz.runtime."];
+    let packages =
+        ["contract.", "coverage.", "input.", ""].map(|it| format!("jmlfuzz.runtime.{it}"));
     packages.iter().fold(java.to_owned(), |java, package| java.replace(package, ""))
 }
 

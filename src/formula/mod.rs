@@ -169,7 +169,11 @@ impl Operator {
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
             Self::Divide => a.checked_div(b),
-            Self::Remainder => a.checked_rem(b),
+            // Dividing 128 bits takes many times as long, and the operands nearly always fit 64.
+            Self::Remainder => match (i64::try_from(a), i64::try_from(b)) {
+                (Ok(a), Ok(b @ 1..)) => Some((a % b).into()),
+                _ => a.checked_rem(b),
+            },
             Self::And => Some(a & b),
             Self::Or => Some(a | b),
             Self::Xor => Some(a ^ b),

@@ -50,7 +50,8 @@ pub use model::{
 };
 pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};
-pub use precondition::{Repairer, Rules};
+pub use mutate::walks::{Trail, Walker};
+pub use precondition::{Repairer, Rules, Wish};
 pub use shrink::bytes::trim_bytes;
 pub use shrink::fill::fill;
 pub use shrink::simplicity::{Complexity, complexity};

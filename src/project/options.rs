@@ -34,6 +34,8 @@ pub struct Options {
     pub jvm_args: Vec<String>,
     /// How long the search is to last, if that is known.
     pub search_time: Option<Duration>,
+    /// Whether the search leaves a core to the JIT.
+    pub has_spare_core: bool,
     pub max_len: usize,
     pub max_calls: usize,
 }
@@ -58,6 +60,7 @@ impl Options {
             allowed_exceptions: Vec::new(),
             jvm_args: Vec::new(),
             search_time: None,
+            has_spare_core: true,
             max_len: DEFAULT_MAX_LEN,
             max_calls: DEFAULT_MAX_CALLS,
         }

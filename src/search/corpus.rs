@@ -1,7 +1,7 @@
 //! The inputs worth mutating, and the choice among them.
 
 use super::focus::Focus;
-use crate::input::{CallTable, Comparisons, Hints, Input, Template};
+use crate::input::{CallTable, Comparisons, Hints, Input, Template, Trail};
 use fastrand::Rng;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -63,6 +63,10 @@ pub struct Entry {
     pub unequal: Vec<i32>,
     /// Made when the entry is first patched.
     pub template: OnceLock<Template>,
+    /// Made when the entry is first used in a walk.
+    pub trail: OnceLock<Trail>,
+    /// The steps of its run.
+    pub steps: u64,
 }
 
 impl Entry {
@@ -76,6 +80,8 @@ impl Entry {
             counters: Vec::new(),
             returned: Vec::new(),
             template: OnceLock::new(),
+            trail: OnceLock::new(),
+            steps: 0,
         }
     }
 }

@@ -15,6 +15,15 @@ pub const PER_JVM: u64 = 300_000_000;
 /// Mutating and encoding an input's values.
 pub const PER_RESHAPED: u64 = 100;
 
+/// The same again for each call of a sequence.
+pub const PER_RESHAPED_CALL: u64 = 100;
+
+/// Reporting a refused input, and decoding it to grant its wish.
+pub const PER_WISH: u64 = 1000;
+
+/// Choosing the calls and the values of a walk's phrase.
+pub const PER_PHRASE: u64 = 200;
+
 /// Overwriting a scalar in an encoded input.
 pub const PER_PATCHED: u64 = 2;
 

@@ -4,19 +4,25 @@ use super::corpus::{Corpus, Entry};
 use super::effort;
 use super::knowledge::Knowledge;
 use super::pace::{Pace, Style};
+use super::rests::Rests;
 use super::solos::Solo;
 use crate::input::mutate::pairs::{PairMutator, make_side};
 use crate::input::mutate::{cross, mutate, mutate_bytes, mutate_last_call};
 use crate::input::{
-    CallTable, Family, Generator, Hints, Input, Pairing, Repairer, Sides, Template, fresh_bytes,
+    CallTable, Family, Generator, Hints, Input, Pairing, Repairer, Sides, Template, Trail, Walker,
+    fresh_bytes,
 };
-use crate::worker::Batch;
+use crate::random::Draw;
+use crate::worker::{Batch, Budget};
 use fastrand::Rng;
 
 /// Inputs come in *families* of one parent and one plan. A small batch has small families, so that
 /// it is no less varied.
 const MOST_SIBLINGS: usize = 24;
 const LEAST_FAMILIES: usize = 128;
+
+/// The inputs of a patched family differ in one scalar, so the processor predicts the program's branches.
+const MOST_PATCHED: usize = 32;
 
 /// For pairs of objects, which two parents meet matters more than which values are tried.
 const MOST_SIBLINGS_OF_CHAINED_PAIRS: usize = 2;
@@ -28,8 +34,19 @@ const UNREPAIRED_ODDS: u32 = 8;
 /// One family of a solo in this many is wholly new.
 const SOLO_FRESH_ODDS: u32 = 8;
 
-/// Patching gives up on a batch after this many entries with nothing to patch.
+/// Patching and walking give up on a batch after this many entries in a row that are of no use.
 const MOST_BLANKS: usize = 16;
+
+/// A patched family and a walk get an *allowance* of steps, so that one whose values make the
+/// program slow takes no more time than the others. It is this many times what the parent's run would
+/// take for each input or call, and some more for each.
+const LEEWAY: u64 = 2;
+const SPARE_STEPS: u64 = 64;
+
+/// One allowance in this many is so many times as large, and one of those in as many again. So
+/// costly values get some of the time too.
+const LARGER_ODDS: usize = 16;
+const LARGER_FACTOR: u64 = 8;
 
 /// Fills a batch up to `size` inputs in the pace's style. Gives the effort of making them.
 pub fn fill(
@@ -39,13 +56,14 @@ pub fn fill(
     knowledge: &mut Knowledge<'_>,
     rng: &mut Rng,
 ) -> u64 {
-    let Knowledge { unit, feedback, corpus, goals, vocabulary, debuts, .. } = knowledge;
+    let Knowledge { unit, feedback, corpus, goals, vocabulary, debuts, rests, .. } = knowledge;
     let generator = vocabulary.generator(unit, rng, pace.reach());
-    let mut filler = Filler::new(&unit.table, generator, batch, size);
+    let mut filler = Filler::new(&unit.table, generator, rests, batch, size);
     let mut climb = None;
     match pace.style() {
         Style::Reshaping | Style::Solo => {}
         Style::Patching => filler.patch_all(corpus),
+        Style::Walking => filler.walk_all(corpus),
         Style::Climbing => climb = goals.climb(feedback, filler.generator.rng),
     }
     filler.batch.goal = climb.map(|(site, _)| site);
@@ -61,8 +79,8 @@ pub fn fill(
 
 /// The same for a batch of a solo.
 pub fn fill_solo(batch: &mut Batch, size: usize, solo: &Solo<'_>, generator: Generator<'_>) -> u64 {
-    let Knowledge { unit, corpus, .. } = &solo.knowledge;
-    let mut filler = Filler::new(&unit.table, generator, batch, size);
+    let Knowledge { unit, corpus, rests, .. } = &solo.knowledge;
+    let mut filler = Filler::new(&unit.table, generator, rests, batch, size);
     while filler.room() > 0 {
         let rng = &mut *filler.generator.rng;
         // The latest entries have mostly got furthest.
@@ -84,10 +102,28 @@ fn draw_repair(rng: &mut Rng) -> bool {
     rng.u32(..UNREPAIRED_ODDS) > 0
 }
 
+fn allowance(mut steps: u64, rng: &mut Rng) -> u32 {
+    let most = Budget::FULL.steps_per_run.into();
+    while steps < most && rng.one_in(LARGER_ODDS) {
+        steps *= LARGER_FACTOR;
+    }
+    steps.min(most) as u32
+}
+
+/// What an entry gives to walks. The effort of making that is added.
+fn trail_of<'e>(table: &CallTable, entry: &'e Entry, rng: &mut Rng, effort: &mut u64) -> &'e Trail {
+    entry.trail.get_or_init(|| {
+        let trail = Trail::new(table, &entry.input, &entry.returned, rng);
+        *effort += effort::PER_TURN * trail.turns_evaluated as u64;
+        trail
+    })
+}
+
 struct Filler<'f> {
     table: &'f CallTable,
     generator: Generator<'f>,
     repairer: Repairer,
+    rests: &'f Rests,
     batch: &'f mut Batch,
     size: usize,
     /// The input being made, kept for its buffers.
@@ -99,11 +135,12 @@ impl<'f> Filler<'f> {
     fn new(
         table: &'f CallTable,
         generator: Generator<'f>,
+        rests: &'f Rests,
         batch: &'f mut Batch,
         size: usize,
     ) -> Self {
         let (repairer, child) = Default::default();
-        Self { table, generator, repairer, batch, size, child, effort: 0 }
+        Self { table, generator, repairer, rests, batch, size, child, effort: 0 }
     }
 
     fn total_effort(&self) -> u64 {
@@ -153,7 +190,7 @@ impl<'f> Filler<'f> {
     }
 
     fn reshape(&mut self, parent: Option<&Entry>, mate: Option<&Input>, is_repaired: bool) {
-        self.family(|Self { table, generator, repairer, batch, child, .. }| {
+        self.family(|Self { table, generator, repairer, rests, batch, child, effort, .. }| {
             if let Some(parent) = parent {
                 child.clone_from(&parent.input);
                 if let Some(mate) = mate {
@@ -163,8 +200,13 @@ impl<'f> Filler<'f> {
             } else {
                 *child = generator.input();
             }
+            *effort += effort::PER_RESHAPED_CALL * child.calls.len().saturating_sub(1) as u64;
+            if !rests.admit(child, generator.rng) {
+                return;
+            }
             if is_repaired {
-                repairer.repair(generator, child);
+                let settled = parent.map_or(&[][..], |parent| &parent.input.calls);
+                repairer.repair_changed(generator, child, settled);
             }
             batch.push(table, child);
         });
@@ -227,7 +269,36 @@ impl<'f> Filler<'f> {
         let (mut blanks, mut family) = (0, Family::default());
         while blanks < MOST_BLANKS && self.room() > 0 {
             let parent = corpus.choose_entry(self.generator.rng);
-            blanks += usize::from(!parent.is_some_and(|parent| self.patch(parent, &mut family)));
+            let has_spots = parent.is_some_and(|parent| self.patch(parent, &mut family));
+            blanks = if has_spots { 0 } else { blanks + 1 };
+        }
+    }
+
+    /// Fills the batch with walks, unless too many entries cannot start one.
+    fn walk_all(&mut self, corpus: &Corpus) {
+        let (table, mut blanks, mut walker) = (self.table, 0, Walker::default());
+        while blanks < MOST_BLANKS && self.room() > 0 {
+            let Self { generator, batch, effort, .. } = self;
+            let Some(parent) = corpus.choose_entry(generator.rng) else { return };
+            let trail = trail_of(table, parent, generator.rng, effort);
+            let any_move = |rng: &mut Rng| {
+                let other = corpus.choose_entry(rng)?;
+                Some((trail_of(table, other, rng, effort).any_move(rng)?, &other.hints))
+            };
+            blanks += 1;
+            if walker.walk(generator, (trail, &parent.hints), any_move) {
+                blanks = 0;
+                // No call starts once half of a ceiling is reached.
+                let steps = 2 * (LEEWAY * parent.steps + SPARE_STEPS * walker.calls as u64);
+                batch.push_walk(
+                    table,
+                    &walker.bytes,
+                    walker.calls,
+                    allowance(steps, generator.rng),
+                );
+                *effort += effort::PER_PHRASE * walker.phrases as u64;
+                *effort += effort::PER_PATCHED * walker.calls as u64;
+            }
         }
     }
 
@@ -238,9 +309,11 @@ impl<'f> Filler<'f> {
             self.effort += effort::PER_TURN * template.turns_evaluated as u64;
             template
         });
-        let has_spots = template.patch(&mut self.generator, &parent.hints, family);
+        let has_spots = template.patch(&mut self.generator, &parent.hints, family, MOST_PATCHED);
         if has_spots {
-            self.batch.push_family(self.table, family, parent.input.calls.len(), self.room());
+            let steps = (LEEWAY * parent.steps + SPARE_STEPS) * family.words.len() as u64;
+            let sizes = (parent.input.calls.len(), self.room());
+            self.batch.push_family(self.table, family, sizes, allowance(steps, self.generator.rng));
             self.effort += effort::PER_RESHAPED + effort::PER_PATCHED * family.words.len() as u64;
         }
         has_spots
@@ -257,9 +330,15 @@ mod tests {
     fn a_batch_holds_each_input_of_a_family_as_its_base_with_one_word_overwritten() {
         let (table, mut batch) = (table(&EVERY_TYPE, true), Batch::default());
         for size in [1, 2, 4, 8] {
-            let family = Family { base: vec![9; 12], offset: 3, size, words: (0..20).collect() };
+            let family = Family {
+                base: vec![9; 12],
+                offset: 3,
+                size,
+                words: (0..20).collect(),
+                primitive: None,
+            };
             batch.clear();
-            batch.push_family(&table, &family, 1, 7);
+            batch.push_family(&table, &family, (1, 7), 1000);
             assert_eq!(batch.len(), 7);
             for index in 0..batch.len() {
                 let mut wanted = family.base.clone();

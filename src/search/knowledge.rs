@@ -5,12 +5,15 @@ use super::board::{Board, News};
 use super::corpus::{Corpus, Entry, Worth};
 use super::debuts::Debuts;
 use super::goals::Goals;
+use super::pace::ALLOTTED;
+use super::rests::Rests;
+use super::trim::Novelty;
 use super::vocabulary::Vocabulary;
 use super::{Failing, Yield, effort, trim};
-use crate::input::{Gap, Input, complexity};
+use crate::input::{Gap, Input, Wish, complexity};
 use crate::project::Unit;
 use crate::sync::lock;
-use crate::worker::{Batch, BatchResult, Budget, Feedback, Mode, Outcome, Worker};
+use crate::worker::{Batch, BatchResult, Budget, Failure, Feedback, Mode, Outcome, Worker};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -32,8 +35,12 @@ pub struct Knowledge<'a> {
     pub goals: Goals,
     pub vocabulary: Vocabulary,
     pub debuts: Debuts,
+    pub rests: Rests,
     /// The simplest input that a short budget has cut off since the last batch with a full one.
     pub cut_short: Option<Input>,
+    /// Inputs that the last batches call for: refused ones with the values that they wished for, and the
+    /// failing calls of walks.
+    pub follow_ups: Vec<Input>,
     /// The batches of reshaping since a near miss last came nearer.
     pub batches_since_progress: u32,
 }
@@ -49,7 +56,9 @@ impl<'a> Knowledge<'a> {
             goals: Goals::default(),
             vocabulary: Vocabulary::default(),
             debuts: Debuts::new(&unit.table),
+            rests: Rests::default(),
             cut_short: None,
+            follow_ups: Vec::new(),
             batches_since_progress: 0,
         }
     }
@@ -110,7 +119,7 @@ impl<'a> Knowledge<'a> {
         budget: Budget,
         unchanged: usize,
     ) -> Result<Yield> {
-        let (runs, valid_runs) = (result.executed as u64, result.valid as u64);
+        let (runs, valid_runs) = ((result.executed - result.skipped) as u64, result.valid as u64);
         let wear = if result.is_worn_out { effort::PER_JVM } else { 0 };
         let effort = result.steps + effort::PER_RUN * runs + effort::PER_BATCH + wear;
         let mut gain = Yield { runs, valid_runs, effort, ..Yield::default() };
@@ -127,6 +136,11 @@ impl<'a> Knowledge<'a> {
         }
         for outcome in result.outcomes {
             let input = batch.input(table, outcome.index);
+            let is_walk = batch.walks.contains(&outcome.index);
+            if !outcome.wishes.is_empty() {
+                self.follow_ups.extend(Wish::grant_all(&outcome.wishes, table, &input));
+                gain.effort += effort::PER_WISH;
+            }
             for &(conjunct, distance) in &outcome.distances {
                 let best = self.feedback.distances.get(&conjunct).copied();
                 if best == Some(0) {
@@ -153,7 +167,8 @@ impl<'a> Knowledge<'a> {
                 gain.is_progress = true;
                 let worker = trims(&outcome).then_some(&mut *worker);
                 let (kept, worth) =
-                    self.keep(worker, &input, &outcome, is_valid, &mut gain.effort)?;
+                    self.keep(worker, &input, &outcome, (is_valid, is_walk), &mut gain.effort)?;
+                gain.discoveries += usize::from(!worth.is_minor);
                 worths.push(worth);
                 gain.kept.extend(is_valid.then(|| kept.clone()));
                 novel.push(kept);
@@ -161,7 +176,13 @@ impl<'a> Knowledge<'a> {
             for &(entry, bucket) in &outcome.features {
                 *self.feedback.seen.entry(entry).or_default() |= bucket;
             }
-            gain.failing.extend(self.failing(input, outcome, budget));
+            let failing = self.failing(input, outcome, budget);
+            // A failure that is only noted is not shrunk, and most of a walk has no part in it.
+            for Failing { input, failures, .. } in failing.iter().filter(|_| is_walk) {
+                let alone = |failure: &Failure| table.pruner().only_for(input, failure.call);
+                self.follow_ups.extend(failures.iter().map(alone));
+            }
+            gain.failing.extend(failing);
         }
         if is_trimming {
             worker.load(&self.feedback);
@@ -187,7 +208,7 @@ impl<'a> Knowledge<'a> {
         worker: Option<&mut Worker<'_>>,
         input: &Input,
         outcome: &Outcome,
-        is_valid: bool,
+        (is_valid, is_walk): (bool, bool),
         effort: &mut u64,
     ) -> Result<(Input, Worth)> {
         let table = &self.unit.table;
@@ -200,7 +221,12 @@ impl<'a> Knowledge<'a> {
         let is_aside =
             !outcome.features.iter().any(|it| is_in_focus(it) && (only_counts || !is_known(it)));
         if let Some(worker) = worker.filter(|_| is_valid) {
-            let trimmed = trim::trimmed(worker, table, kept, outcome, only_counts || is_aside)?;
+            let novelty = match (is_walk, only_counts || is_aside) {
+                (true, _) => Novelty::OfWalk,
+                (false, true) => Novelty::Minor,
+                (false, false) => Novelty::Code,
+            };
+            let trimmed = trim::trimmed(worker, table, kept, outcome, novelty)?;
             *effort += trimmed.effort;
             (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
         }
@@ -234,11 +260,15 @@ impl<'a> Knowledge<'a> {
     /// An input's failures, if it has any. Running out of a short budget is none, but the simplest
     /// such input is run again with a full budget.
     fn failing(&mut self, input: Input, outcome: Outcome, budget: Budget) -> Option<Failing> {
-        let Outcome { index, made, mut failures, .. } = outcome;
-        if budget != Budget::FULL && failures.iter().any(|failure| failure.kind.needs_more_steps())
-        {
+        let Outcome { index, made, mut failures, steps, .. } = outcome;
+        let table = &self.unit.table;
+        let overrun = failures.iter().find(|failure| failure.kind.needs_more_steps());
+        // An allowance keeps the overruns of families and walks cheap.
+        if let Some(overrun) = overrun.filter(|_| table.subjects > 1 && budget != ALLOTTED) {
+            self.rests.add_overrun(input.calls[overrun.call].callable, steps);
+        }
+        if budget != Budget::FULL && overrun.is_some() {
             failures.retain(|failure| !failure.kind.needs_more_steps());
-            let table = &self.unit.table;
             if self
                 .cut_short
                 .as_ref()
@@ -276,6 +306,7 @@ impl<'a> Knowledge<'a> {
             Entry {
                 counters: outcome.features.iter().map(|&(entry, _)| entry as u32 / 2).collect(),
                 returned,
+                steps: outcome.steps,
                 ..Entry::new(table, input, outcome.comparisons)
             }
         };

@@ -3,15 +3,15 @@
 //!
 //! [`pace`] chooses the style and size of a batch, [`fill`] makes its inputs, and [`knowledge`]
 //! keeps what the runs have shown: the [`corpus`], the [`goals`] to climb and the [`vocabulary`].
-//! [`debuts`] and [`solos`] see to it that each subject is called and returns, and [`focus`] keeps
-//! the effort on the targets' own code.
+//! [`debuts`] and [`solos`] see to it that each subject is called and returns, [`rests`] that no slow
+//! one takes all the time, and [`focus`] keeps the effort on the targets' own code.
 //!
-//! Invariant: no choice here depends on a clock, so with `--runs` and one worker a seed repeats a
-//! run. Several workers each have a search of their own, and share only the [`board`].
+//! Invariant: nothing here reads a clock, so with `--runs` and one worker a seed repeats a run. Several workers each have a search of their own, and share only the [`board`].
 
 mod board;
 mod corpus;
 mod debuts;
+mod discoveries;
 mod effort;
 mod fill;
 mod focus;
@@ -19,6 +19,7 @@ mod goals;
 mod knowledge;
 mod pace;
 mod remote;
+mod rests;
 mod solos;
 mod trim;
 mod vocabulary;
@@ -26,7 +27,7 @@ mod vocabulary;
 pub use focus::Focus;
 pub use remote::RemoteSearch;
 
-use crate::input::{Input, Made};
+use crate::input::{CallTable, Input, Made};
 use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
 use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Outcome, Worker};
@@ -36,11 +37,14 @@ use knowledge::Knowledge;
 use pace::{Pace, Style};
 use solos::Solos;
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A unit that only chains static methods is charged this many times its effort, and so is
 /// scheduled less, as long as those methods have not written their state.
 const FUTILE_FACTOR: u64 = 32;
+
+/// The most follow-ups that wait for a later batch.
+const MOST_FOLLOW_UPS: usize = 8192;
 
 pub struct Search<'a> {
     pub unit: &'a Unit,
@@ -49,8 +53,11 @@ pub struct Search<'a> {
     knowledge: Knowledge<'a>,
     solos: Solos<'a>,
     pace: Pace,
+    counts_runs: bool,
     /// Inputs to run as they are, before any mutation.
     waiting: VecDeque<Input>,
+    /// Inputs that run after those, with a short budget.
+    openers: VecDeque<Input>,
     kills_in_a_row: u32,
 }
 
@@ -63,6 +70,8 @@ pub struct Yield {
     /// Whether the batch covered something new, or met a conjunct for the first time.
     pub is_progress: bool,
     pub new_features: usize,
+    /// How many inputs reached code in focus for the first time.
+    pub discoveries: usize,
     /// Valid inputs that joined the corpus.
     pub kept: Vec<Input>,
     pub failing: Vec<Failing>,
@@ -88,17 +97,29 @@ impl Failing {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(unit: &'a Unit, seed: u64, first_inputs: Vec<Input>) -> Self {
+    /// `counts_runs` tells whether the campaign ends after a number of runs.
+    pub fn new(unit: &'a Unit, seed: u64, first_inputs: Vec<Input>, counts_runs: bool) -> Self {
         Self {
             unit,
             seed,
             rng: Rng::with_seed(seed),
             knowledge: Knowledge::new(unit),
             solos: Solos::new(&unit.table),
-            pace: Pace::new(&unit.table),
+            pace: Pace::new(&unit.table, counts_runs),
+            counts_runs,
             waiting: first_inputs.into(),
+            openers: VecDeque::new(),
             kills_in_a_row: 0,
         }
+    }
+
+    /// Adds inputs that run before any mutation too, but only briefly at first. The simplest call of
+    /// one method may take the time in which all the others could have been searched.
+    pub fn with_openers(mut self, openers: Vec<Input>) -> Self {
+        // Putting an input off saves only time, and a few runs may end before its turn comes.
+        let may_put_off = self.unit.table.subjects > 1 && !self.counts_runs;
+        self.given(may_put_off).extend(openers);
+        self
     }
 
     pub fn with_focus(mut self, focus: Focus) -> Self {
@@ -110,7 +131,10 @@ impl<'a> Search<'a> {
     /// makes other random choices.
     pub fn fork(&mut self) -> Self {
         self.seed = Rng::with_seed(!self.seed).u64(..);
-        Self { knowledge: self.knowledge.fork(), ..Self::new(self.unit, self.seed, Vec::new()) }
+        Self {
+            knowledge: self.knowledge.fork(),
+            ..Self::new(self.unit, self.seed, Vec::new(), self.counts_runs)
+        }
     }
 
     /// Takes in what any search of the unit has found.
@@ -153,7 +177,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn has_waiting_inputs(&self) -> bool {
-        !self.waiting.is_empty()
+        !(self.waiting.is_empty() && self.openers.is_empty())
     }
 
     pub fn waiting_inputs(&self) -> usize {
@@ -180,15 +204,25 @@ impl<'a> Search<'a> {
         let (table, style) = (&self.unit.table, self.pace.style());
         self.knowledge.forget_best_distances_if_due(worker);
         self.knowledge.vocabulary.widen(self.unit, worker.dependencies());
-        let budget = if self.waiting.is_empty() { self.pace.budget() } else { Budget::FULL };
-        let unchanged = self.start_batch(batch, size, budget);
+        let is_opening = self.waiting.is_empty() && !self.openers.is_empty();
+        let budget = match (is_opening, self.waiting.is_empty()) {
+            (true, _) => pace::SHORT,
+            (false, true) => self.pace.budget(),
+            (false, false) => Budget::FULL,
+        };
+        if budget == Budget::FULL {
+            self.waiting.extend(self.knowledge.cut_short.take());
+        }
+        let unchanged = start_batch(batch, size, table, self.given(is_opening));
+        self.add_follow_ups(batch, size);
         let making = fill::fill(batch, size, &self.pace, &mut self.knowledge, &mut self.rng);
         let result = worker.run_inputs(table, batch, Mode::Search, budget, stop_at)?;
-        self.waiting.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
         self.kills_in_a_row = if result.was_killed() { self.kills_in_a_row + 1 } else { 0 };
         let gets_another_try = (1..MOST_STARTS).contains(&self.kills_in_a_row);
+        let given = self.given(is_opening);
+        given.drain(..if result.is_lost { 0 } else { unchanged.min(result.executed) });
         if result.is_lost && result.executed <= unchanged && !gets_another_try {
-            self.waiting.remove(result.executed - 1);
+            given.remove(result.executed - 1);
         }
         let (executed, is_lost) = (result.executed, result.is_lost);
         let is_exhausted = result
@@ -216,9 +250,22 @@ impl<'a> Search<'a> {
             tracing::debug!(unit, ?style, runs = gain.runs, features, "a batch made progress");
         }
         self.knowledge.debuts.count_runs(gain.runs.saturating_sub(unchanged as u64));
-        self.pace.record(batch.len(), &gain, surcharge, is_costly);
+        if matches!(style, Style::Reshaping | Style::Climbing) {
+            self.knowledge.rests.pass(gain.effort);
+        }
+        self.pace.record((batch.len(), executed), &gain, surcharge, is_costly);
+        if is_opening && is_exhausted {
+            self.pace.put_off_long_runs();
+        }
         self.choose_style();
         Ok(gain)
+    }
+
+    /// Tells the search how long its last step really took. Steps do not show the time that goes by
+    /// in the JDK, or in checks. A run that a seed must repeat does not call this.
+    pub fn correct_effort(&mut self, elapsed: Duration) {
+        self.pace.correct_effort(elapsed.as_nanos() as u64);
+        self.choose_style();
     }
 
     /// Runs a batch of a solo, if one is still needed. What is new to the solo is run again in the
@@ -238,7 +285,8 @@ impl<'a> Search<'a> {
         let making = fill::fill_solo(batch, size, solo, generator);
         worker.load(&solo.knowledge.feedback);
         let result = worker.run_inputs(table, batch, Mode::Search, budget, stop_at)?;
-        let is_costly = Pace::is_costly(result.steps, result.executed);
+        let executed = result.executed;
+        let is_costly = Pace::is_costly(result.steps, executed);
         let has_returned = |outcome: &Outcome| {
             let last = outcome.made.last().filter(|last| last.thrown.is_none());
             last.is_some_and(|last| {
@@ -250,7 +298,7 @@ impl<'a> Search<'a> {
         solo.knowledge.catch_up(|_| {});
         worker.load(&self.knowledge.feedback);
         gain.effort += making;
-        self.pace.record(batch.len(), &gain, 1, is_costly);
+        self.pace.record((batch.len(), executed), &gain, 1, is_costly);
         if is_done {
             tracing::debug!(unit = self.unit.name, subject, "a solo is over");
             self.solos.strike(subject);
@@ -261,31 +309,48 @@ impl<'a> Search<'a> {
         Ok(Some(Yield { is_progress: false, new_features: 0, ..gain }))
     }
 
-    /// Empties the batch, and puts in the inputs that wait. Gives how many of them fitted.
-    fn start_batch(&mut self, batch: &mut Batch, size: usize, budget: Budget) -> usize {
-        let table = &self.unit.table;
-        batch.clear();
-        if budget == Budget::FULL {
-            self.waiting.extend(self.knowledge.cut_short.take());
+    fn given(&mut self, is_opening: bool) -> &mut VecDeque<Input> {
+        if is_opening { &mut self.openers } else { &mut self.waiting }
+    }
+
+    /// They get at most half of a batch, since a wish may lead to another without end.
+    fn add_follow_ups(&mut self, batch: &mut Batch, size: usize) {
+        let follow_ups = &mut self.knowledge.follow_ups;
+        while 2 * batch.len() < size
+            && !batch.is_full()
+            && let Some(input) = follow_ups.pop()
+        {
+            batch.push(&self.unit.table, &input);
         }
-        while batch.len() < size && !batch.is_full() {
-            let Some(input) = self.waiting.get(batch.len()) else { break };
-            if !batch.push(table, input) {
-                self.waiting.remove(batch.len());
-            }
-        }
-        batch.len()
+        follow_ups.drain(..follow_ups.len().saturating_sub(MOST_FOLLOW_UPS));
     }
 
     fn choose_style(&mut self) {
-        let is_free = self.waiting.is_empty()
+        let is_free = !self.has_waiting_inputs()
             && self.knowledge.corpus.valid().len() > 0
             && !(self.unit.table.is_chained && self.has_urgent_debuts());
         self.pace.choose_style(|style| match style {
             Style::Reshaping => true,
-            Style::Patching => is_free,
+            Style::Patching | Style::Walking => is_free,
             Style::Climbing => is_free && self.knowledge.goals.has_any(),
             Style::Solo => is_free && self.solos.has_any(),
         });
     }
+}
+
+/// Empties the batch, and puts in the given inputs. Tells how many of them fitted.
+fn start_batch(
+    batch: &mut Batch,
+    size: usize,
+    table: &CallTable,
+    given: &mut VecDeque<Input>,
+) -> usize {
+    batch.clear();
+    while batch.len() < size && !batch.is_full() {
+        let Some(input) = given.get(batch.len()) else { break };
+        if !batch.push(table, input) {
+            given.remove(batch.len());
+        }
+    }
+    batch.len()
 }

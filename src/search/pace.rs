@@ -2,6 +2,7 @@
 //! inputs may grow.
 
 use super::Yield;
+use super::discoveries::Discoveries;
 use crate::input::CallTable;
 use crate::worker::Budget;
 
@@ -9,11 +10,23 @@ const SMALLEST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 8192;
 
 /// Where inputs take many steps, most batches get this budget, or few inputs would run.
-const SHORT: Budget = Budget { steps_per_run: 1 << 12, ..Budget::FULL };
+pub const SHORT: Budget = Budget { steps_per_run: 1 << 12, ceiling: 5 << 12, ..Budget::FULL };
+
+/// For the batches whose families and walks have allowances, each of which is a lower ceiling.
+pub const ALLOTTED: Budget = Budget { ceiling: Budget::FULL.steps_per_run, ..Budget::FULL };
 
 /// This many short batches follow a costly one, and more until they have had as much effort as it
-/// had.
+/// had. Each costly batch in a row that finds nothing adds as much again, up to a limit.
 const SHORT_BATCHES: u32 = 6;
+const MOST_FRUITLESS: u64 = 3;
+
+/// If one of a unit's first inputs is costly, short batches get this much effort before it runs in
+/// full.
+const FIRST_SHORT_EFFORT: u64 = 8_000_000;
+
+/// The clock may raise a batch's effort by this factor. Any more is the loading of classes, or a new
+/// JVM, and no fault of the batch's style.
+const MOST_CORRECTION: u64 = 16;
 
 /// The *reach* is how long arrays and loops may grow by chance alone. It starts small, since short
 /// inputs are fast.
@@ -36,6 +49,8 @@ pub enum Style {
     Reshaping,
     /// Scalars overwritten in an encoded input, which takes a tenth of the time.
     Patching,
+    /// Long sequences of encoded calls, in which one call takes less time still.
+    Walking,
     /// Changes to the input that has come nearest to a goal.
     Climbing,
     /// Changes to the arguments of one subject that has never returned.
@@ -55,6 +70,10 @@ struct Account {
 pub struct Pace {
     accounts: Vec<Account>,
     current: usize,
+    /// The account of the last batch, its effort, and what that was multiplied by.
+    last: (usize, u64, u64),
+    discoveries: Discoveries,
+    fruitless_costly_batches: u64,
     short_batches_left: u32,
     short_effort_left: u64,
     reach: usize,
@@ -63,7 +82,7 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(table: &CallTable) -> Self {
+    pub fn new(table: &CallTable, counts_runs: bool) -> Self {
         let max_len = table.max_len.max(table.max_calls);
         // The shares of the effort, beside 12 for reshaping. A driver's bytes are cheap to change
         // anyway, and a parser has thousands of goals that no input reaches. In a call sequence the
@@ -76,9 +95,11 @@ impl Pace {
             (_, true) => (4, 2),
             _ => (18, 3),
         };
+        let walks = table.is_chained && patching > 0;
         let shares = [
             (Style::Reshaping, 12, 0),
             (Style::Patching, patching, HEAD_START),
+            (Style::Walking, walks.into(), HEAD_START / 2),
             (Style::Climbing, climbing, HEAD_START / 4),
             (Style::Solo, if table.is_chained { 6 } else { 0 }, HEAD_START / 4),
         ];
@@ -87,6 +108,9 @@ impl Pace {
         Self {
             accounts: shares.into_iter().filter(|&(_, share, _)| share > 0).map(account).collect(),
             current: 0,
+            last: (0, 0, 1),
+            discoveries: Discoveries::new(table, counts_runs),
+            fruitless_costly_batches: 0,
             short_batches_left: 0,
             short_effort_left: 0,
             reach: FIRST_REACH.min(max_len),
@@ -117,7 +141,15 @@ impl Pace {
     }
 
     pub fn budget(&self) -> Budget {
-        if self.short_batches_left > 0 || self.short_effort_left > 0 { SHORT } else { Budget::FULL }
+        match self.style() {
+            Style::Patching | Style::Walking => ALLOTTED,
+            _ if self.short_batches_left > 0 || self.short_effort_left > 0 => SHORT,
+            _ => Budget::FULL,
+        }
+    }
+
+    pub fn put_off_long_runs(&mut self) {
+        self.short_effort_left = FIRST_SHORT_EFFORT;
     }
 
     pub fn reach(&self) -> usize {
@@ -129,13 +161,39 @@ impl Pace {
         steps > executed as u64 * u64::from(SHORT.steps_per_run)
     }
 
-    /// Books a batch of `sent` inputs, and adapts the next batch's size, budget and reach.
-    pub fn record(&mut self, sent: usize, gain: &Yield, surcharge: u64, is_costly: bool) {
-        let (executed, is_progress) = (gain.runs as usize, gain.is_progress);
+    /// Books what the last batch took beyond its effort.
+    pub fn correct_effort(&mut self, nanoseconds: u64) {
+        let (account, effort, surcharge) = self.last;
+        let more = nanoseconds.clamp(effort, MOST_CORRECTION * effort) - effort;
+        self.charge(account, 0, more, surcharge);
+    }
+
+    fn charge(&mut self, account: usize, found: usize, effort: u64, surcharge: u64) {
+        let account = &mut self.accounts[account];
+        let is_walking = account.style == Style::Walking;
+        self.discoveries.record(is_walking, found, effort);
+        if is_walking {
+            account.share = self.discoveries.share_of_walks();
+        }
+        account.effort += surcharge * effort / account.share;
+    }
+
+    /// Books a batch of `sent` inputs that has got as far as `executed`, and adapts the next batch's
+    /// size, budget and reach.
+    pub fn record(
+        &mut self,
+        (sent, executed): (usize, usize),
+        gain: &Yield,
+        surcharge: u64,
+        is_costly: bool,
+    ) {
+        let is_progress = gain.is_progress;
+        self.last = (self.current, gain.effort, surcharge);
+        self.charge(self.current, gain.discoveries, gain.effort, surcharge);
         let account = &mut self.accounts[self.current];
-        account.effort += surcharge * gain.effort / account.share;
         let size = match (executed < sent, is_progress) {
             // The inputs that did not fit the budget were made in vain.
+            (true, _) if account.style == Style::Walking => executed + executed / 8,
             (true, _) => executed + executed / 2,
             // What was just learnt should be used soon.
             (false, true) => account.batch_size,
@@ -148,8 +206,11 @@ impl Pace {
         if self.budget() == SHORT {
             self.short_batches_left = self.short_batches_left.saturating_sub(1);
             self.short_effort_left = self.short_effort_left.saturating_sub(gain.effort);
-        } else if is_costly {
-            (self.short_batches_left, self.short_effort_left) = (SHORT_BATCHES, gain.effort);
+        } else if self.budget() == Budget::FULL && is_costly {
+            let fruitless = &mut self.fruitless_costly_batches;
+            *fruitless = if is_progress { 0 } else { MOST_FRUITLESS.min(*fruitless + 1) };
+            self.short_batches_left = SHORT_BATCHES;
+            self.short_effort_left = (1 + *fruitless) * gain.effort;
         }
 
         self.idle_batches = if is_progress {

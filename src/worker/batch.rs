@@ -1,9 +1,17 @@
 //! A batch: encoded inputs, each after its length, as the worker reads them from shared memory.
+//!
+//! In the place of a length there may be a *head*: minus the number of inputs in a family, or
+//! [`BatchCodes::WALK`]. The steps that the family or the walk is allowed follow it.
 
+use super::request::BatchCodes;
 use crate::input::{CallTable, Family, Input};
+use std::ops::Range;
 
 /// A batch is full at this size, well within the processor's caches. One more input may overshoot.
 pub const FULL_BYTES: usize = 256 << 10;
+
+/// The most bytes that stand before an input: a head, an allowance and a length.
+pub const FRAMING_BYTES: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct Batch {
@@ -18,6 +26,8 @@ pub struct Batch {
     pub(super) are_lone_calls: bool,
     /// The comparison for which the input with the nearest operands is wanted.
     pub goal: Option<i32>,
+    /// The indices of the inputs that are walks.
+    pub walks: Range<usize>,
 }
 
 impl Batch {
@@ -63,27 +73,39 @@ impl Batch {
         self.belong_to(table);
     }
 
-    /// Adds at most `most` inputs of a family. Each of them has `calls` calls.
-    pub fn push_family(&mut self, table: &CallTable, family: &Family, calls: usize, most: usize) {
-        let (start, stride) = (self.bytes.len(), 4 + family.base.len());
-        let count = family.words.len().min(most).min((FULL_BYTES - start).div_ceil(stride));
-        self.bytes.extend_from_slice(&(family.base.len() as u32).to_le_bytes());
+    /// Adds a walk of so many calls. It ends early once it has taken `allowance` steps.
+    pub fn push_walk(&mut self, table: &CallTable, encoded: &[u8], calls: usize, allowance: u32) {
+        self.push_words([BatchCodes::WALK as u32, allowance, encoded.len() as u32]);
+        let first = if self.walks.is_empty() { self.len() } else { self.walks.start };
+        self.inputs.push((self.bytes.len() as u32, calls as u32));
+        self.bytes.extend_from_slice(encoded);
+        self.walks = first..self.len();
+        self.belong_to(table);
+    }
+
+    /// Adds at most `most` inputs of a family. Each of them has `calls` calls. Once they have taken
+    /// `allowance` steps together, the rest are passed over.
+    pub fn push_family(
+        &mut self,
+        table: &CallTable,
+        family: &Family,
+        (calls, most): (usize, usize),
+        allowance: u32,
+    ) {
+        let (room, stride) = (FULL_BYTES - self.bytes.len(), 4 + family.base.len());
+        let count = family.words.len().min(most).min(room.div_ceil(stride));
+        self.push_words([count.wrapping_neg() as u32, allowance, family.base.len() as u32]);
+        let start = self.bytes.len() - 4;
         self.bytes.extend_from_slice(&family.base);
-        // A few long copies take less time than many short ones.
-        while let missing @ 1.. = start + count * stride - self.bytes.len() {
-            self.bytes.extend_from_within(start..self.bytes.len().min(start + missing));
-        }
-        let copies = self.bytes[start..].chunks_exact_mut(stride).zip(&family.words);
-        let spots = copies.map(|(copy, &word)| (&mut copy[4 + family.offset..], word));
-        match family.size {
-            1 => spots.for_each(overwrite::<1>),
-            2 => spots.for_each(overwrite::<2>),
-            4 => spots.for_each(overwrite::<4>),
-            _ => spots.for_each(overwrite::<8>),
-        }
+        Family::repeat(&mut self.bytes, start, count);
+        family.write_words(&mut self.bytes[start..], stride, 4);
         let starts = (0..count).map(|index| (start + index * stride + 4) as u32);
         self.inputs.extend(starts.map(|start| (start, calls as u32)));
         self.belong_to(table);
+    }
+
+    fn push_words(&mut self, words: [u32; 3]) {
+        self.bytes.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
     }
 
     fn belong_to(&mut self, table: &CallTable) {
@@ -108,7 +130,7 @@ impl Batch {
     }
 
     pub fn clear(&mut self) {
-        self.goal = None;
+        (self.goal, self.walks) = (None, 0..0);
         self.bytes.clear();
         self.inputs.clear();
         self.with_trees.clear();
@@ -134,15 +156,11 @@ impl Batch {
     }
 
     pub fn encoded(&self, index: usize) -> &[u8] {
-        let end = self.inputs.get(index + 1).map_or(self.bytes.len(), |next| next.0 as usize - 4);
-        &self.bytes[self.inputs[index].0 as usize..end]
+        let (before, rest) = self.bytes.split_at(self.inputs[index].0 as usize);
+        &rest[..before.last_chunk().map_or(0, |&length| u32::from_le_bytes(length)) as usize]
     }
 
     pub(super) fn calls_of(&self, index: usize) -> usize {
         self.inputs.get(index).map_or(0, |input| input.1 as usize)
     }
-}
-
-fn overwrite<const SIZE: usize>((bytes, word): (&mut [u8], u64)) {
-    bytes[..SIZE].copy_from_slice(&word.to_le_bytes()[..SIZE]);
 }

@@ -30,6 +30,8 @@ pub struct Executable {
     pub jvm_args: Vec<String>,
     /// How long the search is to last, if that is known.
     pub search_time: Option<Duration>,
+    /// Whether the search leaves a core to the JIT.
+    pub has_spare_core: bool,
     /// How many coverage counters the program's own classes use. Those of dependencies follow.
     pub counters: usize,
     pub dependencies: Dependencies,

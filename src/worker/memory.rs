@@ -1,6 +1,6 @@
 //! The file that both processes map. The agent's `Shared` is the other side.
 
-use super::batch::{Batch, FULL_BYTES};
+use super::batch::{Batch, FRAMING_BYTES, FULL_BYTES};
 use super::counts::{Calls, ConjunctCounts};
 use super::executable::Executable;
 use crate::jvm::{PrivateFolder, message, no_room, shared_constants};
@@ -100,7 +100,7 @@ impl SharedMemory {
         let folder = executable.launcher.folder();
         let file = NamedTempFile::new_in(folder).map_err(|error| no_room(&error))?;
         // Written out, since a sparse file on a full disk would end in SIGBUS.
-        let size = layout.batch + FULL_BYTES + 4 + executable.max_input_bytes;
+        let size = layout.batch + FULL_BYTES + FRAMING_BYTES + executable.max_input_bytes;
         std::fs::write(file.path(), vec![0; size]).map_err(|error| no_room(&error))?;
         let map =
             MmapRaw::map_raw(file.as_file()).context("cannot map the workers' shared memory")?;

@@ -3,13 +3,16 @@
 use super::failure::split_moment;
 use super::request::BatchCodes;
 use super::{Batch, Failure, FailureKind};
-use crate::input::{Comparisons, Expectation, Gap, Language, Made, Pair, Source, units};
+use crate::input::{Comparisons, Expectation, Gap, Language, Made, Pair, Source, Wish, units};
 use crate::jvm::Reply;
 use anyhow::{Result, ensure};
 use std::sync::Arc;
 
 pub struct BatchResult {
+    /// How far the batch has got.
     pub executed: usize,
+    /// How many of those inputs did not run, since their family had used up its allowance.
+    pub skipped: usize,
     pub valid: usize,
     pub steps: u64,
     /// Only for the inputs that the [`super::Mode`] asks about.
@@ -35,6 +38,8 @@ pub struct Outcome {
     pub features: Vec<(usize, u8)>,
     /// The conjuncts that came nearer to holding than ever before.
     pub distances: Vec<(usize, u64)>,
+    /// What the calls that were refused would need.
+    pub wishes: Vec<Wish>,
     pub failures: Vec<Failure>,
     pub comparisons: Comparisons,
 }
@@ -75,6 +80,7 @@ impl BatchResult {
         };
         Self {
             executed: culprit + 1,
+            skipped: 0,
             valid: calls_started.min(1),
             steps: 0,
             outcomes: vec![outcome],
@@ -119,18 +125,29 @@ pub fn read_result(reply: &mut Reply, batch: &Batch, bounds: Bounds) -> Result<B
     while reply.flag()? {
         outcomes.push(read_outcome(reply)?);
     }
-    let (executed, valid, steps) = (reply.count()?, reply.count()?, read_steps(reply)?);
+    let (executed, skipped) = (reply.count()?, reply.count()?);
+    let (valid, steps) = (reply.count()?, read_steps(reply)?);
     let is_sound = |outcome: &Outcome| {
         outcome.index < executed && outcome.is_within(bounds, batch.calls_of(outcome.index))
     };
     let is_consistent =
-        valid <= executed && executed <= batch.len() && outcomes.iter().all(is_sound);
+        valid + skipped <= executed && executed <= batch.len() && outcomes.iter().all(is_sound);
     ensure!(is_consistent, "the agent reported inputs, calls or counters that there are not");
     let (has_state, is_worn_out) = (reply.flag()?, reply.flag()?);
     let nearest = if reply.flag()? { Some((reply.count()?, read_gap(reply)?)) } else { None };
     let nearest = nearest.filter(|&(index, _)| index < executed);
     let is_lost = false;
-    Ok(BatchResult { executed, valid, steps, outcomes, is_lost, has_state, is_worn_out, nearest })
+    Ok(BatchResult {
+        executed,
+        skipped,
+        valid,
+        steps,
+        outcomes,
+        is_lost,
+        has_state,
+        is_worn_out,
+        nearest,
+    })
 }
 
 fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
@@ -144,9 +161,14 @@ fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
             .into_iter()
             .map(|(conjunct, distance)| (conjunct as usize, distance as u64))
             .collect(),
+        wishes: reply.list(read_wish)?,
         failures: reply.list(Failure::read)?,
         comparisons: if reply.flag()? { read_comparisons(reply)? } else { Comparisons::default() },
     })
+}
+
+fn read_wish(reply: &mut Reply) -> Result<Wish> {
+    Ok(Wish { call: reply.count()?, parameter: reply.count()?, words: reply.list(Reply::word)? })
 }
 
 /// The count is capped far above any budget, so that a spoilt reply cannot overflow a sum.

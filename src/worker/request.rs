@@ -51,6 +51,10 @@ shared_constants! {
         /// A moment in a run is the index of a call, shifted left by so many bits, plus how often
         /// that call has been repeated.
         const REPETITION_BITS: u32 = 16;
+        /// In a batch, in the place of a length: the next input is a walk.
+        const WALK: i32 = i32::MIN;
+        /// The ceiling of a run that only its own budgets limit.
+        const NO_CEILING: u32 = i32::MAX as u32;
     }
 }
 
@@ -66,6 +70,8 @@ message! {
         bytes: usize,
         steps_per_run: u32,
         steps_per_batch: u32,
+        /// The most steps that a run and its checks may take together.
+        ceiling: u32,
         /// Whether the inputs are mostly one call each, for which there is a faster loop.
         are_lone_calls: bool,
         /// The comparison for which the input with the nearest operands is wanted.
@@ -81,11 +87,14 @@ pub struct Budget {
     pub steps_per_run: u32,
     /// No input starts once the batch has taken this many steps.
     pub steps_per_batch: u32,
+    /// The most steps that a run and its checks may take together. Reaching it is no failure.
+    pub ceiling: u32,
 }
 
 impl Budget {
     /// Enough for a quadratic algorithm on the longest default input, and about a millisecond.
-    pub const FULL: Self = Self { steps_per_run: 1 << 20, steps_per_batch: 1 << 19 };
+    pub const FULL: Self =
+        Self { steps_per_run: 1 << 20, steps_per_batch: 1 << 19, ceiling: BatchCodes::NO_CEILING };
 }
 
 /// A batch, and how to run it.
@@ -111,6 +120,7 @@ impl Job<'_> {
             bytes: self.batch.bytes().len(),
             steps_per_run: self.budget.steps_per_run,
             steps_per_batch: self.budget.steps_per_batch,
+            ceiling: self.budget.ceiling,
             are_lone_calls: self.batch.are_lone_calls,
             goal: self.batch.goal,
             external_verdicts: verdicts.map(|verdicts| verdicts.into_iter().map(encode).collect()),

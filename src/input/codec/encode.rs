@@ -69,12 +69,17 @@ pub fn counter_offset(table: &CallTable, call: &Call, operand: usize) -> Option<
     if !(schemas[operand].can_count() && matches!(call.operands[operand], Value::Scalar(_))) {
         return None;
     }
-    let mut bytes = Vec::new();
-    for (schema, value) in schemas.iter().zip(&call.operands).take(operand + 1) {
+    Some((end_of_operand(table, call, operand) - size_of::<i32>()) as u32)
+}
+
+/// Where an operand ends, from the start of the call's signature.
+pub fn end_of_operand(table: &CallTable, call: &Call, operand: usize) -> usize {
+    let callable = &table.callables[call.callable];
+    let mut bytes = callable.signature.to_le_bytes().to_vec();
+    for (schema, value) in callable.operands.iter().zip(&call.operands).take(operand + 1) {
         encode_value(schema, value, &mut bytes);
     }
-    // The signature before the operands is as long as the `int` at their end.
-    Some(bytes.len() as u32)
+    bytes.len()
 }
 
 /// Finds the numbers, characters and booleans of an input, except those in a recipe or with a range.

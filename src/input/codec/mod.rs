@@ -10,7 +10,7 @@ mod encode;
 #[cfg(test)]
 mod tests;
 
-pub use encode::{Located, locate_scalars};
+pub use encode::{Located, end_of_operand, locate_scalars};
 
 use super::driver::Driver;
 use super::model::{CallTable, Input, Kind};

@@ -1,6 +1,6 @@
 //! What the inputs of one unit can call.
 
-use super::{Call, Input, Pairing, Role, Schema, Stub, Value};
+use super::{Call, Input, Kind, Pairing, Role, Schema, Stub, Value};
 use crate::grammar::{Grammar, Sentence};
 use crate::input::driver::Driver;
 use crate::input::precondition::Rules;
@@ -181,6 +181,9 @@ pub struct CallTable {
     pub static_helpers: Vec<usize>,
     /// For each callable, what is known of its precondition. Empty if nothing is known of any.
     pub rules: Vec<Option<Arc<Rules>>>,
+    /// The same for the *guards* in each callable's code: the comparisons that its arguments must meet,
+    /// or else it throws.
+    pub guards: Vec<Option<Arc<Rules>>>,
     /// Set if the unit checks a two-run clause of its only subject.
     pub pairing: Option<Pairing>,
     /// Whether any operand takes its values from a grammar.
@@ -220,6 +223,7 @@ impl CallTable {
             class_names: Arc::default(),
             static_helpers: Vec::new(),
             rules: Vec::new(),
+            guards: Vec::new(),
             pairing: None,
             has_grammar: false,
             methods_on,
@@ -243,6 +247,19 @@ impl CallTable {
 
     pub fn rules_of(&self, call: &Call) -> Option<&Rules> {
         self.rules.get(call.callable)?.as_deref()
+    }
+
+    pub fn guards_of(&self, call: &Call) -> Option<&Rules> {
+        self.guards.get(call.callable)?.as_deref()
+    }
+
+    /// Whether numbers, constants and results are all that a callable takes. Walks then reach all
+    /// its calls.
+    pub fn takes_only_scalars(&self, callable: usize) -> bool {
+        self.callables[callable].operands.iter().all(|operand| {
+            matches!(operand.kind, Kind::Primitive(_) | Kind::Boxed(_) | Kind::Enum(_))
+                || operand.needs_call()
+        })
     }
 
     pub fn is_holder(&self, call: &Call) -> bool {
@@ -277,6 +294,7 @@ impl CallTable {
         (schema.nullable, schema.pool, schema.grammar) = (false, None, Some(Arc::clone(grammar)));
         self.has_grammar = true;
         self.rules.get_mut(callable).map(Option::take);
+        self.guards.get_mut(callable).map(Option::take);
         if let Some(pairing) = self.pairing.as_mut().filter(|_| callable == 0) {
             pairing.given = None;
         }

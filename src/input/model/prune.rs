@@ -57,6 +57,18 @@ impl Pruner<'_> {
         self.without(input, |index| index == dropped, Orphans::Dropped)
     }
 
+    /// One call of an input, with only the calls that give its operands.
+    pub fn only_for(self, input: &Input, call: usize) -> Input {
+        let mut is_needed = vec![false; input.calls.len()];
+        is_needed[call] = true;
+        for index in (0..=call).rev() {
+            if is_needed[index] {
+                input.calls[index].visit_uses(|earlier| is_needed[earlier] = true);
+            }
+        }
+        self.without(input, |index| !is_needed[index], Orphans::Dropped)
+    }
+
     /// The input cut off after each call, and after each turn of a loop. A pair counts as two
     /// inputs.
     pub fn prefixes(self, input: &Input) -> Vec<Input> {

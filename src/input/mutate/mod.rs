@@ -20,6 +20,7 @@ mod sequences;
 #[cfg(test)]
 mod tests;
 mod values;
+pub mod walks;
 
 pub use bytes::mutate_bytes;
 pub use calls::cross;

@@ -18,9 +18,6 @@ const MOST_SPOTS: usize = 32;
 /// How many instances of quantifiers may be evaluated to find the ranges of one input.
 const FUEL: usize = 1 << 15;
 
-/// The inputs of a family differ in one scalar, so the processor predicts the program's branches.
-const MOST_SIBLINGS: usize = 32;
-
 /// How many other scalars are changed in the base of a family.
 const OTHER_CHANGES: [usize; 6] = [0, 0, 1, 1, 2, 4];
 
@@ -80,8 +77,38 @@ pub struct Family {
     pub base: Vec<u8>,
     pub offset: usize,
     pub size: usize,
+    /// The type of the scalar there. None until there is one.
+    pub primitive: Option<Primitive>,
     /// Those bytes for each input, little-endian.
     pub words: Vec<u64>,
+}
+
+impl Family {
+    /// Makes the bytes from `start` on stand so many times in a row.
+    pub fn repeat(bytes: &mut Vec<u8>, start: usize, times: usize) {
+        let end = start + times * (bytes.len() - start);
+        // A few long copies take less time than many short ones.
+        while let missing @ 1.. = end - bytes.len() {
+            bytes.extend_from_within(start..bytes.len().min(start + missing));
+        }
+    }
+
+    /// Gives each copy of the base its own word, and starts again if there are too few of those. A
+    /// copy lies at `at` in each `stride` bytes.
+    pub fn write_words(&self, copies: &mut [u8], stride: usize, at: usize) {
+        let copies = copies.chunks_exact_mut(stride).zip(self.words.iter().cycle());
+        let spots = copies.map(|(copy, &word)| (&mut copy[at + self.offset..], word));
+        match self.size {
+            1 => spots.for_each(overwrite::<1>),
+            2 => spots.for_each(overwrite::<2>),
+            4 => spots.for_each(overwrite::<4>),
+            _ => spots.for_each(overwrite::<8>),
+        }
+    }
+}
+
+fn overwrite<const SIZE: usize>((bytes, word): (&mut [u8], u64)) {
+    bytes[..SIZE].copy_from_slice(&word.to_le_bytes()[..SIZE]);
 }
 
 impl Template {
@@ -99,11 +126,18 @@ impl Template {
             let any = if primitive == Primitive::Boolean { (0, 1) } else { (i64::MIN, i64::MAX) };
             let (least, most) = primitive.range().unwrap_or(any);
             let mut spot = Spot { offset, primitive, value, least, most };
-            if let Some(rules) = table.rules_of(&call).filter(|_| primitive.range().is_some()) {
-                let operands = &table.callables[call.callable].operands;
+            let operands = &table.callables[call.callable].operands;
+            // A call that its guards refuse is swept beyond them.
+            let guards =
+                table.guards_of(&call).filter(|it| it.may_admit(operands, &call, &mut context));
+            let rules = [table.rules_of(&call), guards];
+            if rules.iter().any(Option::is_some) && primitive.range().is_some() {
                 let mut admits = |value| {
                     scalar_at(&mut call, &path).map(|scalar| *scalar = value).is_some()
-                        && rules.may_admit(operands, &call, &mut context)
+                        && rules
+                            .iter()
+                            .flatten()
+                            .all(|it| it.may_admit(operands, &call, &mut context))
                         && context.fuel > 0
                 };
                 (spot.least, spot.most) =
@@ -116,20 +150,32 @@ impl Template {
         Self { bytes, spots, turns_evaluated: FUEL - context.fuel }
     }
 
-    /// Fills in a family whose inputs sweep one scalar. Tells whether the template has any to
-    /// change.
-    pub fn patch(&self, generator: &mut Generator<'_>, hints: &Hints, family: &mut Family) -> bool {
-        let Some(&spot) = generator.rng.pick(&self.spots) else { return false };
-        family.base.clone_from(&self.bytes);
+    /// Writes the encoded input, with a few scalars changed or none.
+    pub fn vary(&self, generator: &mut Generator<'_>, hints: &Hints, out: &mut Vec<u8>) {
+        out.clone_from(&self.bytes);
         for _ in 0..generator.rng.one_of(&OTHER_CHANGES) {
-            let other = generator.rng.one_of(&self.spots);
-            let word = other.word(mutate_scalar(generator, other.value, other.primitive, hints));
-            let size = other.primitive.bytes();
-            family.base[other.offset..][..size].copy_from_slice(&word.to_le_bytes()[..size]);
+            let Some(spot) = generator.rng.pick(&self.spots) else { return };
+            let word = spot.word(mutate_scalar(generator, spot.value, spot.primitive, hints));
+            let size = spot.primitive.bytes();
+            out[spot.offset..][..size].copy_from_slice(&word.to_le_bytes()[..size]);
         }
+    }
+
+    /// Fills in a family of at most `most` inputs, which sweep one scalar. Tells whether the template
+    /// has any to change.
+    pub fn patch(
+        &self,
+        generator: &mut Generator<'_>,
+        hints: &Hints,
+        family: &mut Family,
+        most: usize,
+    ) -> bool {
+        let Some(&spot) = generator.rng.pick(&self.spots) else { return false };
+        self.vary(generator, hints, &mut family.base);
         (family.offset, family.size) = (spot.offset, spot.primitive.bytes());
+        family.primitive = Some(spot.primitive);
         family.words.clear();
-        let count = spot.span().saturating_add(1).min(MOST_SIBLINGS as u64) as i64;
+        let count = spot.span().saturating_add(1).min(most as u64) as i64;
         if spot.primitive.is_floating() {
             let changed =
                 |_| spot.word(mutate_scalar(generator, spot.value, spot.primitive, hints));
@@ -145,10 +191,10 @@ impl Template {
         };
         let (rng, bits) = (&mut *generator.rng, 8 * spot.primitive.bytes());
         let stride = match rng.weighted(&STRIDES) {
-            _ if spot.span() < 2 * MOST_SIBLINGS as u64 => 1,
+            _ if spot.span() < 2 * most as u64 => 1,
             Stride::Constant => rng.pick(&generator.dictionary.integers).copied().unwrap_or(1),
             // The whole sweep must still fit the type.
-            Stride::PowerOfTwo => 1 << rng.below(bits - MOST_SIBLINGS.ilog2() as usize),
+            Stride::PowerOfTwo => 1 << rng.below(bits - most.ilog2() as usize),
             Stride::AnyMagnitude => (rng.u64(..spot.span()) >> rng.below(bits)) as i64,
             Stride::One => 1,
         };

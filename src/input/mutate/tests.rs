@@ -8,6 +8,7 @@ use super::sequences::{
     ScalarsMutation,
 };
 use super::values::{FLOAT_MUTATIONS, FloatMutation, INTEGER_MUTATIONS, IntegerMutation};
+use super::walks::{Trail, Walker};
 use super::{MUTATIONS, Mutation, cross};
 use crate::input::generate::{Dictionary, Generator, bind};
 use crate::input::model::scalar::to_float;
@@ -341,6 +342,28 @@ fn derived_sides_differ_only_where_they_may() {
 }
 
 #[test]
+fn a_walk_is_an_input_like_any_other() {
+    let (table, hints) = (table(&EVERY_TYPE, true), Hints::default());
+    let trail = |seed| {
+        let input = mutated(&table, seed);
+        Trail::new(&table, &input, &vec![true; input.calls.len()], &mut Rng::with_seed(seed))
+    };
+    let (trails, mut walker): (Vec<_>, _) = ((0..40).map(trail).collect(), Walker::default());
+    let is_long = share(&table, |generator| {
+        let any = |rng: &mut Rng| &trails[rng.usize(..trails.len())];
+        let start = any(generator.rng);
+        if !walker.walk(generator, (start, &hints), |rng| Some((any(rng).any_move(rng)?, &hints))) {
+            return false;
+        }
+        let walk = table.codec().decode_exactly(&walker.bytes).unwrap();
+        assert_eq!(walk.calls.len(), walker.calls);
+        assert!(walk.total_calls() <= table.max_calls);
+        2 * walk.total_calls() > table.max_calls
+    });
+    assert!(is_long > 0.3, "{is_long}");
+}
+
+#[test]
 fn a_patched_input_differs_from_its_parent_only_in_scalars() {
     let (table, dictionary) = (table(&EVERY_TYPE, true), Dictionary::default());
     let outline = |input: &Input| {
@@ -357,6 +380,7 @@ fn a_patched_input_differs_from_its_parent_only_in_scalars() {
             &mut Generator::new(&table, &dictionary, &mut rng, MAX_LEN),
             &Hints::default(),
             &mut family,
+            32,
         );
         for word in family.words.iter().take(7) {
             let mut bytes = family.base.clone();

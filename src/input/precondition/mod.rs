@@ -8,6 +8,8 @@ mod repair;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod wishes;
 
 pub use repair::Repairer;
 pub use rules::Rules;
+pub use wishes::Wish;

@@ -7,7 +7,7 @@ use super::rules::Remedy;
 use crate::formula::{Fold, Operator, Quantified, Relation, Term};
 use crate::input::generate::{Generator, SHORT, bind};
 use crate::input::model::scalar::{from_float, neighbour};
-use crate::input::model::{Input, Kind, Schema, Value};
+use crate::input::model::{Call, Input, Kind, Schema, Value};
 use crate::random::Draw;
 
 /// How often a spec case's conjuncts are gone through, since mending a later one may break an
@@ -20,6 +20,10 @@ const FUEL: usize = 4096;
 /// One valid call in this many is repaired all the same, toward a spec case that may be rarer.
 const OTHER_CASE_ODDS: usize = 8;
 
+/// One plan in this many ignores the guards in the code. What a method does as it refuses its
+/// arguments is to be checked too.
+const UNGUARDED_ODDS: usize = 8;
+
 #[derive(Default)]
 pub struct Repairer {
     context: Context,
@@ -30,22 +34,45 @@ pub struct Repairer {
 impl Repairer {
     /// Repairs each call of an input toward one of its spec cases.
     pub fn repair(&mut self, generator: &mut Generator<'_>, input: &mut Input) {
+        self.repair_changed(generator, input, &[]);
+    }
+
+    /// Like [`Self::repair`], but leaves alone the calls of a sequence that its parent has too, at the
+    /// start or at the end.
+    pub fn repair_changed(
+        &mut self,
+        generator: &mut Generator<'_>,
+        input: &mut Input,
+        parent: &[Call],
+    ) {
         let (table, context) = (generator.table, &mut self.context);
         context.fuel = FUEL;
-        for call in &mut input.calls {
-            let Some(rules) = table.rules_of(call) else { continue };
-            let (operands, cases) =
-                (&table.callables[call.callable].operands, rules.precondition.cases.len());
-            if cases > 1
-                && !generator.plan.one_in(OTHER_CASE_ODDS)
-                && rules.may_admit(operands, call, context)
-            {
-                continue;
+        let mut changed = &mut input.calls[..];
+        if table.is_chained {
+            let is_same =
+                |(a, b): &(&Call, &Call)| (a.callable, &a.operands) == (b.callable, &b.operands);
+            let first = changed.iter().zip(parent).take_while(is_same).count();
+            let from_end = changed[first..].iter().rev().zip(parent.iter().rev());
+            let end = changed.len() - from_end.take_while(is_same).count();
+            changed = &mut changed[first..end];
+        }
+        for call in changed {
+            // The precondition has the last word, since a call outside it is not made at all.
+            let guards = table.guards_of(call).filter(|_| !generator.plan.one_in(UNGUARDED_ODDS));
+            for rules in [guards, table.rules_of(call)].into_iter().flatten() {
+                let (operands, cases) =
+                    (&table.callables[call.callable].operands, rules.precondition.cases.len());
+                if cases > 1
+                    && !generator.plan.one_in(OTHER_CASE_ODDS)
+                    && rules.may_admit(operands, call, context)
+                {
+                    continue;
+                }
+                let (first, case) = (rules.first_argument(call), generator.plan.below(cases));
+                let (schemas, arguments) = (&operands[first..], &mut call.operands[first..]);
+                Repair { generator, schemas, arguments, context, pass: 0, has_changed: false }
+                    .case(rules, case);
             }
-            let (first, case) = (rules.first_argument(call), generator.plan.below(cases));
-            let (schemas, arguments) = (&operands[first..], &mut call.operands[first..]);
-            Repair { generator, schemas, arguments, context, pass: 0, has_changed: false }
-                .case(rules, case);
         }
         self.turns_evaluated += FUEL - context.fuel;
         if generator.needs_binding {

@@ -32,6 +32,12 @@ pub trait Oracle {
     /// The first candidate that still fails alike or covers the same, without its invalid calls.
     fn first_accepted(&mut self, candidates: &[Input]) -> Result<Option<Input>>;
 
+    /// Those of the last candidates that were refused for an argument such as a checksum, each with
+    /// the value that it needed.
+    fn take_granted(&mut self) -> Vec<Input> {
+        Vec::new()
+    }
+
     /// False once the time or the work for shrinking is used up.
     fn has_patience(&self) -> bool;
 }
@@ -110,12 +116,22 @@ impl<'a> Shrinker<'a> {
             let group: Vec<_> = simpler.take(AT_ONCE).collect();
             if group.is_empty() {
                 break;
-            } else if let Some(found) = self.oracle.first_accepted(&group)? {
+            } else if let Some(found) = self.first_accepted(&group)? {
                 self.adopt(found);
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn first_accepted(&mut self, group: &[Input]) -> Result<Option<Input>> {
+        let found = self.oracle.first_accepted(group)?;
+        let mut granted = self.oracle.take_granted();
+        granted.retain(|candidate| complexity(self.table, candidate) < self.complexity);
+        if found.is_some() || granted.is_empty() {
+            return Ok(found);
+        }
+        self.oracle.first_accepted(&granted)
     }
 
     fn adopt(&mut self, found: Input) {

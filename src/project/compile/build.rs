@@ -1,6 +1,7 @@
 //! The build: compile, read the JML, learn its types, compile the checks, instrument.
 
 use super::compiler::{Compiler, Instrumented, Job};
+use super::guards::Guards;
 use super::rejection::compile_failure;
 use super::{callables, instrument};
 use crate::contract::backend::{checker, formula};
@@ -60,7 +61,7 @@ impl Project {
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
-        let instrumented = builder.instrument(
+        let (instrumented, guards) = builder.instrument(
             &program,
             (&checking, &overflow),
             &jars,
@@ -92,6 +93,7 @@ impl Project {
         if targets.units.iter().any(|unit| unit.table.pairing.is_some()) {
             counters += Reserved::DIVERGENCE_COUNTERS + Reserved::FORK_COUNTERS;
         }
+        give_guards(&mut targets, &guards);
         equip(&mut targets, &program, &contracts, &constants, options)?;
 
         let notes = builder.notes;
@@ -103,6 +105,7 @@ impl Project {
             is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
             search_time: options.search_time,
+            has_spare_core: options.has_spare_core,
             counters,
             dependencies: Dependencies::among(&libraries, launcher.folder())?,
             modules: module_path,
@@ -167,6 +170,14 @@ fn give_dictionaries(
         for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
             unit.dictionary.merge(dictionary);
         }
+    }
+}
+
+fn give_guards(targets: &mut Targets, guards: &Guards) {
+    let rules: Vec<_> =
+        targets.callables.iter().map(|it| guards.rules_of(it).map(Arc::new)).collect();
+    for Unit { table, .. } in &mut targets.units {
+        table.guards = table.called().map(|callable| rules[callable.index].clone()).collect();
     }
 }
 
@@ -294,7 +305,7 @@ impl<'a> Builder<'a> {
                 "correct what `jmlfuzz list` says about that folder, or use --checker openjml",
             ));
         }
-        let instrumented = self.instrument(&program, (&checking, &[]), &jars, (&[], &[]))?;
+        let (instrumented, _) = self.instrument(&program, (&checking, &[]), &jars, (&[], &[]))?;
         self.notes.extend(contract::precondition_notes(&contracts, &program));
         Ok((Stubs { program, contracts }, instrumented, jars.checked))
     }
@@ -305,14 +316,14 @@ impl<'a> Builder<'a> {
         (checking, overflow): (&Checking, &[OverflowScope]),
         jars: &Jars,
         (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
-    ) -> Result<Instrumented> {
+    ) -> Result<(Instrumented, Guards)> {
         let invokers = callables::invokers(program, callables, setups);
         let plan = |invokers| instrument::plan(program, checking, overflow, invokers);
         let mut compiled = vec![jars.plain.clone()];
         compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
         let classes = (&compiled[..], self.libraries);
-        self.compiler.generate_invokers(classes, &jars.invokers, plan(invokers))?;
-        self.compiler.instrument(classes, &jars.checked, plan(Vec::new()))
+        let guards = self.compiler.generate_invokers(classes, &jars.invokers, plan(invokers))?;
+        Ok((self.compiler.instrument(classes, &jars.checked, plan(Vec::new()))?, guards))
     }
 
     fn read(&self, path: &Path, notes: &mut Vec<Note>) -> Result<SourceFile> {

@@ -1,5 +1,6 @@
 //! The JVM that hosts javac and ASM. The agent's `CompilerMain` is the other side.
 
+use super::guards::Guards;
 use super::javac_options::JavacOptions;
 use super::messages::{
     AssembleModules, CompilerCommand, CopyClasses, DeclaredModule, DescribeLibraries, Instrument,
@@ -15,7 +16,7 @@ use crate::worker::Constants;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -264,10 +265,9 @@ impl<'a> Compiler<'a> {
         (jars, libraries): (&[String], &[String]),
         invokers_jar: &str,
         plan: InstrumentationPlan,
-    ) -> Result<()> {
+    ) -> Result<Guards> {
         let _step = progress::step("Generating the calls");
-        let command = CompilerCommand::GenerateInvokers;
-        self.make_jar::<IgnoredAny>(command, (jars, libraries), invokers_jar, plan).map(drop)
+        self.make_jar(CompilerCommand::GenerateInvokers, (jars, libraries), invokers_jar, plan)
     }
 
     fn make_jar<T: DeserializeOwned>(

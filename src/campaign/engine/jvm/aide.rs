@@ -20,9 +20,10 @@ use std::time::Duration;
 const TIME_TO_PREPARE: Duration = Duration::from_secs(3);
 
 /// Whether a campaign has an aide. Which failure is judged first then depends on the clock, so one
-/// that a seed must repeat has none. Nor has one that is to stop at its first finding.
+/// that a seed must repeat has none. Nor has one that is to stop at its first finding, or one on a
+/// single core, where the aide would only take the search's time.
 pub fn is_wanted(settings: &Settings) -> bool {
-    settings.time.is_some() && settings.runs.is_none() && !settings.fail_fast
+    settings.time.is_some() && settings.runs.is_none() && !settings.fail_fast && host::cores() > 1
 }
 
 pub struct Aide<'l, 'a> {
@@ -38,7 +39,7 @@ impl<'l, 'a> Aide<'l, 'a> {
     /// The worker's JVM starts only at the first failure.
     pub fn new(engine: &'l JvmEngine<'a>, meter: &'l Meter<'l>) -> Result<Self> {
         let worker = engine.triage.workers.prepare(Variant::Checked, STALL, None)?;
-        let has_own_core = engine.campaign.settings.workers < host::cores();
+        let has_own_core = engine.campaign.settings.has_spare_core();
         Ok(Self { engine, meter, worker, has_own_core, has_prepared: false })
     }
 

@@ -157,6 +157,9 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         if !(self.learns_of_unusable_methods(turn.slot, &gain) && elapsed >= STALL) {
             self.meter.spend(elapsed);
         }
+        if !is_repeatable {
+            turn.search.correct_effort(elapsed);
+        }
         if elapsed > SLOW_BATCH && !is_repeatable {
             gain.effort = gain.effort.max(elapsed.as_nanos() as u64);
         }

@@ -34,14 +34,17 @@ pub fn first_slots<'a>(
         inputs.extend(by_unit.remove(&unit.name).unwrap_or_default());
         inputs
             .extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().read_seed(bytes)));
+        let mut openers = Vec::new();
         if settings.only_replays {
             // The first input that covers something is kept, so this order makes the corpus small.
             inputs.sort_by_cached_key(|input| shortest_first(unit.table.codec().to_bytes(input)));
             inputs.dedup();
         } else {
-            inputs.extend((0..unit.table.subjects).map(|each| unit.table.simplest_input(each)));
+            openers.extend((0..unit.table.subjects).map(|each| unit.table.simplest_input(each)));
         }
-        let search = Search::new(unit, settings.seed_for(&unit.name), inputs);
+        let search =
+            Search::new(unit, settings.seed_for(&unit.name), inputs, settings.runs.is_some());
+        let search = search.with_openers(openers);
         Ok(Slot::new(search.with_focus(focus(project, unit, &ends, &aimed))))
     };
     targets.units.iter().map(slot).collect()

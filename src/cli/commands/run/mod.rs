@@ -168,6 +168,7 @@ fn fuzz_sources(
     options.search_time = arguments.time.or(arguments.runs.map(Duration::from_micros));
     arguments.program.make_room(&mut options, &seeds);
     let settings = &arguments.settings(role, seeds)?;
+    options.has_spare_core = settings.has_spare_core();
     arguments.program.with_program(&options, live, |ready, live| {
         let project = ready.project;
         let units: Vec<_> = project.targets.every_unit().collect();

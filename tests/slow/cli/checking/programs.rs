@@ -252,6 +252,13 @@ fn compared_operands_of_every_kind_are_reached() {
 }
 
 #[test]
+fn an_argument_that_must_equal_a_computed_value_gets_it_also_while_shrinking() {
+    let found = briefly(&check("search/Sealed", 60_000), "Sealed");
+    let lengths = found.iter().map(|java| java.matches(',').count());
+    assert_eq!(lengths.collect::<Vec<_>>(), [3, 1, 3, 2], "{found:?}");
+}
+
+#[test]
 fn texts_come_from_expressions_and_keys_but_never_from_settings() {
     check("search/Texts", 100_000);
 }

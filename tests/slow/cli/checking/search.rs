@@ -1,6 +1,6 @@
-//! Mutation keeps inputs valid.
+//! Mutation keeps inputs valid, and an object gets many calls for little work.
 
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox};
 
 /// Each is false of nearly every random input.
 const SHAPES: [(&str, &str); 9] = [
@@ -46,4 +46,97 @@ fn most_calls_are_valid_under_preconditions_of_the_usual_shapes() {
         let [all, valid] = ["calls", "valid_calls"].map(|key| target[key].as_u64().unwrap());
         assert!(4 * valid > 3 * all, "{target}");
     }
+}
+
+fn valid_calls(run: &Run, name: &str) -> u64 {
+    let mut targets = run.list("targets").iter();
+    let target = targets.find(|target| target["name"].as_str().unwrap().contains(name));
+    target.unwrap()["valid_calls"].as_u64().unwrap()
+}
+
+/// Only a span that has got past the guards can be asked for its width.
+#[test]
+fn guards_in_the_code_steer_as_a_precondition_does() {
+    let source = "public class Span {
+        private final long width;
+
+        public Span(long from, long to, int step, double share, int[] marks) {
+            this(from, to);
+            check(step > 0 && step <= 60, \"step\");
+            if (share < 0 || share > 1) throw new IllegalArgumentException();
+            if (marks.length < 9) throw new IllegalArgumentException();
+        }
+
+        private Span(long from, long to) {
+            check(from >= 1000, \"from\");
+            check(from + 10 < to, \"to\");
+            width = to - from;
+        }
+
+        private static void check(boolean holds, String name) {
+            if (!holds) throw new IllegalArgumentException(name);
+        }
+
+        public long width() { return width; }
+    }";
+    let arguments = ["--max-calls", "2", "--target", "Span#width"];
+    let run = Sandbox::with("Span.java", source).fuzz(20_000, &arguments);
+    run.expect(0, &["16/16 branches"]);
+    assert!(valid_calls(&run, "#width") > 6000, "{}", run.summary);
+}
+
+#[test]
+fn walks_give_an_object_many_calls_in_one_run() {
+    let source = "public class Tower {
+        private /*@ spec_public @*/ long seen;
+
+        //@ ensures seen != 0;
+        public void mark(int floor) { seen |= 1L << floor; }
+
+        public void clear() { seen = 0; }
+    }";
+    let run = Sandbox::with("Tower.java", source).fuzz(400_000, &[]);
+    assert!(valid_calls(run.expect(0, &[]), "#mark") > 3 * 400_000, "{}", run.summary);
+}
+
+/// The budget runs out in the precondition of the case that does not apply.
+#[test]
+fn a_case_whose_precondition_ran_out_of_steps_is_not_judged() {
+    let source = "public class Countdown {
+        private static /*@ spec_public pure @*/ boolean isZero(int n) {
+            int sum = 0;
+            for (int i = 0; i < 1000; i++) sum += n == 0 ? 0 : 1;
+            return sum == 0;
+        }
+
+        /*@ requires n > 0; ensures \\result == n - 1;
+          @ also requires isZero(n); ensures \\result == 0; @*/
+        private static int tick(int n) { return n == 0 ? 0 : n - 1; }
+
+        //@ requires n == 90000;
+        public static void run(int n) { while (n > 0) n = tick(n); }
+    }";
+    let run = Sandbox::with("Countdown.java", source).fuzz(40, &[]);
+    let mut notes = run.expect(0, &["within its budget"]).list("notes").iter();
+    assert!(notes.all(|note| note["kind"] == "unchecked"), "{}", run.text);
+}
+
+#[test]
+fn a_clause_that_fails_on_each_turn_of_an_endless_loop_is_confirmed() {
+    let source = "public class Spinner {
+        private /*@ spec_public @*/ int left = 1;
+
+        //@ public invariant left >= 0;
+
+        public /*@ pure @*/ int get() { return left; }
+
+        //@ assignable left;
+        //@ ensures get() == \\old(get()) - 1;
+        private void tick() { left -= 2; }
+
+        //@ assignable left;
+        public void run() { while (get() != 0) tick(); }
+    }";
+    let run = Sandbox::with("Spinner.java", source).fuzz(2, &[]);
+    run.expect(1, &["Spinner.java:4: invariant failed", "Spinner.java:9: postcondition failed"]);
 }

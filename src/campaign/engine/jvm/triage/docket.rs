@@ -22,6 +22,8 @@ pub struct Docket<'a> {
     slow: BTreeMap<Symptom, (&'a Unit, Witness)>,
     backlog: Backlog<Case<'a>>,
     notes: BTreeMap<Symptom, Note>,
+    /// How many calls came before the failure that an incident's note shows.
+    noted_calls: BTreeMap<Symptom, usize>,
 }
 
 impl<'a> Docket<'a> {
@@ -90,6 +92,14 @@ impl<'a> Docket<'a> {
     /// Makes a note, unless the symptom has one.
     pub fn note_first(&mut self, symptom: &Symptom, note: impl FnOnce() -> Note) {
         self.notes.entry(symptom.clone()).or_insert_with(note);
+    }
+
+    /// Makes a note, unless the symptom has one from an input with no more calls.
+    pub fn note_shortest(&mut self, symptom: &Symptom, calls: usize, note: impl FnOnce() -> Note) {
+        if self.noted_calls.get(symptom).is_none_or(|&known| calls < known) {
+            self.noted_calls.insert(symptom.clone(), calls);
+            self.notes.insert(symptom.clone(), note());
+        }
     }
 
     /// For a symptom that was flaky at first, and has now become a finding.

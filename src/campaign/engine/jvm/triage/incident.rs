@@ -10,6 +10,9 @@ use crate::project::Project;
 use crate::worker::{Failure, FailureKind};
 use std::collections::HashSet;
 
+/// A note whose input has more calls than this shows none, since it has not been shrunk.
+const MOST_CALLS_SHOWN: usize = 24;
+
 pub fn note(
     project: &Project,
     table: &CallTable,
@@ -89,6 +92,9 @@ fn calls_leading_to(
     failure: &Failure,
 ) -> Vec<String> {
     let mut made: Vec<_> = made.iter().filter(|made| made.call < failure.call).cloned().collect();
+    if made.len() >= MOST_CALLS_SHOWN {
+        return Vec::new();
+    }
     made.push(Made { call: failure.call, times: failure.repetition + 1, thrown: None });
     table.printer().to_java(&calls_until(table, input, &made, failure), Strings::Literals)
 }

@@ -126,7 +126,7 @@ impl<'a, 'l> Triage<'a, 'l> {
                                 (incident, &symptom.location),
                             )
                         };
-                        lock(&self.docket).note_first(&symptom, note);
+                        lock(&self.docket).note_shortest(&symptom, failure.call, note);
                     }
                 } else if project.is_in_tests(&symptom.location) {
                     // Test code only builds arguments.

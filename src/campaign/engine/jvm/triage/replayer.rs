@@ -3,7 +3,7 @@
 use super::witness::{Wanted, Witness};
 use super::{Shrinking, Symptom, SymptomClass};
 use crate::campaign::STALL;
-use crate::input::{CallTable, Input, Oracle, Strings, shrink};
+use crate::input::{CallTable, Input, Oracle, Strings, Wish, shrink};
 use crate::interrupt;
 use crate::project::Project;
 use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant, Worker, Workers};
@@ -165,6 +165,7 @@ impl Replayer<'_> {
             worker,
             mode,
             best: witness,
+            granted: Vec::new(),
             runs: 0,
             steps_left: self.shrinking.of_steps(most_steps),
             time_left: self.shrinking.of_time(MOST_UNCOUNTED_TIME),
@@ -220,6 +221,7 @@ struct StillFails<'a, 'w> {
     worker: &'a mut Worker<'w>,
     mode: Mode,
     best: Witness,
+    granted: Vec<Input>,
     runs: usize,
     steps_left: u64,
     time_left: Duration,
@@ -230,6 +232,7 @@ impl Oracle for StillFails<'_, '_> {
     fn first_accepted(&mut self, mut candidates: &[Input]) -> Result<Option<Input>> {
         let (at_once, overhead) =
             if self.mode == Mode::Afresh { (1, STEPS_PER_LOADING) } else { (usize::MAX, 0) };
+        self.granted.clear();
         while !candidates.is_empty() && self.has_patience() {
             let started = Instant::now();
             let result = self.worker.run_inputs(
@@ -254,9 +257,16 @@ impl Oracle for StillFails<'_, '_> {
                 self.best = found;
                 return Ok(Some(self.best.input.clone()));
             }
+            self.granted.extend(result.outcomes.iter().filter_map(|outcome| {
+                Wish::grant_all(&outcome.wishes, self.table, &candidates[outcome.index])
+            }));
             candidates = &candidates[result.executed.max(1)..];
         }
         Ok(None)
+    }
+
+    fn take_granted(&mut self) -> Vec<Input> {
+        std::mem::take(&mut self.granted)
     }
 
     fn has_patience(&self) -> bool {

@@ -2,7 +2,7 @@
 //! keeps the inputs that bring that *distance* down, so it can reach `x == 1000` step by step.
 
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, arithmetic, comparison_key, quantifier};
+use super::{Lowered, Lowering, arithmetic, comparison_key, quantifier, wishes};
 use crate::contract::backend::checker::families::Phase;
 use crate::contract::model::{Expr, ExprKind, Quantifier, Role};
 use crate::contract::runtime::{CHECKED_CALL, COMPARISONS, DISTANCE, GENERATED, LIKENESS};
@@ -89,13 +89,31 @@ pub(super) fn comparison(
     left: &Expr,
     right: &Expr,
 ) -> Lowered<(Value, String)> {
+    let operands = operands(lower, op, left, right)?;
+    Ok(compare(lower, op, &operands, right))
+}
+
+fn operands(
+    lower: &mut Lowering<'_>,
+    op: BinaryOp,
+    left: &Expr,
+    right: &Expr,
+) -> Lowered<[Value; 2]> {
     let by_identity =
         !op.is_order() && left.java_type().is_reference() && right.java_type().is_reference();
     let evaluate = if by_identity { Lowering::value } else { Lowering::primitive };
-    let (first, second) = (evaluate(lower, left)?, evaluate(lower, right)?);
+    Ok([evaluate(lower, left)?, evaluate(lower, right)?])
+}
+
+fn compare(
+    lower: &mut Lowering<'_>,
+    op: BinaryOp,
+    [first, second]: &[Value; 2],
+    right: &Expr,
+) -> (Value, String) {
     let (reprs, plain) = ([first.repr, second.repr], format!("{first} {op} {second}"));
     if reprs.contains(&Repr::Boolean) || reprs.contains(&Repr::Reference) {
-        return Ok((lower.java.temporary(&plain, Repr::Boolean), format!("{DISTANCE}.UNIT")));
+        return (lower.java.temporary(&plain, Repr::Boolean), format!("{DISTANCE}.UNIT"));
     }
     // The keys of the program's own comparisons are not negative.
     let key = format!("~{}", comparison_key(right).start);
@@ -111,7 +129,7 @@ pub(super) fn comparison(
         (if reprs.contains(&Repr::Wide) { wide } else { plain }, "integers", operands)
     };
     emit!(lower.java.code, "{COMPARISONS}.{log}({operands});");
-    Ok((lower.java.temporary(&holds, Repr::Boolean), format!("{DISTANCE}.between({operands})")))
+    (lower.java.temporary(&holds, Repr::Boolean), format!("{DISTANCE}.between({operands})"))
 }
 
 pub(super) fn conditional(
@@ -158,7 +176,17 @@ pub(super) fn distance(lower: &mut Lowering<'_>, expr: &Expr, wanted: bool) -> L
             return rule.distance(lower, expr, [left, right], wanted);
         }
         ExprKind::Binary(op, left, right) if op.is_comparison() => {
-            comparison(lower, *op, left, right)?
+            let values = operands(lower, *op, left, right)?;
+            let (holds, gap) = compare(lower, *op, &values, right);
+            if wanted && *op == BinaryOp::Equal {
+                wishes::of_numbers(lower, [(left, &values[0]), (right, &values[1])], &holds);
+            }
+            (holds, gap)
+        }
+        ExprKind::Call(call) if wanted => {
+            let holds = lower.primitive(expr)?;
+            wishes::of_objects(lower, call, &holds)?;
+            (holds, format!("{DISTANCE}.UNIT"))
         }
         ExprKind::Quantified(all)
             if matches!(all.quantifier, Quantifier::Forall | Quantifier::Exists) =>

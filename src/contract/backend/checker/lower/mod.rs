@@ -17,6 +17,7 @@ mod old;
 mod operand;
 mod quantifier;
 mod value;
+mod wishes;
 
 use super::{Context, Output};
 use crate::contract::backend::Time;

@@ -115,8 +115,9 @@ public final class CompilerMain {
     }
 
     private static Json generateInvokers(Instrument request) throws IOException {
-        Jars.write(new File(request.outputJar()), instrumenter(request).invokers());
-        return new Json();
+        Instrumenter instrumenter = instrumenter(request);
+        Jars.write(new File(request.outputJar()), instrumenter.invokers());
+        return new Json().put("guards", instrumenter.guards(request.libraries()));
     }
 
     private static Instrumenter instrumenter(Instrument request) throws IOException {

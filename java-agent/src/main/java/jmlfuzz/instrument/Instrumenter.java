@@ -1,10 +1,15 @@
 package jmlfuzz.instrument;
 
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.project.CheckedMethod;
@@ -22,9 +27,11 @@ import jmlfuzz.instrument.coverage.Constants;
 import jmlfuzz.instrument.coverage.Counters;
 import jmlfuzz.instrument.coverage.LookupProbes;
 import jmlfuzz.instrument.coverage.ProbeInserter;
+import jmlfuzz.instrument.guards.Guards;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
@@ -38,6 +45,9 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class Instrumenter {
     private static final String MODEL_METHOD = Names.GENERATED + "method$";
+
+    private static final Set<String> JDK_GUARDS =
+            Set.of("java/util/Objects", "jdk/internal/util/Preconditions");
 
     private final Map<String, byte[]> classes;
     private final Hierarchy hierarchy;
@@ -99,6 +109,43 @@ public final class Instrumenter {
             }
         }
         return generated;
+    }
+
+    /** For each invoker, the guards of the method that it calls. */
+    public List<Json> guards(List<String> libraries) throws IOException {
+        List<URL> urls = new ArrayList<>();
+        for (String library : libraries) {
+            urls.add(new File(library).toURI().toURL());
+        }
+        List<Json> all = new ArrayList<>();
+        try (URLClassLoader others = new URLClassLoader(urls.toArray(new URL[0]), null)) {
+            Guards guards = new Guards(name -> classFile(name, others));
+            for (InvokerPlan plan : invokers) {
+                String owner = plan.owner().replace('.', '/');
+                all.add(
+                        new Json()
+                                .put("parameters", Type.getArgumentCount(plan.descriptor()))
+                                .put(
+                                        "comparisons",
+                                        guards.of(owner, plan.member(), plan.descriptor())));
+            }
+        }
+        return all;
+    }
+
+    /** Null for a class of the JDK, whose exceptions are findings, unless it is there to guard. */
+    private byte[] classFile(String name, URLClassLoader libraries) {
+        boolean isOwn = classes.containsKey(name);
+        if (isOwn
+                || !(JDK_GUARDS.contains(name)
+                        || libraries.findResource(name + ".class") != null)) {
+            return classes.get(name);
+        }
+        try (InputStream in = libraries.getResourceAsStream(name + ".class")) {
+            return in == null ? null : in.readAllBytes();
+        } catch (IOException unreadable) {
+            return null;
+        }
     }
 
     /** The JVM's verifier looks in {@code libraries} for the other types that the classes use. */
@@ -196,6 +243,7 @@ public final class Instrumenter {
         } else if (method.instructions.size() > 0) {
             constants.collect(method);
             Bytecode.pinAllocations(method);
+            ThrowProbes.markOwnThrows(method);
             if (writes != null) {
                 writes.insert(method);
             }

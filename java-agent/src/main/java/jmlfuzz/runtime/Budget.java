@@ -2,6 +2,7 @@ package jmlfuzz.runtime;
 
 import java.util.HashMap;
 import java.util.Map;
+import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.coverage.Probes;
@@ -36,6 +37,9 @@ public final class Budget {
     private static int watched;
 
     private static final Map<Integer, Integer> TURNS_WATCHED = new HashMap<>();
+
+    /** The most steps that a run and its checks may take together, whatever their budgets. */
+    public static int ceiling = BatchCodes.NO_CEILING;
 
     /** Set when the run must unwind. */
     public static boolean aborted;
@@ -196,7 +200,7 @@ public final class Budget {
                 specificationCut = true;
                 unwind();
             }
-        } else if (steps > CHUNK && steps > programLeft) {
+        } else if (steps > CHUNK && steps > Math.min(programLeft, ceiling)) {
             giveUp(counter);
         } else {
             programLeft -= steps;
@@ -215,6 +219,8 @@ public final class Budget {
             }
         } else if (aborted) {
             unwind();
+        } else if (spent >= ceiling) {
+            giveUp(counter);
         } else if (programLeft > 0 && !Shared.abandonRequested()) {
             programLeft -= CHUNK;
             spent += CHUNK;
@@ -225,7 +231,8 @@ public final class Budget {
     }
 
     private static boolean refillSpecification() {
-        specificationLeft = Shared.abandonRequested() ? 0 : specificationLeft - CHUNK;
+        boolean mustEnd = spent >= ceiling || Shared.abandonRequested();
+        specificationLeft = mustEnd ? 0 : specificationLeft - CHUNK;
         spent += CHUNK;
         specificationCut |= specificationExhausted();
         left = specificationCut ? 0 : CHUNK;

@@ -19,6 +19,10 @@ public final class DependencySteps {
         return taken;
     }
 
+    public static long soFar() {
+        return spent;
+    }
+
     /** At the start of a method. */
     public static void call(int counter) {
         Probes.hit(counter);

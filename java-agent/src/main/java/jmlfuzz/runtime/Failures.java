@@ -109,6 +109,11 @@ public final class Failures {
         return call <= firstFailedCall;
     }
 
+    /** Whether no failure of any later call would be heeded. */
+    public static boolean hadConsequences() {
+        return firstFailedCall != Integer.MAX_VALUE;
+    }
+
     /**
      * Runs some checks and gives their failures without recording them, for a later {@link #add}.
      */

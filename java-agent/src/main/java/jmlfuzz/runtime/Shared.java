@@ -90,7 +90,7 @@ public final class Shared {
     }
 
     /** Whether the watchdog wants the running input given up. */
-    static boolean abandonRequested() {
+    public static boolean abandonRequested() {
         return MEMORY.getInt(Header.ABANDON) == MEMORY.getInt(Header.RUNNING);
     }
 
@@ -102,6 +102,10 @@ public final class Shared {
     public static void setSeen(int entry, int buckets) {
         SEEN[entry] = (byte) buckets;
         MEMORY.put(SEEN_AT + entry, (byte) buckets);
+    }
+
+    public static boolean hasHeld(int conjunct) {
+        return DISTANCES[conjunct] == 0;
     }
 
     /** Records how near a conjunct came to being true, and tells whether that is a new best. */
@@ -116,7 +120,7 @@ public final class Shared {
 
     public static void increment(int count) {
         if (PENDING[count]++ == 0) {
-            countFirst(count);
+            countRarely(count);
         }
     }
 
@@ -141,7 +145,7 @@ public final class Shared {
     }
 
     /** The first count goes to the memory at once, so a JVM that dies leaves no false zero. */
-    private static void countFirst(int count) {
+    private static void countRarely(int count) {
         PENDING_COUNTS.add(count);
         add(count, 1);
     }

@@ -31,6 +31,7 @@ import jmlfuzz.runtime.frame.TrackedField;
 import jmlfuzz.runtime.frame.WriteLog;
 import jmlfuzz.runtime.input.Answers;
 import jmlfuzz.runtime.input.ClassNames;
+import jmlfuzz.runtime.input.Wishes;
 import jmlfuzz.runtime.runrac.ExternalChecker;
 import jmlfuzz.runtime.runrac.Runrac;
 
@@ -70,6 +71,9 @@ public final class Startup {
 
     /** The file for a driver's input. */
     public static String inputFile;
+
+    /** Whether a JMLKelinci driver's calls of {@code runrac} are answered. */
+    public static boolean hasRunrac;
 
     /** Whether preconditions are ignored. */
     public static boolean admitsEverything;
@@ -112,6 +116,7 @@ public final class Startup {
                     StubContracts.class,
                     Threads.class,
                     TrackedField.class,
+                    Wishes.class,
                     WriteLog.class);
 
     private Startup() {}
@@ -128,6 +133,7 @@ public final class Startup {
         sourceClasses = new HashSet<>(setup.sourceClasses());
         testClasses = new HashSet<>(setup.testClasses());
         inputFile = setup.inputFile();
+        hasRunrac = setup.runrac() != null;
         admitsEverything = setup.ignoresPreconditions();
         if (setup.neededConjuncts() != null) {
             neededConjuncts = new BitSet();

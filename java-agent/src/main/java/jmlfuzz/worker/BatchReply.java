@@ -12,6 +12,7 @@ import jmlfuzz.runtime.coverage.Gap;
 import jmlfuzz.runtime.coverage.NearestRun;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.frame.Change;
+import jmlfuzz.runtime.input.Wishes;
 
 /** The reply to a batch, as the Rust type {@code BatchResult} reads it. */
 final class BatchReply {
@@ -27,6 +28,11 @@ final class BatchReply {
         }
         write(features);
         write(Checks.IMPROVED_DISTANCES);
+        reply.integer(Wishes.OF_RUN.size());
+        for (Wishes.Wish wish : Wishes.OF_RUN) {
+            reply.integer(wish.call()).integer(wish.parameter());
+            write(wish.words());
+        }
         // The message of an exception is the program's code, which may add failures of its own.
         Failure[] failures = Failures.OF_RUN.toArray(new Failure[0]);
         reply.integer(failures.length);
@@ -40,10 +46,7 @@ final class BatchReply {
             for (List<long[]> operands : List.of(trace.strings, trace.arrays)) {
                 reply.integer(operands.size());
                 for (long[] operand : operands) {
-                    reply.integer(operand.length);
-                    for (long element : operand) {
-                        reply.word(element);
-                    }
+                    write(operand);
                 }
             }
             reply.integer(trace.unequal.size());
@@ -54,15 +57,12 @@ final class BatchReply {
         }
     }
 
+    void endOutcomes(int reached, int skipped, int valid, long steps) {
+        reply.flag(false).integer(reached).integer(skipped).integer(valid).word(steps);
+    }
+
     /** {@code nearestRun} is null unless the batch had a goal. */
-    Reply finish(
-            int executed,
-            int valid,
-            long steps,
-            boolean hasState,
-            boolean isWornOut,
-            NearestRun nearestRun) {
-        reply.flag(false).integer(executed).integer(valid).word(steps);
+    Reply finish(boolean hasState, boolean isWornOut, NearestRun nearestRun) {
         reply.flag(hasState).flag(isWornOut).flag(nearestRun != null && nearestRun.hasArrived());
         if (nearestRun != null && nearestRun.hasArrived()) {
             reply.integer(nearestRun.index());
@@ -102,6 +102,13 @@ final class BatchReply {
     private void write(Gap gap) {
         reply.integer(gap.site()).word(gap.distance());
         reply.flag(gap.isFloating()).word(gap.a()).word(gap.b());
+    }
+
+    private void write(long[] words) {
+        reply.integer(words.length);
+        for (long word : words) {
+            reply.word(word);
+        }
     }
 
     private void write(Words words) {

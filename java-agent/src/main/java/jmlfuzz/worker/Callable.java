@@ -3,6 +3,7 @@ package jmlfuzz.worker;
 import jmlfuzz.generated.worker.CallableSetup;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.input.Invoker;
 
@@ -82,7 +83,7 @@ final class Callable {
         }
         return !setup.isDriver()
                 && thrown instanceof IllegalArgumentException
-                && !isFromJdk(thrown);
+                && (Checks.isOwn(thrown) || !isFromJdk(thrown));
     }
 
     /** Whether a failure lies in this callable's own class, or in one inside it. */

@@ -6,6 +6,7 @@ import java.util.List;
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Budget;
+import jmlfuzz.runtime.DependencySteps;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Rejection;
@@ -23,6 +24,7 @@ import jmlfuzz.runtime.input.CallCursor;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.input.InputFolder;
 import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.input.Wishes;
 import jmlfuzz.runtime.runrac.Runrac;
 
 /** Runs one input: each of its calls whose precondition holds. */
@@ -30,6 +32,14 @@ final class Runner {
 
     /** The result of a call that threw, or was not made. */
     static final Object NO_RESULT = new Object();
+
+    /** An exception takes as long as some dozen calls. */
+    private static final int MOST_THROWS_IN_A_WALK = 2;
+
+    /** After so many calls that could not be made, the rest of a walk mostly cannot either. */
+    private static final int MOST_REFUSED_IN_A_ROW = 16;
+
+    private static final int CALLS_PER_LOOK_AT_WATCHDOG = 8;
 
     /** How many calls of the next input another checker has found valid. */
     int externallyValidCalls = BatchCodes.NO_VERDICT;
@@ -108,6 +118,7 @@ final class Runner {
         CheckedCall checkedCall = invoker.enter();
         boolean admitted = checkedCall == null || checkedCall.validity() != CheckedCall.NO;
         Shared.countCall(callable.index, admitted);
+        Wishes.settle(0, admitted);
         if (admitted) {
             made.add(0);
             valid = callable.isTarget;
@@ -172,6 +183,65 @@ final class Runner {
         }
     }
 
+    /**
+     * Like {@link #run}, for the many calls of a walk. They end as soon as more of them would be
+     * slow, or would not be judged. The calls that were made are an input like any other.
+     */
+    void walk(int end, int steps) {
+        start(steps, true);
+        searching = true;
+        cursor.start(end);
+        int mostSpent = Math.min(Budget.ceiling, steps) / 2;
+        int refused = 0;
+        while (cursor.next()) {
+            int moment = cursor.moment();
+            Failures.startCall(moment);
+            try {
+                refused = stepInWalk(moment) ? 0 : refused + 1;
+            } catch (LinkageError unusable) {
+                giveUp(unusable, moment);
+                return;
+            }
+            if (Budget.aborted && Rejection.take()) {
+                retract();
+            }
+            if (Budget.aborted
+                    || refused > MOST_REFUSED_IN_A_ROW
+                    || Budget.spent() + DependencySteps.soFar() > mostSpent
+                    || thrown.size() == MOST_THROWS_IN_A_WALK
+                    || Failures.hadConsequences()
+                    || (cursor.index() % CALLS_PER_LOOK_AT_WATCHDOG == 0
+                            && (Shared.stopRequested() || Shared.abandonRequested()))) {
+                return;
+            }
+        }
+    }
+
+    /** Tells whether the step has given a value, or has returned. */
+    private boolean stepInWalk(int moment) {
+        if (cursor.isHeldValue()) {
+            return hold();
+        }
+        Callable callable = callables.get(cursor.signature());
+        Invoker invoker = callable.invoker();
+        invoker.read(decoder);
+        if (decoder.takeOperandMissing()) {
+            skip();
+            return false;
+        }
+        Object result = callIfValid(callable, invoker, moment, 0);
+        cursor.finish(result == NO_RESULT ? null : result, result != NO_RESULT);
+        return result != NO_RESULT;
+    }
+
+    private boolean hold() {
+        boolean isMade = cursor.hold();
+        if (isMade) {
+            made.add(cursor.moment());
+        }
+        return isMade;
+    }
+
     /** Forgets the latest call, with all that seemed to go wrong in it. */
     private void retract() {
         int moment = cursor.moment();
@@ -188,9 +258,7 @@ final class Runner {
 
     private void step() {
         if (cursor.isHeldValue()) {
-            if (cursor.hold()) {
-                made.add(cursor.moment());
-            }
+            hold();
             return;
         }
         Callable callable = callables.get(cursor.signature());
@@ -209,7 +277,7 @@ final class Runner {
             pair.run(callable, attempts);
         } else if (decoder.takeOperandMissing()) {
             skip();
-        } else if (Runrac.isPresent()) {
+        } else if (Runrac.IS_PRESENT) {
             callDriver(callable, invoker);
         } else {
             Object result = callIfValid(callable, invoker, cursor.moment(), attempts);
@@ -229,6 +297,7 @@ final class Runner {
                     embedded, admitted, embedded ? 0 : checkedCall.nearestConjunct());
         }
         count(callable, admitted, moment);
+        Wishes.settle(moment >> BatchCodes.REPETITION_BITS, admitted);
         if (!admitted) {
             Checks.endCall();
             return NO_RESULT;

@@ -11,6 +11,10 @@ public final class BatchCodes {
     public static final int QUESTION = 2;
     /** A moment in a run is the index of a call, shifted left by so many bits, plus how often that call has been repeated. */
     public static final int REPETITION_BITS = 16;
+    /** In a batch, in the place of a length: the next input is a walk. */
+    public static final int WALK = -2147483648;
+    /** The ceiling of a run that only its own budgets limit. */
+    public static final int NO_CEILING = 2147483647;
 
     private BatchCodes() {}
 }

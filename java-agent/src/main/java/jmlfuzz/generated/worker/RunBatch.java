@@ -8,6 +8,7 @@ import jmlfuzz.link.Request;
  * @param unit Batches of one unit are expected to write the same static state.
  * @param inputs How many inputs to run at most.
  * @param bytes The length of the batch.
+ * @param ceiling The most steps that a run and its checks may take together.
  * @param areLoneCalls Whether the inputs are mostly one call each, for which there is a faster loop.
  * @param goal The comparison for which the input with the nearest operands is wanted.
  * @param externalVerdicts For each input, how many of its calls an external checker has found valid.
@@ -19,12 +20,14 @@ public record RunBatch(
         int bytes,
         int stepsPerRun,
         int stepsPerBatch,
+        int ceiling,
         boolean areLoneCalls,
         Integer goal,
         java.util.List<Integer> externalVerdicts) {
     public static RunBatch read(Request in) {
         return new RunBatch(
                 Mode.read(in),
+                in.integer(),
                 in.integer(),
                 in.integer(),
                 in.integer(),

@@ -18,8 +18,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Tells the runtime two things that a throwable does not show: that an {@code AssertionError} comes
- * from an {@code assert} statement, and that the program has joined the thread which threw.
+ * Tells the runtime what a throwable does not show, or only at a cost: that an {@code
+ * AssertionError} comes from an {@code assert} statement, that the JDK has not made it, and that
+ * the program has joined the thread which threw.
  */
 public final class ThrowProbes implements Opcodes {
     private static final Set<String> JOINS =
@@ -46,6 +47,20 @@ public final class ThrowProbes implements Opcodes {
                     && call.name.equals("join")
                     && JOINS.contains(call.desc)) {
                 aroundJoin(method, call, firstSpare);
+            }
+        }
+    }
+
+    /** Tells the runtime of each {@code throw new}, which saves it a look at the stack trace. */
+    public static void markOwnThrows(MethodNode method) {
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction.getOpcode() == ATHROW
+                    && instruction.getPrevious() instanceof MethodInsnNode call
+                    && call.name.equals("<init>")
+                    && !call.owner.equals("java/lang/AssertionError")) {
+                MethodInsnNode probe =
+                        callStatic(Checks.class, "throwOwn", "(Ljava/lang/Throwable;)V");
+                method.instructions.insert(call, list(new InsnNode(DUP), probe));
             }
         }
     }

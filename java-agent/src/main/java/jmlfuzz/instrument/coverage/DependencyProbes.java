@@ -5,6 +5,7 @@ import java.util.List;
 import jmlfuzz.instrument.Bytecode;
 import jmlfuzz.instrument.ClassRewrite;
 import jmlfuzz.instrument.FinallyBlocks;
+import jmlfuzz.instrument.contract.ThrowProbes;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -59,6 +60,7 @@ public final class DependencyProbes {
             if (method.name.equals("<clinit>")) {
                 FinallyBlocks.initialiser(method);
             } else {
+                ThrowProbes.markOwnThrows(method);
                 ProbeInserter.forDependency(method, counters).insert();
             }
             LookupProbes.insert(method);

@@ -1,7 +1,6 @@
 package jmlfuzz.runtime.contract;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import jmlfuzz.generated.worker.BatchCodes;
@@ -11,6 +10,7 @@ import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.Slots;
 import jmlfuzz.runtime.TestCode;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.CallWrites;
@@ -24,7 +24,7 @@ import jmlfuzz.runtime.runrac.Runrac;
  * entry, each in a numbered slot. The generated checkers call its methods; {@code
  * src/contract/backend/checker} writes them. Objects of this class are reused from call to call.
  */
-public final class CheckedCall {
+public final class CheckedCall extends Slots {
     /** Whether a spec case applies. It is MAYBE if some of its precondition is not evaluated. */
     public static final int NO = 0;
 
@@ -43,6 +43,12 @@ public final class CheckedCall {
     /** The depth of an object that only finds something out, and reports nothing. */
     static final int SILENT = -1;
 
+    /**
+     * A loop may break a clause on each of a million turns. With the values recorded each time, the
+     * run that is to confirm that would be taken for a hang.
+     */
+    private static final int STEPS_PER_FAILURE = 1024;
+
     /** The objects whose invariants are being evaluated for a specification. */
     private static final List<Object> PROBED = new ArrayList<>();
 
@@ -52,15 +58,13 @@ public final class CheckedCall {
     /** The exception that has left the call. It is only kept in a JVM that explains failures. */
     Throwable thrown;
 
-    private long[] words = new long[8];
-    private Object[] objects = new Object[8];
-
-    /** For a spec case, whether it applies; for a saved value, 0 or why there is none. */
-    private byte[] states = new byte[8];
-
     private boolean open;
     private boolean evaluated;
     private boolean byFuzzer;
+
+    /** Whether the search wants to know how near this call's precondition comes to holding. */
+    private boolean isSteered;
+
     private int validity;
     private int conjunctOffset;
     private int nearestConjunct;
@@ -72,7 +76,7 @@ public final class CheckedCall {
     /** The frame condition to which the clause being evaluated adds its locations. */
     public Locations listing;
 
-    private final List<Locations> frames = new ArrayList<>();
+    private Locations[] frames = {};
     private int frameCount;
     private final CallWrites watch = new CallWrites();
     private boolean watching;
@@ -90,7 +94,10 @@ public final class CheckedCall {
         watching = false;
         method = id;
         byFuzzer = calledByFuzzer;
-        conjunctOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextConjunctOffset() : 0;
+        isSteered = calledByFuzzer && Checks.steering;
+        if (Runrac.IS_PRESENT) {
+            conjunctOffset = Runrac.evaluating && depth != SILENT ? Runrac.nextConjunctOffset() : 0;
+        }
         open = true;
         if (Explanation.ENABLED) {
             thrown = null;
@@ -101,14 +108,6 @@ public final class CheckedCall {
         nearestDistance = Long.MAX_VALUE;
         exceptionAllowed = false;
         exceptionForbidden = NO;
-    }
-
-    public void reserve(int slots) {
-        if (slots > states.length) {
-            words = Arrays.copyOf(words, slots);
-            objects = Arrays.copyOf(objects, slots);
-            states = Arrays.copyOf(states, slots);
-        }
     }
 
     /**
@@ -186,14 +185,33 @@ public final class CheckedCall {
     public int require(int applies, int conjunct, long result) {
         if (result == 0 && !Budget.specificationCut) {
             Counts.required(conjunct, true);
-            steer(conjunct, 0);
+            if (isSteeredBy(conjunct)) {
+                steerRarely(conjunct, 0);
+            }
             return applies;
         }
         return refuse(applies, conjunct, result);
     }
 
-    /** The rare half of {@link #require}, which stays small enough for the JIT to inline. */
+    /** The other half of {@link #require}, which stays small enough for the JIT to inline. */
     private int refuse(int applies, int conjunct, long result) {
+        if (result < 0
+                || depth == SILENT
+                || Budget.specificationCut
+                || Explanation.ENABLED
+                || (!Checks.walking && isSteeredBy(conjunct))) {
+            return refuseRarely(applies, conjunct, result);
+        }
+        // This is all that it takes to pass over a spec case that is not the call's.
+        Counts.required(conjunct, false);
+        if (result <= nearestDistance) {
+            nearestDistance = result;
+            nearestConjunct = conjunct;
+        }
+        return NO;
+    }
+
+    private int refuseRarely(int applies, int conjunct, long result) {
         if (depth == SILENT) {
             nearestConjunct = conjunct;
             return result <= CUT || Budget.specificationCut ? MAYBE : NO;
@@ -206,12 +224,11 @@ public final class CheckedCall {
             Definedness.undefinedPrecondition(conjunct);
         }
         long distance = result == UNDEFINED ? Distance.UNDEFINED : result;
-        // The low bits hold the cost: of two inputs that are as near, the cheaper one wins.
-        steer(
-                conjunct,
-                Math.max(distance & ~63, 64)
-                        + Long.SIZE
-                        - Long.numberOfLeadingZeros(Budget.spent()));
+        if (!Checks.walking && isSteeredBy(conjunct)) {
+            // The low bits hold the cost: of two inputs that are as near, the cheaper one wins.
+            int cost = Long.SIZE - Long.numberOfLeadingZeros(Budget.spent());
+            steerRarely(conjunct, Math.max(distance & ~63, 64) + cost);
+        }
         if (distance <= nearestDistance) {
             nearestDistance = distance;
             nearestConjunct = conjunct;
@@ -226,19 +243,26 @@ public final class CheckedCall {
     public void enterCase(int applies, int counter) {
         if (applies != NO) {
             validity = Math.max(validity, applies);
-            Probes.recording = depth != SILENT;
-            Probes.hit(counter);
-            Probes.recording = false;
+            if (depth != SILENT) {
+                Probes.count(counter);
+            }
         }
     }
 
     /** Ends the preconditions. A call that meets none is rejected, or is the caller's failure. */
     public void start() {
         evaluated = true;
+        if (validity != YES) {
+            startRarely();
+        }
+        Checks.endSpecification();
+    }
+
+    private void startRarely() {
         if (byFuzzer) {
             if (validity == MAYBE) {
                 Failures.doubtValidity();
-            } else if (validity == NO) {
+            } else {
                 Counts.rejected(nearestConjunct);
                 if (Runrac.evaluating) {
                     Runrac.reject(nearestConjunct);
@@ -256,7 +280,6 @@ public final class CheckedCall {
             }
             Failures.add(failure.locate(trace, 1));
         }
-        Checks.endSpecification();
     }
 
     /**
@@ -267,11 +290,11 @@ public final class CheckedCall {
         if (result == 0 && !Budget.specificationCut) {
             return depth == SILENT || Counts.judged(conjunct, true);
         }
-        judgeUnmet(applies, conjunct, result, afterUnchecked);
+        judgeRarely(applies, conjunct, result, afterUnchecked);
         return false;
     }
 
-    private void judgeUnmet(int applies, int conjunct, long result, boolean afterUnchecked) {
+    private void judgeRarely(int applies, int conjunct, long result, boolean afterUnchecked) {
         if (depth == SILENT) {
             probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
         } else if (!wasCut(conjunct, result == UNDEFINED && afterUnchecked ? CUT : result)) {
@@ -299,7 +322,16 @@ public final class CheckedCall {
         report(failure, applies);
     }
 
+    /** A case whose precondition has run out of steps is no likelier to apply than any other. */
+    private static boolean isMoot(int applies) {
+        return applies == MAYBE && Budget.specificationExhausted();
+    }
+
     private void report(Failure failure, int applies) {
+        if (isMoot(applies)) {
+            return;
+        }
+        Budget.spendOnSpecification(STEPS_PER_FAILURE);
         TestCode.excuseBrokenClause();
         failure.unconfirmed = applies == MAYBE;
         if (Explanation.ENABLED) {
@@ -313,21 +345,26 @@ public final class CheckedCall {
 
     /** Starts a frame condition, with no location in it yet. */
     public void list(int applies, int conjunct) {
-        if (frameCount == frames.size()) {
-            frames.add(new Locations());
+        if (frameCount == frames.length) {
+            frames = Locations.extendedRarely(frames);
         }
-        listing = frames.get(frameCount++);
-        listing.reset(applies, conjunct);
+        Locations next = frames[frameCount++];
+        next.reset(applies, conjunct);
+        if (listing != next) {
+            listing = next;
+        }
     }
 
     /** Takes the result of a clause that has added its locations. */
     public void listed(long result) {
-        listing.isSettled |= wasCut(listing.conjunct, result);
+        if (result != 0 || Budget.specificationCut) {
+            listing.isSettled |= wasCut(listing.conjunct, result);
+        }
     }
 
     /** Starts the log of writes, if some frame condition applies or a clause asks what is fresh. */
     public void watch(boolean asksForFresh) {
-        watching = validity != NO && !Runrac.evaluating && (asksForFresh || frameCount > 0);
+        watching = validity != NO && !Runrac.isEvaluating() && (asksForFresh || frameCount > 0);
         if (watching) {
             watch.start();
         }
@@ -351,10 +388,14 @@ public final class CheckedCall {
     void judge(Locations locations, int firstWrite) {
         if (locations.isSettled) {
             return;
-        } else if (firstWrite == WriteLog.size && !WriteLog.isIncomplete) {
+        } else if (!WriteLog.isIncomplete && locations.namesAllWritesSince(firstWrite)) {
             Counts.judged(locations.conjunct, true);
-            return;
+        } else {
+            searchRarely(locations, firstWrite);
         }
+    }
+
+    private void searchRarely(Locations locations, int firstWrite) {
         Change change = null;
         long result = WriteLog.isIncomplete ? CUT : 0;
         try {
@@ -380,7 +421,7 @@ public final class CheckedCall {
     public void finish() {
         if (watching) {
             for (int i = 0; i < frameCount; i++) {
-                judge(frames.get(i), watch.firstWrite);
+                judge(frames[i], watch.firstWrite);
             }
             watch.stop();
         }
@@ -397,7 +438,7 @@ public final class CheckedCall {
 
     /** Ends the checks of a call that has thrown. */
     public void finish(Throwable thrown) {
-        if (exceptionForbidden != NO && Checks.mayWalkStack()) {
+        if (exceptionForbidden != NO && !isMoot(exceptionForbidden) && Checks.mayWalkStack()) {
             Failure failure = Failure.of(thrown, byFuzzer ? 0 : BatchCodes.NO_CONJUNCT);
             failure.unconfirmed = exceptionForbidden == MAYBE;
             Failures.add(failure);
@@ -410,36 +451,12 @@ public final class CheckedCall {
         return exceptionAllowed || exceptionForbidden == YES;
     }
 
-    public int state(int slot) {
-        return states[slot];
-    }
-
-    public void setState(int slot, long state) {
-        states[slot] = (byte) state;
-    }
-
     /** Notes whether a value could be saved at entry. */
     public void saved(int slot, long result) {
         setState(slot, Budget.specificationCut ? CUT : result);
         if (Budget.specificationCut) {
             Budget.resumeAfterCut();
         }
-    }
-
-    public long word(int slot) {
-        return words[slot];
-    }
-
-    public void setWord(int slot, long value) {
-        words[slot] = value;
-    }
-
-    public Object object(int slot) {
-        return objects[slot];
-    }
-
-    public void setObject(int slot, Object value) {
-        objects[slot] = value;
     }
 
     /** The result of a conjunct that threw. */
@@ -454,10 +471,14 @@ public final class CheckedCall {
         return UNDEFINED;
     }
 
-    private void steer(int conjunct, long distance) {
-        if (byFuzzer
-                && Checks.steering
-                && Shared.improvesDistance(conjunct + conjunctOffset, distance)) {
+    /** Whether a conjunct has never held, and so is still to be steered toward. */
+    private boolean isSteeredBy(int conjunct) {
+        return isSteered
+                && !Shared.hasHeld(Runrac.IS_PRESENT ? conjunct + conjunctOffset : conjunct);
+    }
+
+    private void steerRarely(int conjunct, long distance) {
+        if (Checks.steering && Shared.improvesDistance(conjunct + conjunctOffset, distance)) {
             Checks.IMPROVED_DISTANCES.add(conjunct + conjunctOffset);
             Checks.IMPROVED_DISTANCES.add(distance);
         }

@@ -29,6 +29,9 @@ public final class Checks {
     public static boolean inSpecification;
     public static boolean steering;
 
+    /** A walk only has to tell whether its calls are valid, and not how nearly so. */
+    public static boolean walking;
+
     private static CheckedCall[] calls = new CheckedCall[0];
     private static int depth;
     private static int runracDepth;
@@ -48,12 +51,17 @@ public final class Checks {
     /** What the latest Java {@code assert} that failed has thrown, on any thread. */
     private static volatile Throwable failedAssertion;
 
+    /** What the latest {@code throw new} outside the JDK has thrown. */
+    private static Throwable ownThrowable;
+
     private Checks() {}
 
     public static void startRun(int steps, boolean searching) {
         Budget.reset(steps);
         Failures.reset();
-        Runrac.reset();
+        if (Runrac.IS_PRESENT) {
+            Runrac.reset();
+        }
         IMPROVED_DISTANCES.clear();
         steering = searching;
         stackWalks = 0;
@@ -100,8 +108,8 @@ public final class Checks {
             skippedUnwatched = true;
             return null;
         }
-        if (inSpecification || Budget.aborted || (Runrac.evaluating && depth > runracDepth)) {
-            return lent == null ? null : takeLent(method, slots);
+        if (inSpecification || Budget.aborted || (Runrac.isEvaluating() && depth > runracDepth)) {
+            return lent == null ? null : takeLentRarely(method, slots);
         }
         CheckedCall call = admitted;
         if (call != null) {
@@ -110,14 +118,18 @@ public final class Checks {
                 return call;
             }
         }
-        boolean decidesValidity = admitting || Runrac.evaluating;
+        return open(method, slots);
+    }
+
+    private static CheckedCall open(int method, int slots) {
+        boolean decidesValidity = isAdmitting();
         if (!decidesValidity && Budget.specificationExhausted()) {
             return null;
         }
         if (depth == calls.length) {
-            growCalls();
+            growRarely();
         }
-        call = calls[depth];
+        CheckedCall call = calls[depth];
         call.open(method, slots, decidesValidity);
         depth++;
         Budget.weighCheck();
@@ -129,7 +141,7 @@ public final class Checks {
         lent = probe;
     }
 
-    private static CheckedCall takeLent(int method, int slots) {
+    private static CheckedCall takeLentRarely(int method, int slots) {
         CheckedCall probe = lent;
         lent = null;
         probe.open(method, slots, false);
@@ -143,7 +155,7 @@ public final class Checks {
         }
         call.close();
         depth = call.depth == CheckedCall.SILENT ? depth : call.depth;
-        if (Runrac.evaluating) {
+        if (Runrac.isEvaluating()) {
             return false;
         }
         startSpecification();
@@ -168,6 +180,16 @@ public final class Checks {
     /** Before a Java {@code assert} throws. */
     public static void failAssertion(Throwable error) {
         failedAssertion = error;
+    }
+
+    /** Before a {@code throw new}. */
+    public static void throwOwn(Throwable thrown) {
+        ownThrowable = thrown;
+    }
+
+    /** Whether a throwable is known to come from the program or a dependency, and not the JDK. */
+    public static boolean isOwn(Throwable thrown) {
+        return thrown == ownThrowable;
     }
 
     public static boolean isFailedAssertion(Throwable thrown) {
@@ -215,7 +237,7 @@ public final class Checks {
 
     /** Whether the precondition of the fuzzer's own call is being evaluated. */
     public static boolean isAdmitting() {
-        return admitting || Runrac.evaluating;
+        return admitting || Runrac.isEvaluating();
     }
 
     public static boolean initialising() {
@@ -248,7 +270,7 @@ public final class Checks {
         Probes.recording = false;
     }
 
-    private static void growCalls() {
+    private static void growRarely() {
         CheckedCall[] grown = Arrays.copyOf(calls, 2 * depth + 8);
         for (int i = depth; i < grown.length; i++) {
             grown[i] = new CheckedCall(i);

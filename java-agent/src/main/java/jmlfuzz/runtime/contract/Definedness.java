@@ -53,7 +53,8 @@ public final class Definedness {
 
     private static void report(int conjunct, Map<Integer, String> calls) {
         if (Failures.areHeeded()) {
-            REPORTED.set(conjunct);
+            // After a walk, a shorter input is still wanted to show it.
+            REPORTED.set(conjunct, !Checks.walking);
             Failure failure = new Failure(FailureKind.ILL_DEFINED, conjunct);
             failure.values = calls;
             Failures.add(failure);

@@ -21,6 +21,10 @@ public final class Distance {
     private Distance() {}
 
     public static long between(long a, long b, int site) {
+        return Checks.walking ? UNIT : measure(a, b, site);
+    }
+
+    private static long measure(long a, long b, int site) {
         Comparisons.integers(a, b, site - FAILED_SITES);
         return between(a, b);
     }

@@ -13,7 +13,7 @@ public final class Loops {
     private static final int RUNNING = 0;
     private static final int BROKEN_OFF = 1;
 
-    /** A value of a variant, with those of its sub-expressions where they are recorded. */
+    /** A value of a variant, in a JVM that records those of its sub-expressions too. */
     private record Measure(Wide value, Map<Integer, String> shown) {}
 
     private Loops() {}
@@ -50,29 +50,42 @@ public final class Loops {
      * have fallen. A slot keeps it.
      */
     public static void variant(CheckedCall call, int slot, int conjunct, long result) {
-        Measure previous = (Measure) call.object(slot);
-        boolean isDefined = call.ensure(call.validity(), conjunct, result, false);
-        Wide value = isDefined ? (Wide) Computed.object : null;
-        Map<Integer, String> shown = Explanation.ENABLED ? Explanation.take(false) : null;
-        call.setObject(slot, isDefined ? new Measure(value, shown) : null);
-        if (isDefined && previous != null && value.compare(previous.value) >= 0) {
+        Wide previous = measured(call, slot);
+        if (!call.ensure(call.validity(), conjunct, result, false)) {
+            call.setObject(slot, null);
+            return;
+        }
+        Wide value = (Wide) Computed.object;
+        call.setObject(
+                slot, Explanation.ENABLED ? new Measure(value, Explanation.take(false)) : value);
+        if (previous != null && value.compare(previous) >= 0) {
             String change =
                     Explanation.ENABLED
-                            ? "it went from " + previous.value + " to " + value
+                            ? "it went from " + previous + " to " + value
                             : "it did not fall";
-            Counts.failedAfterAll(conjunct);
-            call.fail(call.validity(), conjunct, change);
+            failRarely(call, conjunct, change);
         }
+    }
+
+    /** The value that a variant had last. Null if it had none. */
+    private static Wide measured(CheckedCall call, int slot) {
+        Object kept = call.object(slot);
+        return Explanation.ENABLED && kept != null ? ((Measure) kept).value : (Wide) kept;
+    }
+
+    private static void failRarely(CheckedCall call, int conjunct, String message) {
+        Counts.failedAfterAll(conjunct);
+        call.fail(call.validity(), conjunct, message);
     }
 
     /** Once the loop's test has let a turn begin: the variant before it must not be negative. */
     public static void enter(CheckedCall call, int slot, int conjunct) {
-        Measure before = call == null ? null : (Measure) call.object(slot);
-        if (before != null && before.value.saturated() < 0) {
-            Counts.failedAfterAll(conjunct);
-            Explanation.restore(before.shown);
-            String value = Explanation.ENABLED ? before.value.toString() : "negative";
-            call.fail(call.validity(), conjunct, "it is ".concat(value));
+        Wide before = call == null ? null : measured(call, slot);
+        if (before != null && before.saturated() < 0) {
+            if (Explanation.ENABLED) {
+                Explanation.restore(((Measure) call.object(slot)).shown);
+            }
+            failRarely(call, conjunct, Explanation.ENABLED ? "it is " + before : "it is negative");
         }
     }
 

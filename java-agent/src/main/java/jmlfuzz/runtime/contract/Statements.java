@@ -24,7 +24,7 @@ public final class Statements {
         if (call == null
                 || call.validity() == CheckedCall.NO
                 || Budget.aborted
-                || Runrac.evaluating) {
+                || Runrac.isEvaluating()) {
             return false;
         }
         Budget.weighCheck();

@@ -16,13 +16,7 @@ public final class Comparisons {
     /** Separates the cases of a switch on a string. */
     public static final String BETWEEN_CASES = "\uffff";
 
-    /**
-     * A site is observed if {@code (site & siteMask) == watchedSite}. With a mask of 0 that holds
-     * for no site (1) or for all (0), and with a mask of -1 for exactly one.
-     */
-    private static int siteMask;
-
-    private static int watchedSite = 1;
+    private static boolean isObserving;
     private static Trace trace;
     private static NearestRun nearestRun;
 
@@ -32,31 +26,29 @@ public final class Comparisons {
     public static void observe(Trace all) {
         trace = all;
         Lookups.expectations = all.expectations;
-        watchedSite = 0;
+        isObserving = true;
     }
 
     public static void observe(NearestRun one) {
         nearestRun = one;
-        siteMask = -1;
-        watchedSite = one.goal;
+        isObserving = true;
     }
 
     public static void stopObserving() {
         trace = null;
         Lookups.expectations = null;
         nearestRun = null;
-        siteMask = 0;
-        watchedSite = 1;
+        isObserving = false;
     }
 
     public static void integers(long a, long b, int site) {
-        if ((site & siteMask) == watchedSite) {
+        if (isObserving) {
             recordNumbers(a, b, false, site);
         }
     }
 
     public static void floats(double a, double b, int site) {
-        if ((site & siteMask) == watchedSite) {
+        if (isObserving) {
             recordNumbers(Double.doubleToRawLongBits(a), Double.doubleToRawLongBits(b), true, site);
         }
     }
@@ -137,7 +129,7 @@ public final class Comparisons {
             return;
         } else if (trace != null) {
             trace.numbers(a, b, areFloating, site);
-        } else {
+        } else if (site == nearestRun.goal) {
             nearestRun.numbers(a, b, areFloating);
         }
     }

@@ -36,7 +36,14 @@ public final class Probes {
     private Probes() {}
 
     public static void hit(int counter) {
-        if (recording && HITS[counter]++ == 0) {
+        if (recording) {
+            count(counter);
+        }
+    }
+
+    /** Like {@link #hit}, though nothing else is being recorded. */
+    public static void count(int counter) {
+        if (HITS[counter]++ == 0) {
             TOUCHED[touched++ & (TOUCHED.length - 1)] = counter;
         }
     }
@@ -59,9 +66,7 @@ public final class Probes {
      * Divergence}. Those run after the calls, when recording is off.
      */
     static void hitFromEnd(int distance) {
-        recording = true;
-        hit(Startup.counters - 1 - distance);
-        recording = false;
+        count(Startup.counters - 1 - distance);
     }
 
     /** Before a jump on {@code ==} or {@code !=}. Its two counters are for equal and unequal. */
@@ -107,6 +112,22 @@ public final class Probes {
             if ((Shared.seen(entry) & bucket) == 0) {
                 mark(features, entry, bucket);
             }
+        }
+        touched = 0;
+    }
+
+    /**
+     * Like {@link #collectNew}, for the counters alone that no such run has hit, however often. A
+     * run that threw or failed must be the first of any kind.
+     */
+    public static void collectUnreached(Words features, boolean threwOrFailed) {
+        for (int i = touchedCount() - 1; i >= 0; i--) {
+            int counter = TOUCHED[i];
+            int entry = 2 * counter + (threwOrFailed ? 1 : 0);
+            if ((Shared.seen(2 * counter) | Shared.seen(entry)) == 0) {
+                mark(features, entry, bucket(HITS[counter]));
+            }
+            HITS[counter] = 0;
         }
         touched = 0;
     }

@@ -27,7 +27,10 @@ public final class CallWrites {
     private int hashedUpTo;
 
     public void start() {
-        outer = WriteLog.innermost;
+        // Storing a reference costs more than comparing it, and these seldom change.
+        if (outer != WriteLog.innermost) {
+            outer = WriteLog.innermost;
+        }
         outerCopiesValidFrom = WriteLog.copiesValidFrom;
         WriteLog.innermost = this;
         firstWrite = WriteLog.mark();
@@ -40,13 +43,15 @@ public final class CallWrites {
         if (rootCount == roots.length) {
             roots = Arrays.copyOf(roots, 2 * rootCount);
         }
-        roots[rootCount++] = root;
+        if (roots[rootCount++] != root) {
+            roots[rootCount - 1] = root;
+        }
     }
 
     public void stop() {
         WriteLog.innermost = outer;
         WriteLog.copiesValidFrom = outerCopiesValidFrom;
-        if (outer == null) {
+        if (outer == null && !WriteLog.isEmpty()) {
             WriteLog.clear();
         }
     }

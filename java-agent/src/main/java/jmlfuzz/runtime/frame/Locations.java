@@ -1,7 +1,7 @@
 package jmlfuzz.runtime.frame;
 
 import java.lang.reflect.Array;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -13,6 +13,8 @@ import jmlfuzz.runtime.Budget;
 /** What one {@code assignable} clause names in one call. */
 public final class Locations {
     private static final String ALL_FIELDS = "*";
+
+    private static final int FEW_WRITES = 16;
 
     public int applies;
     public int conjunct;
@@ -26,10 +28,17 @@ public final class Locations {
     /** Why the latest search for a change may have missed one; else null. */
     public String unseen;
 
-    private final List<Location> pool = new ArrayList<>();
+    private Location[] pool = {};
     private int size;
 
     public Locations() {}
+
+    /** A copy of some frames with a new one at its end. */
+    public static Locations[] extendedRarely(Locations[] frames) {
+        Locations[] more = Arrays.copyOf(frames, frames.length + 1);
+        more[frames.length] = new Locations();
+        return more;
+    }
 
     public void reset(int caseApplies, int clause) {
         applies = caseApplies;
@@ -42,7 +51,8 @@ public final class Locations {
 
     /** The object is null for a static field. A container of the JDK in it may change too. */
     public void field(Object object, String name) {
-        if (!covers(object, name)) {
+        // Only a loop's frame is listed again and again.
+        if (lastTest < 0 || !covers(object, name)) {
             add(object, name).isDeep = false;
         }
     }
@@ -54,7 +64,7 @@ public final class Locations {
 
     public void elements(Object array, long first, long last) {
         for (int i = size - 1; i >= 0 && lastTest >= 0; i--) {
-            Location known = pool.get(i);
+            Location known = pool[i];
             if (known.object == array && known.name == null) {
                 known.first = Math.min(known.first, first);
                 known.last = Math.max(known.last, last);
@@ -65,6 +75,23 @@ public final class Locations {
         location.isDeep = false;
         location.first = first;
         location.last = last;
+    }
+
+    /**
+     * Whether there are few entries from one of the log's on, and these locations name them all.
+     * That settles most calls without a look at the heap.
+     */
+    public boolean namesAllWritesSince(int firstWrite) {
+        int end = WriteLog.size;
+        if (end - firstWrite > FEW_WRITES) {
+            return false;
+        }
+        for (int i = firstWrite; i < end; i++) {
+            if (!covers(WriteLog.writes[i])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** An old location outside these that has changed since an entry of the log; else null. */
@@ -147,13 +174,11 @@ public final class Locations {
     /** A static field may be in the data group of any object. */
     private boolean covers(Object object, String name) {
         for (int i = size - 1; i >= 0; i--) {
-            Location known = pool.get(i);
+            Location known = pool[i];
             if (!known.isDeep
                     && (known.object == object
                             ? known.names(name)
-                            : object == null
-                                    && name.equals(known.name)
-                                    && !ALL_FIELDS.equals(name))) {
+                            : object == null && name == known.name && name != ALL_FIELDS)) {
                 return true;
             }
         }
@@ -162,7 +187,7 @@ public final class Locations {
 
     private boolean covers(Object array, int first, int last) {
         for (int i = size - 1; i >= 0; i--) {
-            Location known = pool.get(i);
+            Location known = pool[i];
             if (known.object == array
                     && known.name == null
                     && known.first <= first
@@ -175,7 +200,7 @@ public final class Locations {
 
     /** Whether a named field holds this container, or a mapped one leads to this object. */
     private boolean isHeld(Object target, boolean isContainer, HeapAtEntry past) {
-        for (Location known : pool.subList(0, size)) {
+        for (Location known : Arrays.copyOf(pool, size)) {
             if (known.name == null || !(known.isDeep || isContainer)) {
                 continue;
             }
@@ -197,14 +222,23 @@ public final class Locations {
     }
 
     private Location add(Object object, String name) {
-        if (size == pool.size()) {
-            pool.add(new Location());
+        if (size == pool.length) {
+            growRarely();
         }
-        Budget.spendOnSpecification(size / 8);
-        Location location = pool.get(size++);
+        if (size >= 8) {
+            Budget.spendOnSpecification(size / 8);
+        }
+        Location location = pool[size++];
         location.object = object;
         location.name = name;
         return location;
+    }
+
+    private void growRarely() {
+        pool = Arrays.copyOf(pool, 2 * size + 4);
+        for (int i = size; i < pool.length; i++) {
+            pool[i] = new Location();
+        }
     }
 
     /** A field by its name, or with none a range of elements. */
@@ -216,7 +250,8 @@ public final class Locations {
         long last;
 
         boolean names(String field) {
-            return field.equals(name) || ALL_FIELDS.equals(name);
+            // The names are literals, or interned.
+            return field == name || name == ALL_FIELDS;
         }
     }
 }

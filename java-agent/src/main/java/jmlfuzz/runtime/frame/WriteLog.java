@@ -137,12 +137,18 @@ public final class WriteLog {
         return size;
     }
 
+    static boolean isEmpty() {
+        return (size | allocations) == 0 && !isIncomplete;
+    }
+
     public static void clear() {
         for (int i = 0; i < size; i++) {
             writes[i].target = null;
             writes[i].reference = null;
         }
-        Arrays.fill(allocated, 0, allocations, null);
+        for (int i = 0; i < allocations; i++) {
+            allocated[i] = null;
+        }
         innermost = null;
         size = 0;
         allocations = 0;

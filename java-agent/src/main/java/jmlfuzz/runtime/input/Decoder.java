@@ -32,6 +32,10 @@ public final class Decoder {
     private ClassNames classes;
     private int position;
     private Object[] results = new Object[8];
+
+    /** The class of the latest result that was neither an array nor the JDK's. */
+    private Class<?> plainClass;
+
     private boolean operandMissing;
     private InputFile inputFile;
 
@@ -58,7 +62,10 @@ public final class Decoder {
         if (call == results.length) {
             results = Arrays.copyOf(results, 2 * call);
         }
-        results[call] = result;
+        // Most calls give nothing, and storing a reference costs more than comparing it.
+        if (results[call] != result) {
+            results[call] = result;
+        }
     }
 
     /**
@@ -109,13 +116,17 @@ public final class Decoder {
 
     public Object readReference(Class<?> type) {
         int tag = readByte();
+        return tag == Encoding.TAG_RESULT ? readResult(type) : readWritten(type, tag);
+    }
+
+    private Object readWritten(Class<?> type, int tag) {
         if (tag == Encoding.TAG_VALUE) {
             return readValue(type);
         } else if (tag == Encoding.TAG_STRING) {
             String text = new String(readChars(readInt()));
             return INTERNING ? text.intern() : text;
         }
-        return tag == Encoding.TAG_RESULT ? readResult(type) : ifOfType(type, readOther(tag));
+        return ifOfType(type, readOther(tag));
     }
 
     /** A method in the body of an enum constant is only called if the receiver is that constant. */
@@ -178,11 +189,19 @@ public final class Decoder {
      */
     private Object readResult(Class<?> type) {
         Object result = results[readChar()];
-        if (type.isInstance(result) && !holdsNull(result, 0)) {
+        if (type.isInstance(result) && (result.getClass() == plainClass || !holdsNull(result))) {
             return result;
         }
         operandMissing = true;
         return null;
+    }
+
+    private boolean holdsNull(Object result) {
+        Class<?> type = result.getClass();
+        if (!type.isArray() && !ClassNames.isOfJdk(type)) {
+            plainClass = type;
+        }
+        return holdsNull(result, 0);
     }
 
     /** An earlier call may have put null into a shared array or collection. */

@@ -25,6 +25,12 @@ public final class Runrac {
     private static int conjunctCount;
 
     public static boolean evaluating;
+
+    /**
+     * Whether the program is a JMLKelinci project. In any other, the JIT removes what this guards.
+     */
+    public static final boolean IS_PRESENT = Startup.hasRunrac;
+
     private static int calls;
     private static boolean rejected;
     private static int rejectedAt;
@@ -43,8 +49,8 @@ public final class Runrac {
         conjunctCount = conjuncts;
     }
 
-    public static boolean isPresent() {
-        return jmlLoader != null;
+    public static boolean isEvaluating() {
+        return IS_PRESENT && evaluating;
     }
 
     public static void reset() {

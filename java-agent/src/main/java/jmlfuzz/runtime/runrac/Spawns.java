@@ -55,7 +55,7 @@ public final class Spawns {
         // any process.
         if (words == null || Guard.isOverGeneratedCalls()) {
             return null;
-        } else if (!Runrac.isPresent() || words.isEmpty()) {
+        } else if (!Runrac.IS_PRESENT || words.isEmpty()) {
             throw new IOException("runrac needs a class, and a project with a jml folder");
         }
         String[] arguments = words.subList(1, words.size()).toArray(new String[0]);
