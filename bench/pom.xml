@@ -46,6 +46,11 @@
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>29.0-jre</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -63,6 +68,10 @@
             <includes>
               <include>**/*.java</include>
             </includes>
+            <excludes>
+              <!-- The formatter would put a blank into each `//@`. -->
+              <exclude>objects/*.java</exclude>
+            </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>
               <style>AOSP</style>
@@ -75,7 +84,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>../java-agent/checkstyle.xml</configLocation>
-          <sourceDirectories>harnesses,parsers,suites</sourceDirectories>
+          <sourceDirectories>harnesses,objects,parsers,suites</sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -63,6 +63,10 @@ impl Reach {
         self.targets.iter().filter(|target| target.valid_calls == 0)
     }
 
+    pub fn valid_calls(&self) -> u64 {
+        self.targets.iter().map(|target| target.valid_calls).sum()
+    }
+
     pub fn skipped(&self) -> usize {
         self.targets.iter().filter(|target| target.status == "skipped").count()
     }

@@ -48,7 +48,7 @@ pub fn measure(rig: &Rig, options: &Options) -> Result<()> {
 
     println!("\nNanoseconds for one run:\n");
     print_header(&["", "jmlfuzz", "A plain loop", "Ratio"]);
-    for subject in subject::contracts().iter().filter(|subject| options.wants(subject)) {
+    for subject in subject::contracts().iter().filter(|subject| options.wants(subject.name)) {
         let ours = 1e9 / our_rate(rig, &subject.source(), &[], 1, seconds)?;
         let plain = 1e9 / plain_loop(rig, subject, seconds)?;
         println!(

@@ -6,6 +6,7 @@
 mod bugs;
 #[path = "../common/mod.rs"]
 mod common;
+mod dataset;
 mod grammar;
 mod leaks;
 mod limits;
@@ -27,7 +28,6 @@ use clap::{Parser, ValueEnum};
 
 use crate::common::jmlfuzz;
 use crate::rig::Rig;
-use crate::subject::Subject;
 use crate::techniques::Removal;
 use crate::tool::Tool;
 
@@ -37,7 +37,7 @@ const PARSER_SECONDS: u32 = 60;
 #[derive(Parser)]
 struct Options {
     /// What to measure
-    #[arg(default_values = ["contracts", "bugs", "leaks", "parsers", "patterns", "grammar", "limits"])]
+    #[arg(default_values = ["contracts", "objects", "bugs", "leaks", "parsers", "patterns", "grammar", "limits"])]
     parts: Vec<Part>,
 
     /// The tools to compare with the first; without-TECHNIQUE is jmlfuzz built without that
@@ -65,6 +65,9 @@ struct Options {
     #[arg(long, value_name = "FOLDER")]
     project: Option<PathBuf>,
 
+    /// For dataset: a checkout of Java-JML
+    #[arg(long, value_name = "FOLDER")]
+    dataset: Option<PathBuf>,
     /// `cargo bench` passes this flag to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
@@ -73,6 +76,8 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
     Contracts,
+    Objects,
+    Dataset,
     Bugs,
     Leaks,
     Parsers,
@@ -91,8 +96,8 @@ impl Options {
         Ok(removals)
     }
 
-    fn wants(&self, subject: &Subject) -> bool {
-        self.only.is_empty() || self.only.iter().any(|text| subject.name.contains(text))
+    fn wants(&self, name: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|text| name.contains(text))
     }
 }
 
@@ -109,6 +114,8 @@ fn main() -> Result<()> {
     println!("- Processes: {}", rig.placement);
     options.parts.iter().try_for_each(|part| match part {
         Part::Contracts => rates::compare(&rig, &options, &subject::contracts(), CONTRACT_SECONDS),
+        Part::Objects => rates::compare(&rig, &options, &subject::OBJECTS, CONTRACT_SECONDS),
+        Part::Dataset => dataset::measure(&rig, &options),
         Part::Parsers => rates::compare(&rig, &options, &subject::PARSERS, PARSER_SECONDS),
         Part::Bugs => bugs::compare(&rig, &options),
         Part::Leaks => leaks::compare(&rig, &options),

@@ -5,11 +5,16 @@ use std::fmt;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use crate::common::jmlfuzz::Reach;
+
 /// The runs of one trial, from jmlfuzz's `summary.json` or from the line that a harness prints.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Tally {
     runs: f64,
     valid_runs: f64,
+    /// A summary has them for each target, and a harness only for a class with instance methods.
+    #[serde(default)]
+    valid_calls: f64,
     pub seconds: f64,
 }
 
@@ -17,6 +22,15 @@ impl Tally {
     pub fn printed_in(output: &str) -> Result<Self> {
         let line = output.lines().rfind(|line| line.starts_with("{\"runs\""));
         Ok(serde_json::from_str(line.with_context(|| format!("no tally in:\n{output}"))?)?)
+    }
+
+    pub fn of_summary(summary: &str) -> Result<Self> {
+        let valid_calls = serde_json::from_str::<Reach>(summary)?.valid_calls() as f64;
+        Ok(Self { valid_calls, ..serde_json::from_str(summary)? })
+    }
+
+    pub fn valid_calls_per_second(self) -> f64 {
+        self.valid_calls / self.seconds
     }
 
     pub fn runs_per_second(self) -> f64 {

@@ -22,10 +22,14 @@ struct Sample {
 
 pub fn compare(rig: &Rig, options: &Options, subjects: &[Subject], seconds: u32) -> Result<()> {
     let table = Table::measure(rig, options, subjects, seconds, sample)?;
-    for (title, rate) in [
-        ("Runs per second", Tally::runs_per_second as fn(Tally) -> f64),
-        ("Valid runs per second", Tally::valid_runs_per_second),
-    ] {
+    let mut rates = vec![("Runs per second", Tally::runs_per_second as fn(Tally) -> f64)];
+    if subjects.iter().all(Subject::has_objects) {
+        rates.push(("Valid calls per second", Tally::valid_calls_per_second));
+    } else if !subjects.iter().all(Subject::is_parser) {
+        // A parser has no precondition, so its valid runs need no table of their own.
+        rates.push(("Valid runs per second", Tally::valid_runs_per_second));
+    }
+    for (title, rate) in rates {
         let spread = |samples: &[Sample]| -> Spread {
             samples.iter().map(|sample| rate(sample.tally)).collect()
         };
@@ -35,12 +39,8 @@ pub fn compare(rig: &Rig, options: &Options, subjects: &[Subject], seconds: u32)
             let lead = geometric_mean(table.rows().map(|row| median(&row[0]) / median(&row[tool])));
             if lead.is_finite() { figure(lead) } else { "∞".to_owned() }
         };
-        let leads: Vec<_> = (0..options.tools.len()).map(lead).collect();
+        let leads: Vec<_> = (0..table.tools.len()).map(lead).collect();
         println!("| The first's lead, geometric mean | {} |", leads.join(" | "));
-        // A parser has no precondition, so its valid runs need no table of their own.
-        if subjects.iter().all(Subject::is_parser) {
-            break;
-        }
     }
     table.print("Branches", |samples| {
         let spread: Spread = samples.iter().map(|sample| sample.branches as f64).collect();
@@ -54,7 +54,7 @@ fn sample(rig: &Rig, tool: Tool, trial: Trial<'_>) -> Result<Sample> {
     let printed = process::stdout_of(&mut tool.command(rig, trial)?)?;
     let summary = tool.is_ours().then(|| jmlfuzz::read_summary(&folder.join("out"))).transpose()?;
     let tally = match &summary {
-        Some(summary) => serde_json::from_str(summary)?,
+        Some(summary) => Tally::of_summary(summary)?,
         None => Tally::printed_in(&printed)?,
     };
     let branches = if let Some(summary) = summary.filter(|_| !subject.is_parser()) {

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::common::jdk::Jdk;
 use crate::common::{files_under, in_project, maven, process};
 use crate::machine::Placement;
-use crate::subject::{self, PARSERS, Subject};
+use crate::subject::{self, Kind, OBJECTS, PARSERS, Subject};
 
 const SANITIZERS: &str = "com/code_intelligence/jazzer/sanitizers/";
 
@@ -44,7 +44,8 @@ impl Rig {
         };
         // The harnesses need some version of each subject to compile. In a trial, the folder with
         // the right version, correct or buggy, comes first on the class path.
-        let subjects = subject::planted_bugs().into_iter().chain(PARSERS);
+        let classes = OBJECTS.into_iter().filter(|subject| subject.kind == Kind::Class);
+        let subjects = subject::planted_bugs().into_iter().chain(PARSERS).chain(classes);
         let harnesses = files_under(&in_project("bench/harnesses"));
         let mut javac = rig.jdk.javac();
         javac
@@ -66,6 +67,19 @@ impl Rig {
         ["commons-io", "commons-codec", "commons-lang3"].map(|name| self.jar(name))
     }
 
+    /// Puts the classes whose branches count into a folder.
+    pub fn provide(&self, subject: &Subject, classes: &Path) -> Result<()> {
+        if let Kind::InGuava(package) = subject.kind {
+            let mut jar = zip::ZipArchive::new(File::open(self.jar("guava"))?)?;
+            let name = format!("{}.class", subject.class);
+            let mut class = jar.by_name(&format!("{}/{name}", package.replace('.', "/")))?;
+            std::io::copy(&mut class, &mut File::create(classes.join(name))?)?;
+        } else {
+            process::stdout_of(&mut self.javac(subject, classes))?;
+        }
+        Ok(())
+    }
+
     /// Compiles a subject alone.
     pub fn javac(&self, subject: &Subject, classes: &Path) -> Command {
         let mut javac = self.jdk.javac();
@@ -84,7 +98,7 @@ impl Rig {
             let jars = fs::read_dir(&self.jars)?.flatten();
             path.extend(jars.map(|jar| jar.path()));
         } else {
-            path.extend(["jazzer", "jazzer-api"].map(|name| self.jar(name)));
+            path.extend(["jazzer", "jazzer-api", "guava"].map(|name| self.jar(name)));
             path.extend(PARSERS.map(|parser| self.jar(parser.name)));
             path.extend(self.parser_libraries());
         }

@@ -18,6 +18,10 @@ pub enum Kind {
     Example(&'static str),
     /// An acceptance case with a bug that is hard to reach.
     Case,
+    /// A class with instance methods and contracts, in `bench/objects`.
+    Class,
+    /// A class of Guava, with its Java package. It has guards, and no contracts.
+    InGuava(&'static str),
     /// A library behind a driver, with its Java package. Its jar has the subject's name.
     Parser(&'static str),
 }
@@ -58,6 +62,26 @@ pub const PARSERS: [Subject; 3] = [
     },
 ];
 
+/// Four classes whose objects never change, and then four whose objects do.
+pub const OBJECTS: [Subject; 8] = [
+    Subject { name: "calendar", class: "Calendar", kind: Kind::Class },
+    Subject { name: "interval", class: "Interval", kind: Kind::Class },
+    Subject { name: "cipher", class: "Cipher", kind: Kind::Class },
+    Subject {
+        name: "cache-stats",
+        class: "CacheStats",
+        kind: Kind::InGuava("com.google.common.cache"),
+    },
+    Subject { name: "account", class: "Account", kind: Kind::Example("correct") },
+    Subject { name: "ring-buffer", class: "RingBuffer", kind: Kind::Class },
+    Subject { name: "inventory", class: "Inventory", kind: Kind::Class },
+    Subject {
+        name: "stats-accumulator",
+        class: "StatsAccumulator",
+        kind: Kind::InGuava("com.google.common.math"),
+    },
+];
+
 pub fn contracts() -> [Subject; 8] {
     EXAMPLES.map(|(name, class)| Subject { name, class, kind: Kind::Example("correct") })
 }
@@ -73,6 +97,7 @@ impl Subject {
         in_project(&match self.kind {
             Kind::Example(version) => format!("examples/{}/{version}/{}", self.name, self.class),
             Kind::Case => format!("tests/cases/search/{}/{}", self.name, self.class),
+            Kind::Class | Kind::InGuava(_) => format!("bench/objects/{}", self.class),
             Kind::Parser(_) => format!("bench/parsers/{}", self.driver()),
         })
         .with_extension("java")
@@ -88,6 +113,10 @@ impl Subject {
 
     pub fn has_bug(&self) -> bool {
         matches!(self.kind, Kind::Case | Kind::Example("buggy"))
+    }
+
+    pub fn has_objects(&self) -> bool {
+        OBJECTS.iter().any(|object| (object.name, object.kind) == (self.name, self.kind))
     }
 
     pub fn is_parser(&self) -> bool {

@@ -4,37 +4,39 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::Options;
-use crate::common::{print_header, process};
+use crate::common::print_header;
 use crate::rig::Rig;
 use crate::subject::Subject;
 use crate::tool::{Tool, Trial};
 
-pub struct Table<'a, Sample> {
-    tools: &'a [Tool],
+pub struct Table<Sample> {
+    pub tools: Vec<Tool>,
     /// For each subject, the samples of each tool.
     rows: Vec<(&'static str, Vec<Vec<Sample>>)>,
     method: String,
 }
 
-impl<'a, Sample> Table<'a, Sample> {
+impl<Sample> Table<Sample> {
     pub fn measure(
         rig: &Rig,
-        options: &'a Options,
+        options: &Options,
         subjects: &[Subject],
         seconds: u32,
         sample: fn(&Rig, Tool, Trial<'_>) -> Result<Sample>,
     ) -> Result<Self> {
         let seconds = options.seconds.map_or(seconds, Into::into);
-        let mut rows = Vec::new();
-        for subject in subjects.iter().filter(|subject| options.wants(subject)) {
+        let (mut rows, mut tools) = (Vec::new(), options.tools.clone());
+        // The harnesses of classes take bytes, and Zest is there for its typed arguments.
+        tools.retain(|&tool| tool != Tool::Zest || !subjects.iter().all(Subject::has_objects));
+        for subject in subjects.iter().filter(|subject| options.wants(subject.name)) {
             let classes = TempDir::new()?;
-            process::stdout_of(&mut rig.javac(subject, classes.path()))?;
-            let mut row: Vec<_> = options.tools.iter().map(|_| Vec::new()).collect();
+            rig.provide(subject, classes.path())?;
+            let mut row: Vec<_> = tools.iter().map(|_| Vec::new()).collect();
             // The tools take turns, so that a change in the machine's load hits them alike.
             // Seeds start at 1, since libFuzzer takes 0 to mean "pick one".
             for seed in 1..=options.seeds.get() {
                 eprintln!("measuring {}, seed {seed}", subject.name);
-                for (&tool, samples) in options.tools.iter().zip(&mut row) {
+                for (&tool, samples) in tools.iter().zip(&mut row) {
                     let (classes, folder) = (classes.path(), TempDir::new()?);
                     let trial = Trial { subject, classes, folder: folder.path(), seed, seconds };
                     samples.push(sample(rig, tool, trial)?);
@@ -43,7 +45,7 @@ impl<'a, Sample> Table<'a, Sample> {
             rows.push((subject.name, row));
         }
         let method = format!("median and range of {} seeds, {seconds} s each", options.seeds);
-        Ok(Self { tools: &options.tools, rows, method })
+        Ok(Self { tools, rows, method })
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Vec<Sample>]> {

@@ -112,8 +112,14 @@ impl Tool {
 
 fn jmlfuzz(rig: &Rig, binary: &Path, trial: Trial<'_>) -> Result<Command> {
     let Trial { subject, folder, seed, seconds, .. } = trial;
-    let mut command = jmlfuzz::run_command(binary, &subject.source(), &folder.join("out"));
-    if subject.is_parser() {
+    let is_in_guava = matches!(subject.kind, Kind::InGuava(_));
+    let program = if is_in_guava { rig.jar("guava") } else { subject.source() };
+    let mut command = jmlfuzz::run_command(binary, &program, &folder.join("out"));
+    if is_in_guava {
+        command.args(["--target", subject.class, "--classpath"]).arg(rig.jar("failureaccess"));
+        // As in the harnesses: bytes do not readily make streams, and an empty sample has no mean.
+        command.args(["--exclude", "*#addAll", "--allow-exception", "IllegalStateException"]);
+    } else if subject.is_parser() {
         // As a user has it: the driver is a source, and the parser only one of its dependencies.
         let jars = std::iter::once(rig.jar(subject.name)).chain(rig.parser_libraries());
         command.args(["--driver", &subject.driver(), "--classpath"]).arg(join_paths(jars)?);
@@ -151,6 +157,9 @@ fn jazzer(rig: &Rig, trial: Trial<'_>, traces: bool) -> Result<Command> {
     // The harness stays instrumented, so that its precondition guides the search.
     java.arg(match subject.kind {
         Kind::Parser(package) => format!("--instrumentation_includes={package}.**"),
+        Kind::InGuava(_) => {
+            format!("--instrumentation_includes=com.google.**:{}", subject.harness())
+        }
         _ => "--instrumentation_excludes=Tally:Bytes".to_owned(),
     });
     // libFuzzer overruns its time by up to a second, so rates use the time that the harness prints.

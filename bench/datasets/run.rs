@@ -43,6 +43,11 @@ impl Summary {
     }
 }
 
+/// A verified program gets at least this long. A finding of its own that it had no time for would
+/// count as a kill in each of its mutants.
+const LEAST_TIME_FOR_TWINS: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
 pub struct Runner {
     pub binary: PathBuf,
     pub folder: PathBuf,
@@ -52,7 +57,8 @@ pub struct Runner {
 
 impl Runner {
     pub fn verified(&self, program: &Program) -> Result<Summary> {
-        let result = self.run(program, &self.folder.join("verified"), None).map(|run| run.0);
+        let patient = Self { time: self.time.max(LEAST_TIME_FOR_TWINS), ..self.clone() };
+        let result = patient.run(program, &self.folder.join("verified"), None).map(|run| run.0);
         announce(program, &result, |summary| format!("{} findings", summary.findings.len()));
         result
     }

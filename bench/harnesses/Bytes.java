@@ -63,7 +63,11 @@ final class Bytes {
         return input.length - position;
     }
 
-    private int nextByte() {
+    boolean hasMore() {
+        return left() > 0;
+    }
+
+    int nextByte() {
         return left() > 0 ? input[position++] & 0xff : 0;
     }
 

@@ -41,9 +41,13 @@ public abstract class Harness {
 
     /** For a private field that a contract reads. */
     static VarHandle intField(Class<?> owner, String name) {
+        return field(owner, name, int.class);
+    }
+
+    static VarHandle field(Class<?> owner, String name, Class<?> type) {
         try {
             return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
-                    .findVarHandle(owner, name, int.class);
+                    .findVarHandle(owner, name, type);
         } catch (ReflectiveOperationException missing) {
             throw new IllegalStateException(missing);
         }

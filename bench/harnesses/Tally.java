@@ -8,6 +8,7 @@ final class Tally {
     private static long latestNanos = START_NANOS;
     private static long runs;
     private static long validRuns;
+    private static long validCalls;
 
     private Tally() {}
 
@@ -19,12 +20,17 @@ final class Tally {
         }
     }
 
+    /** For the calls of a class's methods and constructors whose preconditions hold. */
+    static void countCalls(int calls) {
+        validCalls += calls;
+    }
+
     /** Prints the figures under the names that they have in jmlfuzz's summary.json. */
     static void print() {
         double seconds = ((TIMES_EACH_RUN ? latestNanos : System.nanoTime()) - START_NANOS) / 1e9;
         System.out.println();
         System.out.println(
-                "{\"runs\":%s,\"valid_runs\":%s,\"seconds\":%s}"
-                        .formatted(runs, validRuns, seconds));
+                "{\"runs\":%s,\"valid_runs\":%s,\"valid_calls\":%s,\"seconds\":%s}"
+                        .formatted(runs, validRuns, validCalls, seconds));
     }
 }

@@ -19,11 +19,13 @@ public final class AccountHarness extends Harness {
         if (!(openingBalance >= 0)) {
             return false;
         }
+        Tally.countCalls(1);
         Account account = new Account(openingBalance);
         ensure(balance(account) == openingBalance);
         for (int amount : amounts) {
             int before = balance(account);
             if (amount > 0 || amount > before) {
+                Tally.countCalls(1);
                 withdraw(account, amount, before);
             }
         }
