@@ -12,7 +12,16 @@ use std::time::Duration;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
+    /// The fingerprint, unless the output folder knows the finding by another id.
     pub id: String,
+    /// The same in each checkout, and after edits elsewhere in the code.
+    pub fingerprint: String,
+    /// A hash of the file and line, which is the id in a record without a fingerprint.
+    pub id_of_line: String,
+    /// Why the user has accepted it, if they have. The reason may be empty.
+    pub accepted: Option<String>,
+    /// The same line in other overloads, where they fail alike.
+    pub also_at: Vec<Location>,
     pub cause: FindingCause,
     /// The method that the fuzzer called, or the command line, or the server's address.
     pub target: String,
@@ -30,10 +39,14 @@ pub struct Finding {
 
 impl Finding {
     /// The id is a hash of `identity`: a text that is the same whenever the same fault is found
-    /// again, such as the kind with the file and line. Stored findings are matched by their ids.
+    /// again, such as the kind with the text of the line. Stored findings are matched by their ids.
     pub fn new(identity: &str, cause: FindingCause, target: String, location: Location) -> Self {
         Self {
-            id: format!("{:06x}", stable_hash(identity) >> 8),
+            id: id_for(identity),
+            fingerprint: id_for(identity),
+            id_of_line: id_for(identity),
+            accepted: None,
+            also_at: Vec::new(),
             cause,
             target,
             location,
@@ -42,6 +55,48 @@ impl Finding {
             sides: None,
             values: Vec::new(),
             input: None,
+        }
+    }
+}
+
+pub fn id_for(identity: &str) -> String {
+    format!("{:06x}", stable_hash(identity) >> 8)
+}
+
+/// How surely a finding is a fault that needs a fix. The surest comes first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Worth {
+    /// A contract, a law or an assertion is broken.
+    Promise,
+    Hang,
+    /// The JVM has thrown, so no one has thought of the case.
+    Accident,
+    Other,
+}
+
+impl Worth {
+    pub fn of(kind: FindingKind, exception: Option<&str>) -> Self {
+        const ACCIDENTS: [&str; 8] = [
+            "ArithmeticException",
+            "ArrayIndexOutOfBoundsException",
+            "ArrayStoreException",
+            "ClassCastException",
+            "NegativeArraySizeException",
+            "NullPointerException",
+            "StackOverflowError",
+            "StringIndexOutOfBoundsException",
+        ];
+        let name = exception.and_then(|class| class.strip_prefix("java.lang."));
+        match kind {
+            FindingKind::Hang => Self::Hang,
+            FindingKind::Exception if name.is_some_and(|it| ACCIDENTS.contains(&it)) => {
+                Self::Accident
+            }
+            FindingKind::Exception | FindingKind::Exit => Self::Other,
+            _ => Self::Promise,
         }
     }
 }
@@ -68,6 +123,7 @@ pub enum FindingKind {
     Hang,
     Exit,
     Relation,
+    Law,
 }
 
 impl FindingKind {
@@ -83,6 +139,8 @@ pub enum FindingCause {
     Postcondition(String),
     #[display("relation failed: {_0}")]
     Relation(String),
+    #[display("law broken: {statement}{}", after(", but it threw ", thrown.as_ref()))]
+    Law { statement: &'static str, thrown: Option<Thrown> },
     #[display("invariant failed: {_0}")]
     Invariant(String),
     #[display("constraint failed: {_0}")]
@@ -171,10 +229,16 @@ pub enum CommandFailure {
 }
 
 impl FindingCause {
+    pub fn worth(&self) -> Worth {
+        let thrown = if let Self::Exception { thrown, .. } = self { Some(thrown) } else { None };
+        Worth::of(self.kind(), thrown.map(|it| &*it.class))
+    }
+
     pub fn kind(&self) -> FindingKind {
         match self {
             Self::Postcondition(_) => FindingKind::Postcondition,
             Self::Relation(_) => FindingKind::Relation,
+            Self::Law { .. } => FindingKind::Law,
             Self::Invariant(_) => FindingKind::Invariant,
             Self::Constraint(_) => FindingKind::Constraint,
             Self::LoopInvariant(_) => FindingKind::LoopInvariant,
@@ -210,6 +274,7 @@ impl FindingCause {
             | Self::Frame { clause: conjunct, .. }
             | Self::Precondition { conjunct, .. } => Some(conjunct),
             Self::Overflow { .. }
+            | Self::Law { .. }
             | Self::Exception { .. }
             | Self::JavaAssertion(_)
             | Self::Exit

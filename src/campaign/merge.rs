@@ -199,7 +199,7 @@ fn missing_parts(results: &Results, nodes: &[Node]) -> Vec<Note> {
     }
     for record in nodes.iter().flat_map(|node| &node.records).filter(|it| it.state.is_open()) {
         let topic = Topic::OpenFinding { finding: record.id.clone() };
-        if results.findings.iter().all(|found| found.id != record.id)
+        if results.findings.iter().chain(&results.accepted).all(|found| found.id != record.id)
             && results.notes.iter().all(|note| note.topic() != topic)
         {
             let gone =

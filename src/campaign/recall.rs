@@ -127,6 +127,7 @@ impl<'a> Recall<'a> {
                 Replay::Failed(_) => recalled.leave_open(earlier.record, Doubt::NoVerdict),
             }
         }
+        recalled.unsettled.retain(|record| !self.ledger.register.accepts(record));
         Ok(recalled)
     }
 
@@ -148,7 +149,9 @@ impl Successor {
         use FindingKind::{Exception, Exit, Hang};
         match self {
             Self::Certain => true,
-            Self::FindingAt(location) => findings.iter().any(|found| found.location == *location),
+            Self::FindingAt(location) => findings
+                .iter()
+                .any(|found| found.location == *location || found.also_at.contains(location)),
             Self::CrashOfTarget => findings.iter().any(|found| {
                 found.target == earlier.target
                     && matches!(found.cause.kind(), Hang | Exit | Exception)

@@ -22,7 +22,9 @@ pub struct Rerun<'a> {
     /// The inputs that made a valid call, without their invalid calls.
     pub valid: Vec<(&'a Unit, Input)>,
     pub invalid: usize,
+    /// In order of worth, and without the accepted ones.
     pub findings: Vec<Finding>,
+    pub accepted: Vec<Finding>,
     /// By the id of their finding. Empty for a command.
     pub(super) witnesses: HashMap<String, (&'a Unit, Witness)>,
     pub notes: Vec<Note>,
@@ -31,16 +33,20 @@ pub struct Rerun<'a> {
 }
 
 impl<'a> Rerun<'a> {
-    /// The findings of a Java program, each with its unit and the run that showed it.
+    /// All findings of a Java program, each with its unit and the run that showed it.
     pub fn witnessed(&self) -> impl Iterator<Item = (&Finding, &(&'a Unit, Witness))> {
-        self.findings.iter().filter_map(|finding| Some((finding, self.witnesses.get(&finding.id)?)))
+        self.findings
+            .iter()
+            .chain(&self.accepted)
+            .filter_map(|finding| Some((finding, self.witnesses.get(&finding.id)?)))
     }
 
     /// Adds what the ledger and the recall have gathered.
     pub(super) fn close(mut self, ledger: &Ledger<'_>, recall: &Recall<'_>) -> Result<Self> {
         let recalled = recall.close(true)?;
         self.notes.extend([ledger.notes(), recalled.notes].concat());
-        Ok(Self { findings: ledger.findings(), unsettled: recalled.unsettled, ..self })
+        let (findings, accepted) = ledger.ranked();
+        Ok(Self { findings, accepted, unsettled: recalled.unsettled, ..self })
     }
 
     /// Adds a note for each target that no input made a valid call of.

@@ -4,7 +4,7 @@ use super::timeline::Timeline;
 use crate::finding::Finding;
 use crate::java::Location;
 use crate::note::Note;
-use crate::store::Record;
+use crate::store::{Acceptance, Record};
 use crate::worker::{Calls, ClassCoverage, ConjunctCounts, Counter};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -60,12 +60,20 @@ pub struct Results {
     pub timeline: Timeline,
     /// Empty for a server or a command, as are the conjunct counts.
     pub coverage: Vec<ClassCoverage>,
+    /// For a run with `--target` or `--changed`.
+    pub branches_of_targets: Option<Counter>,
+    /// Whether the program has targets that this run has left out.
+    pub is_narrowed: bool,
     /// By the number of the conjunct.
     pub conjunct_counts: Vec<ConjunctCounts>,
     pub kept_inputs: usize,
     pub targets: Vec<TargetResult>,
     pub relations: Vec<Relation>,
+    /// In order of worth, and without the accepted ones.
     pub findings: Vec<Finding>,
+    pub accepted: Vec<Finding>,
+    /// The accepted findings of these targets that have not shown.
+    pub unseen: Vec<Acceptance>,
     /// The findings of earlier runs that this run has marked as fixed.
     pub fixed: Vec<Record>,
     /// The findings of earlier runs that this run could neither show again nor find fixed.
@@ -79,6 +87,7 @@ pub struct Results {
 
 impl Results {
     pub fn branches(&self) -> Counter {
-        self.coverage.iter().map(|class| class.counters.branches).sum()
+        let of_all = || self.coverage.iter().map(|class| class.counters.branches).sum();
+        self.branches_of_targets.unwrap_or_else(of_all)
     }
 }

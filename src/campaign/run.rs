@@ -30,7 +30,7 @@ pub struct Campaign<'a> {
 
 impl<'a> Campaign<'a> {
     pub fn new(settings: &'a Settings, node: &'a RunningNode) -> Self {
-        let ledger = Ledger::new(Some(&node.store));
+        let ledger = Ledger::new(Some(&node.store), &settings.register);
         Self {
             settings,
             node,
@@ -53,14 +53,20 @@ impl<'a> Campaign<'a> {
             .extend([self.ledger.notes(), recalled.notes, self.node.store.notes()].concat());
         results.notes.sort();
         results.notes.dedup();
-        let mut findings = self.ledger.findings();
-        findings.sort_by(|a, b| (&a.location, &a.id).cmp(&(&b.location, &b.id)));
+        let (findings, accepted) = self.ledger.ranked();
+        let mut unseen = self.settings.register.unseen(&accepted);
+        let was_sought = |name: &str| results.targets.iter().any(|target| target.name == name);
+        unseen.retain(|it| {
+            self.cut_short().is_none() && (!results.is_narrowed || was_sought(it.target()))
+        });
         let Totals { progress, timeline, .. } = std::mem::take(&mut *lock(&self.totals));
         Ok(Results {
             seed: self.settings.seed,
             progress,
             timeline,
             findings,
+            accepted,
+            unseen,
             fixed: recalled.fixed,
             unsettled: recalled.unsettled,
             nodes: vec![self.node.name().to_owned()],

@@ -3,7 +3,7 @@
 use crate::hash::stable_hash;
 use crate::host;
 use crate::jvm::Port;
-use crate::store::{OpenFinding, SavedInput};
+use crate::store::{OpenFinding, Register, SavedInput};
 use std::time::Duration;
 
 pub struct Settings {
@@ -11,6 +11,7 @@ pub struct Settings {
     pub time: Option<Duration>,
     pub runs: Option<u64>,
     pub fail_fast: bool,
+    pub register: Register,
     /// How long one input may run before it is a hang.
     pub timeout: Duration,
     pub seed: u64,
@@ -41,6 +42,7 @@ impl Settings {
             time: None,
             runs: None,
             fail_fast: false,
+            register: Register::default(),
             timeout,
             seed: 0,
             named_node: None,

@@ -12,8 +12,8 @@ use crate::report::{Ticker, printable};
 use args::layers;
 use clap::{Parser, Subcommand};
 use commands::{
-    bridge, dismiss, doctor, explain, grammar, instrument, junit, list, manual, merge, replay,
-    report, run, runrac, serve, status,
+    accept, bridge, dismiss, doctor, explain, grammar, instrument, junit, list, manual, merge,
+    replay, report, run, runrac, serve, status,
 };
 use console::style;
 use exit::Exit;
@@ -49,6 +49,8 @@ enum Command {
     /// Shrink a failing input, and save the result
     #[command(after_help = exit::HELP)]
     Reduce(Box<replay::Reduce>),
+    /// Record known findings in jmlfuzz-accepted.txt, so that they fail nothing
+    Accept(accept::Arguments),
     /// Close an open finding that can no longer be replayed, as when its method was removed
     Dismiss(dismiss::Arguments),
     /// Show what in a failing input matters
@@ -109,6 +111,7 @@ fn dispatch() -> anyhow::Result<Exit> {
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
         Command::Reduce(arguments) => replay::reduce(&arguments)?,
+        Command::Accept(arguments) => accept::run(&arguments)?,
         Command::Dismiss(arguments) => dismiss::run(&arguments)?,
         Command::Explain(arguments) => explain::run(&arguments)?,
         Command::Grammar(action) => grammar::run(&action)?,

@@ -1,10 +1,10 @@
 //! Contracts: from the notations in which people write them to the code that checks them.
 //!
 //! ```text
-//! source/jml  ->  model  ->  backend/checker   Java that checks a running program
-//!                        ->  backend/junit     assertions for exported tests
-//!                        ->  backend/formula   terms for repair and for the solver
-//!                        ->  query             descriptions, notes and counts for reports
+//! source/jml          ->  model  ->  backend/checker   Java that checks a running program
+//! source/annotations             ->  backend/junit     assertions for exported tests
+//! source/laws                    ->  backend/formula   terms for repair and for the solver
+//!                                ->  query             descriptions, notes and counts for reports
 //! ```
 //!
 //! `weave` puts generated Java into copies of the sources, and `runtime` names the agent's classes.
@@ -20,7 +20,7 @@ mod weave;
 
 pub use backend::checker::Checking;
 pub use backend::junit::{declarable, field_access};
-pub use model::{ConjunctId, Contracts, Declaration};
+pub use model::{ConjunctId, Contracts, Declaration, Law, Nullable};
 pub use query::{
     ClauseStatus, ConjunctDescription, Counting, OverflowScope, Owned, Promise, Silence,
     TwoRunClause, Written, WrittenCase, WrittenClause, checked_two_run_clauses, claims,

@@ -10,12 +10,15 @@ macro_rules! classes {
 }
 
 classes! {
+    ADDRESSES = "stated.Addresses";
+    BEANS = "stated.Beans";
     BUDGET = "Budget";
     BUILTINS = "contract.Builtins";
     CHECKED_CALL = "contract.CheckedCall";
     CHECKS = "contract.Checks";
     COMPARISONS = "coverage.Comparisons";
     COMPUTED = "contract.Computed";
+    CONSTRAINTS = "stated.Constraints";
     COUNTS = "contract.Counts";
     DEFINEDNESS = "contract.Definedness";
     DISTANCE = "contract.Distance";
@@ -37,8 +40,8 @@ pub const GENERATED: &str = crate::jvm::Names::GENERATED;
 
 /// Generated Java with the agent's classes under their simple names, for people to read.
 pub fn without_packages(java: &str) -> String {
-    let packages =
-        ["contract.", "coverage.", "input.", ""].map(|it| format!("jmlfuzz.runtime.{it}"));
+    let packages = ["contract.", "coverage.", "input.", "stated.", ""]
+        .map(|it| format!("jmlfuzz.runtime.{it}"));
     packages.iter().fold(java.to_owned(), |java, package| java.replace(package, ""))
 }
 

@@ -45,8 +45,8 @@ pub use java_source::{Strings, block};
 pub use language::{Language, Source};
 pub use model::scalar::{compare, from_float, from_integer};
 pub use model::{
-    Answer, Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, Made, Pairing,
-    Pool, Recipe, Schema, SentenceAt, Sides, Stub, StubMethod, Value, units,
+    Answer, Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, LawMethod,
+    Made, Pairing, Pool, Recipe, Schema, SentenceAt, Sides, Stub, StubMethod, Value, units,
 };
 pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};

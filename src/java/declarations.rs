@@ -379,6 +379,18 @@ impl Program {
         file.at_offset(start.map_or(0, |start| start + blanks(start)))
     }
 
+    /// The method that a line belongs to, or else the last one before it. Code in a local or an
+    /// anonymous class belongs to the method around it.
+    pub fn method_at(&self, file: FileId, line: usize) -> Option<MethodId> {
+        let is_member = |&class: &usize| {
+            let mut nestings = self.enclosing(class).map(|it| self.classes[it].nesting);
+            nestings.all(|it| matches!(it, Nesting::TopLevel | Nesting::Member))
+        };
+        let methods = self.classes_in(file).filter(is_member).flat_map(|it| self.methods_of(it));
+        let starts = methods.filter_map(|id| Some((self.location_of(id).line?, id)));
+        starts.filter(|&(start, _)| start <= line).max().map(|(_, id)| id)
+    }
+
     /// As in Javadoc: `shop.Ledger#withdraw(int)`, and `shop.Ledger#Ledger()` for a constructor.
     pub fn display_name(&self, id: MethodId) -> String {
         let (class, method) = (&self.classes[id.class], self.method(id));

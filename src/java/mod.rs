@@ -4,6 +4,7 @@
 //! `compiler` package, and all their offsets count the bytes of [`SourceFile::text`].
 
 mod access;
+mod annotation;
 mod body;
 mod declarations;
 mod generic;
@@ -17,6 +18,7 @@ mod syntax;
 mod types;
 mod words;
 
+pub use annotation::{Annotation, Annotations, Applied, Element};
 pub use body::{Body, LocalVariable, Loop, LoopKind};
 pub use declarations::{
     Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program, Variable,

@@ -11,8 +11,8 @@ use super::trial::stage::Ending as Tried;
 use super::trial::{Compiled, Probe, TRIAL, Trials};
 use super::{Fate, Test};
 use crate::campaign::Witness;
-use crate::contract::ConjunctId;
-use crate::contract::backend::junit::{self, Ending, Restated, TestedCall};
+use crate::contract::backend::junit::{self, Ending, LawOperands, Restated, TestedCall};
+use crate::contract::{ConjunctId, Law};
 use crate::finding::{ChangedPlace, Finding, FindingCause, FindingKind};
 use crate::input::{Invocation, Script, Step, block};
 use crate::java::simple_name;
@@ -110,6 +110,9 @@ pub fn tests(
             &[],
             outcome(case),
         ));
+        if finding.accepted.is_some() && matches!(fate, Fate::Fails | Fate::Hangs) {
+            fate = Fate::Accepted;
+        }
         let comment = comment(case, attempt.claim, fate, trials.reads_settings(&probe));
         probes.extend((fate == Fate::Fails).then(|| probe.clone()));
         let (class, name, finding) = (attempt.class, String::new(), Some(finding.clone()));
@@ -230,6 +233,9 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
         {
             all.push(Attempt { expects_return: true, before, ..attempt(Claim::Own, setup, rest) });
         }
+        if let Some((setup, rest)) = failure.law().and_then(|law| lawful(project, named, law)) {
+            all.push(attempt(Claim::Own, setup, rest));
+        }
         let promised = junit::postconditions(&project.contracts, program, call.method);
         let others =
             promised.into_iter().filter(|&id| Some(id) != own).map(|id| (id, Claim::Other));
@@ -341,6 +347,24 @@ fn related(
     Some((setup, restated.before, [&both[..], &restated.after].concat()))
 }
 
+/// For a law: the statements before the last call, and the assertions that take that call's place.
+fn lawful(project: &Project, script: &Script, law: Law) -> Option<(Vec<String>, Vec<String>)> {
+    let (setup, last) = split(project, script)?;
+    let before = script.calls().nth_back(1).filter(|_| law.needs_three_objects());
+    let first = before.and_then(|call| match &call.arguments[..] {
+        [left, _] => Some(left),
+        _ => call.receiver.as_ref(),
+    });
+    let class = &project.program.classes[last.method.class];
+    let operands = LawOperands {
+        receiver: &last.receiver.as_ref()?.java,
+        arguments: last.arguments.iter().map(|argument| argument.java.as_str()).collect(),
+        first: first.map(|operand| operand.java.as_str()),
+        is_map: class.supertypes.iter().chain([&class.binary_name]).any(|it| it == "java.util.Map"),
+    };
+    Some((setup, junit::restate_law(law, &operands, &mut script.names.clone())?))
+}
+
 fn tested_call<'a>(
     project: &'a Project,
     class: usize,
@@ -398,6 +422,7 @@ fn outcome(case: &Case<'_>) -> String {
         _ if is_exception(failure.kind) => format!("throwsNo{}", simple_name(&failure.exception)),
         FindingKind::Hang | FindingKind::Variant => "terminates".to_owned(),
         FindingKind::Exit => "doesNotExit".to_owned(),
+        FindingKind::Law => "keepsLaw".to_owned(),
         FindingKind::Null => "givesNoNull".to_owned(),
         FindingKind::Overflow => "doesNotOverflow".to_owned(),
         FindingKind::Undefined => "hasDefinedContract".to_owned(),
@@ -411,6 +436,7 @@ fn public_message(case: &Case<'_>, reads_settings: bool) -> String {
     let mut public = case.finding.cause.clone();
     match &mut public {
         FindingCause::Signals { thrown: Some(thrown), .. }
+        | FindingCause::Law { thrown: Some(thrown), .. }
         | FindingCause::Exception { thrown, .. }
         | FindingCause::JavaAssertion(thrown) => thrown.message = None,
         FindingCause::Variant { values: detail, .. }

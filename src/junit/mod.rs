@@ -62,6 +62,8 @@ pub enum Fate {
     Unseen,
     /// It is disabled, since it would reach out of the temporary folder.
     Strays(Reach),
+    /// It is disabled, since the user has accepted its finding.
+    Accepted,
 }
 
 impl Fate {
@@ -69,6 +71,7 @@ impl Fate {
     fn disabled(self) -> Option<Disabled> {
         match self {
             Self::Passes | Self::Fails | Self::Hangs => None,
+            Self::Accepted => Some(Disabled::Accepted),
             Self::Exits => Some(Disabled::Exits),
             Self::Unseen => Some(Disabled::Unseen),
             Self::Strays(reach) => Some(Disabled::Strays(reach)),
@@ -118,7 +121,8 @@ fn fixtures(project: &Project) -> Fixtures {
 
 impl<'a> Exporter<'a> {
     pub fn suites(&self, notes: &mut Vec<Note>) -> Result<Vec<Suite>> {
-        let (project, findings) = (self.project, &self.rerun.findings);
+        let (project, findings) =
+            (self.project, &[&self.rerun.findings[..], &self.rerun.accepted].concat());
         let mut trials = Trials::start(project)?;
         let driver = project.targets.units.iter().find(|unit| unit.table.is_driver());
         let mut capture = driver

@@ -7,6 +7,8 @@ super::shared_constants! {
         const AGENT_PACKAGE: &str = "jmlfuzz.";
         /// The start of the name of each member and class that is added to the program.
         const GENERATED: &str = "$jml$";
+        /// Follows the name of a class in that of its companion, which checks its annotations.
+        const COMPANION: &str = "$jml$Checks";
         /// The start of the text that stands for the value of an expression which has none. Stored
         /// findings hold such texts, so this never changes.
         const UNDEFINED_VALUE: &str = "undefined: ";

@@ -38,10 +38,10 @@ pub enum BuildNote {
     ModulesRefused(String),
 
     // Programs that are given as class files.
-    #[display("class files hold no JML, so only exceptions and hangs are looked for")]
+    #[display("class files hold no JML, so only what plain Java states is checked")]
     NoJml,
     #[display(
-        "class files hold neither JML nor Javadoc, so only exceptions and hangs are looked for, and \
+        "class files hold neither JML nor Javadoc, so only what plain Java states is checked, and \
          a documented exception is a finding too; put NAME-sources.jar beside NAME.jar, or use \
          --allow-exception"
     )]

@@ -137,6 +137,22 @@ pub enum Unchecked {
     #[display("JML in a model method's body is not checked")]
     JmlInModelMethod,
 
+    // Annotations.
+    #[display("a constraint with a validator of its own is not run")]
+    OwnValidator,
+    #[display("only the constraints of the default group are known to apply")]
+    OtherGroup,
+    #[display("the constraints of a dependency's classes are not read")]
+    BeanOfDependency,
+    #[display("the elements of this container cannot be listed")]
+    UnknownContainer,
+    #[display("the constraint is not made for this type")]
+    UnfitType,
+    #[display("its bound is no finite number")]
+    NoNumber,
+    #[display("there is no value for it to speak of")]
+    NoSuchValue,
+
     // Two-run clauses.
     #[display("only parameters may differ, and `\\given` names none inside `\\other`")]
     NothingMayDiffer,

@@ -66,6 +66,8 @@ pub enum Disabled {
     Exits,
     #[display("the fault cannot be seen from outside")]
     Unseen,
+    #[display("its finding is accepted")]
+    Accepted,
     Strays(Reach),
 }
 

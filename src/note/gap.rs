@@ -153,6 +153,19 @@ impl GapNote {
         }
     }
 
+    pub(super) fn cause_in_short(&self) -> Option<String> {
+        Some(match self {
+            Self::NotTested { why: Untested::Rejected { .. }, .. } => {
+                "no call got past the precondition".to_owned()
+            }
+            Self::NotTested { why, .. } => why.to_string(),
+            Self::CaseNotEntered { .. } => "no input entered a spec case".to_owned(),
+            Self::StaysOpen { doubt, .. } => format!("an open finding {doubt}"),
+            Self::GoneInMerge { .. } => "a node's finding does not show now".to_owned(),
+            Self::Unexercised { .. } => return None,
+        })
+    }
+
     pub(super) fn heading(&self) -> Option<String> {
         match self {
             Self::CaseNotEntered { target, .. } => Some(target.clone()),

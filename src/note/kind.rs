@@ -25,6 +25,7 @@ pub enum NoteKind {
     Slow,
     Memory,
     Assume,
+    Refused,
     Blocked,
     Flaky,
     Disagreement,

@@ -77,8 +77,18 @@ impl Note {
         self.cause.to_string()
     }
 
-    /// The message without the source text that it quotes. The terminal shows only the first few
-    /// `unchecked` notes with one heading, and counts the rest.
+    /// What the notes with one cause have in common. Where they are many, they are counted by this.
+    pub fn cause_in_short(&self) -> String {
+        let own = match &self.cause {
+            Cause::Gap(note) => note.cause_in_short(),
+            Cause::Plan(note) => Some(note.cause_in_short()),
+            Cause::Triage(note) => note.cause_in_short(),
+            _ => None,
+        };
+        own.unwrap_or_else(|| self.heading())
+    }
+
+    /// The message without the source text that it quotes.
     pub fn heading(&self) -> String {
         let heading = match &self.cause {
             Cause::Build(note) => note.heading(),

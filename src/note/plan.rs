@@ -16,6 +16,15 @@ impl PlanNote {
             Self::Skipped { .. } => NoteKind::Skipped,
         }
     }
+
+    pub(super) fn cause_in_short(&self) -> String {
+        let Self::Skipped { obstacle, .. } = self;
+        match obstacle {
+            Obstacle::NoValue { ty, .. } => format!("no value can be generated for `{ty}`"),
+            Obstacle::NoReceiver { class, .. } => format!("no {class} can be built"),
+            other => other.to_string(),
+        }
+    }
 }
 
 /// Why no input can call a method.

@@ -1,8 +1,8 @@
 //! Notes on inputs that went wrong in some way, and yet are no finding.
 
 use super::NoteKind;
-use crate::finding::{CommandFailure, FindingCause};
-use crate::java::Location;
+use crate::finding::{CommandFailure, FindingCause, Thrown};
+use crate::java::{Location, simple_name};
 use derive_more::Display;
 
 #[derive(Clone, Debug, Display)]
@@ -34,6 +34,8 @@ pub enum TriageNote {
     ClauseBreaksPrecondition { call: String, conjunct: String },
     #[display("this is undefined for some inputs, which then count as invalid: {conjunct}")]
     UndefinedPrecondition { conjunct: String },
+    #[display("{method} refuses some inputs, and no Javadoc announces it: {thrown}")]
+    Refused { method: String, thrown: Thrown },
     #[display("{exception} ended a thread that no call has joined")]
     ThreadEnded { exception: String },
     #[display("a worker was killed from outside, perhaps for want of memory, and was replaced")]
@@ -135,6 +137,7 @@ impl TriageNote {
                 NoteKind::Disagreement
             }
             Self::Blocked { .. } => NoteKind::Blocked,
+            Self::Refused { .. } => NoteKind::Refused,
             Self::ClauseBreaksPrecondition { .. } | Self::UndefinedPrecondition { .. } => {
                 NoteKind::IllDefined
             }
@@ -159,6 +162,22 @@ impl TriageNote {
             | Self::GivenUpAfterHang
             | Self::ServerGaveUp => NoteKind::Slow,
         }
+    }
+
+    pub(super) fn cause_in_short(&self) -> Option<String> {
+        Some(match self {
+            Self::Refused { thrown, .. } => simple_name(&thrown.class),
+            Self::ClassUnusable { exception, .. } => {
+                format!("a class cannot be loaded or initialised: {exception}")
+            }
+            Self::LostBeforeCall { how, .. } => format!("an initialiser or a precondition {how}"),
+            Self::Blocked { attempt, .. } => format!("a method tried to {}", attempt.as_ref()?),
+            Self::AfterAssumption { .. } | Self::PerhapsInvalid(_) => {
+                "a failure on an input that may be invalid".to_owned()
+            }
+            // The other messages say the cause first, and their particulars after a colon.
+            _ => self.to_string().split(": ").next()?.to_owned(),
+        })
     }
 
     pub(super) fn heading(&self) -> Option<String> {

@@ -27,6 +27,8 @@ pub struct Options {
     pub grammars: Vec<GrammarFor>,
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
+    /// A Git revision. Only what has changed since, and what reaches that, is fuzzed.
+    pub changed_since: Option<String>,
     pub shard: Option<Shard>,
     pub class_path: Vec<String>,
     pub encoding: Option<&'static Encoding>,
@@ -54,6 +56,7 @@ impl Options {
             grammars: Vec::new(),
             targets: Vec::new(),
             excludes: Vec::new(),
+            changed_since: None,
             shard: None,
             class_path: Vec::new(),
             encoding: None,

@@ -1,13 +1,14 @@
 //! The output of `jmlfuzz list`.
 
-use super::terminal::print_notes;
+use super::notes::{Verbosity, print_notes};
 use super::text::{counted, print, printable};
 use crate::contract::backend::checker::readable_copies;
-use crate::contract::{ClauseStatus, clause_counts, statuses};
+use crate::contract::source::laws::law_method;
+use crate::contract::{ClauseStatus, Law, clause_counts, statuses};
 use crate::java::Location;
 use crate::note::NoteKind;
 use crate::project::Project;
-use console::style;
+use console::{StyledObject, style};
 use std::collections::BTreeSet;
 
 pub fn print_listing(project: &Project) {
@@ -34,7 +35,8 @@ pub fn print_listing(project: &Project) {
             ));
         }
         let own = statuses(program, contracts.conjuncts_of(program, target.method));
-        if own.is_empty() {
+        let laws = law_method(contracts, program, target.method).map_or(&[][..], Law::of);
+        if own.is_empty() && laws.is_empty() {
             let is_checked = project.checking.methods.binary_search(&target.method).is_ok();
             let text = if is_checked {
                 "no contract of its own"
@@ -44,6 +46,9 @@ pub fn print_listing(project: &Project) {
             print(&format!("    {}", style(text).dim()));
         }
         print_clauses(own, target.callable.is_ok(), &mut listed);
+        for law in laws {
+            print(&format!("    {}  law  {}", checked(target.callable.is_ok()), law.statement()));
+        }
     }
     let is_listed =
         |location: &Option<_>| location.as_ref().is_some_and(|location| listed.contains(location));
@@ -51,11 +56,11 @@ pub fn print_listing(project: &Project) {
         note.kind() != NoteKind::Skipped && (note.mistake.is_some() || !is_listed(&note.location))
     });
     print("");
-    print_notes(others, false);
+    print_notes(others, Verbosity::ALL);
     let skipped = project.targets.all.iter().filter(|target| target.callable.is_err()).count();
-    let (clauses, checked) = clause_counts(contracts, program);
+    let (clauses, in_full) = clause_counts(contracts, program);
     print(&format!(
-        "{} ({skipped} skipped); {checked} of the {} in the sources can be checked in full",
+        "{} ({skipped} skipped); {in_full} of the {} in the sources can be checked in full",
         counted(project.targets.all.len(), "target"),
         counted(clauses, "clause"),
     ));
@@ -82,11 +87,14 @@ fn print_heading(name: &str, location: &Location) {
     ));
 }
 
+fn checked(is_callable: bool) -> StyledObject<&'static str> {
+    if is_callable { style("checked  ").green() } else { style("if called").yellow() }
+}
+
 fn print_clauses(clauses: Vec<ClauseStatus>, is_callable: bool, listed: &mut BTreeSet<Location>) {
     for clause in clauses {
         let status = match (&clause.problem, clause.partly_checked) {
-            (None, _) if !is_callable => style("if called").yellow(),
-            (None, _) => style("checked  ").green(),
+            (None, _) => checked(is_callable),
             (Some(_), true) => style("partly   ").yellow(),
             (Some(_), false) => style("unchecked").yellow(),
         };

@@ -1,6 +1,7 @@
 //! What is shown while a campaign runs: its findings, and its counts. On a terminal the counts are
 //! in the changing line, and in a pipe they are plain lines.
 
+use super::notes::Verbosity;
 use super::status::describe_record;
 use super::terminal::describe_findings;
 use super::text::{amount, counted, print, print_warning, share};
@@ -16,8 +17,14 @@ use std::time::Duration;
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_mins(5);
 
+/// Once findings have filled this many lines, further ones are left to the closing table.
+const MOST_LINES: usize = 36;
+
 pub struct Live<'a> {
     output: &'a Path,
+    pub verbosity: Verbosity<'a>,
+    /// How many lines the findings have filled. None once the user knows that no more will be shown.
+    lines: Option<usize>,
     has_terminal: bool,
     next_line_at: Duration,
     /// The search time at which the last status was shown. That time stands still during triage.
@@ -25,9 +32,16 @@ pub struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    pub fn new(output: &'a Path) -> Self {
+    pub fn new(output: &'a Path, verbosity: Verbosity<'a>) -> Self {
         let has_terminal = ticker::has_terminal();
-        Self { output, has_terminal, next_line_at: FIRST_LINE_AFTER, shown_at: Duration::ZERO }
+        Self {
+            output,
+            verbosity,
+            lines: Some(0),
+            has_terminal,
+            next_line_at: FIRST_LINE_AFTER,
+            shown_at: Duration::ZERO,
+        }
     }
 
     pub fn announce(targets: usize, settings: &Settings, shard: Option<Shard>) {
@@ -74,11 +88,27 @@ impl Observer for Live<'_> {
     }
 
     fn found(&mut self, findings: &[Finding]) {
-        print(&describe_findings(findings, self.output));
+        let shows_all = self.verbosity.shows_all;
+        let mut shown: Vec<_> =
+            findings.iter().filter(|it| shows_all || it.accepted.is_none()).collect();
+        shown.sort_by_key(|finding| (&finding.java, &finding.location));
+        for group in shown.chunk_by(|a, b| a.java == b.java) {
+            let Some(lines) = self.lines else { return };
+            if lines >= MOST_LINES && !shows_all {
+                print(
+                    "Further findings are in the table at the end; --verbose shows each at once.\n",
+                );
+                self.lines = None;
+            } else {
+                let text = describe_findings(group, self.output);
+                self.lines = Some(lines + text.lines().count() + 1);
+                print(&text);
+            }
+        }
     }
 
     fn fixed(&mut self, finding: &Record) {
-        print(&describe_record(finding));
+        print(&describe_record(finding, false));
     }
 
     fn warn(&mut self, text: &str) {

@@ -10,6 +10,8 @@ mod explanation;
 mod export;
 mod listing;
 mod live;
+mod notes;
+mod overview;
 mod status;
 mod summary;
 mod terminal;
@@ -20,11 +22,12 @@ pub use details::{Circumstances, Details};
 pub use export::{Format, is_report};
 pub use listing::{print_checkers, print_listing};
 pub use live::Live;
+pub use notes::{Verbosity, print_notes};
 pub use status::describe_status;
 pub use summary::summary_json;
 pub use terminal::{
-    print_calls, print_explanation, print_export, print_notes, print_other_junit, print_rerun,
-    print_results, print_suite,
+    print_calls, print_explanation, print_export, print_other_junit, print_rerun, print_results,
+    print_suite,
 };
-pub use text::{print, print_bytes, print_warning, printable};
+pub use text::{counted, print, print_bytes, print_warning, printable};
 pub use ticker::Ticker;

@@ -1,8 +1,8 @@
 //! The output of `jmlfuzz status`: a table of the nodes, and their findings.
 
-use super::terminal::describe_note;
+use super::notes::describe_note;
 use super::text::{amount, counted, printable, share};
-use crate::store::{FindingState, Life, MERGED_NODE, Node, Record, Survey, now};
+use crate::store::{FindingState, Life, MERGED_NODE, Node, Record, Register, Survey, now};
 use console::{Alignment, measure_text_width, pad_str, style};
 use std::time::Duration;
 
@@ -13,21 +13,22 @@ const HEADINGS: [&str; 10] = [
 /// This many columns hold text. The others hold numbers, and are aligned to the right.
 const TEXT_COLUMNS: usize = 3;
 
-pub fn describe_status(survey: &Survey) -> String {
+pub fn describe_status(survey: &Survey, register: &Register) -> String {
     // The node `merged` is left out, since it repeats what the others have counted.
     let is_alone = survey.nodes.len() == 1;
     let nodes: Vec<_> =
         survey.nodes.iter().filter(|node| is_alone || node.name != MERGED_NODE).collect();
-    let rows =
-        std::iter::once(HEADINGS.map(str::to_owned)).chain(nodes.iter().map(|node| row(node)));
+    let rows = std::iter::once(HEADINGS.map(str::to_owned))
+        .chain(nodes.iter().map(|node| row(node, register)));
     let mut lines = table(&rows.collect::<Vec<_>>());
     let records = survey.records();
     let listed = records.iter().filter(|record| record.state != FindingState::Changed);
-    let listed: Vec<_> = listed.map(|record| describe_record(record)).collect();
+    let listed: Vec<_> =
+        listed.map(|record| describe_record(record, register.accepts(record))).collect();
     lines.extend((!listed.is_empty()).then(|| format!("\n{}", listed.join("\n"))));
     lines.extend(survey.notes.iter().map(describe_note));
 
-    let open = records.iter().filter(|record| record.state.is_open()).count();
+    let open = records.iter().filter(|it| it.state.is_open() && !register.accepts(it)).count();
     let running = nodes.iter().filter(|node| node.life == Life::Running).count();
     lines.push(format!(
         "\n{} ({running} running), {} runs, {} open, {} fixed",
@@ -39,8 +40,9 @@ pub fn describe_status(survey: &Survey) -> String {
     lines.join("\n")
 }
 
-pub fn describe_record(record: &Record) -> String {
+pub fn describe_record(record: &Record, is_accepted: bool) -> String {
     let state = match record.state {
+        FindingState::Open | FindingState::Unfit if is_accepted => style("accepted").dim(),
         FindingState::Open => style("open").red().bold(),
         FindingState::Fixed => style("fixed").green().bold(),
         FindingState::Changed => style("changed").dim(),
@@ -51,7 +53,7 @@ pub fn describe_record(record: &Record) -> String {
     format!("{}: {state}: {}", printable(&record.location().to_string()), printable(&what))
 }
 
-fn row(node: &Node) -> [String; HEADINGS.len()] {
+fn row(node: &Node, register: &Register) -> [String; HEADINGS.len()] {
     let status = &node.status;
     let ago = span(now().saturating_sub(status.updated) as f64);
     let state = match node.life {
@@ -73,7 +75,13 @@ fn row(node: &Node) -> [String; HEADINGS.len()] {
         amount(status.runs as f64 / status.seconds.max(1e-3)),
         known(share(status.valid_runs, status.runs)),
         branches.map_or_else(|| "-".to_owned(), |(covered, total)| format!("{covered}/{total}")),
-        known(node.records.iter().filter(|record| record.state.is_open()).count().to_string()),
+        known(
+            node.records
+                .iter()
+                .filter(|it| it.state.is_open() && !register.accepts(it))
+                .count()
+                .to_string(),
+        ),
     ]
 }
 

@@ -3,7 +3,7 @@
 use crate::campaign::{Relation, Results};
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
-use crate::store::{FORMAT, Record};
+use crate::store::{Acceptance, FORMAT, Record};
 use serde_json::{Value, json};
 
 pub fn summary_json(results: &Results, was_stopped: bool) -> String {
@@ -21,6 +21,8 @@ pub fn summary_json(results: &Results, was_stopped: bool) -> String {
         "targets": targets.collect::<Vec<_>>(),
         "relations": results.relations.iter().map(relation).collect::<Vec<_>>(),
         "findings": results.findings.iter().map(finding).collect::<Vec<_>>(),
+        "accepted": results.accepted.iter().map(finding).collect::<Vec<_>>(),
+        "accepted_not_seen": results.unseen.iter().map(unseen).collect::<Vec<_>>(),
         "notes": results.notes.iter().map(note).collect::<Vec<_>>(),
         "fixed": results.fixed.iter().map(earlier).collect::<Vec<_>>(),
         "unsettled": results.unsettled.iter().map(earlier).collect::<Vec<_>>(),
@@ -53,7 +55,18 @@ fn finding(finding: &Finding) -> Value {
     if let Some(sides) = &finding.sides {
         fields["sides"] = json!(sides);
     }
+    if !finding.also_at.is_empty() {
+        let places = finding.also_at.iter().map(|at| json!({ "file": at.file, "line": at.line }));
+        fields["also_at"] = places.collect();
+    }
+    if let Some(why) = &finding.accepted {
+        fields["why"] = json!(why);
+    }
     fields
+}
+
+fn unseen(entry @ Acceptance { id, kind, why, .. }: &Acceptance) -> Value {
+    json!({ "id": id, "kind": kind, "target": entry.target(), "why": why })
 }
 
 fn earlier(Record { id, kind, target, file, line, message, java, input, .. }: &Record) -> Value {

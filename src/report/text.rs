@@ -44,6 +44,11 @@ pub fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// A row of a table, cut to one line of a wide terminal.
+pub fn fitted(row: &str) -> String {
+    console::truncate_str(row, 140, " ...").into_owned()
+}
+
 /// As `year = 1600`.
 pub fn valued(expression: &str, value: &str) -> String {
     let verb = if value.starts_with(crate::jvm::Names::UNDEFINED_VALUE) { "is" } else { "=" };

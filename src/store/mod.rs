@@ -25,7 +25,8 @@ pub use explanations::{read_explanation, write_explanation};
 pub use export::{read_details, write_export};
 pub use file::{LARGEST_FILE, read_start, replace, visible_entries};
 pub use findings::{
-    CheckOptions, FindingState, OpenFinding, Origin, Record, UncheckedPart, dismiss, open_findings,
+    ACCEPTED_FILE, Acceptance, CheckOptions, FindingState, OpenFinding, Origin, Record, Register,
+    UncheckedPart, dismiss, not_open, open_findings,
 };
 pub use format::{FORMAT, check_format};
 pub use inputs::{InputStore, SavedInput, Stats, all_saved, saved_finding, seed_files};

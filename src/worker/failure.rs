@@ -1,6 +1,7 @@
 //! Failures: what went wrong in one run, as a worker sees it. A failure is not yet a finding.
 
 use super::request::BatchCodes;
+use crate::contract::Law;
 use crate::finding::ChangedPlace;
 use crate::jvm::{Reply, shared_enum};
 use anyhow::{Context, Result};
@@ -66,6 +67,11 @@ shared_enum! {
         IllDefined,
         /// A throwable ended a thread that no call waited for. It came from an earlier input.
         ThreadEnded,
+        /// The program threw an exception on purpose, and nothing announces it.
+        Refused,
+        /// A law of the JDK is broken. The failure has the law in the place of a conjunct, and as
+        /// its frame the class of the object.
+        Law,
         /// The watchdog killed the JVM. The agent never reports this kind or the following ones.
         Stalled,
         /// The JVM ended by itself.
@@ -92,6 +98,10 @@ impl Failure {
     /// in the place of a conjunct.
     pub fn step_counter(&self) -> usize {
         self.conjunct
+    }
+
+    pub fn law(&self) -> Option<Law> {
+        Law::from_repr(self.conjunct).filter(|_| self.kind == FailureKind::Law)
     }
 
     /// For a run that lost its JVM, of which nothing more is known.

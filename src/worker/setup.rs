@@ -2,6 +2,7 @@
 
 use super::memory::{MemoryLayout, SharedMemory};
 use super::{Executable, Variant};
+use crate::input::LawMethod;
 use crate::jvm::{AWAIT_DEBUGGER, Jvm, Placement, Port, Request, message, shared_constants};
 use anyhow::Result;
 
@@ -71,6 +72,13 @@ message! {
         /// Whether it changes or makes an object by code without checks, in a program that has
         /// invariants. The input is then invalid unless those still hold.
         may_break_invariants: bool,
+        /// Whether an exception that it throws on purpose is a refusal, as it has no JML contract.
+        may_refuse: bool,
+        /// Set if the JDK's Javadoc has laws for it.
+        law: Option<LawMethod>,
+        is_stub: bool,
+        /// Whether it is passed a comparator or a function, which excuses some laws.
+        takes_strategy: bool,
         /// The binary name of its class.
         owner: String,
         /// The generated class that calls it without reflection.

@@ -68,7 +68,7 @@ impl Arguments {
             let targets = printable(&options.targets.join(", "));
             print(&format!("Keeping to {targets}; --target '*' takes all targets"));
         }
-        self.program.with_program(&options, &mut Live::new(output), work)
+        self.program.with_program(&options, &mut self.outcome.live(), work)
     }
 
     /// The command that the files are for, and those of the files that are in its grammar.

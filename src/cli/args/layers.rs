@@ -20,8 +20,10 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
-const LAYERED_COMMANDS: [&str; 10] =
-    ["run", "list", "replay", "reduce", "explain", "junit", "report", "status", "merge", "dismiss"];
+const LAYERED_COMMANDS: [&str; 11] = [
+    "run", "list", "replay", "reduce", "explain", "junit", "report", "status", "merge", "dismiss",
+    "accept",
+];
 
 const LARGEST_CONFIGURATION: usize = 1 << 20;
 

@@ -3,7 +3,7 @@
 use crate::cli::Exit;
 use crate::finding::Finding;
 use crate::note::{Note, NoteKind};
-use crate::report::print;
+use crate::report::{Live, Verbosity, print};
 use crate::store::Record;
 use console::style;
 use std::path::PathBuf;
@@ -20,9 +20,21 @@ pub struct Arguments {
     /// Exit with status 1 if there is a note of this kind; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub fail_on: Vec<NoteKind>,
+
+    /// Show every finding and every note in full, however many there are
+    #[arg(long, short = 'v')]
+    verbose: bool,
 }
 
 impl Arguments {
+    pub fn verbosity(&self) -> Verbosity<'_> {
+        Verbosity { shows_all: self.verbose, fail_on: &self.fail_on }
+    }
+
+    pub fn live(&self) -> Live<'_> {
+        Live::new(&self.output, self.verbosity())
+    }
+
     pub fn exit(&self, findings: &[Finding], notes: &[Note], is_tested: bool) -> Exit {
         if !findings.is_empty() || notes.iter().any(|note| self.fail_on.contains(&note.kind())) {
             Exit::Findings

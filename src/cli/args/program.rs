@@ -219,7 +219,7 @@ impl Arguments {
             |openjml| OpenJmlChecker::start(openjml, project, &options.layout, self.rac_per_input);
         let (external_checker, warnings) = openjml.as_ref().map(start).transpose()?.unzip();
         let known = &[project.notes.clone(), warnings.unwrap_or_default()].concat();
-        print_notes(known.iter(), true);
+        print_notes(known.iter(), live.verbosity);
         let external_checker = external_checker.as_ref();
         let deciding =
             external_checker.map(|external_checker| external_checker as &dyn ExternalChecker);

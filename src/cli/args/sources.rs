@@ -2,7 +2,7 @@
 
 use crate::error::setup_error;
 use crate::project::{self, Layout, Project, parse_encoding};
-use crate::report::print_notes;
+use crate::report::{Verbosity, print_notes};
 use anyhow::Result;
 use encoding_rs::Encoding;
 use std::path::PathBuf;
@@ -63,7 +63,7 @@ impl Arguments {
         if !self.strict || mistakes().next().is_none() {
             return Ok(());
         }
-        print_notes(mistakes(), false);
+        print_notes(mistakes(), Verbosity::ALL);
         Err(setup_error(
             "some JML does not parse or type-check",
             "correct it, or leave out --strict to check the rest",

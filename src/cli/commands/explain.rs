@@ -8,8 +8,8 @@ use crate::error::setup_error;
 use crate::explain::Explanation;
 use crate::interrupt;
 use crate::progress;
-use crate::report::{Live, print_explanation};
-use crate::store::{SavedInput, write_explanation};
+use crate::report::{Live, Verbosity, print_explanation};
+use crate::store::{Register, SavedInput, write_explanation};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -32,7 +32,7 @@ pub fn run(Arguments { input, common }: &Arguments) -> Result<Exit> {
     let explanations = if common.program.command.is_given() {
         let (target, inputs) = common.command_target(&files)?;
         let _step = progress::step("Sampling inputs");
-        target.explain(&inputs, shrinks, &mut Live::new(&common.outcome.output))?
+        target.explain(&inputs, shrinks, &mut Live::new(&common.outcome.output, Verbosity::ALL))?
     } else {
         explain_calls(common, &files, id, shrinks)?
     };
@@ -65,10 +65,12 @@ fn explain_calls(
             files.iter().filter_map(|file| file.decode(&project.targets)).collect();
         let timeout = common.program.timeout;
         let shrinking = if shrinks { Shrinking::THOROUGH } else { Shrinking::OFF };
-        let rerunner = Rerunner { project, workers, timeout, shrinking, store: None };
+        let register = &Register::read(&common.outcome.output)?;
+        let rerunner = Rerunner { project, workers, timeout, shrinking, store: None, register };
+        live.verbosity = Verbosity::ALL;
         let rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
-        // After an edit above its line, the same failure has another id.
-        let id = id.filter(|id| rerun.findings.iter().any(|finding| finding.id == *id));
+        // After an edit of its line, the same failure has another id.
+        let id = id.filter(|id| rerun.witnessed().any(|(finding, _)| finding.id == *id));
         let found = rerun.witnessed();
         let wanted = found.filter(|(finding, _)| id.is_none_or(|id| finding.id == id));
         wanted.map(|(finding, (unit, witness))| rerunner.explain(finding, unit, witness)).collect()

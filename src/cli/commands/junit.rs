@@ -7,6 +7,7 @@ use crate::cli::args::program::Ready;
 use crate::junit::{Exporter, Only, Version, version_in_use, write_suite};
 use crate::progress;
 use crate::report::{print_export, print_other_junit, print_suite};
+use crate::store::Register;
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -33,7 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> {
-    let files = common.files(None)?;
+    let (files, register) = (common.files(None)?, &Register::read(&common.outcome.output)?);
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
         let inputs: Vec<_> =
@@ -42,8 +43,14 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
         let once_failing =
             &of_findings.filter_map(|file| file.decode(&project.targets)).collect::<Vec<_>>();
         let timeout = common.program.timeout;
-        let rerunner =
-            Rerunner { project, workers, timeout, shrinking: Shrinking::BRIEF, store: None };
+        let rerunner = Rerunner {
+            project,
+            workers,
+            timeout,
+            shrinking: Shrinking::BRIEF,
+            store: None,
+            register,
+        };
         let mut rerun = rerunner.rerun(&inputs, Vec::new(), live)?;
         rerun.note_untested(project);
         let trying = progress::step("Trying tests");
@@ -63,7 +70,7 @@ pub fn run(Arguments { dest, junit, only, common }: &Arguments) -> Result<Exit> 
                 roots.insert(root);
             }
         }
-        print_export(&rerun, files.len() - inputs.len(), &suites, &notes);
+        print_export(&rerun, files.len() - inputs.len(), &suites, (&notes, live.verbosity));
         for root in roots {
             if let Some(other) = version_in_use(root).filter(|other| other != junit) {
                 print_other_junit(root, other);

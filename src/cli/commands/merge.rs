@@ -7,7 +7,9 @@ use crate::cli::args::earlier;
 use crate::error::setup_error;
 use crate::interrupt;
 use crate::report::{Circumstances, Details, print, printable};
-use crate::store::{MERGED_NODE, RecordedOptions, RunningNode, Survey, all_saved, open_findings};
+use crate::store::{
+    MERGED_NODE, RecordedOptions, Register, RunningNode, Survey, all_saved, open_findings,
+};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -46,6 +48,7 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) 
     if gathered.is_empty() && survey.nodes.is_empty() {
         return Err(nothing_in(output));
     }
+    let register = Register::of(&survey)?;
     survey.nodes.retain(|node| node.name != MERGED_NODE);
 
     let files = gathered.len();
@@ -53,6 +56,7 @@ pub fn run(Arguments { folders, common }: &Arguments, record: &RecordedOptions) 
         gathered,
         gathered_findings,
         only_replays: true,
+        register,
         ..Settings::new(common.program.timeout)
     };
     let ended = common.with_program(&settings.gathered, |ready, live| {

@@ -1,5 +1,6 @@
 //! One file for each command, with the arguments that are its own and a function that runs it.
 
+pub mod accept;
 pub mod bridge;
 pub mod dismiss;
 pub mod doctor;

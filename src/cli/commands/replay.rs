@@ -8,8 +8,8 @@ use crate::error::setup_error;
 use crate::input::Strings;
 use crate::note::Note;
 use crate::progress;
-use crate::report::{Live, print, print_calls, print_rerun};
-use crate::store::{Identity, OpenFinding, SavedInput, Store, open_findings};
+use crate::report::{print, print_calls, print_rerun};
+use crate::store::{Identity, OpenFinding, Register, SavedInput, Store, open_findings};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -74,6 +74,7 @@ fn rerun(
         return rerun_command(common, name, &files, treatment);
     }
     let earlier = asked_for(common.open_findings()?, name);
+    let register = &Register::read(&common.outcome.output)?;
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
         let inputs: Vec<_> =
@@ -94,13 +95,15 @@ fn rerun(
             .inspect(|store| store.records.set_origin(ready.origin()));
         let timeout = common.program.timeout;
         let shrinking = if shrinks { Shrinking::THOROUGH } else { Shrinking::OFF };
-        let rerunner = Rerunner { project, workers, timeout, shrinking, store: store.as_ref() };
+        let rerunner =
+            Rerunner { project, workers, timeout, shrinking, store: store.as_ref(), register };
+        live.verbosity.shows_all |= name.is_some();
         let mut rerun = rerunner.rerun(&inputs, earlier, live)?;
         rerun.notes.extend(ready.closing_note());
         if name.is_none() {
             rerun.note_untested(project);
         }
-        print_rerun(&rerun, files.len() - inputs.len());
+        print_rerun(&rerun, files.len() - inputs.len(), live.verbosity);
         if let (Some(port), Some((unit, input))) = (debug, rerun.valid.first()) {
             print(&format!("Waiting for a debugger at 127.0.0.1:{port}"));
             rerunner.debug(unit, input, port)?;
@@ -120,9 +123,11 @@ fn rerun_command(
     let store = (treatment == Treatment::Shrunk).then(|| Store::beside_runs(output, &identity));
     let earlier = asked_for(open_findings(output, &identity.checks)?, name);
     let _step = progress::step("Running the saved inputs");
-    let rerun =
-        target.rerun(&inputs, earlier, store.transpose()?.as_ref(), &mut Live::new(output))?;
-    print_rerun(&rerun, files.len() - inputs.len());
+    let (store, register, mut live) =
+        (store.transpose()?, Register::read(output)?, common.outcome.live());
+    live.verbosity.shows_all |= name.is_some();
+    let rerun = target.rerun(&inputs, earlier, (store.as_ref(), &register), &mut live)?;
+    print_rerun(&rerun, files.len() - inputs.len(), live.verbosity);
     Ok(conclude(common, &rerun, &[]))
 }
 

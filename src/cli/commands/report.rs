@@ -4,7 +4,7 @@ use crate::cli::Exit;
 use crate::cli::args::outcome::DEFAULT_OUTPUT;
 use crate::progress;
 use crate::report::{Details, Format, is_report, print, print_bytes, printable};
-use crate::store::{Survey, read_details, read_explanation, write_export};
+use crate::store::{Register, Survey, read_details, read_explanation, write_export};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,9 @@ pub fn run(Arguments { output, format, dest }: &Arguments) -> Result<Exit> {
     let survey = Survey::of(output)?;
     let (path, bytes) = read_details(output, &survey)?;
     let mut details = Details::parse(&bytes, &path)?;
-    details.add_other_nodes(&survey);
+    let register = Register::of(&survey)?;
+    details.add_other_nodes(&survey, &register);
+    details.set_accepted_apart(&register);
     details.add_explanations(|id| read_explanation(output, id));
     let report = format.render(&details)?;
     let dest = dest.clone().unwrap_or_else(|| output.join(format.file_name()));

@@ -4,7 +4,7 @@ use crate::cli::Exit;
 use crate::cli::args::outcome::DEFAULT_OUTPUT;
 use crate::error::setup_error;
 use crate::report::{describe_status, print};
-use crate::store::{Life, Survey};
+use crate::store::{Life, Register, Survey};
 use anyhow::Result;
 use console::Term;
 use std::path::PathBuf;
@@ -35,7 +35,7 @@ pub fn run(Arguments { output, watch }: &Arguments) -> Result<Exit> {
         if *watch && terminal.is_term() {
             terminal.clear_screen()?;
         }
-        print(&describe_status(&survey));
+        print(&describe_status(&survey, &Register::of(&survey)?));
         if !*watch || survey.nodes.iter().all(|node| node.life != Life::Running) {
             return Ok(Exit::Clean);
         }

@@ -27,6 +27,7 @@ pub fn example(conjuncts: impl IntoIterator<Item = (Role, Expr)>) -> (Program, C
             origin: Origin::Jml,
             file: 0,
             span: Span::default(),
+            place: None,
             text: (&*expr.text).into(),
         };
         let conjunct = contracts.conjuncts.add(clause, scope.clone(), role, Body::Value(expr));

@@ -49,6 +49,8 @@ pub struct Clause {
     /// Reports point at its start. For a clause that is written nowhere, it is the place of the
     /// declaration that implies it.
     pub span: Span,
+    /// Where reports point instead, if there is no source to find it in.
+    pub place: Option<Location>,
     /// On one line.
     pub text: Arc<str>,
 }
@@ -60,13 +62,15 @@ pub enum Origin {
     Jml,
     /// JML's rule that a reference is not null unless it is declared nullable.
     NonNullRule,
+    /// A Java annotation, such as `@Min(1)` or `@NullMarked`.
+    Annotation,
 }
 
 impl Clause {
     /// Whether it counts among the clauses that `list` and the reports show.
     pub fn is_listed(&self) -> bool {
         match self.origin {
-            Origin::Jml => true,
+            Origin::Jml | Origin::Annotation => true,
             Origin::NonNullRule => false,
         }
     }
@@ -77,7 +81,7 @@ impl Clause {
     }
 
     pub fn location(&self, program: &Program) -> Location {
-        program.files[self.file].at_offset(self.span.start)
+        self.place.clone().unwrap_or_else(|| program.files[self.file].at_offset(self.span.start))
     }
 }
 
@@ -158,6 +162,8 @@ pub enum Role {
     },
     /// The text of the conjunct is the variable's name.
     NonNullLocal,
+    /// A constraint on a field or a getter, which counts where its object is `@Valid`.
+    Property,
     Invariant,
     Constraint,
     Initially,
@@ -188,7 +194,7 @@ pub enum Moment {
 
 impl Role {
     pub fn is_precondition(&self) -> bool {
-        matches!(self, Self::Requires | Self::Old | Self::NonNullParameter { .. })
+        matches!(self, Self::Requires | Self::Old | Self::NonNullParameter { .. } | Self::Property)
     }
 
     pub fn is_two_run(&self) -> bool {
@@ -210,6 +216,7 @@ impl Role {
             | Self::Old
             | Self::NonNullParameter { .. }
             | Self::Assignable
+            | Self::Property
             | Self::Given
             | Self::SameInput => Moment::Entry,
             Self::Signals | Self::Thrown(_) => Moment::Throw,

@@ -90,6 +90,8 @@ pub enum ExprKind {
     /// `\not_modified`
     Unmodified(Vec<Expr>),
     InvariantFor(Box<Expr>),
+    /// `@Valid`: whether the operand, or each object in it, meets the constraints on its properties.
+    Valid(Box<Expr>),
     /// `\count`: how often the body of the loop has been entered.
     Turns,
     /// Has no value that a back end could compute. It keeps the operands that were understood.
@@ -263,6 +265,7 @@ impl Expr {
             | ExprKind::IsCase(operand, _)
             | ExprKind::Old(operand)
             | ExprKind::Group(operand)
+            | ExprKind::Valid(operand)
             | ExprKind::InvariantFor(operand) => vec![operand],
             ExprKind::Index(first, second)
             | ExprKind::Binary(_, first, second)

@@ -12,7 +12,10 @@ mod conjunct;
 pub mod domain;
 mod expr;
 mod frame;
+mod law;
 mod member;
+mod nullable;
+pub mod outside;
 mod range;
 mod spec;
 mod types;
@@ -27,11 +30,13 @@ pub use expr::{
     Receiver, Run, Variable, VariableId, around_selector,
 };
 pub use frame::{DataGroups, Holder, StoreRef};
+pub use law::Law;
 pub use member::{Member, MemberKind, MemberRef, Target};
+pub use nullable::Nullable;
 pub use range::Range;
 pub use spec::{
-    Behavior, ClassClauses, ClassSpec, LoopSpec, MethodSpec, Point, Position, Signals, SpecCase,
-    TwoRun,
+    AnnotatedClass, AnnotatedMethod, Behavior, ClassClauses, ClassSpec, LoopSpec, MethodSpec,
+    Point, Position, Signals, SpecCase, TwoRun,
 };
 pub use types::{Parameter, Signature, SpecType, TypeName};
 
@@ -54,9 +59,10 @@ pub struct Contracts {
     pub represents: Vec<ConjunctId>,
     pub groups: DataGroups,
     pub modifiers: BTreeSet<(Declaration, Modifier)>,
-    /// For each parameter, result or field that may be null at some level: see
-    /// [`Self::nullable_levels`].
-    pub nullable: HashMap<Declaration, Vec<bool>>,
+    /// For each parameter, result or field that may be null, or may hold null.
+    pub nullable: HashMap<Declaration, Nullable>,
+    /// Whether the JDK's laws count.
+    pub has_laws: bool,
     /// Clauses that belong to no method or class, or that could not be read at all.
     pub strays: Vec<(Clause, Problem)>,
     /// The unchecked `assume` statements at places that javac knows to be out of reach.
@@ -138,11 +144,9 @@ impl Contracts {
             .any(|scope| self.has_modifier(scope, Modifier::SkipRac))
     }
 
-    /// For the first levels of a parameter, a method's result or a field, whether the contract lets
-    /// it be null. Level 0 is the value itself, level 1 its elements if it is an array of objects,
-    /// and so on. No further level may be null.
-    pub fn nullable_levels(&self, declaration: Declaration) -> &[bool] {
-        self.nullable.get(&declaration).map_or(&[], Vec::as_slice)
+    /// Where in a parameter, a method's result or a field the contract allows null.
+    pub fn nullable(&self, declaration: Declaration) -> &Nullable {
+        self.nullable.get(&declaration).unwrap_or(Nullable::nowhere())
     }
 
     /// Whether a method has JML of its own, before it or in its body.

@@ -16,9 +16,35 @@ pub struct MethodSpec {
     pub purity: Option<ConjunctId>,
     /// The checks in its body.
     pub points: Vec<Point>,
+    pub annotated: AnnotatedMethod,
     /// All the conjuncts of the above.
     pub conjuncts: Vec<ConjunctId>,
     pub may_diverge: bool,
+}
+
+/// What the annotations of a method state. It holds in every spec case.
+#[derive(Default)]
+pub struct AnnotatedMethod {
+    pub preconditions: Vec<ConjunctId>,
+    pub postconditions: Vec<ConjunctId>,
+    pub non_null_results: Vec<ConjunctId>,
+}
+
+impl AnnotatedMethod {
+    pub fn len(&self) -> usize {
+        self.preconditions.len() + self.postconditions.len() + self.non_null_results.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+/// What the annotations on the fields and getters of a class state.
+#[derive(Default)]
+pub struct AnnotatedClass {
+    pub properties: Vec<ConjunctId>,
+    pub non_null_fields: Vec<ConjunctId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +98,11 @@ pub struct TwoRun {
 }
 
 impl MethodSpec {
+    /// Whether anything in it comes from JML, and not from an annotation.
+    pub fn has_jml(&self) -> bool {
+        !self.cases.is_empty() || self.conjuncts.len() > self.annotated.len()
+    }
+
     pub fn two_runs(&self) -> Vec<&TwoRun> {
         fn within(cases: &[SpecCase]) -> Vec<&TwoRun> {
             cases.iter().flat_map(|case| case.two_runs.iter().chain(within(&case.nested))).collect()
@@ -127,6 +158,7 @@ pub struct ClassSpec {
     pub of_objects: ClassClauses,
     /// The static clauses.
     pub of_class: ClassClauses,
+    pub annotated: AnnotatedClass,
     /// Imports that only the contracts need.
     pub imports: Vec<ConjunctId>,
     /// All its conjuncts, with those of its ghost and model members.

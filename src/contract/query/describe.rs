@@ -22,7 +22,7 @@ pub enum Promise {
 impl Promise {
     fn of(role: &Role) -> Self {
         match role {
-            Role::Requires | Role::Old | Role::NonNullParameter { .. } => Self::Precondition,
+            Role::Requires | Role::Old | Role::NonNullParameter { .. } | Role::Property => Self::Precondition,
             Role::NonNullResult { .. } | Role::NonNullField { .. } | Role::NonNullLocal => Self::NonNull,
             Role::Signals => Self::Signals,
             Role::Invariant => Self::Invariant,
@@ -80,7 +80,7 @@ pub fn describe(
 }
 
 fn text(program: &Program, Conjunct { role, scope, clause, text, .. }: &Conjunct) -> String {
-    const ARE_NON_NULL: &str = "which are declared non_null";
+    const ARE_NON_NULL: &str = "which are declared non-null";
     let parameter = |index: usize| &scope.signature.parameters[index].name;
     let field = |index: usize| &program.classes[scope.class].fields[index].name;
     match *role {

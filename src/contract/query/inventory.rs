@@ -101,6 +101,8 @@ pub fn clause_counts(contracts: &Contracts, program: &Program) -> (usize, usize)
 /// A file, an offset, and for a clause its key. So a case sorts before the clause that it starts with.
 type Order = (FileId, usize, Option<(FileId, Span, ClauseId)>);
 
+type InOrder = BTreeMap<Order, (Location, Written)>;
+
 fn order(clause: &Clause) -> Order {
     (clause.file, clause.span.start, Some(clause.key()))
 }
@@ -121,18 +123,20 @@ pub fn inventory(contracts: &Contracts, program: &Program) -> Vec<Owned> {
         clauses.entry(((scope.class, scope.method), order(clause))).or_default().push(conjunct);
     }
     for ((owner, order), conjuncts) in clauses {
-        let clause = Written::Clause(survey.clause(&conjuncts));
+        let clause =
+            (conjuncts[0].clause.location(program), Written::Clause(survey.clause(&conjuncts)));
         survey.owners.entry(owner).or_default().insert(order, clause);
     }
     let owned = survey.owners.into_iter().map(|((class, method), written)| {
         let of_class = || program.classes[class].binary_name.replace('$', ".");
-        placed(program, method.map_or_else(of_class, |id| program.display_name(id)), written)
+        let owner = method.map_or_else(of_class, |id| program.display_name(id));
+        Owned { owner, written: written.into_values().collect() }
     });
     owned.chain(strays(contracts, program)).collect()
 }
 
 fn strays(contracts: &Contracts, program: &Program) -> impl Iterator<Item = Owned> {
-    let mut by_file: BTreeMap<FileId, BTreeMap<Order, Written>> = BTreeMap::new();
+    let mut by_file: BTreeMap<FileId, InOrder> = BTreeMap::new();
     for (clause, problem) in &contracts.strays {
         let (source, span) = (&program.files[clause.file], clause.span);
         // A comment that is almost JML has no text as a clause.
@@ -148,16 +152,15 @@ fn strays(contracts: &Contracts, program: &Program) -> impl Iterator<Item = Owne
             problem: Some(problem.reason.clone()),
             counting: Counting::Unchecked,
         });
-        by_file.entry(clause.file).or_default().insert(order(clause), written);
+        by_file
+            .entry(clause.file)
+            .or_default()
+            .insert(order(clause), (clause.location(program), written));
     }
-    by_file
-        .into_iter()
-        .map(|(file, written)| placed(program, program.files[file].at_line(None).file, written))
-}
-
-fn placed(program: &Program, owner: String, written: BTreeMap<Order, Written>) -> Owned {
-    let place = |((file, start, _), each): (Order, _)| (program.files[file].at_offset(start), each);
-    Owned { owner, written: written.into_iter().map(place).collect() }
+    by_file.into_iter().map(|(file, written)| Owned {
+        owner: program.files[file].at_line(None).file,
+        written: written.into_values().collect(),
+    })
 }
 
 struct Survey<'a> {
@@ -165,7 +168,7 @@ struct Survey<'a> {
     program: &'a Program,
     /// The first clause of each frame, under which the whole frame is counted.
     frames: HashSet<ConjunctId>,
-    owners: BTreeMap<(usize, Option<MethodId>), BTreeMap<Order, Written>>,
+    owners: BTreeMap<(usize, Option<MethodId>), InOrder>,
 }
 
 /// What a nested case takes over from the cases around it.
@@ -209,7 +212,7 @@ impl Survey<'_> {
         self.owners
             .entry((method.class, Some(method)))
             .or_default()
-            .insert((file, start, None), written);
+            .insert((file, start, None), (program.files[file].at_offset(start), written));
     }
 
     /// Clauses that hold together are judged as one, unless one of them allows everything.

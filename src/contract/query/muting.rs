@@ -16,12 +16,14 @@ pub fn can_be_muted(conjunct: &Conjunct) -> bool {
         | ExprKind::Builtin(..)
         | ExprKind::New(..)
         | ExprKind::NewArray(..)
+        | ExprKind::Valid(_)
         | ExprKind::InvariantFor(_) => true,
         ExprKind::Variable(variable) => variable.binder == Binder::Case,
         _ => expr.is_spec_member(),
     };
     // Leaving out one of these would not make a clause hold, but change what it says.
-    let is_a_piece = conjunct.role.is_frame() || matches!(conjunct.role, Role::Definition);
+    let is_a_piece =
+        conjunct.role.is_frame() || matches!(conjunct.role, Role::Definition | Role::Property);
     !is_a_piece && !conjunct.role.is_two_run() && conjunct.descendants().any(may_run_code)
 }
 

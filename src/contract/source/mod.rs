@@ -3,4 +3,6 @@
 //! Invariant: only a source reads the text of a file. It decides once what each name refers to and
 //! how each operation behaves, and no back end imports anything from here.
 
+pub mod annotations;
 pub mod jml;
+pub mod laws;

@@ -24,7 +24,8 @@ pub fn blame(
     })
 }
 
-fn blame_conjunct(
+/// Gives up the conjunct in whose code an error lies. False if it lies in none.
+pub fn blame_conjunct(
     contracts: &mut Contracts,
     _: &Program,
     copies: &Copies,

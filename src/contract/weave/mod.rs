@@ -9,7 +9,7 @@ mod code;
 mod edits;
 mod header;
 
-pub use blame::{blame, javac_problem};
+pub use blame::{blame, blame_conjunct, javac_problem};
 pub use code::{Code, Mark};
 pub(super) use code::{emit, open};
 pub use edits::{Copies, Edits};

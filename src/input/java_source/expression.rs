@@ -231,7 +231,6 @@ impl<'a> Writer<'a> {
             (Notation::OptionalNanoseconds, [.., 0]) => {
                 self.fill(&entry.java.replace(", {})", ")"), &texts[..texts.len() - 1])
             }
-            (Notation::InJava8(java), _) if self.test.is_some() => self.fill(java, &texts),
             _ => self.fill(entry.java, &texts),
         }
     }
@@ -240,12 +239,15 @@ impl<'a> Writer<'a> {
     fn container(&mut self, maker: Maker, element: &Schema, items: &[Value]) -> String {
         let entry = maker.entry();
         let is_view = matches!(entry.notation, Notation::View { .. });
+        // `List.of` and `Map.of` need Java 9, and take no null.
+        let has_null = items.iter().any(|item| item.any(&mut |value| *value == Value::Null));
+        let is_modern = self.test.is_none() && !has_null;
         let contents = match (entry.notation, items) {
             (Notation::View { empty: Some(java) }, []) => return self.fill(java, &[]),
             (_, []) if !is_view => String::new(),
             (Notation::Map, [pair]) => {
                 let pair = self.pair(element, pair);
-                let factory = self.test.map_or("Map.of", |_| "Collections.singletonMap");
+                let factory = if is_modern { "Map.of" } else { "Collections.singletonMap" };
                 format!("{}({pair})", self.names.spell(&format!("java.util.{factory}")))
             }
             _ => {
@@ -253,9 +255,14 @@ impl<'a> Writer<'a> {
                 // varargs.
                 let is_typed = is_view || matches!(element.kind, Kind::Array(_));
                 let witness = if is_typed { format!("<{}>", element.java) } else { String::new() };
-                let (class, name) = self.test.map_or(("List", "of"), |_| ("Arrays", "asList"));
+                let (class, name) = if is_modern { ("List", "of") } else { ("Arrays", "asList") };
                 let factory = self.names.spell(&format!("java.util.{class}.{witness}{name}"));
-                format!("{factory}({})", self.all(element, items, Position::Argument).join(", "))
+                // A lone null would be taken for the whole array of arguments.
+                let elements = match items {
+                    [Value::Null] => vec![format!("({}) null", self.names.spell(&element.java))],
+                    _ => self.all(element, items, Position::Argument),
+                };
+                format!("{factory}({})", elements.join(", "))
             }
         };
         self.fill(entry.java, &[contents])

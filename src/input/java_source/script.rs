@@ -7,7 +7,7 @@ use super::expression::{Position, Writer, applied_to};
 use super::names::Names;
 use super::statements::{declare, nested_calls, statement};
 use crate::input::driver::Delivery;
-use crate::input::model::{Call, CallTable, Callable, Form, Input, Kind, Value, walk};
+use crate::input::model::{Call, CallTable, Callable, Form, Input, Kind, LawMethod, Value, walk};
 use crate::java::MethodId;
 
 #[derive(Clone)]
@@ -36,7 +36,8 @@ pub struct Invocation {
     pub variable: Option<String>,
     /// A class that catches what the call was seen to throw.
     pub thrown: Option<Box<str>>,
-    /// The receiver and the arguments are only given for the last call, or the last two of a pair.
+    /// The receiver and the arguments are only given for the last call, or for the last two if a
+    /// clause or a law speaks of both.
     pub receiver: Option<Operand>,
     pub arguments: Vec<Operand>,
 }
@@ -89,7 +90,8 @@ pub fn to_script(table: &CallTable, input: &Input, strings: Strings, named: Oper
     }
     let (uses, mut is_nested) = (input.uses(), nested_calls(table, &input));
     // The objects that the last call may change must be at hand afterwards.
-    let first_of_interest = input.calls.len().saturating_sub(1 + usize::from(input.is_pair()));
+    let has_two = input.is_pair() || (named == Operands::All && ends_with_chain(table, &input));
+    let first_of_interest = input.calls.len().saturating_sub(1 + usize::from(has_two));
     for last in &input.calls[first_of_interest..] {
         last.visit_uses(|earlier| is_nested[earlier] = false);
     }
@@ -120,6 +122,15 @@ pub fn to_script(table: &CallTable, input: &Input, strings: Strings, named: Oper
         writer.names.release("i");
     }
     Script { steps, names: writer.names, has_loop: writer.has_loop }
+}
+
+/// Whether the last two calls compare objects, so that a law may speak of the operands of both.
+fn ends_with_chain(table: &CallTable, input: &Input) -> bool {
+    let compares = |call: &Call| {
+        let law = table.callables[call.callable].law;
+        matches!(law, Some(LawMethod::Equals | LawMethod::CompareTo | LawMethod::Compare))
+    };
+    input.calls.last_chunk::<2>().is_some_and(|last| last.iter().all(compares))
 }
 
 /// Makes the last turn of a loop a call of its own, where it throws or ends the input.

@@ -35,6 +35,8 @@ pub struct Entry {
     need: Need,
     /// Whether a call can change the object. Only then do inputs pass one object twice.
     pub is_mutable: bool,
+    /// Whether the values of its type arguments may be null, where a contract allows that.
+    takes_null: bool,
 }
 
 /// The values that fill one hole of a maker's expression.
@@ -89,8 +91,6 @@ pub enum Notation {
     Decimal,
     /// The last part, the nanoseconds, is left out if it is 0.
     OptionalNanoseconds,
-    /// The expression needs Java 9, so an exported test has this one.
-    InJava8(&'static str),
 }
 
 /// What a maker asks of the first type argument.
@@ -165,12 +165,22 @@ pub fn file_name(units: &[i64]) -> String {
 pub fn recipes(binary_name: &str, arguments: &mut impl TypeArguments) -> Option<Vec<Recipe>> {
     let mut recipes = Vec::new();
     for (_, part, need) in table::STAND_INS.iter().filter(|row| row.0.contains(&binary_name)) {
-        let schema = part.schema(arguments).filter(|_| arguments.meet(*need))?;
+        let mut schema = part.schema(arguments).filter(|_| arguments.meet(*need))?;
+        schema.nullable = false;
         recipes.push(Recipe { maker: None, parts: vec![schema] });
     }
     for maker in makers_of(binary_name) {
         if arguments.meet(maker.entry().need) {
-            recipes.push(recipe(maker, arguments)?);
+            let mut made = recipe(maker, arguments)?;
+            if !maker.entry().takes_null {
+                maker
+                    .entry()
+                    .parts
+                    .iter()
+                    .zip(&mut made.parts)
+                    .for_each(|(part, it)| part.forbid_null(it));
+            }
+            recipes.push(made);
         }
     }
     Some(recipes).filter(|recipes| !recipes.is_empty())
@@ -182,6 +192,19 @@ fn recipe(maker: Maker, arguments: &mut impl TypeArguments) -> Option<Recipe> {
 }
 
 impl Part {
+    /// Takes null away from the values of type arguments in a part's schema.
+    fn forbid_null(self, schema: &mut Schema) {
+        match (self, &mut schema.kind) {
+            (Self::Elements, Kind::Array(element)) => element.nullable = false,
+            (Self::Entries, Kind::Array(entry)) => {
+                if let Kind::Object(recipes) = &mut entry.kind {
+                    recipes[0].parts.iter_mut().for_each(|part| part.nullable = false);
+                }
+            }
+            _ => schema.nullable = false,
+        }
+    }
+
     fn schema(self, arguments: &mut impl TypeArguments) -> Option<Schema> {
         let array_of =
             |element: Schema| Schema::new(Kind::Array(element.into()), "java.lang.Object[]");

@@ -35,7 +35,7 @@ pub const fn int(least: i64, most: i64) -> Part {
 /// An object that no call changes.
 pub const fn value(java: &'static str, parts: &'static [Part]) -> Entry {
     let (notation, need) = (Notation::Plain, Need::Nothing);
-    Entry { types: &[], java, parts, notation, need, is_mutable: false }
+    Entry { types: &[], java, parts, notation, need, is_mutable: false, takes_null: false }
 }
 
 pub const fn mutable(java: &'static str, parts: &'static [Part]) -> Entry {
@@ -53,6 +53,10 @@ pub const fn map(java: &'static str) -> Entry {
 impl Entry {
     pub const fn needing(self, need: Need) -> Self {
         Self { need, ..self }
+    }
+
+    pub const fn taking_null(self) -> Self {
+        Self { takes_null: true, ..self }
     }
 
     pub const fn printed(self, notation: Notation) -> Self {

@@ -139,42 +139,42 @@ pub const STAND_INS: &[(&[&str], Part, Need)] = &[
 makers! {
     ArrayList = 0
         for ["java.util.ArrayList", "java.util.List", "java.util.Collection", "java.lang.Iterable"]
-        => collection("new java.util.ArrayList<>({})");
+        => collection("new java.util.ArrayList<>({})").taking_null();
     LinkedList = 1
         for ["java.util.LinkedList", "java.util.List", "java.util.Queue", "java.util.Deque"]
-        => collection("new java.util.LinkedList<>({})");
+        => collection("new java.util.LinkedList<>({})").taking_null();
     ArrayDeque = 2 for ["java.util.ArrayDeque"] => collection("new java.util.ArrayDeque<>({})");
-    Vector = 3 for ["java.util.Vector"] => collection("new java.util.Vector<>({})");
+    Vector = 3 for ["java.util.Vector"] => collection("new java.util.Vector<>({})").taking_null();
     PriorityQueue = 4 for ["java.util.PriorityQueue"]
         => collection("new java.util.PriorityQueue<>({})").needing(Need::Order);
     HashSet = 5 for ["java.util.HashSet", "java.util.Set"]
-        => collection("new java.util.HashSet<>({})").needing(Need::StableHash);
+        => collection("new java.util.HashSet<>({})").taking_null().needing(Need::StableHash);
     LinkedHashSet = 6
         for ["java.util.LinkedHashSet", "java.util.HashSet", "java.util.Set",
              "java.util.Collection", "java.lang.Iterable"]
-        => collection("new java.util.LinkedHashSet<>({})");
+        => collection("new java.util.LinkedHashSet<>({})").taking_null();
     TreeSet = 7
         for ["java.util.TreeSet", "java.util.NavigableSet", "java.util.SortedSet",
              "java.lang.Iterable"]
         => collection("new java.util.TreeSet<>({})").needing(Need::Order);
     Iterator = 8 for ["java.util.Iterator"]
-        => mutable("new java.util.ArrayList<>({}).iterator()", &[Elements])
+        => mutable("new java.util.ArrayList<>({}).iterator()", &[Elements]).taking_null()
             .printed(Notation::View { empty: None });
     Stream = 9 for ["java.util.stream.Stream"]
-        => value("new java.util.ArrayList<>({}).stream()", &[Elements])
+        => value("new java.util.ArrayList<>({}).stream()", &[Elements]).taking_null()
             .printed(Notation::View { empty: None });
     HashMap = 10 for ["java.util.HashMap", "java.util.Map"]
-        => map("new java.util.HashMap<>({})").needing(Need::StableHash);
+        => map("new java.util.HashMap<>({})").taking_null().needing(Need::StableHash);
     LinkedHashMap = 11 for ["java.util.LinkedHashMap", "java.util.HashMap", "java.util.Map"]
-        => map("new java.util.LinkedHashMap<>({})");
+        => map("new java.util.LinkedHashMap<>({})").taking_null();
     TreeMap = 12 for ["java.util.TreeMap", "java.util.NavigableMap", "java.util.SortedMap"]
         => map("new java.util.TreeMap<>({})").needing(Need::Order);
     ConcurrentHashMap = 13
         for ["java.util.concurrent.ConcurrentHashMap", "java.util.concurrent.ConcurrentMap"]
         => map("new java.util.concurrent.ConcurrentHashMap<>({})");
     MapEntry = 14 for ["java.util.Map$Entry"]
-        => value("java.util.Map.entry({}, {})", &[Argument(0), Argument(1)])
-            .printed(Notation::InJava8("new java.util.AbstractMap.SimpleImmutableEntry<>({}, {})"));
+        => value("new java.util.AbstractMap.SimpleImmutableEntry<>({}, {})", &[Argument(0), Argument(1)])
+            .taking_null();
     EmptyOptional = 15 for ["java.util.Optional"] => value("java.util.Optional.empty()", &[]);
     Optional = 16 for ["java.util.Optional"] => value("java.util.Optional.of({})", &[Argument(0)]);
     NaturalOrder = 17 for ["java.util.Comparator"]

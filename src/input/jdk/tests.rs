@@ -81,8 +81,7 @@ fn agent_java(maker: Maker) -> String {
         Notation::Plain
         | Notation::View { .. }
         | Notation::Decimal
-        | Notation::OptionalNanoseconds
-        | Notation::InJava8(_) => full,
+        | Notation::OptionalNanoseconds => full,
     }
 }
 

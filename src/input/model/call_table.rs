@@ -1,6 +1,6 @@
 //! What the inputs of one unit can call.
 
-use super::{Call, Input, Kind, Pairing, Role, Schema, Stub, Value};
+use super::{Call, Input, Kind, LawMethod, Pairing, Role, Schema, Stub, Value};
 use crate::grammar::{Grammar, Sentence};
 use crate::input::driver::Driver;
 use crate::input::precondition::Rules;
@@ -40,6 +40,8 @@ pub struct Callable {
     /// Whether the call is only made on an object of one of the program's classes. The method is a
     /// library's, and what a list of the JDK does with it is nothing to test.
     pub needs_own_receiver: bool,
+    /// Set if the JDK's Javadoc has laws for its method.
+    pub law: Option<LawMethod>,
     /// Set for [`Form::Stub`].
     pub stub: Option<Arc<Stub>>,
 }
@@ -105,6 +107,7 @@ impl Callable {
             is_overloaded: false,
             is_target: true,
             needs_own_receiver: false,
+            law: None,
             stub: None,
         }
     }
@@ -191,6 +194,8 @@ pub struct CallTable {
     /// For each callable, the instance methods that can be called on its result, and the fields that
     /// can be assigned.
     pub methods_on: Vec<Vec<usize>>,
+    /// The callables at which the laws of the unit's own objects are judged.
+    pub with_laws: Vec<usize>,
 }
 
 impl CallTable {
@@ -213,7 +218,13 @@ impl CallTable {
                 methods_on[giver].push(index);
             }
         }
+        let has_laws = |&index: &usize| {
+            let callable = &callables[index];
+            (index < subjects || callable.needs_own_receiver)
+                && callable.law.is_some_and(|law| law != LawMethod::HasNext)
+        };
         Self {
+            with_laws: (0..callables.len()).filter(has_laws).collect(),
             callables,
             subjects,
             pools,

@@ -8,6 +8,7 @@
 
 mod call_table;
 mod input;
+mod law;
 mod pair;
 mod prune;
 pub mod scalar;
@@ -17,6 +18,7 @@ pub mod walk;
 
 pub use call_table::{CallTable, Callable, FIRST_SIGNATURE, Form, Pool, SentenceAt};
 pub use input::{Call, Input, Role, UNBOUND, Value, simplest_scalar};
+pub use law::LawMethod;
 pub use pair::{Pairing, Sides, object_count, unshare};
 pub use prune::{Made, Orphans, Pruner};
 pub use schema::{Constant, Kind, Recipe, Schema, units, utf8};

@@ -132,7 +132,7 @@ fn copy_call(generator: &mut Generator<'_>, input: &mut Input, at: usize, hints:
     }
 }
 
-fn change_producer(generator: &mut Generator<'_>, input: &mut Input, at: usize) {
+pub(super) fn change_producer(generator: &mut Generator<'_>, input: &mut Input, at: usize) {
     let current = input.calls[at].callable;
     let pool = generator.table.pools.iter().find(|pool| pool.producers.contains(&current));
     if let Some(&producer) = pool.and_then(|pool| generator.rng.pick(&pool.producers)) {

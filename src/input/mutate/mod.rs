@@ -13,6 +13,7 @@ mod compared;
 mod expected;
 mod havoc;
 pub mod hints;
+mod laws;
 pub mod pairs;
 pub mod patch;
 mod sentences;
@@ -58,6 +59,8 @@ const LANGUAGE_ODDS: usize = 5;
 /// One extension of a text in this many is a whole word.
 const WORD_ODDS: usize = 4;
 
+/// One input in this many ends with the calls of a law, where the unit has any.
+const LAW_ODDS: usize = 8;
 /// How many calls are tried for an operand to change, before the calls themselves are changed.
 const CALLS_TRIED: usize = 3;
 
@@ -118,6 +121,10 @@ pub fn mutate(generator: &mut Generator<'_>, input: &mut Input, hints: &Hints) {
         } else if !(generator.table.has_grammar && mutate_any_sentence(generator, input, hints)) {
             mutation.apply(generator, input, hints);
         }
+    }
+    let table = generator.table;
+    if !table.with_laws.is_empty() && table.is_chained && generator.plan.one_in(LAW_ODDS) {
+        laws::try_law(generator, input, hints);
     }
     if generator.needs_binding {
         bind(generator, input);

@@ -141,7 +141,10 @@ impl<'w> Checks<'w> {
 
     fn is_harmless(&self, failure: &Failure) -> bool {
         match failure.kind {
-            FailureKind::ClauseCut | FailureKind::Unwatched | FailureKind::AssumptionFalse => true,
+            FailureKind::ClauseCut
+            | FailureKind::Unwatched
+            | FailureKind::AssumptionFalse
+            | FailureKind::Refused => true,
             FailureKind::ClauseUndefined => self.excused.contains(&failure.conjunct),
             _ => false,
         }
@@ -163,7 +166,7 @@ impl<'w> Checks<'w> {
         Some(Run {
             input: table.pruner().keeping(input, &outcome.made),
             goals,
-            is_partly_checked: !others.is_empty(),
+            is_partly_checked: others.iter().any(|each| each.kind != FailureKind::Refused),
             throws,
             undefined: undefined.iter().map(|failure| failure.conjunct).collect(),
         })

@@ -4,13 +4,15 @@ use super::compiler::{Compiler, Instrumented, Job};
 use super::guards::Guards;
 use super::rejection::compile_failure;
 use super::{callables, instrument};
-use crate::contract::backend::{checker, formula};
+use crate::contract::backend::checker::{self, Generated};
+use crate::contract::backend::formula;
+use crate::contract::source::annotations;
 use crate::contract::source::jml::{self, Untyped};
 use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
 use crate::error::setup_error;
 use crate::formula::Functions;
 use crate::input::{CallTable, Callable, Dictionary, Rules};
-use crate::java::{Program, SourceFile};
+use crate::java::{MethodId, Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, jdk_refusal};
 use crate::note::{BuildNote, Note};
 use crate::project::cache::Cache;
@@ -18,6 +20,7 @@ use crate::project::read::inputs::BuildInputs;
 use crate::project::read::modules::Modules;
 use crate::project::read::named_modules::NamedModules;
 use crate::project::read::sources::Sources;
+use crate::project::target::changes;
 use crate::project::target::targets::{Targets, Unit};
 use crate::project::{
     Options, Project, Stubs, plan, read::class_files, read::class_path, read::jml_annotations,
@@ -56,8 +59,11 @@ impl Project {
                 builder.compiler.describe_libraries(&libraries, classes, with_relatives)
             })?;
         }
+        builder.read_plain_contracts(&program, &mut contracts, &jars)?;
         let module_path = builder.module_path(&program, &jars)?;
-        let mut targets = Targets::select(&program, &contracts, options, &modules)?;
+        let affected = builder.affected_methods(&program, &jars)?;
+        let mut targets =
+            Targets::select(&program, &contracts, options, &modules, affected.as_ref())?;
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
@@ -228,6 +234,9 @@ struct Jars {
     /// The classes that have checkers. This jar exists only if `is_woven`.
     woven: String,
     is_woven: bool,
+    /// The classes that check annotations. This jar exists only if `has_companions`.
+    companions: String,
+    has_companions: bool,
     /// All classes, with checkers and coverage probes.
     checked: String,
     /// The generated classes through which workers call the targets.
@@ -252,6 +261,8 @@ impl<'a> Builder<'a> {
             plain: jar("plain"),
             woven: jar("woven"),
             is_woven: false,
+            companions: jar("companions"),
+            has_companions: false,
             checked: jar("checked"),
             invokers: jar("invokers"),
         }
@@ -272,6 +283,37 @@ impl<'a> Builder<'a> {
         let mut program = self.compile(&found.java, &jars.plain)?;
         let contracts = self.read_contracts(&mut program, &found.jml, jars, 0)?;
         Ok((program, contracts))
+    }
+
+    /// Adds what the program states without JML.
+    fn read_plain_contracts(
+        &mut self,
+        program: &Program,
+        contracts: &mut Contracts,
+        jars: &Jars,
+    ) -> Result<()> {
+        if self.options.checks_contracts {
+            // The copy of a program's jars lacks the classes that hold the annotations of packages.
+            let layout = &self.options.layout;
+            let given =
+                class_path::absolute(if layout.is_compiled { &layout.sources } else { &[] })?;
+            let read =
+                self.compiler.read_annotations(&jars.plain, &[&given, self.libraries].concat())?;
+            annotations::read(program, &read, contracts);
+            contracts.has_laws = true;
+        }
+        Ok(())
+    }
+
+    /// For `--changed`: the methods that have changed, and those that reach them.
+    fn affected_methods(
+        &mut self,
+        program: &Program,
+        jars: &Jars,
+    ) -> Result<Option<BTreeSet<MethodId>>> {
+        let Some(revision) = &self.options.changed_since else { return Ok(None) };
+        let changes = changes::since(revision, program, &self.options.layout)?;
+        Ok(Some(self.compiler.read_calls(&jars.plain)?.reaching(program, &changes)))
     }
 
     /// Builds the `jml` folder of a JMLKelinci project. The string is the path of its checked jar.
@@ -320,6 +362,7 @@ impl<'a> Builder<'a> {
         let invokers = callables::invokers(program, callables, setups);
         let plan = |invokers| instrument::plan(program, checking, overflow, invokers);
         let mut compiled = vec![jars.plain.clone()];
+        compiled.extend(jars.has_companions.then(|| jars.companions.clone()));
         compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
         let classes = (&compiled[..], self.libraries);
         let guards = self.compiler.generate_invokers(classes, &jars.invokers, plan(invokers))?;
@@ -444,10 +487,20 @@ impl<'a> Builder<'a> {
             })?;
             Ok((typed.expressions, typed.errors))
         })?;
-        checker::compile(contracts, program, first_counter, |copies| {
-            let job = Job { class_path, files, texts: copies.texts() };
-            let errors = self.compiler.compile_woven(&job, &jars.woven)?.errors;
-            jars.is_woven = errors.is_empty();
+        checker::compile(contracts, program, first_counter, |generated| {
+            let companions = jars.has_companions.then(|| jars.companions.clone());
+            let (copies, files, class_path, jar, exists) = match generated {
+                Generated::Companions(copies, files) => {
+                    (copies, files, class_path.clone(), &jars.companions, &mut jars.has_companions)
+                }
+                Generated::Woven(copies) => {
+                    let class_path = class_path.iter().cloned().chain(companions).collect();
+                    (copies, &files[..], class_path, &jars.woven, &mut jars.is_woven)
+                }
+            };
+            let job = Job { class_path: &class_path, files, texts: copies.texts() };
+            let errors = self.compiler.compile_woven(&job, jar)?.errors;
+            *exists = errors.is_empty();
             Ok(errors)
         })
     }

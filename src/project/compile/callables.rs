@@ -3,9 +3,9 @@
 use super::messages::{InvokerPlan, StubMethodPlan, StubPlan};
 use crate::contract::Contracts;
 use crate::input::{Answer, Callable, Form, Stub, StubMethod};
-use crate::java::{ClassKind, MethodId, Program};
+use crate::java::{ClassKind, Generic, MethodId, Program};
 use crate::jvm::Names;
-use crate::project::{Options, Targets};
+use crate::project::{Options, Targets, plan};
 use crate::worker::CallableSetup;
 use std::sync::Arc;
 
@@ -40,6 +40,11 @@ pub fn setups(
             is_driver,
             allows_failed_assertions,
             may_exit: callable.form == Form::Static && program.method(callable.method).is_main(),
+            may_refuse: !is_driver
+                && callable.called().is_none_or(|id| !contracts.has_cases(program, id)),
+            law: callable.law,
+            is_stub: callable.form == Form::Stub,
+            takes_strategy: callable.called().is_some_and(|id| takes_strategy(program, id)),
             may_break_invariants: has_invariants && is_unchecked,
             invoker: format!("{beside}{}Invoker{}", Names::GENERATED, callable.index),
             owner,
@@ -49,6 +54,20 @@ pub fn setups(
         }
     };
     targets.callables.iter().map(setup).collect()
+}
+
+/// Whether a method is passed a comparator or a function.
+fn takes_strategy(program: &Program, id: MethodId) -> bool {
+    let is_strategy = |ty: &Generic| {
+        let is_function = |class| plan::is_function(&program.classes[class]);
+        program.view_as(ty, "java.util.Comparator").is_some()
+            || program
+                .ancestry(ty)
+                .iter()
+                .filter_map(|it| program.own_or_library_class(it))
+                .any(is_function)
+    };
+    program.method(id).parameters.iter().any(|parameter| parameter.ty.generic.any(&is_strategy))
 }
 
 /// The class that declares a callable, or that a stub extends.
@@ -86,6 +105,7 @@ pub fn invokers(
             is_in_interface: class.kind == ClassKind::Interface,
             is_assignment: callable.form.is_assignment(),
             needs_own_receiver: callable.needs_own_receiver,
+            has_laws: callable.law.is_some(),
             stub: None,
         };
         let field = class.fields.iter().find(|field| field.name == callable.name);

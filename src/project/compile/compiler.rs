@@ -4,13 +4,14 @@ use super::guards::Guards;
 use super::javac_options::JavacOptions;
 use super::messages::{
     AssembleModules, CompilerCommand, CopyClasses, DeclaredModule, DescribeLibraries, Instrument,
-    InstrumentationPlan, JavacRequest, SourceText,
+    InstrumentationPlan, JavacRequest, ReadClasses, SourceText,
 };
-use crate::java::{Class, CompileError, FileId, SourceFile, TypedExpression};
+use crate::java::{Annotations, Class, CompileError, FileId, SourceFile, TypedExpression};
 use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
 use crate::note::build::NotInstrumented;
 use crate::progress;
 use crate::project::cache::{Cache, Digest, Key};
+use crate::project::target::reach::CallGraph;
 use crate::project::{StepKind, read::class_path};
 use crate::worker::Constants;
 use anyhow::{Context, Result};
@@ -193,6 +194,24 @@ impl<'a> Compiler<'a> {
         let files = [SourceFile::new(NO_SOURCE.into(), "")];
         let job = Job { class_path, files: &files, texts: vec![(0, "")] };
         Ok(self.compile::<Compiled>(CompilerCommand::DescribeClasses, &job, None)?.classes)
+    }
+
+    pub fn read_annotations(&mut self, jar: &str, class_path: &[String]) -> Result<Annotations> {
+        self.read_classes(CompilerCommand::ReadAnnotations, jar, class_path)
+    }
+
+    pub fn read_calls(&mut self, jar: &str) -> Result<CallGraph> {
+        self.read_classes(CompilerCommand::ReadCalls, jar, &[])
+    }
+
+    fn read_classes<T: DeserializeOwned>(
+        &mut self,
+        command: CompilerCommand,
+        jar: &str,
+        class_path: &[String],
+    ) -> Result<T> {
+        let read = ReadClasses { jar: self.spell(jar), class_path: self.spell_all(class_path) };
+        self.ask(Request::of(&command).with(&read), &[&[jar.to_owned()], class_path].concat(), &[])
     }
 
     /// Lists classes of the JDK and the libraries, as the program's language level sees them.

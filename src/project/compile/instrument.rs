@@ -20,6 +20,7 @@ pub fn plan(
         name: program.method(id).name.clone(),
         descriptor: program.method(id).descriptor.clone(),
         number,
+        is_in_companion: checking.in_companions.contains(&id),
     };
     let overflow_class = |scope: &OverflowScope| OverflowClass {
         class_name: program.classes[scope.class].binary_name.clone(),

@@ -18,6 +18,10 @@ shared_enum! {
         DescribeClasses,
         /// List the Javadoc of the methods in sources that need not compile. A `JavacRequest` follows.
         ReadJavadoc,
+        /// List the annotations in a jar's classes. A `ReadClasses` follows.
+        ReadAnnotations,
+        /// List what each method in a jar calls. A `ReadClasses` follows.
+        ReadCalls,
         DescribeLibraries,
         CopyClasses,
         AssembleModules,
@@ -61,6 +65,15 @@ message! {
         classes: Vec<String>,
         /// For these, also the classes of the same package that extend them or give their objects.
         with_relatives: Vec<String>,
+    }
+}
+
+message! {
+    /// Reads the classes of one jar without javac.
+    pub struct ReadClasses {
+        jar: String,
+        /// Where the classes of annotations and of packages are looked for.
+        class_path: Vec<String>,
     }
 }
 
@@ -126,6 +139,8 @@ message! {
         descriptor: String,
         /// The names of its checkers end with this.
         number: usize,
+        /// Whether its checkers lie in the companion of its class.
+        is_in_companion: bool,
     }
 }
 
@@ -161,6 +176,8 @@ message! {
         is_assignment: bool,
         /// Whether the call is left out unless the receiver's class is one of the program's.
         needs_own_receiver: bool,
+        /// Whether the laws need its arguments and its result.
+        has_laws: bool,
         /// Present if the owner is a stub, and so must be generated too.
         stub: Option<StubPlan>,
     }

@@ -5,6 +5,7 @@ use super::schemas::{Role, Schemas};
 use super::scope::{Scope, is_captured};
 use super::{fields, hidden, stubs, vetting};
 use crate::contract::Declaration;
+use crate::contract::source::laws;
 use crate::input::{Callable, Form, Schema, jdk};
 use crate::java::{Bindings, ClassKind, Generic, MethodId, Primitive, Variable};
 use crate::note::plan::{Obstacle, Unbuildable};
@@ -247,6 +248,7 @@ impl<'a> Draft<'a> {
             is_overloaded: catalogue.is_overloaded(id),
             is_target: catalogue.chosen.contains(&id),
             needs_own_receiver: *role == Role::View,
+            law: laws::law_method(catalogue.contracts, program, id),
             ..Callable::driver(id, form, &class.name, &method.name)
         };
         Ok(self.insert(Entry { identity, callable, result }))
@@ -266,7 +268,7 @@ impl<'a> Draft<'a> {
             program.classes[id.class].is_class_file() && !catalogue.has_targets(id.class);
         let operand = |(index, parameter): (usize, &Variable)| {
             let ty = parameter.ty.generic.substitute(bindings);
-            let nullable = catalogue.contracts.nullable_levels(Declaration::Parameter(id, index));
+            let nullable = catalogue.contracts.nullable(Declaration::Parameter(id, index));
             // Only null could be passed for a type that a wildcard of the receiver stands for.
             let is_possible =
                 ty.depth() <= DEEPEST_TYPE && !is_captured(&parameter.ty.generic, bindings);

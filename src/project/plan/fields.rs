@@ -52,7 +52,7 @@ fn add(
         operands.push(("this".to_owned(), draft.schemas.receiver(object, Role::Any).ok()?));
     }
     let ty = field.ty.generic.substitute(&bindings);
-    let nullable = catalogue.contracts.nullable_levels(Declaration::Field { class, index });
+    let nullable = catalogue.contracts.nullable(Declaration::Field { class, index });
     operands.push((
         field.name.clone(),
         draft.schemas.schema(&ty, nullable)?.naming(&ty.runtime_name()),

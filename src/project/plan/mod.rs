@@ -26,6 +26,7 @@ mod supply;
 mod vetting;
 
 pub use libraries::add_libraries;
+pub use vetting::is_function;
 
 use crate::contract::{self, Contracts};
 use crate::hash::stable_hash;

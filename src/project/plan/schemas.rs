@@ -2,6 +2,7 @@
 
 use super::constants::{class_literals, constants};
 use super::scope::Scope;
+use crate::contract::Nullable;
 use crate::input::jdk::{self, Need, TypeArguments};
 use crate::input::{Constant, Kind, Recipe, Schema};
 use crate::java::{Generic, Primitive};
@@ -58,9 +59,8 @@ impl<'a> Schemas<'a> {
         Self { scope, class, wanted: Vec::new(), level: 0 }
     }
 
-    /// None if the type plainly has no values. `nullable` tells whether the value may be null,
-    /// whether its elements may, and so on.
-    pub fn schema(&mut self, ty: &Generic, nullable: &[bool]) -> Option<Schema> {
+    /// None if the type plainly has no values.
+    pub fn schema(&mut self, ty: &Generic, nullable: &Nullable) -> Option<Schema> {
         if !self.scope.can_name(ty) {
             return None;
         }
@@ -70,9 +70,7 @@ impl<'a> Schemas<'a> {
             }
             Generic::Array(element) => match **element {
                 Generic::Primitive(primitive) => Kind::Packed(primitive),
-                _ => {
-                    Kind::Array(self.schema(element, nullable.get(1..).unwrap_or_default())?.into())
-                }
+                _ => Kind::Array(self.schema(element, nullable.part(0))?.into()),
             },
             Generic::Class(class) => match (&class.constants, ty.unboxed()) {
                 (Some(constants), _) if constants.is_empty() => return None,
@@ -81,24 +79,24 @@ impl<'a> Schemas<'a> {
                 }
                 (_, Some(primitive)) => Kind::Boxed(primitive),
                 _ if ty.is_named("java.lang.String") => Kind::String,
-                _ => Kind::Object(self.recipes(ty)?),
+                _ => Kind::Object(self.recipes(ty, nullable)?),
             },
             _ => return None,
         };
         let has_pool = !matches!(kind, Kind::Boxed(_) | Kind::Enum(_));
         let mut schema = Schema::new(kind, &ty.text());
-        schema.nullable = nullable.first() == Some(&true);
+        schema.nullable = nullable.is_allowed;
         schema.pool = has_pool.then(|| self.pool(ty, Role::Any));
         Some(schema)
     }
 
     /// The schema for a value whose type the agent only learns from the encoding.
     pub fn named_schema(&mut self, ty: &Generic) -> Option<Schema> {
-        Some(self.schema(ty, &[])?.naming(&ty.runtime_name()))
+        Some(self.schema(ty, Nullable::nowhere())?.naming(&ty.runtime_name()))
     }
 
     /// The same, with a box for a primitive value.
-    pub fn boxed_schema(&mut self, ty: &Generic, nullable: &[bool]) -> Option<Schema> {
+    pub fn boxed_schema(&mut self, ty: &Generic, nullable: &Nullable) -> Option<Schema> {
         match ty {
             Generic::Primitive(primitive) => Some(Schema::boxed(*primitive)),
             _ => Some(self.schema(ty, nullable)?.naming(&ty.runtime_name())),
@@ -137,7 +135,7 @@ impl<'a> Schemas<'a> {
     }
 
     /// None if the type plainly has no values. Without recipes, it may still get some from calls.
-    fn recipes(&mut self, ty: &Generic) -> Option<Vec<Recipe>> {
+    fn recipes(&mut self, ty: &Generic, nullable: &Nullable) -> Option<Vec<Recipe>> {
         let name = &*ty.class()?.binary_name;
         let literals_of = |argument| class_literals(self.scope, argument, self.class);
         let mut recipes = match name {
@@ -150,7 +148,9 @@ impl<'a> Schemas<'a> {
         };
         if !jdk::needs_wildcards(name) || ty.arguments().iter().all(|it| *it == Generic::Any) {
             recipes.extend(
-                jdk::recipes(name, &mut ArgumentsOf { ty, schemas: self }).into_iter().flatten(),
+                jdk::recipes(name, &mut ArgumentsOf { ty, nullable, schemas: self })
+                    .into_iter()
+                    .flatten(),
             );
         }
         if takes_subclasses(ty) {
@@ -185,12 +185,13 @@ pub fn has_only_plain_values(ty: &Generic) -> bool {
 /// Tells the JDK's table about the type arguments of `ty`.
 struct ArgumentsOf<'s, 'a> {
     ty: &'s Generic,
+    nullable: &'s Nullable,
     schemas: &'s mut Schemas<'a>,
 }
 
 impl TypeArguments for ArgumentsOf<'_, '_> {
     fn schema(&mut self, index: usize) -> Option<Schema> {
-        self.schemas.named_schema(&argument(self.ty, index))
+        self.schemas.boxed_schema(&argument(self.ty, index), self.nullable.part(index))
     }
 
     fn class_literal(&self) -> Option<Schema> {

@@ -4,7 +4,7 @@ use super::draft::{Draft, Entry};
 use super::libraries::WITHOUT_MEMBERS;
 use super::schemas::argument;
 use super::vetting;
-use crate::contract::Declaration;
+use crate::contract::{Declaration, Nullable};
 use crate::input::{Answer, Callable, Form, Kind, Schema, Stub, StubMethod, is_made_up};
 use crate::java::{Bindings, ClassKind, Generic, Method, MethodId, is_of_jdk};
 use std::fmt::Write;
@@ -219,7 +219,7 @@ fn choose_answer(
         planned.answer = Answer::Itself;
         return Vec::new();
     }
-    let nullable = catalogue.contracts.nullable_levels(Declaration::Method(planned.id));
+    let nullable = catalogue.contracts.nullable(Declaration::Method(planned.id));
     let Some(answer) = draft.schemas.boxed_schema(result, nullable) else { return Vec::new() };
     let list_of =
         |item: &Schema| Schema::new(Kind::Array(item.clone().into()), &format!("{}[]", item.java));
@@ -235,7 +235,10 @@ fn choose_answer(
     let is_steady = is_getter || is_function || catalogue.contracts.is_pure(program, planned.id);
     let key = planned.parameters.iter().position(|(ty, _)| is_key(ty));
     let key = key.and_then(|index| {
-        Some((index, draft.schemas.boxed_schema(&planned.parameters[index].0, &[])?))
+        Some((
+            index,
+            draft.schemas.boxed_schema(&planned.parameters[index].0, Nullable::nowhere())?,
+        ))
     });
     let schemas = match key {
         Some((index, key)) if may_change && is_steady => {

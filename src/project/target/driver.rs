@@ -60,6 +60,7 @@ impl Targets {
             of_other_shards: Vec::new(),
             with_static_inputs: BTreeSet::new(),
             is_narrowed: false,
+            passed_over: BTreeSet::new(),
             has_pattern: false,
         })
     }

@@ -2,8 +2,11 @@
 //!
 //! A chosen method is either callable, or has an obstacle that a `skipped` note states.
 
+pub mod changes;
 pub mod driver;
 pub mod grammars;
 pub mod pattern;
+pub mod reach;
+mod scope;
 pub mod shard;
 pub mod targets;

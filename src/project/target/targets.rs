@@ -54,6 +54,8 @@ pub struct Targets {
     pub of_other_shards: Vec<Unit>,
     /// Whether the user has left some targets out.
     pub is_narrowed: bool,
+    /// The methods that would be targets without `--target` and `--changed`.
+    pub passed_over: BTreeSet<MethodId>,
     /// Whether `--pattern` has left out some inputs of a grammar.
     pub has_pattern: bool,
     /// The `determines` clauses whose methods may read static state.
@@ -61,17 +63,31 @@ pub struct Targets {
 }
 
 impl Targets {
+    /// `affected` holds the methods that `--changed` allows.
     pub fn select(
         program: &Program,
         contracts: &Contracts,
         options: &Options,
         modules: &Modules,
+        affected: Option<&BTreeSet<MethodId>>,
     ) -> Result<Self> {
         if let Some(driver) = &options.layout.driver {
             return Self::of_driver(program, driver, options.max_len);
         }
         let _planning = progress::step("Planning the calls");
-        let named = chosen(program, contracts, options, modules)?;
+        let mut named = candidates(program, contracts, options, modules)?;
+        let is_wanted = |id: &MethodId, name: &str| {
+            let mut patterns = options.targets.iter();
+            (options.targets.is_empty() || patterns.any(|it| pattern::matches_method(it, name)))
+                && affected.is_none_or(|affected| affected.contains(id))
+        };
+        let passed_over: BTreeSet<_> =
+            named.iter().filter(|(id, name)| !is_wanted(id, name)).map(|(&id, _)| id).collect();
+        named.retain(|id, _| !passed_over.contains(id));
+        if named.is_empty() && affected.is_none() {
+            let help = "narrow the pattern; `jmlfuzz list` shows the targets";
+            return Err(setup_error("--exclude leaves no target", help));
+        }
         let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
         let callables = plan.callables.iter().rev();
         let first: HashMap<_, _> =
@@ -87,7 +103,9 @@ impl Targets {
             of_other_shards: Vec::new(),
             has_pattern: false,
             with_static_inputs: plan.with_static_inputs,
+            passed_over,
             is_narrowed: !options.targets.is_empty()
+                || affected.is_some()
                 || !options.excludes.is_empty()
                 || modules.is_narrowed(),
         })
@@ -125,9 +143,8 @@ fn keep_public_api(program: &Program, named: &mut BTreeMap<MethodId, String>, pa
     });
 }
 
-/// The non-private methods and constructors that `--target` and `--exclude` choose, with their
-/// names.
-fn chosen(
+/// The non-private methods and constructors that `--exclude` leaves, with their names.
+fn candidates(
     program: &Program,
     contracts: &Contracts,
     options: &Options,
@@ -210,15 +227,8 @@ fn chosen(
     let keeps_all_files = options.layout.managed.is_some() || options.layout.is_compiled;
     let files: Vec<_> = options.excludes.iter().filter(|_| keeps_all_files).collect();
     named.retain(|id, name| {
-        (options.targets.is_empty() || any(&options.targets, name))
-            && !any(&options.excludes, name)
+        !any(&options.excludes, name)
             && !sources::is_excluded(&program.file_of(id.class).path, &files)
     });
-    if named.is_empty() {
-        return Err(setup_error(
-            "--exclude leaves no target",
-            "narrow the pattern; `jmlfuzz list` shows the targets",
-        ));
-    }
     Ok(named)
 }

@@ -26,6 +26,7 @@ impl Details {
         self.notes.push(Note {
             kind: note.kind().name().to_owned(),
             message: note.message(),
+            cause: note.cause_in_short(),
             place: note.location.clone().map(Into::into),
             code: excerpt.lines().map(str::to_owned).chain(note.java.iter().cloned()).collect(),
             fails,
@@ -53,6 +54,9 @@ impl Details {
             has_external_checker,
             targets: targets(project, results),
             findings: results.findings.iter().cloned().map(finding).collect(),
+            accepted: results.accepted.iter().cloned().map(finding).collect(),
+            unseen: results.unseen.iter().map(|it| (it.id.clone(), it.about.clone())).collect(),
+            branches_of_targets: results.branches_of_targets,
             notes: Vec::new(),
             noted_findings: Some(Vec::new()),
             contracts: project
@@ -73,6 +77,9 @@ impl Details {
 
 fn finding(finding: crate::finding::Finding) -> Finding {
     Finding {
+        worth: Some(finding.cause.worth()),
+        also_at: finding.also_at.into_iter().map(Into::into).collect(),
+        why: finding.accepted.unwrap_or_default(),
         id: finding.id,
         kind: finding.cause.kind().name().to_owned(),
         target: finding.target,

@@ -10,6 +10,7 @@ use super::explanation::describe_explanation;
 use crate::campaign::{Sample, TargetStatus};
 use crate::error::setup_error;
 use crate::explain::Explanation;
+use crate::finding::Worth;
 use crate::java::Location;
 use crate::worker::{ClassCoverage, Counter};
 use anyhow::Result;
@@ -42,7 +43,16 @@ pub struct Details {
     #[serde(rename = "is_refereed")]
     pub has_external_checker: bool,
     pub targets: Vec<Target>,
+    /// In order of worth, and without the accepted ones.
     pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub accepted: Vec<Finding>,
+    /// The id and the description of each accepted finding that the run did not see.
+    #[serde(default)]
+    pub unseen: Vec<(String, String)>,
+    /// For a run with `--target` or `--changed`.
+    #[serde(default)]
+    pub branches_of_targets: Option<Counter>,
     pub notes: Vec<Note>,
     /// The ids of the earlier findings that the notes speak of. None only in an older file.
     #[serde(default)]
@@ -90,6 +100,14 @@ pub struct Finding {
     /// Added for a report, from what `jmlfuzz explain` has stored.
     #[serde(default)]
     pub explanation: Vec<String>,
+    #[serde(default)]
+    pub worth: Option<Worth>,
+    /// The same line in other overloads.
+    #[serde(default)]
+    pub also_at: Vec<StoredLocation>,
+    /// Why it is accepted. This may be empty.
+    #[serde(default)]
+    pub why: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,6 +115,9 @@ pub struct Note {
     pub kind: String,
     pub place: Option<StoredLocation>,
     pub message: String,
+    /// The message without its particulars. Empty in an older file.
+    #[serde(default)]
+    pub cause: String,
     /// The excerpt of a mistake, or the calls that led to it.
     pub code: Vec<String>,
     /// Whether `--fail-on` named its kind, or it stands for a finding that is still open.
@@ -203,14 +224,15 @@ impl Details {
 
     /// `read` gives the stored explanation for an id. One that is of another input is left out.
     pub fn add_explanations(&mut self, read: impl Fn(&str) -> Option<Explanation>) {
-        for finding in &mut self.findings {
+        for finding in self.findings.iter_mut().chain(&mut self.accepted) {
             let own = read(&finding.id).filter(|explanation| explanation.java == finding.java);
             finding.explanation = own.as_ref().map(describe_explanation).unwrap_or_default();
         }
     }
 
-    pub fn is_tested(&self) -> bool {
-        self.targets.iter().any(|target| target.status == TargetStatus::Fuzzed)
+    /// False where there was nothing to test, since `--changed` has left no target.
+    pub fn has_tested_nothing(&self) -> bool {
+        !self.targets.is_empty() && self.targets.iter().all(|it| it.status != TargetStatus::Fuzzed)
     }
 
     pub fn classes(&self) -> impl Iterator<Item = &ClassCoverage> {
@@ -218,7 +240,8 @@ impl Details {
     }
 
     pub fn branches(&self) -> Counter {
-        self.classes().map(|class| class.counters.branches).sum()
+        let of_all = || self.classes().map(|class| class.counters.branches).sum();
+        self.branches_of_targets.unwrap_or_else(of_all)
     }
 
     pub fn findings_by_target(&self) -> BTreeMap<&str, Vec<&Finding>> {

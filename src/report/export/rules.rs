@@ -32,6 +32,10 @@ fn summary_and_remedy(kind: &str) -> (&'static str, &'static str) {
         FindingKind::Constraint => ("A history constraint is false", CODE_OR_CLAUSE),
         FindingKind::Assertion => ("An assertion fails", CODE_OR_CLAUSE),
         FindingKind::Relation => ("Two calls break a relates or determines clause", CODE_OR_CLAUSE),
+        FindingKind::Law => (
+            "A class breaks a law in the JDK's Javadoc",
+            "Correct the method: collections, sorting and other code rely on this law.",
+        ),
         FindingKind::LoopInvariant => ("A loop invariant is false", CODE_OR_CLAUSE),
         FindingKind::Variant => ("A loop's variant is negative or does not fall", CODE_OR_CLAUSE),
         FindingKind::Exception => (

@@ -15,11 +15,16 @@ const ROOT: &str = "%SRCROOT%";
 
 pub fn render(details: &Details) -> String {
     let repository = &Repository::of(details);
-    let rules: BTreeSet<_> = details.findings.iter().map(|finding| finding.kind.as_str()).collect();
+    let rules: BTreeSet<_> = details
+        .findings
+        .iter()
+        .chain(&details.accepted)
+        .map(|finding| finding.kind.as_str())
+        .collect();
     let kinds: BTreeSet<_> = details.notes.iter().map(|note| note.kind.as_str()).collect();
     let mut notifications: Vec<_> =
         details.notes.iter().map(|note| notification(details, repository, note)).collect();
-    if !details.is_tested() {
+    if details.has_tested_nothing() {
         let text = "Nothing was tested: no target ran on a valid input.";
         notifications.push(json!({ "level": "error", "message": { "text": text } }));
     }
@@ -34,7 +39,7 @@ pub fn render(details: &Details) -> String {
         } },
         "originalUriBaseIds": { ROOT: { "uri": root } },
         "invocations": [{
-            "executionSuccessful": details.is_tested(),
+            "executionSuccessful": !details.has_tested_nothing(),
             "startTimeUtc": moment(details.started),
             "endTimeUtc": moment(details.ended),
             "toolExecutionNotifications": notifications,
@@ -47,7 +52,7 @@ pub fn render(details: &Details) -> String {
 
 fn results(details: &Details, repository: &Repository) -> Vec<Value> {
     let mut taken = BTreeSet::new();
-    let result = |finding: &Finding| {
+    let mut result = |finding: &Finding| {
         let place = place_of(details, finding);
         let mut location = location(details, repository, &place);
         location["logicalLocations"] =
@@ -66,7 +71,17 @@ fn results(details: &Details, repository: &Repository) -> Vec<Value> {
             "properties": { "java": finding.java, "input": finding.input },
         })
     };
-    details.findings.iter().map(result).collect()
+    let mut results: Vec<_> = details.findings.iter().map(&mut result).collect();
+    for finding in &details.accepted {
+        let mut suppression = json!({ "kind": "external", "status": "accepted" });
+        if !finding.why.is_empty() {
+            suppression["justification"] = printable(&finding.why).into();
+        }
+        let mut suppressed = result(finding);
+        suppressed["suppressions"] = json!([suppression]);
+        results.push(suppressed);
+    }
+    results
 }
 
 /// GitHub shows no result without a file and a line. A finding without a line gets the line of its

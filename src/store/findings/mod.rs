@@ -3,12 +3,16 @@
 //! A record is written before its finding is shown, so a killed run loses none. Only the node that
 //! has a record changes it, apart from `jmlfuzz dismiss`.
 
+mod accepted;
 mod open;
 mod record;
+mod register;
 mod sealing;
 
-pub use open::{OpenFinding, dismiss, open_findings};
+pub use accepted::{ACCEPTED_FILE, Acceptance, Accepted};
+pub use open::{OpenFinding, dismiss, not_open, open_findings};
 pub use record::{Facts, FindingState, Origin, Record, UncheckedPart};
+pub use register::Register;
 pub use sealing::{CheckOptions, seal_old_records};
 
 use super::file::{read_json, visible_entries};

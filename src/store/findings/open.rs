@@ -43,6 +43,11 @@ pub fn open_findings(root: &Path, checks: &CheckOptions) -> Result<Vec<OpenFindi
     Ok(earlier.collect())
 }
 
+pub fn not_open(id: &str, root: &Path) -> anyhow::Error {
+    let cause = format!("{id} is not the id of an open finding in {}", root.display());
+    setup_error(cause, "`jmlfuzz status` lists them; -o names another folder")
+}
+
 /// Closes findings in each node that has them open. If any id is wrong, nothing is closed.
 pub fn dismiss(root: &Path, ids: &[String]) -> Result<Vec<Record>> {
     let survey = Survey::of(root)?;
@@ -51,8 +56,7 @@ pub fn dismiss(root: &Path, ids: &[String]) -> Result<Vec<Record>> {
     let open: Vec<_> =
         all.filter(|(_, record)| record.state.is_open() && ids.contains(&record.id)).collect();
     if let Some(id) = ids.iter().find(|&id| open.iter().all(|(_, record)| record.id != *id)) {
-        let cause = format!("{id} is not the id of an open finding in {}", root.display());
-        return Err(setup_error(cause, "`jmlfuzz status` lists them; -o names another folder"));
+        return Err(not_open(id, root));
     }
     let mut dismissed: Vec<Record> = Vec::new();
     for (node, record) in open {

@@ -30,6 +30,9 @@ impl FindingState {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
     pub id: String,
+    /// See [`Finding::fingerprint`]. None until a version that knows it has seen the finding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     pub state: FindingState,
     /// When the finding got that state, in milliseconds since 1970.
     pub since: u64,
@@ -110,6 +113,7 @@ impl Record {
     pub(super) fn of(finding: &Finding, sealed_checks: &str, origin: Option<&Origin>) -> Self {
         let record = Self {
             id: finding.id.clone(),
+            fingerprint: Some(finding.fingerprint.clone()),
             state: FindingState::Open,
             since: milliseconds_now(),
             kind: finding.cause.kind().name().to_owned(),
@@ -127,6 +131,11 @@ impl Record {
         let parts = origin.iter().flat_map(|origin| &origin.unchecked);
         let unchecked = parts.filter(|part| part.bears_on(&record)).map(|part| part.digest);
         Self { unchecked: unchecked.collect(), ..record }
+    }
+
+    /// The id that the finding gets in an output folder that has no record of it.
+    pub fn lasting_id(&self) -> &str {
+        self.fingerprint.as_ref().unwrap_or(&self.id)
     }
 
     /// A copy that has another state from now on.

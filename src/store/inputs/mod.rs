@@ -74,12 +74,7 @@ impl InputStore {
     }
 
     /// Gives the path of the file within the output folder.
-    pub(super) fn save_failing(
-        &self,
-        unit: &Unit,
-        finding: &Finding,
-        input: &Input,
-    ) -> Result<PathBuf> {
+    pub fn save_failing(&self, unit: &Unit, finding: &Finding, input: &Input) -> Result<PathBuf> {
         let (bytes, tag) = (unit.table.codec().to_bytes(input), format!("finding:{}", finding.id));
         let (is_hang, staging) = (finding.cause.kind() == FindingKind::Hang, &self.output.staging);
         let path = self.with_unit(unit, |it| it.save_failing(&bytes, is_hang, &tag, staging))?;

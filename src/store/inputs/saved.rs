@@ -90,7 +90,8 @@ pub fn all_saved(root: &Path) -> Result<Vec<SavedInput>> {
 pub fn saved_finding(root: &Path, id: &str) -> Option<PathBuf> {
     let in_summary = || {
         let summary: serde_json::Value = read_json(&root.join(SUMMARY_FILE.name)).ok()?;
-        let finding = summary["findings"].as_array()?.iter().find(|finding| finding["id"] == id)?;
+        let lists = ["findings", "accepted"].into_iter().filter_map(|it| summary[it].as_array());
+        let finding = lists.flatten().find(|finding| finding["id"] == id)?;
         Some(root.join(finding["input"].as_str()?))
     };
     let in_records = || {

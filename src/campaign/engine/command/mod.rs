@@ -19,7 +19,7 @@ use crate::grammar::Grammar;
 use crate::input::Input;
 use crate::java::Location;
 use crate::project::Unit;
-use crate::store::{CheckOptions, OpenFinding, RunningNode, Store};
+use crate::store::{CheckOptions, OpenFinding, Register, RunningNode, Store};
 use anyhow::Result;
 use search::CommandEngine;
 use std::sync::Arc;
@@ -63,10 +63,10 @@ impl CommandTarget {
         &self,
         inputs: &[Input],
         earlier: Vec<OpenFinding>,
-        store: Option<&Store>,
+        (store, register): (Option<&Store>, &Register),
         observer: &mut impl Observer,
     ) -> Result<Rerun<'_>> {
-        let (ledger, runner) = (Ledger::new(store), Runner::new(&self.command)?);
+        let (ledger, runner) = (Ledger::new(store, register), Runner::new(&self.command)?);
         let triage = Triage::new(self, &ledger, store.is_some());
         let rerun = self.run_each(&triage, &runner, inputs, observer)?;
         let recall = Recall::new(&ledger, earlier);
@@ -84,7 +84,8 @@ impl CommandTarget {
         shrinks: bool,
         observer: &mut impl Observer,
     ) -> Result<Vec<Explanation>> {
-        let (ledger, runner) = (Ledger::new(None), Runner::new(&self.command)?);
+        let register = Register::default();
+        let (ledger, runner) = (Ledger::new(None, &register), Runner::new(&self.command)?);
         let triage = Triage::new(self, &ledger, shrinks);
         self.run_each(&triage, &runner, inputs, observer)?;
         triage.explain_findings(&runner)

@@ -139,6 +139,9 @@ impl Engine for JvmEngine<'_> {
             .concat(),
             ..Results::default()
         };
+        let (program, targets) = (&self.project.program, &self.project.targets);
+        results.branches_of_targets = targets.own_branches(program, &results.coverage);
+        results.is_narrowed = targets.is_narrowed || !targets.of_other_shards.is_empty();
         assess::complete(&mut results, self.project, &slots, &lock(&self.calls), &self.solving);
         Ok(results)
     }

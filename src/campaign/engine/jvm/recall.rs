@@ -65,7 +65,9 @@ fn run<'a>(
             // A failure in an earlier call may hide what the last call does.
             SymptomClass::Violation(_) if failure.call + 1 < input.calls.len() => true,
             // The call ended before it got to the check.
-            SymptomClass::Violation(FindingKind::Exception | FindingKind::Exit)
+            SymptomClass::Violation(
+                FindingKind::Exception | FindingKind::Exit | FindingKind::Law,
+            )
             | SymptomClass::Exhaustion(_) => true,
             // An edit may have moved the finding to another line.
             SymptomClass::Violation(kind) => {
@@ -77,6 +79,10 @@ fn run<'a>(
                     is_at_its_line || is_needed_by(triage.project, record, failure.conjunct)
                 }
                 Incident::Unwatched => is_of_callee(triage.project, record),
+                // The code may now refuse the input, which is a fix. The same exception is none.
+                Incident::Refusal => {
+                    is_at_its_line && record.facts.exception.as_ref() == Some(&failure.exception)
+                }
                 Incident::Assumption | Incident::Disagreement => false,
                 Incident::Linkage
                 | Incident::Blocked
@@ -114,6 +120,7 @@ fn successor(record: &Record, symptom: Symptom) -> Option<Successor> {
         // The plain classes will judge the input as they did before. If it ends now, it is merely slow.
         SymptomClass::Exhaustion(_) if was_exhaustion => Some(Successor::Certain),
         SymptomClass::Exhaustion(_) => Some(Successor::CrashOfTarget),
+        SymptomClass::Incident(Incident::Refusal) => Some(Successor::Certain),
         SymptomClass::Incident(_) => None,
     }
 }

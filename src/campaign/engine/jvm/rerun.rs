@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::progress;
 use crate::project::{Project, Unit};
 use crate::search::Failing;
-use crate::store::{OpenFinding, Store};
+use crate::store::{OpenFinding, Register, Store};
 use crate::worker::{Batch, Budget, Mode, Outcome, Variant, Worker, Workers};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -25,6 +25,7 @@ pub struct Rerunner<'a> {
     pub shrinking: Shrinking,
     /// Where failing inputs are saved, if anywhere.
     pub store: Option<&'a Store>,
+    pub register: &'a Register,
 }
 
 impl<'a> Rerunner<'a> {
@@ -35,7 +36,7 @@ impl<'a> Rerunner<'a> {
         earlier: Vec<OpenFinding>,
         observer: &mut impl Observer,
     ) -> Result<Rerun<'a>> {
-        let ledger = Ledger::new(self.store);
+        let ledger = Ledger::new(self.store, self.register);
         let triage = Triage::new(self.project, self.workers, self.timeout, self.shrinking, &ledger);
         let mut by_unit: BTreeMap<_, (&Unit, Vec<Input>)> = BTreeMap::new();
         for (unit, input) in inputs {

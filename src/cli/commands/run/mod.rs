@@ -17,7 +17,7 @@ use crate::jvm::Port;
 use crate::note::{CampaignNote, Note};
 use crate::project::GrammarFor;
 use crate::report::{Circumstances, Details, Live, print_results, summary_json};
-use crate::store::{CheckOptions, Identity, RecordedOptions, RunningNode};
+use crate::store::{CheckOptions, Identity, RecordedOptions, Register, RunningNode};
 use anyhow::Result;
 use clap::value_parser;
 use node::Role;
@@ -56,6 +56,10 @@ pub struct Arguments {
 
     #[command(flatten)]
     node: node::Arguments,
+
+    /// Fuzz only the methods that have changed since this Git revision, and those that reach them
+    #[arg(long, value_name = "REV", conflicts_with_all = ["driver", "command", "connect"])]
+    changed: Option<String>,
 
     /// Stop at the first finding
     #[arg(long)]
@@ -109,7 +113,7 @@ pub struct Ended {
 /// The record holds the options that later commands need to build the same program.
 pub fn run(arguments: &Arguments, record: &RecordedOptions) -> Result<Exit> {
     handle_signals()?;
-    let (role, mut live) = (arguments.node.role()?, Live::new(&arguments.outcome.output));
+    let (role, mut live) = (arguments.node.role()?, arguments.outcome.live());
     let ended = if arguments.program.command.is_given() {
         fuzz_command(arguments, &role, record, &mut live)?
     } else if arguments.connect.is_empty() {
@@ -133,7 +137,7 @@ pub fn conclude(ended: Ended, outcome: &outcome::Arguments) -> Result<Exit> {
     } else if !results.unsettled.is_empty() {
         Exit::Findings
     } else {
-        outcome.exit(&[], &results.notes, details.is_tested())
+        outcome.exit(&[], &results.notes, !details.has_tested_nothing())
     };
     if is_terminated {
         let note = Note::new(CampaignNote::Terminated { node: node.name().to_owned() }, None);
@@ -143,7 +147,7 @@ pub fn conclude(ended: Ended, outcome: &outcome::Arguments) -> Result<Exit> {
     // The results are stored before they are printed, since a stalled reader would block the printing.
     let summary = summary_json(&results, was_stopped);
     let stored = node.finish(&summary, &details.to_json()?, was_stopped);
-    print_results(&results, &already_shown);
+    print_results(&results, &already_shown, outcome.verbosity());
     outcome::print_unsettled(&results.unsettled);
     stored.and(error.map_or(Ok(()), Err))?;
     Ok(exit)
@@ -158,6 +162,7 @@ fn fuzz_sources(
     let circumstances = arguments.circumstances();
     let mut options = arguments.program.options()?;
     arguments.narrow(&mut options.grammars)?;
+    options.changed_since.clone_from(&arguments.changed);
     let layout = &options.layout;
     let identity = arguments.program.identity(role.node.as_deref(), layout.driver.is_some());
     RunningNode::check_claim(&arguments.outcome.output, &identity.node)?;
@@ -284,6 +289,7 @@ impl Arguments {
             workers,
             ports: self.base_port.map_or(Ok(Vec::new()), |first| ports(first, workers))?,
             fail_fast: self.fail_fast,
+            register: Register::read(&self.outcome.output)?,
             uses_solver: !self.no_solver,
             seeds,
             ..usual

@@ -3,9 +3,11 @@
 
 use super::body::{self, WrittenBody};
 use super::cases::{ALLOW_EXCEPTION, CaseCalls, Cases, Stages};
-use super::conjuncts::{declare, null_test};
+use super::companions::Calls;
+use super::conjuncts::null_test;
 use super::invariants::{ClassCheckers, constructs_freely};
 use super::{Context, Output, VALIDITY, pairs};
+use crate::contract::model::outside::{can_be_checked, outside_signature};
 use crate::contract::model::{Conjunct, ExprKind, MethodSpec, Moment, Role, Signature};
 use crate::contract::runtime::{CHECKED_CALL, CHECKS};
 use crate::contract::weave::{Code, Header, Visibility, emit, open};
@@ -27,9 +29,10 @@ impl Hooks<'_> {
         // A stub of an abstract method calls these hooks too.
         let is_needed = binds_lambdas || is_implied || contracts.has_cases(program, id);
         if !program.has_code(id) && !is_needed {
-            return;
+            return self.write_in_companion(out, id);
         }
-        let (own, nothing) = (contracts.methods.get(&id), MethodSpec::default());
+        let (own, nothing) =
+            (contracts.methods.get(&id).filter(|it| it.has_jml()), MethodSpec::default());
         let spec = own.unwrap_or(&nothing);
         let body = body::write(self.cx, out, id, &spec.points);
         let mut calls = self.cases.calls(id, body.slots);
@@ -38,8 +41,10 @@ impl Hooks<'_> {
         let CaseCalls { stages: mut cases, slots } = calls;
         let (mut class, purity) = (self.class_checkers.around(id, slots), self.purity(id));
         if own.is_none() && cases.pre.is_empty() && purity.is_empty() && class.post.is_empty() {
-            return;
+            return self.write_in_companion(out, id);
         }
+        let signature = Signature::of(program.method(id));
+        let annotated = Calls::of(self.cx, id, &signature);
         // Under this Java condition, a call need meet no written case.
         let is_unspecified = match is_adopted {
             _ if has_cases => {
@@ -49,6 +54,7 @@ impl Hooks<'_> {
             None => Some("true".to_owned()),
         };
         let mut pre = self.argument_checks(spec);
+        pre.append(&annotated.pre);
         if let Some(condition) = is_unspecified {
             emit!(pre, "if ({condition}) $call.enterCase($nonNull, {});", out.next_counter());
         }
@@ -61,7 +67,8 @@ impl Hooks<'_> {
             (cases, class) = (Stages { signals, ..Stages::default() }, Stages::default());
         } else {
             saves = [saves, class.pre, purity, self.watch(out, id, &body)].into_iter().collect();
-            result_checks = self.result_checks(spec);
+            result_checks =
+                [self.result_checks(spec), annotated.post, annotated.fields].into_iter().collect();
         }
         let if_valid =
             |checks: &Code| checks.under(&format!("if ({VALIDITY} != {CHECKED_CALL}.NO)"));
@@ -74,50 +81,43 @@ impl Hooks<'_> {
         };
         let number = out.checking.methods.len();
         out.checking.methods.push(id);
-        self.write_methods(out, id, number, slots, &stages);
+        let (code, visibility) =
+            (out.edits.members_of(program, id.class), Visibility::public_in(program, id.class));
+        write_methods(code, (&signature, visibility), (number, slots), &stages, &[]);
         if binds_lambdas {
             self.write_lambda_wrapper(out, id, number);
         }
         pairs::write_hooks(self.cx, out, id, number);
     }
 
-    fn write_methods(
-        &self,
-        out: &mut Output,
-        id: MethodId,
-        number: usize,
-        slots: usize,
-        stages: &Stages,
-    ) {
-        let program = self.cx.program;
-        let (signature, visibility) =
-            (Signature::of(program.method(id)), Visibility::public_in(program, id.class));
-        let code = out.edits.members_of(program, id.class);
-
-        let entry = Header::new(&signature, Moment::Entry);
-        code.open(&entry.declare(visibility, CHECKED_CALL, &format!("enter{number}"), &[]));
-        emit!(code, "{CHECKED_CALL} $call = {CHECKS}.enter({number}, {slots});");
-        // The fuzzer evaluates the precondition before its call, and that call then skips it.
-        code.open("if ($call != null && $call.needsPrecondition())");
-        code.line("int $at = 0;");
-        code.append(&stages.pre);
-        code.line("$call.start();");
-        code.close();
-        code.line("return $call;");
-        code.close();
-
-        for (moment, name, test, checks, outcome) in [
-            (Moment::Return, "returned", "returning($call)", &stages.post, ""),
-            (Moment::Throw, "threw", "throwing($call, $thrown)", &stages.signals, "$thrown"),
-        ] {
-            let header = Header::new(&signature, moment);
-            code.open(&declare(header, visibility, "void", &format!("{name}{number}"), &[]));
-            open!(code, "if ({CHECKS}.{test})");
-            code.append(checks);
-            emit!(code, "$call.finish({outcome});");
-            code.close();
-            code.close();
+    /// For a method that only annotations bind, if any do. A stub calls those of an abstract method.
+    fn write_in_companion(&self, out: &mut Output, id: MethodId) {
+        let Context { program, contracts, .. } = self.cx;
+        let is_annotated =
+            contracts.inherited_specs(program, id).any(|(_, it)| !it.annotated.is_empty());
+        let has_fields =
+            program.with_supertypes(id.class).any(|it| contracts.classes.contains_key(&it));
+        if !(is_annotated || has_fields) || !can_be_checked(program, id) {
+            return;
         }
+        let signature = outside_signature(program, id);
+        let calls = Calls::of(self.cx, id, &signature);
+        if calls.is_empty() {
+            return;
+        }
+        let mut pre = Code::statement(&format!("int $nonNull = {CHECKED_CALL}.YES;"));
+        pre.append(&calls.pre);
+        emit!(pre, "$call.enterCase($nonNull, {});", out.next_counter());
+        let receiver: &[_] =
+            if calls.fields.is_empty() { &[] } else { &["java.lang.Object $this"] };
+        let post: Code = [calls.post, calls.fields].into_iter().collect();
+        let post = post.under(&format!("if ({VALIDITY} != {CHECKED_CALL}.NO)"));
+        let (number, stages) =
+            (out.checking.methods.len(), Stages { pre, post, ..Stages::default() });
+        out.checking.methods.push(id);
+        out.checking.in_companions.insert(id);
+        let code = out.companions.entry(id.class).or_default();
+        write_methods(code, (&signature, Visibility::Public), (number, 0), &stages, receiver);
     }
 
     /// Leaves in `$nonNull` whether the arguments meet the rules against null.
@@ -226,6 +226,50 @@ impl Hooks<'_> {
         code.close();
         emit!(code, "{};", hook(Moment::Return, "returned", &["$call"]));
         code.line(end);
+        code.close();
+    }
+}
+
+/// The hooks end in `number`, and need so many slots. `receiver` is what a static `returned` takes
+/// before all else.
+fn write_methods(
+    code: &mut Code,
+    (signature, visibility): (&Signature, Visibility),
+    (number, slots): (usize, usize),
+    stages: &Stages,
+    receiver: &[&str],
+) {
+    let entry = Header::new(signature, Moment::Entry);
+    code.open(&entry.declare(visibility, CHECKED_CALL, &format!("enter{number}"), &[]));
+    emit!(code, "{CHECKED_CALL} $call = {CHECKS}.enter({number}, {slots});");
+    // The fuzzer evaluates the precondition before its call, and that call then skips it.
+    code.open("if ($call != null && $call.needsPrecondition())");
+    code.line("int $at = 0;");
+    code.append(&stages.pre);
+    code.line("$call.start();");
+    code.close();
+    code.line("return $call;");
+    code.close();
+
+    for (moment, name, test, checks, outcome) in [
+        (Moment::Return, "returned", "returning($call)", &stages.post, ""),
+        (Moment::Throw, "threw", "throwing($call, $thrown)", &stages.signals, "$thrown"),
+    ] {
+        let header = Header::new(signature, moment);
+        let (own, call) = (
+            if moment == Moment::Return { receiver } else { &[] },
+            format!("{CHECKED_CALL} $call"),
+        );
+        code.open(&header.declare(
+            visibility,
+            "void",
+            &format!("{name}{number}"),
+            &[own, &[&call]].concat(),
+        ));
+        open!(code, "if ({CHECKS}.{test})");
+        code.append(checks);
+        emit!(code, "$call.finish({outcome});");
+        code.close();
         code.close();
     }
 }

@@ -11,6 +11,7 @@
 //! | `invariants...` | `invariants` | Judge the clauses of a class. |
 //! | `run7` | `body` | Judges a clause in a method's body, which calls it. |
 //! | `given`, `relate` | `pairs` | Judge a two-run clause. |
+//! | `requires`, `ensures`, `validate` | `companions` | Judge what annotations state, in a class of their own. |
 //! | `enter`, `returned`, `threw` | `hooks` | Call all that binds one method. The agent puts their calls into its bytecode. |
 //!
 //! A *slot* is a cell of the `CheckedCall` that keeps something from the entry of a call to its exit.
@@ -18,6 +19,7 @@
 
 mod body;
 mod cases;
+mod companions;
 mod conjuncts;
 mod families;
 mod hooks;
@@ -30,16 +32,16 @@ mod tests;
 
 use crate::contract::model::{ConjunctId, Contracts, Declaration};
 use crate::contract::runtime::without_packages;
-use crate::contract::weave::{Code, Copies, Edits, blame};
-use crate::java::{CompileError, FileId, MethodId, Program};
+use crate::contract::weave::{Code, Copies, Edits, blame, blame_conjunct};
+use crate::java::{CompileError, FileId, MethodId, Program, SourceFile};
 use crate::note::contract::Unchecked;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cases::Cases;
 use families::Families;
 use hooks::Hooks;
 use invariants::ClassCheckers;
 use members::Availability;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Whether some spec case applies to the call: `NO`, `MAYBE` or `YES`.
@@ -50,6 +52,8 @@ const VALIDITY: &str = "$call.validity()";
 pub struct Checking {
     /// The methods that have hooks. The names of the hooks end in the index here.
     pub methods: Vec<MethodId>,
+    /// Those of them whose hooks lie in a companion.
+    pub in_companions: BTreeSet<MethodId>,
     /// Entering a spec case is a coverage goal. This is the first counter after those goals.
     pub counters: u32,
     /// The counters of each contract's cases.
@@ -60,17 +64,26 @@ pub struct Checking {
     pub logs_writes: bool,
 }
 
+/// Java for javac to compile.
+pub enum Generated<'a> {
+    /// The copies are whole files, each numbered as the empty file beside it that has its path.
+    Companions(&'a Copies, &'a [SourceFile]),
+    /// These come second, since they call the companions.
+    Woven(&'a Copies),
+}
+
 /// Weaves the checkers into copies of the sources, and has `javac` compile those. Each round leaves
 /// out what was refused in the round before, until the rest compiles.
 pub fn compile(
     contracts: &mut Contracts,
     program: &Program,
     first_counter: u32,
-    mut javac: impl FnMut(&Copies) -> Result<Vec<CompileError>>,
+    mut javac: impl FnMut(Generated<'_>) -> Result<Vec<CompileError>>,
 ) -> Result<Checking> {
     loop {
         pairs::share_obstacles(contracts);
-        let Output { edits, checking, refusals, .. } = weave(contracts, program, first_counter);
+        let Output { edits, companions, checking, refusals, .. } =
+            weave(contracts, program, first_counter);
         // A refused conjunct may take others with it, as a `set` takes the readers of its variable.
         if !refusals.is_empty() {
             tracing::debug!(
@@ -82,8 +95,23 @@ pub fn compile(
             }
             continue;
         }
+        let (copies, files) = companion_sources(program, &companions);
+        let errors = if copies.is_empty() {
+            Vec::new()
+        } else {
+            javac(Generated::Companions(&copies, &files))?
+        };
+        if let Some(first) = errors.first() {
+            let blamed = errors.iter().filter(|it| blame_conjunct(contracts, program, &copies, it));
+            ensure!(
+                blamed.count() > 0,
+                "cannot compile the checks of annotations: {}",
+                first.message
+            );
+            continue;
+        }
         let copies = edits.apply(program);
-        let errors = if copies.is_empty() { Vec::new() } else { javac(&copies)? };
+        let errors = if copies.is_empty() { Vec::new() } else { javac(Generated::Woven(&copies))? };
         let Some(first) = errors.first() else { return Ok(checking) };
         tracing::debug!(errors = errors.len(), first = first.code, "javac refuses the checkers");
         if !blame(contracts, program, &copies, &errors) {
@@ -92,10 +120,28 @@ pub fn compile(
     }
 }
 
-/// The copies that [`compile`] has compiled, laid out for people.
+fn companion_sources(
+    program: &Program,
+    members: &BTreeMap<usize, Code>,
+) -> (Copies, Vec<SourceFile>) {
+    let sources = members.iter().map(|(&class, code)| companions::source(program, class, code));
+    let file = |&class: &usize| {
+        let path = companions::name(program, class).replace('.', "/");
+        SourceFile::new(format!("/{path}.java").into(), "")
+    };
+    (Copies(sources.enumerate().collect()), members.keys().map(file).collect())
+}
+
+/// What [`compile`] has compiled, laid out for people, each with the file whose checks it holds.
 pub fn readable_copies(contracts: &Contracts, program: &Program) -> Vec<(FileId, String)> {
-    let copies = weave(contracts, program, 0).edits.indented().apply(program);
-    copies.texts().into_iter().map(|(file, text)| (file, without_packages(text))).collect()
+    let Output { edits, companions, .. } = weave(contracts, program, 0);
+    let copies = edits.indented().apply(program);
+    let woven = copies.texts().into_iter().map(|(file, text)| (file, without_packages(text)));
+    let beside = companions.iter().map(|(&class, members)| {
+        let source = companions::source(program, class, members).indented(0);
+        (program.classes[class].file, without_packages(&source))
+    });
+    woven.chain(beside).collect()
 }
 
 /// What every writer reads.
@@ -111,6 +157,8 @@ struct Context<'a> {
 #[derive(Default)]
 struct Output {
     edits: Edits,
+    /// The members of the companion of each class that has one.
+    companions: BTreeMap<usize, Code>,
     checking: Checking,
     /// The `spec_public` members that another class reads.
     accessors: BTreeSet<Declaration>,
@@ -144,6 +192,7 @@ fn weave(contracts: &Contracts, program: &Program, first_counter: u32) -> Output
     out.checking.counters = first_counter;
 
     members::write(cx, out);
+    companions::write(cx, out);
     let mut class_checkers = ClassCheckers::new(cx);
     for (&class, spec) in contracts.classes.iter().filter(|(class, _)| is_kept(**class)) {
         class_checkers.write(out, class, spec);

@@ -1,3 +1,4 @@
+use super::Generated;
 use super::{compile, readable_copies};
 use crate::contract::model::build::{
     binary, element, example, forall, i, indices, int, old, parameter, result, wrapping,
@@ -82,7 +83,8 @@ fn the_woven_copy_keeps_its_line_numbers() {
     let (program, mut contracts) =
         example([(Role::Ensures, forall(indices(), is_positive(element(i()))))]);
     let mut lines = Vec::new();
-    let count_lines = |copies: &super::Copies| {
+    let count_lines = |generated: Generated<'_>| {
+        let (Generated::Woven(copies) | Generated::Companions(copies, _)) = generated;
         lines.push(copies.texts()[0].1.lines().count());
         Ok(Vec::new())
     };
@@ -100,7 +102,8 @@ fn problems_if_javac_refuses(text: &str) -> Vec<Option<Unchecked>> {
         code: String::new(),
         message: "no".to_owned(),
     };
-    compile(&mut contracts, &program, 0, |copies| {
+    compile(&mut contracts, &program, 0, |generated| {
+        let (Generated::Woven(copies) | Generated::Companions(copies, _)) = generated;
         Ok(copies.texts()[0].1.find(text).map(error).into_iter().collect())
     })
     .unwrap();

@@ -25,8 +25,14 @@ pub fn precondition(
     id: MethodId,
 ) -> Option<Precondition> {
     let mut translator = Translator::new(contracts, functions, program.method(id).parameters.len());
+    let specs = contracts.inherited_specs(program, id);
+    let annotated: Vec<_> = specs.flat_map(|(_, it)| it.annotated.preconditions.clone()).collect();
+    let common = translator.conjuncts(&annotated);
     for case in contracts.cases_of(program, id) {
-        translator.add_case(case, Vec::new());
+        translator.add_case(case, common.clone());
+    }
+    if translator.result.cases.is_empty() {
+        translator.result.cases.push(common);
     }
     Some(translator.result).filter(|known| known.cases.iter().any(|case| !case.is_empty()))
 }
@@ -171,6 +177,7 @@ impl<'a, 'p> Translator<'a, 'p> {
             | ExprKind::Fresh(_)
             | ExprKind::Unmodified(_)
             | ExprKind::InvariantFor(_)
+            | ExprKind::Valid(_)
             | ExprKind::Turns
             | ExprKind::Unsupported(..) => return None,
         })

@@ -19,6 +19,7 @@ pub(super) fn for_conjunct(
         Role::NonNullField { index, level: 0 } => not_null(
             &member::field_of(call, conjunct.scope.class, index, cx.this(Run::First))?.text,
         ),
+        Role::NonNullResult { .. } => for_condition(cx, conjunct.value()?),
         Role::Assignable | Role::Pure => frame::unchanged(cx, changed?),
         Role::Ensures | Role::Signals | Role::Invariant | Role::Constraint | Role::Initially => {
             for_condition(cx, conjunct.value()?)
@@ -31,7 +32,7 @@ pub(super) fn for_conjunct(
         | Role::SameInput
         | Role::SameOutput
         | Role::NonNullParameter { .. }
-        | Role::NonNullResult { .. }
+        | Role::Property
         | Role::NonNullField { .. }
         | Role::NonNullLocal
         | Role::Definition

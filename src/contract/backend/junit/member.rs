@@ -110,7 +110,7 @@ pub(super) fn call(cx: &mut Restater<'_>, ty: &Type, call: &Call) -> Option<Java
     let (TestedCall { program, package, .. }, member) = (cx.call(Run::First), &call.member);
     let is_visible = match member.target {
         Target::Method(id) => program.is_open_to(id.class, &program.method(id).modifiers, package),
-        Target::Library => true,
+        Target::Library => !member.class.starts_with(crate::jvm::Names::AGENT_PACKAGE),
         Target::Spec(_) | Target::Field { .. } => false,
     };
     // A method of these classes gives after the call what it would have given before.

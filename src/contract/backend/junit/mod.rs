@@ -7,6 +7,7 @@
 mod assertion;
 mod frame;
 mod java;
+mod law;
 mod member;
 mod old;
 mod operator;
@@ -16,6 +17,7 @@ mod quantifier;
 mod tests;
 
 use crate::finding::ChangedPlace;
+pub use law::{LawOperands, restate_law};
 pub use member::{declarable, field_access};
 
 use super::Time;
@@ -164,6 +166,7 @@ fn ending(cx: &mut Restater<'_>, cases: &[&SpecCase]) -> Option<Ending> {
         | Role::NonNullLocal
         | Role::Invariant
         | Role::Constraint
+        | Role::Property
         | Role::Definition
         | Role::Declaration
         | Role::Assert
@@ -302,6 +305,7 @@ impl<'a> Restater<'a> {
             | ExprKind::Builtin(..)
             | ExprKind::Fresh(_)
             | ExprKind::InvariantFor(_)
+            | ExprKind::Valid(_)
             // These could be written, but are not.
             | ExprKind::Slice { .. }
             | ExprKind::NewArray(..)

@@ -60,6 +60,7 @@ pub fn render(details: &Details) -> Result<String> {
             valid_runs => details.valid_runs,
             covered_branches => branches.covered,
             branches => branches.total(),
+            is_of_targets => details.branches_of_targets.is_some(),
             is_remote => details.is_remote,
             is_of_server => details.is_remote && !details.is_of_command,
             host => if details.is_of_command { "a command" } else { "a server" },
@@ -67,8 +68,10 @@ pub fn render(details: &Details) -> Result<String> {
             fuzzed => details.targets.iter().filter(|target| target.status == TargetStatus::Fuzzed).count(),
         },
         findings => Serde(&details.findings),
+        accepted => Serde(&details.accepted),
+        unseen => Serde(&details.unseen),
         note_count => details.notes.len(),
-        notes => Serde(notes_by_kind(details)),
+        notes => Serde(notes_by_cause(details)),
         targets => Serde(targets(details)),
         rejections => Serde(&details.rejections),
         rejected,
@@ -81,15 +84,33 @@ pub fn render(details: &Details) -> Result<String> {
     fill(&TEMPLATES, context)
 }
 
-/// Rare kinds come first, so that hundreds of unchecked clauses bury nothing.
-fn notes_by_kind(details: &Details) -> Vec<(&str, Vec<&Note>)> {
-    let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
+/// The notes of one kind and cause.
+#[derive(Default, Serialize)]
+struct NoteGroup<'a> {
+    kind: &'a str,
+    cause: &'a str,
+    count: usize,
+    /// By the name of their file's class, which is empty for a note on the whole run.
+    classes: BTreeMap<&'a str, Vec<&'a Note>>,
+}
+
+/// Rare causes come first, so that hundreds of unchecked clauses bury nothing.
+fn notes_by_cause(details: &Details) -> Vec<NoteGroup<'_>> {
+    let mut groups = BTreeMap::new();
     for note in &details.notes {
-        by_kind.entry(note.kind.as_str()).or_default().push(note);
+        let (kind, cause) = (note.kind.as_str(), note.cause.as_str());
+        let group = groups.entry((kind, cause)).or_insert(NoteGroup {
+            kind,
+            cause,
+            ..NoteGroup::default()
+        });
+        let class = note.place.as_ref().and_then(|at| Path::new(&at.file).file_stem()?.to_str());
+        group.classes.entry(class.unwrap_or_default()).or_default().push(note);
+        group.count += 1;
     }
-    let mut kinds: Vec<_> = by_kind.into_iter().collect();
-    kinds.sort_by_key(|(_, notes)| notes.len());
-    kinds
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_by_key(|group| group.count);
+    groups
 }
 
 /// Targets with findings come first, and then those that were not tested.

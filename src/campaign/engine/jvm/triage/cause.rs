@@ -1,6 +1,7 @@
 //! Turns a worker's report of a failure, which is mostly numbers, into the cause of a finding.
 
 use super::symptom::location_in_code;
+use crate::contract::Law;
 use crate::finding::{FindingCause, FindingKind, Thrown};
 use crate::project::Project;
 use crate::worker::{Failure, FailureKind};
@@ -23,6 +24,10 @@ pub fn of(
         FindingKind::LoopInvariant => FindingCause::LoopInvariant(conjunct),
         FindingKind::Undefined => FindingCause::Undefined(conjunct),
         FindingKind::Null => FindingCause::Null(conjunct),
+        FindingKind::Law => FindingCause::Law {
+            statement: failure.law().map_or("", Law::statement),
+            thrown: Some(thrown).filter(|it| !it.class.is_empty()),
+        },
         FindingKind::Signals => {
             let class = failure.under_way.clone();
             let thrown = class.map(|class| Thrown { class, message: message(failure) });
@@ -62,9 +67,11 @@ pub fn message(failure: &Failure) -> Option<String> {
 pub fn values(project: &Project, failure: &Failure) -> Vec<(String, String)> {
     let mut values: Vec<(String, String)> = Vec::new();
     for (expression, value) in &failure.values {
-        let text = expression
-            .and_then(|number| project.checking.shown.get(number))
-            .map_or("the clause", String::as_str);
+        let text_of = |number: usize| match failure.law() {
+            Some(law) => law.terms().get(number).copied(),
+            None => project.checking.shown.get(number).map(String::as_str),
+        };
+        let text = expression.and_then(text_of).unwrap_or("the clause");
         let pair = (text.to_owned(), value.clone());
         if !values.contains(&pair) {
             values.push(pair);

@@ -2,6 +2,7 @@
 
 use super::witness::calls_until;
 use super::{Incident, called_method, cause};
+use crate::finding::Thrown;
 use crate::input::{CallTable, Input, Made, Strings};
 use crate::java::{Location, MethodId};
 use crate::note::triage::{EarlyLoss, Unevaluated};
@@ -48,6 +49,10 @@ pub fn note(
             with_calls(TriageNote::OnlyOpenJmlRejects { conjuncts })
         }
         Incident::Blocked => with_calls(blocked(project, called, failure)),
+        Incident::Refusal => with_calls(TriageNote::Refused {
+            method: project.program.display_name(called),
+            thrown: Thrown { class: exception, message: cause::message(failure) },
+        }),
         Incident::Assumption => with_calls(TriageNote::AssumptionFalse { conjunct }),
         Incident::IllDefined => {
             with_calls(match cause::values(project, failure).into_iter().next() {

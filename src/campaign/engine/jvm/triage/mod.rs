@@ -17,6 +17,7 @@ mod cause;
 mod docket;
 mod exhaustion;
 mod history;
+mod identity;
 mod incident;
 mod replayer;
 mod shrinking;
@@ -30,7 +31,7 @@ pub use symptom::{Incident, Symptom, SymptomClass, called_method};
 pub use witness::Witness;
 
 use crate::campaign::ledger::Ledger;
-use crate::finding::{Finding, FindingCause, FindingKind};
+use crate::finding::{Finding, FindingCause, FindingKind, id_for};
 use crate::input::{CallTable, Form, Input};
 use crate::interrupt;
 use crate::java::Location;
@@ -115,7 +116,15 @@ impl<'a, 'l> Triage<'a, 'l> {
                 let symptom = Symptom::of(project, table, &input, failure);
                 if let SymptomClass::Incident(incident) = symptom.class {
                     // A job scheduler ends a job by signalling all its processes, the workers too.
-                    if !(incident == Incident::Killed && interrupt::requested()) {
+                    let is_idle = match incident {
+                        Incident::Killed => interrupt::requested(),
+                        Incident::Refusal => {
+                            project.is_in_tests(&symptom.location)
+                                || !self.is_asked_for(table, &input, failure)
+                        }
+                        _ => false,
+                    };
+                    if !is_idle {
                         let note = || {
                             incident::note(
                                 project,
@@ -197,6 +206,12 @@ impl<'a, 'l> Triage<'a, 'l> {
     fn is_asked_for(&self, table: &CallTable, input: &Input, failure: &Failure) -> bool {
         let Some(call) = input.calls.get(failure.call) else { return true };
         let (callable, targets) = (&table.callables[call.callable], &self.project.targets);
+        if failure.kind == FailureKind::Law && callable.needs_own_receiver {
+            // The object is of a class that only the classes around it can hand out.
+            let program = &self.project.program;
+            let outer = symptom::class_of(self.project, failure).map(|it| program.top_level(it));
+            return targets.all.iter().any(|it| Some(program.top_level(it.method.class)) == outer);
+        }
         let builds = callable.form != Form::Instance && callable.result.is_some();
         let is_thrown_elsewhere = || {
             targets.is_narrowed
@@ -278,10 +293,11 @@ impl<'a, 'l> Triage<'a, 'l> {
             symptom.clone()
         };
         let detail = if is_exception || location.line.is_none() { &*detail } else { "" };
-        let identity = format!("{} {location} {detail}", kind.name());
+        let identity = identity::of(project, kind, failure, (&location, detail));
         let target = project.program.display_name(called_method(table, input, failure));
         let sides = input.sides().filter(|_| symptom::is_of_pair(project, failure));
         let finding = Finding {
+            id_of_line: id_for(&format!("{} {location} {detail}", kind.name())),
             source_line: source_line(project, &location),
             java: table.printer().to_java(input, *strings),
             sides: sides.map(|sides| sides.map(|side| table.printer().to_java(&side, *strings))),
@@ -310,7 +326,9 @@ fn is_of_library(project: &Project, table: &CallTable, input: &Input, failure: &
                     | FailureKind::StackOverflow
                     | FailureKind::OutOfMemory
             );
-        project.program.is_library(callable.method.class) && !(callable.is_target && has_place)
+        project.program.is_library(callable.method.class)
+            && !(callable.is_target && has_place)
+            && failure.kind != FailureKind::Law
     })
 }
 

@@ -1,6 +1,7 @@
 //! Sorts a worker's failures by kind and source line, so that each fault is triaged only once.
 
 use crate::contract::Promise;
+use crate::contract::source::laws;
 use crate::finding::FindingKind;
 use crate::input::{CallTable, Callable, Input};
 use crate::java::{Location, MethodId};
@@ -46,6 +47,7 @@ pub enum Incident {
     Unwatched,
     Disagreement,
     Blocked,
+    Refusal,
     Assumption,
     IllDefined,
     ThreadEnded,
@@ -64,6 +66,12 @@ impl Symptom {
         let (class, location) = classify(project, failure, called);
         let detail = match location {
             _ if class == Incident::Linkage.into() => String::new(),
+            // Each law of a method is another side of one fault. An anonymous class in a jar has no
+            // line, and only its name tells it from the others of its file.
+            Some(ref at) if failure.kind == FailureKind::Law => {
+                let class = failure.frame.as_ref().filter(|_| at.line.is_none());
+                class.map(|(name, _)| name.clone()).unwrap_or_default()
+            }
             None if failure.exception.is_empty() => program.display_name(called),
             // A class file may have no lines, and then only the method tells two failures apart.
             None if program.location_of(called).line.is_none() => {
@@ -136,6 +144,12 @@ fn classify(
         FailureKind::AssumptionFalse => (Incident::Assumption.into(), in_clause()),
         FailureKind::IllDefined => (Incident::IllDefined.into(), in_clause()),
         FailureKind::Blocked => (Incident::Blocked.into(), in_code()),
+        FailureKind::Refused => (Incident::Refusal.into(), in_code()),
+        FailureKind::Law => {
+            let blamed = failure.law().zip(class_of(project, failure));
+            let place = |(law, class)| laws::location(&project.contracts, program, law, class);
+            (FindingKind::Law.into(), blamed.map(place))
+        }
         FailureKind::ThreadEnded => (Incident::ThreadEnded.into(), in_code()),
         FailureKind::Killed => (Incident::Killed.into(), None),
         FailureKind::Linkage => (Incident::Linkage.into(), Some(program.location_of(called))),
@@ -156,6 +170,11 @@ fn kind_of_broken(promise: Promise) -> FindingKind {
         Promise::Frame => FindingKind::Frame,
         Promise::Precondition | Promise::Postcondition => FindingKind::Postcondition,
     }
+}
+
+/// The class of the topmost frame in the user's sources, or the one that has broken a law.
+pub fn class_of(project: &Project, failure: &Failure) -> Option<usize> {
+    project.program.class_index(&failure.frame.as_ref()?.0)
 }
 
 /// The topmost line of the failure's stack trace that lies in the user's sources.

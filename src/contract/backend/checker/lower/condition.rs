@@ -2,10 +2,10 @@
 //! keeps the inputs that bring that *distance* down, so it can reach `x == 1000` step by step.
 
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, arithmetic, comparison_key, quantifier, wishes};
+use super::{Lowered, Lowering, arithmetic, comparison_key, operand, quantifier, wishes};
 use crate::contract::backend::checker::families::Phase;
 use crate::contract::model::{Expr, ExprKind, Quantifier, Role};
-use crate::contract::runtime::{CHECKED_CALL, COMPARISONS, DISTANCE, GENERATED, LIKENESS};
+use crate::contract::runtime::{BEANS, CHECKED_CALL, COMPARISONS, DISTANCE, GENERATED, LIKENESS};
 use crate::contract::weave::{emit, open};
 use crate::java::{BinaryOp, Primitive, Shape, Type, UnaryOp};
 use crate::note::contract::Unchecked;
@@ -202,6 +202,12 @@ pub(super) fn distance(lower: &mut Lowering<'_>, expr: &Expr, wanted: bool) -> L
             }
             return Ok(result);
         }
+        ExprKind::Let(variable, value, body) => {
+            let value = operand::initial_value(lower, variable, value)?;
+            lower.variables.insert(variable.id, value);
+            return distance(lower, body, wanted);
+        }
+        ExprKind::Valid(object) if wanted => return invalidity(lower, object),
         // Any other condition is just true or false.
         _ => (lower.primitive(expr)?, format!("{DISTANCE}.UNIT")),
     };
@@ -222,6 +228,14 @@ pub(super) fn difference(lower: &mut Lowering<'_>, [first, second]: &[Expr; 2]) 
         (Repr::Reference, _) => (format!("{LIKENESS}.ofOutputs({a}, {b})"), unit),
     };
     Ok(format!("{is_alike} ? 0 : {gap}"))
+}
+
+/// A long that is 0 if an object is `@Valid`, and else the sum of its constraints' distances.
+pub(super) fn invalidity(lower: &mut Lowering<'_>, operand: &Expr) -> Lowered<String> {
+    let object = lower.value(operand)?;
+    let result = lower.java.pass_on_cut(&format!("{BEANS}.distance($call, {object})"));
+    lower.java.give_up_if(&format!("{result} < 0"));
+    Ok(result)
 }
 
 /// Runs the object's invariants against a `CheckedCall` that reports nothing. Null meets them.

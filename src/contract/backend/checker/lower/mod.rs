@@ -121,6 +121,7 @@ fn when_muted(role: &Role) -> (&'static str, String) {
         | Role::NonNullResult { .. }
         | Role::NonNullField { .. }
         | Role::NonNullLocal
+        | Role::Property
         | Role::Invariant
         | Role::Constraint
         | Role::Initially
@@ -166,8 +167,12 @@ impl Lowering<'_> {
     /// The role tells what the expression of a [`Body::Value`] is for.
     fn result_of_value(&mut self, expr: &Expr) -> Lowered<String> {
         match self.conjunct.role {
-            Role::Requires | Role::Given => return condition::distance(self, expr, true),
+            Role::Requires | Role::Given | Role::Property => {
+                return condition::distance(self, expr, true);
+            }
             Role::Ensures
+            | Role::NonNullResult { .. }
+            | Role::NonNullField { .. }
             | Role::Signals
             | Role::Relates
             | Role::Invariant
@@ -192,8 +197,6 @@ impl Lowering<'_> {
             | Role::SameInput
             | Role::SameOutput
             | Role::NonNullParameter { .. }
-            | Role::NonNullResult { .. }
-            | Role::NonNullField { .. }
             | Role::NonNullLocal
             | Role::Definition
             | Role::Declaration
@@ -313,6 +316,7 @@ impl Lowering<'_> {
         let is_else_branch =
             |outer: &Expr| matches!(&outer.kind, ExprKind::Conditional(.., it) if it.id == expr.id);
         match &expr.kind {
+            _ if expr.text.is_empty() => false,
             // Its loop shows it.
             ExprKind::Variable(variable) => variable.binder != Binder::Quantifier,
             ExprKind::Local { constant, .. } => constant.is_none(),
@@ -348,6 +352,7 @@ impl Lowering<'_> {
             | ExprKind::Fresh(_)
             | ExprKind::Unmodified(_)
             | ExprKind::InvariantFor(_)
+            | ExprKind::Valid(_)
             | ExprKind::Unsupported(..) => false,
         }
     }
@@ -429,6 +434,10 @@ impl Lowering<'_> {
             ExprKind::Fresh(objects) => frame::are_fresh(self, objects)?,
             ExprKind::Unmodified(locations) => frame::are_unmodified(self, locations)?,
             ExprKind::InvariantFor(object) => condition::invariant_for(self, object)?,
+            ExprKind::Valid(object) => {
+                let distance = condition::invalidity(self, object)?;
+                self.java.temporary(&format!("{distance} == 0"), repr)
+            }
             ExprKind::Turns => operand::turns(self)?,
             ExprKind::Unsupported(reason, _) => return Err(reason.clone()),
         })

@@ -88,6 +88,7 @@ fn reads_only_copies(expr: &Expr) -> bool {
         | ExprKind::New(..)
         | ExprKind::NewArray(..)
         | ExprKind::Verbatim { .. }
+        | ExprKind::Valid(_)
         | ExprKind::InvariantFor(_) => false,
         ExprKind::Integer(..)
         | ExprKind::Literal(_)

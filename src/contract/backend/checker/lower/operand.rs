@@ -318,6 +318,7 @@ fn means_the_same_in_java(lower: &Lowering<'_>, expr: &Expr) -> bool {
         | ExprKind::Fresh(_)
         | ExprKind::Unmodified(_)
         | ExprKind::InvariantFor(_)
+        | ExprKind::Valid(_)
         | ExprKind::Turns
         | ExprKind::Unsupported(..) => false,
     }

@@ -140,7 +140,7 @@ impl Clauses {
     fn at(&mut self, read: Reading<'_>, file: FileId, span: Span, ids: &mut ClauseIds) -> Clause {
         let new = || {
             let text = read.layers[file].quote(span).into();
-            Clause { id: ids.fresh(), origin: Origin::Jml, file, span, text }
+            Clause { id: ids.fresh(), origin: Origin::Jml, file, span, place: None, text }
         };
         self.0.entry((file, span)).or_insert_with(new).clone()
     }
@@ -180,7 +180,14 @@ impl Maker<'_> {
         let text =
             self.read.layers[self.file].code.get(name.start..name.end).unwrap_or_default().into();
         let id = self.contracts.clause_ids.fresh();
-        let clause = Clause { id, origin: Origin::NonNullRule, file: self.file, span: name, text };
+        let clause = Clause {
+            id,
+            origin: Origin::NonNullRule,
+            file: self.file,
+            span: name,
+            place: None,
+            text,
+        };
         self.contracts.conjuncts.add(clause, self.scope.clone(), role, Body::Implied).id
     }
 

@@ -1,7 +1,7 @@
 //! Where null is allowed. An array has a rule for each level: itself, its elements, and so on.
 
 use super::Reading;
-use crate::contract::model::Declaration;
+use crate::contract::model::{Declaration, Nullable};
 use crate::contract::source::jml::attach::TypePart;
 use crate::java::{ClassKind, MethodId, Modifiers, Type};
 
@@ -23,12 +23,12 @@ pub fn forbidden(levels: Vec<Nullness>) -> impl Iterator<Item = usize> {
 }
 
 /// The levels at which the fuzzer may pass null for a declaration, if there are any.
-pub fn allowed(
-    declaration: Declaration,
-    levels: Vec<Nullness>,
-) -> Option<(Declaration, Vec<bool>)> {
-    let levels: Vec<_> = levels.into_iter().map(|rule| rule == Nullness::Allowed).collect();
-    levels.contains(&true).then_some((declaration, levels))
+pub fn allowed(declaration: Declaration, levels: Vec<Nullness>) -> Option<(Declaration, Nullable)> {
+    let mut nullable = None;
+    for (level, _) in levels.into_iter().enumerate().filter(|(_, it)| *it == Nullness::Allowed) {
+        nullable.get_or_insert_with(Nullable::default).allow(&vec![0; level]);
+    }
+    Some((declaration, nullable?))
 }
 
 /// For each level, the laxest rule of several declarations, as of a method and those it overrides.

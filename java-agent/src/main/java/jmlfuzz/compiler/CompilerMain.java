@@ -2,9 +2,14 @@ package jmlfuzz.compiler;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jmlfuzz.compiler.classes.Annotations;
+import jmlfuzz.compiler.classes.Calls;
 import jmlfuzz.compiler.modules.ProgramModules;
 import jmlfuzz.generated.project.AssembleModules;
 import jmlfuzz.generated.project.CompilerCommand;
@@ -12,6 +17,7 @@ import jmlfuzz.generated.project.CopyClasses;
 import jmlfuzz.generated.project.DescribeLibraries;
 import jmlfuzz.generated.project.Instrument;
 import jmlfuzz.generated.project.JavacRequest;
+import jmlfuzz.generated.project.ReadClasses;
 import jmlfuzz.instrument.Instrumenter;
 import jmlfuzz.instrument.SpawnRedirector;
 import jmlfuzz.link.Json;
@@ -44,6 +50,8 @@ public final class CompilerMain {
             case INSTRUMENT -> instrument(Instrument.read(request));
             case GENERATE_INVOKERS -> generateInvokers(Instrument.read(request));
             case READ_JAVADOC -> Javadocs.of(javac.declare(JavacRequest.read(request)));
+            case READ_ANNOTATIONS -> readAnnotations(ReadClasses.read(request));
+            case READ_CALLS -> readCalls(ReadClasses.read(request));
             case OUTLINE -> outline(JavacRequest.read(request));
             case COPY_CLASSES -> copyClasses(CopyClasses.read(request));
             case DESCRIBE_CLASSES -> describeClasses(JavacRequest.read(request));
@@ -75,6 +83,21 @@ public final class CompilerMain {
         }
         Jars.write(new File(request.outputJar()), files.classes);
         return files.report();
+    }
+
+    private static Json readAnnotations(ReadClasses request) throws IOException {
+        List<URL> urls = new ArrayList<>();
+        for (String entry : request.classPath()) {
+            urls.add(new File(entry).toURI().toURL());
+        }
+        try (URLClassLoader loader = new URLClassLoader(urls.toArray(new URL[0]), null)) {
+            Map<String, byte[]> classes = Jars.read(new File(request.jar()));
+            return new Json().put("uses", Annotations.of(classes, loader));
+        }
+    }
+
+    private static Json readCalls(ReadClasses request) throws IOException {
+        return new Json().put("methods", Calls.of(Jars.read(new File(request.jar()))));
     }
 
     private Json describeClasses(JavacRequest request) throws IOException {

@@ -40,7 +40,7 @@ public final class Makers {
             case 13 -> // ConcurrentHashMap
                     Parts.count(parts) == 1 ? new java.util.concurrent.ConcurrentHashMap<>(Parts.onlyEntry(parts)) : Parts.putAll(new java.util.concurrent.ConcurrentHashMap<>(), parts);
             case 14 -> // MapEntry
-                    java.util.Map.entry(parts[0], parts[1]);
+                    new java.util.AbstractMap.SimpleImmutableEntry<>(parts[0], parts[1]);
             case 15 -> // EmptyOptional
                     java.util.Optional.empty();
             case 16 -> // Optional

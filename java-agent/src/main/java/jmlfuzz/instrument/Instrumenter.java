@@ -7,6 +7,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,6 +59,12 @@ public final class Instrumenter {
      */
     private final Map<String, Integer> checkerNumbers = new HashMap<>();
 
+    /** The numbers of the checkers that lie in a companion, and not in the method's own class. */
+    private final Set<Integer> inCompanions = new HashSet<>();
+
+    /** The declarations of the classes whose checkers have been asked for. */
+    private final Map<String, ClassNode> outlines = new HashMap<>();
+
     /** Null unless some contract has a frame condition or uses {@code \fresh}. */
     private final WriteProbes writes;
 
@@ -73,6 +80,9 @@ public final class Instrumenter {
         for (CheckedMethod method : plan.checkedMethods()) {
             checkerNumbers.put(
                     key(method.className(), method.name(), method.descriptor()), method.number());
+            if (method.isInCompanion()) {
+                inCompanions.add(method.number());
+            }
         }
         writes = plan.logsWrites() ? new WriteProbes(hierarchy) : null;
         for (OverflowClass type : plan.overflow()) {
@@ -82,17 +92,12 @@ public final class Instrumenter {
     }
 
     public Map<String, byte[]> invokers() {
-        Map<String, ClassNode> owners = new HashMap<>();
         Map<String, byte[]> generated = new TreeMap<>();
         for (InvokerPlan plan : invokers) {
             StubPlan stub = plan.stub();
             String owner = (stub == null ? plan.owner() : stub.supertype()).replace('.', '/');
             String descriptor = stub == null ? plan.descriptor() : stub.superDescriptor();
-            Integer number = checkerNumbers.get(key(owner, plan.member(), descriptor));
-            if (number != null && !owners.containsKey(owner)) {
-                owners.put(owner, read(owner, ClassReader.SKIP_CODE));
-            }
-            Checkers checkers = number == null ? null : new Checkers(owners.get(owner), number);
+            Checkers checkers = checkers(owner, plan.member(), descriptor);
             generated.put(
                     plan.className().replace('.', '/'), new InvokerClass(plan).generate(checkers));
             if (stub != null) {
@@ -243,7 +248,7 @@ public final class Instrumenter {
         } else if (method.instructions.size() > 0) {
             constants.collect(method);
             Bytecode.pinAllocations(method);
-            ThrowProbes.markOwnThrows(method);
+            ThrowProbes.markOwnExceptions(type.name, method);
             if (writes != null) {
                 writes.insert(method);
             }
@@ -259,7 +264,7 @@ public final class Instrumenter {
             if (overflowChecks.containsKey(type.name)) {
                 overflowChecks.get(type.name).insert(method);
             }
-            Checkers checkers = checkers(type, method.name, method.desc);
+            Checkers checkers = checkers(type.name, method.name, method.desc);
             if (checkers != null) {
                 new ContractCalls(method, checkers).insert();
             }
@@ -277,14 +282,19 @@ public final class Instrumenter {
                 || (isValueOf && (type.access & Opcodes.ACC_ENUM) != 0);
     }
 
-    private Checkers checkers(ClassNode type, String method, String descriptor) {
-        Integer number = checkerNumbers.get(key(type.name, method, descriptor));
-        return number == null ? null : new Checkers(type, number);
+    /** Null for a method without any. */
+    private Checkers checkers(String owner, String method, String descriptor) {
+        Integer number = checkerNumbers.get(key(owner, method, descriptor));
+        if (number == null) {
+            return null;
+        }
+        String home = inCompanions.contains(number) ? owner + Names.COMPANION : owner;
+        return new Checkers(owner, outlines.computeIfAbsent(home, this::outline), number);
     }
 
-    private ClassNode read(String name, int options) {
+    private ClassNode outline(String name) {
         ClassNode type = new ClassNode();
-        ClassVersions.outline(classes.get(name)).accept(type, options);
+        ClassVersions.outline(classes.get(name)).accept(type, ClassReader.SKIP_CODE);
         return type;
     }
 

@@ -77,7 +77,28 @@ final class InvokerClass implements Opcodes {
             loadOperands(receiver, 0, 1);
             end(receiver);
         }
+        if (plan.hasLaws()) {
+            generateForLaws();
+        }
         return writer.toByteArray();
+    }
+
+    /** A method with laws has a receiver, and at most two arguments, which are objects. */
+    private void generateForLaws() {
+        if (operands.size() > 1) {
+            GeneratorAdapter argument = begin("argument", OBJECT, Type.INT_TYPE);
+            loadOperands(argument, 1, 2);
+            loadOperands(argument, operands.size() - 1, operands.size());
+            argument.loadArg(0);
+            String choice = "Object choose(Object, Object, int)";
+            argument.invokeStatic(INVOKER, Method.getMethod(choice));
+            end(argument);
+        }
+        if (result.equals(Type.BOOLEAN_TYPE)) {
+            GeneratorAdapter answer = begin("answer", result);
+            loadResult(answer);
+            end(answer);
+        }
     }
 
     private void generateRead() {
@@ -134,7 +155,7 @@ final class InvokerClass implements Opcodes {
 
     private void generateChecks(Checkers checkers) {
         GeneratorAdapter enter = begin("enter", CHECKED_CALL);
-        loadOperands(enter, 0, hasReceiver ? 1 : 0);
+        loadOperands(enter, 0, checkers.needsReceiver(checkers.enter) ? 1 : 0);
         loadParameters(enter, checkers);
         checkers.call(checkers.enter).accept(enter);
         end(enter);
@@ -179,10 +200,11 @@ final class InvokerClass implements Opcodes {
     }
 
     private void loadForExit(GeneratorAdapter code, Checkers checkers, MethodNode checker) {
-        if (isConstructor() && Checkers.needsReceiver(checker)) {
+        if (isConstructor() && checkers.needsReceiver(checker)) {
             loadResult(code);
+        } else if (checkers.needsReceiver(checker)) {
+            loadOperands(code, 0, 1);
         }
-        loadOperands(code, 0, hasReceiver ? 1 : 0);
         code.loadArg(0);
         loadParameters(code, checkers);
     }

@@ -18,6 +18,7 @@ public final class Failure {
     private static final Set<FailureKind> WITH_CONSEQUENCES =
             EnumSet.of(
                     FailureKind.CLAUSE_FALSE,
+                    FailureKind.LAW,
                     FailureKind.PRECONDITION,
                     FailureKind.EXCEPTION,
                     FailureKind.STACK_OVERFLOW,
@@ -173,7 +174,7 @@ public final class Failure {
         return byClass == 0 ? a.getLineNumber() < b.getLineNumber() : byClass < 0;
     }
 
-    private static boolean isInSources(StackTraceElement frame) {
+    public static boolean isInSources(StackTraceElement frame) {
         return Startup.sourceClasses.contains(frame.getClassName())
                 && !frame.getMethodName().startsWith(Names.GENERATED);
     }

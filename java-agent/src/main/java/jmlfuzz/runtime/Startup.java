@@ -34,6 +34,7 @@ import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.input.Wishes;
 import jmlfuzz.runtime.runrac.ExternalChecker;
 import jmlfuzz.runtime.runrac.Runrac;
+import jmlfuzz.runtime.stated.Refusals;
 
 /**
  * What a worker learns before it runs anything. The other runtime classes copy these into static
@@ -110,6 +111,7 @@ public final class Startup {
                     Pairs.class,
                     PlaceKind.class,
                     Probes.class,
+                    Refusals.class,
                     Rejection.class,
                     Shared.class,
                     Snapshots.class,

@@ -3,9 +3,9 @@ package jmlfuzz.worker;
 import jmlfuzz.generated.worker.CallableSetup;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Shared;
-import jmlfuzz.runtime.contract.Checks;
 import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.stated.Refusals;
 
 /** A method or constructor that inputs can call. */
 final class Callable {
@@ -14,6 +14,10 @@ final class Callable {
 
     final boolean isTarget;
     final boolean mayBreakInvariants;
+
+    /** Whether it has laws, or may excuse those of a later call. */
+    final boolean bearsOnLaws;
+
     final CallableSetup setup;
 
     private ClassLoader loader;
@@ -27,6 +31,7 @@ final class Callable {
         signature = setup.signature();
         isTarget = setup.isTarget();
         mayBreakInvariants = setup.mayBreakInvariants();
+        bearsOnLaws = setup.law() != null || setup.isStub() || setup.takesStrategy();
     }
 
     void use(ClassLoader newLoader) {
@@ -69,11 +74,8 @@ final class Callable {
         }
     }
 
-    /**
-     * Whether an exception may leave the call, if no spec case says anything about it. An {@code
-     * IllegalArgumentException} that the program throws itself is a refusal of the input.
-     */
-    boolean allows(Throwable thrown) {
+    /** Whether {@code throws}, Javadoc or the command line allows an exception. */
+    boolean announces(Throwable thrown) {
         if (!setup.allowedExceptions().isEmpty()) {
             for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
                 if (isNamed(type)) {
@@ -81,9 +83,20 @@ final class Callable {
                 }
             }
         }
+        return false;
+    }
+
+    /**
+     * Whether an exception is the method's way to turn its input down. Under a JML contract, only
+     * an {@code IllegalArgumentException} from outside the JDK is.
+     */
+    boolean refusesBy(Throwable thrown, boolean isChecked) {
+        if (setup.mayRefuse() && isChecked) {
+            return Refusals.note(thrown);
+        }
         return !setup.isDriver()
                 && thrown instanceof IllegalArgumentException
-                && (Checks.isOwn(thrown) || !isFromJdk(thrown));
+                && (Refusals.isMadeOutsideJdk(thrown) || !isFromJdk(thrown));
     }
 
     /** Whether a failure lies in this callable's own class, or in one inside it. */

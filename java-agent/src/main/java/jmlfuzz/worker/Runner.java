@@ -3,6 +3,7 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import jmlfuzz.generated.input.LawMethod;
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Budget;
@@ -26,6 +27,7 @@ import jmlfuzz.runtime.input.InputFolder;
 import jmlfuzz.runtime.input.Invoker;
 import jmlfuzz.runtime.input.Wishes;
 import jmlfuzz.runtime.runrac.Runrac;
+import jmlfuzz.runtime.stated.Laws;
 
 /** Runs one input: each of its calls whose precondition holds. */
 final class Runner {
@@ -67,6 +69,14 @@ final class Runner {
     private final Callables callables;
     private final boolean checked;
     private final PairOfCalls pairOfCalls;
+    private final Laws laws = new Laws();
+
+    /** Whether {@link #laws} knows anything of the current input. */
+    private boolean hasUsedLaws;
+
+    /** Whether the input is one call, so that {@link #cursor} is not in use. */
+    private boolean isAlone;
+
     private boolean searching;
     private int attempts;
 
@@ -101,6 +111,7 @@ final class Runner {
      */
     boolean runAlone(Callable callable, Invoker invoker, int end, int steps) {
         start(steps, true);
+        isAlone = true;
         try {
             invoker.read(decoder);
             if (decoder.takeOperandMissing() || decoder.position() != end) {
@@ -149,6 +160,11 @@ final class Runner {
         }
         if (pair != null) {
             pair = null;
+        }
+        isAlone = false;
+        if (hasUsedLaws) {
+            hasUsedLaws = false;
+            laws.reset();
         }
     }
 
@@ -349,6 +365,11 @@ final class Runner {
     }
 
     private Object call(Callable callable, Invoker invoker, CheckedCall checkedCall, int moment) {
+        if (callable.bearsOnLaws) {
+            hasUsedLaws = true;
+            laws.hasStub |= callable.setup.isStub();
+            laws.hasStrategy |= callable.setup.takesStrategy();
+        }
         Checks.startCall(checkedCall);
         try {
             Object result = invoker.call();
@@ -359,6 +380,11 @@ final class Runner {
                 Object changed = invoker.receiver() == null ? result : invoker.receiver();
                 Invariants.require(changed, decoder.resultsBefore(cursor.index()));
             }
+            if (callable.bearsOnLaws && hasLaws(callable) && !Checks.aborted(null)) {
+                boolean isLast = isAlone || cursor.isLast();
+                int age = isLast ? age(callable, invoker) : 0;
+                laws.returned(callable.setup.law(), invoker, made.size(), isLast, age);
+            }
             return result;
         } catch (Throwable throwable) {
             thrown.add(new Thrown(moment, throwable));
@@ -368,6 +394,29 @@ final class Runner {
             Checks.endCall();
             afterCall(callable);
         }
+    }
+
+    /** The two calls of a pair are there for their own clause. */
+    private boolean hasLaws(Callable callable) {
+        return callable.setup.law() != null && checked && pair == null;
+    }
+
+    /** For {@code next}: how many calls came after the one that first gave its iterator. */
+    private int age(Callable callable, Invoker invoker) {
+        if (isAlone || callable.setup.law() != LawMethod.NEXT) {
+            return 0;
+        }
+        Object[] results = decoder.resultsBefore(cursor.index());
+        int birth = 0;
+        while (birth < results.length && results[birth] != invoker.receiver()) {
+            birth++;
+        }
+        int age = 0;
+        while (age < made.size()
+                && made.get(made.size() - 1 - age) >> BatchCodes.REPETITION_BITS > birth) {
+            age++;
+        }
+        return age;
     }
 
     private void afterCall(Callable callable) {
@@ -397,8 +446,21 @@ final class Runner {
         // reports every exception.
         if ((Muting.ENABLED && !checked)
                 || (Checks.isFailedAssertion(thrown) && !callable.setup.allowsFailedAssertions())
-                || !(isJudged || callable.allows(thrown))) {
+                || !(isJudged || isAccountedFor(thrown, callable, invoker))) {
             Failures.add(Failure.of(thrown));
         }
+    }
+
+    /**
+     * Whether an exception is allowed, or has become a failure of another kind. The invoker is null
+     * for one from another thread.
+     */
+    private boolean isAccountedFor(Throwable thrown, Callable callable, Invoker invoker) {
+        LawMethod law = invoker != null && hasLaws(callable) ? callable.setup.law() : null;
+        return (law == LawMethod.NEXT
+                        && laws.forbidsOfNext(invoker, thrown, made.size(), age(callable, invoker)))
+                || callable.announces(thrown)
+                || (law != null && laws.forbids(law, invoker, thrown))
+                || callable.refusesBy(thrown, checked);
     }
 }

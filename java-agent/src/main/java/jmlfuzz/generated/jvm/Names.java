@@ -7,6 +7,8 @@ public final class Names {
     public static final String AGENT_PACKAGE = "jmlfuzz.";
     /** The start of the name of each member and class that is added to the program. */
     public static final String GENERATED = "$jml$";
+    /** Follows the name of a class in that of its companion, which checks its annotations. */
+    public static final String COMPANION = "$jml$Checks";
     /** The start of the text that stands for the value of an expression which has none. Stored findings hold such texts, so this never changes. */
     public static final String UNDEFINED_VALUE = "undefined: ";
     /** The property with the id of the Rust process, which a JVM must not outlive. */

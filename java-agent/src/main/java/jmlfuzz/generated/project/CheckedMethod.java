@@ -6,18 +6,21 @@ import jmlfuzz.link.Request;
 /**
  * A method that must call its checkers.
  * @param number The names of its checkers end with this.
+ * @param isInCompanion Whether its checkers lie in the companion of its class.
  */
 public record CheckedMethod(
         String className,
         String name,
         String descriptor,
-        int number) {
+        int number,
+        boolean isInCompanion) {
     public static CheckedMethod read(Request in) {
         return new CheckedMethod(
                 in.text(),
                 in.text(),
                 in.text(),
-                in.integer());
+                in.integer(),
+                in.flag());
     }
 
     public static java.util.List<CheckedMethod> readList(Request in) {

@@ -17,6 +17,10 @@ public enum CompilerCommand {
     DESCRIBE_CLASSES,
     /** List the Javadoc of the methods in sources that need not compile. A {@code JavacRequest} follows. */
     READ_JAVADOC,
+    /** List the annotations in a jar's classes. A {@code ReadClasses} follows. */
+    READ_ANNOTATIONS,
+    /** List what each method in a jar calls. A {@code ReadClasses} follows. */
+    READ_CALLS,
     DESCRIBE_LIBRARIES,
     COPY_CLASSES,
     ASSEMBLE_MODULES,

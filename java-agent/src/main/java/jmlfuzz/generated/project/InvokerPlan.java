@@ -7,6 +7,7 @@ import jmlfuzz.link.Request;
  * A class to generate, which makes one call or one assignment without reflection.
  * @param descriptor For an assignment, that of a method which takes the value.
  * @param needsOwnReceiver Whether the call is left out unless the receiver's class is one of the program's.
+ * @param hasLaws Whether the laws need its arguments and its result.
  * @param stub Present if the owner is a stub, and so must be generated too.
  */
 public record InvokerPlan(
@@ -18,6 +19,7 @@ public record InvokerPlan(
         boolean isInInterface,
         boolean isAssignment,
         boolean needsOwnReceiver,
+        boolean hasLaws,
         StubPlan stub) {
     public static InvokerPlan read(Request in) {
         return new InvokerPlan(
@@ -25,6 +27,7 @@ public record InvokerPlan(
                 in.text(),
                 in.text(),
                 in.text(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),

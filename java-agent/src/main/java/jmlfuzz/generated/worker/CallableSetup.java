@@ -11,6 +11,9 @@ import jmlfuzz.link.Request;
  * @param allowsFailedAssertions Only the command line can allow these. A {@code throws} clause excuses no failed assertion.
  * @param mayExit A {@code main} that is no driver may end the JVM, since that is how a program gives its status.
  * @param mayBreakInvariants Whether it changes or makes an object by code without checks, in a program that has invariants. The input is then invalid unless those still hold.
+ * @param mayRefuse Whether an exception that it throws on purpose is a refusal, as it has no JML contract.
+ * @param law Set if the JDK's Javadoc has laws for it.
+ * @param takesStrategy Whether it is passed a comparator or a function, which excuses some laws.
  * @param owner The binary name of its class.
  * @param invoker The generated class that calls it without reflection.
  * @param allowedExceptions Simple or qualified names, from {@code throws}, Javadoc and the command line.
@@ -22,6 +25,10 @@ public record CallableSetup(
         boolean allowsFailedAssertions,
         boolean mayExit,
         boolean mayBreakInvariants,
+        boolean mayRefuse,
+        jmlfuzz.generated.input.LawMethod law,
+        boolean isStub,
+        boolean takesStrategy,
         String owner,
         String invoker,
         java.util.List<String> allowedExceptions) {
@@ -31,6 +38,10 @@ public record CallableSetup(
                 in.flag(),
                 in.flag(),
                 in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag() ? jmlfuzz.generated.input.LawMethod.read(in) : null,
                 in.flag(),
                 in.flag(),
                 in.text(),

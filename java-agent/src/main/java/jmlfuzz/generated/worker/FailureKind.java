@@ -35,6 +35,10 @@ public enum FailureKind {
     ILL_DEFINED,
     /** A throwable ended a thread that no call waited for. It came from an earlier input. */
     THREAD_ENDED,
+    /** The program threw an exception on purpose, and nothing announces it. */
+    REFUSED,
+    /** A law of the JDK is broken. The failure has the law in the place of a conjunct, and as its frame the class of the object. */
+    LAW,
     /** The watchdog killed the JVM. The agent never reports this kind or the following ones. */
     STALLED,
     /** The JVM ended by itself. */

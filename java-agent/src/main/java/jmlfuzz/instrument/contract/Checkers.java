@@ -14,7 +14,9 @@ import org.objectweb.asm.tree.MethodNode;
  * exception)}, where {@code call} is what {@code enter} returned.
  */
 public final class Checkers {
+    /** The class of the method. The checkers lie in that class, or else in its companion. */
     final String owner;
+
     public final MethodNode enter;
     public final MethodNode returned;
     public final MethodNode threw;
@@ -23,10 +25,12 @@ public final class Checkers {
     public final MethodNode given;
 
     public final MethodNode relate;
+    private final String home;
     private final boolean inInterface;
 
-    public Checkers(ClassNode type, int number) {
-        owner = type.name;
+    public Checkers(String owner, ClassNode type, int number) {
+        this.owner = owner;
+        home = type.name;
         inInterface = (type.access & Opcodes.ACC_INTERFACE) != 0;
         enter = find(type, "enter" + number);
         returned = find(type, "returned" + number);
@@ -40,14 +44,20 @@ public final class Checkers {
         return Type.getArgumentTypes(enter.desc);
     }
 
-    public static boolean needsReceiver(MethodNode checker) {
-        return (checker.access & Opcodes.ACC_STATIC) == 0;
+    /** A companion's checker for an exit may take the receiver as its first argument. */
+    public boolean needsReceiver(MethodNode checker) {
+        return !isStatic(checker)
+                || (checker != enter && checker.desc.startsWith("(Ljava/lang/Object;"));
+    }
+
+    private static boolean isStatic(MethodNode checker) {
+        return (checker.access & Opcodes.ACC_STATIC) != 0;
     }
 
     public MethodInsnNode call(MethodNode checker) {
         int onReceiver = inInterface ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
-        int opcode = needsReceiver(checker) ? onReceiver : Opcodes.INVOKESTATIC;
-        return new MethodInsnNode(opcode, owner, checker.name, checker.desc, inInterface);
+        int opcode = isStatic(checker) ? Opcodes.INVOKESTATIC : onReceiver;
+        return new MethodInsnNode(opcode, home, checker.name, checker.desc, inInterface);
     }
 
     private static MethodNode find(ClassNode type, String suffix) {

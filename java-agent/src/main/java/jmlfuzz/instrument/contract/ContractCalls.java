@@ -62,7 +62,7 @@ public final class ContractCalls implements Opcodes {
         }
         method.instructions.insert(atEntry());
         List<Object> locals =
-                Checkers.needsReceiver(checkers.threw) ? List.of(checkers.owner) : List.of();
+                checkers.needsReceiver(checkers.threw) ? List.of(checkers.owner) : List.of();
         InsnList onThrow = atExit(checkers.threw, Type.getType(Throwable.class));
         FinallyBlocks.onThrow(method, tryStart, withNewLocals(locals), onThrow);
     }
@@ -79,7 +79,7 @@ public final class ContractCalls implements Opcodes {
         int receiver = (method.access & ACC_STATIC) == 0 ? 1 : 0;
         int from = receiver + size(Type.getArgumentTypes(method.desc)) - size(parameters);
         int to = checkedCallSlot + 1;
-        if (Checkers.needsReceiver(checkers.enter)) {
+        if (checkers.needsReceiver(checkers.enter)) {
             code.add(new VarInsnNode(ALOAD, 0));
         }
         for (Type parameter : parameters) {
@@ -105,7 +105,7 @@ public final class ContractCalls implements Opcodes {
             code.add(new InsnNode(outcome.getSize() == 2 ? DUP2 : DUP));
             code.add(new VarInsnNode(outcome.getOpcode(ISTORE), scratchSlot));
         }
-        if (Checkers.needsReceiver(checker)) {
+        if (checkers.needsReceiver(checker)) {
             code.add(new VarInsnNode(ALOAD, 0));
         }
         code.add(new VarInsnNode(ALOAD, checkedCallSlot));

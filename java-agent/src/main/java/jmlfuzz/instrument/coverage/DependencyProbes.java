@@ -60,7 +60,7 @@ public final class DependencyProbes {
             if (method.name.equals("<clinit>")) {
                 FinallyBlocks.initialiser(method);
             } else {
-                ThrowProbes.markOwnThrows(method);
+                ThrowProbes.markThrowsOfDependency(method);
                 ProbeInserter.forDependency(method, counters).insert();
             }
             LookupProbes.insert(method);

@@ -51,9 +51,6 @@ public final class Checks {
     /** What the latest Java {@code assert} that failed has thrown, on any thread. */
     private static volatile Throwable failedAssertion;
 
-    /** What the latest {@code throw new} outside the JDK has thrown. */
-    private static Throwable ownThrowable;
-
     private Checks() {}
 
     public static void startRun(int steps, boolean searching) {
@@ -180,16 +177,6 @@ public final class Checks {
     /** Before a Java {@code assert} throws. */
     public static void failAssertion(Throwable error) {
         failedAssertion = error;
-    }
-
-    /** Before a {@code throw new}. */
-    public static void throwOwn(Throwable thrown) {
-        ownThrowable = thrown;
-    }
-
-    /** Whether a throwable is known to come from the program or a dependency, and not the JDK. */
-    public static boolean isOwn(Throwable thrown) {
-        return thrown == ownThrowable;
     }
 
     public static boolean isFailedAssertion(Throwable thrown) {

@@ -11,6 +11,7 @@ import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Rejection;
+import jmlfuzz.runtime.stated.Companions;
 
 /**
  * Checks a call of a stub. The program answers for the precondition, as for any method. An answer
@@ -23,7 +24,9 @@ public final class StubContracts {
                 @Override
                 protected Map<String, Method> computeValue(Class<?> type) {
                     Map<String, Method> checkers = new HashMap<>();
-                    for (Method method : type.getMethods()) {
+                    List<Method> methods = Companions.methodsFor(type);
+                    methods.addAll(List.of(type.getMethods()));
+                    for (Method method : methods) {
                         if (method.getName().startsWith(Names.GENERATED)
                                 && method.trySetAccessible()) {
                             checkers.put(method.getName(), method);

@@ -28,6 +28,21 @@ public abstract class Invoker {
         return null;
     }
 
+    /** An argument just read. This and {@link #answer} are only there for a method with laws. */
+    public Object argument(int index) {
+        return null;
+    }
+
+    /** Lets a generated {@link #argument} do without a jump, which would need a stack map. */
+    protected static Object choose(Object first, Object second, int index) {
+        return index == 0 ? first : second;
+    }
+
+    /** The result of the latest call, if that is a boolean. */
+    public boolean answer() {
+        return false;
+    }
+
     /** Evaluates what a two-run clause asks of this call and a second, before either is made. */
     public void given(CheckedCall frame, int clause, Invoker second) {}
 

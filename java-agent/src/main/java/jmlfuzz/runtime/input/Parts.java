@@ -2,6 +2,7 @@ package jmlfuzz.runtime.input;
 
 import java.time.YearMonth;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -40,7 +41,8 @@ public final class Parts {
     }
 
     public static Map<Object, Object> onlyEntry(Object[] parts) {
-        return Map.ofEntries((Map.Entry<?, ?>) ((Object[]) parts[0])[0]);
+        Map.Entry<?, ?> entry = (Map.Entry<?, ?>) ((Object[]) parts[0])[0];
+        return Collections.singletonMap(entry.getKey(), entry.getValue());
     }
 
     /** Puts the entries in one by one, as the printed Java does. */
