@@ -78,9 +78,8 @@ pub enum Worth {
 }
 
 impl Worth {
-    pub fn of(kind: FindingKind, exception: Option<&str>) -> Self {
-        const ACCIDENTS: [&str; 8] = [
-            "ArithmeticException",
+    pub fn of(kind: FindingKind, exception: Option<&str>, message: &str) -> Self {
+        const ACCIDENTS: [&str; 7] = [
             "ArrayIndexOutOfBoundsException",
             "ArrayStoreException",
             "ClassCastException",
@@ -92,6 +91,10 @@ impl Worth {
         let name = exception.and_then(|class| class.strip_prefix("java.lang."));
         match kind {
             FindingKind::Hang => Self::Hang,
+            // Any other of that class comes from one of the JDK's own checks.
+            FindingKind::Exception if message.ends_with("ArithmeticException: / by zero") => {
+                Self::Accident
+            }
             FindingKind::Exception if name.is_some_and(|it| ACCIDENTS.contains(&it)) => {
                 Self::Accident
             }
@@ -231,7 +234,7 @@ pub enum CommandFailure {
 impl FindingCause {
     pub fn worth(&self) -> Worth {
         let thrown = if let Self::Exception { thrown, .. } = self { Some(thrown) } else { None };
-        Worth::of(self.kind(), thrown.map(|it| &*it.class))
+        Worth::of(self.kind(), thrown.map(|it| &*it.class), &self.to_string())
     }
 
     pub fn kind(&self) -> FindingKind {

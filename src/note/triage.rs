@@ -36,6 +36,8 @@ pub enum TriageNote {
     UndefinedPrecondition { conjunct: String },
     #[display("{method} refuses some inputs, and no Javadoc announces it: {thrown}")]
     Refused { method: String, thrown: Thrown },
+    #[display("{method} fails, but {excuse}: {thrown}")]
+    Excused { method: String, excuse: Excuse, thrown: Thrown },
     #[display("{exception} ended a thread that no call has joined")]
     ThreadEnded { exception: String },
     #[display("a worker was killed from outside, perhaps for want of memory, and was replaced")]
@@ -95,6 +97,23 @@ pub enum TriageNote {
     CrashNotRepeated,
 }
 
+/// Why an exception is the fault of the input, though no `throw` statement says so.
+#[derive(Clone, Debug, Display)]
+pub enum Excuse {
+    #[display("`{parameter}` is out of range for what its Javadoc calls it")]
+    OutOfRange { parameter: String },
+    #[display("`{parameter}` has asked for that much")]
+    HugeSize { parameter: String },
+    #[display("its Javadoc takes `{parameter}` for a valid {what}")]
+    Malformed { parameter: String, what: &'static str },
+    #[display("the Javadoc of {by}, which it calls, announces that")]
+    Announced { by: String },
+    #[display("its object has been closed")]
+    Closed,
+    #[display("the JDK is closed to reflection without --jvm-arg=--add-opens")]
+    ClosedModule,
+}
+
 /// Holds the agent's words for what stopped the evaluation, unless the budget did.
 #[derive(Clone, Debug, Display)]
 #[display(
@@ -137,7 +156,7 @@ impl TriageNote {
                 NoteKind::Disagreement
             }
             Self::Blocked { .. } => NoteKind::Blocked,
-            Self::Refused { .. } => NoteKind::Refused,
+            Self::Refused { .. } | Self::Excused { .. } => NoteKind::Refused,
             Self::ClauseBreaksPrecondition { .. } | Self::UndefinedPrecondition { .. } => {
                 NoteKind::IllDefined
             }
@@ -166,7 +185,9 @@ impl TriageNote {
 
     pub(super) fn cause_in_short(&self) -> Option<String> {
         Some(match self {
-            Self::Refused { thrown, .. } => simple_name(&thrown.class),
+            Self::Refused { thrown, .. } | Self::Excused { thrown, .. } => {
+                simple_name(&thrown.class)
+            }
             Self::ClassUnusable { exception, .. } => {
                 format!("a class cannot be loaded or initialised: {exception}")
             }

@@ -7,8 +7,8 @@ use console::style;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// Beyond this many, notes are counted.
-const MOST_IN_FULL: usize = 10;
+/// Notes that would fill more lines than this are counted.
+const MOST_LINES: usize = 20;
 
 /// The rarer causes of one kind are counted together.
 const MOST_CAUSES: usize = 3;
@@ -44,14 +44,28 @@ fn label(kind: NoteKind) -> String {
     }
 }
 
+/// For notes that the report will have too.
 pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, verbosity: Verbosity<'_>) {
+    print_within(MOST_LINES, notes, verbosity);
+}
+
+/// For notes that are stored nowhere. Only refusals are counted.
+pub fn print_unstored_notes(notes: &[Note], verbosity: Verbosity<'_>) {
+    print_within(usize::MAX, notes.iter(), verbosity);
+}
+
+fn print_within<'a>(
+    most_lines: usize,
+    notes: impl Iterator<Item = &'a Note>,
+    verbosity: Verbosity<'_>,
+) {
     let is_urgent = |note: &&Note| {
         verbosity.shows_all || note.mistake.is_some() || verbosity.fail_on.contains(&note.kind())
     };
     let notes: Vec<_> = notes.collect();
     let is_refusal = |note: &&Note| note.kind() == NoteKind::Refused;
     let others = notes.iter().filter(|note| !is_urgent(note) && !is_refusal(note));
-    let are_few = others.count() <= MOST_IN_FULL;
+    let are_few = others.map(|note| 1 + note.java.len()).sum::<usize>() <= most_lines;
     let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for note in notes {
         if is_urgent(&note) || (are_few && !is_refusal(&note)) {
@@ -79,7 +93,7 @@ pub fn print_notes<'a>(notes: impl Iterator<Item = &'a Note>, verbosity: Verbosi
         let causes = printable(&causes.collect::<Vec<_>>().join(", "));
         let (kind, places) = (label(NoteKind::Refused), counted(refusals.len(), "place"));
         print(&fitted(&format!(
-            "{kind}: thrown on purpose at {places}, and in no Javadoc: {causes}"
+            "{kind}: {places} where no Javadoc announces the exception: {causes}"
         )));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::columns::side_by_side;
 use super::explanation::describe_explanation;
-use super::notes::{Verbosity, print_notes};
+use super::notes::{Verbosity, print_notes, print_unstored_notes};
 use super::overview::{print_overview, print_unseen};
 use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, TargetStatus};
@@ -122,7 +122,7 @@ pub fn print_calls(java: &[String]) {
 
 /// `unfit` is the number of inputs that fit no target, and so were not run.
 pub fn print_rerun(rerun: &Rerun<'_>, unfit: usize, verbosity: Verbosity<'_>) {
-    print_notes(rerun.notes.iter(), verbosity);
+    print_unstored_notes(&rerun.notes, verbosity);
     print_overview(&rerun.findings, verbosity.shows_all);
     print_totals(rerun, unfit, &rerun.notes, None);
 }
@@ -153,7 +153,7 @@ pub fn print_export(
     suites: &[Suite],
     (notes, verbosity): (&[Note], Verbosity<'_>),
 ) {
-    print_notes(notes.iter(), verbosity);
+    print_unstored_notes(notes, verbosity);
     print_overview(&rerun.findings, verbosity.shows_all);
     let tests = tests_by_fate(suites.iter().flat_map(|suite| &suite.tests));
     print_totals(rerun, unfit, notes, Some(tests));

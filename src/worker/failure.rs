@@ -23,6 +23,8 @@ pub struct Failure {
     pub frame: Option<(String, usize)>,
     /// The class of what was thrown. Empty if nothing was.
     pub exception: String,
+    /// The superclasses of what was thrown, nearest first, with a space before each.
+    pub superclasses: String,
     /// For a clause that failed as an exception left its method: the class of that exception.
     pub under_way: Option<String>,
     /// The message of either exception, or else details such as the values of a variant.
@@ -100,6 +102,11 @@ impl Failure {
         self.conjunct
     }
 
+    /// The class of what was thrown, and then its superclasses.
+    pub fn exception_classes(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&*self.exception).chain(self.superclasses.split_whitespace())
+    }
+
     pub fn law(&self) -> Option<Law> {
         Law::from_repr(self.conjunct).filter(|_| self.kind == FailureKind::Law)
     }
@@ -115,6 +122,7 @@ impl Failure {
             unconfirmed: false,
             frame: None,
             exception: String::new(),
+            superclasses: String::new(),
             under_way: None,
             message: String::new(),
             changed: None,
@@ -137,6 +145,7 @@ impl Failure {
             unconfirmed: reply.flag()?,
             frame: Some((reply.text()?, reply.count()?)).filter(|(class, _)| !class.is_empty()),
             exception: reply.text()?,
+            superclasses: reply.text()?,
             under_way: Some(reply.text()?).filter(|class| !class.is_empty()),
             message: reply.text()?,
             changed: if reply.flag()? { Some(read_change(reply)?) } else { None },

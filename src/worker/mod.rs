@@ -25,7 +25,7 @@ mod watchdog;
 
 pub use batch::Batch;
 pub use counts::{Calls, ConjunctCounts};
-pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage, MethodCoverage};
+pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
 pub use dependencies::{Constants, Dependencies};
 pub use executable::Executable;
 pub use failure::{Failure, FailureKind};

@@ -42,6 +42,6 @@ public class Awkward {
     }
 
     public static void hostileMessage() {
-        throw new IllegalStateException("*/ \n } " + '\\' + "u000a } " + '\\' + "user");
+        throw new Error("*/ \n } " + '\\' + "u000a } " + '\\' + "user");
     }
 }

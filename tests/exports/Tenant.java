@@ -48,11 +48,11 @@ public class Tenant {
 
     public static void unlock(int code) {
         if (code == Integer.getInteger("tenant.pin", 0) + 1_000_000) {
-            throw new IllegalStateException();
+            throw new Error();
         }
     }
 
     public static void complain() {
-        throw new IllegalStateException("refused " + TOKEN);
+        throw new Error("refused " + TOKEN);
     }
 }

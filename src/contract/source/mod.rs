@@ -4,5 +4,6 @@
 //! how each operation behaves, and no back end imports anything from here.
 
 pub mod annotations;
+pub mod javadoc;
 pub mod jml;
 pub mod laws;

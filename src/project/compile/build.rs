@@ -1,18 +1,17 @@
 //! The build: compile, read the JML, learn its types, compile the checks, instrument.
 
 use super::compiler::{Compiler, Instrumented, Job};
+use super::equip::{equip, give_guards};
 use super::guards::Guards;
 use super::rejection::compile_failure;
 use super::{callables, instrument};
 use crate::contract::backend::checker::{self, Generated};
-use crate::contract::backend::formula;
 use crate::contract::source::annotations;
 use crate::contract::source::jml::{self, Untyped};
 use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
 use crate::error::setup_error;
-use crate::formula::Functions;
-use crate::input::{CallTable, Callable, Dictionary, Rules};
-use crate::java::{MethodId, Program, SourceFile};
+use crate::input::{CallTable, Callable};
+use crate::java::{Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, jdk_refusal};
 use crate::note::{BuildNote, Note};
 use crate::project::cache::Cache;
@@ -21,14 +20,13 @@ use crate::project::read::modules::Modules;
 use crate::project::read::named_modules::NamedModules;
 use crate::project::read::sources::Sources;
 use crate::project::target::changes;
-use crate::project::target::targets::{Targets, Unit};
+use crate::project::target::targets::Targets;
 use crate::project::{
     Options, Project, Stubs, plan, read::class_files, read::class_path, read::jml_annotations,
     read::sources, target::pattern,
 };
 use crate::worker::{CallableSetup, Dependencies, Executable, ModulePath, Reserved, RunracSetup};
 use anyhow::Result;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -61,9 +59,7 @@ impl Project {
         }
         builder.read_plain_contracts(&program, &mut contracts, &jars)?;
         let module_path = builder.module_path(&program, &jars)?;
-        let affected = builder.affected_methods(&program, &jars)?;
-        let mut targets =
-            Targets::select(&program, &contracts, options, &modules, affected.as_ref())?;
+        let mut targets = builder.choose_targets(&program, &contracts, &jars)?;
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
@@ -141,81 +137,6 @@ impl Project {
             modules,
         })
     }
-}
-
-/// Gives the units what guides their search, and keeps those of this node's shard.
-fn equip(
-    targets: &mut Targets,
-    program: &Program,
-    contracts: &Contracts,
-    constants: &[Dictionary],
-    options: &Options,
-) -> Result<()> {
-    give_dictionaries(targets, program, constants, &options.tokens);
-    give_rules(targets, program, contracts);
-    options.grammars.iter().try_for_each(|given| targets.give_grammar(program, given))?;
-    if let Some(shard) = options.shard {
-        targets.keep_to(shard);
-    }
-    Ok(())
-}
-
-/// A unit gets the constants of the files that it calls into, and a driver those of all files.
-fn give_dictionaries(
-    targets: &mut Targets,
-    program: &Program,
-    by_file: &[Dictionary],
-    tokens: &[Vec<u8>],
-) {
-    let tokens = Dictionary::of_tokens(tokens);
-    for unit in &mut targets.units {
-        let called = unit.table.callables.iter().map(|callable| callable.method.class);
-        let called = called.filter_map(|class| Some(program.classes.get(class)?.file));
-        let files: BTreeSet<_> =
-            if unit.table.is_driver() { (0..by_file.len()).collect() } else { called.collect() };
-        for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
-            unit.dictionary.merge(dictionary);
-        }
-    }
-}
-
-fn give_guards(targets: &mut Targets, guards: &Guards) {
-    let rules: Vec<_> =
-        targets.callables.iter().map(|it| guards.rules_of(it).map(Arc::new)).collect();
-    for Unit { table, .. } in &mut targets.units {
-        table.guards = table.called().map(|callable| rules[callable.index].clone()).collect();
-    }
-}
-
-/// Gives each unit the formulas by which its inputs are repaired, and drops the units of two-run
-/// clauses that have turned out to be unchecked.
-fn give_rules(targets: &mut Targets, program: &Program, contracts: &Contracts) {
-    let mut functions = Functions::new(program);
-    let rules = targets.callables.iter().map(|callable| {
-        let precondition =
-            formula::precondition(contracts, program, &mut functions, callable.written_call()?)?;
-        Some(Arc::new(Rules::new(precondition, &callable.operands)))
-    });
-    let rules: Vec<_> = rules.collect();
-    for Unit { table, .. } in targets.units.iter_mut().filter(|unit| !unit.table.is_driver()) {
-        table.rules = table.called().map(|callable| rules[callable.index].clone()).collect();
-    }
-    targets.units.retain_mut(|Unit { table, .. }| {
-        let (subject, Some(pairing)) = (&table.callables[0], &mut table.pairing) else {
-            return true;
-        };
-        let clause = contract::two_run_clauses(contracts, program, subject.method)
-            .swap_remove(pairing.clause);
-        let given =
-            formula::given(contracts, program, &mut functions, subject.method, pairing.clause);
-        pairing.conjunct = clause.first_claim;
-        pairing.given = given.map(|given| {
-            let arguments = &subject.operands[subject.form.has_receiver().into()..];
-            let both = [arguments, arguments].concat();
-            (Arc::new(Rules::new(given, &both)), both)
-        });
-        clause.is_checked
-    });
 }
 
 struct Builder<'a> {
@@ -305,15 +226,25 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// For `--changed`: the methods that have changed, and those that reach them.
-    fn affected_methods(
+    fn choose_targets(
         &mut self,
         program: &Program,
+        contracts: &Contracts,
         jars: &Jars,
-    ) -> Result<Option<BTreeSet<MethodId>>> {
-        let Some(revision) = &self.options.changed_since else { return Ok(None) };
-        let changes = changes::since(revision, program, &self.options.layout)?;
-        Ok(Some(self.compiler.read_calls(&jars.plain)?.reaching(program, &changes)))
+    ) -> Result<Targets> {
+        let (options, mut affected) = (self.options, None);
+        if let Some(revision) = &options.changed_since {
+            let changed = changes::since(revision, program, &options.layout)?;
+            affected = Some(self.compiler.read_calls(&jars.plain)?.reaching(program, &changed));
+        }
+        let mut targets =
+            Targets::select(program, contracts, options, self.modules, affected.as_ref())?;
+        if targets.splits_a_class() {
+            let methods = targets.all.iter().map(|target| target.method);
+            targets.own_code =
+                self.compiler.read_calls(&jars.plain)?.with_helpers(program, methods);
+        }
+        Ok(targets)
     }
 
     /// Builds the `jml` folder of a JMLKelinci project. The string is the path of its checked jar.

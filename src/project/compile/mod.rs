@@ -6,6 +6,7 @@
 pub mod build;
 pub mod callables;
 pub mod compiler;
+mod equip;
 pub mod guards;
 pub mod instrument;
 pub mod javac_options;

@@ -61,6 +61,7 @@ impl Targets {
             with_static_inputs: BTreeSet::new(),
             is_narrowed: false,
             passed_over: BTreeSet::new(),
+            own_code: std::collections::HashSet::new(),
             has_pattern: false,
         })
     }

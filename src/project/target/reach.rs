@@ -1,4 +1,4 @@
-//! Finds the methods from which others can be reached, for `--changed`.
+//! Which methods reach which: the callers that `--changed` adds, and the helpers of a target.
 //!
 //! A call may lead to any override of the method that it names. Calls by reflection are not seen.
 
@@ -20,6 +20,31 @@ struct Caller {
 }
 
 impl CallGraph {
+    /// Some methods, with the private methods and the lambdas that they call, directly or not.
+    pub fn with_helpers(
+        &self,
+        program: &Program,
+        methods: impl Iterator<Item = MethodId>,
+    ) -> HashSet<String> {
+        let callees: HashMap<_, _> =
+            self.methods.iter().map(|it| (&it.caller, &it.callees)).collect();
+        let others = program.methods().filter(|&id| !program.method(id).is_private());
+        let others: HashSet<_> = others.map(|id| spell(program, id)).collect();
+        let (mut waiting, mut reached) =
+            (Vec::from_iter(methods.map(|id| spell(program, id))), HashSet::new());
+        while let Some(name) = waiting.pop() {
+            if reached.insert(name.clone()) {
+                let called = callees.get(&name).into_iter().copied().flatten();
+                waiting.extend(
+                    called
+                        .filter(|it| !others.contains(*it) && !it.contains(" <clinit> "))
+                        .cloned(),
+                );
+            }
+        }
+        reached
+    }
+
     /// Some methods, those that inherit their contracts, and all that reach any of them.
     pub fn reaching(&self, program: &Program, changed: &BTreeSet<MethodId>) -> BTreeSet<MethodId> {
         let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();

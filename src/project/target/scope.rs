@@ -1,36 +1,36 @@
 //! Which code counts as that of the targets, when the user has asked for only some.
 
-use crate::java::{MethodId, Program};
+use crate::java::Program;
 use crate::project::Targets;
-use crate::worker::{ClassCoverage, Counter, MethodCoverage};
+use crate::worker::{ClassCoverage, Counter};
 
 impl Targets {
-    /// The branches of each class that was chosen whole, with the hidden classes within it, and else
-    /// those of each chosen method. None if nothing was passed over for `--target` or `--changed`.
+    /// Whether a class has both targets and methods that were passed over.
+    pub(in crate::project) fn splits_a_class(&self) -> bool {
+        self.all.iter().any(|target| !self.has_all_of(target.method.class))
+    }
+
+    fn has_all_of(&self, class: usize) -> bool {
+        self.all.iter().any(|target| target.method.class == class)
+            && self.passed_over.iter().all(|id| id.class != class)
+    }
+
+    /// The branches of each class that was chosen whole, with the hidden classes within it, and of
+    /// the other targets with their helpers. None if nothing was passed over.
     pub fn own_branches(&self, program: &Program, coverage: &[ClassCoverage]) -> Option<Counter> {
         let count = |covered: &ClassCoverage| {
-            let class = program.class_index(&covered.name.replace('/', "."))?;
-            let chosen_in =
-                |class| self.all.iter().map(|it| it.method).filter(move |it| it.class == class);
-            let named = program.enclosing(class).find(|&it| program.is_nameable(it))?;
-            let is_whole = self.passed_over.iter().all(|id| id.class != named);
-            if is_whole && chosen_in(named).next().is_some() {
-                return Some(covered.counters.branches);
+            let name = covered.name.replace('/', ".");
+            let mut around =
+                program.class_index(&name).into_iter().flat_map(|it| program.enclosing(it));
+            if around.find(|&it| program.is_nameable(it)).is_some_and(|it| self.has_all_of(it)) {
+                return covered.counters.branches;
             }
-            let is_chosen =
-                |it: &&MethodCoverage| chosen_in(class).any(|id| is_of(program, id, it));
-            Some(covered.methods.iter().filter(is_chosen).map(|it| it.counters.branches).sum())
+            let methods = covered.methods.iter();
+            let own = methods.filter(|it| {
+                self.own_code.contains(&format!("{name} {} {}", it.name, it.descriptor))
+            });
+            own.map(|method| method.counters.branches).sum()
         };
-        (!self.passed_over.is_empty()).then(|| coverage.iter().filter_map(count).sum())
+        (!self.passed_over.is_empty()).then(|| coverage.iter().map(count).sum())
     }
-}
-
-/// Whether some code is a method, or a lambda within it.
-fn is_of(program: &Program, id: MethodId, code: &MethodCoverage) -> bool {
-    let method = program.method(id);
-    (code.name == method.name && code.descriptor == method.descriptor)
-        || (code.name.starts_with("lambda$")
-            && code.line.is_some_and(|line| {
-                program.method_at(program.classes[id.class].file, line) == Some(id)
-            }))
 }

@@ -12,7 +12,7 @@ use crate::progress;
 use crate::project::read::modules::Modules;
 use crate::project::{Options, plan, read::sources};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -56,6 +56,9 @@ pub struct Targets {
     pub is_narrowed: bool,
     /// The methods that would be targets without `--target` and `--changed`.
     pub passed_over: BTreeSet<MethodId>,
+    /// The targets with their helpers, as the call graph names them. Empty unless single methods are
+    /// chosen.
+    pub own_code: HashSet<String>,
     /// Whether `--pattern` has left out some inputs of a grammar.
     pub has_pattern: bool,
     /// The `determines` clauses whose methods may read static state.
@@ -104,6 +107,7 @@ impl Targets {
             has_pattern: false,
             with_static_inputs: plan.with_static_inputs,
             passed_over,
+            own_code: HashSet::new(),
             is_narrowed: !options.targets.is_empty()
                 || affected.is_some()
                 || !options.excludes.is_empty()

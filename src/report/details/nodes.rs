@@ -55,7 +55,9 @@ impl Details {
 fn finding(record: Record) -> Finding {
     Finding {
         place: record.location().into(),
-        worth: record.known_kind().map(|kind| Worth::of(kind, record.facts.exception.as_deref())),
+        worth: record
+            .known_kind()
+            .map(|kind| Worth::of(kind, record.facts.exception.as_deref(), &record.message)),
         also_at: Vec::new(),
         why: String::new(),
         id: record.id,

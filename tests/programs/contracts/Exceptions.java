@@ -37,7 +37,7 @@ public class Exceptions {
 
     public static void ownSubclassOfIllegalArgument(int n) {
         if (n < 0) {
-            throw new Refused();
+            throw new Refused(); // notes refused
         }
     }
 

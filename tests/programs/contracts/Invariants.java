@@ -46,7 +46,7 @@ public class Invariants {
 
         Refuses(int size) {
             if (size <= 0) {
-                throw new IllegalArgumentException();
+                throw new IllegalArgumentException(); // notes refused
             }
             this.size = size;
             name = "";
@@ -123,7 +123,7 @@ public class Invariants {
 
         Checked {
             if (from > to) {
-                throw new IllegalArgumentException();
+                throw new IllegalArgumentException(); // notes refused
             }
         }
     }

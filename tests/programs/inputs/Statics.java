@@ -52,7 +52,7 @@ class Alarm {
 
     static void trip() {
         if (System.setProperty(KEY, "yes") != null) {
-            throw new IllegalStateException(); // finds exception
+            throw new Error(); // finds exception
         }
     }
 }

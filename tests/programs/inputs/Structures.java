@@ -32,19 +32,19 @@ public class Structures {
 
     static void refuse(List<? extends Shape> shapes) {
         if (shapes.size() == 2 && shapes.get(0) instanceof Square && shapes.get(1) == Dot.ONLY) {
-            throw new IllegalStateException(); // finds exception
+            throw new Error(); // finds exception
         }
     }
 
     static void climb(Tree tree) {
         if (!tree.children().isEmpty() && tree.children().get(0).key() == 5) {
-            throw new IllegalStateException(); // finds exception
+            throw new Error(); // finds exception
         }
     }
 
     static void follow(Link link) {
         if (link.next() != null && link.next().next() != null) {
-            throw new IllegalStateException(); // finds exception
+            throw new Error(); // finds exception
         }
     }
 
@@ -63,7 +63,7 @@ public class Structures {
 
     static void balance(Map<String, Set<Integer>> groups) {
         if (groups.size() > 1) {
-            throw new IllegalStateException(); // finds exception
+            throw new Error(); // finds exception
         }
     }
 
@@ -71,7 +71,7 @@ public class Structures {
 
     static void pick(Collection<Integer> collection) {
         if (collection instanceof List) {
-            throw new IllegalStateException(); // finds exception
+            throw new Error(); // finds exception
         }
     }
 

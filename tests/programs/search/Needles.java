@@ -19,7 +19,7 @@ public class Needles {
     public static void magic(long key, int salt, String word) {
         if (key - 12_345 == 0x1234_5678_9ABC_DEF0L && salt * 2 + 1 == 987_654_321) {
             switch (word) {
-                case "sesame" -> throw new IllegalStateException(); // finds exception
+                case "sesame" -> throw new Error(); // finds exception
                 default -> {}
             }
         }

@@ -155,6 +155,11 @@ impl Conditions<'_> {
             Rule::FloatingBound(op, bound) => {
                 b.test(b.test(it(), *op, b.floating(bound)), Or, self.of_double(value, "isNaN"))
             }
+            Rule::NotMinusZero => {
+                let both = vec![it(), b.floating("0.0d")];
+                let order = b.call_static("java.lang.Double", "compare", both, "int");
+                b.test(order, BinaryOp::AtLeast, b.integer(0))
+            }
             Rule::NotNan => b.not(self.of_double(value, "isNaN")),
             Rule::Finite => self.of_double(value, "isFinite"),
             Rule::Size(op, limit) => b.test(self.size(value)?, *op, b.integer(*limit)),

@@ -1,6 +1,6 @@
 //! What each annotation demands of a value.
 
-use crate::java::{Annotation, Annotations, Applied, BinaryOp, Element, Generic};
+use crate::java::{Annotation, Annotations, Applied, BinaryOp, Element, Generic, Primitive, Type};
 use crate::note::contract::{Feature, Unchecked};
 use BinaryOp::{AtLeast, AtMost, Greater, Less};
 
@@ -31,6 +31,8 @@ pub enum Rule {
     Bound(BinaryOp, String),
     /// The same for a bound that is a `float` or a `double`, and which NaN meets.
     FloatingBound(BinaryOp, String),
+    /// Hibernate Validator takes -0.0 for a negative number.
+    NotMinusZero,
     NotNan,
     Finite,
     Size(BinaryOp, i64),
@@ -95,8 +97,12 @@ pub fn demands<'a>(
         let mut each: Vec<_> = repeated(annotation).collect();
         each.extend(each.is_empty().then_some(annotation));
         for annotation in each {
-            let rules = if is_of_beans { of_beans(all, annotation) } else { of_ranges(annotation) };
+            let mut rules =
+                if is_of_beans { of_beans(all, annotation) } else { of_ranges(annotation) };
             let path = path.clone().unwrap_or_default();
+            let number = part(ty, &path).map(|it| Type::named(&it.text()).unboxed());
+            let is_floating = number.flatten().is_some_and(Primitive::is_floating);
+            rules.retain(|rule| is_floating || !matches!(rule, Rule::NotMinusZero));
             let is_new = !demands.iter().any(|it| it.annotation == annotation && it.path == path);
             demands.extend((is_new && !rules.is_empty()).then_some(Demand {
                 annotation,
@@ -151,7 +157,9 @@ fn of_beans(all: &Annotations, annotation: &Annotation) -> Vec<Rule> {
         (Some("DecimalMin"), _) => decimal(AtLeast, Greater),
         (Some("DecimalMax"), _) => decimal(AtMost, Less),
         (Some("Positive"), _) => sign(Greater),
-        (Some("PositiveOrZero"), _) => sign(AtLeast),
+        (Some("PositiveOrZero"), _) => {
+            sign(AtLeast).into_iter().chain([Rule::NotMinusZero]).collect()
+        }
         (Some("Negative"), _) => sign(Less),
         (Some("NegativeOrZero"), _) => sign(AtMost),
         (Some("Size"), _) | (_, Some(".Length")) => limits(annotation, Rule::Size),

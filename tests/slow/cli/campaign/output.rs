@@ -179,7 +179,7 @@ pub fn assert_is_private(sandbox: &Sandbox, secret: &str) {
 #[test]
 fn jvm_arguments_are_taken_over_and_kept_from_other_users() {
     let source = r#"class Login { static void open(int n) { String password = System.getProperty("password");
-        if (password != null && n == 0) throw new IllegalStateException("refused " + password); } }"#;
+        if (password != null && n == 0) throw new Error("refused " + password); } }"#;
     let sandbox = Sandbox::with("Login.java", source);
     sandbox.fuzz(100, &["--jvm-arg=-Dpassword=swordfish"]).expect(1, &["refused ${password}"]);
     sandbox.jmlfuzz(&["replay"]).expect(1, &["refused"]);

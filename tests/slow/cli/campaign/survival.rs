@@ -170,7 +170,7 @@ fn a_full_disk_ends_the_campaign_with_a_message_and_tears_nothing() {
 #[test]
 fn killed_workers_make_no_finding_and_a_signal_to_all_gives_a_whole_summary() {
     let (sandbox, mut rng) = (maze(), Rng::with_seed(1));
-    let mut campaign = sandbox.start(&["run", "src", "-j", "2", "--time", "1h"]);
+    let mut campaign = sandbox.start(&["run", "src", "-j", "2", "--time", "1h", "--verbose"]);
     campaign.await_text("Fuzzing");
     for _ in 0..4 {
         pause(&mut rng, 1000);

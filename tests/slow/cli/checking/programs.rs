@@ -11,7 +11,7 @@ fn check(program: &str, runs: u32) -> Run {
     let file = repository(&format!("tests/programs/{program}.java"));
     let source = fs::read_to_string(&file).unwrap();
     let sandbox = Sandbox::with(file.file_name().unwrap().to_str().unwrap(), &source);
-    let run = sandbox.fuzz(runs, &[]);
+    let run = sandbox.fuzz(runs, &["--verbose"]);
     for (key, marker) in [("findings", "// finds "), ("notes", "// notes ")] {
         let marked = source.lines().zip(1_u64..).filter_map(|(line, number)| {
             let kinds = line.split_once(marker)?.1.split(" //").next()?.split(", ");
@@ -208,7 +208,6 @@ fn values_of_the_jdk_are_made_as_they_are_printed() {
         "width(StandardCharsets.UTF_16);",
         "flags(BitSet.valueOf(new byte[] {1}));",
         "scan(new Scanner(\"\"));",
-        "scan(new Scanner(\"a\"));",
         "age(new Date(0L), Clock.fixed(Instant.ofEpochSecond(0L), ZoneOffset.ofTotalSeconds(0)), MonthDay.from(LocalDate.of(1, 1, 1)), OffsetTime.of(LocalTime.of(0, 0, 0), ZoneOffset.ofTotalSeconds(0)));",
         "copy(new BufferedInputStream(new ByteArrayInputStream(new byte[] {})), new DataOutputStream(new ByteArrayOutputStream()));",
         "print(new PrintStream(new ByteArrayOutputStream()), new PrintWriter(new StringWriter()), new BufferedWriter(new StringWriter()));",

@@ -80,8 +80,10 @@ fn guards_in_the_code_steer_as_a_precondition_does() {
         public long width() { return width; }
     }";
     let arguments = ["--max-calls", "2", "--target", "Span#width"];
-    let run = Sandbox::with("Span.java", source).fuzz(20_000, &arguments);
-    run.expect(0, &["16/16 branches"]);
+    let sandbox = Sandbox::with("Span.java", source);
+    let run = sandbox.fuzz(20_000, &arguments);
+    let coverage = sandbox.jmlfuzz(&["report", "--format=jacoco", "--dest=-"]);
+    coverage.expect(0, &[r#"type="BRANCH" missed="0" covered="16""#]);
     assert!(valid_calls(&run, "#width") > 6000, "{}", run.summary);
 }
 

@@ -173,6 +173,9 @@ fn a_short_run_calls_each_method_of_a_large_class_or_says_that_it_ended_first() 
     );
     let sandbox = Sandbox::with("Wide.java", source);
     let run = sandbox.fuzz(32, &["-o", "shorter"]);
+    run.expect(0, &[" NO VALID INPUT: the time or the runs were used up"]);
+    assert!(run.text.lines().count() < 10, "{}", run.text);
+    let run = sandbox.fuzz(32, &["-o", "longer", "--verbose"]);
     run.expect(0, &["get59() was not tested: the time or the runs were used up"]);
     let run = sandbox.fuzz(100, &[]);
     assert!(run.list("targets").iter().all(|target| target["status"] == "fuzzed"), "{}", run.text);

@@ -1,5 +1,6 @@
 //! What each command takes and prints.
 
+mod accept;
 mod commands;
 mod errors;
 mod junit;

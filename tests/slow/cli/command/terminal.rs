@@ -104,10 +104,10 @@ fn time_spent_in_the_jdk_does_not_keep_a_finding_off_the_screen() {
     let source = "class A { static void f(long x, long y) throws InterruptedException {
         if ((x | y) == 0) return;
         Thread.sleep(500);
-        if (Long.bitCount(x) + Long.bitCount(y) > 20) throw new IllegalStateException(); } }";
+        if (Long.bitCount(x) + Long.bitCount(y) > 20) throw new InternalError(); } }";
     let (sandbox, started) = (Sandbox::with("A.java", source), Instant::now());
     let run = sandbox.jmlfuzz(&["run", ".", "-j", "1", "--seed", "1", "--fail-fast"]);
-    run.expect(1, &["IllegalStateException"]);
+    run.expect(1, &["InternalError"]);
     assert!(started.elapsed() < Duration::from_mins(1));
 }
 

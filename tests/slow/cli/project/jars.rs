@@ -11,9 +11,9 @@ import java.util.function.IntSupplier;
 public class Codes<T extends Comparable<T>> {
     private int size = 1;
 
-    /** @throws IllegalStateException if it is negative */
+    /** @throws NumberFormatException if it is negative */
     public static int check(int code) {
-        if (code < 0) throw new IllegalStateException("negative");
+        if (code < 0) return Integer.parseInt("negative");
         return code;
     }
 
@@ -117,11 +117,11 @@ fn a_finding_is_what_plain_java_shows_and_what_the_jdk_documents_is_none() {
     let said =
         |finding: &Value| format!("{} {}", finding["line"], finding["message"].as_str().unwrap());
     let expected = [
-        "5 exception not allowed: java.util.NoSuchElementException",
         "6 exception not allowed: java.lang.StackOverflowError",
         "7 exception not allowed: java.lang.OutOfMemoryError: Java heap space (with -Xmx64m)",
     ];
     assert_eq!(run.list("findings").iter().map(said).collect::<Vec<_>>(), expected, "{}", run.text);
+    assert_eq!(run.list("notes").last().unwrap()["line"], 5, "only `peek` refuses unannounced");
 }
 
 fn set_version(sandbox: &Sandbox, class_file: &str, major: u8) {

@@ -1,5 +1,6 @@
 //! The forms that a program comes in, and the machines that it runs on.
 
+mod changed;
 mod configuration;
 mod dependencies;
 pub mod jars;

@@ -39,7 +39,7 @@ const SHOP: [(&str, &str); 7] = [
             for (tax.Rate rate : java.util.ServiceLoader.load(tax.Rate.class)) { cents += rate.cents(); }
             return cents + Till.class.getResourceAsStream("fee.txt").read() - '0';
         }
-        public static void refuse(boolean is) { if (is) { throw new IllegalArgumentException(); } } }"#,
+        public static void refuse(boolean is) throws IllegalArgumentException { if (is) { throw new IllegalArgumentException(); } } }"#,
     ),
     (
         "src/city/module-info.java",

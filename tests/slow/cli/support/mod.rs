@@ -2,7 +2,7 @@
 
 pub mod background;
 pub mod browser;
-mod jars;
+pub mod jars;
 pub mod junit_runner;
 mod sandbox;
 pub mod shown;

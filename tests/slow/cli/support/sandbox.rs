@@ -130,13 +130,11 @@ impl Run {
         self.summary[name].as_array().unwrap_or_else(|| panic!("no {name}:\n{}", self.text))
     }
 
-    /// The Java of each finding, with its statements on one line.
+    /// The Java of each finding, with its statements on one line, in the order of the sources.
     pub fn java(&self) -> Vec<String> {
-        let statements = |finding: &Value| {
-            let lines = finding["java"].as_array().unwrap().iter();
-            lines.map(|line| line.as_str().unwrap()).collect::<Vec<_>>().join(" ")
-        };
-        self.list("findings").iter().map(statements).collect()
+        let mut findings: Vec<_> = self.list("findings").iter().collect();
+        findings.sort_by_key(|it| (it["file"].as_str(), it["line"].as_u64(), statements(it)));
+        findings.into_iter().map(statements).collect()
     }
 
     #[track_caller]
@@ -147,6 +145,12 @@ impl Run {
         }
         self
     }
+}
+
+/// The Java of a finding, on one line.
+pub fn statements(finding: &Value) -> String {
+    let lines = finding["java"].as_array().unwrap().iter();
+    lines.map(|line| line.as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 /// Drops the lines about steps that take long, since those depend on the machine's speed.

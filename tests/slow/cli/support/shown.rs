@@ -1,5 +1,6 @@
 //! Gives the Java that is shown for findings to the real javac and java.
 
+use super::sandbox::statements;
 use crate::support::{Run, Sandbox, jdk_tool, repository};
 use serde_json::Value;
 use std::fmt::Write;
@@ -15,7 +16,7 @@ const IMPORTS: &str = "import java.io.*; import java.math.*; import java.nio.*; 
 /// that line of the source says that it is caught.
 pub fn expect_reproducible(sandbox: &Sandbox, run: &Run, source: &str) {
     let mut shown = format!("{IMPORTS} public class Shown {{");
-    for (index, java) in run.java().iter().enumerate() {
+    for (index, java) in run.list("findings").iter().map(statements).enumerate() {
         write!(shown, "public static void finding{index}() throws Throwable {{ {java} }}").unwrap();
     }
     sandbox.write("Shown.java", shown + "}");

@@ -5,7 +5,7 @@
 
 use super::replayer::Replayer;
 use super::symptom::Exhaustion;
-use super::{Ruling, Shrinking, Witness, called_method, incident};
+use super::{Ruling, Shrinking, Witness, called_method, excuse, incident};
 use crate::finding::FindingKind;
 use crate::interrupt;
 use crate::java::MethodId;
@@ -63,6 +63,8 @@ impl Judge<'_> {
         let Some(plain) = self.run_plain(&witness)? else {
             return Ok(Ruling::Note(self.merely_costly(&witness.failure), witness));
         };
+        let (project, table, input) = (self.replayer.project, self.replayer.table, &witness.input);
+        let plain = Failure { call: witness.failure.call, ..plain };
         let finding_or_note = match plain.kind {
             FailureKind::Stalled if interrupt::requested() => {
                 Err(TriageNote::InterruptedBeforeTimeout)
@@ -80,15 +82,15 @@ impl Judge<'_> {
             FailureKind::OutOfMemory if self.has_contract(&witness) => {
                 Err(TriageNote::MemoryBeyondContract)
             }
+            FailureKind::OutOfMemory if excuse::of(project, table, input, &plain).is_some() => {
+                Err(incident::refusal(project, table, input, &plain))
+            }
             FailureKind::OutOfMemory | FailureKind::StackOverflow => Ok(FindingKind::Exception),
             // The call has ended with an exception, and only the contract could tell if that is allowed.
             _ => Err(self.merely_costly(&witness.failure)),
         };
         Ok(match finding_or_note {
-            Ok(kind) => {
-                let failure = Failure { call: witness.failure.call, ..plain };
-                Ruling::Finding(kind, Witness { failure, ..witness })
-            }
+            Ok(kind) => Ruling::Finding(kind, Witness { failure: plain, ..witness }),
             Err(note) => Ruling::Note(note, witness),
         })
     }

@@ -1,6 +1,7 @@
 //! What makes a finding the same one after an edit elsewhere: its kind, its method, and the text of
 //! its line. Ids are hashes of this, and users commit them, so it must never change.
 
+use super::excuse;
 use crate::finding::FindingKind;
 use crate::java::{Location, SourceFile, is_primitive_type};
 use crate::project::Project;
@@ -14,6 +15,8 @@ pub fn of(
     (location, detail): (&Location, &str),
 ) -> String {
     let (program, kind_name) = (&project.program, kind.name());
+    let is_only_class = kind == FindingKind::Exception && detail == failure.exception;
+    let detail = if is_only_class { excuse::family(failure) } else { detail };
     let file = program.files.iter().position(|file| file.at_line(location.line) == *location);
     let (Some(id), Some(line)) = (file, location.line) else {
         let name = location.file.rsplit('/').next().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! The notes for failures that can never be findings, and so need no shrinking or confirming.
 
 use super::witness::calls_until;
-use super::{Incident, called_method, cause};
+use super::{Incident, called_method, cause, excuse};
 use crate::finding::Thrown;
 use crate::input::{CallTable, Input, Made, Strings};
 use crate::java::{Location, MethodId};
@@ -49,10 +49,7 @@ pub fn note(
             with_calls(TriageNote::OnlyOpenJmlRejects { conjuncts })
         }
         Incident::Blocked => with_calls(blocked(project, called, failure)),
-        Incident::Refusal => with_calls(TriageNote::Refused {
-            method: project.program.display_name(called),
-            thrown: Thrown { class: exception, message: cause::message(failure) },
-        }),
+        Incident::Refusal => with_calls(refusal(project, table, input, failure)),
         Incident::Assumption => with_calls(TriageNote::AssumptionFalse { conjunct }),
         Incident::IllDefined => {
             with_calls(match cause::values(project, failure).into_iter().next() {
@@ -62,6 +59,20 @@ pub fn note(
         }
         Incident::ThreadEnded => plain(TriageNote::ThreadEnded { exception }),
         Incident::Killed => Note::new(TriageNote::WorkerKilled, None),
+    }
+}
+
+pub fn refusal(
+    project: &Project,
+    table: &CallTable,
+    input: &Input,
+    failure: &Failure,
+) -> TriageNote {
+    let method = project.program.display_name(called_method(table, input, failure));
+    let thrown = Thrown { class: failure.exception.clone(), message: cause::message(failure) };
+    match excuse::of(project, table, input, failure) {
+        Some(excuse) => TriageNote::Excused { method, excuse, thrown },
+        None => TriageNote::Refused { method, thrown },
     }
 }
 

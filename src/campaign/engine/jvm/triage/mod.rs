@@ -15,6 +15,7 @@
 mod backlog;
 mod cause;
 mod docket;
+mod excuse;
 mod exhaustion;
 mod history;
 mod identity;

@@ -1,5 +1,6 @@
 //! Sorts a worker's failures by kind and source line, so that each fault is triaged only once.
 
+use super::excuse;
 use crate::contract::Promise;
 use crate::contract::source::laws;
 use crate::finding::FindingKind;
@@ -63,7 +64,10 @@ pub fn called_method(table: &CallTable, input: &Input, failure: &Failure) -> Met
 impl Symptom {
     pub fn of(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> Self {
         let (program, called) = (&project.program, called_method(table, input, failure));
-        let (class, location) = classify(project, failure, called);
+        let (class, location) = match excuse::of(project, table, input, failure) {
+            Some(_) => (Incident::Refusal.into(), location_in_code(project, failure)),
+            None => classify(project, failure, called),
+        };
         let detail = match location {
             _ if class == Incident::Linkage.into() => String::new(),
             // Each law of a method is another side of one fault. An anonymous class in a jar has no

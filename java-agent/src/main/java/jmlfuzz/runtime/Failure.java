@@ -44,6 +44,9 @@ public final class Failure {
     /** Set if a precondition on the way here could not be evaluated. */
     public boolean unconfirmed;
 
+    /** Set if it depends on the input whether the Rust process takes this for a refusal. */
+    public boolean mayBeExcused;
+
     /** The first {@code assume} of the run that was false, or could not be evaluated. */
     public int assumption = BatchCodes.NO_CONJUNCT;
 
@@ -198,6 +201,16 @@ public final class Failure {
 
     public String exceptionClass() {
         return thrown == null ? "" : thrown.getClass().getName();
+    }
+
+    public String superclasses() {
+        StringBuilder names = new StringBuilder();
+        Class<?> type = thrown == null ? Throwable.class : thrown.getClass();
+        while (type != Throwable.class) {
+            type = type.getSuperclass();
+            names.append(' ').append(type.getName());
+        }
+        return names.toString();
     }
 
     public String exceptionMessage() {

@@ -87,7 +87,8 @@ final class BatchReply {
         reply.integer(failure.kind.ordinal()).integer(failure.conjunct).integer(failure.call);
         reply.integer(failure.assumption);
         reply.flag(failure.unconfirmed).text(failure.className).integer(failure.line);
-        reply.text(failure.exceptionClass()).text(failure.underWayClass);
+        reply.text(failure.exceptionClass()).text(failure.superclasses());
+        reply.text(failure.underWayClass);
         reply.text(failure.exceptionMessage()).flag(failure.changed != null);
         if (failure.changed != null) {
             Change change = failure.changed;

@@ -447,7 +447,9 @@ final class Runner {
         if ((Muting.ENABLED && !checked)
                 || (Checks.isFailedAssertion(thrown) && !callable.setup.allowsFailedAssertions())
                 || !(isJudged || isAccountedFor(thrown, callable, invoker))) {
-            Failures.add(Failure.of(thrown));
+            Failure failure = Failure.of(thrown);
+            failure.mayBeExcused = callable.setup.mayRefuse();
+            Failures.add(failure);
         }
     }
 

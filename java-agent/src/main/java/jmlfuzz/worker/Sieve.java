@@ -31,6 +31,9 @@ final class Sieve {
      */
     private static final int REPORTS_PER_FAILURE = 3;
 
+    /** A failure that was excused for its input is reported this seldom, with other inputs. */
+    private static final int SAMPLING_PERIOD = 64;
+
     /** Of the runs that a ceiling cuts short, a batch reports only so many. */
     private static final int MOST_CUT_SHORT = 8;
 
@@ -194,9 +197,10 @@ final class Sieve {
             // Walks must not keep a shorter input with the same failure from being reported.
             long key = Checks.walking ? ~failure.identity() : failure.identity();
             int times = timesReported.getOrDefault(key, 0);
-            if (times < REPORTS_PER_FAILURE) {
-                timesReported.put(key, times + 1);
+            if (times < REPORTS_PER_FAILURE || failure.mayBeExcused) {
+                timesReported.put(key, times < SAMPLING_PERIOD ? times + 1 : REPORTS_PER_FAILURE);
             }
+            any |= times == SAMPLING_PERIOD;
             // The Rust process keeps the simplest input for each loop, so it wants them all.
             any |= times < REPORTS_PER_FAILURE || isOutOfSteps;
         }

@@ -103,7 +103,8 @@ public final class Refusals {
         if (Startup.sourceClasses.contains(name)) {
             return true;
         } else if (own == trace.length) {
-            return false;
+            // The input has built it, so only a throw statement can have set it off.
+            return own > 0 && trace[0].getClassName().startsWith("jmlfuzz.generated.");
         }
         return own == 0 ? !OF_THE_JVM.contains(name) : isGuard(trace[own - 1], thrown);
     }
@@ -117,7 +118,7 @@ public final class Refusals {
         return isInGuardClass(callee)
                 || method.startsWith("check")
                 || method.startsWith("require")
-                || method.endsWith("Exact");
+                || (method.endsWith("Exact") && callee.getClassName().endsWith("Math"));
     }
 
     private static boolean isInGuardClass(StackTraceElement frame) {
