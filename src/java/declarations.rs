@@ -332,6 +332,12 @@ impl Program {
         self.method(id).modifiers.has("public") && self.is_public(id.class)
     }
 
+    pub fn is_deprecated(&self, id: MethodId) -> bool {
+        let Method { modifiers, javadoc, .. } = self.method(id);
+        modifiers.has("@Deprecated")
+            || javadoc.as_ref().is_some_and(|it| it.contains("@deprecated"))
+    }
+
     /// A method, and then all the program's methods that it overrides.
     pub fn lineage(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
         std::iter::once(id).chain(self.overridden(id).flatten())

@@ -108,6 +108,14 @@ pub enum Excuse {
     Malformed { parameter: String, what: &'static str },
     #[display("the Javadoc of {by}, which it calls, announces that")]
     Announced { by: String },
+    #[display("`{parameter}` is zero")]
+    ZeroDivisor { parameter: String },
+    #[display("its Javadoc announces an exception for a result that is out of range")]
+    Overflow,
+    #[display("it only passes its arguments on to its superclass in a library")]
+    PassedOn,
+    #[display("{member} is deprecated or internal, and no --target asks for it")]
+    Unsupported { member: String },
     #[display("its object has been closed")]
     Closed,
     #[display("the JDK is closed to reflection without --jvm-arg=--add-opens")]

@@ -101,7 +101,9 @@ fn print_within<'a>(
 /// The commonest cause comes first.
 fn by_cause(notes: &[&Note]) -> Vec<(String, usize)> {
     let mut counts = BTreeMap::new();
-    notes.iter().for_each(|note| *counts.entry(note.cause_in_short()).or_default() += 1);
+    for note in notes {
+        *counts.entry(note.cause_in_short()).or_default() += 1;
+    }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| Reverse(count));
     counts

@@ -12,6 +12,7 @@ use heck::ToSnakeCase;
 const OUT_OF_BOUNDS: &str = "java.lang.IndexOutOfBoundsException";
 const NEGATIVE_SIZE: &str = "java.lang.NegativeArraySizeException";
 const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
+const ARITHMETIC: &str = "java.lang.ArithmeticException";
 const OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
 
 /// Whoever asks for this many of anything has asked for the memory too.
@@ -79,6 +80,7 @@ pub fn excuse(
             description: description(program, id, index),
         })
         .collect();
+    let javadoc = || program.lineage(id).filter_map(|owner| program.method(owner).javadoc.as_ref());
     let is = |class: &str| complaint.classes.contains(&class);
     let mut documented = arguments.iter().filter(|it| it.description.is_some());
     if let Some((_, what, words)) = SYNTAXES.iter().find(|(class, ..)| is(class)) {
@@ -86,12 +88,26 @@ pub fn excuse(
             documented.find(|it| it.is_text() && words.iter().any(|word| it.mentions(word)))?;
         return Some(Excuse::Malformed { parameter: blamed.name(), what });
     } else if is(OUT_OF_MEMORY) {
-        let blamed = documented.find(|it| it.number().is_some_and(|number| number >= HUGE))?;
+        let is_huge = |it: &&Argument<'_>| it.number().is_some_and(|number| number >= HUGE);
+        let blamed = arguments.iter().find(is_huge).filter(|_| javadoc().next().is_some())?;
         return Some(Excuse::HugeSize { parameter: blamed.name() });
+    } else if is(ARITHMETIC) && complaint.message.ends_with(" overflow") {
+        let mut tags = javadoc().flat_map(|text| text.split("@throws").skip(1));
+        return tags
+            .any(|tag| tag.contains("range") || tag.contains("overflow"))
+            .then_some(Excuse::Overflow);
+    } else if is(ARITHMETIC) {
+        let is_divisor = |it: &Argument<'_>| it.mentions("divisor") || it.mentions("denominator");
+        let blamed = documented.find(|it| it.number() == Some(0) && is_divisor(it))?;
+        return Some(Excuse::ZeroDivisor { parameter: blamed.name() });
     }
+    // An index must be one into an argument, or into the object.
+    let is_indexable =
+        !program.method(id).is_static() || arguments.iter().any(|it| it.length().is_some());
     // A subclass, as for a wrong number, is about something else.
     let is_about_size = is(NEGATIVE_SIZE) || complaint.classes.first() == Some(&ILLEGAL_ARGUMENT);
     let is_outside = |&at: &usize| match (arguments[at].meaning(), arguments[at].number()) {
+        _ if is(OUT_OF_BOUNDS) && !is_indexable => false,
         (Some(_), Some(..0)) => is_about_size || is(OUT_OF_BOUNDS),
         (Some(meaning), Some(number)) if is_about_size || is(OUT_OF_BOUNDS) => {
             lies_beyond(&arguments, at, meaning, number).unwrap_or(
@@ -106,14 +122,16 @@ pub fn excuse(
     Some(Excuse::OutOfRange { parameter: arguments[blamed].name() })
 }
 
-/// Whether a number leads out of the array or text before it. None if there is none of known length.
+/// Whether a number leads out of the array or text before it, or else after it. None if there is none of known length.
 fn lies_beyond(
     arguments: &[Argument<'_>],
     at: usize,
     meaning: Meaning,
     number: i64,
 ) -> Option<bool> {
-    let sequence = |before: usize| arguments[..before].iter().rev().find_map(Argument::length);
+    let sequence = |before: usize| {
+        arguments[..before].iter().rev().chain(&arguments[before..]).find_map(Argument::length)
+    };
     let with =
         |meaning| (0..arguments.len()).filter(move |&it| arguments[it].meaning() == Some(meaning));
     let mut starts =
@@ -183,13 +201,11 @@ impl Argument<'_> {
     }
 
     fn meaning(&self) -> Option<Meaning> {
-        let name = self
-            .description
-            .as_ref()
-            .and(self.number())
-            .map(|_| self.parameter.name.to_snake_case())?;
+        let description = self.number().and(self.description.as_ref())?;
+        let name = self.parameter.name.to_snake_case();
         let row =
             MEANINGS.iter().find(|(_, words)| name.split('_').any(|word| words.contains(&word)));
-        row.map(|&(meaning, _)| meaning)
+        let is_index = description.split(' ').any(|word| word == "index");
+        row.map(|&(meaning, _)| meaning).or(is_index.then_some(Meaning::Start))
     }
 }

@@ -68,7 +68,7 @@ fn compare(
         return input.calls.push(call);
     }
     let mut objects = vec![first.clone()];
-    for _ in 0..1 + usize::from(generator.rng.one_in(TRIPLE_ODDS)) {
+    for _ in 0..=usize::from(generator.rng.one_in(TRIPLE_ODDS)) {
         let mut next = objects[generator.rng.below(objects.len())].clone();
         if generator.rng.one_in(STRANGER_ODDS) && fits_both(stranger, left + 1, left) {
             next.clone_from(stranger);

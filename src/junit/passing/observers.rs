@@ -2,9 +2,7 @@
 //! of a class, without changing it.
 
 use crate::contract::field_access;
-use crate::java::{
-    ClassKind, Method, MethodId, Modifiers, Program, Type, Variable, is_primitive_type,
-};
+use crate::java::{ClassKind, Method, MethodId, Modifiers, Type, Variable, is_primitive_type};
 use crate::project::Project;
 use std::collections::BTreeSet;
 
@@ -189,7 +187,7 @@ impl<'a> Observers<'a> {
             {
                 continue;
             }
-            let is_shunned = self.is_inner(class, &method.modifiers) || is_deprecated(program, id);
+            let is_shunned = self.is_inner(class, &method.modifiers) || program.is_deprecated(id);
             let standing = match (self.is_observer(id), is_shunned) {
                 (true, true) => Standing::LastResort,
                 (true, false) if self.is_of_field(id) => Standing::Field,
@@ -204,11 +202,6 @@ impl<'a> Observers<'a> {
         }
         readings
     }
-}
-
-pub fn is_deprecated(program: &Program, id: MethodId) -> bool {
-    let Method { modifiers, javadoc, .. } = program.method(id);
-    modifiers.has("@Deprecated") || javadoc.as_ref().is_some_and(|it| it.contains("@deprecated"))
 }
 
 /// Whether a type is a primitive, an array of those, a string or an enum. A method that takes an

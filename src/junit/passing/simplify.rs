@@ -2,7 +2,6 @@
 
 use super::checks::{Checks, MOST_STEPS, Run, last_callable};
 use super::goals::{Goal, is_public};
-use super::observers::is_deprecated;
 use crate::contract::Layers;
 use crate::input::{CallTable, Form, Input, Oracle, Scale, fill, shrink, vary, vary_bytes};
 use crate::java::{MethodId, Program};
@@ -38,7 +37,7 @@ impl Detours {
             ends_in_no_target: !last.is_target,
             is_partly_checked: run.is_partly_checked,
             calls_inside: called.clone().any(|callable| !is_public(program, callable)),
-            calls_deprecated: called.any(|callable| is_deprecated(program, callable.method)),
+            calls_deprecated: called.any(|callable| program.is_deprecated(callable.method)),
         }
     }
 

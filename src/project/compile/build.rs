@@ -34,8 +34,7 @@ impl Project {
     pub fn build(options: &Options) -> Result<Self> {
         let launcher = Launcher::new(Jdk::find()?)?;
         options.layout.sources.iter().try_for_each(|path| launcher.jdk().refuse_own(path))?;
-        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder).ok());
-        let cache = cache.unwrap_or_default();
+        let cache = options.cache.as_ref().and_then(|it| Cache::open(it).ok()).unwrap_or_default();
         let BuildInputs { sources: found, libraries, javac_options, modules } =
             BuildInputs::gather(options, &launcher, &cache)?;
         let mut compiler = Compiler::new(&launcher, &cache, &javac_options);

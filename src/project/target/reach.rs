@@ -31,7 +31,7 @@ impl CallGraph {
         let others = program.methods().filter(|&id| !program.method(id).is_private());
         let others: HashSet<_> = others.map(|id| spell(program, id)).collect();
         let (mut waiting, mut reached) =
-            (Vec::from_iter(methods.map(|id| spell(program, id))), HashSet::new());
+            (methods.map(|id| spell(program, id)).collect::<Vec<_>>(), HashSet::new());
         while let Some(name) = waiting.pop() {
             if reached.insert(name.clone()) {
                 let called = callees.get(&name).into_iter().copied().flatten();
@@ -49,7 +49,9 @@ impl CallGraph {
     pub fn reaching(&self, program: &Program, changed: &BTreeSet<MethodId>) -> BTreeSet<MethodId> {
         let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
         for Caller { caller, callees } in &self.methods {
-            callees.iter().for_each(|callee| callers.entry(callee).or_default().push(caller));
+            for callee in callees {
+                callers.entry(callee).or_default().push(caller);
+            }
         }
         let by_name: HashMap<_, _> = program.methods().map(|id| (spell(program, id), id)).collect();
         let inherits = |&id: &MethodId| program.lineage(id).any(|it| changed.contains(&it));

@@ -146,7 +146,7 @@ impl Calls {
                 let arguments =
                     ["$call", "0"].iter().chain(more).map(|&it| it.to_owned()).chain(passed);
                 let (class, arguments) =
-                    (self::name(program, owner.class), Vec::from_iter(arguments));
+                    (self::name(program, owner.class), arguments.collect::<Vec<_>>());
                 Some(format!("{class}.{GENERATED}{name}{}({});", owner.index, arguments.join(", ")))
             };
             let own = &spec.annotated;

@@ -1,5 +1,5 @@
 //! Annotations as a source of contracts: Bean Validation, the annotations for null, and the ranges
-//! of Jazzer and JetBrains. They are read from class files, so sources and jars are treated alike.
+//! of Jazzer and `org.jetbrains`. They are read from class files, so sources and jars are treated alike.
 //!
 //! - `rules` says what each annotation demands, and `nullness` where null is allowed or forbidden.
 //! - `conditions` turns a rule into an expression, which `build` puts together.
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         let own = self.without_copies(id, None, &method.name);
         let non_null = nullness::forbid(self, &result);
         let postconditions = if is_getter(program, id) {
-            self.read_getter(id, result, own)
+            self.read_getter(id, &result, own)
         } else {
             self.add_demands(&result, own, &Role::Ensures)
         };
@@ -137,19 +137,19 @@ impl<'a> Reader<'a> {
     fn read_getter(
         &mut self,
         id: MethodId,
-        result: Site<'_>,
+        result: &Site<'_>,
         all: Vec<&'a Applied>,
     ) -> Vec<ConjunctId> {
         let (of_beans, others): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|it| rules::is_of_beans(self.annotations, &it.annotation));
-        let postconditions = self.add_demands(&result, others, &Role::Ensures);
+        let postconditions = self.add_demands(result, others, &Role::Ensures);
         let site = Site {
             scope: Scope { class: id.class, method: None, signature: bean_signature().into() },
             subject: Subject::getter(
                 &self.program.classes[id.class],
                 &self.program.method(id).name,
             ),
-            ..result
+            ..*result
         };
         let properties = self.add_demands(&site, of_beans, &Role::Property);
         self.add_to_class(id.class, properties, Vec::new());

@@ -52,7 +52,7 @@ fn a_broken_law_is_a_finding_and_its_test_fails_until_the_fix() {
     assert_eq!(lines(&run, "findings", "law"), [8, 15, 21, 29], "{}", run.text);
 
     sandbox.jmlfuzz(&["junit", "--only", "failing", "--dest", "tests"]).expect(0, &["4 failing"]);
-    let verdicts = || Vec::from_iter(run_tests(&sandbox, "src", "tests", "5").into_values());
+    let verdicts = || run_tests(&sandbox, "src", "tests", "5").into_values().collect::<Vec<_>>();
     assert_eq!(verdicts(), [Verdict::Failed; 4]);
     let fixed = LAWLESS
         .replace("<= 1;", "== 0;")
@@ -97,14 +97,26 @@ public class Bytes {
     public static void rethrow(RuntimeException exception) {
         throw exception;
     }
+
+    /** @param divisor what to divide by @param parts how many */
+    public static int share(int divisor, int parts) {
+        int whole = 100 / divisor;
+        return whole / parts;
+    }
+
+    public static class Names extends java.util.Vector<String> {
+        public Names(byte room) {
+            super(room);
+        }
+    }
 }";
 
 #[test]
 fn an_input_that_goes_against_the_javadoc_is_refused_and_hides_no_bug_on_its_line() {
     let run = Sandbox::with("Bytes.java", DOCUMENTED).fuzz(60_000, &["-v"]);
     run.expect(1, &["is out of range for what its Javadoc calls it", "valid name of a charset"]);
-    assert_eq!(lines(&run, "findings", "exception"), [13, 19, 23], "{}", run.text);
-    assert_eq!(lines(&run, "notes", "refused"), [6, 13, 28, 31], "{}", run.text);
+    assert_eq!(lines(&run, "findings", "exception"), [13, 19, 23, 38], "{}", run.text);
+    assert_eq!(lines(&run, "notes", "refused"), [6, 13, 28, 31, 37, 43], "{}", run.text);
 }
 
 #[test]
@@ -112,6 +124,7 @@ fn the_annotations_in_a_jar_are_contracts() {
     let source = "import jakarta.validation.constraints.*;
         public class Fees {
             public static @Max(250) int fee(@Min(1) @Max(30) int days) { return 300 * days / 30 / days * days; }
+            @Deprecated public static int old(int days) { return 300 / days; }
         }";
     let (sandbox, api) = (
         Sandbox::with("Fees.java", source),
@@ -122,4 +135,7 @@ fn the_annotations_in_a_jar_are_contracts() {
     sandbox.jmlfuzz(&["list", "classes", "--classpath", api]).expect(0, &["@Min(1)", "@Max(250)"]);
     let run = sandbox.jmlfuzz(&["run", "classes", "--classpath", api, "-j1", "--runs=2000"]);
     assert_eq!(run.expect(1, &["postcondition failed"]).java(), ["Fees.fee(26);"]);
+    let asked =
+        sandbox.jmlfuzz(&["run", "classes", "--classpath", api, "--runs=99", "--target=#old"]);
+    assert_eq!(asked.expect(1, &["by zero"]).java(), ["Fees.old(0);"]);
 }

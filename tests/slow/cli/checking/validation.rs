@@ -72,7 +72,7 @@ fn members((number, declaration): (usize, &&'static str)) -> String {
         if text[end..].starts_with('(') { text.split_once(") ").unwrap().1 } else { &text[end..] }
     };
     let (start, rest) = declaration.split_once('@').unwrap();
-    let plain = start.to_owned() + &String::from_iter(rest.split('@').map(after_annotation));
+    let plain = start.to_owned() + &rest.split('@').map(after_annotation).collect::<String>();
     let is_valid = format!(r#"isValid("field{number}", value)"#);
     format!(
         "private {declaration} field{number};

@@ -49,7 +49,7 @@ fn an_accepted_finding_fails_nothing_in_any_checkout_until_it_is_gone() {
     sandbox.jmlfuzz(&["accept", &ids[1], "--why", "never\nzero"]).expect(0, &["1 finding"]);
     let results = sarif_results(&sandbox.jmlfuzz(&["report", "--format=sarif", "--dest=-"]).text);
     let reasons = results.iter().map(|it| it["suppressions"][0]["justification"].as_str());
-    assert_eq!(Vec::from_iter(reasons), [None, None, Some(r"never\nzero")]);
+    assert_eq!(reasons.collect::<Vec<_>>(), [None, None, Some(r"never\nzero")]);
     sandbox.jmlfuzz(&["report", "--dest=-"]).expect(0, &["Accepted findings", "2 findings"]);
     sandbox.jmlfuzz(&["accept", "--all"]).expect(0, &["2 findings"]);
     assert!(sandbox.read(ACCEPTED).lines().skip(2).is_sorted());

@@ -4,7 +4,7 @@
 
 use crate::contract::source::javadoc::{self, Complaint};
 use crate::input::{Call, CallTable, Form, Input, Value};
-use crate::java::simple_name;
+use crate::java::{MethodId, Origin, Program, simple_name};
 use crate::note::triage::Excuse;
 use crate::project::Project;
 use crate::worker::{Failure, FailureKind};
@@ -47,7 +47,42 @@ pub fn of(
         *first += failure.repetition as i64;
     }
     let arguments = &operands[usize::from(callable.form.has_receiver())..];
-    javadoc::excuse(program, id, arguments, &complaint).or_else(|| announced(project, failure))
+    let maker = match call.operands.first().filter(|_| callable.form == Form::Instance) {
+        Some(&Value::Result(made)) => table.callables[input.calls[made].callable].called(),
+        _ => None,
+    };
+    javadoc::excuse(program, id, arguments, &complaint)
+        .or_else(|| announced(project, failure))
+        .or_else(|| passes_on(program, id, failure).then_some(Excuse::PassedOn))
+        .or_else(|| unsupported(project, id, maker))
+}
+
+/// Whether the line that threw only hands a method's own arguments to `super`.
+fn passes_on(program: &Program, id: MethodId, failure: &Failure) -> bool {
+    let (method, owner) = (program.method(id), &program.classes[id.class].binary_name);
+    let names: Vec<_> = method.parameters.iter().map(|it| it.name.as_str()).collect();
+    let callee = if method.is_constructor() { String::new() } else { format!(".{}", method.name) };
+    let call = format!("super{callee}({});", names.join(","));
+    failure.frame.as_ref().is_some_and(|(class, line)| {
+        let text: String = program.file_of(id.class).line(*line).split_whitespace().collect();
+        class == owner && !names.is_empty() && text.ends_with(&call)
+    })
+}
+
+/// A library promises nothing of what it has deprecated, or keeps in a package named `internal`. That
+/// holds for the objects of a deprecated constructor too.
+fn unsupported(project: &Project, id: MethodId, maker: Option<MethodId>) -> Option<Excuse> {
+    let program = &project.program;
+    let is_unsupported = |&id: &MethodId| {
+        let is_internal = program.package_of(id.class).split('.').any(|name| name == "internal");
+        program.method(id).origin == Origin::ClassFile
+            && !program.is_library(id.class)
+            && (is_internal || program.is_deprecated(id))
+    };
+    let constructor = maker.filter(|&it| program.method(it).is_constructor());
+    let member = [id].into_iter().chain(constructor).find(is_unsupported)?;
+    let is_whole_library = project.targets.passed_over.is_empty();
+    is_whole_library.then(|| Excuse::Unsupported { member: program.display_name(member) })
 }
 
 /// A method that announces what the JDK throws for it has the JDK do its checks. The exceptions of

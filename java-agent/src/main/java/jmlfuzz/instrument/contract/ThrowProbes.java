@@ -21,8 +21,8 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Tells the runtime what a throwable does not show, or only at a cost: that an {@code
- * AssertionError} comes from an {@code assert} statement, who has made it, and that
- * the program has joined the thread which threw.
+ * AssertionError} comes from an {@code assert} statement, who has made it, and that the program has
+ * joined the thread which threw.
  */
 public final class ThrowProbes implements Opcodes {
     private static final Set<String> JOINS =

@@ -51,7 +51,10 @@ public final class Beans {
         try {
             long total = Budget.instance() ? CheckedCall.CUT : 0;
             for (Method validator : VALIDATORS.get(value.getClass())) {
-                total = isSettled(total) ? total : add(total, (long) invoke(validator, call, value));
+                total =
+                        isSettled(total)
+                                ? total
+                                : add(total, (long) invoke(validator, call, value));
             }
             for (Object element : elements(value)) {
                 total = isSettled(total) ? total : add(total, distance(call, element));

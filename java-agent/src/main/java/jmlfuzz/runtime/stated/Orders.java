@@ -11,7 +11,14 @@ final class Orders {
     @SuppressWarnings({"unchecked", "rawtypes"})
     static void judgeComparable(Object first, Object own, Object other) {
         Comparator<Object> order = (Comparator) Comparator.naturalOrder();
-        judge(order, own, Law.COMPARE_TO_ANTISYMMETRIC, Law.COMPARE_TO_TRANSITIVE, first, own, other);
+        judge(
+                order,
+                own,
+                Law.COMPARE_TO_ANTISYMMETRIC,
+                Law.COMPARE_TO_TRANSITIVE,
+                first,
+                own,
+                other);
     }
 
     /** {@code first} is the first argument of the call before, or null. */
