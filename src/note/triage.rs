@@ -108,6 +108,8 @@ pub enum Excuse {
     Malformed { parameter: String, what: &'static str },
     #[display("the Javadoc of {by}, which it calls, announces that")]
     Announced { by: String },
+    #[display("`{parameter}` is not finite")]
+    NotFinite { parameter: String },
     #[display("`{parameter}` is zero")]
     ZeroDivisor { parameter: String },
     #[display("its Javadoc announces an exception for a result that is out of range")]

@@ -13,6 +13,7 @@ const OUT_OF_BOUNDS: &str = "java.lang.IndexOutOfBoundsException";
 const NEGATIVE_SIZE: &str = "java.lang.NegativeArraySizeException";
 const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
 const ARITHMETIC: &str = "java.lang.ArithmeticException";
+const NO_NUMBER: &str = "java.lang.NumberFormatException";
 const OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
 
 /// Whoever asks for this many of anything has asked for the memory too.
@@ -87,6 +88,9 @@ pub fn excuse(
         let blamed =
             documented.find(|it| it.is_text() && words.iter().any(|word| it.mentions(word)))?;
         return Some(Excuse::Malformed { parameter: blamed.name(), what });
+    } else if is(NO_NUMBER) {
+        let blamed = documented.find(|it| it.is_not_finite())?;
+        return Some(Excuse::NotFinite { parameter: blamed.name() });
     } else if is(OUT_OF_MEMORY) {
         let is_huge = |it: &&Argument<'_>| it.number().is_some_and(|number| number >= HUGE);
         let blamed = arguments.iter().find(is_huge).filter(|_| javadoc().next().is_some())?;
@@ -108,6 +112,7 @@ pub fn excuse(
     let is_about_size = is(NEGATIVE_SIZE) || complaint.classes.first() == Some(&ILLEGAL_ARGUMENT);
     let is_outside = |&at: &usize| match (arguments[at].meaning(), arguments[at].number()) {
         _ if is(OUT_OF_BOUNDS) && !is_indexable => false,
+        (Some(Meaning::Size), Some(0)) => is_about_size,
         (Some(_), Some(..0)) => is_about_size || is(OUT_OF_BOUNDS),
         (Some(meaning), Some(number)) if is_about_size || is(OUT_OF_BOUNDS) => {
             lies_beyond(&arguments, at, meaning, number).unwrap_or(
@@ -159,9 +164,12 @@ fn description(program: &Program, id: MethodId, index: usize) -> Option<String> 
     let written = |owner: MethodId| {
         let method = program.method(owner);
         let name = &method.parameters.get(index)?.name;
-        let tags = method.javadoc.as_ref()?.split("@param").skip(1);
+        let tags = method.javadoc.as_ref()?.split("@param").skip(1).map(str::trim_start);
+        let tags: Vec<_> = tags.filter(|tag| !tag.starts_with('<')).collect();
+        // A class file has no names for the parameters of an abstract method.
+        let in_place = tags.get(index).filter(|_| tags.len() == method.parameters.len());
         let text =
-            tags.map(str::trim_start).find(|it| it.split_whitespace().next() == Some(name))?;
+            tags.iter().find(|it| it.split_whitespace().next() == Some(name)).or(in_place)?;
         let is_next_tag = |word: &&str| word.starts_with('@');
         let words: Vec<_> = text.split_whitespace().take_while(|word| !is_next_tag(word)).collect();
         Some(words.join(" ").to_lowercase())
@@ -189,6 +197,12 @@ impl Argument<'_> {
         self.value
             .scalar()
             .filter(|_| matches!(ty, Generic::Primitive(Primitive::Int | Primitive::Long)))
+    }
+
+    fn is_not_finite(&self) -> bool {
+        let is_floating = self.parameter.ty.unboxed().is_some_and(Primitive::is_floating);
+        is_floating
+            && self.value.scalar().is_some_and(|bits| !f64::from_bits(bits as u64).is_finite())
     }
 
     /// A list or a `StringBuilder` is made from its content.

@@ -64,7 +64,7 @@ fn a_broken_law_is_a_finding_and_its_test_fails_until_the_fix() {
     assert_eq!(sandbox.fuzz(20_000, &[]).expect(0, &[]).list("fixed").len(), 4);
 }
 
-const DOCUMENTED: &str = r"
+const DOCUMENTED: &str = r#"
 public class Bytes {
     /** @param data the bytes @param offset where to start @param length how many */
     public static int sum(byte[] data, int offset, int length) {
@@ -109,14 +109,20 @@ public class Bytes {
             super(room);
         }
     }
-}";
+
+    /** @param amount the amount @param size that of the buffer */
+    public static int scale(float amount, int size) {
+        new java.io.BufferedReader(new java.io.StringReader(""), Math.min(size, 9));
+        return java.math.BigDecimal.valueOf(amount).scale();
+    }
+}"#;
 
 #[test]
 fn an_input_that_goes_against_the_javadoc_is_refused_and_hides_no_bug_on_its_line() {
     let run = Sandbox::with("Bytes.java", DOCUMENTED).fuzz(60_000, &["-v"]);
     run.expect(1, &["is out of range for what its Javadoc calls it", "valid name of a charset"]);
     assert_eq!(lines(&run, "findings", "exception"), [13, 19, 23, 38], "{}", run.text);
-    assert_eq!(lines(&run, "notes", "refused"), [6, 13, 28, 31, 37, 43], "{}", run.text);
+    assert_eq!(lines(&run, "notes", "refused"), [6, 13, 28, 31, 37, 43, 49, 50], "{}", run.text);
 }
 
 #[test]
@@ -138,4 +144,22 @@ fn the_annotations_in_a_jar_are_contracts() {
     let asked =
         sandbox.jmlfuzz(&["run", "classes", "--classpath", api, "--runs=99", "--target=#old"]);
     assert_eq!(asked.expect(1, &["by zero"]).java(), ["Fees.old(0);"]);
+}
+
+#[test]
+fn views_and_capacities_neither_break_nor_stall_the_search() {
+    let source = "import java.util.*;
+        public class Shelf {
+            public Shelf(int room) { new ArrayList<String>(Math.max(0, room)).size(); }
+            public List<String> broken() {
+                return Collections.unmodifiableList(new AbstractList<String>() {
+                    public String get(int index) { throw new IllegalStateException(); }
+                    public int size() { return 1; }
+                });
+            }
+            public List<String> vast() { return Collections.nCopies(Integer.MAX_VALUE, \"\"); }
+            public boolean has(List<String> names) { return names != null; }
+        }";
+    let run = Sandbox::with("Shelf.java", source).fuzz(20_000, &["-v"]);
+    run.expect(0, &["Shelf.java:3: slow"]);
 }

@@ -23,7 +23,6 @@ import jmlfuzz.runtime.contract.Muting;
 import jmlfuzz.runtime.contract.Pairs;
 import jmlfuzz.runtime.contract.Snapshots;
 import jmlfuzz.runtime.contract.StubContracts;
-import jmlfuzz.runtime.coverage.Comparisons;
 import jmlfuzz.runtime.coverage.Lookups;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.frame.Mutability;
@@ -34,6 +33,9 @@ import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.input.Wishes;
 import jmlfuzz.runtime.runrac.ExternalChecker;
 import jmlfuzz.runtime.runrac.Runrac;
+import jmlfuzz.runtime.stated.Addresses;
+import jmlfuzz.runtime.stated.Beans;
+import jmlfuzz.runtime.stated.Laws;
 import jmlfuzz.runtime.stated.Refusals;
 
 /**
@@ -91,10 +93,11 @@ public final class Startup {
     static final List<Class<?>> USED_IN_CALLS =
             List.of(
                     Abort.class,
+                    Addresses.class,
                     Answers.class,
+                    Beans.class,
                     Budget.class,
                     Checks.class,
-                    Comparisons.class,
                     Computed.class,
                     Definedness.class,
                     Explanation.class,
@@ -105,6 +108,7 @@ public final class Startup {
                     Runrac.class,
                     Initialised.class,
                     Invariants.class,
+                    Laws.class,
                     Lookups.class,
                     Mutability.class,
                     Muting.class,

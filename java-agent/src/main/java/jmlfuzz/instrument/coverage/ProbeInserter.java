@@ -183,6 +183,10 @@ public final class ProbeInserter implements Opcodes {
 
     private void call(MethodInsnNode call, InsnList probe) {
         probe.add(ComparisonProbes.beforeCall(call, counters.count()));
+        int elementBytes = Capacities.elementBytes(call);
+        if (elementBytes > 0) {
+            allocation(elementBytes, probe);
+        }
         if (LookupProbes.refusesByThrowing(call)) {
             // No branch need lie between two such calls, and getting past the first is progress.
             method.instructions.insert(call, hit());

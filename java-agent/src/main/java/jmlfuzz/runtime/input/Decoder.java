@@ -4,8 +4,6 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Map;
 import jmlfuzz.generated.Encoding;
 import jmlfuzz.generated.Makers;
 import jmlfuzz.runtime.Startup;
@@ -15,12 +13,6 @@ import jmlfuzz.runtime.Startup;
  * Rust process only sends well-formed inputs.
  */
 public final class Decoder {
-    /**
-     * How deep a shared value is searched for nulls. There is a limit, since a list can contain
-     * itself.
-     */
-    private static final int DEEPEST = 4;
-
     private static final boolean INTERNING = Startup.interning;
 
     /**
@@ -201,29 +193,7 @@ public final class Decoder {
         if (!type.isArray() && !ClassNames.isOfJdk(type)) {
             plainClass = type;
         }
-        return holdsNull(result, 0);
-    }
-
-    /** An earlier call may have put null into a shared array or collection. */
-    private static boolean holdsNull(Object value, int depth) {
-        Object[] elements;
-        if (value instanceof Object[] array) {
-            elements = array;
-        } else if (value == null || !ClassNames.isOfJdk(value.getClass())) {
-            return value == null;
-        } else if (value instanceof Collection<?> collection) {
-            elements = collection.toArray();
-        } else if (value instanceof Map<?, ?> map) {
-            elements = new Object[] {map.keySet().toArray(), map.values().toArray()};
-        } else {
-            return false;
-        }
-        for (int i = 0; i < elements.length && depth < DEEPEST; i++) {
-            if (holdsNull(elements[i], depth + 1)) {
-                return true;
-            }
-        }
-        return false;
+        return SharedValues.holdsNull(result);
     }
 
     private Object readMade() {
