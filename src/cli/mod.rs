@@ -7,8 +7,8 @@ mod args;
 mod commands;
 mod exit;
 
-use crate::error::SetupError;
-use crate::report::{Ticker, printable};
+use crate::error::{NothingToFuzz, SetupError};
+use crate::report::{Ticker, print_warning, printable};
 use args::layers;
 use clap::{Parser, Subcommand};
 use commands::{
@@ -91,6 +91,10 @@ enum Command {
 #[must_use]
 pub fn main() -> ExitCode {
     let exit = dispatch().unwrap_or_else(|error| {
+        if error.is::<NothingToFuzz>() {
+            print_warning(&error.to_string());
+            return Exit::NothingTested;
+        }
         let _ = writeln!(
             std::io::stderr(),
             "{} {}",

@@ -1,140 +1,104 @@
-//! The kinds of driver: entry points whose input is just bytes.
+//! The kinds of entry point whose input is just bytes: drivers, and some fuzz tests.
 //!
 //! All that differs between the kinds is here: how one is recognised, how the worker passes it the
-//! bytes, and how a call of it is written in Java. Everywhere else, a driver is a unit whose one
-//! call takes a `byte[]`.
+//! bytes, and how a call of it is written in Java. Everywhere else, it is a unit whose one call takes
+//! a `byte[]`.
 
 use super::codec::Tag;
-use super::java_source::names::Names;
-use crate::java::{MethodId, Program};
+use super::java_source::expression::{Position, Writer};
+use super::model::{Call, Consumed, Kind, Portion, Schema, Value};
+use crate::java::frameworks::PROVIDER;
+use crate::java::{Method, Primitive};
 
-crate::jvm::shared_constants! {
-    /// The methods of a harness, as Jazzer names them.
-    struct Harness {
-        const TEST_ONE_INPUT: &str = "fuzzerTestOneInput";
-        const INITIALIZE: &str = "fuzzerInitialize";
-        const TEAR_DOWN: &str = "fuzzerTearDown";
-    }
-}
-
-const TAKES_STRINGS: &str = "([Ljava/lang/String;)V";
+/// Jazzer's own class for reproducers. It gives a list of values, whatever it is asked for.
+const CANNED_PROVIDER: &str = "com.code_intelligence.jazzer.api.CannedFuzzedDataProvider.create";
+const PROVIDER_OF_BYTES: &str =
+    "com.code_intelligence.jazzer.driver.FuzzedDataProviderImpl.withJavaData";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Driver {
     /// A `main(String[])` that reads the file named by its argument.
     Main,
-    /// A `fuzzerTestOneInput(byte[])`. Its class may have a method to call before the first input,
-    /// which is given with its arguments, and one to call after the last.
-    Harness { set_up: Option<&'static str>, has_tear_down: bool },
+    /// A fuzz test that takes a `byte[]`.
+    Bytes,
+    /// A fuzz test that takes Jazzer's `FuzzedDataProvider`.
+    Provider,
 }
 
-/// The statements that a driver needs before its first input, and after its last.
-#[derive(Default)]
-pub struct Fixtures {
-    pub set_up: Option<String>,
-    pub tear_down: Option<String>,
-}
-
-/// Java that gets an input's bytes to a driver which does not take them as its argument.
+/// Java that gets an input's bytes to an entry point.
 pub struct Delivery {
     pub statements: Vec<String>,
-    /// What to pass to the driver after the statements.
+    /// What to pass to the entry point after the statements.
     pub argument: String,
 }
 
 impl Driver {
-    /// The entry points, for an error message.
-    pub const SIGNATURES: &str = "main(String[]) or fuzzerTestOneInput(byte[])";
-
-    /// The kind of driver that a method is the entry point of, if any.
-    pub fn of_method(program: &Program, id: MethodId) -> Option<Self> {
-        let method = program.method(id);
-        let has = |name, descriptor| has_static_method(program, id.class, name, descriptor);
-        match (method.name.as_str(), method.descriptor.as_str()) {
-            _ if !method.is_static() || method.is_private() => None,
-            ("main", TAKES_STRINGS) => Some(Self::Main),
-            (Harness::TEST_ONE_INPUT, "([B)V") => Some(Self::Harness {
-                set_up: (has(Harness::INITIALIZE, TAKES_STRINGS).then_some("new String[0]"))
-                    .or_else(|| has(Harness::INITIALIZE, "()V").then_some("")),
-                has_tear_down: has(Harness::TEAR_DOWN, "()V"),
-            }),
-            _ => None,
-        }
-    }
-
-    /// Of several entry points in one class, the one with the least number is fuzzed. A harness's
-    /// `main` mostly just replays a file.
-    pub fn precedence(self) -> u8 {
-        match self {
-            Self::Harness { .. } => 0,
-            Self::Main => 1,
+    /// None if the test has typed parameters.
+    pub fn of_fuzz_test(test: &Method) -> Option<Self> {
+        match &test.parameters[..] {
+            [only] if only.erased == PROVIDER => Some(Self::Provider),
+            _ => test.descriptor.starts_with("([B)").then_some(Self::Bytes),
         }
     }
 
     /// Stands before the bytes in a batch, and tells the agent's `Decoder` what to make of them.
     pub(super) fn tag(self) -> Tag {
-        match self {
-            Self::Main => Tag::File,
-            Self::Harness { .. } => Tag::Value,
-        }
+        if self == Self::Main { Tag::File } else { Tag::Value }
     }
 
-    pub fn fixtures(self, class: &str) -> Fixtures {
+    /// None if the bytes are the argument.
+    pub(super) fn delivery(self, writer: &mut Writer<'_>, call: &Call) -> Option<Delivery> {
         match self {
-            Self::Main => Fixtures::default(),
-            Self::Harness { set_up, has_tear_down } => Fixtures {
-                set_up: set_up
-                    .map(|arguments| format!("{class}.{}({arguments});", Harness::INITIALIZE)),
-                tear_down: has_tear_down.then(|| format!("{class}.{}();", Harness::TEAR_DOWN)),
-            },
-        }
-    }
-
-    /// How a finding shows the expression `bytes` getting to the driver. None if it is the
-    /// argument.
-    pub(super) fn delivery_in_finding(self, bytes: &str) -> Option<Delivery> {
-        match self {
-            Self::Harness { .. } => None,
-            Self::Main => Some(Delivery {
-                statements: vec![
-                    "Path input = Files.createTempFile(\"input\", null);".to_owned(),
-                    format!("Files.write(input, {bytes});"),
-                ],
-                argument: "new String[] {input.toString()}".to_owned(),
-            }),
-        }
-    }
-
-    /// The same for an exported test, which must clean up and has no imports yet.
-    pub(super) fn delivery_in_test(self, bytes: &str, names: &mut Names) -> Option<Delivery> {
-        match self {
-            Self::Harness { .. } => None,
-            Self::Main => {
-                let file = names.fresh("input");
-                let statements = vec![
-                    format!("java.io.File {file} = java.io.File.createTempFile(\"input\", null);"),
-                    format!("{file}.deleteOnExit();"),
-                    format!("java.nio.file.Files.write({file}.toPath(), {bytes});"),
-                ];
-                Some(Delivery {
-                    statements,
-                    argument: format!("new String[] {{{file}.getPath()}}"),
-                })
+            Self::Bytes => None,
+            Self::Main => Some(through_file(writer, call)),
+            Self::Provider => {
+                Some(Delivery { statements: Vec::new(), argument: provider(writer, call) })
             }
         }
     }
 }
 
-impl Fixtures {
-    pub fn is_empty(&self) -> bool {
-        self.set_up.is_none() && self.tear_down.is_none()
+fn through_file(writer: &mut Writer<'_>, call: &Call) -> Delivery {
+    let bytes = writer.operand(call, 0);
+    if writer.test.is_none() {
+        let statements = vec![
+            "Path input = Files.createTempFile(\"input\", null);".to_owned(),
+            format!("Files.write(input, {bytes});"),
+        ];
+        return Delivery { statements, argument: "new String[] {input.toString()}".to_owned() };
     }
+    // An exported test must clean up, and has no imports yet.
+    let file = writer.names.fresh("input");
+    let statements = vec![
+        format!("java.io.File {file} = java.io.File.createTempFile(\"input\", null);"),
+        format!("{file}.deleteOnExit();"),
+        format!("java.nio.file.Files.write({file}.toPath(), {bytes});"),
+    ];
+    Delivery { statements, argument: format!("new String[] {{{file}.getPath()}}") }
 }
 
-/// Whether a class declares or inherits a static method that is not private.
-fn has_static_method(program: &Program, class: usize, name: &str, descriptor: &str) -> bool {
-    let class = &program.classes[class];
-    let owners = std::iter::once(&class.binary_name).chain(&class.supertypes);
-    let mut found = owners.filter_map(|owner| program.find_method(owner, name, descriptor));
-    found.any(|id| program.method(id).is_static() && !program.method(id).is_private())
+/// A provider of the values that the call was seen to consume, or else of its bytes.
+fn provider(writer: &mut Writer<'_>, call: &Call) -> String {
+    let Some(consumed) = &call.consumed else {
+        return format!("{PROVIDER_OF_BYTES}({})", writer.operand(call, 0));
+    };
+    let values: Vec<_> = consumed.iter().map(|each| expression(writer, each)).collect();
+    let list = if writer.test.is_some() { "Arrays.<Object>asList" } else { "List.of" };
+    let list = writer.names.spell(&format!("java.util.{list}"));
+    format!("{CANNED_PROVIDER}({list}({}))", values.join(", "))
+}
+
+fn expression(writer: &mut Writer<'_>, consumed: &Consumed) -> String {
+    let Consumed { portion, primitive, ref scalars, .. } = *consumed;
+    let (schema, value) = match (portion, &scalars[..]) {
+        (Portion::Number | Portion::Count, &[scalar]) => {
+            (Schema::new(Kind::Primitive(primitive), primitive.name()), Value::Scalar(scalar))
+        }
+        _ if primitive == Primitive::Char => (Schema::string(), Value::Scalars(scalars.clone())),
+        _ => {
+            let array = format!("{}[]", primitive.name());
+            (Schema::new(Kind::Packed(primitive), &array), Value::Scalars(scalars.clone()))
+        }
+    };
+    writer.expression(&schema, &value, Position::Argument)
 }

@@ -18,6 +18,7 @@
 //! Nothing here runs the program: whoever does is behind an [`Oracle`].
 
 mod codec;
+mod dictionary_syntax;
 mod driver;
 mod generate;
 mod java_source;
@@ -32,7 +33,8 @@ mod shrink;
 #[cfg(test)]
 mod testing;
 
-pub use driver::{Driver, Fixtures};
+pub use dictionary_syntax::parse_tokens;
+pub use driver::Driver;
 pub use generate::Generator;
 pub use generate::bytes::fresh_bytes;
 pub use generate::constants::Dictionary;
@@ -45,8 +47,9 @@ pub use java_source::{Strings, block};
 pub use language::{Language, Source};
 pub use model::scalar::{compare, from_float, from_integer};
 pub use model::{
-    Answer, Call, CallTable, Callable, Constant, FIRST_SIGNATURE, Form, Input, Kind, LawMethod,
-    Made, Pairing, Pool, Recipe, Schema, SentenceAt, Sides, Stub, StubMethod, Value, units,
+    Answer, Call, CallTable, Callable, Constant, Consumed, FIRST_SIGNATURE, Fixture, Form, Hook,
+    Input, Kind, LawMethod, Made, Pairing, Pool, Portion, Recipe, Schema, SentenceAt, Sides, Stub,
+    StubMethod, Value, units,
 };
 pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};

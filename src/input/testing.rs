@@ -19,6 +19,7 @@ pub fn mutated(table: &CallTable, seed: u64) -> Input {
     let mut generator = Generator::new(table, &dictionary, &mut rng, MAX_LEN);
     let language = Language::of(Source::Regex(r"\W*é{30}".into(), 0));
     let compared = Comparisons {
+        consumed: Vec::new(),
         integers: vec![(0, 30), (1, i64::MIN), (2, 500)],
         floats: vec![(0.0, f64::NAN)],
         strings: vec![(vec![], vec![97; 30])],

@@ -122,6 +122,12 @@ impl Annotation {
         if let Element::Text(units) = self.values.get(element)? { Some(units) } else { None }
     }
 
+    /// The annotations in one that javac has made for an annotation that is written twice.
+    pub fn repeated(&self) -> impl Iterator<Item = &Self> {
+        let items = self.list("value").iter();
+        items.filter_map(|item| if let Element::Annotation(it) = item { Some(it) } else { None })
+    }
+
     pub fn list(&self, element: &str) -> &[Element] {
         if let Some(Element::List(items)) = self.values.get(element) { items } else { &[] }
     }

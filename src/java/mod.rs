@@ -7,6 +7,7 @@ mod access;
 mod annotation;
 mod body;
 mod declarations;
+pub mod frameworks;
 mod generic;
 mod jdk_throws;
 mod library;

@@ -1,7 +1,6 @@
 //! Turns the bytes that a driver reads into the calls that it makes of the program, so that a test
 //! can make those calls without the driver.
 
-use super::fixtures;
 use super::trial::Trials;
 use super::trial::seen::Seen;
 use crate::campaign::STALL;
@@ -62,7 +61,7 @@ impl<'a> Capture<'a> {
             classes.map(|class| program.classes[class].binary_name.clone()).collect()
         };
         // Calls that rely on a harness's set-up would not work without the harness.
-        let stands_alone = fixtures(project).is_empty();
+        let stands_alone = table.callables[0].fixture.as_ref().is_none_or(|it| it.stands_alone());
         let is_tapped = stands_alone && trials.tap(&names(true), &names(false))?;
         Ok(Self {
             table,

@@ -10,6 +10,7 @@
 mod capture;
 mod failing;
 mod file;
+mod fixtures;
 mod home;
 mod lineage;
 mod naming;
@@ -22,7 +23,7 @@ pub use file::{Written, version_in_use, write_suite};
 
 use crate::campaign::{Rerun, STALL};
 use crate::finding::Finding;
-use crate::input::{Fixtures, Input, Operands, Script, Strings};
+use crate::input::{Driver, Input, Operands, Script, Strings};
 use crate::java::MethodId;
 use crate::note::export::{Disabled, LeftOut, NoScript, NoTest, Reach};
 use crate::note::{ExportNote, Note};
@@ -110,21 +111,12 @@ pub struct Exporter<'a> {
     pub only: Option<Only>,
 }
 
-/// The statements that the project's driver needs around its tests.
-fn fixtures(project: &Project) -> Fixtures {
-    let fixtures_of = |unit: &Unit| {
-        let entry_point = &unit.table.callables[0];
-        Some(entry_point.form.driver()?.fixtures(&entry_point.class))
-    };
-    project.targets.units.iter().find_map(fixtures_of).unwrap_or_default()
-}
-
 impl<'a> Exporter<'a> {
     pub fn suites(&self, notes: &mut Vec<Note>) -> Result<Vec<Suite>> {
         let (project, findings) =
             (self.project, &[&self.rerun.findings[..], &self.rerun.accepted].concat());
         let mut trials = Trials::start(project)?;
-        let driver = project.targets.units.iter().find(|unit| unit.table.is_driver());
+        let driver = project.targets.units.first().filter(|_| project.targets.has_driver());
         let mut capture = driver
             .map(|unit| Capture::start(project, self.workers, &mut trials, &unit.table))
             .transpose()?;
@@ -287,8 +279,10 @@ impl<'a> Exporter<'a> {
                 }
             }
         }
-        // A driver that calls `runrac` cannot run in a test.
-        if self.project.executable.runrac.is_none() {
+        // A driver that calls `runrac` cannot run in a test, and nor can Jazzer's provider of bytes.
+        let lacks_values = table.callables[0].form.driver() == Some(Driver::Provider)
+            && input.calls.iter().any(|call| call.consumed.is_none());
+        if self.project.executable.runrac.is_none() && !lacks_values {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < table.subjects);
             let is_own = !is_subject && !program.is_library(tested.class);
             let method = if is_own { tested } else { table.callables[0].method };

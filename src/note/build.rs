@@ -22,20 +22,43 @@ pub enum BuildNote {
     )]
     VersionClash { library: String, versions: usize, used: String },
     #[display(
-        "generators and fakes are not taken from {files} of the test files, since this one does \
-         not compile: {error}"
+        "fuzz tests, generators and fakes are not taken from {files} of the test files, since this \
+         one does not compile: {error}"
     )]
     TestsNotCompiled { files: usize, error: String },
     #[display(
-        "generators and fakes may be missing, since the build tool cannot get a dependency of the \
-         tests ({_0}); once it can, clean the project"
+        "fuzz tests, generators and fakes may be missing, since the build tool cannot get a \
+         dependency of the tests ({_0}); once it can, clean the project"
     )]
     TestsUnresolved(String),
+    #[display(
+        "the code that needs {_0} cannot run, since the build tool cannot get it; once it can, \
+         clean the project"
+    )]
+    LibraryUnresolved(String),
     /// With the reason that the JVM gives.
     #[display(
         "the program runs on the class path, without the services that its modules declare: {_0}"
     )]
     ModulesRefused(String),
+
+    // Jazzer's fuzz tests.
+    #[display(
+        "Jazzer's security sanitizers, such as that for SQL injection, do not run: a fuzz test \
+         fails only by a throwable, a hang, an exit or a broken contract"
+    )]
+    NoSanitizers,
+    #[display(
+        "{unread} of this test's {all} seed files are not run: they are too long, or a parameter is \
+         no primitive, box, String or byte[]"
+    )]
+    UnreadSeeds { unread: usize, all: usize },
+    #[display("the arguments from @{_0} are not run, since only JUnit can get them")]
+    SeedsInJava(String),
+    #[display("this test's dictionary {_0} is in no folder of the class path")]
+    NoDictionary(String),
+    #[display("{name}:{line}: {fault}")]
+    FaultyDictionary { name: String, line: usize, fault: &'static str },
 
     // Programs that are given as class files.
     #[display("class files hold no JML, so only what plain Java states is checked")]
@@ -92,7 +115,13 @@ impl BuildNote {
             | Self::VersionClash { .. }
             | Self::TestsNotCompiled { .. }
             | Self::TestsUnresolved(_)
+            | Self::LibraryUnresolved(_)
             | Self::ModulesRefused(_)
+            | Self::NoSanitizers
+            | Self::UnreadSeeds { .. }
+            | Self::SeedsInJava(_)
+            | Self::NoDictionary(_)
+            | Self::FaultyDictionary { .. }
             | Self::NoJml
             | Self::NoJmlOrJavadoc
             | Self::OpenJmlQuantifier { .. }

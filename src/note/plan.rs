@@ -50,6 +50,17 @@ pub enum Obstacle {
     NoReceiver { class: String, reason: Unbuildable },
     #[display("no object can be built for it")]
     NoObject,
+    #[display("the test is disabled")]
+    Disabled,
+    #[display("the test needs JUnit for {_0}, and jmlfuzz calls it without JUnit")]
+    NeedsJunit(String),
+    #[display(
+        "a test needs a class that is neither abstract nor inner, and has a constructor without \
+         parameters"
+    )]
+    NoTestInstance,
+    #[display("a FuzzedDataProvider must be the only parameter of its test")]
+    ProviderAmongOthers,
     /// The planner left the method out, and recorded no reason.
     #[display("no way to call it was found")]
     Unknown,

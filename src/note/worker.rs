@@ -13,12 +13,14 @@ pub enum WorkerNote {
          seconds"
     )]
     DependenciesTooSlow { caller: String },
-    #[display("fuzzerTearDown was refused a side effect; --allow-side-effects permits it")]
-    TearDownBlocked,
-    #[display("fuzzerTearDown threw {thrown}")]
-    TearDownThrew { thrown: String },
-    #[display("fuzzerTearDown did not end in time")]
-    TearDownStalled,
+    /// With the names of the methods that tear down.
+    #[display("{_0} was refused a side effect; --allow-side-effects permits it")]
+    TearDownBlocked(String),
+    /// With the agent's words for which method threw what.
+    #[display("{_0}")]
+    TearDownThrew(String),
+    #[display("{_0} did not end in time")]
+    TearDownStalled(String),
 }
 
 /// Why code in a dependency runs without probes. The agent's `Dependencies` sends these as JSON.
@@ -45,8 +47,8 @@ impl WorkerNote {
             Self::DependencyWithoutProbes { .. } | Self::DependenciesTooSlow { .. } => {
                 NoteKind::Uninstrumented
             }
-            Self::TearDownBlocked => NoteKind::Blocked,
-            Self::TearDownThrew { .. } | Self::TearDownStalled => NoteKind::Unconfirmed,
+            Self::TearDownBlocked(_) => NoteKind::Blocked,
+            Self::TearDownThrew(_) | Self::TearDownStalled(_) => NoteKind::Unconfirmed,
         }
     }
 }

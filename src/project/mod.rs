@@ -11,7 +11,7 @@ mod tool;
 
 pub use cache::Cache;
 pub use compile::compiler::check_compiler;
-pub use options::Options;
+pub use options::{DRIVER_BYTES, LONGEST_INPUT, Options};
 pub use read::encoding::parse_encoding;
 pub use read::exported::{EXPORT_MARK, is_exported};
 pub use read::layout::Layout;
@@ -57,7 +57,7 @@ impl Project {
         self.modules.test_folder_for(&self.program.file_of(class).path)
     }
 
-    /// Whether a place lies in test code, which only builds arguments.
+    /// Whether a place lies in a project's test sources.
     pub fn is_in_tests(&self, location: &Location) -> bool {
         self.modules.tests.holds(Path::new(&location.file))
     }

@@ -5,6 +5,12 @@ use encoding_rs::Encoding;
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// The usual limit for an input that is just bytes.
+pub const DRIVER_BYTES: usize = 4096;
+
+/// The most that `--max-len` can be, which is AFL's own limit.
+pub const LONGEST_INPUT: usize = 1 << 20;
+
 const DEFAULT_MAX_LEN: usize = 1024;
 const DEFAULT_MAX_CALLS: usize = 256;
 
@@ -14,6 +20,8 @@ pub struct Options {
     pub layout: Layout,
     /// The folder of the cache. Without one, everything is built anew.
     pub cache: Option<PathBuf>,
+    /// Whether Maven or Gradle must do without the network.
+    pub is_offline: bool,
     /// False if all JML is to be ignored.
     pub checks_contracts: bool,
     /// Whether integer overflow in code is a finding, in classes that do not say.
@@ -39,6 +47,10 @@ pub struct Options {
     /// Whether the search leaves a core to the JIT.
     pub has_spare_core: bool,
     pub max_len: usize,
+    /// Stands for `max_len` where an input is just bytes.
+    pub max_bytes: usize,
+    /// If not, a longer seed of a fuzz test raises that test's limit.
+    pub is_max_len_given: bool,
     pub max_calls: usize,
 }
 
@@ -48,6 +60,7 @@ impl Options {
         Self {
             layout,
             cache: Cache::usual_folder(),
+            is_offline: false,
             checks_contracts: true,
             checks_overflow: false,
             is_nullable_by_default: false,
@@ -65,6 +78,8 @@ impl Options {
             search_time: None,
             has_spare_core: true,
             max_len: DEFAULT_MAX_LEN,
+            max_bytes: DRIVER_BYTES,
+            is_max_len_given: false,
             max_calls: DEFAULT_MAX_CALLS,
         }
     }

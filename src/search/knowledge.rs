@@ -231,7 +231,7 @@ impl<'a> Knowledge<'a> {
             (kept, steps) = (trimmed.input, trimmed.steps.unwrap_or(steps));
         }
         for call in &mut kept.calls {
-            call.thrown = None;
+            (call.thrown, call.consumed) = (None, None);
         }
         let cost = effort::PER_RUN + steps + table.codec().to_bytes(&kept).len() as u64;
         let has_many = table.is_chained || table.is_driver() || table.has_grammar;

@@ -35,8 +35,11 @@ impl Vocabulary {
         if self.reached.is_empty() {
             return;
         }
-        let loaded =
-            self.classes.len()..if unit.table.is_driver() { dependencies.class_count() } else { 0 };
+        let loaded = self.classes.len()..if unit.table.tests_other_code() {
+            dependencies.class_count()
+        } else {
+            0
+        };
         let reached = self.reached.drain(..).filter_map(|counter| dependencies.class_with(counter));
         let (mut found, known) = (Dictionary::default(), self.classes.len());
         for class in loaded.chain(reached) {

@@ -29,7 +29,7 @@ pub use findings::{
     UncheckedPart, dismiss, not_open, open_findings,
 };
 pub use format::{FORMAT, check_format};
-pub use inputs::{InputStore, SavedInput, Stats, all_saved, saved_finding, seed_files};
+pub use inputs::{InputStore, SavedInput, Stats, all_saved, saved_finding, seed_files, unit_of};
 pub use migration::topic_of_message;
 pub use nodes::{Identity, Life, MERGED_NODE, Node, RunningNode, Survey, now, parse_node_name};
 pub use options::{LARGEST_OPTIONS, OPTIONS_FILE, PRIVATE_OPTIONS_FILE, RecordedOptions};

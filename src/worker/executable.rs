@@ -49,7 +49,7 @@ pub struct Executable {
     pub class_path: Vec<String>,
     pub modules: ModulePath,
     pub callables: Vec<CallableSetup>,
-    /// The first time that a harness's `fuzzerTearDown` went wrong.
+    /// The first time that the tear-down of a fuzz test went wrong.
     pub failed_tear_down: Mutex<Option<WorkerNote>>,
 }
 
@@ -61,8 +61,9 @@ impl Executable {
         tapped.into_iter().chain([program].into_iter().chain(&self.class_path).cloned()).collect()
     }
 
-    pub(super) fn has_driver(&self) -> bool {
-        self.callables.iter().any(|callable| callable.is_driver)
+    /// Whether all targets are drivers or fuzz tests.
+    pub(super) fn only_drives(&self) -> bool {
+        self.callables.iter().all(|callable| callable.is_driver || !callable.is_target)
     }
 
     /// The program's own counters, and those of the dependencies' classes that are loaded so far.

@@ -35,5 +35,5 @@ pub use outcome::{BatchResult, Outcome};
 pub use outcome::{Bounds, read_question, read_result};
 pub use request::{Budget, Mode};
 pub use runner::{ExternalChecker, Worker, Workers};
-pub use setup::{CallableSetup, ModulePath, Reserved, RunracSetup};
+pub use setup::{CallableSetup, FixtureSetup, HookSetup, ModulePath, Reserved, RunracSetup};
 pub use variant::Variant;

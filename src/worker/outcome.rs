@@ -4,8 +4,10 @@ use super::failure::split_moment;
 use super::request::BatchCodes;
 use super::{Batch, Failure, FailureKind};
 use crate::input::{Comparisons, Expectation, Gap, Language, Made, Pair, Source, Wish, units};
+use crate::input::{Consumed, Portion};
+use crate::java::Primitive;
 use crate::jvm::Reply;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::sync::Arc;
 
 pub struct BatchResult {
@@ -70,8 +72,7 @@ impl BatchResult {
     ) -> Self {
         let (call, repetition) = split_moment(calls_started.saturating_sub(1));
         let call = call.min(batch.calls_of(culprit).saturating_sub(1));
-        let last =
-            (calls_started > 0).then_some(Made { call, times: repetition + 1, thrown: None });
+        let last = (calls_started > 0).then_some(Made::new(call, repetition + 1));
         let outcome = Outcome {
             index: culprit,
             made: last.into_iter().collect(),
@@ -151,10 +152,15 @@ pub fn read_result(reply: &mut Reply, batch: &Batch, bounds: Bounds) -> Result<B
 }
 
 fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
+    let (index, steps, mut made) = (reply.count()?, read_steps(reply)?, read_made(reply)?);
+    let (is_whole, consumed) = (reply.flag()?, reply.list(read_consumed)?);
+    if let Some(last) = made.last_mut().filter(|_| is_whole) {
+        last.consumed = Some(consumed[..].into());
+    }
     Ok(Outcome {
-        index: reply.count()?,
-        steps: read_steps(reply)?,
-        made: read_made(reply)?,
+        index,
+        steps,
+        made,
         features: reply
             .list(|reply| reply.word().map(|feature| ((feature >> 8) as usize, feature as u8)))?,
         distances: pairs(reply, Reply::word)?
@@ -163,7 +169,25 @@ fn read_outcome(reply: &mut Reply) -> Result<Outcome> {
             .collect(),
         wishes: reply.list(read_wish)?,
         failures: reply.list(Failure::read)?,
-        comparisons: if reply.flag()? { read_comparisons(reply)? } else { Comparisons::default() },
+        comparisons: if reply.flag()? {
+            read_comparisons(reply, consumed)?
+        } else {
+            Comparisons::default()
+        },
+    })
+}
+
+fn read_consumed(reply: &mut Reply) -> Result<Consumed> {
+    let (portion, descriptor) = (Portion::from_repr(reply.count()?), reply.count()?);
+    let primitive = Primitive::ALL.into_iter().find(|it| it.descriptor() as usize == descriptor);
+    let (portion, primitive) = portion.zip(primitive).context("the agent named an unknown type")?;
+    Ok(Consumed {
+        portion,
+        primitive,
+        taken: reply.count()?,
+        missing: reply.word()?.max(0) as usize,
+        range: (reply.word()?, reply.word()?),
+        scalars: reply.list(Reply::word)?,
     })
 }
 
@@ -181,7 +205,7 @@ fn read_made(reply: &mut Reply) -> Result<Vec<Made>> {
     for moment in reply.list(Reply::word)? {
         let (call, repetition) = split_moment(moment as usize);
         made.pop_if(|last| last.call == call);
-        made.push(Made { call, times: repetition + 1, thrown: None });
+        made.push(Made::new(call, repetition + 1));
     }
     for (moment, class) in reply.list(|reply| Ok((reply.count()?, reply.text()?)))? {
         if let Some(made) = made.iter_mut().find(|made| made.call == split_moment(moment).0) {
@@ -191,8 +215,9 @@ fn read_made(reply: &mut Reply) -> Result<Vec<Made>> {
     Ok(made)
 }
 
-fn read_comparisons(reply: &mut Reply) -> Result<Comparisons> {
+fn read_comparisons(reply: &mut Reply, consumed: Vec<Consumed>) -> Result<Comparisons> {
     Ok(Comparisons {
+        consumed,
         integers: pairs(reply, Reply::word)?,
         floats: pairs(reply, |reply| Ok(f64::from_bits(reply.word()? as u64)))?,
         strings: pairs(reply, |reply| reply.list(Reply::word))?,

@@ -64,6 +64,8 @@ message! {
         mode: Mode,
         /// Batches of one unit are expected to write the same static state.
         unit: usize,
+        /// The index of the unit's first callable.
+        first_callable: usize,
         /// How many inputs to run at most.
         inputs: usize,
         /// The length of the batch.
@@ -116,6 +118,7 @@ impl Job<'_> {
         Request::of(&WorkerCommand::RunBatch).with(&RunBatch {
             mode: self.mode,
             unit: self.batch.unit,
+            first_callable: self.batch.first_callable(),
             inputs: verdicts.as_ref().map_or(self.batch.len(), Vec::len),
             bytes: self.batch.bytes().len(),
             steps_per_run: self.budget.steps_per_run,

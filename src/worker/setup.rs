@@ -63,7 +63,7 @@ message! {
         signature: u32,
         /// False if it only serves to build objects for other calls.
         is_target: bool,
-        /// A driver may let no exception out.
+        /// A driver or a fuzz test may let no exception out.
         is_driver: bool,
         /// Only the command line can allow these. A `throws` clause excuses no failed assertion.
         allows_failed_assertions: bool,
@@ -85,6 +85,35 @@ message! {
         invoker: String,
         /// Simple or qualified names, from `throws`, Javadoc and the command line.
         allowed_exceptions: Vec<String>,
+        fixture: Option<FixtureSetup>,
+    }
+}
+
+message! {
+    /// What stands around the calls of a test.
+    #[derive(Clone)]
+    pub struct FixtureSetup {
+        /// Absent for a static test.
+        constructor: Option<HookSetup>,
+        /// Whether each input gets a new object.
+        is_per_input: bool,
+        before_all: Vec<HookSetup>,
+        before_each: Vec<HookSetup>,
+        after_each: Vec<HookSetup>,
+        after_all: Vec<HookSetup>,
+        /// The folder of the test's project. Absent if the worker runs there.
+        folder: Option<String>,
+    }
+}
+
+message! {
+    /// A constructor or a method that sets a test up, or tears it down.
+    #[derive(Clone)]
+    pub struct HookSetup {
+        owner: String,
+        name: String,
+        descriptor: String,
+        is_static: bool,
     }
 }
 
@@ -175,7 +204,7 @@ impl Launch<'_> {
             needed_conjuncts: variant.confirms().then(|| self.needed_conjuncts.to_vec()),
             counts_branches: variant == Variant::CountingBranches,
             // A driver's static state is its author's business.
-            restores_state: variant.runs_many_inputs() && !executable.has_driver(),
+            restores_state: variant.runs_many_inputs() && !executable.only_drives(),
             uses_system_loader: variant.uses_system_loader()
                 && fits_a_command(&class_path)
                 && executable.modules.own.is_empty(),

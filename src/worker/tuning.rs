@@ -85,7 +85,7 @@ fn jit_for_search(executable: &Executable) -> Vec<&'static str> {
 fn is_mostly_checks(executable @ &Executable { conjuncts, .. }: &Executable) -> bool {
     // The classes that a driver will load are not counted yet, but its library is mostly large.
     let drives_library =
-        executable.has_driver() && executable.dependencies.capacity() > 0 && conjuncts == 0;
+        executable.only_drives() && executable.dependencies.capacity() > 0 && conjuncts == 0;
     !drives_library
         && executable.counters_in_use() <= MANY_COUNTERS.max(COUNTERS_PER_FEW_CHECKS * conjuncts)
 }

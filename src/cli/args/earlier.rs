@@ -10,7 +10,7 @@ use crate::note::Note;
 use crate::project::Project;
 use crate::report::{Live, print, printable};
 use crate::store::{
-    LARGEST_FILE, OpenFinding, SavedInput, all_saved, open_findings, saved_finding,
+    LARGEST_FILE, OpenFinding, SavedInput, all_saved, open_findings, saved_finding, unit_of,
 };
 use crate::user_file;
 use anyhow::Result;
@@ -100,7 +100,7 @@ fn named_input(name: &Path, output: &Path) -> Result<SavedInput> {
         setup_error(cause, "summary.json lists the ids; -o names another output folder")
     })?;
     let bytes = user_file::read(&path, "an input", LARGEST_FILE, "name a single file")?;
-    Ok(SavedInput { unit: None, bytes, is_of_finding: false })
+    Ok(SavedInput { unit: unit_of(output, &path), bytes, is_of_finding: false })
 }
 
 fn saved_inputs(output: &Path) -> Result<Vec<SavedInput>> {

@@ -8,6 +8,7 @@ use crate::grammar::Grammar;
 use crate::note::Note;
 use crate::openjml::OpenJml;
 use crate::project::{self, GrammarFor, Project};
+use crate::project::{DRIVER_BYTES, LONGEST_INPUT};
 use crate::report::{Live, print_notes};
 use crate::store::{CheckOptions, Identity, Origin};
 use crate::worker::{ExternalChecker, Workers};
@@ -17,12 +18,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-
-/// The default of `--max-len` for a driver or a command.
-pub const DRIVER_BYTES: usize = 4096;
-
-/// AFL's own limit.
-pub const LONGEST_INPUT: usize = 1 << 20;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -193,11 +188,10 @@ impl Arguments {
         CheckOptions::new(&flags, &self.jvm_arg)
     }
 
-    /// Raises a driver's default `--max-len` to the length of the longest input at hand.
+    /// For inputs that are just bytes, raises the default `--max-len` to the length of the longest input at hand.
     pub fn make_room(&self, options: &mut project::Options, inputs: &[Vec<u8>]) {
-        if options.layout.driver.is_some() {
-            options.max_len = self.max_bytes(inputs);
-        }
+        (options.max_bytes, options.is_max_len_given) =
+            (self.max_bytes(inputs), self.max_len.is_some());
     }
 
     pub fn max_bytes(&self, inputs: &[Vec<u8>]) -> usize {

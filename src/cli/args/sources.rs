@@ -23,14 +23,17 @@ pub struct Arguments {
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
 
-    /// Fuzz only this class: its main reads the file named by its argument, or it has a
-    /// fuzzerTestOneInput(byte[])
+    /// Fuzz only this class: its main reads the file named by its argument, or it has a fuzz test
     #[arg(long, value_name = "CLASS", conflicts_with = "target")]
     driver: Option<String>,
 
     /// The jars and class folders that the sources need
     #[arg(long, value_name = "CP")]
     classpath: Vec<String>,
+
+    /// Run Maven or Gradle without the network
+    #[arg(long)]
+    offline: bool,
 
     /// The encoding of the sources [default: UTF-8, or a guess where that does not fit]
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
@@ -52,6 +55,7 @@ impl Arguments {
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
             class_path: self.classpath.clone(),
+            is_offline: self.offline,
             encoding: self.encoding,
             is_nullable_by_default: self.nullable_by_default,
             ..project::Options::new(Layout::recognise(&self.paths, self.driver.as_deref()))

@@ -3,9 +3,9 @@
 use crate::cli::Exit;
 use crate::cli::args::outcome::DEFAULT_OUTPUT;
 use crate::cli::args::patterns;
-use crate::cli::args::program::{DRIVER_BYTES, LONGEST_INPUT};
 use crate::error::setup_error;
 use crate::grammar::{Grammar, Rejection};
+use crate::project::{DRIVER_BYTES, LONGEST_INPUT};
 use crate::report::{print, print_bytes, printable};
 use crate::store::LARGEST_FILE;
 use crate::user_file;

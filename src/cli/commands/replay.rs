@@ -5,7 +5,7 @@ use crate::cli::Exit;
 use crate::cli::args::program::Ready;
 use crate::cli::args::{earlier, outcome};
 use crate::error::setup_error;
-use crate::input::Strings;
+use crate::input::{Driver, Form, Strings};
 use crate::note::Note;
 use crate::progress;
 use crate::report::{print, print_calls, print_rerun};
@@ -77,11 +77,19 @@ fn rerun(
     let register = &Register::read(&common.outcome.output)?;
     common.with_program(&files, |ready, live| {
         let Ready { project, workers, known, .. } = *ready;
-        let inputs: Vec<_> =
-            files.iter().filter_map(|file| file.decode(&project.targets)).collect();
+        let decoded: Vec<_> = files.iter().map(|file| file.decode_all(&project.targets)).collect();
+        let unfitting = decoded.iter().filter(|inputs| inputs.is_empty()).count();
+        let mut inputs = decoded.concat();
+        for unit in project.targets.units.iter().filter(|_| name.is_none()) {
+            inputs.extend(unit.seeds.iter().map(|seed| (unit, seed.clone())));
+        }
         match (name, &inputs[..]) {
             (Some(name), []) => return Err(unfit(name)),
-            (Some(_), [(unit, input)]) if treatment == Treatment::AsItIs => {
+            // The values that a provider gives are only known once the input has run.
+            (Some(_), [(unit, input)])
+                if treatment == Treatment::AsItIs
+                    && unit.table.callables[0].form != Form::EntryPoint(Driver::Provider) =>
+            {
                 print_calls(&unit.table.printer().to_java(input, Strings::Literals));
             }
             _ => {}
@@ -103,7 +111,7 @@ fn rerun(
         if name.is_none() {
             rerun.note_untested(project);
         }
-        print_rerun(&rerun, files.len() - inputs.len(), live.verbosity);
+        print_rerun(&rerun, unfitting, live.verbosity);
         if let (Some(port), Some((unit, input))) = (debug, rerun.valid.first()) {
             print(&format!("Waiting for a debugger at 127.0.0.1:{port}"));
             rerunner.debug(unit, input, port)?;

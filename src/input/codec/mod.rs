@@ -7,6 +7,7 @@
 
 mod decode;
 mod encode;
+mod jazzer;
 #[cfg(test)]
 mod tests;
 
@@ -131,10 +132,20 @@ impl Codec<'_> {
                 None => Some(Input::of_bytes(bytes)),
             };
         }
-        Some(self.decode(bytes)).filter(|input| self.to_bytes(input) == bytes)
+        self.decode_calls(bytes)
     }
 
-    /// The input that a user's file holds: a saved one, or a text for an operand with a grammar.
+    /// The input whose encoding these bytes are. That names its calls, so it tells for which unit a
+    /// stray file is. Plain bytes do not.
+    pub fn decode_calls(self, bytes: &[u8]) -> Option<Input> {
+        let (input, mut encoded) = (self.decode(bytes), Vec::new());
+        self.encode(&input, &mut encoded);
+        let is_whole = !self.table.is_driver() || input.calls.len() == 1;
+        (is_whole && encoded == bytes).then_some(input)
+    }
+
+    /// The input that a user's file holds: a saved one, a text for an operand with a grammar, or
+    /// Jazzer's arguments for a fuzz test.
     pub fn read_seed(self, bytes: &[u8]) -> Option<Input> {
         let with_text = |subject: usize| {
             let input = self.table.simplest_input(subject);
@@ -146,6 +157,9 @@ impl Codec<'_> {
         } else {
             0
         };
-        self.decode_exactly(bytes).or_else(|| (0..subjects).find_map(with_text))
+        let is_fuzz_test = self.table.callables[0].is_fuzz_test() && !self.table.is_driver();
+        self.decode_exactly(bytes)
+            .or_else(|| (0..subjects).find_map(with_text))
+            .or_else(|| is_fuzz_test.then(|| jazzer::read(self.table, bytes))?)
     }
 }

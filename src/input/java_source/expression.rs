@@ -80,6 +80,9 @@ impl<'a> Writer<'a> {
         let (schema, value) = (&callable.operands[operand], &call.operands[operand]);
         let (ty, name) = (self.names.spell(&schema.java), &callable.operand_names[operand]);
         let is_receiver = operand == 0 && callable.form.has_receiver();
+        if let Some(fixture) = callable.fixture.as_ref().filter(|_| is_receiver) {
+            return fixture.holder();
+        }
         let needs_exact_type = callable.is_overloaded && !is_receiver;
         let text = match value {
             Value::Scalar(0) if call.counter == Some(operand) => "i".to_owned(),
@@ -298,7 +301,10 @@ pub fn applied_to(callable: &Callable, mut operands: Vec<String>) -> String {
             format!("{receiver}.new {}{diamond}", class.rsplit('.').next().unwrap_or(class))
         }
         Form::Instance => format!("{receiver}.{name}"),
-        Form::Static | Form::EntryPoint(_) => format!("{class}.{name}"),
+        Form::Static | Form::EntryPoint(_) => match &callable.fixture {
+            Some(fixture) => format!("{}.{name}", fixture.holder()),
+            None => format!("{class}.{name}"),
+        },
     };
     format!("{callee}({})", operands.join(", "))
 }

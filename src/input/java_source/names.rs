@@ -39,6 +39,7 @@ impl Names {
         names
             .taken
             .extend(["i", "expected"].iter().chain(LAMBDA_PARAMETERS).map(|&it| it.to_owned()));
+        names.taken.extend(table.callables[0].fixture.iter().filter_map(|it| it.variable()));
         Self { classes: Arc::clone(&table.class_names), shortens: true, ..names }
     }
 

@@ -82,11 +82,10 @@ pub fn to_script(table: &CallTable, input: &Input, strings: Strings, named: Oper
     });
     let mut writer = Writer { test: Some(Bulk { elements }), ..Writer::new(table, strings) };
     writer.names.shortens = false;
-    if let Some(driver) = table.callables[0].form.driver() {
-        let bytes = writer.operand(&input.calls[0], 0);
-        if let Some(delivery) = driver.delivery_in_test(&bytes, &mut writer.names) {
-            return driver_script(&table.callables[0], &input.calls[0], delivery, writer.names);
-        }
+    if let Some(driver) = table.callables[0].form.driver()
+        && let Some(delivery) = driver.delivery(&mut writer, &input.calls[0])
+    {
+        return driver_script(&table.callables[0], &input.calls[0], delivery, writer.names);
     }
     let (uses, mut is_nested) = (input.uses(), nested_calls(table, &input));
     // The objects that the last call may change must be at hand afterwards.

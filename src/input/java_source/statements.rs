@@ -9,17 +9,22 @@ use crate::input::model::{Call, CallTable, Form, Input, Value};
 const MOST_NESTED: usize = 6;
 
 pub fn to_java(table: &CallTable, input: &Input, strings: Strings) -> Vec<String> {
+    let calls = calls(table, input, strings);
+    let Some(fixture) = &table.callables[0].fixture else { return calls };
+    // The tear-down after each input may be what fails.
+    let tear_down = if fixture.is_per_input { fixture.tear_down() } else { Vec::new() };
+    [fixture.class_set_up(), fixture.set_up(), calls, tear_down].concat()
+}
+
+fn calls(table: &CallTable, input: &Input, strings: Strings) -> Vec<String> {
     let (writer, mut lines) = (&mut Writer::new(table, strings), Vec::new());
     let first = &table.callables[0];
-    if let Some(driver) = first.form.driver() {
-        lines.extend(driver.fixtures(&first.class).set_up);
-        if let [call] = &input.calls[..]
-            && let Some(delivery) = driver.delivery_in_finding(&writer.operand(call, 0))
-        {
-            lines.extend(delivery.statements);
-            lines.push(format!("{};", applied_to(first, vec![delivery.argument])));
-            return lines;
-        }
+    if let (Some(driver), [call]) = (first.form.driver(), &input.calls[..])
+        && let Some(delivery) = driver.delivery(writer, call)
+    {
+        lines.extend(delivery.statements);
+        lines.push(format!("{};", applied_to(first, vec![delivery.argument])));
+        return lines;
     }
     lines.extend(writer.declare_folder(input));
     let (uses, is_nested) = (input.uses(), nested_calls(table, input));

@@ -44,6 +44,8 @@ pub struct Callable {
     pub law: Option<LawMethod>,
     /// Set for [`Form::Stub`].
     pub stub: Option<Arc<Stub>>,
+    /// Set for a fuzz test, and for a property that stands beside tests.
+    pub fixture: Option<Arc<super::Fixture>>,
 }
 
 /// How a callable is called.
@@ -63,7 +65,7 @@ pub enum Form {
     Assignment,
     /// Assigns its only operand to a public static field.
     StaticAssignment,
-    /// A driver's method, whose only operand is the input's bytes.
+    /// A driver's method or a fuzz test, whose only operand is the input's bytes.
     EntryPoint(Driver),
 }
 
@@ -109,7 +111,17 @@ impl Callable {
             needs_own_receiver: false,
             law: None,
             stub: None,
+            fixture: None,
         }
+    }
+
+    pub fn is_fuzz_test(&self) -> bool {
+        self.fixture.as_ref().is_some_and(|fixture| fixture.is_fuzz_test)
+    }
+
+    /// Whether it is there to exercise other code, and fails by any throwable.
+    pub fn drives(&self) -> bool {
+        self.form.driver().is_some() || self.is_fuzz_test()
     }
 
     /// The method or constructor that runs. None for a holder, an assignment, and the stub of an
@@ -241,7 +253,12 @@ impl CallTable {
         }
     }
 
-    /// Whether the unit is a driver, whose input is just bytes.
+    /// Whether the unit's subject is there to exercise other code, so that all code is its concern.
+    pub fn tests_other_code(&self) -> bool {
+        self.is_driver() || self.callables[0].fixture.is_some()
+    }
+
+    /// Whether the unit's input is just bytes: it is a driver, or a fuzz test without typed parameters.
     pub fn is_driver(&self) -> bool {
         self.callables[0].form.driver().is_some()
     }

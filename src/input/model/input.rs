@@ -27,6 +27,8 @@ pub struct Call {
     pub counter: Option<usize>,
     /// A class that catches what the call was seen to throw. It is not encoded.
     pub thrown: Option<Box<str>>,
+    /// What the call was seen to take from its `FuzzedDataProvider`. It is not encoded either.
+    pub consumed: Option<Arc<[super::Consumed]>>,
     pub role: Role,
 }
 
@@ -145,7 +147,8 @@ pub fn simplest_scalar(primitive: Primitive) -> i64 {
 
 impl Call {
     pub fn new(callable: usize, operands: Vec<Value>) -> Self {
-        Self { callable, operands, times: 1, counter: None, thrown: None, role: Role::Plain }
+        let (counter, thrown, consumed) = (None, None, None);
+        Self { callable, operands, times: 1, counter, thrown, consumed, role: Role::Plain }
     }
 
     pub fn set_times(&mut self, times: usize) {
@@ -272,7 +275,8 @@ impl Clone for Input {
 
 impl Clone for Call {
     fn clone(&self) -> Self {
-        Self { operands: self.operands.clone(), thrown: self.thrown.clone(), ..*self }
+        let (thrown, consumed) = (self.thrown.clone(), self.consumed.clone());
+        Self { operands: self.operands.clone(), thrown, consumed, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -281,6 +285,9 @@ impl Clone for Call {
         self.operands.clone_from(&source.operands);
         if self.thrown.is_some() || source.thrown.is_some() {
             self.thrown.clone_from(&source.thrown);
+        }
+        if self.consumed.is_some() || source.consumed.is_some() {
+            self.consumed.clone_from(&source.consumed);
         }
     }
 }

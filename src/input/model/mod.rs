@@ -7,6 +7,8 @@
 //! calls.
 
 mod call_table;
+mod consumed;
+mod fixture;
 mod input;
 mod law;
 mod pair;
@@ -17,6 +19,8 @@ mod stub;
 pub mod walk;
 
 pub use call_table::{CallTable, Callable, FIRST_SIGNATURE, Form, Pool, SentenceAt};
+pub use consumed::{Consumed, Portion};
+pub use fixture::{Fixture, Hook};
 pub use input::{Call, Input, Role, UNBOUND, Value, simplest_scalar};
 pub use law::LawMethod;
 pub use pair::{Pairing, Sides, object_count, unshare};

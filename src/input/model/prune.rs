@@ -1,6 +1,7 @@
 //! Takes calls out of an input, and mends the calls that relied on them.
 
-use super::{Call, CallTable, Input, Kind, Schema, UNBOUND, Value};
+use super::{Call, CallTable, Consumed, Input, Kind, Schema, UNBOUND, Value};
+use std::sync::Arc;
 
 /// A call of an input that a run really made, since its precondition held.
 #[derive(Clone, Debug)]
@@ -9,6 +10,14 @@ pub struct Made {
     pub times: usize,
     /// A class that catches what its last turn threw.
     pub thrown: Option<Box<str>>,
+    /// What it took from its `FuzzedDataProvider`, if all of that was recorded.
+    pub consumed: Option<Arc<[Consumed]>>,
+}
+
+impl Made {
+    pub fn new(call: usize, times: usize) -> Self {
+        Self { call, times, thrown: None, consumed: None }
+    }
 }
 
 /// What becomes of an operand whose result is gone, unless it can be null or be left out of its
@@ -41,6 +50,7 @@ impl Pruner<'_> {
             if let Some(call) = input.calls.get_mut(made.call) {
                 call.set_times(made.times.min(call.times));
                 call.thrown.clone_from(&made.thrown);
+                call.consumed.clone_from(&made.consumed);
                 is_kept[made.call] = true;
             }
         }

@@ -53,6 +53,9 @@ pub fn mutate_bytes(
     hints: &Hints,
     mate: &[u8],
 ) {
+    if !hints.compared.consumed.is_empty() && generator.rng.bool() {
+        return super::provided::change_values(generator, bytes, hints, mate);
+    }
     let growth = USUAL_GROWTH << generator.rng.doublings();
     let longest = (bytes.len() + growth).min(generator.table.max_len);
     for _ in 0..generator.plan.one_of(&STACKED) {

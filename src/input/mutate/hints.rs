@@ -4,6 +4,7 @@ use super::expected::{Fit, best_fit};
 use crate::input::language::{Language, Span};
 use crate::input::model::scalar::to_float;
 use crate::input::model::{CallTable, Input, walk};
+use crate::input::model::{Consumed, Portion};
 use crate::java::Primitive;
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ pub struct Comparisons {
     pub expectations: Vec<Expectation>,
     /// Each number that was looked up in a collection, with the keys of that collection.
     pub lookups: Vec<(i64, Arc<[i64]>)>,
+    /// What the run took from a `FuzzedDataProvider`.
+    pub consumed: Vec<Consumed>,
 }
 
 /// A text that a run matched against a regular expression, or looked up among some keys.
@@ -106,6 +109,12 @@ impl Hints {
             pairs.retain(|(first, second)| first != second);
             pairs.sort_unstable();
             pairs.dedup();
+        }
+        compared.consumed.truncate(MOST_PAIRS);
+        compared.consumed.shrink_to_fit();
+        // The input's own bytes tell the texts and the arrays.
+        for each in compared.consumed.iter_mut().filter(|it| it.portion != Portion::Number) {
+            each.scalars = Vec::new();
         }
         keep_some(&mut compared.integers);
         keep_some(&mut compared.floats);

@@ -16,6 +16,7 @@ pub mod hints;
 mod laws;
 pub mod pairs;
 pub mod patch;
+mod provided;
 mod sentences;
 mod sequences;
 #[cfg(test)]

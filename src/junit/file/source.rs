@@ -3,7 +3,7 @@
 use super::earlier::EarlierTest;
 use super::imports::{Imports, words};
 use super::layout::{ascii, comment, wrapped};
-use crate::input::{Fixtures, NEW_FOLDER, block};
+use crate::input::{NEW_FOLDER, block};
 use crate::junit::{Fate, Suite, Test, fixtures};
 use crate::project::Project;
 use std::collections::{BTreeSet, HashSet};
@@ -79,7 +79,7 @@ pub fn render(
         let numbered = (2..).map(|number| format!("{}_{number}", test.name));
         let mut choices = [test.name.clone()].into_iter().chain(numbered);
         let name = choices.find(|name| names.insert(name.clone())).unwrap_or_default();
-        members.push((test.fate != Fate::Passes, method(test, &name, version)));
+        members.push((test.fate != Fate::Passes, method(project, test, &name, version)));
     }
     members.sort_by_key(|(is_failing, _)| *is_failing);
     let mut members: Vec<_> = members.into_iter().map(|(_, lines)| lines).collect();
@@ -88,7 +88,7 @@ pub fn render(
     if kept.iter().any(|test| !test.is_disabled)
         || suite.tests.iter().any(|test| test.fate.disabled().is_none())
     {
-        members.splice(..0, fixture_methods(project, version));
+        members.splice(..0, fixture_methods(project, suite.class, version));
     }
     let lines = members.concat();
     if lines.iter().any(|line| line.ends_with(&format!("= {FOLDER_OF_RULE};"))) {
@@ -121,7 +121,7 @@ pub fn render(
     ascii(&groups.collect::<Vec<_>>().join("\n"))
 }
 
-fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
+fn method(project: &Project, test: &Test, name: &str, version: Version) -> Vec<String> {
     let junit = version.pick("@org.junit", "@org.junit.jupiter.api");
     let comments = test.comment.iter().flat_map(|text| comment(text, "    "));
     let mut lines: Vec<_> = comments.map(|line| line.trim_start().to_owned()).collect();
@@ -130,6 +130,7 @@ fn method(test: &Test, name: &str, version: Version) -> Vec<String> {
     }
     let (mut body, mut limit) = (test.body.clone(), String::new());
     let parameter = leave_folder_to_junit(&mut body, version).unwrap_or_default();
+    body = fixtures::around_test(project, &body);
     if test.fate == Fate::Hangs && version == Version::Four {
         limit = format!("(timeout = {})", SECONDS_FOR_HANG * 1000);
     } else if test.fate == Fate::Hangs {
@@ -160,18 +161,18 @@ fn leave_folder_to_junit(body: &mut Vec<String>, version: Version) -> Option<Str
 }
 
 /// The methods that set a harness up and tear it down.
-fn fixture_methods(project: &Project, version: Version) -> Vec<Vec<String>> {
+fn fixture_methods(project: &Project, class: usize, version: Version) -> Vec<Vec<String>> {
     let annotations = version.pick(
         ["@org.junit.BeforeClass", "@org.junit.AfterClass"],
         ["@org.junit.jupiter.api.BeforeAll", "@org.junit.jupiter.api.AfterAll"],
     );
-    let fixture = |((statement, annotation), name): ((Option<String>, &str), &str)| {
+    let fixture = |((statements, annotation), name): ((Vec<String>, &str), &str)| {
         let opening =
             format!("{}static void {name}() throws Throwable {{", version.pick("public ", ""));
-        Some([vec![annotation.to_owned()], block(&opening, &[statement?], &["}"])].concat())
+        let method = [vec![annotation.to_owned()], block(&opening, &statements, &["}"])].concat();
+        (!statements.is_empty()).then_some(method)
     };
-    let Fixtures { set_up, tear_down } = fixtures(project);
-    [set_up, tear_down]
+    fixtures::around_class(project, class)
         .into_iter()
         .zip(annotations)
         .zip(["setUp", "tearDown"])

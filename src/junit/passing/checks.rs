@@ -134,7 +134,8 @@ impl<'w> Checks<'w> {
         let failing: BTreeSet<_> =
             failing.filter(|failure| failure.repetition == 0).map(|failure| failure.call).collect();
         let kept = input.calls.iter().enumerate().filter(|(call, _)| !failing.contains(call));
-        let kept = kept.map(|(call, it)| Made { call, times: it.times, thrown: it.thrown.clone() });
+        let kept =
+            kept.map(|(call, it)| Made { thrown: it.thrown.clone(), ..Made::new(call, it.times) });
         let rest = table.pruner().keeping(input, &kept.collect::<Vec<_>>());
         Ok((!rest.calls.is_empty()).then_some(rest))
     }

@@ -124,7 +124,7 @@ impl<'a> Trials<'a> {
         for (number, (class, body)) in bodies.iter().enumerate() {
             let package = project.program.package_of(*class);
             let name = format!("JmlfuzzTrial{}", self.compiled + number);
-            tests.push(source(project, number, package, &name, body));
+            tests.push(source(project, number, *class, &name, body));
             let class = if package.is_empty() { name } else { format!("{package}.{name}") };
             results.push(Ok(Probe { class, heading: Heading::default() }));
         }
@@ -281,25 +281,25 @@ fn class_path(project: &Project) -> Vec<String> {
 fn source(
     project: &Project,
     number: usize,
-    package: &str,
+    class: usize,
     name: &str,
     body: &[String],
 ) -> TestSource {
+    let package = project.program.package_of(class);
     let package = if package.is_empty() { String::new() } else { format!("package {package};") };
     // The set-up has a method of its own, since it must not decide what the test's method may
     // throw.
-    let fixtures = fixtures(project);
-    let prepare = if fixtures.is_empty() {
+    let [up, down] = fixtures::around_class(project, class).map(|lines| lines.concat());
+    let prepare = if up.is_empty() && down.is_empty() {
         String::new()
     } else {
-        let [up, down] = [fixtures.set_up, fixtures.tear_down].map(Option::unwrap_or_default);
-        format!("{TRIAL}.harness(() -> {{ {up} }}, () -> {{ {down} }});")
+        format!("{TRIAL}.harness(\"{class}\", () -> {{ {up} }}, () -> {{ {down} }});")
     };
     let before_throws = format!(
         "{package} import static jmlfuzz.export.Asserts.*; import static jmlfuzz.export.Helpers.*;\n\
          public final class {name} {{ public static void prepare() throws Throwable {{ {prepare} }}\n\
          public static void run()"
     );
-    let after_throws = format!(" {{\n{}\n}} }}", body.join("\n"));
+    let after_throws = format!(" {{\n{}\n}} }}", fixtures::around_test(project, body).join("\n"));
     TestSource { number, simple_name: name.to_owned(), before_throws, after_throws }
 }

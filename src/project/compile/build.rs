@@ -4,6 +4,7 @@ use super::compiler::{Compiler, Instrumented, Job};
 use super::equip::{equip, give_guards};
 use super::guards::Guards;
 use super::rejection::compile_failure;
+use super::seeds;
 use super::{callables, instrument};
 use crate::contract::backend::checker::{self, Generated};
 use crate::contract::source::annotations;
@@ -11,6 +12,7 @@ use crate::contract::source::jml::{self, Untyped};
 use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
 use crate::error::setup_error;
 use crate::input::{CallTable, Callable};
+use crate::java::Annotations;
 use crate::java::{Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, jdk_refusal};
 use crate::note::{BuildNote, Note};
@@ -20,7 +22,9 @@ use crate::project::read::modules::Modules;
 use crate::project::read::named_modules::NamedModules;
 use crate::project::read::sources::Sources;
 use crate::project::target::changes;
+use crate::project::target::driver;
 use crate::project::target::targets::Targets;
+use crate::project::target::test_code::TestCode;
 use crate::project::{
     Options, Project, Stubs, plan, read::class_files, read::class_path, read::jml_annotations,
     read::sources, target::pattern,
@@ -51,14 +55,22 @@ impl Project {
 
         let mut jars = builder.jars("program");
         let (mut program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
-        if options.layout.driver.is_none() {
+        let annotations = builder.read_annotations(&jars)?;
+        let driver = options.layout.driver.as_deref();
+        let tests = TestCode::find((&program, &annotations), &modules, driver.is_some());
+        let entry_point = driver.map(|class| driver::entry_point((&program, &tests), class));
+        if entry_point.transpose()?.flatten().is_none() {
             plan::add_libraries(&mut program, |classes, with_relatives| {
                 builder.compiler.describe_libraries(&libraries, classes, with_relatives)
             })?;
         }
-        builder.read_plain_contracts(&program, &mut contracts, &jars)?;
+        if options.checks_contracts {
+            annotations::read(&program, &annotations, &mut contracts);
+            contracts.has_laws = true;
+        }
+        let tests = TestCode::find((&program, &annotations), &modules, driver.is_some());
         let module_path = builder.module_path(&program, &jars)?;
-        let mut targets = builder.choose_targets(&program, &contracts, &jars)?;
+        let mut targets = builder.choose_targets((&program, &tests), &contracts, &jars)?;
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
@@ -97,8 +109,16 @@ impl Project {
         give_guards(&mut targets, &guards);
         equip(&mut targets, &program, &contracts, &constants, options)?;
 
-        let notes = builder.notes;
         let resources = class_path::resources(&options.layout, &program)?;
+        let class_path = [vec![jars.invokers], libraries.clone(), resources].concat();
+        let mut notes = builder.notes;
+        notes.extend(seeds::give_to_fuzz_tests(
+            &mut targets,
+            (&program, &tests),
+            &class_path,
+            options,
+        )?);
+        let longest = targets.every_unit().map(|unit| unit.table.max_len).max();
         let for_java = javac_options.options_for_java(!module_path.own.is_empty());
         let executable = Executable {
             jvm_args: [for_java, options.jvm_args.clone()].concat(),
@@ -113,10 +133,10 @@ impl Project {
             failed_tear_down: Mutex::default(),
             counted_conjuncts: counted,
             conjuncts: counted - contracts.triggers.len(),
-            max_input_bytes: CallTable::max_bytes_for(options.max_len, options.max_calls),
+            max_input_bytes: CallTable::max_bytes_for(longest.unwrap_or(0), options.max_calls),
             source_classes: instrumented.class_names(),
             test_classes: modules.test_classes(&program),
-            class_path: [vec![jars.invokers], libraries.clone(), resources].concat(),
+            class_path,
             checked_jar: jars.checked,
             plain_jar: jars.plain,
             callables,
@@ -205,29 +225,16 @@ impl<'a> Builder<'a> {
         Ok((program, contracts))
     }
 
-    /// Adds what the program states without JML.
-    fn read_plain_contracts(
-        &mut self,
-        program: &Program,
-        contracts: &mut Contracts,
-        jars: &Jars,
-    ) -> Result<()> {
-        if self.options.checks_contracts {
-            // The copy of a program's jars lacks the classes that hold the annotations of packages.
-            let layout = &self.options.layout;
-            let given =
-                class_path::absolute(if layout.is_compiled { &layout.sources } else { &[] })?;
-            let read =
-                self.compiler.read_annotations(&jars.plain, &[&given, self.libraries].concat())?;
-            annotations::read(program, &read, contracts);
-            contracts.has_laws = true;
-        }
-        Ok(())
+    fn read_annotations(&mut self, jars: &Jars) -> Result<Annotations> {
+        // The copy of a program's jars lacks the classes that hold the annotations of packages.
+        let layout = &self.options.layout;
+        let given = class_path::absolute(if layout.is_compiled { &layout.sources } else { &[] })?;
+        self.compiler.read_annotations(&jars.plain, &[&given, self.libraries].concat())
     }
 
     fn choose_targets(
         &mut self,
-        program: &Program,
+        (program, tests): (&Program, &TestCode<'_>),
         contracts: &Contracts,
         jars: &Jars,
     ) -> Result<Targets> {
@@ -237,7 +244,7 @@ impl<'a> Builder<'a> {
             affected = Some(self.compiler.read_calls(&jars.plain)?.reaching(program, &changed));
         }
         let mut targets =
-            Targets::select(program, contracts, options, self.modules, affected.as_ref())?;
+            Targets::select((program, tests), contracts, options, self.modules, affected.as_ref())?;
         if targets.splits_a_class() {
             let methods = targets.all.iter().map(|target| target.method);
             targets.own_code =

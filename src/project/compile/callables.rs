@@ -2,11 +2,11 @@
 
 use super::messages::{InvokerPlan, StubMethodPlan, StubPlan};
 use crate::contract::Contracts;
-use crate::input::{Answer, Callable, Form, Stub, StubMethod};
+use crate::input::{Answer, Callable, Driver, Fixture, Form, Hook, Stub, StubMethod};
 use crate::java::{ClassKind, Generic, MethodId, Program};
 use crate::jvm::Names;
 use crate::project::{Options, Targets, plan};
-use crate::worker::CallableSetup;
+use crate::worker::{CallableSetup, FixtureSetup, HookSetup};
 use std::sync::Arc;
 
 pub fn setups(
@@ -23,7 +23,7 @@ pub fn setups(
     let setup = |callable: &Arc<Callable>| {
         let class = class_of(program, callable);
         let owner = program.classes[class].binary_name.clone();
-        let is_driver = callable.form.driver().is_some();
+        let is_driver = callable.drives();
         let called = callable.called().filter(|_| !is_driver);
         let declared =
             called.into_iter().flat_map(|id| declared_exceptions(program, contracts, id));
@@ -51,9 +51,29 @@ pub fn setups(
             allowed_exceptions: declared
                 .chain(options.allowed_exceptions.iter().cloned())
                 .collect(),
+            fixture: callable.fixture.as_ref().map(|fixture| fixture_setup(program, fixture)),
         }
     };
     targets.callables.iter().map(setup).collect()
+}
+
+fn fixture_setup(program: &Program, fixture: &Fixture) -> FixtureSetup {
+    let setup = |id: MethodId| HookSetup {
+        owner: program.classes[id.class].binary_name.clone(),
+        name: program.method(id).name.clone(),
+        descriptor: program.method(id).descriptor.clone(),
+        is_static: program.method(id).is_static(),
+    };
+    let setups = |hooks: &[Hook]| hooks.iter().map(|hook| setup(hook.method)).collect();
+    FixtureSetup {
+        constructor: fixture.constructor.map(setup),
+        is_per_input: fixture.is_per_input,
+        before_all: setups(&fixture.before_all),
+        before_each: setups(&fixture.before_each),
+        after_each: setups(&fixture.after_each),
+        after_all: setups(&fixture.after_all),
+        folder: fixture.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned()),
+    }
 }
 
 /// Whether a method is passed a comparator or a function.
@@ -96,12 +116,18 @@ pub fn invokers(
     let invoker = |(callable, setup): (&Arc<Callable>, &CallableSetup)| {
         let (class, method) =
             (&program.classes[callable.method.class], program.method(callable.method));
+        let is_on_test_instance =
+            callable.fixture.as_ref().is_some_and(|it| it.constructor.is_some());
+        let takes_provider = callable.form.driver() == Some(Driver::Provider);
         let call = InvokerPlan {
             class_name: setup.invoker.clone(),
             owner: setup.owner.clone(),
             member: method.name.clone(),
             descriptor: method.descriptor.clone(),
-            has_receiver: callable.form.works_on_object(),
+            has_receiver: callable.form.works_on_object() || is_on_test_instance,
+            is_on_test_instance,
+            takes_bytes: callable.form.driver().is_some(),
+            provider: takes_provider.then(|| format!("{}Provider", setup.invoker)),
             is_in_interface: class.kind == ClassKind::Interface,
             is_assignment: callable.form.is_assignment(),
             needs_own_receiver: callable.needs_own_receiver,

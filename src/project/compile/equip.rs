@@ -29,7 +29,7 @@ pub fn equip(
     Ok(())
 }
 
-/// A unit gets the constants of the files that it calls into, and a driver those of all files.
+/// A unit gets the constants of the files that it calls into, and a test those of all files.
 fn give_dictionaries(
     targets: &mut Targets,
     program: &Program,
@@ -40,8 +40,11 @@ fn give_dictionaries(
     for unit in &mut targets.units {
         let called = unit.table.callables.iter().map(|callable| callable.method.class);
         let called = called.filter_map(|class| Some(program.classes.get(class)?.file));
-        let files: BTreeSet<_> =
-            if unit.table.is_driver() { (0..by_file.len()).collect() } else { called.collect() };
+        let files: BTreeSet<_> = if unit.table.tests_other_code() {
+            (0..by_file.len()).collect()
+        } else {
+            called.collect()
+        };
         for dictionary in files.into_iter().map(|file| &by_file[file]).chain([&tokens]) {
             unit.dictionary.merge(dictionary);
         }

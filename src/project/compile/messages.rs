@@ -178,6 +178,12 @@ message! {
         needs_own_receiver: bool,
         /// Whether the laws need its arguments and its result.
         has_laws: bool,
+        /// Whether the receiver is the object of a test's fixture.
+        is_on_test_instance: bool,
+        /// Whether the input is just bytes.
+        takes_bytes: bool,
+        /// For a test that takes a `FuzzedDataProvider`, the class of that to generate.
+        provider: Option<String>,
         /// Present if the owner is a stub, and so must be generated too.
         stub: Option<StubPlan>,
     }

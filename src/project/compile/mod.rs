@@ -12,3 +12,4 @@ pub mod instrument;
 pub mod javac_options;
 pub mod messages;
 pub mod rejection;
+mod seeds;

@@ -6,6 +6,7 @@ use crate::contract::Contracts;
 use crate::java::{Bindings, Class, ClassKind, Generic, MethodId, Origin, Program, Shape};
 use crate::project::Options;
 use crate::project::target::pattern;
+use crate::project::target::test_code::TestCode;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A static final field whose type starts with one of these holds no state.
@@ -24,6 +25,7 @@ const ELSEWHERE: &str = "?";
 pub struct Catalogue<'a> {
     pub program: &'a Program,
     pub contracts: &'a Contracts,
+    pub tests: &'a TestCode<'a>,
     /// The targets.
     pub chosen: BTreeSet<MethodId>,
     excludes: &'a [String],
@@ -42,7 +44,7 @@ pub struct Catalogue<'a> {
 
 impl<'a> Catalogue<'a> {
     pub fn new(
-        program: &'a Program,
+        (program, tests): (&'a Program, &'a TestCode<'a>),
         contracts: &'a Contracts,
         options: &'a Options,
         chosen: BTreeSet<MethodId>,
@@ -50,6 +52,7 @@ impl<'a> Catalogue<'a> {
         let mut catalogue = Self {
             program,
             contracts,
+            tests,
             chosen,
             excludes: &options.excludes,
             descendants: HashMap::new(),
@@ -239,9 +242,16 @@ impl<'a> Catalogue<'a> {
         self.program.methods_of(class).any(|id| self.chosen.contains(&id))
     }
 
+    /// Whether a method needs a fixture, or is a framework's to call.
+    pub fn is_test(&self, id: MethodId) -> bool {
+        self.tests.is_called_by_framework(id)
+            || (self.chosen.contains(&id) && self.tests.needs_fixture(id))
+    }
+
+    /// Whether a method may not serve the calls of others.
     pub fn is_excluded(&self, id: MethodId) -> bool {
         let matches = |each: &String| pattern::matches_method(each, &self.program.display_name(id));
-        self.excludes.iter().any(matches)
+        self.excludes.iter().any(matches) || self.is_test(id)
     }
 
     /// The classes with static state that a class extends, or that its file names.

@@ -222,7 +222,10 @@ impl<'a> Draft<'a> {
         }
 
         let outer = owner.class().and_then(|class| class.outer.as_deref());
+        let fixture = catalogue.is_test(id).then(|| catalogue.tests.fixture(id)).transpose()?;
+        let test_instance = fixture.as_ref().and_then(|fixture| fixture.receiver());
         let (form, receiver) = match outer {
+            _ if test_instance.is_some() => (Form::Instance, test_instance.map(Ok)),
             Some(outer) if method.is_constructor() => {
                 (Form::InnerConstructor, Some(self.schemas.receiver(outer, Role::Any)))
             }
@@ -249,6 +252,7 @@ impl<'a> Draft<'a> {
             is_target: catalogue.chosen.contains(&id),
             needs_own_receiver: *role == Role::View,
             law: laws::law_method(catalogue.contracts, program, id),
+            fixture,
             ..Callable::driver(id, form, &class.name, &method.name)
         };
         Ok(self.insert(Entry { identity, callable, result }))

@@ -30,11 +30,12 @@ pub use vetting::is_function;
 
 use crate::contract::{self, Contracts};
 use crate::hash::stable_hash;
-use crate::input::{CallTable, Callable, Dictionary, FIRST_SIGNATURE, Form, Pairing};
+use crate::input::{CallTable, Callable, Driver, FIRST_SIGNATURE, Form, Pairing};
 use crate::java::{ClassKind, Location, MethodId, Program};
 use crate::note::plan::Obstacle;
 use crate::project::Options;
 use crate::project::target::targets::Unit;
+use crate::project::target::test_code::TestCode;
 use catalogue::Catalogue;
 use draft::Draft;
 use settle::{Settled, settle};
@@ -53,12 +54,12 @@ pub struct Plan {
 }
 
 pub fn plan(
-    program: &Program,
+    (program, tests): (&Program, &TestCode<'_>),
     contracts: &Contracts,
     options: &Options,
     chosen: BTreeSet<MethodId>,
 ) -> Plan {
-    let catalogue = Catalogue::new(program, contracts, options, chosen);
+    let catalogue = Catalogue::new((program, tests), contracts, options, chosen);
     let names = program.classes.iter().filter_map(|class| class.binary_name.rsplit('.').next());
     let mut planner = Planner {
         catalogue: &catalogue,
@@ -97,6 +98,11 @@ impl Planner<'_> {
         let mut subjects = Vec::new();
         let mut only_shares_state = true;
         for id in program.methods_of(class).filter(|id| catalogue.chosen.contains(id)) {
+            if catalogue.tests.needs_fixture(id) {
+                let obstacle = self.plan_test(id).err();
+                self.plan.obstacles.extend(obstacle.map(|obstacle| (id, obstacle)));
+                continue;
+            }
             let is_alone = self.plan_alone(id);
             only_shares_state &= is_alone;
             subjects.extend((!is_alone || !state_holders.is_empty()).then_some(id));
@@ -112,6 +118,7 @@ impl Planner<'_> {
         }
         if !only_shares_state && !declared.modifiers.has("abstract") {
             let inherited = catalogue.instance_methods(class).filter(|id| id.class != class);
+            let inherited = inherited.filter(|&id| !catalogue.tests.needs_fixture(id));
             for id in inherited.filter(|id| catalogue.chosen.contains(id)) {
                 // If the method cannot be called, the unit of the class that declares it says why.
                 let _ = draft.add_subject(id);
@@ -128,6 +135,37 @@ impl Planner<'_> {
             let identity = &declared.binary_name;
             self.add_unit(declared.label(), identity, settled, only_shares_state);
         }
+    }
+
+    /// Gives a fuzz test, or a property beside tests, a unit of its own.
+    fn plan_test(&mut self, id: MethodId) -> Result<(), Obstacle> {
+        let (catalogue, program) = (self.catalogue, self.catalogue.program);
+        let (class, method) = (&program.classes[id.class], program.method(id));
+        let (name, identity) =
+            (format!("{}.{}", class.label(), method.name), catalogue.signature_text(id));
+        let fixture = catalogue.tests.fixture(id)?;
+        if let Some(driver) = Driver::of_fuzz_test(method).filter(|_| fixture.is_fuzz_test) {
+            let entry_point =
+                Callable::driver(id, Form::EntryPoint(driver), &class.name, &method.name);
+            let callable = Callable { fixture: Some(fixture), ..entry_point };
+            let mut table = CallTable::of_one(
+                self.register(identity.clone(), callable),
+                self.options.max_bytes,
+            );
+            table.class_names = Arc::clone(&self.class_names);
+            // Its files hold plain bytes, so no folder of encoded calls may be taken for its own.
+            self.push_unit(&name, &format!("{identity} bytes"), table);
+            return Ok(());
+        }
+        let mut draft = Draft::new(catalogue, id.class, false);
+        draft.add_subject(id)?;
+        draft.subjects.truncate(1);
+        let mut settled = settle(draft);
+        if let Some((_, obstacle)) = settled.obstacles.pop() {
+            return Err(obstacle);
+        }
+        self.add_unit(&name, &identity, settled, false);
+        Ok(())
     }
 
     /// Plans a unit for each two-run clause of a method. It has no static helpers, since both sides
@@ -201,6 +239,12 @@ impl Planner<'_> {
         table.static_helpers = settled.static_helpers;
         table.max_calls = self.options.max_calls;
         table.class_names = Arc::clone(&self.class_names);
+        let unit = self.push_unit(name, identity, table);
+        unit.only_shares_state = only_shares_state;
+        unit
+    }
+
+    fn push_unit(&mut self, name: &str, identity: &str, table: CallTable) -> &mut Unit {
         let name = format!("{}-{:08x}", Unit::plain_name(name), stable_hash(identity));
         tracing::debug!(
             unit = name,
@@ -210,13 +254,7 @@ impl Planner<'_> {
             "planned a unit"
         );
         let index = self.plan.units.len();
-        self.plan.units.push(Unit {
-            folder: name.clone().into(),
-            name,
-            table,
-            dictionary: Dictionary::default(),
-            only_shares_state,
-        });
+        self.plan.units.push(Unit::new(name.clone(), name.into(), table));
         &mut self.plan.units[index]
     }
 

@@ -3,6 +3,7 @@
 use super::class_path;
 use super::modules::Modules;
 use super::sources::{self, Sources};
+use super::test_sources::Wanted;
 use crate::jvm::Launcher;
 use crate::project::cache::Cache;
 use crate::project::compile::javac_options::JavacOptions;
@@ -29,10 +30,9 @@ impl BuildInputs {
             });
         };
         let named = class_path::expand(&options.class_path)?;
-        let mut modules = Modules::select(project, project.modules(launcher, cache)?)?;
-        if options.layout.driver.is_none() {
-            modules.add_tests(&options.excludes.iter().collect::<Vec<_>>());
-        }
+        let wanted = options.layout.driver.as_deref().map_or(Wanted::All, Wanted::Driver);
+        let all = project.modules(launcher, cache, options.is_offline)?;
+        let modules = Modules::select(project, all, (&Vec::from_iter(&options.excludes), wanted))?;
         Ok(Self {
             sources: modules.sources(),
             libraries: [named, modules.class_path()].concat(),

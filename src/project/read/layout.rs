@@ -41,7 +41,8 @@ impl Layout {
                 home: root.clone(),
             };
         }
-        let managed = BuildToolProject::recognise(paths);
+        let managed =
+            BuildToolProject::of_plugin(paths).or_else(|| BuildToolProject::recognise(paths));
         let is_compiled = managed.is_none() && paths.iter().all(|path| holds_only_classes(path));
         Self {
             sources: paths.to_vec(),

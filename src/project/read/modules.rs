@@ -1,8 +1,8 @@
 //! The modules that a run needs, taken together as one program.
 
 use super::sources::{self, Sources};
-use super::test_sources::{self, TestSources};
-use crate::error::setup_error;
+use super::test_sources::{self, TestSources, Wanted};
+use crate::error::nothing_to_fuzz;
 use crate::java::{Class, Location, Program};
 use crate::note::{BuildNote, Note};
 use crate::project::tool::{BuildToolProject, Module};
@@ -26,7 +26,12 @@ pub struct Modules {
 }
 
 impl Modules {
-    pub fn select(project: &BuildToolProject, mut all: Vec<Module>) -> Result<Self> {
+    /// Fails unless the chosen modules have written sources, or test sources that are wanted.
+    pub fn select(
+        project: &BuildToolProject,
+        mut all: Vec<Module>,
+        (excludes, wanted): (&[&String], Wanted<'_>),
+    ) -> Result<Self> {
         let chosen = all.iter().filter(|module| project.chooses(module));
         let mut needed: BTreeSet<_> = chosen.map(|module| module.folder.clone()).collect();
         for module in all.iter().rev() {
@@ -35,13 +40,6 @@ impl Modules {
             }
         }
         all.retain(|module| needed.contains(&module.folder));
-        if !all.iter().any(|module| project.chooses(module) && !module.written.is_empty()) {
-            let (tool, root) = (project.tool_name(), project.root().display());
-            return Err(setup_error(
-                format!("{tool} compiles no Java sources in this part of {root}"),
-                "give a module that has some, or the source folders themselves",
-            ));
-        }
         let mut modules = Self {
             is_chosen: all.iter().map(|module| project.chooses(module)).collect(),
             here: env::current_dir()?.canonicalize()?,
@@ -54,11 +52,22 @@ impl Modules {
                 }
             }
         }
-        Ok(Self { all, ..modules })
+        modules.all = all;
+        modules.add_tests(excludes, wanted);
+        let has_sources = |module: &Module| project.chooses(module) && !module.written.is_empty();
+        if !modules.all.iter().any(has_sources) && modules.tests.files().next().is_none() {
+            let (tool, root) = (project.tool_name(), project.root().display());
+            return Err(nothing_to_fuzz(
+                format!("{tool} compiles no Java sources in this part of {root}"),
+                "give a module that has some, or the source folders themselves",
+                !project.is_of_plugin(),
+            ));
+        }
+        Ok(modules)
     }
 
-    /// Adds those test sources of the chosen modules that can help to build arguments.
-    pub fn add_tests(&mut self, excludes: &[&String]) {
+    /// Adds those test sources of the chosen modules that are wanted.
+    fn add_tests(&mut self, excludes: &[&String], wanted: Wanted<'_>) {
         let mut found = BTreeMap::new();
         for (index, module) in self.all.iter().enumerate().filter(|&(at, _)| self.is_chosen[at]) {
             let folders = module.tests.source_folders.iter();
@@ -70,7 +79,7 @@ impl Modules {
             !self.files.contains_key(file) && !sources::is_excluded(file, excludes)
         });
         let main: Vec<_> = self.files.keys().cloned().collect();
-        self.tests = TestSources::pick(&main, &found.keys().cloned().collect::<Vec<_>>());
+        self.tests = TestSources::pick(&main, &found.keys().cloned().collect::<Vec<_>>(), wanted);
         self.files.extend(self.tests.files().map(|file| (file.clone(), (found[file], true))));
     }
 
@@ -158,6 +167,10 @@ impl Modules {
         Encoding::for_label_no_replacement(self.holding(file)?.encoding.as_ref()?.as_bytes())
     }
 
+    pub fn folder_of(&self, file: &Path) -> Option<&Path> {
+        Some(&self.holding(file)?.folder)
+    }
+
     pub fn test_folder_for(&self, file: &Path) -> Option<&Path> {
         Some(self.shown(self.holding(file)?.test_folder.as_ref()?))
     }
@@ -185,6 +198,8 @@ impl Modules {
         });
         let unresolved = self.with_tests().find_map(|module| module.tests.unresolved.clone());
         let unresolved = unresolved.map(|name| Note::new(BuildNote::TestsUnresolved(name), None));
-        foreign.chain(clashes).chain(unresolved).collect()
+        let missing = self.all.iter().filter_map(|module| module.unresolved.clone());
+        let missing = missing.map(|name| Note::new(BuildNote::LibraryUnresolved(name), None));
+        foreign.chain(clashes).chain(unresolved).chain(missing).collect()
     }
 }

@@ -1,16 +1,20 @@
-//! The test sources that can help to build arguments: those with a *generator*, which is a static
-//! method that returns a type of the program's, or with a *fake*, which is a class that implements
-//! one. They join the program, with the other test files that they name.
+//! The test sources that a run needs: those with a fuzz test or with JML, and those that can help to
+//! build arguments. These have a *generator*, which is a static method that returns a type of the
+//! program's, or a *fake*, which is a class that implements one. They join the program, with the
+//! other test files that they name.
 //!
 //! Compiling all tests would take longer than the rest of the build, so the files are picked by their
 //! words alone. That is no parse: a file that is picked in vain only costs time.
 
 use super::sources;
+use crate::java::frameworks::TEST_ONE_INPUT;
 use crate::java::{CompileError, SourceFile};
 use crate::note::{BuildNote, Note};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+const FUZZ_TEST: &str = "FuzzTest";
 
 /// A static method with such a result mostly gives a parameterised test its rows.
 const NOT_GENERATED: [&str; 11] = [
@@ -27,6 +31,17 @@ const NOT_GENERATED: [&str; 11] = [
     "Test",
 ];
 
+/// A comment that starts as JML does, and has none of these, is mostly an annotation that has been
+/// commented out.
+const JML_WORDS: [&str; 6] = ["requires", "ensures", "signals", "assert", "invariant", "relates"];
+
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    All,
+    /// Only the file of the class that `--driver` names.
+    Driver(&'a str),
+}
+
 /// The test files that a run uses.
 #[derive(Default)]
 pub struct TestSources {
@@ -35,15 +50,27 @@ pub struct TestSources {
 }
 
 impl TestSources {
-    pub fn pick(main: &[PathBuf], tests: &[PathBuf]) -> Self {
+    pub fn pick(main: &[PathBuf], tests: &[PathBuf], wanted: Wanted<'_>) -> Self {
         if tests.is_empty() {
             return Self::default();
         }
         let main: Vec<_> = main.iter().map(|path| text_of(path)).collect();
         let types = MainTypes::of(&main);
         let read: BTreeMap<_, _> = tests.iter().map(|path| (path, text_of(path))).collect();
-        let helps = |path: &&PathBuf| types.are_built_by(&tokens(&read[*path]));
-        let mut waiting: Vec<_> = tests.iter().filter(helps).collect();
+        // A project may have its own annotation, on which Jazzer's stands.
+        let composed =
+            read.iter().filter(|(_, it)| it.contains("@interface") && it.contains(FUZZ_TEST));
+        let marks: Vec<_> =
+            composed.map(|(path, _)| class_of(path)).chain([FUZZ_TEST, TEST_ONE_INPUT]).collect();
+        let is_wanted = |path: &&PathBuf| match (wanted, tokens(&read[*path])) {
+            (Wanted::Driver(name), _) => name.split(['.', '#']).any(|it| it == class_of(path)),
+            (Wanted::All, words) => {
+                types.are_built_by(&words)
+                    || words.iter().any(|word| marks.contains(word))
+                    || has_jml(&read[*path])
+            }
+        };
+        let mut waiting: Vec<_> = tests.iter().filter(is_wanted).collect();
         let mut needs = BTreeMap::new();
         while let Some(path) = waiting.pop() {
             if !needs.contains_key(path) {
@@ -99,6 +126,13 @@ pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// Names are mostly ASCII, so the encoding hardly matters here.
 fn text_of(path: &Path) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+fn has_jml(text: &str) -> bool {
+    [("//@", "\n"), ("/*@", "*/")].into_iter().any(|(start, end)| {
+        let mut comments = text.split(start).skip(1).filter_map(|rest| rest.split(end).next());
+        comments.any(|comment| JML_WORDS.iter().any(|word| comment.contains(word)))
+    })
 }
 
 fn class_of(path: &Path) -> &str {

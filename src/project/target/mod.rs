@@ -10,3 +10,4 @@ pub mod reach;
 mod scope;
 pub mod shard;
 pub mod targets;
+pub mod test_code;

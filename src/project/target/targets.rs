@@ -1,9 +1,10 @@
 //! Which methods are fuzzed, and the units that they are searched in.
 
-use super::pattern;
+use super::test_code::TestCode;
+use super::{driver, pattern};
 use crate::contract::Contracts;
-use crate::error::setup_error;
-use crate::input::{CallTable, Callable, Dictionary};
+use crate::error::{nothing_to_fuzz, setup_error};
+use crate::input::{CallTable, Callable, Dictionary, Input};
 use crate::java::{ClassKind, Location, MethodId, Origin, Program, Shape};
 use crate::jvm::jdk_refusal;
 use crate::note::plan::Obstacle;
@@ -24,8 +25,8 @@ pub struct Target {
     pub callable: Result<usize, Obstacle>,
 }
 
-/// What is searched with one corpus: a static method of plain values, a class, a two-run clause or
-/// a driver.
+/// What is searched with one corpus: a static method of plain values, a class, a two-run clause, a
+/// fuzz test or a driver.
 pub struct Unit {
     /// Plain enough for a folder or a shell.
     pub name: String,
@@ -36,9 +37,16 @@ pub struct Unit {
     /// Whether the unit only chains methods that also have units of their own, in case they share
     /// static state.
     pub only_shares_state: bool,
+    /// The inputs that the project keeps for a fuzz test.
+    pub seeds: Vec<Input>,
 }
 
 impl Unit {
+    pub(in crate::project) fn new(name: String, folder: PathBuf, table: CallTable) -> Self {
+        let (dictionary, seeds) = Default::default();
+        Self { name, folder, table, dictionary, only_shares_state: false, seeds }
+    }
+
     pub(in crate::project) fn plain_name(name: &str) -> String {
         name.chars()
             .take(48)
@@ -47,6 +55,7 @@ impl Unit {
     }
 }
 
+#[derive(Default)]
 pub struct Targets {
     pub all: Vec<Target>,
     pub callables: Vec<Arc<Callable>>,
@@ -63,26 +72,33 @@ pub struct Targets {
     pub has_pattern: bool,
     /// The `determines` clauses whose methods may read static state.
     pub with_static_inputs: BTreeSet<Location>,
+    /// The classes with tests, most of whose methods are no targets.
+    pub test_classes: BTreeSet<usize>,
 }
 
 impl Targets {
     /// `affected` holds the methods that `--changed` allows.
     pub fn select(
-        program: &Program,
+        (program, tests): (&Program, &TestCode<'_>),
         contracts: &Contracts,
         options: &Options,
         modules: &Modules,
         affected: Option<&BTreeSet<MethodId>>,
     ) -> Result<Self> {
-        if let Some(driver) = &options.layout.driver {
-            return Self::of_driver(program, driver, options.max_len);
+        let driver = options.layout.driver.as_ref();
+        if let Some(class) = driver
+            && let Some(entry_point) = driver::entry_point((program, tests), class)?
+        {
+            return Ok(Self::of_driver((program, tests), entry_point, options.max_bytes));
         }
         let _planning = progress::step("Planning the calls");
-        let mut named = candidates(program, contracts, options, modules)?;
+        let mut named = candidates((program, tests), contracts, options, modules)?;
         let is_wanted = |id: &MethodId, name: &str| {
             let mut patterns = options.targets.iter();
             (options.targets.is_empty() || patterns.any(|it| pattern::matches_method(it, name)))
                 && affected.is_none_or(|affected| affected.contains(id))
+                && driver
+                    .is_none_or(|it| tests.is_fuzz_test(*id) && pattern::matches_method(it, name))
         };
         let passed_over: BTreeSet<_> =
             named.iter().filter(|(id, name)| !is_wanted(id, name)).map(|(&id, _)| id).collect();
@@ -91,7 +107,8 @@ impl Targets {
             let help = "narrow the pattern; `jmlfuzz list` shows the targets";
             return Err(setup_error("--exclude leaves no target", help));
         }
-        let plan = plan::plan(program, contracts, options, named.keys().copied().collect());
+        let chosen = named.keys().copied().collect();
+        let plan = plan::plan((program, tests), contracts, options, chosen);
         let callables = plan.callables.iter().rev();
         let first: HashMap<_, _> =
             callables.filter_map(|each| Some((each.called()?, each.index))).collect();
@@ -103,20 +120,21 @@ impl Targets {
             all: named.into_iter().map(target).collect(),
             callables: plan.callables,
             units: plan.units,
-            of_other_shards: Vec::new(),
-            has_pattern: false,
+            test_classes: tests.classes.clone(),
             with_static_inputs: plan.with_static_inputs,
             passed_over,
-            own_code: HashSet::new(),
             is_narrowed: !options.targets.is_empty()
                 || affected.is_some()
                 || !options.excludes.is_empty()
+                || driver.is_some()
                 || modules.is_narrowed(),
+            ..Self::default()
         })
     }
 
+    /// Whether the only unit is the entry point that `--driver` names.
     pub fn has_driver(&self) -> bool {
-        self.units.iter().any(|unit| unit.table.is_driver())
+        self.units.iter().any(|unit| unit.folder.as_os_str().is_empty())
     }
 
     pub fn every_unit(&self) -> impl Iterator<Item = &Unit> {
@@ -149,7 +167,7 @@ fn keep_public_api(program: &Program, named: &mut BTreeMap<MethodId, String>, pa
 
 /// The non-private methods and constructors that `--exclude` leaves, with their names.
 fn candidates(
-    program: &Program,
+    (program, tests): (&Program, &TestCode<'_>),
     contracts: &Contracts,
     options: &Options,
     modules: &Modules,
@@ -189,8 +207,27 @@ fn candidates(
             && !method.is_private()
             && contracts.speaks_of_new_objects(id.class)
     };
-    let eligible =
-        || program.methods().filter(|id| modules.may_hold_targets(&program.file_of(id.class).path));
+    let is_asked_for = |id: MethodId, part: &str| {
+        let mut naming = options.targets.iter().filter(|it| it.contains(part));
+        naming.any(|it| pattern::matches_method(it, &program.display_name(id)))
+    };
+    // The other methods of test code serve its tests, and need not cope with any other caller.
+    let is_test = |id: MethodId| {
+        let is_named = || is_asked_for(id, &format!("#{}", program.method(id).name));
+        let is_wanted =
+            || contracts.is_written_for(id) || tests.is_public_beside_harness(id) || is_named();
+        tests.is_fuzz_test(id) || (!tests.is_called_by_framework(id) && is_wanted())
+    };
+    let is_eligible = |&id: &MethodId| {
+        let is_written = || modules.may_hold_targets(&program.file_of(id.class).path);
+        let is_in_tests = || modules.tests.holds(&program.file_of(id.class).path);
+        if tests.holds(id.class) {
+            (is_written() || is_in_tests()) && is_test(id)
+        } else {
+            is_written()
+        }
+    };
+    let eligible = || program.methods().filter(is_eligible);
     let others = eligible()
         .filter(|id| is_candidate(id) || is_the_only_way_in(id) || may_break_invariants(id));
     let mut named: BTreeMap<_, _> = others.map(|id| (id, program.display_name(id))).collect();
@@ -199,18 +236,19 @@ fn candidates(
     let mains = eligible().filter(|id| {
         is_callable(id) && program.method(*id).is_main() && program.method(*id).is_static()
     });
-    let is_asked_for = |id: MethodId| {
-        let mut naming = options.targets.iter().filter(|it| it.contains("#main"));
-        naming.any(|it| pattern::matches_method(it, &program.display_name(id)))
-    };
-    let mains = mains.filter(|&id| !has_others || contracts.is_written_for(id) || is_asked_for(id));
+    let mains = mains
+        .filter(|&id| !has_others || contracts.is_written_for(id) || is_asked_for(id, "#main"));
     named.extend(mains.map(|id| (id, program.display_name(id))));
     if options.layout.is_compiled {
+        let fuzz_tests: Vec<_> = named.extract_if(.., |&id, _| tests.is_fuzz_test(id)).collect();
         keep_public_api(program, &mut named, &options.targets);
+        named.extend(fuzz_tests);
     }
     if named.is_empty() {
-        let help = "jmlfuzz calls the methods and constructors that are not private";
-        return Err(setup_error("the sources hold no method to fuzz", help));
+        let help = "jmlfuzz calls the methods and constructors that are not private; in test code, \
+                    only fuzz tests and methods with JML";
+        let is_mistake = !options.layout.managed.as_ref().is_some_and(|it| it.is_of_plugin());
+        return Err(nothing_to_fuzz("the sources hold no method to fuzz", help, is_mistake));
     }
     for wanted in &options.targets {
         if !named.values().any(|name| pattern::matches_method(wanted, name)) {

@@ -36,6 +36,8 @@ pub struct Module {
     /// The folders of the modules that it depends on, directly or not.
     pub siblings: BTreeSet<PathBuf>,
     pub libraries: Vec<Library>,
+    /// The first library that it needs only to run, and that the tool could not get.
+    pub unresolved: Option<String>,
     /// The Java language level, such as 17.
     pub level: Option<u32>,
     /// Whether `level` also selects the version of the JDK's classes, as `--release` does.
@@ -147,6 +149,7 @@ impl Module {
             outputs: facts.paths("output").collect(),
             siblings: facts.paths("sibling").collect(),
             libraries,
+            unresolved: facts.first("unresolved-library").map(str::to_owned),
             level: release.or(facts.first("source")).and_then(level),
             is_release: release.is_some(),
             encoding: facts.first("encoding").map(str::to_owned),

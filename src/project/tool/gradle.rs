@@ -35,6 +35,9 @@ fn prepare(command: &mut Command, launcher: &Launcher) -> io::Result<()> {
     // No daemon is left behind. The configuration cache is off, since it forbids a task to read the
     // project while it runs.
     command.args(["--no-daemon", "--no-configuration-cache", "--quiet", "--console=plain"]);
+    // Isolated projects need that cache. The build's own warnings are no concern here.
+    command.args(["-Dorg.gradle.unsafe.isolated-projects=false", "--warning-mode=none"]);
+    command.arg("-Dorg.gradle.isolated-projects=false");
     command.arg("--init-script").arg(script).arg("jmlfuzzFacts");
     Ok(())
 }

@@ -3,6 +3,7 @@
 use super::Tool;
 use crate::jvm::{Launcher, QUICK_JIT};
 use crate::project::read::encoding;
+use roxmltree::Node;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -35,9 +36,17 @@ fn lists(aggregator: &Path, module: &Path) -> bool {
     let Ok(pom) = roxmltree::Document::parse_with_options(text.trim_start(), options) else {
         return false;
     };
-    let named = pom.descendants().filter(|node| node.tag_name().name() == "module");
-    let mut paths =
-        named.filter_map(|node| aggregator.join(node.text()?.trim()).canonicalize().ok());
+    let is_entry = |node: &Node<'_, '_>| matches!(node.tag_name().name(), "module" | "subproject");
+    let named: Vec<_> = pom.descendants().filter(is_entry).filter_map(|it| it.text()).collect();
+    let says = |name: &str, value: &str| {
+        let mut children = pom.root_element().children();
+        children.any(|it| it.tag_name().name() == name && it.text().map(str::trim) == Some(value))
+    };
+    // Maven 4 finds the subprojects itself, in the folders just below a POM that names none.
+    if named.is_empty() && says("packaging", "pom") && !says("modelVersion", "4.0.0") {
+        return module.parent() == Some(aggregator);
+    }
+    let mut paths = named.iter().filter_map(|it| aggregator.join(it.trim()).canonicalize().ok());
     paths.any(|path| path == module || (path.is_file() && path.parent() == Some(module)))
 }
 
@@ -50,6 +59,8 @@ fn prepare(command: &mut Command, launcher: &Launcher) -> io::Result<()> {
     // win.
     let mut options = OsString::from(format!("{QUICK_JIT} "));
     options.extend(env::var_os("MAVEN_OPTS"));
+    // A module that the build cache restores is not compiled, and so would not be reported.
+    command.arg("-Dmaven.build.cache.enabled=false");
     command.args(["--batch-mode", "--quiet", "compile"]).arg(extension).env("MAVEN_OPTS", options);
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! Asks Maven or Gradle how a project is built: its modules, sources, libraries and options.
 //!
 //! The tool runs the real build and reports what it gave to javac, so no build file needs a change.
-//! Its answer is cached for as long as the files in the answer's `WatchedFiles` stay the same.
+//! Its answer is cached for as long as the files in the answer's `WatchedFiles` stay the same. A
+//! plug-in gives the same facts unasked, from the build that it runs in.
 
 mod answer;
 mod facts;
@@ -24,6 +25,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, SystemTime};
 use std::{env, io, thread};
+
+/// Names the file in which a plug-in has put the facts of one module.
+const FACTS_VARIABLE: &str = "JMLFUZZ_FACTS";
 
 const LOG_LINES_SHOWN: usize = 20;
 const TICK: Duration = Duration::from_millis(20);
@@ -59,6 +63,8 @@ pub struct BuildToolProject {
     root: PathBuf,
     /// The folders that the user has named: the root, or some of its modules.
     chosen: Vec<PathBuf>,
+    /// The facts, if a plug-in has given them.
+    told: Option<String>,
 }
 
 impl Tool {
@@ -81,7 +87,21 @@ impl BuildToolProject {
         let tool = TOOLS.into_iter().find(|tool| chosen.iter().all(|each| tool.builds(each)))?;
         let root = (tool.root_of)(chosen.first()?);
         let is_one_build = chosen[1..].iter().all(|each| (tool.root_of)(each) == root);
-        is_one_build.then_some(Self { tool, root, chosen })
+        is_one_build.then_some(Self { tool, root, chosen, told: None })
+    }
+
+    /// None unless a plug-in has started this process, and the only path is that of its module.
+    pub fn of_plugin(paths: &[PathBuf]) -> Option<Self> {
+        let told = fs::read_to_string(env::var_os(FACTS_VARIABLE)?).ok()?;
+        let facts = facts::Facts::parse(&told);
+        let tool = TOOLS.into_iter().find(|tool| Some(tool.name) == facts.first("tool"))?;
+        let root = facts.paths("module").next()?;
+        let is_named = matches!(paths, [only] if only.canonicalize().is_ok_and(|it| it == root));
+        is_named.then(|| Self { tool, chosen: vec![root.clone()], root, told: Some(told) })
+    }
+
+    pub fn is_of_plugin(&self) -> bool {
+        self.told.is_some()
     }
 
     /// The nearest project that a file or folder lies in.
@@ -102,7 +122,15 @@ impl BuildToolProject {
     }
 
     /// All modules that compile Java, each after those that it depends on.
-    pub(super) fn modules(&self, launcher: &Launcher, cache: &Cache) -> Result<Vec<Module>> {
+    pub(super) fn modules(
+        &self,
+        launcher: &Launcher,
+        cache: &Cache,
+        is_offline: bool,
+    ) -> Result<Vec<Module>> {
+        if let Some(told) = &self.told {
+            return Ok(Answer::read(told, &self.root, Vec::new()).modules);
+        }
         // Locks the root folder, since two builds at once would overwrite each other's files. A
         // second jmlfuzz waits here, and then finds the answer in the cache.
         let _step = progress::step(format!("Building with {}", self.tool.name));
@@ -112,8 +140,8 @@ impl BuildToolProject {
             return Ok(known.modules);
         }
         let asked_at = SystemTime::now();
-        let answer =
-            Answer::read(&self.ask(launcher)?, &self.root, (self.tool.scripts)(&self.root));
+        let facts = self.ask(launcher, is_offline)?;
+        let answer = Answer::read(&facts, &self.root, (self.tool.scripts)(&self.root));
         let fingerprint = answer.watch.fingerprint(cache);
         if !answer.watch.was_edited_since(asked_at) {
             cache.put(&key, &[&serde_json::to_vec(&answer)?, &fingerprint]);
@@ -135,13 +163,13 @@ impl BuildToolProject {
         key
     }
 
-    fn ask(&self, launcher: &Launcher) -> Result<String> {
+    fn ask(&self, launcher: &Launcher, is_offline: bool) -> Result<String> {
         let Tool { name, goal, .. } = self.tool;
         let (answer, log) = (launcher.folder().join("answer"), launcher.folder().join("build.log"));
         fs::write(&answer, "")?;
         let (mut command, shown) = self.command()?;
         crate::jvm::avoid_ascii_locale(&mut command);
-        (self.tool.prepare)(&mut command, launcher)?;
+        (self.tool.prepare)(command.args(is_offline.then_some("--offline")), launcher)?;
         let output = File::create(&log)?;
         command.current_dir(&self.root).env("JMLFUZZ_ANSWER", &answer).stdin(Stdio::null());
         command.stdout(output.try_clone()?).stderr(output);
@@ -168,8 +196,14 @@ impl BuildToolProject {
     /// type it.
     fn command(&self) -> Result<(Command, String)> {
         let Tool { name, program, wrapper, .. } = self.tool;
-        if let Ok(script) = which::which(self.root.join(wrapper)) {
+        let script = self.root.join(wrapper);
+        if which::which(&script).is_ok() {
             return Ok((Command::new(script), format!("./{wrapper}")));
+        } else if script.is_file() && which::which(program).is_err() {
+            // A wrapper that was committed on Windows is not executable.
+            let mut shell = Command::new("/bin/sh");
+            shell.arg(script);
+            return Ok((shell, format!("sh {wrapper}")));
         }
         let missing = |_| {
             let root = self.root.display();

@@ -11,7 +11,7 @@ mod seeds;
 mod stats;
 mod unit;
 
-pub use saved::{SavedInput, all_saved, read_saved, saved_finding};
+pub use saved::{SavedInput, all_saved, read_saved, saved_finding, unit_of};
 pub use seeds::seed_files;
 pub use stats::Stats;
 pub use unit::{ASIDE, CRASHES, HANGS, QUEUE};

@@ -2,7 +2,7 @@
 
 use super::folder::input_paths;
 use super::unit::{ASIDE, CRASHES, HANGS, QUEUE};
-use crate::input::{CallTable, Input};
+use crate::input::Input;
 use crate::project::{Targets, Unit};
 use crate::store::file::{LARGEST_FILE, may_be_input, read_json, read_start};
 use crate::store::own::SUMMARY_FILE;
@@ -30,24 +30,38 @@ pub struct SavedInput {
 impl SavedInput {
     /// Decodes the input for the unit whose folder holds it, or else for any unit that it fits.
     pub fn decode<'t>(&self, targets: &'t Targets) -> Option<(&'t Unit, Input)> {
-        let owner = targets.every_unit().filter(|unit| self.unit.as_ref() == Some(&unit.folder));
-        // Any bytes would decode for a driver. The folder tells: a driver's inputs lie at the root,
-        // and those of generated calls one folder deeper.
-        let is_drivers = self.unit.as_ref().map(|folder| folder.as_os_str().is_empty());
-        let is_alike =
-            |unit: &&Unit| is_drivers.is_none_or(|is_driver| is_driver == unit.table.is_driver());
-        owner.chain(targets.every_unit().filter(is_alike)).find_map(|unit| {
-            let is_whole = !unit.table.is_driver() || self.bytes.len() <= unit.table.max_len;
-            let read = |table: &CallTable, bytes: &[u8]| {
-                if self.unit.is_some() {
-                    table.codec().decode_exactly(bytes)
-                } else {
-                    table.codec().read_seed(bytes)
-                }
-            };
-            Some((unit, read(&unit.table, &self.bytes).filter(|_| is_whole)?))
-        })
+        self.decode_all(targets).into_iter().next()
     }
+
+    /// Like [`Self::decode`]. Nothing in a file from elsewhere need tell which fuzz test it is for, so
+    /// such a file is decoded for each.
+    pub fn decode_all<'t>(&self, targets: &'t Targets) -> Vec<(&'t Unit, Input)> {
+        let bytes = &self.bytes[..];
+        let is_whole = |unit: &&Unit| !unit.table.is_driver() || bytes.len() <= unit.table.max_len;
+        let units = || targets.every_unit().filter(is_whole);
+        let mut owners = units().filter(|unit| self.unit.as_ref() == Some(&unit.folder));
+        // The inputs of `--driver` lie at the root of the output folder, and fit nothing else.
+        let is_of_driver = self.unit.as_ref().is_some_and(|it| it.as_os_str().is_empty());
+        let mut others = units().filter(|_| !is_of_driver && !targets.has_driver());
+        let known = owners
+            .find_map(|unit| Some((unit, unit.table.codec().decode_exactly(bytes)?)))
+            .or_else(|| others.find_map(|it| Some((it, it.table.codec().decode_calls(bytes)?))));
+        if known.is_some() || self.unit.is_some() {
+            return Vec::from_iter(known);
+        }
+        let fitting = units().filter_map(|unit| Some((unit, unit.table.codec().read_seed(bytes)?)));
+        let is_wanted = |(index, (unit, _)): &(usize, (&Unit, Input))| {
+            *index == 0 || unit.table.callables[0].is_fuzz_test()
+        };
+        fitting.enumerate().filter(is_wanted).map(|(_, found)| found).collect()
+    }
+}
+
+/// The sync folder of a file that a unit has saved. None for any other file, a driver's included.
+pub fn unit_of(root: &Path, file: &Path) -> Option<PathBuf> {
+    let file = file.canonicalize().ok()?;
+    let unit = file.strip_prefix(root.canonicalize().ok()?).ok()?.ancestors().nth(3)?;
+    Some(unit.to_owned()).filter(|unit| !unit.as_os_str().is_empty())
 }
 
 /// `path` is relative to the output folder.

@@ -156,7 +156,11 @@ fn is_left_out(project: &Project, OpenFinding { record, saved, .. }: &OpenFindin
     let sync_folder = saved.as_ref().and_then(|saved| saved.unit.as_ref());
     let is_of_driver = sync_folder.is_some_and(|folder| folder.as_os_str().is_empty());
     if methods.contains(&record.target) {
-        targets.is_narrowed || targets.has_driver() || is_of_driver
+        let mut of_tests = targets.test_classes.iter().map(|&it| &program.classes[it].name);
+        targets.is_narrowed
+            || targets.has_driver()
+            || is_of_driver
+            || of_tests.any(|name| name == class)
     } else if methods.is_empty() {
         is_of_other_sources(project, record)
     } else {

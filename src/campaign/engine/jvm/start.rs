@@ -34,6 +34,7 @@ pub fn first_slots<'a>(
         inputs.extend(by_unit.remove(&unit.name).unwrap_or_default());
         inputs
             .extend(settings.seeds.iter().filter_map(|bytes| unit.table.codec().read_seed(bytes)));
+        inputs.extend_from_slice(&unit.seeds);
         let mut openers = Vec::new();
         if settings.only_replays {
             // The first input that covers something is kept, so this order makes the corpus small.
@@ -66,7 +67,7 @@ fn files_of(project: &Project, methods: impl Iterator<Item = MethodId>) -> HashS
 /// A unit leaves the files of other targets to their own units. Under `--target` it also cares less
 /// for all other code, which the user has not asked about.
 fn focus(project: &Project, unit: &Unit, ends: &[(usize, &str)], aimed: &HashSet<String>) -> Focus {
-    if unit.table.is_driver() {
+    if unit.table.tests_other_code() {
         return Focus::default();
     }
     let subjects = unit.table.callables[..unit.table.subjects].iter();

@@ -1,12 +1,11 @@
 //! Finds and reads the files and folders that `-x` names, and warns of their faults.
 
-use super::dictionary_syntax::parse_tokens;
 use crate::error::setup_error;
+use crate::input::parse_tokens;
 use crate::report::print_warning;
 use crate::store::visible_entries;
 use crate::user_file;
 use anyhow::Result;
-use encoding_rs::{Encoding, UTF_8};
 use std::path::{Path, PathBuf};
 
 /// The limit for a file, and for all the files of a folder together.
@@ -51,12 +50,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn read_file(path: &Path, level: Option<u32>) -> Result<Vec<Vec<u8>>> {
-    let (name, mut content) = (path.display(), read(path)?);
-    // Without a byte order mark, the bytes of a token are taken as they are.
-    if Encoding::for_bom(&content).is_some() {
-        content = UTF_8.decode(&content).0.into_owned().into_bytes();
-    }
-    let found = parse_tokens(&content, level.unwrap_or(0));
+    let (name, found) = (path.display(), parse_tokens(&read(path)?, level.unwrap_or(0)));
     for (line, fault) in found.faults.iter().take(MOST_WARNINGS) {
         print_warning(&format!("{name}:{line}: {fault}"));
     }

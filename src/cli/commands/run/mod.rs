@@ -1,7 +1,6 @@
 //! `jmlfuzz run`
 
 mod dictionary_files;
-mod dictionary_syntax;
 mod inputs;
 mod node;
 

@@ -24,10 +24,11 @@ use rules::{Demand, Rule};
 
 /// Adds the conjuncts that annotations state. This comes after JML, whose rule against null wins.
 pub fn read(program: &Program, annotations: &Annotations, contracts: &mut Contracts) {
+    let mut reader = Reader { program, annotations, contracts, build: Builder::default() };
+    nullness::allow_as_jazzer_does(&mut reader);
     if annotations.is_empty() {
         return;
     }
-    let mut reader = Reader { program, annotations, contracts, build: Builder::default() };
     nullness::allow(&mut reader);
     for class in 0..program.classes.len() {
         for index in 0..program.classes[class].fields.len() {

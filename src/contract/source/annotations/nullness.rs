@@ -4,6 +4,7 @@
 use super::build::Subject;
 use super::{Reader, Site, rules};
 use crate::contract::model::{ConjunctId, Declaration, Expr, Role};
+use crate::java::frameworks::is_fuzz_test;
 use crate::java::{Annotation, Applied, BinaryOp, ClassKind, Generic, MethodId, Modifiers};
 
 const NULLABLE: [&str; 6] =
@@ -77,6 +78,23 @@ pub(super) fn allow(reader: &mut Reader<'_>) {
             let component = component.map(|index| Declaration::Field { class: id.class, index });
             for model in inherited.chain(component) {
                 reader.allow_as(Declaration::Parameter(id, index), model, &parameter.ty.generic);
+            }
+        }
+    }
+}
+
+/// Jazzer passes null for each parameter of a fuzz test that does not forbid it.
+pub(super) fn allow_as_jazzer_does(reader: &mut Reader<'_>) {
+    let Reader { program, annotations, .. } = *reader;
+    for id in program.methods().filter(|&id| is_fuzz_test(program, annotations, id)) {
+        for (index, parameter) in program.method(id).parameters.iter().enumerate() {
+            let declaration = Declaration::Parameter(id, index);
+            let forbids = |it: &Applied| {
+                NON_NULL.contains(&it.annotation.simple_name())
+                    && (parameter.ty.is_array() || it.path.as_ref().is_none_or(Vec::is_empty))
+            };
+            if parameter.ty.is_reference() && !reader.applied_to(declaration).iter().any(forbids) {
+                reader.contracts.nullable.entry(declaration).or_default().allow(&[]);
             }
         }
     }

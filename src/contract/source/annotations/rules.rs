@@ -71,13 +71,7 @@ pub fn is_of_beans(all: &Annotations, annotation: &Annotation) -> bool {
         .is_some_and(|name| name == "Valid" || name.starts_with("constraints."))
         || annotation.package() == HIBERNATE
         || all.of_class(&annotation.name).iter().any(is_constraint)
-        || repeated(annotation).any(|each| is_of_beans(all, each))
-}
-
-/// The annotations in one that javac has made for an annotation that is written twice.
-fn repeated(container: &Annotation) -> impl Iterator<Item = &Annotation> {
-    let items = container.list("value").iter();
-    items.filter_map(|item| if let Element::Annotation(it) = item { Some(it) } else { None })
+        || annotation.repeated().any(|each| is_of_beans(all, each))
 }
 
 /// What the annotations on a declaration of some type demand.
@@ -94,7 +88,7 @@ pub fn demands<'a>(
         if is_of_beans && path.as_ref().is_some_and(|path| !ends_in_argument(ty, path)) {
             continue;
         }
-        let mut each: Vec<_> = repeated(annotation).collect();
+        let mut each: Vec<_> = annotation.repeated().collect();
         each.extend(each.is_empty().then_some(annotation));
         for annotation in each {
             let mut rules =

@@ -24,8 +24,12 @@ pub fn complete(
 ) {
     let Results { targets, relations, notes, conjunct_counts, .. } = results;
     *targets = targets::assess(project, slots, calls, solving, notes);
-    let is_in_tests =
-        |note: &Note| note.location.as_ref().is_some_and(|at| project.is_in_tests(at));
+    let has_target = |file: &str| {
+        project.targets.all.iter().any(|it| project.program.location_of(it.method).file == file)
+    };
+    let is_in_tests = |note: &Note| {
+        note.location.as_ref().is_some_and(|at| project.is_in_tests(at) && !has_target(&at.file))
+    };
     let silences = silences::notes(project, targets, slots, conjunct_counts);
     notes.extend(silences.into_iter().filter(|note| !is_in_tests(note)));
     *relations = relations::assess(project, conjunct_counts, notes);

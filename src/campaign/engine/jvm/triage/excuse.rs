@@ -22,7 +22,7 @@ pub fn of(
     let id = callable.called().filter(|&id| {
         matches!(failure.kind, FailureKind::Exception | FailureKind::OutOfMemory)
             && failure.conjunct != Failure::OF_INNER_CALL
-            && !table.is_driver()
+            && !callable.drives()
             && !project.contracts.has_cases(program, id)
     })?;
     let closes_receiver = |earlier: &Call| {

@@ -111,6 +111,6 @@ fn calls_leading_to(
     if made.len() >= MOST_CALLS_SHOWN {
         return Vec::new();
     }
-    made.push(Made { call: failure.call, times: failure.repetition + 1, thrown: None });
+    made.push(Made::new(failure.call, failure.repetition + 1));
     table.printer().to_java(&calls_until(table, input, &made, failure), Strings::Literals)
 }

@@ -138,8 +138,10 @@ impl<'a, 'l> Triage<'a, 'l> {
                         };
                         lock(&self.docket).note_shortest(&symptom, failure.call, note);
                     }
-                } else if project.is_in_tests(&symptom.location) {
-                    // Test code only builds arguments.
+                } else if project.is_in_tests(&symptom.location)
+                    && !is_of_test(project, table, &input, failure)
+                {
+                    // This test code only builds arguments.
                 } else if !self.is_asked_for(table, &input, failure) {
                     // The user has narrowed the run to other methods.
                 } else if let Some(witness) = Witness::new(table, &input, &made, failure) {
@@ -310,6 +312,14 @@ impl<'a, 'l> Triage<'a, 'l> {
         lock(&self.witnesses).extend(entered.iter().map(|it| it.id.clone()).zip([(unit, witness)]));
         Ok(entered)
     }
+}
+
+/// Whether a failure came in the call of a target that is test code, and so judges the program.
+fn is_of_test(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> bool {
+    let callable = input.calls.get(failure.call).map(|call| &table.callables[call.callable]);
+    callable.is_some_and(|it| {
+        it.is_target && project.is_in_tests(&project.program.location_of(it.method))
+    })
 }
 
 /// Whether a failure came in a library's method that the input called. That is the input's doing,

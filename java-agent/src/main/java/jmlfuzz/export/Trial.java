@@ -1,7 +1,9 @@
 package jmlfuzz.export;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import jmlfuzz.link.Json;
 
@@ -18,8 +20,8 @@ public final class Trial {
     private static List<Json> seen;
     private static boolean applies;
 
-    /** Null until a harness has been set up in the classes that are loaded now. */
-    private static Action tearDown;
+    /** By its name, how to tear down each harness that is set up in the classes loaded now. */
+    private static final Map<String, Action> TEAR_DOWNS = new LinkedHashMap<>();
 
     private Trial() {}
 
@@ -41,19 +43,19 @@ public final class Trial {
     }
 
     /** Sets a Jazzer-style harness up before the first of its tests, as the exported class will. */
-    public static void harness(Action setUp, Action itsTearDown) throws Throwable {
-        if (tearDown == null) {
+    public static void harness(String name, Action setUp, Action tearDown) throws Throwable {
+        if (!TEAR_DOWNS.containsKey(name)) {
             applies = false;
             setUp.run();
             applies = true;
-            tearDown = itsTearDown;
+            TEAR_DOWNS.put(name, tearDown);
         }
     }
 
-    /** Tears the harness down, if there is one. Returns false if that throws. */
+    /** Tears the harnesses down. Returns false if that throws. */
     static boolean tearDown() {
         try {
-            if (tearDown != null) {
+            for (Action tearDown : TEAR_DOWNS.values()) {
                 tearDown.run();
             }
             return true;
@@ -63,7 +65,7 @@ public final class Trial {
     }
 
     static void forgetHarness() {
-        tearDown = null;
+        TEAR_DOWNS.clear();
     }
 
     /** Reports a value, without running any code of the program. */

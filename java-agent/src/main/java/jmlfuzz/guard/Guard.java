@@ -73,7 +73,9 @@ public final class Guard {
 
     static boolean isInInitialiser(StackTraceElement[] trace) {
         for (StackTraceElement frame : trace) {
-            if (frame.getMethodName().equals("<clinit>")) {
+            // The set-up of a fuzz test counts as an initialiser too.
+            if (frame.getMethodName().equals("<clinit>")
+                    || frame.getClassName().equals("jmlfuzz.worker.Lifecycle")) {
                 return true;
             }
         }

@@ -19,6 +19,10 @@ import java.util.Map;
 final class HookPoints {
     private static final String STRING = "Ljava/lang/String;";
     private static final String PATH = "Ljava/nio/file/Path;";
+
+    /** Newer JDKs for macOS have this class, which sets a file's times by a call of its own. */
+    private static final String VIEWS_OF_MACOS = "sun/nio/fs/BsdFileAttributeViews";
+
     private static final String OPTIONS = PATH + "Ljava/util/Set;";
 
     private final Map<String, List<HookPoint>> byClass = new LinkedHashMap<>();
@@ -98,6 +102,10 @@ final class HookPoints {
 
     private void attributes() {
         in("sun/nio/fs/UnixFileAttributeViews$Basic").at("setTimes(", Effect.CHANGE, VIEWED_FILE);
+        if (System.getProperty("os.name").startsWith("Mac")
+                && Object.class.getResource("/" + VIEWS_OF_MACOS + ".class") != null) {
+            in(VIEWS_OF_MACOS).at("setTimes(", Effect.CHANGE, reference(0));
+        }
         in("sun/nio/fs/UnixFileAttributeViews$Posix");
         at("setMode(", Effect.CHANGE, VIEWED_FILE);
         at("setOwners(", Effect.CHANGE, VIEWED_FILE);

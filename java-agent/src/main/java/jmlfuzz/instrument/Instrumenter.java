@@ -100,6 +100,11 @@ public final class Instrumenter {
             Checkers checkers = checkers(owner, plan.member(), descriptor);
             generated.put(
                     plan.className().replace('.', '/'), new InvokerClass(plan).generate(checkers));
+            if (plan.provider() != null) {
+                String name = plan.provider().replace('.', '/');
+                Type implemented = Type.getArgumentTypes(descriptor)[0];
+                generated.put(name, ProviderClass.generate(name, implemented));
+            }
             if (stub != null) {
                 generated.put(
                         plan.owner().replace('.', '/'),

@@ -106,13 +106,22 @@ final class InvokerClass implements Opcodes {
         for (int i = 0; i < operands.size(); i++) {
             Type operand = operands.get(i);
             code.loadThis();
-            code.loadArg(0);
-            if (isReference(operand)) {
-                code.push(operand);
-                String reader = i == 0 && plan.needsOwnReceiver() ? "readOwn" : "readReference";
-                code.invokeVirtual(DECODER, Method.getMethod("Object " + reader + "(Class)"));
+            if (i == 0 && plan.isOnTestInstance()) {
+                code.loadArg(0);
+                code.push(!plan.takesBytes());
+                code.invokeVirtual(DECODER, Method.getMethod("Object readTestInstance(boolean)"));
                 code.checkCast(operand);
+            } else if (plan.provider() != null) {
+                Type provider = Type.getObjectType(plan.provider().replace('.', '/'));
+                code.newInstance(provider);
+                code.dup();
+                readReference(code, "readReference", Type.getType(byte[].class));
+                code.invokeConstructor(provider, ProviderClass.CONSTRUCTOR);
+            } else if (isReference(operand)) {
+                boolean isOwn = i == 0 && plan.needsOwnReceiver();
+                readReference(code, isOwn ? "readOwn" : "readReference", operand);
             } else {
+                code.loadArg(0);
                 String primitive = operand.getClassName();
                 String reader = "read" + Character.toUpperCase(primitive.charAt(0));
                 code.invokeVirtual(
@@ -121,6 +130,13 @@ final class InvokerClass implements Opcodes {
             code.putField(self, field(i), operand);
         }
         end(code);
+    }
+
+    private static void readReference(GeneratorAdapter code, String reader, Type type) {
+        code.loadArg(0);
+        code.push(type);
+        code.invokeVirtual(DECODER, Method.getMethod("Object " + reader + "(Class)"));
+        code.checkCast(type);
     }
 
     private void generateCall() {

@@ -8,21 +8,27 @@ import java.nio.charset.StandardCharsets;
 
 /**
  * Facts about a build, each {@code name=value} and a zero byte, for Rust's {@code Facts} to read.
+ * Both plug-ins compile this class too.
  */
-final class Facts {
+public final class Facts {
     private final StringBuilder text = new StringBuilder();
 
     /** A null value adds no fact. */
-    Facts add(String name, Object value) {
+    public Facts add(String name, Object value) {
         if (value != null) {
             text.append(name).append('=').append(value).append('\0');
         }
         return this;
     }
 
-    Facts addAll(String name, Iterable<?> values) {
+    public Facts addAll(String name, Iterable<?> values) {
         values.forEach(value -> add(name, value));
         return this;
+    }
+
+    @Override
+    public String toString() {
+        return text.toString();
     }
 
     /**
@@ -31,7 +37,7 @@ final class Facts {
     void send() {
         synchronized (Facts.class) {
             try (OutputStream out = new FileOutputStream(System.getenv("JMLFUZZ_ANSWER"), true)) {
-                out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+                out.write(toString().getBytes(StandardCharsets.UTF_8));
             } catch (IOException unwritable) {
                 throw new UncheckedIOException(unwritable);
             }

@@ -10,15 +10,20 @@ import java.util.Collections;
 /**
  * A plugin's goal as Maven has configured it. Each parameter is read from the field of its name.
  */
-final class Goal {
+final class Goal implements Settings {
     private final Object mojo;
 
     Goal(Object mojo) {
         this.mojo = mojo;
     }
 
-    /** Null if the parameter is not set, or this version of the plugin lacks it. */
-    Object parameter(String name) {
+    /** A goal that is written for Maven 4 is wrapped in an object of Maven's own. */
+    boolean isWrapped() {
+        return mojo.getClass().getName().startsWith("org.apache.maven.plugin.DefaultBuildPluginManager");
+    }
+
+    @Override
+    public Object parameter(String name) {
         for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
                 if (field.getName().equals(name)) {
@@ -34,15 +39,8 @@ final class Goal {
         return null;
     }
 
-    boolean isOn(String name) {
-        return Boolean.TRUE.equals(parameter(name));
-    }
-
-    /**
-     * The elements of a parameter that is a collection or an array; otherwise its one value, if
-     * any.
-     */
-    Collection<?> values(String name) {
+    @Override
+    public Collection<?> values(String name) {
         Object value = parameter(name);
         if (value instanceof Collection) {
             return (Collection<?>) value;

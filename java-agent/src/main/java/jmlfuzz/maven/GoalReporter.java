@@ -36,16 +36,19 @@ public final class GoalReporter implements MojoExecutionListener {
         if (!execution.getArtifactId().equals("maven-compiler-plugin")) {
             inputs(execution, goal, event.getProject()).send();
         } else if (execution.getGoal().equals("compile") && !goal.isOn("multiReleaseOutput")) {
+            MavenSession session = event.getSession();
+            MavenProject project = event.getProject();
+            Settings compiler =
+                    goal.isWrapped()
+                            ? new CompilerInPom(session, project, execution.getExecutionId())
+                            : goal;
             try {
-                Facts facts = folders(goal, event.getProject());
-                addOptions(facts, goal);
-                addProcessors(facts, goal, event.getProject());
-                addDependencies(facts, event.getSession(), event.getProject());
-                addTests(facts, event.getSession(), event.getProject());
+                // Only the plugin knows how it resolves its annotationProcessorPaths.
+                Collection<?> processors = (Collection<?>) goal.call("resolveProcessorPathEntries");
+                Facts facts = ModuleFacts.of(project, compiler, processors);
+                addDependencies(facts, session, project);
                 facts.send();
-            } catch (ReflectiveOperationException
-                    | DependencyResolutionException
-                    | DependencyResolutionRequiredException failure) {
+            } catch (ReflectiveOperationException | DependencyResolutionRequiredException failure) {
                 throw new MojoExecutionException(failure.toString(), failure);
             }
         }
@@ -75,68 +78,11 @@ public final class GoalReporter implements MojoExecutionListener {
         return facts;
     }
 
-    private static Facts folders(Goal compiler, MavenProject project) {
-        Facts facts = new Facts().add("module", project.getBasedir());
-        facts.add("build", project.getBuild().getDirectory());
-        facts.add("output", project.getBuild().getOutputDirectory());
-        facts.add("tests", project.getBuild().getTestSourceDirectory());
-        facts.addAll("sources", compiler.values("compileSourceRoots"));
-        facts.add("generated", compiler.parameter("generatedSourcesDirectory"));
-        facts.addAll("include", compiler.values("includes"));
-        facts.addAll("exclude", compiler.values("excludes"));
-        project.getResources().forEach(each -> facts.add("resources", each.getDirectory()));
-        for (String filter : project.getBuild().getFilters()) {
-            facts.add("input", project.getBasedir().toPath().resolve(filter));
-        }
-        return facts;
-    }
-
-    private static void addOptions(Facts facts, Goal compiler) {
-        facts.add("release", compiler.parameter("release"));
-        facts.add("source", compiler.parameter("source"));
-        facts.add("encoding", compiler.parameter("encoding"));
-        facts.addAll("option", compiler.values("compilerArgs"));
-        facts.add("option", compiler.parameter("compilerArgument"));
-        facts.add("option", compiler.isOn("enablePreview") ? "--enable-preview" : null);
-        facts.add("option", compiler.isOn("parameters") ? "-parameters" : null);
-    }
-
-    private static void addProcessors(Facts facts, Goal compiler, MavenProject project)
-            throws ReflectiveOperationException, DependencyResolutionRequiredException {
-        if (!"none".equals(compiler.parameter("proc"))) {
-            // Only the plugin knows how it resolves its annotationProcessorPaths.
-            Collection<?> path = (Collection<?>) compiler.call("resolveProcessorPathEntries");
-            facts.addAll(
-                    "processor-path", path == null ? project.getCompileClasspathElements() : path);
-            facts.addAll("processor", compiler.values("annotationProcessors"));
-        }
-    }
-
-    /** Resolves the dependencies again, since compiling has left out those with runtime scope. */
-    private void addDependencies(Facts facts, MavenSession session, MavenProject project)
-            throws DependencyResolutionException {
-        DependencyResolutionRequest request =
-                new DefaultDependencyResolutionRequest(project, session.getRepositorySession());
-        request.setResolutionFilter(
-                (node, parents) ->
-                        node.getDependency() == null
-                                || !node.getDependency().getScope().equals("test"));
-        for (Dependency dependency : resolver.resolve(request).getResolvedDependencies()) {
-            Artifact artifact = dependency.getArtifact();
-            MavenProject sibling = sibling(session, artifact);
-            if (sibling != null) {
-                facts.add("sibling", sibling.getBasedir());
-            } else if (artifact.getExtension().equals("jar")) {
-                facts.add("library", name(artifact) + "=" + artifact.getFile());
-            }
-        }
-    }
-
-    /** The main sources can be fuzzed without the tests, so nothing here fails the build. */
-    private void addTests(Facts facts, MavenSession session, MavenProject project) {
-        facts.addAll("test-sources", project.getTestCompileSourceRoots());
-        project.getTestResources()
-                .forEach(each -> facts.add("test-resources", each.getDirectory()));
+    /**
+     * Resolves the dependencies again, since compiling has left out those for running and testing.
+     * The build works without those, as when it is offline, so nothing here fails it.
+     */
+    private void addDependencies(Facts facts, MavenSession session, MavenProject project) {
         DependencyResolutionRequest request =
                 new DefaultDependencyResolutionRequest(project, session.getRepositorySession());
         DependencyResolutionResult result;
@@ -146,14 +92,24 @@ public final class GoalReporter implements MojoExecutionListener {
             result = failure.getResult();
         }
         for (Dependency dependency : result.getUnresolvedDependencies()) {
-            facts.add("unresolved", name(dependency.getArtifact()));
+            String fact = isForTests(dependency) ? "unresolved" : "unresolved-library";
+            facts.add(fact, name(dependency.getArtifact()));
         }
         for (Dependency dependency : result.getResolvedDependencies()) {
             Artifact artifact = dependency.getArtifact();
-            if (dependency.getScope().equals("test") && artifact.getExtension().equals("jar")) {
+            MavenProject sibling = isForTests(dependency) ? null : sibling(session, artifact);
+            if (sibling != null) {
+                facts.add("sibling", sibling.getBasedir());
+            } else if (artifact.getExtension().equals("jar") && isForTests(dependency)) {
                 facts.add("test-library", artifact.getFile());
+            } else if (artifact.getExtension().equals("jar")) {
+                facts.add("library", name(artifact) + "=" + artifact.getFile());
             }
         }
+    }
+
+    private static boolean isForTests(Dependency dependency) {
+        return dependency.getScope().startsWith("test");
     }
 
     private static String name(Artifact artifact) {

@@ -136,7 +136,7 @@ public final class Failures {
     public static void add(Failure failure) {
         if (failure.hasConsequences()
                 && failure.kind != FailureKind.LINKAGE
-                && Startup.testClasses.contains(failure.className)) {
+                && TestCode.excuses(failure.className)) {
             distrustRun();
         }
         if (!areHeeded()) {

@@ -4,14 +4,23 @@ import java.util.List;
 import jmlfuzz.generated.jvm.Names;
 
 /**
- * The user's test code, which only builds arguments. Where it throws or breaks a contract, the
- * program has been given something that it need not cope with, so the run proves nothing.
+ * The user's test code, which mostly just builds arguments. Where it then throws or breaks a
+ * contract, the program has been given something that it need not cope with, so the run proves
+ * nothing.
  */
 public final class TestCode {
     /** A lambda's hidden class is named after the class that made it, and this follows. */
     private static final String LAMBDA = "$$Lambda";
 
+    /** Set during the call of a fuzz test or a property, whose own code is the judge. */
+    public static boolean isUnderTest;
+
     private TestCode() {}
+
+    /** Whether a failure in this class is none of the program's. */
+    static boolean excuses(String className) {
+        return !isUnderTest && Startup.testClasses.contains(className);
+    }
 
     /** Call this where a clause has failed. A fake inherits the clauses of what it implements. */
     public static void excuseBrokenClause() {
@@ -42,7 +51,7 @@ public final class TestCode {
             String owner = name.contains(LAMBDA) ? name.substring(0, name.indexOf(LAMBDA)) : name;
             if (Startup.sourceClasses.contains(owner)
                     && !frame.getMethodName().startsWith(Names.GENERATED)) {
-                if (Startup.testClasses.contains(owner)) {
+                if (excuses(owner)) {
                     Failures.distrustRun();
                 }
                 return;

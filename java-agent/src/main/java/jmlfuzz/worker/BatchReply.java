@@ -13,6 +13,8 @@ import jmlfuzz.runtime.coverage.NearestRun;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.frame.Change;
 import jmlfuzz.runtime.input.Wishes;
+import jmlfuzz.runtime.provider.Consumed;
+import jmlfuzz.runtime.provider.Provider;
 
 /** The reply to a batch, as the Rust type {@code BatchResult} reads it. */
 final class BatchReply {
@@ -26,6 +28,7 @@ final class BatchReply {
         for (Runner.Thrown thrown : runner.thrown) {
             reply.integer(thrown.moment()).text(catchable(thrown.throwable()));
         }
+        write(Provider.takeLatest());
         write(features);
         write(Checks.IMPROVED_DISTANCES);
         reply.integer(Wishes.OF_RUN.size());
@@ -97,6 +100,16 @@ final class BatchReply {
         reply.integer(failure.values.size());
         for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
             reply.integer(value.getKey()).text(value.getValue());
+        }
+    }
+
+    private void write(Provider provider) {
+        List<Consumed> all = provider == null ? List.of() : provider.consumed();
+        reply.flag(provider != null && provider.isRecordedInFull()).integer(all.size());
+        for (Consumed each : all) {
+            reply.integer(each.portion().ordinal()).integer(each.type()).integer(each.taken());
+            reply.word(each.missing()).word(each.least()).word(each.most());
+            write(each.scalars());
         }
     }
 

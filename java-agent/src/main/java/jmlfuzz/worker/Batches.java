@@ -15,6 +15,7 @@ import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.input.InputFolder;
 import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.provider.Provider;
 import jmlfuzz.runtime.runrac.Runrac;
 import jmlfuzz.worker.state.StaticState;
 
@@ -86,6 +87,9 @@ final class Batches {
         batch = next;
         runner.coversOnlyLastCall = batch.mode() == Mode.LAST_CALL;
         mode = runner.coversOnlyLastCall ? Mode.MEASURE : batch.mode();
+        runner.isFinal = batch.mode() == Mode.JUDGE || runner.coversOnlyLastCall;
+        Provider.isRecording = batch.mode() != Mode.SEARCH && batch.mode() != Mode.MEASURE;
+        Lifecycle.leaveUnless(batch.firstCallable());
         StaticState.blame(batch.unit());
         Shared.startBatch(batch.bytes());
         if (workOfLoader > WORK_PER_LOADER && StaticState.isPartial()) {

@@ -3,12 +3,15 @@ package jmlfuzz.worker;
 import jmlfuzz.generated.worker.CallableSetup;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.input.Invoker;
 import jmlfuzz.runtime.stated.Refusals;
 
 /** A method or constructor that inputs can call. */
 final class Callable {
+    private static final String FAILED_ASSUMPTION = "org.opentest4j.TestAbortedException";
+
     final int index;
     final int signature;
 
@@ -17,6 +20,12 @@ final class Callable {
 
     /** Whether it has laws, or may excuse those of a later call. */
     final boolean bearsOnLaws;
+
+    /** Whether it is a target in test code, whose failures then count. */
+    final boolean isTest;
+
+    /** Whether a tear-down follows each call. */
+    final boolean endsItsFixture;
 
     final CallableSetup setup;
 
@@ -32,10 +41,21 @@ final class Callable {
         isTarget = setup.isTarget();
         mayBreakInvariants = setup.mayBreakInvariants();
         bearsOnLaws = setup.law() != null || setup.isStub() || setup.takesStrategy();
+        isTest = isTarget && Startup.testClasses.contains(setup.owner());
+        endsItsFixture = setup.fixture() != null && setup.fixture().isPerInput();
     }
 
     void use(ClassLoader newLoader) {
         loader = newLoader;
+        forgetInvoker();
+    }
+
+    ClassLoader loader() {
+        return loader;
+    }
+
+    /** Makes the next call set its fixture up again. */
+    void forgetInvoker() {
         invoker = null;
         second = null;
     }
@@ -61,10 +81,10 @@ final class Callable {
     }
 
     private Invoker newInvoker() {
-        Class<?> ownerType = ClassNames.initialise(setup.owner(), loader);
-        if (setup.isDriver()) {
-            Lifecycle.start(ownerType);
+        if (setup.fixture() != null) {
+            Lifecycle.enter(this);
         }
+        ClassNames.initialise(setup.owner(), loader);
         Shared.countSetUp();
         Class<?> type = ClassNames.initialise(setup.invoker(), loader);
         try {
@@ -97,6 +117,11 @@ final class Callable {
         return !setup.isDriver()
                 && thrown instanceof IllegalArgumentException
                 && (Refusals.isMadeOutsideJdk(thrown) || !isFromJdk(thrown));
+    }
+
+    /** Whether a test has turned its input down by one of JUnit's assumptions. */
+    boolean isAbortedBy(Throwable thrown) {
+        return setup.fixture() != null && thrown.getClass().getName().equals(FAILED_ASSUMPTION);
     }
 
     /** Whether a failure lies in this callable's own class, or in one inside it. */

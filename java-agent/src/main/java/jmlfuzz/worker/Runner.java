@@ -12,6 +12,7 @@ import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Rejection;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.TestCode;
 import jmlfuzz.runtime.Threads;
 import jmlfuzz.runtime.Words;
 import jmlfuzz.runtime.contract.CheckedCall;
@@ -61,6 +62,9 @@ final class Runner {
     Trace trace;
 
     boolean coversOnlyLastCall;
+
+    /** Whether the run is for a finding or a test, and guides no search. */
+    boolean isFinal;
 
     /** Null unless the input is a pair. */
     PairOfCalls pair;
@@ -370,9 +374,13 @@ final class Runner {
             laws.hasStub |= callable.setup.isStub();
             laws.hasStrategy |= callable.setup.takesStrategy();
         }
+        TestCode.isUnderTest = callable.isTest;
         Checks.startCall(checkedCall);
         try {
             Object result = invoker.call();
+            if (callable.endsItsFixture) {
+                Lifecycle.endInput();
+            }
             if (checkedCall != null && checkedCall.isOpen()) {
                 invoker.returned(checkedCall);
             }
@@ -387,12 +395,26 @@ final class Runner {
             }
             return result;
         } catch (Throwable throwable) {
-            thrown.add(new Thrown(moment, throwable));
-            judge(throwable, callable, invoker, checkedCall);
+            if (callable.isAbortedBy(throwable)) {
+                countAsInvalid(callable);
+            } else {
+                thrown.add(new Thrown(moment, throwable));
+                judge(throwable, callable, invoker, checkedCall);
+            }
             return NO_RESULT;
         } finally {
             Checks.endCall();
             afterCall(callable);
+        }
+    }
+
+    /** What the call has covered still guides the search, which must get past the assumption. */
+    private void countAsInvalid(Callable callable) {
+        valid = false;
+        if (isFinal) {
+            made.removeLast();
+        } else if (isAlone || searching) {
+            Shared.countRejected(callable.index);
         }
     }
 

@@ -172,7 +172,7 @@ final class Sieve {
     /**
      * Restoring can run the program's {@code hashCode}, which needs a budget and is no coverage.
      */
-    private static long unobserved(LongSupplier restoring) {
+    static long unobserved(LongSupplier restoring) {
         int ceiling = Budget.ceiling;
         Budget.ceiling = BatchCodes.NO_CEILING;
         Checks.startRun(STEPS_FOR_RESTORING, false);

@@ -3,7 +3,6 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.util.Objects;
 import jmlfuzz.export.Tap;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.worker.RunBatch;
@@ -84,8 +83,7 @@ public final class WorkerMain extends Thread {
                         case COUNT_BRANCHES -> Reply.of(branches.count(loader));
                         case TAKE_TAPPED_CALLS -> new Reply().text(Tap.take().toString());
                         case TAKE_LOADED_CLASSES -> Reply.of(dependencies.takeLoadedClasses());
-                        case TEAR_DOWN ->
-                                new Reply().text(Objects.toString(Lifecycle.finish(), ""));
+                        case TEAR_DOWN -> new Reply().text(Lifecycle.finish());
                     });
         }
     }

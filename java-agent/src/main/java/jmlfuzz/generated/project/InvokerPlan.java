@@ -8,6 +8,9 @@ import jmlfuzz.link.Request;
  * @param descriptor For an assignment, that of a method which takes the value.
  * @param needsOwnReceiver Whether the call is left out unless the receiver's class is one of the program's.
  * @param hasLaws Whether the laws need its arguments and its result.
+ * @param isOnTestInstance Whether the receiver is the object of a test's fixture.
+ * @param takesBytes Whether the input is just bytes.
+ * @param provider For a test that takes a {@code FuzzedDataProvider}, the class of that to generate.
  * @param stub Present if the owner is a stub, and so must be generated too.
  */
 public record InvokerPlan(
@@ -20,6 +23,9 @@ public record InvokerPlan(
         boolean isAssignment,
         boolean needsOwnReceiver,
         boolean hasLaws,
+        boolean isOnTestInstance,
+        boolean takesBytes,
+        String provider,
         StubPlan stub) {
     public static InvokerPlan read(Request in) {
         return new InvokerPlan(
@@ -32,6 +38,9 @@ public record InvokerPlan(
                 in.flag(),
                 in.flag(),
                 in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag() ? in.text() : null,
                 in.flag() ? StubPlan.read(in) : null);
     }
 

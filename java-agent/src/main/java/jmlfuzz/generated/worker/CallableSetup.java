@@ -7,7 +7,7 @@ import jmlfuzz.link.Request;
  * A method or constructor that inputs can call.
  * @param signature The hash by which encoded inputs name it.
  * @param isTarget False if it only serves to build objects for other calls.
- * @param isDriver A driver may let no exception out.
+ * @param isDriver A driver or a fuzz test may let no exception out.
  * @param allowsFailedAssertions Only the command line can allow these. A {@code throws} clause excuses no failed assertion.
  * @param mayExit A {@code main} that is no driver may end the JVM, since that is how a program gives its status.
  * @param mayBreakInvariants Whether it changes or makes an object by code without checks, in a program that has invariants. The input is then invalid unless those still hold.
@@ -31,7 +31,8 @@ public record CallableSetup(
         boolean takesStrategy,
         String owner,
         String invoker,
-        java.util.List<String> allowedExceptions) {
+        java.util.List<String> allowedExceptions,
+        FixtureSetup fixture) {
     public static CallableSetup read(Request in) {
         return new CallableSetup(
                 in.integer(),
@@ -46,7 +47,8 @@ public record CallableSetup(
                 in.flag(),
                 in.text(),
                 in.text(),
-                in.texts());
+                in.texts(),
+                in.flag() ? FixtureSetup.read(in) : null);
     }
 
     public static java.util.List<CallableSetup> readList(Request in) {

@@ -6,6 +6,7 @@ import jmlfuzz.link.Request;
 /**
  * How to run the batch that is in the shared memory.
  * @param unit Batches of one unit are expected to write the same static state.
+ * @param firstCallable The index of the unit's first callable.
  * @param inputs How many inputs to run at most.
  * @param bytes The length of the batch.
  * @param ceiling The most steps that a run and its checks may take together.
@@ -16,6 +17,7 @@ import jmlfuzz.link.Request;
 public record RunBatch(
         Mode mode,
         int unit,
+        int firstCallable,
         int inputs,
         int bytes,
         int stepsPerRun,
@@ -27,6 +29,7 @@ public record RunBatch(
     public static RunBatch read(Request in) {
         return new RunBatch(
                 Mode.read(in),
+                in.integer(),
                 in.integer(),
                 in.integer(),
                 in.integer(),

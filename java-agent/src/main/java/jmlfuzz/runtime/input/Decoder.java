@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import jmlfuzz.generated.Encoding;
 import jmlfuzz.generated.Makers;
 import jmlfuzz.runtime.Startup;
@@ -14,6 +15,9 @@ import jmlfuzz.runtime.Startup;
  */
 public final class Decoder {
     private static final boolean INTERNING = Startup.interning;
+
+    /** Gives the object of the fuzz test that has its turn, set up for a call. */
+    public static Supplier<Object> testInstance;
 
     /**
      * A copy of the batch. The JIT could keep nothing in a register across a read of the shared
@@ -135,6 +139,12 @@ public final class Decoder {
         Object receiver = readReference(type);
         operandMissing |= receiver == null || !ClassNames.isOfProgram(receiver.getClass());
         return receiver;
+    }
+
+    /** An input of plain bytes has no receiver. Any other holds it as a constant. */
+    public Object readTestInstance(boolean isEncoded) {
+        advance(isEncoded ? Byte.BYTES + Integer.BYTES : 0);
+        return testInstance.get();
     }
 
     /** What the calls before one have given, with null for each that gave nothing. */

@@ -1,6 +1,8 @@
 package jmlfuzz.worker.state;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +22,11 @@ public final class StaticState {
     /** A larger array or collection is mostly a constant table, and slow to look through. */
     private static final int LARGE_CELL_STEPS = 2048;
 
+    private static final List<Class<?>> INITIALISED = new ArrayList<>();
+
+    /** Set while a fuzz test has its turn. Its state is its author's business. */
+    public static boolean isSuspended;
+
     private static Set<Cell> written = new LinkedHashSet<>();
     private static Snapshot snapshot = new Snapshot();
     private static volatile boolean hasCells;
@@ -28,13 +35,22 @@ public final class StaticState {
 
     /** Called by each class that {@link InitialiserHook} has changed. */
     public static synchronized void initialised(Class<?> type) {
+        INITIALISED.add(type);
         snapshot.addStatics(type);
         hasCells = !snapshot.cells.isEmpty();
+    }
+
+    /** Makes the state as it is now the one to put back, since a set-up will not run again. */
+    public static synchronized void keep() {
+        List<Class<?>> types = List.copyOf(INITIALISED);
+        forget();
+        types.forEach(StaticState::initialised);
     }
 
     /** For when the classes are loaded anew. */
     public static synchronized void forget() {
         snapshot = new Snapshot();
+        INITIALISED.clear();
         WRITTEN_BY_UNIT.values().forEach(Set::clear);
         hasCells = false;
     }
@@ -45,16 +61,16 @@ public final class StaticState {
     }
 
     public static boolean exists() {
-        return hasCells;
+        return hasCells && !isSuspended;
     }
 
     public static boolean isWritten() {
-        return !written.isEmpty();
+        return !isSuspended && !written.isEmpty();
     }
 
     /** Whether there is state that only a new class loader can reset. */
     public static synchronized boolean isPartial() {
-        return snapshot.isPartial;
+        return snapshot.isPartial && !isSuspended;
     }
 
     /** Restores what the unit has been seen to write. Gives the steps that this is worth. */

@@ -1,5 +1,7 @@
 //! The lines of a dictionary file, read as AFL++ reads them.
 
+use encoding_rs::{Encoding, UTF_8};
+
 /// What a dictionary in AFL's format holds.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct TokenFile {
@@ -18,7 +20,11 @@ const BAD_ESCAPE: &str = r#"a backslash is dropped, since the only escapes are \
 /// escapes, and `#` for comments. As in AFL++, a token counts only up to the level that is asked
 /// for.
 pub fn parse_tokens(content: &[u8], level: u32) -> TokenFile {
-    let lines = content
+    // Without a byte order mark, the bytes of a token are taken as they are.
+    let decoded = Encoding::for_bom(content).map(|_| UTF_8.decode(content).0);
+    let lines = decoded
+        .as_deref()
+        .map_or(content, str::as_bytes)
         .split(|&byte| byte == b'\n')
         .flat_map(|line| line.trim_ascii().split(|&byte| byte == b'\r'))
         .map(<[u8]>::trim_ascii);
