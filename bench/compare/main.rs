@@ -7,6 +7,7 @@ mod bugs;
 #[path = "../common/mod.rs"]
 mod common;
 mod dataset;
+mod fuzz_tests;
 mod grammar;
 mod leaks;
 mod limits;
@@ -68,6 +69,11 @@ struct Options {
     /// For dataset: a checkout of Java-JML
     #[arg(long, value_name = "FOLDER")]
     dataset: Option<PathBuf>,
+
+    /// For fuzz-tests: a source file with a fuzz test, and the jars that it needs; may be repeated
+    #[arg(long, value_name = "SOURCE=JARS", value_parser = fuzz_tests::FuzzTest::parse)]
+    fuzz_test: Vec<fuzz_tests::FuzzTest>,
+
     /// `cargo bench` passes this flag to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
@@ -81,6 +87,7 @@ enum Part {
     Bugs,
     Leaks,
     Parsers,
+    FuzzTests,
     Patterns,
     Grammar,
     Limits,
@@ -117,6 +124,7 @@ fn main() -> Result<()> {
         Part::Objects => rates::compare(&rig, &options, &subject::OBJECTS, CONTRACT_SECONDS),
         Part::Dataset => dataset::measure(&rig, &options),
         Part::Parsers => rates::compare(&rig, &options, &subject::PARSERS, PARSER_SECONDS),
+        Part::FuzzTests => fuzz_tests::compare(&rig, &options),
         Part::Bugs => bugs::compare(&rig, &options),
         Part::Leaks => leaks::compare(&rig, &options),
         Part::Patterns => patterns::measure(&rig),

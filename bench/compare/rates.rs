@@ -72,7 +72,7 @@ fn sample(rig: &Rig, tool: Tool, trial: Trial<'_>) -> Result<Sample> {
 
 /// Copies the classes of a folder or a jar. A multi-release jar has second versions of some classes
 /// under `META-INF`, which JaCoCo would refuse, so those are left out.
-fn without_versions(program: &Path) -> Result<TempDir> {
+pub fn without_versions(program: &Path) -> Result<TempDir> {
     let copy = TempDir::new()?;
     if program.is_dir() {
         for file in std::fs::read_dir(program)?.flatten() {

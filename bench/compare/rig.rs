@@ -23,7 +23,7 @@ pub struct Rig {
     pub jars: TempDir,
     /// The class names of Jazzer's sanitizers.
     pub sanitizers: Vec<String>,
-    harnesses: TempDir,
+    pub harnesses: TempDir,
 }
 
 impl Rig {

@@ -32,7 +32,7 @@ fn run_with(programs: &[(&str, &str)], arguments: &[&str]) -> (i32, String) {
 #[test]
 fn missing_programs_are_installed_or_else_named() {
     let apt = "for package; do case $package in
-        z3 | chromium) cp bin/mvn bin/$package ;;
+        git | z3 | chromium) cp bin/mvn bin/$package ;;
         afl++) cp bin/mvn bin/afl-fuzz ;;
         gnuplot-nox) cp bin/mvn bin/gnuplot ;;
     esac; done";

@@ -4,6 +4,7 @@ pub mod connect;
 mod debug_log;
 pub mod drivers;
 mod external;
+mod fuzz_tests;
 mod guard;
 mod nodes;
 pub mod output;

@@ -150,7 +150,7 @@ fn the_annotations_in_a_jar_are_contracts() {
 fn views_and_capacities_neither_break_nor_stall_the_search() {
     let source = "import java.util.*;
         public class Shelf {
-            public Shelf(int room) { new ArrayList<String>(Math.max(0, room)).size(); }
+            public Shelf(int room) { new ArrayList<String>(Math.floorMod(room, 50_000_000)).size(); }
             public List<String> broken() {
                 return Collections.unmodifiableList(new AbstractList<String>() {
                     public String get(int index) { throw new IllegalStateException(); }

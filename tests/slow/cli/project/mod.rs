@@ -5,5 +5,6 @@ mod configuration;
 mod dependencies;
 pub mod jars;
 mod modules;
+mod plugins;
 mod projects;
 mod surroundings;

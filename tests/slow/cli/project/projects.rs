@@ -201,3 +201,16 @@ fn a_cache_that_is_damaged_or_open_to_others_is_not_used() {
     assert!(!is_cached(&sandbox, &list));
     sandbox.jmlfuzz(&["doctor"]).expect(0, &["cannot be the cache", "other users have access"]);
 }
+
+#[test]
+fn a_subproject_of_maven_4_is_fuzzed_with_its_sibling() {
+    let four = project("maven-four");
+    let archive =
+        crate::support::jars::fetch("org.apache.maven:apache-maven:4.0.0-rc-5:tar.gz:bin");
+    let mut tar = Command::new("tar");
+    four.finish(tar.arg("xf").arg(archive).current_dir(four.path("."))).expect(0, &[]);
+    let builds = count_builds(&four, "mvnw", "apache-maven-4.0.0-rc-5/bin/mvn");
+    let run = four.jmlfuzz(&["run", "shares", "-j1", "--runs=2000"]);
+    assert_eq!(run.expect(1, &["1 method"]).java(), ["four.Shares.each(0);"]);
+    assert_eq!(builds(), 1);
+}

@@ -48,7 +48,9 @@ public final class CompilerInPom implements Settings {
             return project.getBuild().getDirectory() + "/generated-sources/annotations";
         }
         return properties.getProperty(
-                name.equals("encoding") ? "project.build.sourceEncoding" : "maven.compiler." + name);
+                name.equals("encoding")
+                        ? "project.build.sourceEncoding"
+                        : "maven.compiler." + name);
     }
 
     @Override

@@ -19,7 +19,9 @@ final class Goal implements Settings {
 
     /** A goal that is written for Maven 4 is wrapped in an object of Maven's own. */
     boolean isWrapped() {
-        return mojo.getClass().getName().startsWith("org.apache.maven.plugin.DefaultBuildPluginManager");
+        return mojo.getClass()
+                .getName()
+                .startsWith("org.apache.maven.plugin.DefaultBuildPluginManager");
     }
 
     @Override

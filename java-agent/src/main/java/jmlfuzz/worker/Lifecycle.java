@@ -185,7 +185,8 @@ final class Lifecycle {
         try {
             return find(test.loader(), hook).invoke();
         } catch (Throwable thrown) {
-            throw new HookFailure(hook.name().equals("<init>") ? "its constructor" : hook.name(), thrown);
+            throw new HookFailure(
+                    hook.name().equals("<init>") ? "its constructor" : hook.name(), thrown);
         } finally {
             Checks.leaveInitialiser();
         }

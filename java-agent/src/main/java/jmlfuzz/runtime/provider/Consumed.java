@@ -9,7 +9,13 @@ import jmlfuzz.generated.input.Portion;
  * @param type the descriptor of the value's primitive type, or of its elements
  */
 public record Consumed(
-        Portion portion, char type, int taken, long missing, long least, long most, long[] scalars) {
+        Portion portion,
+        char type,
+        int taken,
+        long missing,
+        long least,
+        long most,
+        long[] scalars) {
     /** The value as an input holds it: a floating number is the bits of a double. */
     static long[] scalarsOf(Object value) {
         Object array = value instanceof String text ? text.toCharArray() : value;

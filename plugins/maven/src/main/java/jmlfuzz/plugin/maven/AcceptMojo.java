@@ -2,15 +2,11 @@ package jmlfuzz.plugin.maven;
 
 import javax.inject.Inject;
 import jmlfuzz.plugin.Launcher;
-import org.apache.maven.plugins.annotations.Execute;
-import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.toolchain.ToolchainManager;
 
 /** Records known findings, so that they fail nothing. */
-@Mojo(name = "accept",  threadSafe = true)
-
+@Mojo(name = "accept", threadSafe = true)
 public final class AcceptMojo extends JmlfuzzMojo {
     @Inject
     public AcceptMojo(ToolchainManager toolchains) {

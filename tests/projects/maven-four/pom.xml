@@ -1,0 +1,22 @@
+<project xmlns="http://maven.apache.org/POM/4.1.0" root="true">
+  <modelVersion>4.1.0</modelVersion>
+  <groupId>four</groupId>
+  <artifactId>four</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <subprojects>
+    <subproject>whole</subproject>
+    <subproject>shares</subproject>
+  </subprojects>
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>4.0.0-beta-3</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>

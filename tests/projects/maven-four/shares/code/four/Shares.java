@@ -1,0 +1,7 @@
+package four;
+
+public class Shares {
+    public static int each(int people) {
+        return Whole.percent() / people;
+    }
+}

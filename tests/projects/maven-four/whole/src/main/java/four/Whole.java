@@ -1,0 +1,7 @@
+package four;
+
+public class Whole {
+    public static int percent() {
+        return 100;
+    }
+}
