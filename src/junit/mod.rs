@@ -23,7 +23,7 @@ pub use file::{Written, version_in_use, write_suite};
 
 use crate::campaign::{Rerun, STALL};
 use crate::finding::Finding;
-use crate::input::{Driver, Input, Operands, Script, Strings};
+use crate::input::{Input, Operands, Script, Strings};
 use crate::java::MethodId;
 use crate::note::export::{Disabled, LeftOut, NoScript, NoTest, Reach};
 use crate::note::{ExportNote, Note};
@@ -280,9 +280,7 @@ impl<'a> Exporter<'a> {
             }
         }
         // A driver that calls `runrac` cannot run in a test, and nor can Jazzer's provider of bytes.
-        let lacks_values = table.callables[0].form.driver() == Some(Driver::Provider)
-            && input.calls.iter().any(|call| call.consumed.is_none());
-        if self.project.executable.runrac.is_none() && !lacks_values {
+        if self.project.executable.runrac.is_none() && !table.lacks_consumed_values(input) {
             let is_subject = input.calls.last().is_some_and(|last| last.callable < table.subjects);
             let is_own = !is_subject && !program.is_library(tested.class);
             let method = if is_own { tested } else { table.callables[0].method };

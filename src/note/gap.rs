@@ -31,6 +31,8 @@ pub enum Untested {
     RunracNotReached,
     #[display("its precondition could not be evaluated within the budget")]
     PreconditionTooCostly,
+    #[display("each of {calls} calls failed one of the test's assumptions")]
+    AssumptionsFailed { calls: u64 },
     #[display("no valid call of a constructor gave the objects that it needs")]
     NoObjects,
     #[display("the time or the runs were used up before it was called; give it more")]

@@ -5,7 +5,7 @@ use crate::cli::Exit;
 use crate::cli::args::program::Ready;
 use crate::cli::args::{earlier, outcome};
 use crate::error::setup_error;
-use crate::input::{Driver, Form, Strings};
+use crate::input::Strings;
 use crate::note::Note;
 use crate::progress;
 use crate::report::{print, print_calls, print_rerun};
@@ -87,8 +87,7 @@ fn rerun(
             (Some(name), []) => return Err(unfit(name)),
             // The values that a provider gives are only known once the input has run.
             (Some(_), [(unit, input)])
-                if treatment == Treatment::AsItIs
-                    && unit.table.callables[0].form != Form::EntryPoint(Driver::Provider) =>
+                if treatment == Treatment::AsItIs && !unit.table.lacks_consumed_values(input) =>
             {
                 print_calls(&unit.table.printer().to_java(input, Strings::Literals));
             }

@@ -263,6 +263,12 @@ impl CallTable {
         self.callables[0].form.driver().is_some()
     }
 
+    /// Whether the input is for a `FuzzedDataProvider`, and no run has told which values that gives.
+    pub fn lacks_consumed_values(&self, input: &Input) -> bool {
+        self.callables[0].form == Form::EntryPoint(Driver::Provider)
+            && input.calls.iter().any(|call| call.consumed.is_none())
+    }
+
     /// Whether the unit is a driver without a grammar.
     pub fn takes_any_bytes(&self) -> bool {
         self.is_driver() && !self.has_grammar

@@ -4,16 +4,14 @@ use super::compiler::{Compiler, Instrumented, Job};
 use super::equip::{equip, give_guards};
 use super::guards::Guards;
 use super::rejection::compile_failure;
-use super::seeds;
-use super::{callables, instrument};
+use super::{callables, instrument, seeds};
 use crate::contract::backend::checker::{self, Generated};
 use crate::contract::source::annotations;
 use crate::contract::source::jml::{self, Untyped};
 use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
 use crate::error::setup_error;
 use crate::input::{CallTable, Callable};
-use crate::java::Annotations;
-use crate::java::{Program, SourceFile};
+use crate::java::{Annotations, Program, SourceFile};
 use crate::jvm::{Jdk, Launcher, jdk_refusal};
 use crate::note::{BuildNote, Note};
 use crate::project::cache::Cache;
@@ -21,10 +19,9 @@ use crate::project::read::inputs::BuildInputs;
 use crate::project::read::modules::Modules;
 use crate::project::read::named_modules::NamedModules;
 use crate::project::read::sources::Sources;
-use crate::project::target::changes;
-use crate::project::target::driver;
 use crate::project::target::targets::Targets;
 use crate::project::target::test_code::TestCode;
+use crate::project::target::{changes, driver};
 use crate::project::{
     Options, Project, Stubs, plan, read::class_files, read::class_path, read::jml_annotations,
     read::sources, target::pattern,
@@ -55,31 +52,16 @@ impl Project {
 
         let mut jars = builder.jars("program");
         let (mut program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
-        let annotations = builder.read_annotations(&jars)?;
-        let driver = options.layout.driver.as_deref();
-        let tests = TestCode::find((&program, &annotations), &modules, driver.is_some());
-        let entry_point = driver.map(|class| driver::entry_point((&program, &tests), class));
-        if entry_point.transpose()?.flatten().is_none() {
-            plan::add_libraries(&mut program, |classes, with_relatives| {
-                builder.compiler.describe_libraries(&libraries, classes, with_relatives)
-            })?;
-        }
-        if options.checks_contracts {
-            annotations::read(&program, &annotations, &mut contracts);
-            contracts.has_laws = true;
-        }
-        let tests = TestCode::find((&program, &annotations), &modules, driver.is_some());
+        let annotations = builder.complete((&mut program, &mut contracts), &libraries, &jars)?;
+        let tested = (&program, &TestCode::find((&program, &annotations), &modules, options));
         let module_path = builder.module_path(&program, &jars)?;
-        let mut targets = builder.choose_targets((&program, &tests), &contracts, &jars)?;
+        let mut targets = builder.choose_targets(tested, &contracts, &jars)?;
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
         let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
-        let (instrumented, guards) = builder.instrument(
-            &program,
-            (&checking, &overflow),
-            &jars,
-            (&targets.callables, &callables),
-        )?;
+        let (checks, calls) =
+            ((&checking, &overflow[..]), (&targets.callables[..], &callables[..]));
+        let (instrumented, guards) = builder.instrument(&program, checks, &jars, calls)?;
         let classes = &instrumented.classes;
         builder.notes.extend(contract::notes(&contracts, &program));
         builder.notes.extend(targets.notes(&program));
@@ -112,12 +94,7 @@ impl Project {
         let resources = class_path::resources(&options.layout, &program)?;
         let class_path = [vec![jars.invokers], libraries.clone(), resources].concat();
         let mut notes = builder.notes;
-        notes.extend(seeds::give_to_fuzz_tests(
-            &mut targets,
-            (&program, &tests),
-            &class_path,
-            options,
-        )?);
+        notes.extend(seeds::give_to_fuzz_tests(&mut targets, tested, &class_path, options)?);
         let longest = targets.every_unit().map(|unit| unit.table.max_len).max();
         let for_java = javac_options.options_for_java(!module_path.own.is_empty());
         let executable = Executable {
@@ -225,11 +202,31 @@ impl<'a> Builder<'a> {
         Ok((program, contracts))
     }
 
-    fn read_annotations(&mut self, jars: &Jars) -> Result<Annotations> {
+    /// Adds the classes of libraries that arguments may need, and what the program states without JML.
+    fn complete(
+        &mut self,
+        (program, contracts): (&mut Program, &mut Contracts),
+        libraries: &[String],
+        jars: &Jars,
+    ) -> Result<Annotations> {
         // The copy of a program's jars lacks the classes that hold the annotations of packages.
         let layout = &self.options.layout;
         let given = class_path::absolute(if layout.is_compiled { &layout.sources } else { &[] })?;
-        self.compiler.read_annotations(&jars.plain, &[&given, self.libraries].concat())
+        let read =
+            self.compiler.read_annotations(&jars.plain, &[&given, self.libraries].concat())?;
+        let tests = TestCode::find((program, &read), self.modules, self.options);
+        let entry_point =
+            layout.driver.as_ref().map(|it| driver::entry_point((program, &tests), it));
+        if entry_point.transpose()?.flatten().is_none() {
+            plan::add_libraries(program, |classes, with_relatives| {
+                self.compiler.describe_libraries(libraries, classes, with_relatives)
+            })?;
+        }
+        if self.options.checks_contracts {
+            annotations::read(program, &read, contracts);
+            contracts.has_laws = true;
+        }
+        Ok(read)
     }
 
     fn choose_targets(

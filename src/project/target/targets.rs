@@ -11,6 +11,7 @@ use crate::note::plan::Obstacle;
 use crate::note::{Note, PlanNote};
 use crate::progress;
 use crate::project::read::modules::Modules;
+use crate::project::tool::BuildToolProject;
 use crate::project::{Options, plan, read::sources};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -247,7 +248,8 @@ fn candidates(
     if named.is_empty() {
         let help = "jmlfuzz calls the methods and constructors that are not private; in test code, \
                     only fuzz tests and methods with JML";
-        let is_mistake = !options.layout.managed.as_ref().is_some_and(|it| it.is_of_plugin());
+        let is_mistake =
+            !options.layout.managed.as_ref().is_some_and(BuildToolProject::is_of_plugin);
         return Err(nothing_to_fuzz("the sources hold no method to fuzz", help, is_mistake));
     }
     for wanted in &options.targets {

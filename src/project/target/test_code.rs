@@ -5,6 +5,7 @@ use crate::input::{Fixture, Hook};
 use crate::java::frameworks::{self, HARNESS_METHODS, INITIALIZE, PROVIDER, TEAR_DOWN};
 use crate::java::{Annotation, Annotations, ClassKind, MethodId, Program};
 use crate::note::plan::Obstacle;
+use crate::project::Options;
 use crate::project::read::modules::Modules;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -45,8 +46,9 @@ impl<'a> TestCode<'a> {
     pub fn find(
         (program, annotations): (&'a Program, &'a Annotations),
         modules: &'a Modules,
-        is_at_home: bool,
+        options: &Options,
     ) -> Self {
+        let is_at_home = options.layout.driver.is_some();
         let is_called =
             |&id: &MethodId| frameworks::is_called_by_framework(program, annotations, id);
         let called: BTreeSet<_> = program.methods().filter(is_called).collect();

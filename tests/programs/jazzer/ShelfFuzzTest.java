@@ -80,6 +80,11 @@ class ShelfFuzzTest {
     }
 
     @FuzzTest
+    void assumesTooMuch(int ignored) {
+        assumeTrue(shared == null);
+    }
+
+    @FuzzTest
     @Disabled
     void disabled(int ignored) {
         throw new IllegalStateException();

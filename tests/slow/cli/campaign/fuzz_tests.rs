@@ -78,7 +78,8 @@ fn junits_conventions_hold_in_a_run_and_in_its_exported_tests() {
     sandbox.write("ShelfFuzzTestInputs/seededWithTypes/own", b"\0\0\x01\x02Seed");
     sandbox.write("words.dict", "\"Word\"\n");
     let run = sandbox.fuzz(100_000, &["--classpath", &jars, "-v"]);
-    run.expect(1, &["the test is disabled", "needs JUnit for @TempDir", "7 methods, 2 skipped"]);
+    run.expect(1, &["the test is disabled", "needs JUnit for @TempDir", "7 methods, 1 without"]);
+    run.expect(1, &["failed one of the test's assumptions"]);
     let set_up = "ShelfFuzzTest.share(); ShelfFuzzTest theShelfFuzzTest = new ShelfFuzzTest(); \
                   theShelfFuzzTest.open(); theShelfFuzzTest.";
     let calls: Vec<_> = run.java().iter().map(|it| it.replace(set_up, "")).collect();

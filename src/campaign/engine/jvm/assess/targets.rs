@@ -93,6 +93,8 @@ impl Effort<'_> {
     }
 
     fn why_untested(&self) -> Untested {
+        let callable = self.target.callable.as_ref().ok();
+        let callable = callable.map(|&index| &self.project.targets.callables[index]);
         let (conjunct_ids, conjuncts): (Vec<_>, Vec<_>) =
             self.blockers().into_iter().take(MOST_BLOCKERS).unzip();
         if !conjunct_ids.is_empty() {
@@ -101,6 +103,8 @@ impl Effort<'_> {
             Untested::Rejected { calls: self.calls.all, conjuncts, remarks }
         } else if self.calls.all > 0 && self.project.stubs.is_some() {
             Untested::RunracNotReached
+        } else if self.calls.all > 0 && callable.is_some_and(|it| it.is_fuzz_test()) {
+            Untested::AssumptionsFailed { calls: self.calls.all }
         } else if self.calls.all > 0 {
             Untested::PreconditionTooCostly
         } else if self.slots.iter().any(|slot| has_had_its_chance(slot)) {

@@ -13,7 +13,7 @@ use crate::note::triage::Cost;
 use crate::note::{NoteKind, TriageNote};
 use crate::progress;
 use crate::project::StepKind;
-use crate::worker::{Failure, FailureKind, Variant, Worker};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Variant, Worker};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -26,7 +26,14 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    pub fn judge(&self, worker: &mut Worker<'_>, first: Witness) -> Result<Ruling> {
+    pub fn judge(&self, worker: &mut Worker<'_>, mut first: Witness) -> Result<Ruling> {
+        // The search does not record what a test consumes, and a run that hangs reports nothing.
+        let table = self.replayer.table;
+        if table.lacks_consumed_values(&first.input) && self.exhaustion == Exhaustion::Overrun {
+            let batch = Batch::of(table, std::slice::from_ref(&first.input));
+            let outcome = worker.run(&batch, Mode::Judge, Budget::FULL, None)?.outcomes.pop();
+            first.input.calls[0].consumed = outcome.and_then(|mut it| it.made.pop()?.consumed);
+        }
         match self.exhaustion {
             Exhaustion::Overrun => match self.replayer.shrink_overrun(worker, first)? {
                 (shrunk, true) => Ok(Ruling::Note(self.merely_costly(&shrunk.failure), shrunk)),
