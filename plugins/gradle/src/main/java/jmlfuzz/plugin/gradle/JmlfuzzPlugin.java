@@ -20,15 +20,20 @@ public final class JmlfuzzPlugin implements Plugin<Project> {
     @Override
     public void apply(Project project) {
         project.getPluginManager().apply(JavaPlugin.class);
-        add(project, "jmlfuzzFuzz", Goal.FUZZ, "Searches for bugs.");
-        add(project, "jmlfuzzReplay", Goal.REPLAY, "Runs the saved inputs again.");
-        add(project, "jmlfuzzAccept", Goal.ACCEPT, "Records known findings.");
-        add(project, "jmlfuzzJunit", Goal.JUNIT, "Writes JUnit tests for the saved inputs.");
-        add(project, "jmlfuzzReport", Goal.REPORT, "Writes a report on the latest run.");
+        List<String> added = new ArrayList<>();
+        add(project, added, "jmlfuzzFuzz", Goal.FUZZ, "Searches for bugs.");
+        add(project, added, "jmlfuzzAccept", Goal.ACCEPT, "Records known findings.");
+        add(project, added, "jmlfuzzReplay", Goal.REPLAY, "Runs the saved inputs again.");
+        add(project, added, "jmlfuzzJunit", Goal.JUNIT, "Writes JUnit tests for the saved inputs.");
+        add(project, added, "jmlfuzzReport", Goal.REPORT, "Writes a report on the latest run.");
         project.getTasks().named("check", check -> check.dependsOn("jmlfuzzReplay"));
     }
 
-    private static void add(Project project, String name, Goal goal, String description) {
+    /** The tasks share one output folder, so each waits for those that were added before it. */
+    private static void add(
+            Project project, List<String> added, String name, Goal goal, String description) {
+        Object[] earlier = added.toArray();
+        added.add(name);
         project.getTasks()
                 .register(
                         name,
@@ -36,6 +41,7 @@ public final class JmlfuzzPlugin implements Plugin<Project> {
                         task -> {
                             task.setGroup("verification");
                             task.setDescription(description);
+                            task.mustRunAfter(earlier);
                             task.getGoal().set(goal);
                             describe(project, task);
                         });
