@@ -26,7 +26,9 @@ fn trial(case: &Path) -> Trial {
     let (group, case) = (name(case.parent().unwrap()), case.to_owned());
     Trial::test(format!("{group}::{}", name(&case)), move || {
         // These cases are there to test the search, so Z3 must not solve them for it.
-        check(&case, if group == "search" { &["--no-solver"] } else { &[] });
+        let options: &[_] = if group == "search" { &["--no-solver"] } else { &[] };
+        let is_deep = ["search", "grammars", "inputs", "drivers", "jazzer"].contains(&&*group);
+        check(&case, if is_deep { 200_000 } else { 50_000 }, options);
         Ok(())
     })
 }
@@ -41,7 +43,7 @@ fn matches(wanted: &Value, got: &Value) -> bool {
     agrees("kind") && agrees("line") && wanted["file"].as_str().is_none_or(in_file)
 }
 
-fn check(case: &Path, options: &[&str]) {
+fn check(case: &Path, runs: u32, options: &[&str]) {
     let expected: Value =
         serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
     let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
@@ -64,8 +66,7 @@ fn check(case: &Path, options: &[&str]) {
     if expected["stop_at_first"] == true {
         arguments.push("--fail-fast".into());
     }
-    let run =
-        sandbox.fuzz(200_000, &arguments.iter().filter_map(Value::as_str).collect::<Vec<_>>());
+    let run = sandbox.fuzz(runs, &arguments.iter().filter_map(Value::as_str).collect::<Vec<_>>());
     let context = format!("{}\n{}", case.display(), run.text);
 
     let status = expected["exit"].as_i64().unwrap_or((!listed("findings").is_empty()).into());

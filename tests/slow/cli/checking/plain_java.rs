@@ -119,7 +119,11 @@ public class Bytes {
 
 #[test]
 fn an_input_that_goes_against_the_javadoc_is_refused_and_hides_no_bug_on_its_line() {
-    let run = Sandbox::with("Bytes.java", DOCUMENTED).fuzz(60_000, &["-v"]);
+    let sandbox = Sandbox::with("Bytes.java", DOCUMENTED);
+    // Nearly every input that fails on this line is refused, so the bug there needs the runs to itself.
+    let hidden = sandbox.fuzz(100_000, &["--target=#sumWithBug"]);
+    assert_eq!(lines(&hidden, "findings", "exception"), [13], "{}", hidden.text);
+    let run = sandbox.fuzz(30_000, &["-v"]);
     run.expect(1, &["is out of range for what its Javadoc calls it", "valid name of a charset"]);
     assert_eq!(lines(&run, "findings", "exception"), [13, 19, 23, 38], "{}", run.text);
     assert_eq!(lines(&run, "notes", "refused"), [6, 13, 28, 31, 37, 43, 49, 50], "{}", run.text);
