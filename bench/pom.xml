@@ -70,6 +70,7 @@
             </includes>
             <excludes>
               <!-- The formatter would put a blank into each `//@`. -->
+              <exclude>heap/*.java</exclude>
               <exclude>objects/*.java</exclude>
             </excludes>
             <googleJavaFormat>
@@ -84,7 +85,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>../java-agent/checkstyle.xml</configLocation>
-          <sourceDirectories>harnesses,objects,parsers,suites</sourceDirectories>
+          <sourceDirectories>harnesses,heap,objects,parsers,suites</sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

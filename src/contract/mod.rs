@@ -25,8 +25,8 @@ pub use query::{
     ClauseStatus, ConjunctDescription, Counting, OverflowScope, Owned, Promise, Silence,
     TwoRunClause, Written, WrittenCase, WrittenClause, checked_two_run_clauses, claims,
     clause_counts, constants, describe, inventory, may_interfere, needed_by, notes,
-    overflow_scopes, owner_if_beyond_repair, precondition_notes, statuses, triggers,
-    two_run_clauses,
+    overflow_scopes, owner_if_beyond_repair, precondition_notes, sampling_notes, statuses,
+    triggers, two_run_clauses,
 };
 #[cfg(any(test, fuzzing))]
 pub use source::jml::parse;

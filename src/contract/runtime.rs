@@ -22,14 +22,21 @@ classes! {
     COUNTS = "contract.Counts";
     DEFINEDNESS = "contract.Definedness";
     DISTANCE = "contract.Distance";
+    ELEMENTS = "values.Elements";
     EXPLANATION = "contract.Explanation";
     INITIALISED = "contract.Initialised";
     INVARIANTS = "contract.Invariants";
     LIKENESS = "contract.Likeness";
+    LOC_SET = "values.LocSet";
     LOOPS = "contract.Loops";
+    MEASURES = "contract.Measures";
     MUTING = "contract.Muting";
     PAIRS = "contract.Pairs";
-    SNAPSHOTS = "contract.Snapshots";
+    REACHED = "values.Reached";
+    SAMPLES = "values.Samples";
+    SEQ = "values.Seq";
+    SNAPSHOTS = "values.Snapshots";
+    SPEC_MAP = "values.SpecMap";
     STATEMENTS = "contract.Statements";
     WIDE = "contract.Wide";
     WISHES = "input.Wishes";
@@ -40,7 +47,7 @@ pub const GENERATED: &str = crate::jvm::Names::GENERATED;
 
 /// Generated Java with the agent's classes under their simple names, for people to read.
 pub fn without_packages(java: &str) -> String {
-    let packages = ["contract.", "coverage.", "input.", "stated.", ""]
+    let packages = ["contract.", "coverage.", "input.", "stated.", "values.", ""]
         .map(|it| format!("jmlfuzz.runtime.{it}"));
     packages.iter().fold(java.to_owned(), |java, package| java.replace(package, ""))
 }
@@ -65,9 +72,9 @@ mod tests {
 
     #[test]
     fn the_agent_has_a_method_for_every_builtin() {
-        let source = source_of(BUILTINS);
         for builtin in Builtin::FUNCTIONS {
-            assert!(source.contains(&format!(" {}(", builtin.method)), "{}", builtin.keyword);
+            let source = source_of(builtin.class);
+            assert!(source.contains(&format!(" {}(", builtin.method)), "{}", builtin.keywords);
         }
     }
 }

@@ -78,6 +78,12 @@ pub enum Unchecked {
     NoRuntimeClass(String),
     #[display("`{_0}` has no finite range")]
     NoFiniteRange(String),
+    #[display("`{_0}` has no finite range, so it is only sampled")]
+    Sampled(String),
+    #[display("this form of `\\reach` is not known")]
+    UnknownReach,
+    #[display("no class in the sources has a field `{_0}` that `\\reach` could follow")]
+    NoLink(String),
     #[display("the value of `{_0}` is not known here")]
     UnknownValue(String),
     #[display("the invariants of its type are not known")]
@@ -102,7 +108,7 @@ pub enum Unchecked {
     ResultAtEntry,
 
     // Frame conditions.
-    #[display("a set of locations has no value")]
+    #[display("these locations cannot be used as a value")]
     LocationsAsValue,
     #[display("only fields and elements are supported as locations")]
     NoLocation,
@@ -194,15 +200,14 @@ pub enum Feature {
     ConstraintOnSomeMethods,
     #[display("a variant of several expressions")]
     LexicographicVariant,
-    #[display("a list of locations as a value")]
-    LocationSet,
-    #[display("an assertion with a proof script")]
-    ProofScript,
+    #[display("a `\\locset` with a data group that `maps` fills")]
+    MappedLocations,
+
     #[display("a clause about a named heap")]
     NamedHeap,
     #[display("a model class, constructor or method without a result")]
     ModelWithoutResult,
-    #[display("a ghost field of an interface")]
+    #[display("an interface's ghost field that is static or has an initialiser")]
     GhostInInterface,
     #[display("the contract of a block")]
     BlockContract,

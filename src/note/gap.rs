@@ -25,8 +25,18 @@ pub enum GapNote {
 #[derive(Clone, Debug, Display)]
 pub enum Untested {
     /// The conjuncts of its precondition that never held.
-    #[display("none of {calls} calls got past {}{}", conjuncts.join(", or "), z3(remarks))]
-    Rejected { calls: u64, conjuncts: Vec<String>, remarks: Vec<SolverRemark> },
+    #[display(
+        "none of {calls} calls got past {}{}{}",
+        conjuncts.join(", or "),
+        if *suggests_any_state { "; --any-state also tries states that no calls lead to" } else { "" },
+        z3(remarks)
+    )]
+    Rejected {
+        calls: u64,
+        conjuncts: Vec<String>,
+        remarks: Vec<SolverRemark>,
+        suggests_any_state: bool,
+    },
     #[display("the driver never got as far as runrac, or the caller in jml/ always threw")]
     RunracNotReached,
     #[display("its precondition could not be evaluated within the budget")]

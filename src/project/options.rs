@@ -26,6 +26,10 @@ pub struct Options {
     pub checks_contracts: bool,
     /// Whether integer overflow in code is a finding, in classes that do not say.
     pub checks_overflow: bool,
+    /// Whether it makes an input invalid instead.
+    pub assumes_no_overflow: bool,
+    /// Whether inputs may set any field, as long as the invariants hold before each call.
+    pub tries_any_state: bool,
     /// Whether references may be null, in classes that do not say.
     pub is_nullable_by_default: bool,
     /// Whether generated calls may start processes, use the network and write anywhere.
@@ -63,6 +67,8 @@ impl Options {
             is_offline: false,
             checks_contracts: true,
             checks_overflow: false,
+            assumes_no_overflow: false,
+            tries_any_state: false,
             is_nullable_by_default: false,
             allows_side_effects: false,
             tokens: Vec::new(),

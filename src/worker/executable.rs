@@ -19,6 +19,7 @@ const JVM_OPTIONS: [&str; 4] = [
     "-XX:ErrorFile=/dev/null",
 ];
 
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
 pub struct Executable {
     pub launcher: Launcher,
     /// A driver's working folder. Generated calls run in an empty folder instead.
@@ -26,6 +27,7 @@ pub struct Executable {
     /// Whether side effects outside a scratch folder are blocked.
     pub is_guarded: bool,
     pub checks_contracts: bool,
+    pub assumes_no_overflow: bool,
     pub runrac: Option<RunracSetup>,
     pub jvm_args: Vec<String>,
     /// How long the search is to last, if that is known.

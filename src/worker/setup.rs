@@ -49,6 +49,8 @@ message! {
         /// The file through which a driver gets its input.
         input_file: String,
         ignores_preconditions: bool,
+        /// Whether an integer overflow makes its input invalid.
+        assumes_no_overflow: bool,
         /// Whether another checker, in the Rust process, decides what is valid.
         has_external_checker: bool,
         runrac: Option<RunracSetup>,
@@ -72,6 +74,10 @@ message! {
         /// Whether it changes or makes an object by code without checks, in a program that has
         /// invariants. The input is then invalid unless those still hold.
         may_break_invariants: bool,
+        /// Whether it sets a field as only `--any-state` does.
+        forces_state: bool,
+        /// False for a constructor that is passed nothing which an earlier call could have made.
+        takes_objects: bool,
         /// Whether an exception that it throws on purpose is a refusal, as it has no JML contract.
         may_refuse: bool,
         /// Set if the JDK's Javadoc has laws for it.
@@ -210,6 +216,7 @@ impl Launch<'_> {
                 && executable.modules.own.is_empty(),
             input_file: memory.input_file().to_string_lossy().into(),
             ignores_preconditions: !executable.checks_contracts,
+            assumes_no_overflow: executable.assumes_no_overflow,
             has_external_checker: self.has_external_checker,
             runrac: executable.runrac.clone(),
             class_path,

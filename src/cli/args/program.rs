@@ -21,6 +21,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
 pub struct Arguments {
     #[command(flatten)]
     pub sources: sources::Arguments,
@@ -58,6 +59,14 @@ pub struct Arguments {
     #[expect(clippy::doc_markdown, reason = "this is the help text")]
     #[arg(long)]
     check_overflow: bool,
+
+    /// Take an input for invalid if integer arithmetic in the program's code overflows
+    #[arg(long, conflicts_with = "check_overflow")]
+    assume_no_overflow: bool,
+
+    /// Also call methods in states that no calls lead to, by setting private fields within the invariants
+    #[arg(long)]
+    any_state: bool,
 
     /// Let generated calls start processes, use the network, and write or delete any file
     #[arg(long)]
@@ -127,6 +136,8 @@ impl Arguments {
         Ok(project::Options {
             grammars: self.grammars()?,
             checks_overflow: self.check_overflow,
+            assumes_no_overflow: self.assume_no_overflow,
+            tries_any_state: self.any_state,
             allows_side_effects: self.allow_side_effects,
             max_calls: self.max_calls.map_or(sources.max_calls, usize::from),
             checks_contracts: self.checker != Checker::None,
@@ -181,6 +192,8 @@ impl Arguments {
         let flags = [
             (self.checker == Checker::None).then(|| "--checker=none".to_owned()),
             self.check_overflow.then(|| "--check-overflow".to_owned()),
+            self.assume_no_overflow.then(|| "--assume-no-overflow".to_owned()),
+            self.any_state.then(|| "--any-state".to_owned()),
             self.sources.nullable_by_default.then(|| "--nullable-by-default".to_owned()),
         ];
         let allowed = self.allow_exception.iter().map(|class| format!("--allow-exception={class}"));

@@ -22,6 +22,8 @@ pub struct Conjunct {
     pub body: Body,
     /// Set as soon as any stage finds that it cannot be checked.
     pub problem: Option<Problem>,
+    /// A variable without a finite range, if the checker tries it on samples alone.
+    pub sampled: Option<String>,
 }
 
 /// Tells a clause from the others. Its place does not: one declaration may imply several clauses.
@@ -101,7 +103,7 @@ pub enum Body {
     Unparsed,
     /// Its role says all: a rule against null, `pure`, the types after `signals`, a declaration.
     Implied,
-    /// `\everything`, as a frame.
+    /// It forbids nothing: `\everything` as a frame, or `diverges true`.
     Everything,
     /// It fails whenever it is reached: `unreachable`, or the return of a call that must throw.
     Unreachable,
@@ -141,6 +143,8 @@ pub enum Role {
     MustThrow,
     Assignable,
     Pure,
+    /// `measured_by`, which must fall from each call to the recursive ones inside it.
+    Measure,
     /// In `\given`.
     Given,
     Relates,
@@ -216,6 +220,7 @@ impl Role {
             | Self::Old
             | Self::NonNullParameter { .. }
             | Self::Assignable
+            | Self::Measure
             | Self::Property
             | Self::Given
             | Self::SameInput => Moment::Entry,
@@ -297,6 +302,12 @@ impl Conjunct {
         matches!((&self.role, &root.kind), (Role::Set(_), ExprKind::Variable(_)))
     }
 
+    /// Why it is not checked in full.
+    pub fn shortfall(&self) -> Option<Unchecked> {
+        let sampled = || self.sampled.clone().map(Unchecked::Sampled);
+        self.problem.as_ref().map(|it| it.reason.clone()).or_else(sampled)
+    }
+
     /// Gives it a problem, unless it has one already.
     pub fn refuse(&mut self, reason: impl Into<Unchecked>) {
         self.problem.get_or_insert_with(|| Problem::unsupported(self.clause.span.start, reason));
@@ -327,7 +338,16 @@ impl Conjuncts {
     /// Adds a conjunct that is quoted as its clause is.
     pub fn add(&mut self, clause: Clause, scope: Scope, role: Role, body: Body) -> &mut Conjunct {
         let (id, text) = (self.next_id(), Arc::clone(&clause.text));
-        self.all.push(Conjunct { id, clause, scope, role, text, body, problem: None });
+        self.all.push(Conjunct {
+            id,
+            clause,
+            scope,
+            role,
+            text,
+            body,
+            problem: None,
+            sampled: None,
+        });
         &mut self[id]
     }
 

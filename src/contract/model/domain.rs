@@ -2,8 +2,8 @@
 //! from 0 to `n - 1`. A domain may be too large, since the range is tested for each instance
 //! anyway, but never too small.
 
-use super::{Expr, ExprKind, Quantified, Quantifier, Variable};
-use crate::java::{BinaryOp, Primitive, Shape, UnaryOp};
+use super::{Expr, ExprKind, Literal, Quantified, Quantifier, Variable};
+use crate::java::{BinaryOp, Generic, Primitive, Shape, UnaryOp};
 
 /// In `i < j && j < n`, the bound of `i` is found by way of `j`. Each such step may branch, so the
 /// search gives up after this many.
@@ -40,10 +40,12 @@ pub enum Domain<'e> {
     Interval(Option<Limit<'e>>, Option<Limit<'e>>),
     /// The values in `x == a || x == b`.
     Points(Vec<&'e Expr>),
-    /// The collection in `collection.contains(x)`.
+    /// The collection in `collection.contains(x)`, `reached.has(x)` or `\contains(sequence, x)`.
     Members(&'e Expr),
     Booleans,
     EnumConstants,
+    /// Only some values, with the limits that an integer has. Only [`sampling_plan`] gives this.
+    Samples(Option<Limit<'e>>, Option<Limit<'e>>),
 }
 
 /// One loop of a quantifier.
@@ -62,6 +64,10 @@ pub struct Plan<'e> {
 }
 
 impl<'e> Plan<'e> {
+    pub fn is_sampled(&self) -> bool {
+        self.levels.iter().any(|level| matches!(level.domain, Domain::Samples(..)))
+    }
+
     /// The conjuncts of the ranges that an instance must still pass. A conjunct such as `0 <= i`
     /// need not be tested if it alone gives an end of its loop.
     pub fn conditions(&self) -> Vec<&'e Expr> {
@@ -106,15 +112,14 @@ pub fn plan(quantified: &Quantified) -> Result<Plan<'_>, &Variable> {
     let mut body = &quantified.body;
     loop {
         let guards = guards(quantified.quantifier, &ranges, body);
-        let unbounded = match order(variables.clone(), &guards) {
+        let unbounded = match order(variables.clone(), &guards, Finder::domain) {
             Ok(levels) => return Ok(Plan { levels, ranges, body }),
             Err(unbounded) => unbounded,
         };
         // The bounds of `i` in `\forall int i; \forall int j; ...` may stand in the inner range.
         match &body.kind {
             ExprKind::Quantified(inner)
-                if inner.quantifier == quantified.quantifier
-                    && matches!(inner.quantifier, Quantifier::Forall | Quantifier::Exists) =>
+                if inner.quantifier == quantified.quantifier && inner.quantifier.is_logical() =>
             {
                 variables.extend(inner.variables.iter().map(|it| &**it));
                 ranges.extend(&inner.range);
@@ -125,11 +130,25 @@ pub fn plan(quantified: &Quantified) -> Result<Plan<'_>, &Variable> {
     }
 }
 
+/// For a `\forall` or an `\exists` that [`plan`] refuses.
+pub fn sampling_plan(quantified: &Quantified) -> Option<Plan<'_>> {
+    let variables = quantified.variables.iter().map(|it| &**it).collect();
+    let (ranges, body): (Vec<_>, _) = (quantified.range.iter().collect(), &quantified.body);
+    let levels =
+        order(variables, &guards(quantified.quantifier, &ranges, body), Finder::samples).ok()?;
+    quantified.quantifier.is_logical().then_some(Plan { levels, ranges, body })
+}
+
 /// The conjuncts of a condition, whether `&&` or `&` joins them.
 fn demands(condition: &Expr) -> Vec<&Expr> {
     match &condition.kind {
         ExprKind::Binary(BinaryOp::And | BinaryOp::BitAnd, left, right) => {
             [demands(left), demands(right)].concat()
+        }
+        ExprKind::Binary(BinaryOp::Equal, left, right)
+            if matches!(right.kind, ExprKind::Literal(Literal::Boolean(true))) =>
+        {
+            demands(left)
         }
         _ => vec![condition],
     }
@@ -153,15 +172,35 @@ fn guards<'e>(quantifier: Quantifier, ranges: &[&'e Expr], mut body: &'e Expr) -
                 }
             }
         }
-        Quantifier::Sum | Quantifier::Product | Quantifier::Min | Quantifier::Max => {}
+        Quantifier::Union => {
+            guards.extend(condition_of_locations(body).into_iter().flat_map(demands));
+        }
+        Quantifier::Sum
+        | Quantifier::Product
+        | Quantifier::Min
+        | Quantifier::Max
+        | Quantifier::Sequence => {}
     }
     guards
 }
 
+/// The `c` of `c ? locations : \empty`.
+fn condition_of_locations(set: &Expr) -> Option<&Expr> {
+    match (&set.kind, &set.children()[..]) {
+        (ExprKind::Locations(_), [only]) => condition_of_locations(only),
+        (ExprKind::Conditional(..), [test, _, otherwise]) => {
+            matches!(&otherwise.kind, ExprKind::Locations(all) if all.is_empty()).then_some(test)
+        }
+        _ => None,
+    }
+}
+
 /// Orders the loops so that each domain needs only the variables of the loops around it.
+/// `otherwise` is asked for a domain once no variable has a finite one.
 fn order<'e>(
     unbound: Vec<&'e Variable>,
     guards: &[&'e Expr],
+    otherwise: fn(&Finder<'e>, &Variable, &[&'e Expr]) -> Option<Domain<'e>>,
 ) -> Result<Vec<Level<'e>>, &'e Variable> {
     let mut finder = Finder { unbound };
     let mut levels = Vec::new();
@@ -169,7 +208,8 @@ fn order<'e>(
         let mut candidates = finder.unbound.iter().enumerate();
         let found = candidates
             .find_map(|(index, variable)| Some((index, finder.domain(variable, guards)?)));
-        let (index, domain) = found.ok_or(first)?;
+        let (index, domain) =
+            found.or_else(|| Some((0, otherwise(&finder, first, guards)?))).ok_or(first)?;
         let outer_guards = guards.iter().copied().filter(|guard| finder.is_known(guard)).collect();
         levels.push(Level { variable: finder.unbound.remove(index), domain, outer_guards });
     }
@@ -208,6 +248,16 @@ impl<'e> Finder<'e> {
         }
     }
 
+    /// At run time, nothing tells which objects belong to a type variable.
+    fn samples(&self, variable: &Variable, guards: &[&'e Expr]) -> Option<Domain<'e>> {
+        let ty = variable.ty.java();
+        let is_integer = ty.primitive().and_then(Primitive::range).is_some();
+        let limit = |side| self.limit(&[variable], side, guards).filter(|_| is_integer);
+        let is_known = !matches!(ty.innermost_element().generic, Generic::Variable { .. })
+            && !variable.ty.is_spec_value();
+        is_known.then(|| Domain::Samples(limit(Side::Lower), limit(Side::Upper)))
+    }
+
     fn points(&self, variable: &Variable, guard: &'e Expr) -> Option<Vec<&'e Expr>> {
         let point = |equation: &'e Expr| {
             let ExprKind::Binary(BinaryOp::Equal, left, right) = &equation.kind else {
@@ -223,11 +273,19 @@ impl<'e> Finder<'e> {
     }
 
     fn members(&self, variable: &Variable, guard: &'e Expr) -> Option<&'e Expr> {
-        let ExprKind::Call(call) = &guard.kind else { return None };
-        let tests_variable =
-            matches!(&call.arguments[..], [only] if only.value.as_variable() == Some(variable));
-        let is_test = call.member.name == "contains" && call.is_on_collection && tests_variable;
-        call.receiver.object().filter(|collection| is_test && self.is_known(collection))
+        let [collection, member] = guard.children()[..] else { return None };
+        // A sequence does not hold a number as the object that a loop could cast.
+        let is_of_objects = collection.ty.is_spec_value() && variable.ty.java().is_reference();
+        let is_test = match &guard.kind {
+            ExprKind::Call(call) if call.member.name == "has" => is_of_objects,
+            ExprKind::Call(call) => {
+                call.member.name == "contains" && call.is_on_collection && call.arguments.len() == 1
+            }
+            ExprKind::Builtin(builtin, _) => builtin.method == "contains" && is_of_objects,
+            _ => false,
+        };
+        (is_test && member.as_variable() == Some(variable) && self.is_known(collection))
+            .then_some(collection)
     }
 
     /// A limit for the last variable of a path. The limits of the earlier ones depend on this one.

@@ -1,6 +1,6 @@
 //! Typed expressions, in which a source has resolved every name and decided every mode.
 
-use super::{Builtin, MemberRef, SpecType, Target, TriggerId, TypeName};
+use super::{Builtin, MemberRef, SpecType, StoreRef, Target, TriggerId, TypeName};
 use crate::java::{BinaryOp, Primitive, Span, Type, UnaryOp, string_literal};
 use crate::note::contract::Unchecked;
 use std::fmt;
@@ -85,7 +85,9 @@ pub enum ExprKind {
         java: String,
         operands: Vec<Expr>,
     },
-    /// Whether all these objects were made during the call.
+    /// A `\locset` with these locations.
+    Locations(Vec<StoreRef>),
+    /// Whether all these objects, or sets of locations, were made during the call.
     Fresh(Vec<Expr>),
     /// `\not_modified`
     Unmodified(Vec<Expr>),
@@ -230,6 +232,16 @@ pub enum Quantifier {
     Max,
     /// `\num_of`
     Count,
+    /// `\infinite_union`
+    Union,
+    /// `\seq_def`
+    Sequence,
+}
+
+impl Quantifier {
+    pub fn is_logical(self) -> bool {
+        matches!(self, Self::Forall | Self::Exists)
+    }
 }
 
 impl Receiver {
@@ -287,6 +299,7 @@ impl Expr {
             | ExprKind::Fresh(operands)
             | ExprKind::Unmodified(operands)
             | ExprKind::Unsupported(_, operands) => operands.iter().collect(),
+            ExprKind::Locations(all) => all.iter().filter_map(StoreRef::operand).collect(),
             ExprKind::Quantified(all) => all.range.iter().chain([&all.body]).collect(),
         }
     }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 /// One item of an `assignable` clause. The way to it may lead through slices: `rows[*].total` is
 /// that field of every row.
+#[derive(Debug)]
 pub enum StoreRef {
     /// A field, with all the fields in its data group.
     Field(Holder, String),
@@ -13,12 +14,15 @@ pub enum StoreRef {
     AllFields(Holder),
     /// `a[i]` or `a[i .. j]`.
     Elements(Expr),
+    /// All the locations in the value of a `\locset`.
+    Set(Expr),
     /// What no caller can see change: a local variable, a field of a constructor's own object.
     Nothing(Expr),
     Unsupported(Unchecked),
 }
 
 /// Whose field a location is.
+#[derive(Debug)]
 pub enum Holder {
     This,
     /// The enclosing object of the class with this simple name.
@@ -34,6 +38,7 @@ impl StoreRef {
             Self::Field(Holder::Object(expr), _)
             | Self::AllFields(Holder::Object(expr))
             | Self::Elements(expr)
+            | Self::Set(expr)
             | Self::Nothing(expr) => Some(expr),
             Self::Field(..) | Self::AllFields(_) | Self::Unsupported(_) => None,
         }

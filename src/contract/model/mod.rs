@@ -17,6 +17,7 @@ mod member;
 mod nullable;
 pub mod outside;
 mod range;
+pub mod sampling;
 mod spec;
 mod types;
 
@@ -162,15 +163,23 @@ impl Contracts {
     /// Whether an assignment to a field of a class could break a clause that cannot be checked
     /// right after it: a static one, or a constraint.
     pub fn forbids_assignment(&self, program: &Program, class: usize, is_static: bool) -> bool {
-        let is_family = |other: usize| {
-            program.with_supertypes(other).any(|it| it == class)
-                || program.with_supertypes(class).any(|it| it == other)
-        };
-        self.classes.iter().any(|(&other, ClassSpec { of_objects, of_class, .. })| {
-            let has_static = of_class.invariants.len() + of_class.constraints.len() > 0;
-            (has_static && (is_static || is_family(other)))
-                || (!of_objects.constraints.is_empty() && is_family(other))
-        })
+        self.has_static_clauses(program, class)
+            || (is_static && self.classes.values().any(|spec| spec.of_class.has_claims()))
+            || self.of_family(program, class).any(|spec| !spec.of_objects.constraints.is_empty())
+    }
+
+    /// Whether a class, or one above or below it, has a static invariant or constraint.
+    pub fn has_static_clauses(&self, program: &Program, class: usize) -> bool {
+        self.of_family(program, class).any(|spec| spec.of_class.has_claims())
+    }
+
+    fn of_family(&self, program: &Program, class: usize) -> impl Iterator<Item = &ClassSpec> {
+        let extends = |heir, ancestor| program.with_supertypes(heir).any(|it| it == ancestor);
+        let family = self
+            .classes
+            .iter()
+            .filter(move |(other, _)| extends(**other, class) || extends(class, **other));
+        family.map(|(_, spec)| spec)
     }
 
     /// Whether some promise of a method cannot be checked, so that a stub may break it unseen.

@@ -70,6 +70,7 @@ pub struct SpecCase {
     pub signals: Vec<Signals>,
     pub signals_only: Vec<ConjunctId>,
     pub assignable: Vec<ConjunctId>,
+    pub measures: Vec<ConjunctId>,
     pub two_runs: Vec<TwoRun>,
     /// The cases between `{|` and `|}`, each of which takes over all the clauses of this one.
     pub nested: Vec<Self>,
@@ -176,8 +177,12 @@ pub struct ClassClauses {
 }
 
 impl ClassClauses {
+    pub fn has_claims(&self) -> bool {
+        self.invariants.len() + self.constraints.len() > 0
+    }
+
     /// Whether anything must be checked after a method.
     pub fn binds_methods(&self) -> bool {
-        self.non_null_fields.len() + self.invariants.len() + self.constraints.len() > 0
+        !self.non_null_fields.is_empty() || self.has_claims()
     }
 }

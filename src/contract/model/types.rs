@@ -1,5 +1,6 @@
 //! The types in contracts, and the variables that a contract can see.
 
+use crate::contract::runtime::{LOC_SET, REACHED, SEQ, SPEC_MAP};
 use crate::java::{Method, Type};
 use std::sync::Arc;
 
@@ -25,6 +26,20 @@ impl SpecType {
     pub fn java(&self) -> &Type {
         let (Self::Java(ty) | Self::Unbounded(ty)) = self;
         ty
+    }
+
+    /// Whether it is one of JML's own types that `==` compares by content, such as `\seq`.
+    pub fn is_spec_value(&self) -> bool {
+        [LOC_SET, REACHED, SEQ, SPEC_MAP].contains(&&*self.java().text)
+    }
+
+    pub fn is_location_set(&self) -> bool {
+        self.java().text == LOC_SET
+    }
+
+    /// Java for the value of a ghost variable of one of JML's own types before its first `set`.
+    pub fn empty_value(&self) -> Option<String> {
+        self.is_spec_value().then(|| format!("{}.EMPTY", self.java().text))
     }
 
     pub fn is_unbounded(&self) -> bool {

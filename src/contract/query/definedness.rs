@@ -26,7 +26,10 @@ pub fn owner_if_beyond_repair(
         StoreRef::Elements(_) => true,
         // A model field in a frame may stand for any other.
         StoreRef::Field(_, own) => own != name && field(own).is_some(),
-        StoreRef::AllFields(_) | StoreRef::Nothing(_) | StoreRef::Unsupported(_) => false,
+        StoreRef::AllFields(_)
+        | StoreRef::Set(_)
+        | StoreRef::Nothing(_)
+        | StoreRef::Unsupported(_) => false,
     };
     let is_fixed = |name: &str| {
         field(name).is_some_and(|field| {

@@ -1,6 +1,6 @@
 //! A conjunct as a finding shows it.
 
-use crate::contract::model::{Conjunct, ConjunctId, Contracts, Role};
+use crate::contract::model::{Conjunct, ConjunctId, Contracts, Expr, Role, Target};
 use crate::java::{Location, Program};
 
 /// What kind of promise a conjunct belongs to, which decides the kind of its findings.
@@ -29,7 +29,7 @@ impl Promise {
             Role::Constraint => Self::Constraint,
             Role::Assert | Role::Assume => Self::Assertion,
             Role::LoopInvariant => Self::LoopInvariant,
-            Role::Variant => Self::Variant,
+            Role::Variant | Role::Measure => Self::Variant,
             Role::Assignable | Role::LoopFrame | Role::Pure => Self::Frame,
             Role::Given | Role::Relates | Role::SameInput | Role::SameOutput => Self::Relation,
             Role::Ensures
@@ -51,6 +51,8 @@ pub struct ConjunctDescription {
     pub promise: Promise,
     /// Whether that contract has several spec cases.
     pub has_alternatives: bool,
+    /// Whether it speaks of an object's fields, directly or through a call.
+    pub reads_state: bool,
     pub location: Location,
     /// As it is written. For a rule that is written nowhere, this says how it fails.
     pub text: String,
@@ -74,6 +76,10 @@ pub fn describe(
         method: conjunct.scope.method.map(|id| program.display_name(id)).unwrap_or_default(),
         promise: Promise::of(&conjunct.role),
         has_alternatives: cases.len() > 1 || cases.iter().any(|case| !case.nested.is_empty()),
+        reads_state: conjunct
+            .descendants()
+            .filter_map(Expr::member)
+            .any(|it| !it.is_static && it.target != Target::Library),
         location: conjunct.clause.location(program),
         text: text(program, conjunct),
     })

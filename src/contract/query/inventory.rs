@@ -76,7 +76,8 @@ pub fn statuses<'c>(
     conjuncts: impl Iterator<Item = &'c Conjunct>,
 ) -> Vec<ClauseStatus> {
     let mut clauses = BTreeMap::new();
-    for Conjunct { clause, problem, .. } in conjuncts.filter(|it| it.clause.is_listed()) {
+    for conjunct @ Conjunct { clause, problem, .. } in conjuncts.filter(|it| it.clause.is_listed())
+    {
         let status = clauses.entry(clause.key()).or_insert_with(|| ClauseStatus {
             location: clause.location(program),
             text: clause.text.to_string(),
@@ -84,7 +85,7 @@ pub fn statuses<'c>(
             partly_checked: false,
         });
         status.partly_checked |= problem.is_none();
-        status.problem = status.problem.take().or_else(|| Some(problem.as_ref()?.reason.clone()));
+        status.problem = status.problem.take().or_else(|| conjunct.shortfall());
     }
     clauses.into_values().collect()
 }
@@ -239,12 +240,12 @@ impl Survey<'_> {
             _ => Counting::Conjuncts(checked),
         };
         let abandoned = self.contracts.abandoned.get(&self.program.classes[first.scope.class].file);
-        let own_problem = || conjuncts.iter().find_map(|it| Some(&it.problem.as_ref()?.reason));
+        let own_problem = || conjuncts.iter().find_map(|it| it.shortfall());
         WrittenClause {
             text: first.clause.text.to_string(),
             is_precondition: first.role.is_precondition(),
             is_unreachable: matches!((&first.role, &first.body), (Role::Assert, Body::Unreachable)),
-            problem: abandoned.or_else(own_problem).cloned(),
+            problem: abandoned.cloned().or_else(own_problem),
             counting,
         }
     }

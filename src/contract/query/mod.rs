@@ -17,7 +17,7 @@ pub use inventory::{
     statuses,
 };
 pub use muting::{can_be_muted, may_interfere, needed_by};
-pub use notes::{notes, precondition_notes};
+pub use notes::{notes, precondition_notes, sampling_notes};
 pub use search::{
     OverflowScope, TwoRunClause, checked_two_run_clauses, constants, overflow_scopes,
     two_run_clauses,

@@ -1,6 +1,6 @@
 //! The notes on all that is known not to be checked before anything has run.
 
-use crate::contract::model::{Clause, Contracts, Problem};
+use crate::contract::model::{Clause, Conjunct, ConjunctId, Contracts, Problem};
 use crate::java::Program;
 use crate::note::{ContractNote, Note};
 use std::collections::BTreeSet;
@@ -21,6 +21,16 @@ pub fn precondition_notes(contracts: &Contracts, program: &Program) -> Vec<Note>
     notes_on(contracts, program, true)
 }
 
+/// The note for each sampled conjunct. It is due once the samples have left that conjunct undecided.
+pub fn sampling_notes(contracts: &Contracts, program: &Program) -> Vec<(ConjunctId, Note)> {
+    let sampled = contracts.conjuncts.all().filter(|it| it.sampled.is_some());
+    let with_note = |it: &Conjunct| {
+        let problem = Problem::unsupported(it.clause.span.start, it.shortfall()?);
+        Some((it.id, note(program, &it.clause, &it.text, &problem)))
+    };
+    sampled.filter_map(with_note).collect()
+}
+
 fn notes_on(contracts: &Contracts, program: &Program, only_preconditions: bool) -> Vec<Note> {
     let mut notes = BTreeSet::new();
     for conjunct in contracts.conjuncts.all() {
@@ -33,6 +43,14 @@ fn notes_on(contracts: &Contracts, program: &Program, only_preconditions: bool) 
                 if conjunct.role.is_two_run() { &conjunct.clause.text } else { &conjunct.text };
             notes.insert(note(program, &conjunct.clause, quote, problem));
         }
+    }
+    if only_preconditions {
+        let sampled = sampling_notes(contracts, program).into_iter();
+        notes.extend(
+            sampled
+                .filter(|(id, _)| contracts.conjuncts[*id].role.is_precondition())
+                .map(|(_, note)| note),
+        );
     }
     let strays =
         contracts.strays.iter().filter(|(_, problem)| !only_preconditions || problem.is_mistake);

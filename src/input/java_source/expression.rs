@@ -70,8 +70,22 @@ impl<'a> Writer<'a> {
             return lines.collect::<Vec<_>>().join(" ");
         }
         let operands = (0..call.operands.len()).map(|operand| self.operand(call, operand));
-        let operands = operands.collect();
-        applied_to(&self.table.callables[call.callable], operands)
+        let operands: Vec<_> = operands.collect();
+        let callable = &self.table.callables[call.callable];
+        if callable.form == Form::ForcedAssignment {
+            return self.forced_assignment(callable, &operands);
+        }
+        applied_to(callable, operands)
+    }
+
+    fn forced_assignment(&mut self, callable: &Callable, operands: &[String]) -> String {
+        let Callable { class, name, .. } = callable;
+        let field = self.names.fresh(&format!("{name}Field"));
+        self.preamble.extend([
+format!("var {field} = {class}.class.getDeclaredField(\"{name}\");"),
+format!("{field}.setAccessible(true); /* Needs --any-state: perhaps no calls lead to this state. */"),
+]);
+        format!("{field}.set({})", operands.join(", "))
     }
 
     /// The expression for one operand, typed so that Java chooses no other overload.
@@ -294,7 +308,9 @@ pub fn applied_to(callable: &Callable, mut operands: Vec<String>) -> String {
     let diamond = if callable.is_generic { "<>" } else { "" };
     let callee = match form {
         Form::Holder => return operands.remove(0),
-        Form::Assignment => return format!("{receiver}.{name} = {}", operands.remove(0)),
+        Form::Assignment | Form::ForcedAssignment => {
+            return format!("{receiver}.{name} = {}", operands.remove(0));
+        }
         Form::StaticAssignment => return format!("{class}.{name} = {}", operands.remove(0)),
         Form::Constructor | Form::Stub => format!("new {class}{diamond}"),
         Form::InnerConstructor => {

@@ -63,6 +63,8 @@ pub enum Form {
     Stub,
     /// Assigns its second operand to a public field of its first.
     Assignment,
+    /// The same for a field that no client could assign, under `--any-state`.
+    ForcedAssignment,
     /// Assigns its only operand to a public static field.
     StaticAssignment,
     /// A driver's method or a fuzz test, whose only operand is the input's bytes.
@@ -79,16 +81,16 @@ impl Form {
 
     /// Whether the first operand stands before a dot.
     pub fn has_receiver(self) -> bool {
-        matches!(self, Self::Instance | Self::InnerConstructor | Self::Assignment)
+        self == Self::InnerConstructor || self.works_on_object()
     }
 
     pub fn is_assignment(self) -> bool {
-        matches!(self, Self::Assignment | Self::StaticAssignment)
+        matches!(self, Self::Assignment | Self::ForcedAssignment | Self::StaticAssignment)
     }
 
     /// Whether the first operand is an object that the step may change.
     pub fn works_on_object(self) -> bool {
-        matches!(self, Self::Instance | Self::Assignment)
+        matches!(self, Self::Instance | Self::Assignment | Self::ForcedAssignment)
     }
 }
 

@@ -58,7 +58,8 @@ impl Project {
         let mut targets = builder.choose_targets(tested, &contracts, &jars)?;
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
         let callables = callables::setups(&program, &contracts, &targets, options);
-        let overflow = contract::overflow_scopes(&contracts, &program, options.checks_overflow);
+        let watches_overflow = options.checks_overflow || options.assumes_no_overflow;
+        let overflow = contract::overflow_scopes(&contracts, &program, watches_overflow);
         let (checks, calls) =
             ((&checking, &overflow[..]), (&targets.callables[..], &callables[..]));
         let (instrumented, guards) = builder.instrument(&program, checks, &jars, calls)?;
@@ -102,6 +103,7 @@ impl Project {
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
             is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
+            assumes_no_overflow: options.assumes_no_overflow,
             search_time: options.search_time,
             has_spare_core: options.has_spare_core,
             counters,

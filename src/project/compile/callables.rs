@@ -32,6 +32,7 @@ pub fn setups(
                 && callable.form == Form::Instance
                 && !callable.needs_own_receiver
         });
+        let forces_state = callable.form == Form::ForcedAssignment;
         // No class may join a package of the JDK, or of a signed jar.
         let beside = if program.is_library(class) { "" } else { &owner };
         CallableSetup {
@@ -45,7 +46,10 @@ pub fn setups(
             law: callable.law,
             is_stub: callable.form == Form::Stub,
             takes_strategy: callable.called().is_some_and(|id| takes_strategy(program, id)),
-            may_break_invariants: has_invariants && is_unchecked,
+            may_break_invariants: has_invariants && is_unchecked && !forces_state,
+            forces_state,
+            takes_objects: callable.form != Form::Constructor
+                || callable.operands.iter().any(|it| !it.is_primitive()),
             invoker: format!("{beside}{}Invoker{}", Names::GENERATED, callable.index),
             owner,
             allowed_exceptions: declared
@@ -130,6 +134,7 @@ pub fn invokers(
             provider: takes_provider.then(|| format!("{}Provider", setup.invoker)),
             is_in_interface: class.kind == ClassKind::Interface,
             is_assignment: callable.form.is_assignment(),
+            forces_state: setup.forces_state,
             needs_own_receiver: callable.needs_own_receiver,
             has_laws: callable.law.is_some(),
             stub: None,

@@ -174,6 +174,8 @@ message! {
         has_receiver: bool,
         is_in_interface: bool,
         is_assignment: bool,
+        /// Whether the assignment needs reflection.
+        forces_state: bool,
         /// Whether the call is left out unless the receiver's class is one of the program's.
         needs_own_receiver: bool,
         /// Whether the laws need its arguments and its result.

@@ -28,6 +28,7 @@ pub struct Catalogue<'a> {
     pub tests: &'a TestCode<'a>,
     /// The targets.
     pub chosen: BTreeSet<MethodId>,
+    pub tries_any_state: bool,
     excludes: &'a [String],
     /// By the binary name of a class: that class, if it is known, and its subclasses.
     descendants: HashMap<&'a str, Vec<usize>>,
@@ -54,6 +55,7 @@ impl<'a> Catalogue<'a> {
             contracts,
             tests,
             chosen,
+            tries_any_state: options.tries_any_state,
             excludes: &options.excludes,
             descendants: HashMap::new(),
             returning: HashMap::new(),

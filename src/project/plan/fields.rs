@@ -1,10 +1,11 @@
-//! Plans the assignments to public fields, which any client may make.
+//! Plans the assignments to public fields, which any client may make, and under `--any-state` to the
+//! other fields of the sources too.
 
 use super::draft::{Draft, Entry};
 use super::schemas::Role;
 use crate::contract::Declaration;
 use crate::input::{Callable, Form};
-use crate::java::{Bindings, Generic};
+use crate::java::{Bindings, ClassKind, Generic, Variable};
 
 /// Adds an assignment for each field that a class declares: for its objects of a type, or else for
 /// the class itself. Gives their entries.
@@ -14,27 +15,40 @@ pub fn add_assignments(
     object: Option<&Generic>,
 ) -> Vec<usize> {
     let (catalogue, program) = (draft.scope.catalogue, draft.scope.catalogue.program);
-    let fields = program.classes[class].fields.iter().enumerate();
-    let open: Vec<_> = fields
-        .filter(|(_, field)| {
-            let has = |word| field.modifiers.has(word);
-            has("public") && !has("final") && has("static") == object.is_none()
-        })
-        .collect();
+    let (declared, is_static) = (&program.classes[class], object.is_none());
+    // Only the invariants of objects are required afterwards.
+    let is_forced = catalogue.tries_any_state
+        && !is_static
+        && declared.kind == ClassKind::Class
+        && !declared.is_class_file()
+        && !catalogue.contracts.has_static_clauses(program, class);
+    let can_be_set = |&index: &usize| {
+        let Variable { modifiers, ty, .. } = &declared.fields[index];
+        // javac may have copied the value of a final number or string into the code.
+        let is_forcible = is_forced && (!modifiers.has("final") || ty.may_be_mutable());
+        modifiers.has("static") == is_static
+            && (is_forcible || (modifiers.has("public") && !modifiers.has("final")))
+    };
+    let open: Vec<_> = (0..declared.fields.len()).filter(can_be_set).collect();
     if open.is_empty()
         || !catalogue.is_visible(class, draft.scope.package)
-        || catalogue.contracts.forbids_assignment(program, class, object.is_none())
+        || (!is_forced && catalogue.contracts.forbids_assignment(program, class, is_static))
     {
         return Vec::new();
     }
-    open.into_iter().filter_map(|(index, _)| add(draft, class, index, object)).collect()
+    let form = match object {
+        None => Form::StaticAssignment,
+        Some(_) if is_forced => Form::ForcedAssignment,
+        Some(_) => Form::Assignment,
+    };
+    open.into_iter().filter_map(|index| add(draft, (class, index), object, form)).collect()
 }
 
 fn add(
     draft: &mut Draft<'_>,
-    class: usize,
-    index: usize,
+    (class, index): (usize, usize),
     object: Option<&Generic>,
+    form: Form,
 ) -> Option<usize> {
     let (catalogue, program) = (draft.scope.catalogue, draft.scope.catalogue.program);
     let (declared, mut bindings) = (&program.classes[class], Bindings::new());
@@ -57,7 +71,7 @@ fn add(
         field.name.clone(),
         draft.schemas.schema(&ty, nullable)?.naming(&ty.runtime_name()),
     ));
-    let form = if object.is_some() { Form::Assignment } else { Form::StaticAssignment };
+
     let (operand_names, operands) = operands.into_iter().unzip();
     let near = program.methods_of(class).next()?;
     let callable = Callable {
@@ -67,6 +81,7 @@ fn add(
         ..Callable::driver(near, form, &declared.name, &field.name)
     };
     let on = object.map(Generic::text).unwrap_or_default();
-    let identity = format!("{}#{} = {} on {on}", declared.binary_name, field.name, ty.text());
+    let sign = if form == Form::ForcedAssignment { ":=" } else { "=" };
+    let identity = format!("{}#{} {sign} {} on {on}", declared.binary_name, field.name, ty.text());
     Some(draft.insert(Entry { identity, callable, result: None }))
 }

@@ -1,7 +1,7 @@
 public class Unchecked {
     //@ public model int vague;
     //@ public invariant vague > 0; // notes unchecked
-    //@ public ghost \seq history; // notes unchecked
+    //@ public ghost \real history; // notes unchecked
     //@ public ghost int calls = 0;
     //@ public invariant calls == 1; // notes unchecked
 
@@ -15,8 +15,8 @@ public class Unchecked {
 
     //@ ensures \result == twice(n); // notes unchecked
     //@ ensures missing > 0 && \result != 3; // notes unchecked // finds postcondition
-    //@ ensures \reach(n) && 1 / n > -2; // notes unchecked
-    //@ ensures (\forall int n; n >= 0; n > 5); // notes unchecked
+    //@ ensures \dl_even(n) && 1 / n > -2; // notes unchecked
+    //@ ensures (\forall int n; n >= 0; n > -5); // notes unchecked
     //@ accessible \nothing; // notes unchecked
     public static int othersAreStillChecked(int n) {
         Runnable later =

@@ -6,7 +6,7 @@ use super::{Context, Output};
 use crate::contract::model::{
     Behavior, ConjunctId, MethodSpec, Moment, Role, Signals, Signature, SpecCase,
 };
-use crate::contract::runtime::{BUILTINS, CHECKED_CALL, COUNTS, PAIRS};
+use crate::contract::runtime::{BUILTINS, CHECKED_CALL, COUNTS, MEASURES, PAIRS};
 use crate::contract::weave::{Code, Header, Visibility, emit};
 use crate::java::MethodId;
 use std::collections::{BTreeMap, HashMap};
@@ -204,6 +204,17 @@ impl CaseWriter<'_> {
                 None => format!("{CHECKED_CALL}.MAYBE"),
             };
             emit!(self.stages.pre, "if ({applies} != {CHECKED_CALL}.NO) {applies} = {next};");
+        }
+        for &id in &case.measures {
+            let Some(result) = self.conjuncts.result(id, &applies) else { continue };
+            let (slot, result) = (
+                self.conjuncts.slots.take(),
+                format!("{applies} == {CHECKED_CALL}.NO ? 0 : {result}"),
+            );
+            emit!(
+                self.stages.pre,
+                "{MEASURES}.judge($call, $at + {slot}, {applies}, {id}, {result});"
+            );
         }
         let own_frame = case.assignable.iter().map(|&id| (id, self.conjuncts.result(id, &applies)));
         let frame: Vec<_> = outer.frame.iter().cloned().chain(own_frame).collect();

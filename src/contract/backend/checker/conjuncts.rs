@@ -108,6 +108,7 @@ impl<'a> ConjunctWriter<'a> {
                 code.wrap(" && ");
             }
             code.push(&format!("{judge}, {id}, {result}, {after_unchecked})"));
+            after_unchecked |= self.out.sampled.contains_key(&id);
         }
         if !code.is_empty() {
             code.line(") {}");

@@ -10,7 +10,7 @@ use crate::contract::model::{
 };
 use crate::contract::runtime::{CHECKED_CALL, COMPUTED, GENERATED};
 use crate::contract::weave::{Code, Header, Mark, Visibility, emit, open};
-use crate::java::{MethodId, Primitive, Type};
+use crate::java::{ClassKind, MethodId, Primitive, Program, Type};
 use crate::note::contract::{Feature, Unchecked};
 use std::collections::HashSet;
 
@@ -85,6 +85,12 @@ pub fn java_name(member: &Member) -> String {
     }
 }
 
+/// Whether a member is a ghost field of an interface. It is read as `name()`, and set by `name(value)`.
+pub fn has_accessors(program: &Program, member: &Member) -> bool {
+    matches!(member.kind, MemberKind::Ghost { .. })
+        && program.classes[member.class].kind == ClassKind::Interface
+}
+
 /// The Java for a member's name in the class `from`: all of a field, or a method up to its arguments.
 pub(super) fn java_use(
     cx: Context<'_>,
@@ -97,7 +103,8 @@ pub(super) fn java_use(
         Target::Spec(id) => {
             let member = &cx.contracts.members[id];
             cx.availability.check_member(member)?;
-            let is_computed = matches!(member.kind, MemberKind::ModelField);
+            let is_computed =
+                matches!(member.kind, MemberKind::ModelField) || has_accessors(cx.program, member);
             return Ok(java_name(member) + if is_computed { "()" } else { "" });
         }
         Target::Field { class, index } => (Declaration::Field { class, index }, class, "()"),
@@ -178,6 +185,9 @@ pub(super) fn write(cx: Context<'_>, out: &mut Output) {
     for member in contracts.members.iter().filter(|it| contracts.is_checked(it.declaration)) {
         let writer = &mut ConjunctWriter::new(cx, out);
         match member.kind {
+            MemberKind::Ghost { .. } if has_accessors(program, member) => {
+                ghost_of_interface(writer, member);
+            }
             MemberKind::Ghost { initial } => ghost_field(writer, member, initial),
             MemberKind::ModelField if defined.contains(&(member.declaration, member.class)) => {}
             MemberKind::ModelField => {
@@ -192,13 +202,44 @@ fn ghost_field(writer: &mut ConjunctWriter<'_>, field: &Member, initial: Option<
     // A transient field leaves the serial form of the class as it is.
     let (modifier, block) = if field.is_static { ("static", "static") } else { ("transient", "") };
     writer.members.marked(Mark::Conjunct(field.declaration), |code| {
-        emit!(code, "public {modifier} {} {};", field.ty.java().text, java_name(field));
+        emit!(code, "public {modifier} {};", declarator(field));
     });
     if let Some((id, call)) = initial.and_then(|id| Some((id, statement(writer, &[id], "null")?))) {
         writer
             .members
             .marked(Mark::Conjunct(id), |code| code.block(block, &as_statements([&call])));
     }
+    writer.add_members_to(field.class);
+}
+
+fn declarator(field: &Member) -> String {
+    let value = field.ty.empty_value().map(|empty| format!(" = {empty}")).unwrap_or_default();
+    format!("{} {}{value}", field.ty.java().text, java_name(field))
+}
+
+/// The field itself goes into each class that is the first in its line to implement the interface.
+/// Any other object, such as a lambda or a record, has no value for it.
+fn ghost_of_interface(writer: &mut ConjunctWriter<'_>, field: &Member) {
+    let (program, ty, name) = (writer.cx.program, &field.ty.java().text, java_name(field));
+    let can_hold = |class: usize| {
+        matches!(program.classes[class].kind, ClassKind::Class | ClassKind::Enum)
+            && program.classes[class].span.is_some()
+            && program.with_supertypes(class).any(|it| it == field.class)
+    };
+    let is_first =
+        |&class: &usize| program.with_supertypes(class).all(|it| can_hold(it) == (it == class));
+    for class in (0..program.classes.len()).filter(is_first) {
+        writer.members.marked(Mark::Conjunct(field.declaration), |code| {
+            emit!(code, "private transient {};", declarator(field));
+            emit!(code, "public {ty} {name}() {{ return {name}; }}");
+            emit!(code, "public void {name}({ty} $value) {{ {name} = $value; }}");
+        });
+        writer.add_members_to(class);
+    }
+    writer.members.marked(Mark::Conjunct(field.declaration), |code| {
+        emit!(code, "default {ty} {name}() {{ throw {COMPUTED}.UNKNOWN; }}");
+        emit!(code, "default void {name}({ty} $value) {{}}");
+    });
     writer.add_members_to(field.class);
 }
 

@@ -82,7 +82,7 @@ pub fn compile(
 ) -> Result<Checking> {
     loop {
         pairs::share_obstacles(contracts);
-        let Output { edits, companions, checking, refusals, .. } =
+        let Output { edits, companions, checking, refusals, sampled, .. } =
             weave(contracts, program, first_counter);
         // A refused conjunct may take others with it, as a `set` takes the readers of its variable.
         if !refusals.is_empty() {
@@ -112,7 +112,12 @@ pub fn compile(
         }
         let copies = edits.apply(program);
         let errors = if copies.is_empty() { Vec::new() } else { javac(Generated::Woven(&copies))? };
-        let Some(first) = errors.first() else { return Ok(checking) };
+        let Some(first) = errors.first() else {
+            for (id, variable) in sampled {
+                contracts.conjuncts[id].sampled = Some(variable);
+            }
+            return Ok(checking);
+        };
         tracing::debug!(errors = errors.len(), first = first.code, "javac refuses the checkers");
         if !blame(contracts, program, &copies, &errors) {
             bail!("cannot compile the checks: {}", first.message);
@@ -166,6 +171,8 @@ struct Output {
     admissions: BTreeSet<MethodId>,
     /// The conjuncts that have turned out to be beyond the checker.
     refusals: Vec<(ConjunctId, Unchecked)>,
+    /// The conjuncts with a variable that is only sampled.
+    sampled: BTreeMap<ConjunctId, String>,
 }
 
 impl Output {

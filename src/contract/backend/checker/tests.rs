@@ -62,8 +62,12 @@ fn old_elements_under_a_quantifier_come_from_one_copy_of_the_array() {
 
 #[test]
 fn what_cannot_be_lowered_gets_its_reason() {
-    let unbounded = forall(is_positive(i()), is_positive(i()));
-    assert_eq!(problem(Role::Ensures, unbounded), Some(Unchecked::NoFiniteRange("i".to_owned())));
+    let unbounded = || forall(is_positive(i()), is_positive(i()));
+    assert_eq!(
+        problem(Role::Ensures, old(unbounded())),
+        Some(Unchecked::NoFiniteRange("i".to_owned()))
+    );
+    assert!(checker(Role::Ensures, unbounded()).contains("Samples.integers("));
     assert_eq!(problem(Role::Ensures, forall(indices(), is_positive(i()))), None);
 }
 

@@ -174,6 +174,7 @@ impl<'a, 'p> Translator<'a, 'p> {
             | ExprKind::InstanceOf(..)
             | ExprKind::IsCase(..)
             | ExprKind::Verbatim { .. }
+            | ExprKind::Locations(_)
             | ExprKind::Fresh(_)
             | ExprKind::Unmodified(_)
             | ExprKind::InvariantFor(_)
@@ -230,6 +231,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         let fold = match quantified.quantifier {
             Quantifier::Forall => Fold::All,
             Quantifier::Exists => Fold::Any,
+            Quantifier::Union | Quantifier::Sequence => return None,
             Quantifier::Count => {
                 body = body.choose(Term::Integer(1), Term::Integer(0));
                 Fold::With(Operator::Add, 0)

@@ -42,6 +42,7 @@ pub(super) fn for_conjunct(
         | Role::Set(_)
         | Role::LoopInvariant
         | Role::Variant
+        | Role::Measure
         | Role::LoopFrame
         | Role::Other => None,
     }

@@ -174,6 +174,7 @@ fn ending(cx: &mut Restater<'_>, cases: &[&SpecCase]) -> Option<Ending> {
         | Role::Set(_)
         | Role::LoopInvariant
         | Role::Variant
+        | Role::Measure
         | Role::LoopFrame
         | Role::Other => Ending::Either,
     })
@@ -251,7 +252,9 @@ impl<'a> Restater<'a> {
     }
 
     fn value(&mut self, expr: &Expr) -> Option<Java> {
-        if self.time == Time::ExitLookingBack && !old::varies(expr) {
+        if expr.ty.is_spec_value() {
+            return None;
+        } else if self.time == Time::ExitLookingBack && !old::varies(expr) {
             return old::at_entry(self, expr, 0);
         }
         let ty = expr.java_type();
@@ -303,7 +306,7 @@ impl<'a> Restater<'a> {
             | ExprKind::Local { .. }
             | ExprKind::Turns
             | ExprKind::Builtin(..)
-            | ExprKind::Fresh(_)
+            | ExprKind::Locations(_) | ExprKind::Fresh(_)
             | ExprKind::InvariantFor(_)
             | ExprKind::Valid(_)
             // These could be written, but are not.

@@ -169,7 +169,7 @@ fn values(cx: &mut Restater<'_>, level: &Level<'_>, name: &str) -> Option<Values
         Domain::EnumConstants => {
             Values::Objects(format!("java.util.Arrays.stream({}.values())", declarable(ty)))
         }
-        Domain::Interval(..) | Domain::Points(_) => return None,
+        Domain::Interval(..) | Domain::Points(_) | Domain::Samples(..) => return None,
     };
     cx.variables.insert(level.variable.id, variable);
     Some(values)

@@ -12,6 +12,7 @@ pub enum MethodClause {
     Old,
     Forall,
     Diverges,
+    Measure,
     Assignable,
     /// Takes expressions or locations, which are parsed and not checked.
     Expressions,
@@ -35,7 +36,8 @@ pub fn method_clause(word: &str) -> Option<MethodClause> {
         "assignable" | "assigns" | "assigning" | "modifies" | "modifiable" | "writes" => {
             MethodClause::Assignable
         }
-        "accessible" | "reads" | "captures" | "measured_by" | "when" => MethodClause::Expressions,
+        "accessible" | "reads" | "captures" | "when" => MethodClause::Expressions,
+        "measured_by" => MethodClause::Measure,
         "relates" => MethodClause::Relates,
         "determines" => MethodClause::Determines,
         "requires_free" | "recommends" => MethodClause::ForeignPrecondition,

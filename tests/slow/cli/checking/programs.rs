@@ -8,10 +8,14 @@ use std::fs;
 
 /// Fuzzes a program such as `inputs/Arguments`, and compares the result with its marked lines.
 fn check(program: &str, runs: u32) -> Run {
+    check_with(program, runs, &[])
+}
+
+fn check_with(program: &str, runs: u32, options: &[&str]) -> Run {
     let file = repository(&format!("tests/programs/{program}.java"));
     let source = fs::read_to_string(&file).unwrap();
     let sandbox = Sandbox::with(file.file_name().unwrap().to_str().unwrap(), &source);
-    let run = sandbox.fuzz(runs, &["--verbose"]);
+    let run = sandbox.fuzz(runs, &[options, &["--verbose"]].concat());
     for (key, marker) in [("findings", "// finds "), ("notes", "// notes ")] {
         let marked = source.lines().zip(1_u64..).filter_map(|(line, number)| {
             let kinds = line.split_once(marker)?.1.split(" //").next()?.split(", ");
@@ -52,6 +56,18 @@ fn quantifiers_run_over_every_finite_range() {
 #[test]
 fn old_values_come_from_the_entry() {
     check("expressions/OldValues", 200_000);
+}
+
+#[test]
+fn heap_dialects_have_their_values_and_samples_only_refute() {
+    check("expressions/Heap", 50_000)
+        .expect(1, &["so it is only sampled", "a field `nxt`", "it went from "]);
+}
+
+#[test]
+fn any_state_keeps_to_the_invariants_and_an_assumed_overflow_is_no_finding() {
+    check_with("contracts/AnyState", 100_000, &["--any-state", "--assume-no-overflow"])
+        .expect(1, &["Needs --any-state"]);
 }
 
 #[test]

@@ -35,7 +35,7 @@ public class Post {
         return 3;
     }
     //@ ensures \result != 7;
-    //@ measured_by 1;
+    //@ accessible \nothing;
     //@ assignable \everything;
     public static int same(byte x) { return x; }
     //@ requires false;
@@ -147,7 +147,7 @@ fn chromium_shows_the_page_wide_and_narrow_and_runs_nothing_in_it() {
     let clauses = browser.texts("#clauses tr");
     for row in [
         "ensures \\result == 9; line 8 never checked",
-        "measured_by 1; `measured_by` is not supported line 22 unchecked",
+        "accessible \\nothing; `accessible` is not supported line 22 unchecked",
         "assignable \\everything; it forbids nothing line 23 no counter",
     ] {
         assert!(clauses.iter().any(|own| own == row), "no {row:?} in {clauses:#?}");

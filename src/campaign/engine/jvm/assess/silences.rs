@@ -41,6 +41,8 @@ pub fn notes(
         unexercised(Unexercised::NeverReached, program.display_name(id), program.location_of(id))
     };
     let mut notes: Vec<_> = unreached.iter().map(never_reached).collect();
+    let sampled = contract::sampling_notes(contracts, program).into_iter();
+    notes.extend(sampled.filter(|(id, _)| counts[*id].cut > 0).map(|(_, note)| note));
     for claim in contract::claims(contracts, program).into_iter().filter(is_news) {
         if claim
             .counted

@@ -3,7 +3,7 @@
 use crate::campaign::engine::jvm::schedule::Slot;
 use crate::campaign::engine::jvm::solving::Solving;
 use crate::campaign::{TargetResult, TargetStatus};
-use crate::input::Callable;
+use crate::input::{Callable, Form};
 use crate::java::MethodId;
 use crate::note::gap::Untested;
 use crate::note::plan::Obstacle;
@@ -100,7 +100,12 @@ impl Effort<'_> {
         if !conjunct_ids.is_empty() {
             let remarks =
                 self.solving.remarks(self.project, self.slots, self.target.method, &conjunct_ids);
-            Untested::Rejected { calls: self.calls.all, conjuncts, remarks }
+            let reads_state =
+                |&id: &usize| self.project.conjunct(id).is_some_and(|it| it.reads_state);
+            let is_forced =
+                self.project.targets.callables.iter().any(|it| it.form == Form::ForcedAssignment);
+            let suggests_any_state = !is_forced && conjunct_ids.iter().any(reads_state);
+            Untested::Rejected { calls: self.calls.all, conjuncts, remarks, suggests_any_state }
         } else if self.calls.all > 0 && self.project.stubs.is_some() {
             Untested::RunracNotReached
         } else if self.calls.all > 0 && callable.is_some_and(|it| it.is_fuzz_test()) {

@@ -3,7 +3,7 @@
 
 use super::emitter::Emitter;
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, condition};
+use super::{Lowered, Lowering, condition, elements};
 use crate::contract::model::{Expr, Range, SpecType};
 use crate::contract::runtime::WIDE;
 use crate::java::{BinaryOp, Primitive, Shape, Type, UnaryOp};
@@ -143,9 +143,11 @@ fn exact_shift(
 }
 
 pub(super) fn cast(lower: &mut Lowering<'_>, target: &SpecType, operand: &Expr) -> Lowered<Value> {
-    let SpecType::Java(target) = target else { return lower.primitive(operand) };
+    let SpecType::Java(target) = target else {
+        return elements::unwrapped(lower, operand, Primitive::Long);
+    };
     let cast = match target.primitive() {
-        Some(primitive) => lower.primitive(operand)?.cast_to(primitive),
+        Some(primitive) => elements::unwrapped(lower, operand, primitive)?.cast_to(primitive),
         None => Value::new(
             format!("({}) {}", target.text, converted(lower, operand, target)?),
             Repr::Reference,

@@ -2,9 +2,9 @@
 //! keeps the inputs that bring that *distance* down, so it can reach `x == 1000` step by step.
 
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, arithmetic, comparison_key, operand, quantifier, wishes};
+use super::{Lowered, Lowering, arithmetic, comparison_key, elements, operand, quantifier, wishes};
 use crate::contract::backend::checker::families::Phase;
-use crate::contract::model::{Expr, ExprKind, Quantifier, Role};
+use crate::contract::model::{Expr, ExprKind, Role};
 use crate::contract::runtime::{BEANS, CHECKED_CALL, COMPARISONS, DISTANCE, GENERATED, LIKENESS};
 use crate::contract::weave::{emit, open};
 use crate::java::{BinaryOp, Primitive, Shape, Type, UnaryOp};
@@ -89,6 +89,9 @@ pub(super) fn comparison(
     left: &Expr,
     right: &Expr,
 ) -> Lowered<(Value, String)> {
+    if let Some(holds) = elements::comparison(lower, op, [left, right])? {
+        return Ok((holds, format!("{DISTANCE}.UNIT")));
+    }
     let operands = operands(lower, op, left, right)?;
     Ok(compare(lower, op, &operands, right))
 }
@@ -175,6 +178,12 @@ pub(super) fn distance(lower: &mut Lowering<'_>, expr: &Expr, wanted: bool) -> L
         ExprKind::Binary(op, left, right) if let Some(rule) = ShortCircuit::of(*op) => {
             return rule.distance(lower, expr, [left, right], wanted);
         }
+        ExprKind::Binary(op, left, right)
+            if op.is_comparison()
+                && let Some(holds) = elements::comparison(lower, *op, [left, right])? =>
+        {
+            (holds, format!("{DISTANCE}.UNIT"))
+        }
         ExprKind::Binary(op, left, right) if op.is_comparison() => {
             let values = operands(lower, *op, left, right)?;
             let (holds, gap) = compare(lower, *op, &values, right);
@@ -188,9 +197,7 @@ pub(super) fn distance(lower: &mut Lowering<'_>, expr: &Expr, wanted: bool) -> L
             wishes::of_objects(lower, call, &holds)?;
             (holds, format!("{DISTANCE}.UNIT"))
         }
-        ExprKind::Quantified(all)
-            if matches!(all.quantifier, Quantifier::Forall | Quantifier::Exists) =>
-        {
+        ExprKind::Quantified(all) if all.quantifier.is_logical() => {
             return quantifier::distance(lower, expr, all, wanted);
         }
         ExprKind::Conditional(test, then, otherwise) if expr.java_type().primitive().is_some() => {
@@ -216,6 +223,9 @@ pub(super) fn distance(lower: &mut Lowering<'_>, expr: &Expr, wanted: bool) -> L
 
 /// For `determines`: a long that is 0 if a value is alike in both calls, and else their distance.
 pub(super) fn difference(lower: &mut Lowering<'_>, [first, second]: &[Expr; 2]) -> Lowered<String> {
+    if first.ty.is_location_set() {
+        return Err(Unchecked::LocationsAsValue);
+    }
     let (a, b) = (lower.value(first)?, lower.value(second)?);
     let unit = format!("{DISTANCE}.UNIT");
     let between = format!("{DISTANCE}.between({a}, {b}, ~{})", comparison_key(first).start);

@@ -3,11 +3,11 @@
 use super::arithmetic::passed;
 use super::value::{Repr, Value};
 use super::{Lowered, Lowering, old, operand};
-use crate::contract::backend::checker::members::java_name;
-use crate::contract::model::{Expr, ExprKind, Member, MemberKind, Target};
+use crate::contract::backend::checker::members::{has_accessors, java_name};
+use crate::contract::model::{Expr, ExprKind, Member, MemberKind, SpecType, Target};
 use crate::contract::runtime::COMPUTED;
 use crate::contract::weave::emit;
-use crate::java::{Primitive, Type};
+use crate::java::Primitive;
 use crate::note::contract::Unchecked;
 
 /// Leaves the value in the agent's `Computed`, since the method's result tells whether there is one.
@@ -24,7 +24,7 @@ pub(super) fn assign(lower: &mut Lowering<'_>, target: &Expr, value: Option<&Exp
         (ExprKind::Variable(variable), _) => {
             let value = match value {
                 Some(value) => operand::initial_value(lower, variable, value)?,
-                None => default_value(variable.ty.java()),
+                None => default_value(&variable.ty),
             };
             let slot = lower.slots.variables.get(&variable.id).copied();
             let slot = slot.unwrap_or_else(|| lower.slots.take());
@@ -35,10 +35,15 @@ pub(super) fn assign(lower: &mut Lowering<'_>, target: &Expr, value: Option<&Exp
             let array = lower.value(array)?;
             (operand::checked_element(lower, target, &array, index)?, value)
         }
-        (ExprKind::Field(field), Some(value)) if let Some(ghost) = ghost_field(lower, target) => (
-            operand::qualifier(lower, target, &field.receiver, &field.member)? + &java_name(ghost),
-            value,
-        ),
+        (ExprKind::Field(field), Some(value)) if let Some(ghost) = ghost_field(lower, target) => {
+            let place = operand::qualifier(lower, target, &field.receiver, &field.member)?
+                + &java_name(ghost);
+            if has_accessors(lower.cx.program, ghost) {
+                emit!(lower.java.code, "{place}({});", passed(lower, value, &target.ty)?);
+                return Ok(());
+            }
+            (place, value)
+        }
         _ => return Err(Unchecked::SetOfRealState),
     };
     emit!(lower.java.code, "{place} = {};", passed(lower, value, &target.ty)?);
@@ -53,11 +58,12 @@ pub(super) fn call(lower: &mut Lowering<'_>, call: &Expr) -> Lowered<()> {
     lower.compute(call).map(drop)
 }
 
-fn default_value(ty: &Type) -> Value {
-    match Repr::of(ty) {
+fn default_value(ty: &SpecType) -> Value {
+    match Repr::of(ty.java()) {
+        repr if let Some(empty) = ty.empty_value() => Value::new(empty, repr),
         Repr::Integer(_) => Value::constant(0, Primitive::Int),
         repr @ Repr::Floating(primitive) => Value::new(format!("({}) 0", primitive.name()), repr),
-        repr => Value::new(repr.declaration(ty).1, repr),
+        repr => Value::new(repr.declaration(ty.java()).1, repr),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::arithmetic::exact;
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, Time};
-use crate::contract::model::domain::{self, Domain, Level, Limit, Plan, Side};
+use super::{Lowered, Lowering, Time, samples};
+use crate::contract::model::domain::{Domain, Level, Limit, Side};
 use crate::contract::model::{Expr, Quantified, Range};
 use crate::contract::runtime::SNAPSHOTS;
 use crate::contract::weave::{emit, open};
@@ -17,10 +17,6 @@ const TABLE_MARGIN: i64 = 1;
 /// Writes what the innermost loop does.
 type Body<'a, 'b> = &'b mut dyn FnMut(&mut Lowering<'a>) -> Lowered<()>;
 
-pub fn plan(quantified: &Quantified) -> Lowered<Plan<'_>> {
-    domain::plan(quantified).map_err(|variable| Unchecked::NoFiniteRange(variable.name.clone()))
-}
-
 /// The loops of nested quantifiers, for filling a table at entry.
 pub(super) fn for_each_instance_at_entry<'a>(
     lower: &mut Lowering<'a>,
@@ -30,7 +26,8 @@ pub(super) fn for_each_instance_at_entry<'a>(
     let Some((outermost, inner)) = quantifiers.split_first() else { return body(lower) };
     let loops = Loops { when_undefined: "", margin: TABLE_MARGIN };
     let rest = &mut |lower: &mut Lowering<'a>| for_each_instance_at_entry(lower, inner, body);
-    loops.write(lower, &plan(outermost)?.levels, rest).map(drop)
+    let plan = samples::plan(lower, outermost)?;
+    loops.write(lower, &plan.levels, rest).map(drop)
 }
 
 /// How the loops of one quantifier behave.
@@ -93,6 +90,14 @@ impl Loops<'_> {
             }
             Domain::Booleans => "new java.lang.Object[] {false, true}".to_owned(),
             Domain::EnumConstants => format!("{}.values()", ty.text),
+            Domain::Samples(lower_limit, upper_limit) => {
+                let limits = [lower_limit.as_ref(), upper_limit.as_ref()];
+                let ends = range.map(|range| self.ends(lower, limits, range)).transpose()?;
+                samples::of(lower, level.variable, ends)
+            }
+            Domain::Members(collection) if collection.ty.is_spec_value() => {
+                format!("{}.members()", lower.value(collection)?)
+            }
             Domain::Members(collection) => {
                 format!(
                     "{SNAPSHOTS}.members({}, {})",
@@ -114,6 +119,9 @@ impl Loops<'_> {
         let (values, member) = (java.variable("java.lang.Object[]", &values), java.fresh());
         emit!(java.code, "{is_defined} = true;");
         open!(java.code, "for (java.lang.Object {member} : {values})");
+        if let (Domain::Samples(..), Some(_)) = (&level.domain, ty.primitive()) {
+            return Ok(format!("({}) {member}", if range.is_some() { "long" } else { "double" }));
+        }
         if let (Domain::Points(_), Some(Range { least, most })) = (&level.domain, range) {
             let word = java.variable("long", &format!("(java.lang.Long) {member}"));
             emit!(java.code, "if ({word} < {least}L || {word} > {most}L) continue;");
@@ -126,14 +134,13 @@ impl Loops<'_> {
         Ok(member)
     }
 
-    /// The range is that of the variable's type.
-    fn open_interval(
+    /// Java for the first and the last value of an interval. The range is that of the variable's type.
+    fn ends(
         &self,
         lower: &mut Lowering<'_>,
         [from, to]: [Option<&Limit<'_>>; 2],
         range: Range,
-        is_defined: &str,
-    ) -> Lowered<String> {
+    ) -> Lowered<[String; 2]> {
         let mut end =
             |end: Option<&Limit<'_>>, side, extreme: i64, margin: i64| -> Lowered<String> {
                 let Some(end) = end else { return Ok(format!("{extreme}L")) };
@@ -152,7 +159,17 @@ impl Loops<'_> {
                 ))
             };
         let first = end(from, Side::Lower, range.least, -self.margin)?;
-        let last = end(to, Side::Upper, range.most, self.margin)?;
+        Ok([first, end(to, Side::Upper, range.most, self.margin)?])
+    }
+
+    fn open_interval(
+        &self,
+        lower: &mut Lowering<'_>,
+        limits: [Option<&Limit<'_>>; 2],
+        range: Range,
+        is_defined: &str,
+    ) -> Lowered<String> {
+        let [first, last] = self.ends(lower, limits, range)?;
         let current = lower.java.fresh();
         // The first test stops a counter that has wrapped past the greatest long.
         let has_not_wrapped = if range.most == i64::MAX {

@@ -9,6 +9,7 @@
 
 mod arithmetic;
 mod condition;
+mod elements;
 mod emitter;
 mod frame;
 mod ghost;
@@ -16,21 +17,24 @@ mod loops;
 mod old;
 mod operand;
 mod quantifier;
+mod samples;
 mod value;
 mod wishes;
 
 use super::{Context, Output};
 use crate::contract::backend::Time;
+use crate::contract::model::sampling::may_be_sampled;
 use crate::contract::model::{
     Binder, Body, Conjunct, Expr, ExprId, ExprKind, Moment, Quantified, Role, Run, VariableId,
     around_selector,
 };
 use crate::contract::query::can_be_muted;
-use crate::contract::runtime::{CHECKED_CALL, COMPUTED, COUNTS, EXPLANATION, MUTING};
+use crate::contract::runtime::{CHECKED_CALL, COMPUTED, COUNTS, EXPLANATION, MUTING, SAMPLES};
 use crate::contract::weave::{Code, emit, of_run, open};
 use crate::java::{Primitive, Shape, Span, Type};
 use crate::note::contract::Unchecked;
 use emitter::Emitter;
+use samples::IS_LEFT_OPEN;
 use std::collections::HashMap;
 use std::mem::{replace, take};
 use std::sync::Arc;
@@ -104,7 +108,7 @@ fn comparison_key(expr: &Expr) -> Span {
 fn when_muted(role: &Role) -> (&'static str, String) {
     match role {
         Role::Set(_) => ("isUnneeded", "0".to_owned()),
-        Role::Variant => ("isMuted", format!("{CHECKED_CALL}.UNKNOWN")),
+        Role::Variant | Role::Measure => ("isMuted", format!("{CHECKED_CALL}.UNKNOWN")),
         Role::Requires
         | Role::Old
         | Role::Ensures
@@ -185,7 +189,7 @@ impl Lowering<'_> {
                 return Ok(format!("{} ? 0 : 1", self.primitive(expr)?));
             }
             Role::Set(_) => ghost::call(self, expr)?,
-            Role::Variant => {
+            Role::Variant | Role::Measure => {
                 emit!(self.java.code, "{COMPUTED}.object = {};", self.primitive(expr)?.wide());
             }
             // These have another kind of body.
@@ -222,8 +226,16 @@ impl Lowering<'_> {
 
     /// `write` gives Java for the method's result.
     fn method_body(&mut self, write: impl FnOnce(&mut Self) -> Lowered<String>) -> Lowered<Code> {
+        let may_sample = may_be_sampled(self.conjunct);
+        let returning = |result: &str| {
+            if may_sample {
+                format!("return {SAMPLES}.verdict({IS_LEFT_OPEN}, {result});")
+            } else {
+                format!("return {result};")
+            }
+        };
         let outer =
-            replace(&mut self.java.on_undefined, format!("return {CHECKED_CALL}.UNDEFINED;"));
+            replace(&mut self.java.on_undefined, returning(&format!("{CHECKED_CALL}.UNDEFINED")));
         let (statements, result) = self.aside(write)?;
         self.java.on_undefined = outer;
         let mut code = Code::default();
@@ -232,11 +244,14 @@ impl Lowering<'_> {
             let (question, result) = when_muted(&self.conjunct.role);
             emit!(code, "if ({MUTING}.{question}({})) return {result};", self.conjunct.id);
         }
+        if may_sample {
+            emit!(code, "boolean {IS_LEFT_OPEN} = false;");
+        }
         code.open("try");
         code.append(&statements);
-        emit!(code, "return {result};");
+        code.line(&returning(&result));
         code.chain("catch (java.lang.Throwable $e)");
-        emit!(code, "return {CHECKED_CALL}.caught($e);");
+        code.line(&returning(&format!("{CHECKED_CALL}.caught($e)")));
         code.close();
         Ok(code)
     }
@@ -328,6 +343,7 @@ impl Lowering<'_> {
             | ExprKind::Index(..)
             | ExprKind::Call(_)
             | ExprKind::Builtin(..)
+            | ExprKind::Locations(_)
             | ExprKind::Old(_)
             | ExprKind::Turns => true,
             // It has the value of the whole chain, and in a switch it is no expression of its own.
@@ -431,6 +447,7 @@ impl Lowering<'_> {
             ExprKind::Old(operand) => old::value(self, operand)?,
             ExprKind::Group(operand) => self.value(operand)?,
             ExprKind::Verbatim { .. } => return Err(Unchecked::LambdaOutsideArgument),
+            ExprKind::Locations(all) => frame::location_set(self, all)?,
             ExprKind::Fresh(objects) => frame::are_fresh(self, objects)?,
             ExprKind::Unmodified(locations) => frame::are_unmodified(self, locations)?,
             ExprKind::InvariantFor(object) => condition::invariant_for(self, object)?,

@@ -11,8 +11,9 @@
 use super::arithmetic::converted;
 use super::value::{Repr, Value};
 use super::{Lowered, Lowering, Time, loops, operand};
+use crate::contract::model::domain;
 use crate::contract::model::{Binder, Call, Expr, ExprKind, Receiver, Variable};
-use crate::contract::runtime::{CHECKED_CALL, SNAPSHOTS, WIDE};
+use crate::contract::runtime::{CHECKED_CALL, ELEMENTS, SNAPSHOTS, WIDE};
 use crate::contract::weave::emit;
 use crate::java::{Shape, Type};
 use crate::note::contract::{Feature, Unchecked};
@@ -78,13 +79,16 @@ fn reads_only_copies(expr: &Expr) -> bool {
         ExprKind::Index(array, _) => !varies(array) || matches!(array.kind, ExprKind::Index(..)),
         ExprKind::Call(call) => match &call.receiver {
             Receiver::Object(object) => {
-                is_immutable(object.java_type()) || membership_test(call).is_some()
+                is_immutable(object.java_type())
+                    || object.ty.is_spec_value()
+                    || membership_test(call).is_some()
             }
             Receiver::Class(_) => is_immutable(&Type::named(&call.member.class)),
             Receiver::Implicit(_) => false,
         },
-        ExprKind::Field(_)
-        | ExprKind::Builtin(..)
+        ExprKind::Field(field) => field.receiver.object().is_some_and(|it| it.ty.is_spec_value()),
+        ExprKind::Builtin(builtin, _) => builtin.is_timeless(),
+        ExprKind::Locations(_)
         | ExprKind::New(..)
         | ExprKind::NewArray(..)
         | ExprKind::Verbatim { .. }
@@ -254,8 +258,13 @@ fn tabulated(lower: &mut Lowering<'_>, operand: &Expr) -> Lowered<Value> {
     let table =
         lower.java.variable("var", &format!("(java.util.Map<?, ?>) $call.object($at + {slot})"));
     let key = lower.java.variable("var", &key_at_exit);
-    // The range has grown since the entry, so this instance was never evaluated.
-    lower.java.cut_if(&format!("!{table}.containsKey({key})"));
+    // The range has grown since the entry, so this instance was never evaluated. A sample can be spared.
+    let is_new = format!("!{table}.containsKey({key})");
+    if quantifiers.last().is_some_and(|it| domain::plan(it).is_err()) {
+        lower.java.give_up_if(&is_new);
+    } else {
+        lower.java.cut_if(&is_new);
+    }
     let value = lower.java.variable("java.lang.Object", &format!("{table}.get({key})"));
     lower.undefined_if(&format!("{value} == {SNAPSHOTS}.UNDEFINED"), operand, NO_VALUE);
     Ok(unboxed(lower, &value, repr, operand.java_type()))
@@ -266,10 +275,12 @@ fn table_key(lower: &Lowering<'_>, operand: &Expr) -> Lowered<String> {
     let mut values = BTreeMap::new();
     for variable in operand.free_variables().filter(|it| it.binder != Binder::Case) {
         let ty = variable.ty.java();
-        let is_fit = variable.binder == Binder::Quantifier && !ty.may_be_mutable();
-        let value = lower.variables.get(&variable.id).filter(|_| is_fit);
+        let value =
+            lower.variables.get(&variable.id).filter(|_| variable.binder == Binder::Quantifier);
         let value = value.ok_or_else(|| Feature::OldOver(variable.name.clone()))?;
-        values.insert(variable.id, value.as_declared(ty).to_string());
+        let by_identity = ty.may_be_mutable().then(|| format!("{ELEMENTS}.key({value})"));
+        values
+            .insert(variable.id, by_identity.unwrap_or_else(|| value.as_declared(ty).to_string()));
     }
     Ok(format!("{SNAPSHOTS}.key({})", values.into_values().collect::<Vec<_>>().join(", ")))
 }

@@ -2,14 +2,14 @@
 
 use super::arithmetic::{converted, passed};
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, Time, comparison_key, old};
+use super::{Lowered, Lowering, Time, comparison_key, elements, old};
 use crate::contract::backend::checker::cases::admission_name;
 use crate::contract::backend::checker::members::java_use;
 use crate::contract::model::{
     Argument, Binder, Builtin, Call, Expr, ExprKind, Field, MemberRef, Range, Receiver, Role, Run,
     Target, TypeName, Variable,
 };
-use crate::contract::runtime::{BUILTINS, CHECKED_CALL, COMPARISONS, DEFINEDNESS, GENERATED};
+use crate::contract::runtime::{CHECKED_CALL, COMPARISONS, DEFINEDNESS, GENERATED};
 use crate::contract::weave::{emit, of_run, open};
 use crate::java::{Shape, Type, around_lengths};
 use crate::note::contract::Unchecked;
@@ -234,8 +234,13 @@ pub(super) fn builtin(
     operands: &[Argument],
     repr: Repr,
 ) -> Lowered<Value> {
-    let passed = arguments(lower, operands)?.join(", ");
-    Ok(lower.java.temporary(&format!("{BUILTINS}.{}({passed})", builtin.method), repr))
+    let (plain, of_any_type) = operands.split_at(builtin.first_element.min(operands.len()));
+    let mut passed = arguments(lower, plain)?;
+    for element in of_any_type {
+        passed.push(elements::wrapped(lower, &element.value)?);
+    }
+    let Builtin { class, method, .. } = builtin;
+    Ok(lower.java.temporary(&format!("{class}.{method}({})", passed.join(", ")), repr))
 }
 
 pub(super) fn new_object(
@@ -283,6 +288,7 @@ fn arguments(lower: &mut Lowering<'_>, arguments: &[Argument]) -> Lowered<Vec<St
 /// A lambda is not lowered, and so may hold only what javac reads as JML does.
 fn means_the_same_in_java(lower: &Lowering<'_>, expr: &Expr) -> bool {
     match &expr.kind {
+        _ if expr.ty.is_spec_value() => false,
         ExprKind::Binary(op, ..) => {
             op.is_in_java() && !(op.can_overflow() && expr.ty.is_unbounded())
         }
@@ -315,6 +321,7 @@ fn means_the_same_in_java(lower: &Lowering<'_>, expr: &Expr) -> bool {
         | ExprKind::Quantified(_)
         | ExprKind::Let(..)
         | ExprKind::Old(_)
+        | ExprKind::Locations(_)
         | ExprKind::Fresh(_)
         | ExprKind::Unmodified(_)
         | ExprKind::InvariantFor(_)

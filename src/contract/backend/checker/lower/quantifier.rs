@@ -1,10 +1,11 @@
 //! Quantifiers: what each makes of its instances.
 
-use super::loops::{self, Loops};
+use super::loops::Loops;
+use super::samples::IS_LEFT_OPEN;
 use super::value::{Repr, Value};
-use super::{Lowered, Lowering, condition};
+use super::{Lowered, Lowering, condition, elements, samples};
 use crate::contract::model::{Expr, Quantified, Quantifier, Range};
-use crate::contract::runtime::{DISTANCE, EXPLANATION, WIDE};
+use crate::contract::runtime::{DISTANCE, EXPLANATION, LOC_SET, SEQ, WIDE};
 use crate::contract::weave::{emit, open};
 use crate::java::{BinaryOp, Primitive};
 use std::sync::Arc;
@@ -21,7 +22,7 @@ pub(super) fn value(
         Quantifier::Forall | Quantifier::Exists => {
             let when_empty = quantified.quantifier == Quantifier::Forall;
             let result = lower.java.variable("boolean", &when_empty.to_string());
-            instances(lower, expr, quantified, "false", |lower, body, label| {
+            instances(lower, expr, quantified, Outcome::Truth(&result), |lower, body, label| {
                 let holds = lower.primitive(body)?;
                 emit!(
                     lower.java.code,
@@ -34,11 +35,27 @@ pub(super) fn value(
         }
         Quantifier::Count => {
             let count = lower.java.variable("long", "0");
-            instances(lower, expr, quantified, "false", |lower, body, _| {
+            instances(lower, expr, quantified, Outcome::Value, |lower, body, _| {
                 emit!(lower.java.code, "if ({}) {count}++;", lower.primitive(body)?);
                 Ok(())
             })?;
             Ok(Value::new(count, Repr::Integer(Range::INSTANCES)))
+        }
+        Quantifier::Union => {
+            let union = lower.java.variable("var", &format!("new {LOC_SET}.Builder()"));
+            instances(lower, expr, quantified, Outcome::Value, |lower, body, _| {
+                emit!(lower.java.code, "{}.addTo({union});", lower.value(body)?);
+                Ok(())
+            })?;
+            Ok(lower.java.temporary(&format!("{union}.build()"), Repr::Reference))
+        }
+        Quantifier::Sequence => {
+            let sequence = lower.java.variable("var", &format!("new {SEQ}.Builder()"));
+            instances(lower, expr, quantified, Outcome::Value, |lower, body, _| {
+                emit!(lower.java.code, "{sequence}.add({});", elements::wrapped(lower, body)?);
+                Ok(())
+            })?;
+            Ok(lower.java.temporary(&format!("{sequence}.build()"), Repr::Reference))
         }
         Quantifier::Sum | Quantifier::Product | Quantifier::Min | Quantifier::Max => {
             aggregate(lower, expr, quantified)
@@ -57,33 +74,51 @@ pub(super) fn distance(
     let result =
         lower.java.variable("long", &format!("{}L", if needs_all { 0 } else { NO_INSTANCE }));
     let is_decided = if needs_all { format!("{result} != 0") } else { "false".to_owned() };
-    instances(lower, expr, quantified, &is_decided, |lower, body, label| {
-        let distance = condition::distance(lower, body, wanted)?;
-        let code = &mut lower.java.code;
-        if needs_all {
-            // The search wants to know of all that is wrong, and a reader of the first.
-            emit!(code, "{result} = {DISTANCE}.sum({result}, {distance});");
-            emit!(code, "if ({result} != 0 && {EXPLANATION}.wanted()) break {label};");
-        } else {
-            emit!(code, "{result} = java.lang.Math.min({result}, {distance});");
-            emit!(code, "if ({result} == 0) break {label};");
-        }
-        Ok(())
-    })?;
+    instances(
+        lower,
+        expr,
+        quantified,
+        Outcome::Distance { result: &result, is_decided: &is_decided },
+        |lower, body, label| {
+            let distance = condition::distance(lower, body, wanted)?;
+            let code = &mut lower.java.code;
+            if needs_all {
+                // The search wants to know of all that is wrong, and a reader of the first.
+                emit!(code, "{result} = {DISTANCE}.sum({result}, {distance});");
+                emit!(code, "if ({result} != 0 && {EXPLANATION}.wanted()) break {label};");
+            } else {
+                emit!(code, "{result} = java.lang.Math.min({result}, {distance});");
+                emit!(code, "if ({result} == 0) break {label};");
+            }
+            Ok(())
+        },
+    )?;
     Ok(result)
+}
+
+/// What a quantifier computes, with the Java variable that holds a condition's result.
+#[derive(Clone, Copy)]
+enum Outcome<'a> {
+    Value,
+    Truth(&'a str),
+    /// The Java `is_decided` tells whether the instances have decided it though none has ended the loops.
+    Distance {
+        result: &'a str,
+        is_decided: &'a str,
+    },
 }
 
 /// Has `each` write what is done with the body of every instance in the range. That code may decide
 /// the quantifier, by a `break` to the label that it is given. If it never does and some instance
-/// was undefined, so is the quantifier, unless the Java `is_decided` holds.
+/// was undefined, so is the quantifier. A sampled one is left open instead.
 fn instances<'a>(
     lower: &mut Lowering<'a>,
     expr: &Expr,
     quantified: &Arc<Quantified>,
-    is_decided: &str,
+    outcome: Outcome<'_>,
     mut each: impl FnMut(&mut Lowering<'a>, &Expr, &str) -> Lowered<()>,
 ) -> Lowered<()> {
-    let plan = loops::plan(quantified)?;
+    let plan = samples::plan(lower, quantified)?;
     let conditions = plan.conditions();
     let (undefined, label) = (lower.java.variable("boolean", "false"), lower.java.fresh());
     let note_undefined = format!("{undefined} = true;");
@@ -101,7 +136,19 @@ fn instances<'a>(
         })
     })?;
     lower.quantifiers.pop();
-    lower.java.give_up_if(&format!("{undefined} && !({is_decided})"));
+    match (outcome, plan.is_sampled()) {
+        (Outcome::Truth(result), true) => samples::leave_open(lower, expr, result),
+        (Outcome::Distance { result, is_decided }, true) => {
+            emit!(
+                lower.java.code,
+                "if (!({is_decided})) {{ {result} = 0; {IS_LEFT_OPEN} = true; }}"
+            );
+        }
+        (Outcome::Distance { is_decided, .. }, false) => {
+            lower.java.give_up_if(&format!("{undefined} && !({is_decided})"));
+        }
+        (Outcome::Value | Outcome::Truth(_), _) => lower.java.give_up_if(&undefined),
+    }
     // No single instance has decided it, so the values of the last one would mislead.
     emit!(lower.java.code, "{EXPLANATION}.forget({shown});");
     lower.java.code.close();
@@ -121,7 +168,7 @@ fn aggregate(
     let is_first = lower.java.variable("boolean", "true");
     // How the total is held depends on the body, so it is declared once the loops are written.
     let (loops, ()) = lower.aside(|lower| {
-        instances(lower, expr, quantified, "false", |lower, body, _| {
+        instances(lower, expr, quantified, Outcome::Value, |lower, body, _| {
             let term = lower.primitive(body)?;
             total.repr = total_repr(kind, term.repr, primitive);
             emit!(lower.java.code, "{total} = {};", accumulate(kind, &total, &term, &is_first));

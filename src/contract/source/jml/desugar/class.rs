@@ -104,12 +104,12 @@ fn add_item(maker: &mut Maker<'_>, spec: &mut ClassSpec, Item { span, is_static,
 fn add_ghost(maker: &mut Maker<'_>, span: Span, local: &Arc<Local>, initial: Expr) {
     let declaration = declaration(maker, span, [local]);
     let is_interface = maker.read.program.classes[maker.scope.class].kind == ClassKind::Interface;
-    if is_interface {
+    let has_value = matches!(initial.kind, ExprKind::Assignment(_, Some(_)));
+    if is_interface && (has_value || maker.scope.signature.is_static) {
         maker.refuse([declaration], &Feature::GhostInInterface.into());
     }
-    let has_value = !is_interface && matches!(initial.kind, ExprKind::Assignment(_, Some(_)));
-    let initial =
-        has_value.then(|| maker.single(Role::Set(vec![local.name.clone()]), span, initial));
+    let initial = (has_value && !is_interface)
+        .then(|| maker.single(Role::Set(vec![local.name.clone()]), span, initial));
     add_member(maker, local, declaration, MemberKind::Ghost { initial });
 }
 

@@ -111,7 +111,10 @@ fn spec_case(maker: &mut Maker<'_>, written: syntax::SpecCase, may_diverge: &mut
         case.ensures.push(vec![maker.add(Role::MustThrow, span, Body::Unreachable).id]);
     }
     for clause in written.clauses {
-        *may_diverge |= matches!(clause.kind, ClauseKind::Unchecked(_, Consequence::Termination));
+        *may_diverge |= matches!(
+            clause.kind,
+            ClauseKind::MayDiverge | ClauseKind::Unchecked(_, Consequence::Termination)
+        );
         add_clause(maker, &mut case, clause);
     }
     case.counted_as = (first < maker.next_id()).then_some(first);
@@ -148,6 +151,12 @@ fn add_clause(
         }
         ClauseKind::Assignable(list) => {
             case.assignable.push(maker.frame(Role::Assignable, span, list));
+        }
+        ClauseKind::Measure(measure) => {
+            case.measures.push(maker.single(Role::Measure, span, measure));
+        }
+        ClauseKind::MayDiverge => {
+            maker.add(Role::Other, span, Body::Everything);
         }
         ClauseKind::Relates { claim, given } => {
             case.two_runs.extend(relates(maker, span, &claim, given.as_ref()));

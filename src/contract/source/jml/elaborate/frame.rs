@@ -8,12 +8,20 @@ use crate::contract::model::{
 use crate::contract::source::jml::syntax;
 use crate::note::contract::Unchecked;
 
-/// One item gives one location, except that `C.*` gives one for each static field of a class.
-pub(super) fn store_refs(cx: &mut Elaborator<'_>, written: &syntax::Expr) -> Vec<StoreRef> {
+/// One item gives one location, except that `C.*` gives one for each static field of a class,
+/// and a union those of its items. If an item unfolds and holds a `\locset`, it stands for what is in that.
+pub(super) fn store_refs(
+    cx: &mut Elaborator<'_>,
+    written: &syntax::Expr,
+    unfolds: bool,
+) -> Vec<StoreRef> {
     let names = cx.names;
     let (expr, is_all_fields) = match &written.kind {
         syntax::ExprKind::AllFields(class) if names.is_type_name(class) => {
             return static_fields(names, class);
+        }
+        syntax::ExprKind::LocationSet { items, unfolds } => {
+            return items.iter().flat_map(|item| store_refs(cx, item, *unfolds)).collect();
         }
         syntax::ExprKind::AllFields(object) => (cx.expr(object), true),
         _ => (cx.expr(written), false),
@@ -22,6 +30,8 @@ pub(super) fn store_refs(cx: &mut Elaborator<'_>, written: &syntax::Expr) -> Vec
         StoreRef::Nothing(expr)
     } else if is_all_fields || is_self(&expr) {
         StoreRef::AllFields(holder(expr))
+    } else if unfolds && expr.ty.is_location_set() {
+        StoreRef::Set(expr)
     } else {
         store_ref(names, expr)
     }]

@@ -6,6 +6,7 @@
 //! conjunct that does not type-check has a body, whose constants still help the search.
 
 mod frame;
+mod heap;
 mod names;
 
 use super::syntax::{self, ExprKind as Syntax, Local};
@@ -98,7 +99,7 @@ impl<'a> Elaborator<'a> {
     fn body(&mut self, Draft { expr, variable, .. }: &Draft) -> Body {
         match (&expr.kind, &self.conjunct().role, variable) {
             (Syntax::Locations(all), ..) => {
-                Body::Frame(all.iter().flat_map(|it| frame::store_refs(self, it)).collect())
+                Body::Frame(all.iter().flat_map(|it| frame::store_refs(self, it, true)).collect())
             }
             (Syntax::Assignment(target, value), ..) => Body::Assignment {
                 target: self.expr(target),
@@ -152,6 +153,12 @@ impl<'a> Elaborator<'a> {
                     && self.is_unbounded(written, &kind) =>
             {
                 SpecType::Unbounded(ty.clone().into())
+            }
+            // As an argument, javac gives a conditional the type of the parameter.
+            _ if let ExprKind::Conditional(_, then, _) = &kind
+                && then.ty.is_spec_value() =>
+            {
+                then.ty.clone()
             }
             ty => ty.map_or_else(|| SpecType::named("java.lang.Object"), SpecType::from),
         };
@@ -215,9 +222,7 @@ impl<'a> Elaborator<'a> {
             Syntax::Call { receiver, name, arguments } => {
                 names::call(self, written, receiver.as_deref(), name, arguments)
             }
-            Syntax::Builtin(builtin, operands) => {
-                ExprKind::Builtin(builtin, names::arguments(self, written, None, operands))
-            }
+            Syntax::Builtin(builtin, operands) => heap::builtin(self, written, builtin, operands),
             Syntax::New(ty, lengths) if around_lengths(&ty.0, lengths.len()).is_some() => {
                 ExprKind::NewArray(named(ty), self.all(lengths))
             }
@@ -225,6 +230,11 @@ impl<'a> Elaborator<'a> {
                 ExprKind::New(named(ty), names::arguments(self, written, None, arguments))
             }
             Syntax::ArrayOf(_, elements) => ExprKind::ArrayOf(self.all(elements)),
+            Syntax::Index(..) | Syntax::Slice { .. }
+                if let Some(part) = heap::part_of_sequence(self, written) =>
+            {
+                part
+            }
             Syntax::Index(array, index) => ExprKind::Index(self.boxed(array), self.boxed(index)),
             Syntax::Slice { array, first, last } => ExprKind::Slice {
                 array: self.boxed(array),
@@ -271,7 +281,8 @@ impl<'a> Elaborator<'a> {
             Syntax::Fresh(objects) => ExprKind::Fresh(self.all(objects)),
             Syntax::Unmodified(locations) => ExprKind::Unmodified(self.all(locations)),
             Syntax::InvariantFor(object) => ExprKind::InvariantFor(self.boxed(object)),
-            Syntax::AllFields(_) | Syntax::Locations(_) | Syntax::Assignment(..) => {
+            Syntax::AllFields(_) | Syntax::LocationSet { .. } => heap::locations(self, written),
+            Syntax::Locations(_) | Syntax::Assignment(..) => {
                 ExprKind::Unsupported(Unchecked::LocationsAsValue, self.all(written.children()))
             }
             Syntax::Unsupported(reason) => ExprKind::Unsupported(reason.clone(), Vec::new()),

@@ -68,7 +68,7 @@ impl Parser<'_> {
         consequence: Consequence,
     ) -> Parsed<Vec<ClauseKind>> {
         let unchecked = |consequence| ClauseKind::Unchecked(not_checked(keyword), consequence);
-        if kind != MethodClause::Expressions {
+        if !matches!(kind, MethodClause::Expressions | MethodClause::Measure) {
             self.skip_label();
         }
         if self.eat("\\not_specified") {
@@ -101,9 +101,20 @@ impl Parser<'_> {
             MethodClause::Diverges => match self.expression()?.kind {
                 // That is the default, and what a `hang` finding checks.
                 ExprKind::Literal(Literal::Boolean(false)) => Vec::new(),
+                ExprKind::Literal(Literal::Boolean(true)) => vec![ClauseKind::MayDiverge],
                 _ => vec![unchecked(consequence)],
             },
             MethodClause::Assignable => vec![ClauseKind::Assignable(self.locations(keyword)?)],
+            MethodClause::Measure => {
+                let measure = self.expression()?;
+                if self.at(",") || self.at("if") {
+                    return Err(Problem::unsupported(
+                        keyword.span.start,
+                        Feature::LexicographicVariant,
+                    ));
+                }
+                vec![ClauseKind::Measure(measure)]
+            }
             MethodClause::Relates => vec![self.relates()?],
             MethodClause::Determines => vec![self.determines()?],
             MethodClause::Expressions => {

@@ -1,7 +1,7 @@
 //! Operators, by precedence.
 
 use super::scope::may_be_copied;
-use super::{Parsed, Parser, literal};
+use super::{Parsed, Parser, heap, literal};
 use crate::contract::model::Builtin;
 use crate::contract::source::jml::lexer::{Token, TokenKind};
 use crate::contract::source::jml::syntax::{Expr, ExprKind, TypeName};
@@ -101,7 +101,7 @@ impl Parser<'_> {
                             .node(middle_first, ExprKind::Binary(op, middle.into(), right.into()));
                         ExprKind::Binary(BinaryOp::And, left.into(), link.into())
                     }
-                    None => ExprKind::Binary(op, left.into(), right.into()),
+                    None => heap::operation(op, left, right),
                 };
                 left = parser.node(first, kind);
             }
@@ -241,6 +241,9 @@ impl Parser<'_> {
     fn member(&mut self, operand: Expr) -> Parsed<ExprKind> {
         if self.eat("*") {
             return Ok(ExprKind::AllFields(operand.into()));
+        }
+        if self.eat("\\inv") {
+            return Ok(ExprKind::InvariantFor(operand.into()));
         }
         if self.peek().text.starts_with('\\') {
             let keyword = Feature::Keyword(self.advance().text.to_owned());

@@ -1,6 +1,7 @@
 //! Clauses about a class, a loop or a point in the code.
 
 use super::clause::not_checked;
+use super::heap::as_locations;
 use super::{Parsed, Parser};
 use crate::contract::model::Problem;
 use crate::contract::source::jml::keywords::{self, ItemClause, MethodClause};
@@ -94,8 +95,7 @@ impl<'a> Parser<'a> {
         let unsupported = match (clause, self.peek().text) {
             (ItemClause::Constraint, "for") => Feature::ConstraintOnSomeMethods,
             (ItemClause::Variant, ",") => Feature::LexicographicVariant,
-            (ItemClause::Represents, ",") => Feature::LocationSet,
-            (ItemClause::Assert, "\\by") => Feature::ProofScript,
+
             _ => return Ok(kind),
         };
         Err(Problem::unsupported(keyword.span.start, unsupported))
@@ -112,6 +112,10 @@ impl<'a> Parser<'a> {
         let predicate = self.expression()?;
         if self.eat(":") {
             self.expression()?;
+        }
+        // KeY's script for the proof says nothing about a run.
+        if self.eat("\\by") {
+            self.skip_brackets()?;
         }
         Ok(predicate)
     }
@@ -139,7 +143,14 @@ impl<'a> Parser<'a> {
         } else {
             self.expect("=")?;
         }
-        let value = self.expression()?;
+        let first = self.peek();
+        let mut items = self.comma_separated(Self::expression)?;
+        // A list, or all the elements of an array, can only be meant as locations.
+        let value = match &items[..] {
+            [only] if !matches!(only.kind, ExprKind::Slice { first: None, .. }) => items.remove(0),
+            [only] => as_locations(only.clone()),
+            _ => self.node(first, ExprKind::LocationSet { items, unfolds: true }),
+        };
         Ok(self.node(keyword, ExprKind::Assignment(field.into(), Some(value.into()))))
     }
 

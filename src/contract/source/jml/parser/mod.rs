@@ -8,6 +8,7 @@ mod annotation;
 mod clause;
 mod declaration;
 mod expression;
+mod heap;
 mod item;
 mod literal;
 mod model_body;

@@ -1,5 +1,6 @@
 //! Operands: literals, names, `new`, and everything that starts with a backslash.
 
+use super::heap::as_locations;
 use super::{Parsed, Parser, literal};
 use crate::contract::model::{Binder, Builtin, Literal, Problem, Quantifier};
 use crate::contract::source::jml::lexer::{Token, TokenKind};
@@ -29,11 +30,13 @@ impl Parser<'_> {
     fn parenthesized(&mut self) -> Parsed<Expr> {
         let word = self.peek().text;
         let binds = quantifier(word).is_some() && !self.counts_turns(self.peek(), 1);
-        let inner = if binds || is_foreign_binder(word) {
-            self.backslash_word(true)?
-        } else {
-            self.expression()?
-        };
+        let is_call = self.ahead(1).text == "(";
+        let inner =
+            if (binds && !(is_call && word == "\\infinite_union")) || is_foreign_binder(word) {
+                self.backslash_word(true)?
+            } else {
+                self.expression()?
+            };
         self.expect(")")?;
         Ok(inner)
     }
@@ -133,7 +136,12 @@ impl Parser<'_> {
 
     fn backslash_word(&mut self, parenthesized: bool) -> Parsed<Expr> {
         let first = self.advance();
-        if let Some(quantifier) = quantifier(first.text).filter(|_| !self.counts_turns(first, 0)) {
+        if first.text == "\\infinite_union" && self.eat("(") {
+            let union = self.nested(|parser| parser.quantified(first, Quantifier::Union, true))?;
+            return self.expect(")").map(|()| self.node(first, union.kind));
+        } else if let Some(quantifier) =
+            quantifier(first.text).filter(|_| !self.counts_turns(first, 0))
+        {
             return self.nested(|parser| parser.quantified(first, quantifier, parenthesized));
         } else if let Some(function) = self.function(first)? {
             return Ok(self.node(first, function));
@@ -141,6 +149,11 @@ impl Parser<'_> {
         let kind = match first.text {
             "\\result" => ExprKind::Result,
             "\\count" | "\\index" => ExprKind::Turns,
+            "\\seq_def" => {
+                return self.nested(|parser| parser.bounded(first, Quantifier::Sequence));
+            }
+            "\\bsum" => return self.nested(|parser| parser.bounded(first, Quantifier::Sum)),
+            "\\bprod" => return self.nested(|parser| parser.bounded(first, Quantifier::Product)),
             "\\let" => return self.nested(|parser| parser.bindings(first, None)),
             "\\lbl" | "\\lblpos" | "\\lblneg" if !self.at("(") => {
                 self.name()?;
@@ -162,17 +175,8 @@ impl Parser<'_> {
 
     /// After the name of a function such as `\old`. None if the name is that of no known function.
     fn function(&mut self, name: Token<'_>) -> Parsed<Option<ExprKind>> {
-        let miscounted = |wanted| {
-            ExprKind::Unsupported(Unchecked::OperandCount { keyword: name.text.to_owned(), wanted })
-        };
         if let Some(builtin) = Builtin::function(name.text) {
-            let operands = self.arguments()?;
-            let fits = operands.len() == builtin.operands;
-            return Ok(Some(if fits {
-                ExprKind::Builtin(builtin, operands)
-            } else {
-                miscounted(builtin.operands)
-            }));
+            return self.builtin(name, builtin).map(Some);
         }
         let unary: fn(Box<Expr>) -> ExprKind = match name.text {
             "\\fresh" => return Ok(Some(ExprKind::Fresh(self.arguments()?))),
@@ -183,14 +187,33 @@ impl Parser<'_> {
             "\\invariant_for" => ExprKind::InvariantFor,
             "\\java_math" => |operand| ExprKind::Arithmetic { wraps: true, operand },
             "\\bigint_math" => |operand| ExprKind::Arithmetic { wraps: false, operand },
-            _ => return Ok(None),
+            _ => return self.heap_function(name),
         };
         let changes_state = usize::from(matches!(name.text, "\\old" | "\\pre" | "\\other"));
         self.scope.state_changes += changes_state;
-        let operands = self.arguments();
+        let function = self.with_operand(name, |operand| unary(operand.into()));
         self.scope.state_changes -= changes_state;
-        let only = <[Expr; 1]>::try_from(operands?);
-        Ok(Some(only.map_or_else(|_| miscounted(1), |[operand]| unary(operand.into()))))
+        function.map(Some)
+    }
+
+    /// After the name of a function that takes one operand.
+    pub(super) fn with_operand(
+        &mut self,
+        name: Token<'_>,
+        apply: impl FnOnce(Expr) -> ExprKind,
+    ) -> Parsed<ExprKind> {
+        let only = <[Expr; 1]>::try_from(self.arguments()?);
+        Ok(only.map_or_else(|_| miscounted(name, 1), |[operand]| apply(operand)))
+    }
+
+    fn builtin(&mut self, name: Token<'_>, builtin: &'static Builtin) -> Parsed<ExprKind> {
+        let is_bare = builtin.operands == Some(0) && !self.at("(");
+        let mut operands = if is_bare { Vec::new() } else { self.arguments()? };
+        if builtin.takes_locations() {
+            operands = operands.into_iter().map(as_locations).collect();
+        }
+        let missed = builtin.operands.filter(|&wanted| wanted != operands.len());
+        Ok(missed.map_or(ExprKind::Builtin(builtin, operands), |wanted| miscounted(name, wanted)))
     }
 
     fn type_literal(&mut self) -> Parsed<ExprKind> {
@@ -235,6 +258,9 @@ impl Parser<'_> {
                 self.next -= 1;
             }
         }
+        if quantifier == Quantifier::Union {
+            body = as_locations(body);
+        }
         let whole = Quantified { quantifier, variables, range, body };
         Ok(self.node(first, ExprKind::Quantified(whole.into())))
     }
@@ -260,6 +286,10 @@ impl Parser<'_> {
     }
 }
 
+fn miscounted(name: Token<'_>, wanted: usize) -> ExprKind {
+    ExprKind::Unsupported(Unchecked::OperandCount { keyword: name.text.to_owned(), wanted })
+}
+
 fn quantifier(word: &str) -> Option<Quantifier> {
     Some(match word {
         "\\forall" => Quantifier::Forall,
@@ -269,20 +299,12 @@ fn quantifier(word: &str) -> Option<Quantifier> {
         "\\min" => Quantifier::Min,
         "\\max" => Quantifier::Max,
         "\\num_of" | "\\count" => Quantifier::Count,
+        "\\infinite_union" => Quantifier::Union,
         _ => return None,
     })
 }
 
 /// Constructs of other dialects that fill a pair of parentheses with a syntax of their own.
 fn is_foreign_binder(word: &str) -> bool {
-    matches!(
-        word,
-        "\\infinite_union"
-            | "\\seq_def"
-            | "\\bsum"
-            | "\\choose"
-            | "\\lbl"
-            | "\\lblpos"
-            | "\\lblneg"
-    )
+    matches!(word, "\\choose" | "\\lbl" | "\\lblpos" | "\\lblneg")
 }

@@ -1,6 +1,7 @@
 //! The syntax of JML's expressions.
 
 use crate::contract::model::{Binder, Builtin, Literal, Problem, Quantifier, SpecType, VariableId};
+use crate::contract::runtime::{LOC_SET, SEQ, SPEC_MAP};
 use crate::java::{BinaryOp, Primitive, Span, UnaryOp};
 use crate::note::contract::{Feature, Unchecked};
 use std::sync::Arc;
@@ -59,6 +60,11 @@ pub enum ExprKind {
     Turns,
     /// The list of an `assignable` clause.
     Locations(Vec<Expr>),
+    /// A `\locset` as a value. If it unfolds, an item that holds such a set stands for what is in it.
+    LocationSet {
+        items: Vec<Expr>,
+        unfolds: bool,
+    },
     /// `x.*`
     AllFields(Box<Expr>),
     /// `a[i .. j]`. `a[*]` has neither end.
@@ -114,6 +120,9 @@ impl TypeName {
     pub fn nearest_java(&self) -> &str {
         match self.0.as_str() {
             "\\bigint" => "long",
+            "\\seq" => SEQ,
+            "\\locset" => LOC_SET,
+            "\\map" => SPEC_MAP,
             "\\TYPE" => "java.lang.Class<?>",
             "\\datagroup" | "JMLDataGroup" | "org.jmlspecs.lang.JMLDataGroup" => "java.lang.Object",
             other => other,
@@ -125,7 +134,7 @@ impl TypeName {
         if self.is_bigint() { SpecType::bigint() } else { SpecType::named(self.nearest_java()) }
     }
 
-    /// Some for a type such as `\seq`, for which no Java type stands.
+    /// Some for a type such as `\real`, for which no Java type stands.
     pub fn problem(&self, offset: usize) -> Option<Problem> {
         let problem = || Problem::unsupported(offset, Feature::Type(self.0.clone()));
         self.nearest_java().contains('\\').then(problem)
@@ -173,6 +182,7 @@ impl Expr {
             | ExprKind::ArrayOf(_, operands)
             | ExprKind::Fresh(operands)
             | ExprKind::Unmodified(operands)
+            | ExprKind::LocationSet { items: operands, .. }
             | ExprKind::Locations(operands) => operands.iter().collect(),
             ExprKind::Conditional(test, then, otherwise) => vec![test, then, otherwise],
             ExprKind::Quantified(all) => all.range.iter().chain([&all.body]).collect(),

@@ -39,6 +39,9 @@ pub enum ClauseKind {
     SignalsOnly(Vec<TypeName>),
     /// None for `\everything`.
     Assignable(Option<Expr>),
+    Measure(Expr),
+    /// `diverges true`
+    MayDiverge,
     Relates {
         claim: Expr,
         given: Option<Expr>,

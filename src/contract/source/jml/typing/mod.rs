@@ -28,8 +28,10 @@ pub fn ask_javac(
     program: &Program,
     mut javac: impl FnMut(&Copies) -> Result<(Vec<TypedExpression>, Vec<CompileError>)>,
 ) -> Result<Types> {
+    let mentions = |word: &str| untyped.layers.iter().any(|layers| layers.jml.contains(word));
+    let has_elements = ["\\seq", "\\dl_", "\\array2seq", "\\map"].into_iter().any(mentions);
     loop {
-        let copies = Probes { untyped, contracts, program }.copies();
+        let copies = Probes { untyped, contracts, program, has_elements }.copies();
         if copies.is_empty() {
             return Ok(Types::new());
         }
@@ -124,6 +126,8 @@ struct Probes<'a> {
     untyped: &'a Untyped,
     contracts: &'a Contracts,
     program: &'a Program,
+    /// Whether the JML may have sequences or maps.
+    has_elements: bool,
 }
 
 impl Probes<'_> {
@@ -198,6 +202,7 @@ impl Probes<'_> {
                 code,
                 &self.contracts.conjuncts[id],
                 self.untyped.drafts.get(&id),
+                self.has_elements,
             );
             code.push(closing);
         });

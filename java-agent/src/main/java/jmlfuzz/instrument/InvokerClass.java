@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jmlfuzz.generated.project.InvokerPlan;
 import jmlfuzz.instrument.contract.Checkers;
+import jmlfuzz.runtime.Fields;
 import jmlfuzz.runtime.contract.CheckedCall;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.input.Invoker;
@@ -152,7 +153,13 @@ final class InvokerClass implements Opcodes {
             opcode = INVOKESPECIAL;
         }
         loadOperands(code, 0, operands.size());
-        if (plan.isAssignment()) {
+        if (plan.forcesState()) {
+            code.valueOf(operands.get(1));
+            code.push(operands.get(0));
+            code.push(plan.member());
+            String write = "void write(Object, Object, Class, String)";
+            code.invokeStatic(Type.getType(Fields.class), Method.getMethod(write));
+        } else if (plan.isAssignment()) {
             String type = operands.get(operands.size() - 1).getDescriptor();
             code.visitFieldInsn(hasReceiver ? PUTFIELD : PUTSTATIC, owner, plan.member(), type);
         } else {

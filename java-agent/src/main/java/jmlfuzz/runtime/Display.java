@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import jmlfuzz.runtime.contract.Wide;
 import jmlfuzz.runtime.input.ClassNames;
+import jmlfuzz.runtime.values.SpecValue;
 
 /** Short text for a value, made without running any of the program's code. */
 public final class Display {
@@ -33,6 +34,8 @@ public final class Display {
 
     private static void append(StringBuilder text, Object value, int depth) {
         if (value == null || value instanceof Wide || value instanceof Boolean) {
+            text.append(value);
+        } else if (value instanceof SpecValue) {
             text.append(value);
         } else if (value instanceof String string) {
             quote(text, shorten(string, LONGEST), '"');

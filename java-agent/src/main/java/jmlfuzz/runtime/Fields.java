@@ -38,6 +38,14 @@ public final class Fields {
         return fields;
     }
 
+    /** Sets a field that Java hides from the caller. */
+    public static void write(Object object, Object value, Class<?> owner, String name)
+            throws ReflectiveOperationException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        field.set(object, value);
+    }
+
     public static Object read(Field field, Object object) {
         try {
             field.setAccessible(true);

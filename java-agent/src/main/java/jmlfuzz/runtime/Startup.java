@@ -21,7 +21,6 @@ import jmlfuzz.runtime.contract.Initialised;
 import jmlfuzz.runtime.contract.Invariants;
 import jmlfuzz.runtime.contract.Muting;
 import jmlfuzz.runtime.contract.Pairs;
-import jmlfuzz.runtime.contract.Snapshots;
 import jmlfuzz.runtime.contract.StubContracts;
 import jmlfuzz.runtime.coverage.Lookups;
 import jmlfuzz.runtime.coverage.Probes;
@@ -37,6 +36,11 @@ import jmlfuzz.runtime.stated.Addresses;
 import jmlfuzz.runtime.stated.Beans;
 import jmlfuzz.runtime.stated.Laws;
 import jmlfuzz.runtime.stated.Refusals;
+import jmlfuzz.runtime.values.Links;
+import jmlfuzz.runtime.values.LocSet;
+import jmlfuzz.runtime.values.Seq;
+import jmlfuzz.runtime.values.Snapshots;
+import jmlfuzz.runtime.values.SpecMap;
 
 /**
  * What a worker learns before it runs anything. The other runtime classes copy these into static
@@ -81,6 +85,9 @@ public final class Startup {
     /** Whether preconditions are ignored. */
     public static boolean admitsEverything;
 
+    /** Whether an integer overflow makes its input invalid, and is no failure. */
+    public static boolean assumesNoOverflow;
+
     /** Null unless another checker decides which inputs are valid. */
     public static ExternalChecker externalChecker;
 
@@ -109,6 +116,8 @@ public final class Startup {
                     Initialised.class,
                     Invariants.class,
                     Laws.class,
+                    Links.class,
+                    LocSet.class,
                     Lookups.class,
                     Mutability.class,
                     Muting.class,
@@ -117,8 +126,10 @@ public final class Startup {
                     Probes.class,
                     Refusals.class,
                     Rejection.class,
+                    Seq.class,
                     Shared.class,
                     Snapshots.class,
+                    SpecMap.class,
                     StubContracts.class,
                     Threads.class,
                     TrackedField.class,
@@ -141,6 +152,7 @@ public final class Startup {
         inputFile = setup.inputFile();
         hasRunrac = setup.runrac() != null;
         admitsEverything = setup.ignoresPreconditions();
+        assumesNoOverflow = setup.assumesNoOverflow();
         if (setup.neededConjuncts() != null) {
             neededConjuncts = new BitSet();
             for (int conjunct : setup.neededConjuncts()) {

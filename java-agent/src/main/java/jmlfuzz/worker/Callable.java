@@ -17,6 +17,7 @@ final class Callable {
 
     final boolean isTarget;
     final boolean mayBreakInvariants;
+    final boolean forcesState;
 
     /** Whether it has laws, or may excuse those of a later call. */
     final boolean bearsOnLaws;
@@ -40,6 +41,7 @@ final class Callable {
         signature = setup.signature();
         isTarget = setup.isTarget();
         mayBreakInvariants = setup.mayBreakInvariants();
+        forcesState = setup.forcesState();
         bearsOnLaws = setup.law() != null || setup.isStub() || setup.takesStrategy();
         isTest = isTarget && Startup.testClasses.contains(setup.owner());
         endsItsFixture = setup.fixture() != null && setup.fixture().isPerInput();

@@ -74,6 +74,7 @@ final class Runner {
     private final boolean checked;
     private final PairOfCalls pairOfCalls;
     private final Laws laws = new Laws();
+    private final ForcedState forced = new ForcedState();
 
     /** Whether {@link #laws} knows anything of the current input. */
     private boolean hasUsedLaws;
@@ -166,6 +167,7 @@ final class Runner {
             pair = null;
         }
         isAlone = false;
+        forced.reset();
         if (hasUsedLaws) {
             hasUsedLaws = false;
             laws.reset();
@@ -245,7 +247,7 @@ final class Runner {
         Callable callable = callables.get(cursor.signature());
         Invoker invoker = callable.invoker();
         invoker.read(decoder);
-        if (decoder.takeOperandMissing()) {
+        if (decoder.takeOperandMissing() || forced.bars(callable, decoder, cursor.index())) {
             skip();
             return false;
         }
@@ -292,7 +294,9 @@ final class Runner {
         if (Muting.ENABLED) {
             Muting.isInLastCall = cursor.isLast() || cursor.startsPair();
         }
-        if (cursor.startsPair() && checked) {
+        if (checked && forced.bars(callable, decoder, cursor.index())) {
+            skip();
+        } else if (cursor.startsPair() && checked) {
             pair = pairOfCalls;
             pair.run(callable, attempts);
         } else if (decoder.takeOperandMissing()) {

@@ -6,6 +6,7 @@ import jmlfuzz.link.Request;
 /**
  * A class to generate, which makes one call or one assignment without reflection.
  * @param descriptor For an assignment, that of a method which takes the value.
+ * @param forcesState Whether the assignment needs reflection.
  * @param needsOwnReceiver Whether the call is left out unless the receiver's class is one of the program's.
  * @param hasLaws Whether the laws need its arguments and its result.
  * @param isOnTestInstance Whether the receiver is the object of a test's fixture.
@@ -21,6 +22,7 @@ public record InvokerPlan(
         boolean hasReceiver,
         boolean isInInterface,
         boolean isAssignment,
+        boolean forcesState,
         boolean needsOwnReceiver,
         boolean hasLaws,
         boolean isOnTestInstance,
@@ -33,6 +35,7 @@ public record InvokerPlan(
                 in.text(),
                 in.text(),
                 in.text(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),

@@ -11,6 +11,8 @@ import jmlfuzz.link.Request;
  * @param allowsFailedAssertions Only the command line can allow these. A {@code throws} clause excuses no failed assertion.
  * @param mayExit A {@code main} that is no driver may end the JVM, since that is how a program gives its status.
  * @param mayBreakInvariants Whether it changes or makes an object by code without checks, in a program that has invariants. The input is then invalid unless those still hold.
+ * @param forcesState Whether it sets a field as only {@code --any-state} does.
+ * @param takesObjects False for a constructor that is passed nothing which an earlier call could have made.
  * @param mayRefuse Whether an exception that it throws on purpose is a refusal, as it has no JML contract.
  * @param law Set if the JDK's Javadoc has laws for it.
  * @param takesStrategy Whether it is passed a comparator or a function, which excuses some laws.
@@ -25,6 +27,8 @@ public record CallableSetup(
         boolean allowsFailedAssertions,
         boolean mayExit,
         boolean mayBreakInvariants,
+        boolean forcesState,
+        boolean takesObjects,
         boolean mayRefuse,
         jmlfuzz.generated.input.LawMethod law,
         boolean isStub,
@@ -36,6 +40,8 @@ public record CallableSetup(
     public static CallableSetup read(Request in) {
         return new CallableSetup(
                 in.integer(),
+                in.flag(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),

@@ -19,6 +19,7 @@ import jmlfuzz.link.Request;
  * @param restoresState Whether static state is put back between inputs.
  * @param usesSystemLoader Whether the program is on the JVM's own class path, and is to be loaded from there.
  * @param inputFile The file through which a driver gets its input.
+ * @param assumesNoOverflow Whether an integer overflow makes its input invalid.
  * @param hasExternalChecker Whether another checker, in the Rust process, decides what is valid.
  */
 public record WorkerSetup(
@@ -42,6 +43,7 @@ public record WorkerSetup(
         boolean usesSystemLoader,
         String inputFile,
         boolean ignoresPreconditions,
+        boolean assumesNoOverflow,
         boolean hasExternalChecker,
         RunracSetup runrac) {
     public static WorkerSetup read(Request in) {
@@ -65,6 +67,7 @@ public record WorkerSetup(
                 in.flag(),
                 in.flag(),
                 in.text(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag() ? RunracSetup.read(in) : null);

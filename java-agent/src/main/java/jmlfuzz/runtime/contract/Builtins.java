@@ -2,12 +2,17 @@ package jmlfuzz.runtime.contract;
 
 import java.lang.reflect.Array;
 import jmlfuzz.runtime.frame.Contents;
+import jmlfuzz.runtime.values.SpecValue;
 
 /** The functions of JML that plain Java can compute. */
 public final class Builtins {
     private Builtins() {}
 
     public static Class<?> typeOf(Object value) {
+        if (value instanceof SpecValue) {
+            // A sequence does not remember which of Java's types a number had.
+            throw Computed.UNKNOWN;
+        }
         return value.getClass();
     }
 

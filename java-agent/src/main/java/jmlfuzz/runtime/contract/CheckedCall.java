@@ -18,6 +18,7 @@ import jmlfuzz.runtime.frame.Change;
 import jmlfuzz.runtime.frame.Locations;
 import jmlfuzz.runtime.frame.WriteLog;
 import jmlfuzz.runtime.runrac.Runrac;
+import jmlfuzz.runtime.values.Samples;
 
 /**
  * What is known about one checked call: which spec cases apply, and the values that were saved at
@@ -215,8 +216,12 @@ public final class CheckedCall extends Slots {
         if (depth == SILENT) {
             nearestConjunct = conjunct;
             return result <= CUT || Budget.specificationCut ? MAYBE : NO;
-        } else if (wasCut(conjunct, result)) {
-            return byFuzzer && result != UNKNOWN ? NO : MAYBE;
+        } else if (Counts.wasCut(conjunct, result)) {
+            if (result == Samples.UNDECIDED && isSteeredBy(conjunct)) {
+                // It has come as near to holding as it ever can.
+                steerRarely(conjunct, 0);
+            }
+            return byFuzzer && result >= CUT ? NO : MAYBE;
         }
         Counts.required(conjunct, false);
         // Under MAYBE, a conjunct that is not checked may have been the guard of this one.
@@ -291,13 +296,13 @@ public final class CheckedCall extends Slots {
             return depth == SILENT || Counts.judged(conjunct, true);
         }
         judgeRarely(applies, conjunct, result, afterUnchecked);
-        return false;
+        return result == Samples.UNDECIDED;
     }
 
     private void judgeRarely(int applies, int conjunct, long result, boolean afterUnchecked) {
         if (depth == SILENT) {
             probed = probed > 0 || result > 0 || result == UNDEFINED ? 1 : result;
-        } else if (!wasCut(conjunct, result == UNDEFINED && afterUnchecked ? CUT : result)) {
+        } else if (!Counts.wasCut(conjunct, result == UNDEFINED && afterUnchecked ? CUT : result)) {
             Counts.judged(conjunct, false);
             report(
                     result == UNDEFINED ? FailureKind.CLAUSE_UNDEFINED : FailureKind.CLAUSE_FALSE,
@@ -358,7 +363,7 @@ public final class CheckedCall extends Slots {
     /** Takes the result of a clause that has added its locations. */
     public void listed(long result) {
         if (result != 0 || Budget.specificationCut) {
-            listing.isSettled |= wasCut(listing.conjunct, result);
+            listing.isSettled |= Counts.wasCut(listing.conjunct, result);
         }
     }
 
@@ -403,7 +408,7 @@ public final class CheckedCall extends Slots {
         } catch (RuntimeException | Abort unreadable) {
             result = CUT;
         }
-        locations.isSettled = wasCut(locations.conjunct, result);
+        locations.isSettled = Counts.wasCut(locations.conjunct, result);
         if (!locations.isSettled && change == null && locations.unseen != null) {
             locations.isSettled = true;
             Failures.addCut(locations.conjunct, locations.unseen);
@@ -482,15 +487,5 @@ public final class CheckedCall extends Slots {
             Checks.IMPROVED_DISTANCES.add(conjunct + conjunctOffset);
             Checks.IMPROVED_DISTANCES.add(distance);
         }
-    }
-
-    private static boolean wasCut(int conjunct, long result) {
-        if (result > CUT && !Budget.specificationCut) {
-            return false;
-        }
-        Budget.resumeAfterCut();
-        Failures.addCut(
-                conjunct, result == UNKNOWN ? "for want of a definition of something in it" : "");
-        return true;
     }
 }

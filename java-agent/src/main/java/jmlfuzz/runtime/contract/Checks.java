@@ -134,6 +134,18 @@ public final class Checks {
         return call;
     }
 
+    /**
+     * The nearest checked call around another that is of the same method. Null if there is none.
+     */
+    static CheckedCall outerCallOfSameMethod(CheckedCall call) {
+        for (int i = call.depth - 1; i >= 0; i--) {
+            if (calls[i].method == call.method) {
+                return calls[i];
+            }
+        }
+        return null;
+    }
+
     static void lend(CheckedCall probe) {
         lent = probe;
     }

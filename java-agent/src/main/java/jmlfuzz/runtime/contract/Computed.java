@@ -3,6 +3,7 @@ package jmlfuzz.runtime.contract;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import jmlfuzz.runtime.Abort;
+import jmlfuzz.runtime.values.LocSet;
 
 /** Carries a value out of a generated method, whose result only tells whether there is one. */
 public final class Computed {
@@ -35,11 +36,11 @@ public final class Computed {
      * For typing {@code x.*}, where {@code x} may be a class or an object. Only a method reference,
      * {@code x::getClass}, takes both.
      */
-    public static Object classOrObject(Supplier<?> ofObject) {
+    public static LocSet classOrObject(Supplier<?> ofObject) {
         throw UNKNOWN;
     }
 
-    public static <T> Object classOrObject(Function<T, ?> ofClass) {
+    public static <T> LocSet classOrObject(Function<T, ?> ofClass) {
         throw UNKNOWN;
     }
 

@@ -2,8 +2,10 @@ package jmlfuzz.runtime.contract;
 
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.CountIndex;
+import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.Shared;
+import jmlfuzz.runtime.values.Samples;
 
 /**
  * Counts what the search does with each conjunct. The counts lie in the shared memory, so they
@@ -33,6 +35,21 @@ public final class Counts {
         if (Failures.areHeeded()) {
             add(conjunct, CountIndex.FAILED);
         }
+    }
+
+    /** Tells whether a conjunct's result is no verdict, and counts it if so. */
+    static boolean wasCut(int conjunct, long result) {
+        if (result > CheckedCall.CUT && !Budget.specificationCut) {
+            return false;
+        } else if (result == Samples.UNDECIDED && !Budget.specificationCut) {
+            // This is the usual end of a sampled clause, and no trouble that a run need report.
+            cut(conjunct);
+            return true;
+        }
+        Budget.resumeAfterCut();
+        boolean isUnknown = result == CheckedCall.UNKNOWN;
+        Failures.addCut(conjunct, isUnknown ? "for want of a definition of something in it" : "");
+        return true;
     }
 
     public static void cut(int conjunct) {

@@ -48,6 +48,13 @@ public final class Invariants {
         }
     }
 
+    /** The same after fields were set in any of some objects. */
+    public static void requireOfAll(Object[] objects) {
+        for (Object object : objects) {
+            StubContracts.heed(probe(object));
+        }
+    }
+
     private static long probe(Object value) {
         CheckedCall probe = CheckedCall.probe(value);
         int state = Checks.interrupt();

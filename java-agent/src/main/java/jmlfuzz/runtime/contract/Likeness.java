@@ -16,6 +16,9 @@ import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Fields;
 import jmlfuzz.runtime.frame.Contents;
 import jmlfuzz.runtime.input.ClassNames;
+import jmlfuzz.runtime.values.Elements;
+import jmlfuzz.runtime.values.Seq;
+import jmlfuzz.runtime.values.SpecValue;
 
 /** Whether two values that share no mutable object have the same content. */
 public final class Likeness {
@@ -72,6 +75,10 @@ public final class Likeness {
         Class<?> type = one.getClass();
         if (type.isArray()) {
             return ofArrays(one, other);
+        } else if (one instanceof Seq first && other instanceof Seq second) {
+            return ofArrays(first.elements(), second.elements());
+        } else if (one instanceof SpecValue || other instanceof SpecValue) {
+            return Elements.same(one, other);
         } else if (one instanceof Map<?, ?> map) {
             return other instanceof Map<?, ?> second
                     && inAnyOrder(map.entrySet(), second.entrySet());

@@ -3,10 +3,12 @@ package jmlfuzz.runtime.contract;
 import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
+import jmlfuzz.runtime.Rejection;
+import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.runrac.Runrac;
 
-/** Integer arithmetic that reports overflow. The result is Java's all the same. */
+/** Integer arithmetic that reports overflow, or rejects its input. The result is Java's. */
 public final class Overflow {
     private Overflow() {}
 
@@ -101,6 +103,9 @@ public final class Overflow {
 
     private static void report(String value, String width, String type, int line) {
         if (Probes.recording && Checks.onFuzzThread() && !Runrac.evaluating) {
+            if (Startup.assumesNoOverflow) {
+                throw Rejection.ofInput();
+            }
             Failure failure = new Failure(FailureKind.OVERFLOW, 0);
             failure.className = type;
             failure.line = line;

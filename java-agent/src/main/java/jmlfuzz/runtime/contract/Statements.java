@@ -49,7 +49,7 @@ public final class Statements {
             return false;
         }
         boolean holds = call.ensure(call.validity(), conjunct, result, afterUnchecked);
-        if (!holds) {
+        if (!holds || result != 0) {
             Failures.doubtAssumption(conjunct);
         }
         return holds;

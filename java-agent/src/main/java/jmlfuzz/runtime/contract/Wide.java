@@ -128,6 +128,16 @@ public final class Wide {
     }
 
     @Override
+    public boolean equals(Object other) {
+        return other instanceof Wide wide && compare(wide) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(word);
+    }
+
+    @Override
     public String toString() {
         return toBig().toString();
     }

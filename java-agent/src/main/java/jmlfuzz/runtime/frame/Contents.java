@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import jmlfuzz.runtime.contract.Builtins;
-import jmlfuzz.runtime.contract.Snapshots;
 import jmlfuzz.runtime.input.ClassNames;
+import jmlfuzz.runtime.values.Snapshots;
 
 /**
  * Copies and compares the contents of arrays and of the JDK's <em>containers</em>: collections,

@@ -12,7 +12,7 @@ import jmlfuzz.runtime.Budget;
 
 /** What one {@code assignable} clause names in one call. */
 public final class Locations {
-    private static final String ALL_FIELDS = "*";
+    public static final String ALL_FIELDS = "*";
 
     private static final int FEW_WRITES = 16;
 

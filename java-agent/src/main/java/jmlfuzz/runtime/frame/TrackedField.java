@@ -43,6 +43,17 @@ public final class TrackedField {
         return DECLARED.get(type);
     }
 
+    /** The names of an object's fields, with those of its ghost fields. */
+    public static List<String> namesIn(Object object) {
+        List<String> names = new ArrayList<>();
+        for (TrackedField field : of(object.getClass())) {
+            if (!field.isStatic) {
+                names.add(field.name);
+            }
+        }
+        return names;
+    }
+
     /** The field that a probe names by owner, name and number. Null if it cannot be read. */
     static TrackedField named(Class<?> owner, String name, int number) {
         Use use = number < uses.length ? uses[number] : null;

@@ -1,4 +1,4 @@
-package jmlfuzz.runtime.contract;
+package jmlfuzz.runtime.values;
 
 import java.lang.reflect.Array;
 import java.util.ArrayList;
