@@ -209,7 +209,7 @@ pub enum Feature {
     ModelWithoutResult,
     #[display("an interface's ghost field that is static or has an initialiser")]
     GhostInInterface,
-    #[display("the contract of a block")]
+    #[display("this part of a block's contract")]
     BlockContract,
     #[display("JML in a lambda")]
     JmlInLambda,

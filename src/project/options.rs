@@ -28,6 +28,8 @@ pub struct Options {
     pub checks_overflow: bool,
     /// Whether it makes an input invalid instead.
     pub assumes_no_overflow: bool,
+    /// The same for NaN and the infinities, in an argument or a result in code.
+    pub assumes_finite: bool,
     /// Whether inputs may set any field, as long as the invariants hold before each call.
     pub tries_any_state: bool,
     /// Whether references may be null, in classes that do not say.
@@ -68,6 +70,7 @@ impl Options {
             checks_contracts: true,
             checks_overflow: false,
             assumes_no_overflow: false,
+            assumes_finite: false,
             tries_any_state: false,
             is_nullable_by_default: false,
             allows_side_effects: false,

@@ -28,6 +28,7 @@ pub struct Executable {
     pub is_guarded: bool,
     pub checks_contracts: bool,
     pub assumes_no_overflow: bool,
+    pub assumes_finite: bool,
     pub runrac: Option<RunracSetup>,
     pub jvm_args: Vec<String>,
     /// How long the search is to last, if that is known.

@@ -51,6 +51,8 @@ message! {
         ignores_preconditions: bool,
         /// Whether an integer overflow makes its input invalid.
         assumes_no_overflow: bool,
+        /// The same for NaN and the infinities.
+        assumes_finite: bool,
         /// Whether another checker, in the Rust process, decides what is valid.
         has_external_checker: bool,
         runrac: Option<RunracSetup>,
@@ -217,6 +219,7 @@ impl Launch<'_> {
             input_file: memory.input_file().to_string_lossy().into(),
             ignores_preconditions: !executable.checks_contracts,
             assumes_no_overflow: executable.assumes_no_overflow,
+            assumes_finite: executable.assumes_finite,
             has_external_checker: self.has_external_checker,
             runrac: executable.runrac.clone(),
             class_path,

@@ -27,7 +27,8 @@ fn trial(case: &Path) -> Trial {
     Trial::test(format!("{group}::{}", name(&case)), move || {
         // These cases are there to test the search, so Z3 must not solve them for it.
         let options: &[_] = if group == "search" { &["--no-solver"] } else { &[] };
-        let is_deep = ["search", "grammars", "inputs", "drivers", "jazzer"].contains(&&*group);
+        let is_deep =
+            ["search", "grammars", "inputs", "drivers", "jazzer", "solver"].contains(&&*group);
         check(&case, if is_deep { 200_000 } else { 50_000 }, options);
         Ok(())
     })

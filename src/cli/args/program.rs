@@ -64,6 +64,10 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "check_overflow")]
     assume_no_overflow: bool,
 
+    /// Take an input for invalid if it holds NaN or an infinity, or the program's code computes one
+    #[arg(long)]
+    assume_finite: bool,
+
     /// Also call methods in states that no calls lead to, by setting private fields within the invariants
     #[arg(long)]
     any_state: bool,
@@ -137,6 +141,7 @@ impl Arguments {
             grammars: self.grammars()?,
             checks_overflow: self.check_overflow,
             assumes_no_overflow: self.assume_no_overflow,
+            assumes_finite: self.assume_finite,
             tries_any_state: self.any_state,
             allows_side_effects: self.allow_side_effects,
             max_calls: self.max_calls.map_or(sources.max_calls, usize::from),
@@ -193,6 +198,7 @@ impl Arguments {
             (self.checker == Checker::None).then(|| "--checker=none".to_owned()),
             self.check_overflow.then(|| "--check-overflow".to_owned()),
             self.assume_no_overflow.then(|| "--assume-no-overflow".to_owned()),
+            self.assume_finite.then(|| "--assume-finite".to_owned()),
             self.any_state.then(|| "--any-state".to_owned()),
             self.sources.nullable_by_default.then(|| "--nullable-by-default".to_owned()),
         ];

@@ -124,6 +124,8 @@ pub enum Point {
     /// The conjuncts of an `assert` or `assume`, or a `set`.
     Statement(Position, Vec<ConjunctId>),
     Loop(LoopSpec),
+    /// A block, and the clauses of its frame.
+    BlockFrame(Span, Vec<ConjunctId>),
     /// A `non_null` variable, with the places of the values that it is given.
     NonNull(ConjunctId, Vec<Span>),
     /// An `assume` that stands where no check can. All that the method does may rely on it.

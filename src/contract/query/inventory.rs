@@ -2,7 +2,7 @@
 //! count it.
 
 use crate::contract::model::{
-    Body, Clause, ClauseId, Conjunct, ConjunctId, Contracts, Point, Role, SpecCase,
+    Body, Clause, ClauseId, Conjunct, ConjunctId, Contracts, LoopSpec, Point, Role, SpecCase,
 };
 use crate::java::{FileId, Location, MethodId, Program, Span};
 use crate::note::contract::Unchecked;
@@ -113,8 +113,8 @@ pub fn inventory(contracts: &Contracts, program: &Program) -> Vec<Owned> {
     for (&id, spec) in &contracts.methods {
         survey.add_cases(id, &spec.cases, &Outer::default());
         for point in &spec.points {
-            if let Point::Loop(own) = point {
-                survey.add_frame(&own.frame);
+            if let Point::Loop(LoopSpec { frame, .. }) | Point::BlockFrame(_, frame) = point {
+                survey.add_frame(frame);
             }
         }
     }

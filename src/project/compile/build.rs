@@ -104,6 +104,7 @@ impl Project {
             is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
             assumes_no_overflow: options.assumes_no_overflow,
+            assumes_finite: options.assumes_finite,
             search_time: options.search_time,
             has_spare_core: options.has_spare_core,
             counters,
@@ -296,7 +297,8 @@ impl<'a> Builder<'a> {
         (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
     ) -> Result<(Instrumented, Guards)> {
         let invokers = callables::invokers(program, callables, setups);
-        let plan = |invokers| instrument::plan(program, checking, overflow, invokers);
+        let arithmetic = (overflow, self.options.assumes_finite);
+        let plan = |invokers| instrument::plan(program, checking, arithmetic, invokers);
         let mut compiled = vec![jars.plain.clone()];
         compiled.extend(jars.has_companions.then(|| jars.companions.clone()));
         compiled.extend(jars.is_woven.then(|| jars.woven.clone()));

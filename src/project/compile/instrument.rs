@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashMap};
 pub fn plan(
     program: &Program,
     checking: &Checking,
-    overflow: &[OverflowScope],
+    (overflow, assumes_finite): (&[OverflowScope], bool),
     invokers: Vec<InvokerPlan>,
 ) -> InstrumentationPlan {
     let checked_method = |(number, &id): (usize, &MethodId)| CheckedMethod {
@@ -36,6 +36,7 @@ pub fn plan(
         checked_methods: checking.methods.iter().enumerate().map(checked_method).collect(),
         logs_writes: checking.logs_writes,
         overflow: overflow.iter().map(overflow_class).collect(),
+        assumes_finite,
         invokers,
     }
 }

@@ -127,6 +127,7 @@ message! {
         /// Whether some contract has a frame condition or asks what is fresh.
         logs_writes: bool,
         overflow: Vec<OverflowClass>,
+        assumes_finite: bool,
         invokers: Vec<InvokerPlan>,
     }
 }

@@ -19,4 +19,10 @@ public class AnyState {
     public static int sum(int a, int b) {
         return a + b;
     }
+
+    //@ ensures \result >= 0 && \result <= Double.MAX_VALUE && x == x;
+    //@ ensures \result != 4; // finds postcondition
+    public static double square(double x) {
+        return x * x;
+    }
 }

@@ -159,6 +159,24 @@ public class InCode {
         return larger;
     }
 
+    static int block(int[] cells, int n) {
+        int twice = 0;
+        if (cells.length < 2) {
+            return 0;
+        }
+        //@ requires twice == 0;
+        //@ requires n != 5; // finds assertion
+        //@ ensures twice != 14; // finds assertion
+        //@ assignable cells[0]; // finds frame
+        //@ signals_only \nothing; // notes unchecked
+        {
+            twice = n % 100 * 2;
+            cells[n == 9 ? 1 : 0]++;
+        }
+        cells[1]++;
+        return twice;
+    }
+
     InCode(int size) {
         int half = size / 2;
         //@ assert half * 2 == size; // finds assertion

@@ -8,7 +8,7 @@ use crate::contract::model::{
 };
 use crate::contract::runtime::{LOOPS, STATEMENTS};
 use crate::contract::weave::{Code, Header, Mark, Visibility, emit};
-use crate::java::{FileId, LoopKind, MethodId};
+use crate::java::{FileId, LoopKind, MethodId, Span};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -47,6 +47,9 @@ pub(super) fn write(
                 write_statement(&mut writer, file, *position, clause);
             }
             Point::Loop(spec) => has_loop_frame |= write_loop(&mut writer, file, spec),
+            Point::BlockFrame(block, frame) => {
+                has_loop_frame |= write_block_frame(&mut writer, file, *block, frame);
+            }
             Point::NonNull(id, values) => {
                 for &value in values.iter().filter(|_| cx.contracts.is_checked(*id)) {
                     let opening = format!("{STATEMENTS}.nonNull({}, {id}, ", own_call());
@@ -143,6 +146,25 @@ fn write_loop(writer: &mut ConjunctWriter<'_>, file: FileId, spec: &LoopSpec) ->
         edits.surround(file, leaving, format!("{{ {};", state("breakOff")).into(), "}".into());
     }
     frame.is_some()
+}
+
+/// A block's frame is checked like that of a loop with one turn. Tells whether it forbids anything.
+fn write_block_frame(
+    writer: &mut ConjunctWriter<'_>,
+    file: FileId,
+    block: Span,
+    clauses: &[ConjunctId],
+) -> bool {
+    let (first, slot) = (writer.slots.take(), writer.slots.take());
+    let Some(check) = loop_frame(writer, clauses, slot) else { return false };
+    let start = Code::from(format!("{LOOPS}.start({}, {first}, 2);", own_call()));
+    writer.out.edits.insert(
+        file,
+        block.start,
+        [start, as_statements([&check])].into_iter().collect(),
+    );
+    writer.out.edits.insert(file, block.end, as_statements([&check]));
+    true
 }
 
 pub fn as_statements<'c>(calls: impl IntoIterator<Item = &'c ClauseCall>) -> Code {

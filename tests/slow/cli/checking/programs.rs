@@ -65,9 +65,13 @@ fn heap_dialects_have_their_values_and_samples_only_refute() {
 }
 
 #[test]
-fn any_state_keeps_to_the_invariants_and_an_assumed_overflow_is_no_finding() {
-    check_with("contracts/AnyState", 100_000, &["--any-state", "--assume-no-overflow"])
-        .expect(1, &["Needs --any-state"]);
+fn any_state_keeps_to_the_invariants_and_what_is_assumed_away_is_no_finding() {
+    check_with(
+        "contracts/AnyState",
+        100_000,
+        &["--any-state", "--assume-no-overflow", "--assume-finite"],
+    )
+    .expect(1, &["Needs --any-state"]);
 }
 
 #[test]

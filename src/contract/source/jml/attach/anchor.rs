@@ -1,14 +1,17 @@
 //! Where the checks for a JML comment in a method's body can be put.
 
 use crate::contract::model::Position;
-use crate::java::{Body, Loop, Method};
+use crate::java::{Body, Loop, Method, Span};
 use crate::note::contract::{Feature, Misplaced, Unchecked};
 
+#[derive(Clone)]
 pub struct Anchor {
     /// For an `assert`, an `assume` or a `set`.
     pub position: Result<Position, Unchecked>,
     /// For the clauses of a loop.
     pub following_loop: Result<Loop, Unchecked>,
+    /// For the contract of a block.
+    pub following_block: Option<Span>,
     /// Where a ghost variable that is declared here goes out of scope.
     pub scope_end: usize,
 }
@@ -19,6 +22,7 @@ impl Anchor {
         let nowhere = |reason: Unchecked| Self {
             position: Err(reason.clone()),
             following_loop: Err(reason),
+            following_block: None,
             scope_end: comment,
         };
         let Some(body) = &method.statements else { return nowhere(Misplaced::NoStatement.into()) };
@@ -37,8 +41,12 @@ impl Anchor {
             None if is_among_statements => Ok(Position::At(next_code)),
             None => Err(Misplaced::NoStatement.into()),
         };
+        let following = body.blocks.iter().map(|it| it.span).find(|it| it.start == next_code);
+        let stands_alone =
+            matches!(position, Ok(Position::At(_))) && code[next_code..].starts_with('{');
         Self {
             position,
+            following_block: following.filter(|_| stands_alone),
             following_loop: loop_at(body, next_code).cloned().ok_or(Misplaced::NoLoop.into()),
             scope_end: block.map_or(comment, |block| block.span.end),
         }

@@ -2,6 +2,7 @@
 //! statement that it speaks of.
 
 mod anchor;
+mod block;
 mod companion;
 mod place;
 
@@ -140,7 +141,12 @@ impl Attached {
                         .filter(|modifier| modifier.forbids_null(&layers.code))
                         .flat_map(|it| self.locals_under(&it, body, next_code))
                         .collect();
-                    self.code.entry(method).or_default().push(InCode { anchor, items, non_null });
+                    let mut own = InCode { anchor, items, non_null };
+                    let after_block = block::take_claims(&mut annotation.cases, &mut own);
+                    self.code
+                        .entry(method)
+                        .or_default()
+                        .extend([own].into_iter().chain(after_block));
                     self.note_misplaced_cases(
                         program.method(method),
                         file,

@@ -24,12 +24,14 @@ pub(super) fn points(
         variants: Vec::new(),
         frame: Vec::new(),
     });
+    let mut block_frame = Vec::new();
     for item in items {
         let ids = conjuncts(maker, item);
         match (&maker.contracts.conjuncts[ids[0]].role, &mut loop_spec, &anchor.position) {
             (Role::LoopInvariant, Ok(spec), _) => spec.invariants.push(ids),
             (Role::Variant, Ok(spec), _) => spec.variants.extend(ids),
             (Role::LoopFrame, Ok(spec), _) => spec.frame.extend(ids),
+            (Role::LoopFrame, ..) if anchor.following_block.is_some() => block_frame.extend(ids),
             (Role::LoopInvariant | Role::Variant | Role::LoopFrame, Err(reason), _) => {
                 maker.refuse(ids, reason);
             }
@@ -40,6 +42,8 @@ pub(super) fn points(
             }
         }
     }
+    let block = anchor.following_block.filter(|_| !block_frame.is_empty());
+    points.extend(block.map(|span| Point::BlockFrame(span, block_frame)));
     points.extend(loop_spec.ok().filter(|it| it.conjuncts().next().is_some()).map(Point::Loop));
     points
 }

@@ -184,6 +184,7 @@ impl Probes<'_> {
         let (position, ids) = match point {
             Point::Statement(position, ids) => (*position, ids.clone()),
             Point::Loop(spec) => (Position::Before(spec.shape.body), spec.conjuncts().collect()),
+            Point::BlockFrame(block, ids) => (Position::At(block.start), ids.clone()),
             Point::NonNull(..) | Point::LostAssumption(_) => return,
         };
         let mut code = Code::default();

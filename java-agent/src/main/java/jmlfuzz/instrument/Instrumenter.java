@@ -20,6 +20,7 @@ import jmlfuzz.generated.project.OverflowClass;
 import jmlfuzz.generated.project.StubPlan;
 import jmlfuzz.instrument.contract.Checkers;
 import jmlfuzz.instrument.contract.ContractCalls;
+import jmlfuzz.instrument.contract.FiniteChecks;
 import jmlfuzz.instrument.contract.LambdaContracts;
 import jmlfuzz.instrument.contract.OverflowChecks;
 import jmlfuzz.instrument.contract.ThrowProbes;
@@ -69,6 +70,7 @@ public final class Instrumenter {
     private final WriteProbes writes;
 
     private final Map<String, OverflowChecks> overflowChecks = new HashMap<>();
+    private final boolean assumesFinite;
     private final List<InvokerPlan> invokers;
     private final List<Json> reports = new ArrayList<>();
     private final List<Json> classesLeftAlone = new ArrayList<>();
@@ -89,6 +91,7 @@ public final class Instrumenter {
             overflowChecks.put(type.className().replace('.', '/'), new OverflowChecks(type));
         }
         invokers = plan.invokers();
+        assumesFinite = plan.assumesFinite();
     }
 
     public Map<String, byte[]> invokers() {
@@ -266,6 +269,9 @@ public final class Instrumenter {
             }
             ThrowProbes.insert(method);
             new ProbeInserter(method, counters).insert();
+            if (assumesFinite) {
+                FiniteChecks.insert(method);
+            }
             if (overflowChecks.containsKey(type.name)) {
                 overflowChecks.get(type.name).insert(method);
             }

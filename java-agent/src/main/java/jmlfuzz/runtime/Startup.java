@@ -88,6 +88,9 @@ public final class Startup {
     /** Whether an integer overflow makes its input invalid, and is no failure. */
     public static boolean assumesNoOverflow;
 
+    /** Whether NaN and the infinities do. */
+    public static boolean assumesFinite;
+
     /** Null unless another checker decides which inputs are valid. */
     public static ExternalChecker externalChecker;
 
@@ -153,6 +156,7 @@ public final class Startup {
         hasRunrac = setup.runrac() != null;
         admitsEverything = setup.ignoresPreconditions();
         assumesNoOverflow = setup.assumesNoOverflow();
+        assumesFinite = setup.assumesFinite();
         if (setup.neededConjuncts() != null) {
             neededConjuncts = new BitSet();
             for (int conjunct : setup.neededConjuncts()) {

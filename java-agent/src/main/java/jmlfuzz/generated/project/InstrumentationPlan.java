@@ -13,6 +13,7 @@ public record InstrumentationPlan(
         java.util.List<CheckedMethod> checkedMethods,
         boolean logsWrites,
         java.util.List<OverflowClass> overflow,
+        boolean assumesFinite,
         java.util.List<InvokerPlan> invokers) {
     public static InstrumentationPlan read(Request in) {
         return new InstrumentationPlan(
@@ -20,6 +21,7 @@ public record InstrumentationPlan(
                 CheckedMethod.readList(in),
                 in.flag(),
                 OverflowClass.readList(in),
+                in.flag(),
                 InvokerPlan.readList(in));
     }
 

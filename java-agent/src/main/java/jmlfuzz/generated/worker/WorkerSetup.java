@@ -20,6 +20,7 @@ import jmlfuzz.link.Request;
  * @param usesSystemLoader Whether the program is on the JVM's own class path, and is to be loaded from there.
  * @param inputFile The file through which a driver gets its input.
  * @param assumesNoOverflow Whether an integer overflow makes its input invalid.
+ * @param assumesFinite The same for NaN and the infinities.
  * @param hasExternalChecker Whether another checker, in the Rust process, decides what is valid.
  */
 public record WorkerSetup(
@@ -44,6 +45,7 @@ public record WorkerSetup(
         String inputFile,
         boolean ignoresPreconditions,
         boolean assumesNoOverflow,
+        boolean assumesFinite,
         boolean hasExternalChecker,
         RunracSetup runrac) {
     public static WorkerSetup read(Request in) {
@@ -67,6 +69,7 @@ public record WorkerSetup(
                 in.flag(),
                 in.flag(),
                 in.text(),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),

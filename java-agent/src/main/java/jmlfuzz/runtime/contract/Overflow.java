@@ -8,7 +8,7 @@ import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.coverage.Probes;
 import jmlfuzz.runtime.runrac.Runrac;
 
-/** Integer arithmetic that reports overflow, or rejects its input. The result is Java's. */
+/** Arithmetic that reports overflow, or rejects its input. The result is Java's. */
 public final class Overflow {
     private Overflow() {}
 
@@ -83,6 +83,22 @@ public final class Overflow {
         return narrowed(value, (byte) value, "byte", type, line);
     }
 
+    /** Under {@code --assume-finite}, for each result in the code. */
+    public static double finite(double value) {
+        if (!Double.isFinite(value) && isInProgram()) {
+            throw Rejection.ofInput();
+        }
+        return value;
+    }
+
+    public static float finite(float value) {
+        return (float) finite((double) value);
+    }
+
+    private static boolean isInProgram() {
+        return Probes.recording && Checks.onFuzzThread() && !Runrac.evaluating;
+    }
+
     private static int narrowed(long value, int result, String width, String type, int line) {
         if (value != result) {
             report(Explanation.ENABLED ? Long.toString(value) : "", width, type, line);
@@ -102,7 +118,7 @@ public final class Overflow {
     }
 
     private static void report(String value, String width, String type, int line) {
-        if (Probes.recording && Checks.onFuzzThread() && !Runrac.evaluating) {
+        if (isInProgram()) {
             if (Startup.assumesNoOverflow) {
                 throw Rejection.ofInput();
             }

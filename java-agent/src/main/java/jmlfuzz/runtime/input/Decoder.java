@@ -103,11 +103,15 @@ public final class Decoder {
     }
 
     public float readFloat() {
-        return Float.intBitsToFloat(readInt());
+        float value = Float.intBitsToFloat(readInt());
+        operandMissing |= Startup.assumesFinite && !Float.isFinite(value);
+        return value;
     }
 
     public double readDouble() {
-        return Double.longBitsToDouble(readLong());
+        double value = Double.longBitsToDouble(readLong());
+        operandMissing |= Startup.assumesFinite && !Double.isFinite(value);
+        return value;
     }
 
     public Object readReference(Class<?> type) {
