@@ -33,6 +33,7 @@ pub struct Finding {
     pub sides: Option<[Vec<String>; 2]>,
     /// The sub-expressions of the failed clause, with their values.
     pub values: Vec<(String, String)>,
+    pub remarks: Vec<Remark>,
     /// The saved input, relative to the output folder. A replay of one input saves none.
     pub input: Option<PathBuf>,
 }
@@ -54,9 +55,21 @@ impl Finding {
             java: Vec::new(),
             sides: None,
             values: Vec::new(),
+            remarks: Vec::new(),
             input: None,
         }
     }
+}
+
+/// Something in a finding's run that a prover may have been told to ignore.
+#[derive(Clone, Debug, Display)]
+pub enum Remark {
+    #[display("this run overflows at {at}: {operation}; --assume-no-overflow leaves such runs out")]
+    Overflow { operation: String, at: Location },
+    #[display("this run computes {value} at {at}; --assume-finite leaves such runs out")]
+    NotFinite { value: String, at: Location },
+    #[display("an argument is NaN or infinite; --assume-finite leaves such runs out")]
+    ArgumentNotFinite,
 }
 
 pub fn id_for(identity: &str) -> String {

@@ -30,15 +30,20 @@ classes! {
     LOC_SET = "values.LocSet";
     LOOPS = "contract.Loops";
     MEASURES = "contract.Measures";
-    MUTING = "contract.Muting";
+    MODEL_CONTRACTS = "contract.ModelContracts";
+MUTING = "contract.Muting";
     PAIRS = "contract.Pairs";
-    REACHED = "values.Reached";
+    RATIONAL = "values.Rational";
+REACHED = "values.Reached";
     SAMPLES = "values.Samples";
     SEQ = "values.Seq";
     SNAPSHOTS = "values.Snapshots";
     SPEC_MAP = "values.SpecMap";
     STATEMENTS = "contract.Statements";
-    WIDE = "contract.Wide";
+    TYPED_MAP = "values.TypedMap";
+TYPED_SEQ = "values.TypedSeq";
+TYPED_SET = "values.TypedSet";
+WIDE = "values.Wide";
     WISHES = "input.Wishes";
 }
 

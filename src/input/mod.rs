@@ -46,6 +46,7 @@ pub use java_source::script::{Invocation, Operand, Operands, Script, Step};
 pub use java_source::{Strings, block};
 pub use language::{Language, Source};
 pub use model::scalar::{compare, from_float, from_integer};
+pub use model::walk::non_finite_argument;
 pub use model::{
     Answer, Call, CallTable, Callable, Constant, Consumed, FIRST_SIGNATURE, Fixture, Form, Hook,
     Input, Kind, LawMethod, Made, Pairing, Pool, Portion, Recipe, Schema, SentenceAt, Sides, Stub,

@@ -138,8 +138,10 @@ pub enum Unchecked {
     RepresentsForeignField,
     #[display("the class defines this model field twice")]
     RepresentsTwice,
-    #[display("a model method's own contract is not checked")]
+    #[display("this part of a model method's own contract is not checked")]
     ContractOfModelMethod,
+    #[display("the model method's precondition is not checked")]
+    PreconditionOfModelMethod,
     #[display("JML in a model method's body is not checked")]
     JmlInModelMethod,
 
@@ -203,7 +205,11 @@ pub enum Feature {
     #[display("a `\\locset` with a data group that `maps` fills")]
     MappedLocations,
 
-    #[display("a clause about a named heap")]
+    #[display("`\\real` in a model method whose body is more than a `return`")]
+    RealInBlock,
+    #[display("an `\\old` with a label, of a ghost variable or beside another earlier state,")]
+    SeveralEarlierStates,
+    #[display("a clause about another heap than Java's")]
     NamedHeap,
     #[display("a model class, constructor or method without a result")]
     ModelWithoutResult,
@@ -256,6 +262,8 @@ pub enum Misplaced {
     InsideBody,
     #[display("no statement can stand there")]
     NoStatement,
+    #[display("no earlier statement of the method has that label, or starts that block")]
+    NoLabel,
     #[display("no loop follows it")]
     NoLoop,
     #[display("it is only checked on a local variable in a method's own body")]

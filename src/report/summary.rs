@@ -55,6 +55,9 @@ fn finding(finding: &Finding) -> Value {
     if let Some(sides) = &finding.sides {
         fields["sides"] = json!(sides);
     }
+    if !finding.remarks.is_empty() {
+        fields["remarks"] = finding.remarks.iter().map(ToString::to_string).collect();
+    }
     if !finding.also_at.is_empty() {
         let places = finding.also_at.iter().map(|at| json!({ "file": at.file, "line": at.line }));
         fields["also_at"] = places.collect();

@@ -32,6 +32,9 @@ pub fn describe_findings(group: &[&Finding], output: &Path) -> String {
             let lead = style(if index == 0 { "where" } else { "     " }).dim();
             lines.push(format!("    {lead} {}", printable(&valued(expression, value))));
         }
+        for remark in &finding.remarks {
+            lines.push(format!("    {}", style(printable(&remark.to_string())).yellow()));
+        }
     }
     match group.iter().find_map(|finding| finding.sides.as_ref()) {
         Some(sides) => lines.extend(side_by_side(sides)),

@@ -65,6 +65,8 @@ shared_enum! {
         AssumptionFalse,
         /// Integer arithmetic overflowed in code that is checked for it.
         Overflow,
+        /// The code computed NaN or an infinity. Only `Mode::Arithmetic` reports that.
+        NotFinite,
         /// A precondition had no value, or a clause called a method outside its precondition.
         IllDefined,
         /// A throwable ended a thread that no call waited for. It came from an earlier input.

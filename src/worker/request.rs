@@ -36,6 +36,9 @@ shared_enum! {
         Afresh,
         /// Like `Measure`, for the last call of each input alone.
         LastCall,
+        /// Like `Afresh`, and each overflow, NaN and infinity in the code is reported as a failure. The
+        /// worker is of no other use afterwards.
+        Arithmetic,
     }
 }
 

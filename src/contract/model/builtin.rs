@@ -4,7 +4,7 @@
 //! from that method. A function that needs more than its operands' values, as `\old` and `\fresh` do,
 //! is a variant of `ExprKind` instead.
 
-use crate::contract::runtime::{BUILTINS, ELEMENTS, LOC_SET, REACHED, SEQ, SPEC_MAP};
+use crate::contract::runtime::{BUILTINS, ELEMENTS, LOC_SET, REACHED, SEQ, SPEC_MAP, TYPED_SEQ};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Builtin {
@@ -72,6 +72,8 @@ impl Builtin {
     pub const ASSUME: &Self = &row("assume", 1, BUILTINS, "assume");
     /// `s[i]`
     pub const ELEMENT: Self = row("\\seq_get \\dl_seqGet", 2, SEQ, "get");
+    /// The same for OpenJML's `\seq<T>`.
+    pub const TYPED_ELEMENT: Self = row("[]", 2, TYPED_SEQ, "element");
     /// `s[i .. j]`
     pub const SUBSEQUENCE: Self = row("\\seq_sub \\dl_seqSub", 3, SEQ, "sub");
     pub const CONCATENATION: Self = row("\\seq_concat \\dl_seqConcat", 2, SEQ, "concat");
@@ -106,6 +108,7 @@ impl Builtin {
 
     /// Whether it gives the same value for the same operands in any state.
     pub fn is_timeless(&self) -> bool {
-        [ELEMENTS, LOC_SET, SEQ, SPEC_MAP].contains(&self.class) && self.method != "ofArray"
+        [ELEMENTS, LOC_SET, SEQ, SPEC_MAP, TYPED_SEQ].contains(&self.class)
+            && self.method != "ofArray"
     }
 }

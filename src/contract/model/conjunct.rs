@@ -24,6 +24,9 @@ pub struct Conjunct {
     pub problem: Option<Problem>,
     /// A variable without a finite range, if the checker tries it on samples alone.
     pub sampled: Option<String>,
+    /// The offset of the statement before which its `\old` expressions are evaluated, if they name a
+    /// label and not the entry.
+    pub past: Option<usize>,
 }
 
 /// Tells a clause from the others. Its place does not: one declaration may imply several clauses.
@@ -260,8 +263,14 @@ impl Conjunct {
     /// Whether it is evaluated after the entry of a call, so that `\old` has a meaning in it.
     pub fn has_past(&self) -> bool {
         self.is_in_code()
-            || matches!(self.role, Role::Ensures | Role::Signals | Role::Constraint)
+            || (matches!(self.role, Role::Ensures) && !self.is_of_model_method())
+            || matches!(self.role, Role::Signals | Role::Constraint)
             || matches!(self.role, Role::Relates | Role::SameOutput)
+    }
+
+    /// Whether it is part of a model method's own contract.
+    pub fn is_of_model_method(&self) -> bool {
+        self.scope.method.is_none() && self.scope.signature.result.is_some()
     }
 
     /// Whether it is a frame condition that forbids nothing.
@@ -347,6 +356,7 @@ impl Conjuncts {
             body,
             problem: None,
             sampled: None,
+            past: None,
         });
         &mut self[id]
     }

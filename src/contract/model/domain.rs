@@ -277,6 +277,9 @@ impl<'e> Finder<'e> {
         // A sequence does not hold a number as the object that a loop could cast.
         let is_of_objects = collection.ty.is_spec_value() && variable.ty.java().is_reference();
         let is_test = match &guard.kind {
+            ExprKind::Call(call) if collection.ty.is_typed_collection() => {
+                ["contains", "has"].contains(&&*call.member.name)
+            }
             ExprKind::Call(call) if call.member.name == "has" => is_of_objects,
             ExprKind::Call(call) => {
                 call.member.name == "contains" && call.is_on_collection && call.arguments.len() == 1

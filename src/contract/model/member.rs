@@ -1,6 +1,6 @@
 //! The fields and methods that contracts use, and the ghost and model members that they declare.
 
-use super::{ConjunctId, SpecType};
+use super::{ConjunctId, SpecCase, SpecType};
 use crate::java::MethodId;
 
 /// An index into [`Contracts::members`](super::Contracts::members).
@@ -16,6 +16,8 @@ pub struct Member {
     /// Has a problem if the declaration is not supported. Its signature holds a method's parameters.
     pub declaration: ConjunctId,
     pub kind: MemberKind,
+    /// A model method's own contract. Each case has only an entry and `ensures` clauses.
+    pub cases: Vec<SpecCase>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,14 +1,16 @@
 //! The types in contracts, and the variables that a contract can see.
 
-use crate::contract::runtime::{LOC_SET, REACHED, SEQ, SPEC_MAP};
-use crate::java::{Method, Type};
+use crate::contract::runtime::{
+    LOC_SET, RATIONAL, REACHED, SEQ, SPEC_MAP, TYPED_MAP, TYPED_SEQ, TYPED_SET, WIDE,
+};
+use crate::java::{Method, Primitive, Type};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub enum SpecType {
     Java(Arc<Type>),
-    /// A mathematical integer: a `\bigint`, or the result of arithmetic that does not wrap, as
-    /// `a + b` in a clause. It holds the type that Java would give the expression.
+    /// A mathematical number: a `\bigint`, a `\real`, or the result of arithmetic that does not wrap,
+    /// as `a + b` in a clause. It holds the type that Java would give the expression.
     Unbounded(Arc<Type>),
 }
 
@@ -22,6 +24,10 @@ impl SpecType {
         Self::Unbounded(Type::named("long").into())
     }
 
+    pub fn real() -> Self {
+        Self::Unbounded(Type::named("double").into())
+    }
+
     /// The nearest Java type, by which javac chooses among overloads and promotes operands.
     pub fn java(&self) -> &Type {
         let (Self::Java(ty) | Self::Unbounded(ty)) = self;
@@ -30,7 +36,27 @@ impl SpecType {
 
     /// Whether it is one of JML's own types that `==` compares by content, such as `\seq`.
     pub fn is_spec_value(&self) -> bool {
-        [LOC_SET, REACHED, SEQ, SPEC_MAP].contains(&&*self.java().text)
+        [LOC_SET, REACHED, SEQ, SPEC_MAP].contains(&self.raw_name()) || self.is_typed_collection()
+    }
+
+    /// Whether it is one of OpenJML's `\seq<T>`, `\set<T>` and `\map<K, V>`.
+    pub fn is_typed_collection(&self) -> bool {
+        [TYPED_MAP, TYPED_SEQ, TYPED_SET].contains(&self.raw_name())
+    }
+
+    /// Without the type arguments, unless it is an array.
+    fn raw_name(&self) -> &str {
+        let text = &self.java().text;
+        text.split_once('<').filter(|_| text.ends_with('>')).map_or(text, |(raw, _)| raw)
+    }
+
+    /// The Java type of a ghost or model member of this type in the copy that runs.
+    pub fn carrier(&self) -> &str {
+        match self {
+            _ if self.is_real() => RATIONAL,
+            Self::Unbounded(_) => WIDE,
+            Self::Java(ty) => &ty.text,
+        }
     }
 
     pub fn is_location_set(&self) -> bool {
@@ -39,11 +65,19 @@ impl SpecType {
 
     /// Java for the value of a ghost variable of one of JML's own types before its first `set`.
     pub fn empty_value(&self) -> Option<String> {
-        self.is_spec_value().then(|| format!("{}.EMPTY", self.java().text))
+        match self {
+            Self::Unbounded(_) => Some(format!("{}.of(0)", self.carrier())),
+            _ if self.is_typed_collection() => Some(format!("{}.empty()", self.raw_name())),
+            Self::Java(ty) => self.is_spec_value().then(|| format!("{}.EMPTY", ty.text)),
+        }
     }
 
     pub fn is_unbounded(&self) -> bool {
         matches!(self, Self::Unbounded(_))
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.is_unbounded() && self.java().primitive().is_some_and(Primitive::is_floating)
     }
 }
 
@@ -102,6 +136,16 @@ impl Signature {
     /// For a clause that speaks of a class or of its objects.
     pub fn of_class(is_static: bool) -> Self {
         Self { is_static, ..Self::default() }
+    }
+
+    /// With the [carrier](SpecType::carrier) of each type that a model method has from JML.
+    pub fn carried(&self) -> Self {
+        let mut carried = self.clone();
+        let types = carried.parameters.iter_mut().map(|it| &mut it.ty).chain(&mut carried.result);
+        for ty in types.filter(|it| it.is_unbounded()) {
+            *ty = SpecType::named(ty.carrier());
+        }
+        carried
     }
 
     pub fn paired(&self, receiver: &Type) -> Self {

@@ -51,7 +51,10 @@ pub fn needed_by(contracts: &Contracts, program: &Program, id: ConjunctId) -> Ve
 fn are_judged_together(program: &Program, one: &Conjunct, other: &Conjunct) -> bool {
     let both = |test: fn(&Role) -> bool| test(&one.role) && test(&other.role);
     let name = |it: &Conjunct| it.scope.method.map(|id| &program.method(id).name);
+    // A model method's contract is only judged where some other clause calls the method.
+    let may_call = || other.is_of_model_method() || other.descendants().any(Expr::is_spec_member);
     one.id == other.id
+        || (one.is_of_model_method() && may_call())
         || ((both(Role::is_frame) || both(Role::is_precondition)) && name(one) == name(other))
 }
 

@@ -210,6 +210,8 @@ pub struct CallTable {
     pub methods_on: Vec<Vec<usize>>,
     /// The callables at which the laws of the unit's own objects are judged.
     pub with_laws: Vec<usize>,
+    /// Whether some callable is a [`Form::ForcedAssignment`].
+    pub forces_state: bool,
 }
 
 impl CallTable {
@@ -239,6 +241,7 @@ impl CallTable {
         };
         Self {
             with_laws: (0..callables.len()).filter(has_laws).collect(),
+            forces_state: callables.iter().any(|it| it.form == Form::ForcedAssignment),
             callables,
             subjects,
             pools,

@@ -1,5 +1,6 @@
 //! Visits the values inside an input.
 
+use super::scalar::to_float;
 use super::{Call, CallTable, Input, Kind, Schema, Value};
 use crate::java::Primitive;
 
@@ -58,4 +59,13 @@ pub fn scalars(table: &CallTable, input: &mut Input, mut visit: impl FnMut(Primi
         }
         _ => {}
     });
+}
+
+/// Whether some number in an input is NaN or infinite.
+pub fn non_finite_argument(table: &CallTable, input: &Input) -> bool {
+    let mut is_found = false;
+    scalars(table, &mut input.clone(), |primitive, scalar| {
+        is_found |= primitive.is_floating() && !to_float(*scalar).is_finite();
+    });
+    is_found
 }

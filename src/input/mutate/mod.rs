@@ -11,6 +11,7 @@ mod bytes;
 mod calls;
 mod compared;
 mod expected;
+mod graphs;
 mod havoc;
 pub mod hints;
 mod laws;
@@ -62,6 +63,10 @@ const WORD_ODDS: usize = 4;
 
 /// One input in this many ends with the calls of a law, where the unit has any.
 const LAW_ODDS: usize = 8;
+
+/// Under `--any-state`, one input in this many is a call on a new linked structure.
+const GRAPH_ODDS: usize = 3;
+
 /// How many calls are tried for an operand to change, before the calls themselves are changed.
 const CALLS_TRIED: usize = 3;
 
@@ -124,7 +129,9 @@ pub fn mutate(generator: &mut Generator<'_>, input: &mut Input, hints: &Hints) {
         }
     }
     let table = generator.table;
-    if !table.with_laws.is_empty() && table.is_chained && generator.plan.one_in(LAW_ODDS) {
+    if table.forces_state && table.pairing.is_none() && generator.rng.one_in(GRAPH_ODDS) {
+        graphs::call_on_graph(generator, input);
+    } else if !table.with_laws.is_empty() && table.is_chained && generator.plan.one_in(LAW_ODDS) {
         laws::try_law(generator, input, hints);
     }
     if generator.needs_binding {

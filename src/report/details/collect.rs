@@ -89,6 +89,7 @@ fn finding(finding: crate::finding::Finding) -> Finding {
         java: finding.java,
         sides: finding.sides,
         values: finding.values,
+        remarks: finding.remarks.iter().map(ToString::to_string).collect(),
         explanation: Vec::new(),
         input: finding.input.map(|path| path.display().to_string()),
     }

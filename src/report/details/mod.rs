@@ -96,6 +96,8 @@ pub struct Finding {
     #[serde(default)]
     pub sides: Option<[Vec<String>; 2]>,
     pub values: Vec<(String, String)>,
+    #[serde(default)]
+    pub remarks: Vec<String>,
     pub input: Option<String>,
     /// Added for a report, from what `jmlfuzz explain` has stored.
     #[serde(default)]
@@ -254,13 +256,15 @@ impl Details {
 }
 
 impl Finding {
-    /// Its message, then its values, then its Java.
+    /// Its message, then its values and remarks, then its Java.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         let values = self
             .values
             .iter()
             .map(|(expression, value)| format!("where {}", super::text::valued(expression, value)));
-        std::iter::once(self.message.clone()).chain(values).chain(self.java.iter().cloned())
+        std::iter::once(self.message.clone())
+            .chain(values)
+            .chain(self.remarks.iter().chain(&self.java).cloned())
     }
 }
 

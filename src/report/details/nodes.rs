@@ -68,6 +68,7 @@ fn finding(record: Record) -> Finding {
         java: record.java,
         sides: None,
         values: Vec::new(),
+        remarks: Vec::new(),
         input: Some(record.input),
         explanation: Vec::new(),
     }

@@ -4,9 +4,10 @@
 use super::conjuncts::{ConjunctWriter, declare};
 use super::{Context, Output, VALIDITY};
 use crate::contract::model::{
-    Conjunct, ConjunctId, ExprKind, LoopSpec, Moment, Parameter, Point, Position, Role, Signature,
+    Conjunct, ConjunctId, Expr, ExprKind, LoopSpec, Moment, Parameter, Point, Position, Role,
+    Signature,
 };
-use crate::contract::runtime::{LOOPS, STATEMENTS};
+use crate::contract::runtime::{CHECKED_CALL, LOOPS, STATEMENTS};
 use crate::contract::weave::{Code, Header, Mark, Visibility, emit};
 use crate::java::{FileId, LoopKind, MethodId, Span};
 use std::collections::BTreeMap;
@@ -239,6 +240,42 @@ fn loop_frame(
     })
 }
 
+/// The signature of a conjunct's method, if that is passed the variables among some expressions.
+fn taking_variables<'e>(conjunct: &Conjunct, exprs: impl Iterator<Item = &'e Expr>) -> Signature {
+    let used = exprs.filter_map(|expr| match &expr.kind {
+        ExprKind::Parameter { name, .. } | ExprKind::Local { name, .. } => {
+            Some((name.clone(), expr.ty.clone()))
+        }
+        _ => None,
+    });
+    let used: BTreeMap<_, _> = used.collect();
+    let parameters = used.into_iter().map(|(name, ty)| Parameter { name, ty }).collect();
+    Signature { parameters, ..(*conjunct.scope.signature).clone() }
+}
+
+/// For a conjunct that speaks of the state at a label: what its saves are passed there.
+pub(super) fn variables_in_old(conjunct: &Conjunct) -> Signature {
+    let olds = conjunct.descendants().filter(|it| matches!(it.kind, ExprKind::Old(_)));
+    taking_variables(conjunct, olds.flat_map(Expr::descendants))
+}
+
+/// Has the call `save` fill a slot before the statement at an offset.
+pub(super) fn insert_save(
+    out: &mut Output,
+    (file, at): (FileId, usize),
+    id: ConjunctId,
+    slot: usize,
+    save: &str,
+) {
+    let mut code = Code::default();
+    code.marked(Mark::Conjunct(id), |code| {
+        code.push(&format!("{{ {CHECKED_CALL} $call = {}; int $at = 0;", own_call()));
+        code.append(&if_checked(id, &Code::statement(&format!("$call.saved({slot}, {save});"))));
+        code.push("}");
+    });
+    out.edits.insert_statements(file, Position::At(at), code);
+}
+
 fn if_checked(id: ConjunctId, statements: &Code) -> Code {
     let mut code = Code::default();
     code.open(&format!("if ({STATEMENTS}.begin($call, {id}))"));
@@ -258,16 +295,9 @@ fn write_method(
 ) -> Option<ClauseCall> {
     let checked = clause.iter().map(|&id| writer.conjunct(id)).filter(|it| it.problem.is_none());
     let first = checked.clone().next()?;
-    let used = checked.flat_map(Conjunct::descendants).filter_map(|expr| match &expr.kind {
-        ExprKind::Parameter { name, .. } | ExprKind::Local { name, .. } => {
-            Some((name.clone(), expr.ty.clone()))
-        }
-        _ => None,
-    });
-    let used: BTreeMap<_, _> = used.collect();
-    let variables = used.keys().cloned().collect();
-    let parameters = used.into_iter().map(|(name, ty)| Parameter { name, ty }).collect();
-    writer.in_scope = Some(Signature { parameters, ..(*first.scope.signature).clone() });
+    let used = taking_variables(first, checked.flat_map(Conjunct::descendants));
+    let variables = used.parameters.iter().map(|it| it.name.clone()).collect();
+    writer.in_scope = Some(used);
     let statements = write(writer, first.id);
     let (signature, statements) = (writer.in_scope.take()?, statements?);
 

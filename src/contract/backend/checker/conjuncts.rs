@@ -1,7 +1,7 @@
 //! Writes the method of each conjunct, and the calls that judge its result.
 
 use super::lower::{self, Slots};
-use super::{Context, Output};
+use super::{Context, Output, body};
 use crate::contract::model::{Body, Conjunct, ConjunctId, Moment, Signature};
 use crate::contract::runtime::{BUILTINS, CHECKED_CALL, EXPLANATION};
 use crate::contract::weave::{Code, Header, Mark, Visibility, emit};
@@ -63,13 +63,25 @@ impl<'a> ConjunctWriter<'a> {
         }
         let lowered = lower::conjunct(self.cx, self.out, &mut self.slots, conjunct);
         let lowered = lowered.map_err(|reason| self.out.refusals.push((id, reason))).ok()?;
-        let signature = &*conjunct.scope.signature;
+        let signature = &conjunct.scope.signature.carried();
+        let earlier = conjunct.past.map(|at| (at, body::variables_in_old(conjunct)));
         let mut write = |header: Header<'_>, name: &str, body: &Code| {
             let head = declare(header, Visibility::Private, "long", name, &["int $at"]);
             self.members.marked(Mark::Conjunct(id), |code| code.block(&head, body));
             header.call(name, &["$call", "$at"])
         };
         for (slot, body) in &lowered.saves {
+            if let Some((at, variables)) = &earlier {
+                let call = write(
+                    Header::new(variables, Moment::Midway),
+                    &format!("save{id}_{slot}"),
+                    body,
+                );
+                let file = self.cx.program.classes[conjunct.scope.class].file;
+                body::insert_save(self.out, (file, *at), id, *slot, &call);
+                emit!(self.saves, "$call.setState($at + {slot}, {CHECKED_CALL}.CUT);");
+                continue;
+            }
             let call =
                 write(Header::new(signature, Moment::Entry), &format!("save{id}_{slot}"), body);
             emit!(

@@ -1,15 +1,15 @@
 //! The members that contracts add to a class, or need opened: ghost fields, the methods that stand
-//! for model fields and model methods, and the accessors of `spec_public` members.
+//! for model fields, and the accessors of `spec_public` members.
 
 use super::body::{as_statements, statement};
 use super::conjuncts::ConjunctWriter;
-use super::{Context, Output, VALIDITY};
+use super::{Context, Output, VALIDITY, model_methods};
 use crate::contract::model::{
-    Body, Conjunct, ConjunctId, Contracts, Declaration, JavaPiece, Member, MemberKind, MemberRef,
-    Modifier, Moment, Role, Signature, Target,
+    Body, Conjunct, ConjunctId, Contracts, Declaration, Member, MemberKind, MemberRef, Modifier,
+    Moment, Role, Signature, Target,
 };
 use crate::contract::runtime::{CHECKED_CALL, COMPUTED, GENERATED};
-use crate::contract::weave::{Code, Header, Mark, Visibility, emit, open};
+use crate::contract::weave::{Code, Header, Mark, Visibility, emit};
 use crate::java::{ClassKind, MethodId, Primitive, Program, Type};
 use crate::note::contract::{Feature, Unchecked};
 use std::collections::HashSet;
@@ -193,7 +193,7 @@ pub(super) fn write(cx: Context<'_>, out: &mut Output) {
             MemberKind::ModelField => {
                 model_field(writer, member, member.class, member.ty.java(), None);
             }
-            MemberKind::Method { body, .. } => model_method(writer, member, body),
+            MemberKind::Method { body, .. } => model_methods::write(writer, member, body),
         }
     }
 }
@@ -214,13 +214,13 @@ fn ghost_field(writer: &mut ConjunctWriter<'_>, field: &Member, initial: Option<
 
 fn declarator(field: &Member) -> String {
     let value = field.ty.empty_value().map(|empty| format!(" = {empty}")).unwrap_or_default();
-    format!("{} {}{value}", field.ty.java().text, java_name(field))
+    format!("{} {}{value}", field.ty.carrier(), java_name(field))
 }
 
 /// The field itself goes into each class that is the first in its line to implement the interface.
 /// Any other object, such as a lambda or a record, has no value for it.
 fn ghost_of_interface(writer: &mut ConjunctWriter<'_>, field: &Member) {
-    let (program, ty, name) = (writer.cx.program, &field.ty.java().text, java_name(field));
+    let (program, ty, name) = (writer.cx.program, field.ty.carrier(), java_name(field));
     let can_hold = |class: usize| {
         matches!(program.classes[class].kind, ClassKind::Class | ClassKind::Enum)
             && program.classes[class].span.is_some()
@@ -252,56 +252,34 @@ fn model_field(
     definition: Option<ConjunctId>,
 ) {
     let signature = Signature::of_class(field.is_static);
+    let ty = if field.ty.is_unbounded() { field.ty.carrier() } else { &ty.text };
     let visibility =
         if class == field.class { Visibility::public_in } else { Visibility::overriding_in };
     let visibility = visibility(writer.cx.program, class);
-    let head = Header::new(&signature, Moment::Midway).declare_as(
-        visibility,
-        &ty.text,
-        &java_name(field),
-        &[],
-    );
-    let body = computing(writer, ty, definition);
+    let head =
+        Header::new(&signature, Moment::Midway).declare_as(visibility, ty, &java_name(field), &[]);
+    let mut body = computing(writer, ty, definition);
+    body.line("return $result;");
     let blamed = definition.filter(|&id| writer.is_checked(id)).unwrap_or(field.declaration);
     writer.members.marked(Mark::Conjunct(blamed), |code| code.block(&head, &body));
     writer.add_members_to(class);
 }
 
-fn model_method(writer: &mut ConjunctWriter<'_>, method: &Member, definition: Option<ConjunctId>) {
-    let (ty, visibility) =
-        (method.ty.java(), Visibility::public_in(writer.cx.program, method.class));
-    let header = Header::new(&writer.conjunct(method.declaration).scope.signature, Moment::Midway);
-    let head = header.declare_as(visibility, &ty.text, &java_name(method), &[]);
-    let mut code = Code::default();
-    let conjunct = definition.map(|id| writer.conjunct(id));
-    if let Some(Conjunct { id, body: Body::Java(pieces), problem: None, .. }) = conjunct {
-        code.push(&format!("{head} throws java.lang.Throwable "));
-        let piece = |piece: &JavaPiece| match piece {
-            JavaPiece::Text(text) => Ok(text.clone()),
-            JavaPiece::Member(used) => java_use(writer.cx, writer.out, method.class, used),
-        };
-        match pieces.iter().map(piece).collect::<Result<String, _>>() {
-            Ok(block) => code.marked(Mark::Conjunct(*id), |code| code.line(&block)),
-            Err(reason) => writer.out.refusals.push((*id, reason)),
-        }
-    } else {
-        open!(code, "{head} throws java.lang.Throwable");
-        code.append(&computing(writer, ty, definition));
-        code.close();
-    }
-    writer.members.marked(Mark::Conjunct(method.declaration), |members| members.append(&code));
-    writer.add_members_to(method.class);
-}
-
-/// Statements that return the value of a definition, or throw if there is none.
-fn computing(writer: &mut ConjunctWriter<'_>, ty: &Type, definition: Option<ConjunctId>) -> Code {
-    let Some(result) = definition.and_then(|id| writer.result(id, VALIDITY)) else {
-        return Code::statement(&format!("throw {COMPUTED}.UNKNOWN;"));
-    };
-    let carrier =
-        if ty.primitive().and_then(Primitive::range).is_some() { "word" } else { "object" };
+/// Statements that leave the value of a definition in `$result`, or throw if there is none.
+pub(super) fn computing(
+    writer: &mut ConjunctWriter<'_>,
+    ty: &str,
+    definition: Option<ConjunctId>,
+) -> Code {
+    let result = definition.and_then(|id| writer.result(id, VALIDITY));
+    let result = result.unwrap_or_else(|| format!("{CHECKED_CALL}.UNKNOWN"));
+    let is_integer = Type::named(ty).primitive().and_then(Primitive::range).is_some();
     let mut code = Code::statement(&format!("{CHECKED_CALL} $call = null;"));
     code.line("int $at = 0;");
-    emit!(code, "return ({}) {COMPUTED}.{carrier}({result});", ty.text);
+    emit!(
+        code,
+        "{ty} $result = ({ty}) {COMPUTED}.{}({result});",
+        if is_integer { "word" } else { "object" }
+    );
     code
 }

@@ -26,6 +26,7 @@ mod hooks;
 mod invariants;
 mod lower;
 mod members;
+mod model_methods;
 mod pairs;
 #[cfg(test)]
 mod tests;

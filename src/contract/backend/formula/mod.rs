@@ -123,6 +123,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         let ty = expr.java_type().primitive();
         let overflow = if expr.ty.is_unbounded() { Overflow::Exact } else { Overflow::Wraps };
         Some(match &expr.kind {
+            _ if expr.ty.is_real() => return None,
             ExprKind::Integer(value, _) => Term::Integer((*value).into()),
             ExprKind::Literal(Literal::Boolean(value)) => Term::Boolean(*value),
             ExprKind::Literal(Literal::Floating(text)) => {

@@ -252,7 +252,7 @@ impl<'a> Restater<'a> {
     }
 
     fn value(&mut self, expr: &Expr) -> Option<Java> {
-        if expr.ty.is_spec_value() {
+        if expr.ty.is_spec_value() || expr.ty.is_real() {
             return None;
         } else if self.time == Time::ExitLookingBack && !old::varies(expr) {
             return old::at_entry(self, expr, 0);

@@ -53,6 +53,7 @@ pub enum ItemClause {
     Invariant,
     Constraint,
     Initially,
+    Axiom,
     Represents,
     In,
     Maps,
@@ -75,6 +76,7 @@ pub fn item_clause(word: &str) -> Option<ItemClause> {
         "invariant" => ItemClause::Invariant,
         "constraint" => ItemClause::Constraint,
         "initially" => ItemClause::Initially,
+        "axiom" => ItemClause::Axiom,
         "represents" => ItemClause::Represents,
         "in" => ItemClause::In,
         "maps" => ItemClause::Maps,
@@ -89,8 +91,7 @@ pub fn item_clause(word: &str) -> Option<ItemClause> {
             ItemClause::LoopFrame
         }
         "show" | "split" | "halt" | "reachable" => ItemClause::ProofHint,
-        "axiom"
-        | "readable"
+        "readable"
         | "writable"
         | "monitors_for"
         | "invariant_free"

@@ -65,6 +65,47 @@ fn heap_dialects_have_their_values_and_samples_only_refute() {
 }
 
 #[test]
+fn exact_numbers_collections_and_labels_have_their_values() {
+    let remarks = ["this run overflows at Exact.java:", "this run computes NaN at Exact.java:"];
+    check("expressions/Exact", 30_000).expect(1, &remarks);
+}
+
+/// The binary trees with so many nodes, each as the bits of a walk that gives 1 for a node.
+fn tree_shapes(nodes: usize) -> Vec<String> {
+    let with_left = |left: usize| {
+        let rights = tree_shapes(nodes - 1 - left);
+        let join =
+            |left: String| rights.iter().map(|right| format!("1{left}{right}")).collect::<Vec<_>>();
+        tree_shapes(left).into_iter().flat_map(join).collect::<Vec<_>>()
+    };
+    if nodes == 0 { vec!["0".to_owned()] } else { (0..nodes).flat_map(with_left).collect() }
+}
+
+/// No call changes these structures, so each branch needs fields that are set.
+#[test]
+fn any_state_reaches_each_small_tree_and_heap() {
+    let (trees, digits) = (tree_shapes(4), || 0..=3);
+    let triples =
+        digits().flat_map(|a| digits().flat_map(move |b| digits().map(move |c| [a, b, c])));
+    let heaps: Vec<_> = triples.filter(|[a, b, c]| a >= b && a >= c).collect();
+    // The fourth Catalan number, and the sum of the first four squares.
+    assert_eq!((trees.len(), heaps.len()), (14, 30));
+    let cases = |labels: Vec<String>| {
+        labels.iter().map(|it| format!("case {it}: return {it};")).collect::<Vec<_>>().concat()
+    };
+    let source = fs::read_to_string(repository("tests/programs/contracts/Shapes.java")).unwrap();
+    let source = source
+        .replace("/* trees */", &cases(trees.iter().map(|it| format!("0b{it}")).collect()))
+        .replace(
+            "/* heaps */",
+            &cases(heaps.iter().map(|[a, b, c]| format!("1{a}{b}{c}")).collect()),
+        );
+    let run = Sandbox::with("Shapes.java", &source).fuzz(250_000, &["--any-state"]);
+    let branches = &run.summary["branches"];
+    assert_eq!(branches["covered"], branches["total"], "{}", run.text);
+}
+
+#[test]
 fn any_state_keeps_to_the_invariants_and_what_is_assumed_away_is_no_finding() {
     check_with(
         "contracts/AnyState",

@@ -12,6 +12,7 @@
 //!
 //! The `docket` knows what has become of each symptom, and its `backlog` which failures still wait.
 
+mod arithmetic;
 mod backlog;
 mod cause;
 mod docket;
@@ -287,7 +288,7 @@ impl<'a, 'l> Triage<'a, 'l> {
         witness: Witness,
     ) -> Result<Option<Finding>> {
         let (project, table) = (self.project, &unit.table);
-        let Witness { input, failure, strings } = &witness;
+        let Witness { input, failure, strings, remarks } = &witness;
         // An exhaustion may have become an exception on the plain classes, with a line of its own.
         let is_exception = kind == FindingKind::Exception;
         let Symptom { location, detail, .. } = if is_exception {
@@ -305,6 +306,7 @@ impl<'a, 'l> Triage<'a, 'l> {
             java: table.printer().to_java(input, *strings),
             sides: sides.map(|sides| sides.map(|side| table.printer().to_java(&side, *strings))),
             values: cause::values(project, failure),
+            remarks: remarks.clone(),
             ..Finding::new(&identity, self.cause(kind, failure), target, location)
         };
         lock(&self.docket).withdraw_note(symptom);

@@ -1,7 +1,7 @@
 //! Runs chosen inputs again: to shrink a failure, and to see it in a fresh JVM.
 
 use super::witness::{Wanted, Witness};
-use super::{Shrinking, Symptom, SymptomClass};
+use super::{Shrinking, Symptom, SymptomClass, arithmetic};
 use crate::campaign::STALL;
 use crate::input::{CallTable, Input, Oracle, Strings, Wish, shrink};
 use crate::interrupt;
@@ -189,13 +189,18 @@ impl Replayer<'_> {
     }
 
     pub fn confirm_with(&self, input: &Input, strings: Strings) -> Result<Option<Witness>> {
-        let mut outcome = self.run_fresh(input, Variant::Explaining(strings), self.timeout)?;
+        let mut worker = self.workers.start(Variant::Explaining(strings), self.timeout)?;
+        let mut outcome = self.run_alone(&mut worker, input, Mode::Judge)?;
         if outcome.failures.iter().any(|failure| failure.kind == FailureKind::Linkage) {
-            outcome = self.run_fresh(input, Variant::ExplainingApart(strings), self.timeout)?;
+            worker = self.workers.start(Variant::ExplainingApart(strings), self.timeout)?;
+            outcome = self.run_alone(&mut worker, input, Mode::Judge)?;
         }
         let is_wanted = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
-        let witness = Witness::find(self.table, input, &outcome, &is_wanted);
-        Ok(witness.map(|witness| Witness { strings, ..witness }))
+        let Some(witness) = Witness::find(self.table, input, &outcome, &is_wanted) else {
+            return Ok(None);
+        };
+        let remarks = arithmetic::remarks(self, &mut worker, &witness)?;
+        Ok(Some(Witness { strings, remarks, ..witness }))
     }
 
     pub fn run_fresh(
@@ -204,13 +209,12 @@ impl Replayer<'_> {
         variant: Variant,
         patience: Duration,
     ) -> Result<Outcome> {
-        let mut worker = self.workers.start(variant, patience)?;
-        let result = worker.run(
-            &Batch::of(self.table, std::slice::from_ref(input)),
-            Mode::Judge,
-            Budget::FULL,
-            None,
-        )?;
+        self.run_alone(&mut self.workers.start(variant, patience)?, input, Mode::Judge)
+    }
+
+    pub fn run_alone(&self, worker: &mut Worker<'_>, input: &Input, mode: Mode) -> Result<Outcome> {
+        let batch = Batch::of(self.table, std::slice::from_ref(input));
+        let result = worker.run(&batch, mode, Budget::FULL, None)?;
         Ok(result.outcomes.into_iter().next().unwrap_or_default())
     }
 }

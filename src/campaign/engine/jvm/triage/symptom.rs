@@ -130,7 +130,7 @@ fn classify(
         FailureKind::Exception if is_java_assert() => (FindingKind::Assertion.into(), in_code()),
         FailureKind::Exception => (FindingKind::Exception.into(), in_code()),
         FailureKind::Exit => (FindingKind::Exit.into(), in_code()),
-        FailureKind::Overflow => (FindingKind::Overflow.into(), in_code()),
+        FailureKind::Overflow | FailureKind::NotFinite => (FindingKind::Overflow.into(), in_code()),
 
         FailureKind::StackOverflow => (Exhaustion::StackOverflow.into(), in_code()),
         FailureKind::OutOfMemory => (Exhaustion::OutOfMemory.into(), in_code()),

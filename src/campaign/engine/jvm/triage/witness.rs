@@ -1,5 +1,6 @@
 //! A failing input, cut down to the calls that were really made.
 
+use crate::finding::Remark;
 use crate::input::{CallTable, Input, Made, Strings};
 use crate::worker::{Failure, Outcome};
 
@@ -10,6 +11,8 @@ pub struct Witness {
     pub failure: Failure,
     /// Whether the failure needs the input's strings as literals, which are interned, or as new objects.
     pub strings: Strings,
+    /// What else happened in its run, and may be the cause.
+    pub remarks: Vec<Remark>,
 }
 
 /// Tells the failure that is looked for from the others of an input.
@@ -24,6 +27,7 @@ impl Witness {
             input,
             failure: Failure { call, ..failure.clone() },
             strings: Strings::Literals,
+            remarks: Vec::new(),
         })
     }
 

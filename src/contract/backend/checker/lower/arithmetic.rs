@@ -21,6 +21,7 @@ pub(super) fn unary(
         (UnaryOp::Not, _) | (UnaryOp::Negate, Repr::Floating(_)) => {
             Value::new(format!("({op}{value})"), value.repr)
         }
+        (UnaryOp::Negate, Repr::Real) => Value::new(format!("{value}.negate()"), Repr::Real),
         (UnaryOp::Complement, _) => {
             Value::new(format!("(~{})", value.cast_to(ty)), Repr::of_primitive(ty))
         }
@@ -56,7 +57,14 @@ pub(super) fn binary(
         return Ok(lower.java.temporary(&format!("{first} + {second}"), Repr::Reference));
     };
     let (first, second) = (lower.primitive(left)?, lower.primitive(right)?);
-    if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && !ty.is_floating() {
+    let divides = matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
+    if let Some(method) = op.arithmetic_method().filter(|_| expr.ty.is_real()) {
+        if divides {
+            lower.undefined_if(&format!("{}.isZero()", second.real()), expr, "division by zero");
+        }
+        let result = format!("{}.{method}({})", first.real(), second.real());
+        return Ok(lower.java.temporary(&result, Repr::Real));
+    } else if divides && !ty.is_floating() {
         match second.repr {
             Repr::Integer(range) if range.least > 0 || range.most < 0 => {}
             Repr::Wide => {
@@ -144,10 +152,19 @@ fn exact_shift(
 
 pub(super) fn cast(lower: &mut Lowering<'_>, target: &SpecType, operand: &Expr) -> Lowered<Value> {
     let SpecType::Java(target) = target else {
-        return elements::unwrapped(lower, operand, Primitive::Long);
+        let value = elements::unwrapped(lower, operand, Repr::held(target))?;
+        return Ok(match value.repr {
+            _ if target.is_real() => lower.java.temporary(&value.real().to_string(), Repr::Real),
+            Repr::Real | Repr::Floating(_) => {
+                lower.java.temporary(&format!("{}.truncated()", value.real()), Repr::Wide)
+            }
+            _ => value,
+        });
     };
     let cast = match target.primitive() {
-        Some(primitive) => elements::unwrapped(lower, operand, primitive)?.cast_to(primitive),
+        Some(primitive) => {
+            elements::unwrapped(lower, operand, Repr::of_primitive(primitive))?.cast_to(primitive)
+        }
         None => Value::new(
             format!("({}) {}", target.text, converted(lower, operand, target)?),
             Repr::Reference,
@@ -170,17 +187,12 @@ pub(super) fn converted(lower: &mut Lowering<'_>, expr: &Expr, target: &Type) ->
     Ok(Value::new(format!("java.lang.{}.valueOf({fitted})", boxed_as.box_name()), Repr::Reference))
 }
 
-/// As [`converted`], for a member or a parameter that may be a `\bigint`. Java holds that in a long,
-/// so a larger value ends the conjunct without a verdict.
+/// As [`converted`], for a member or a parameter that may be a `\bigint` or a `\real`.
 pub(super) fn passed(lower: &mut Lowering<'_>, expr: &Expr, target: &SpecType) -> Lowered<Value> {
     if let SpecType::Java(target) = target {
         return converted(lower, expr, target);
     }
-    let value = lower.primitive(expr)?;
-    if value.repr == Repr::Wide {
-        lower.java.cut_if(&format!("!{value}.isWithin({}L, {}L)", i64::MIN, i64::MAX));
-    }
-    Ok(Value::new(lower.java.variable("long", &value.saturated()), Repr::Integer(Range::LONG)))
+    Ok(lower.primitive(expr)?.held_as(Repr::held(target)))
 }
 
 fn fitted(lower: &mut Lowering<'_>, value: &Value, target: Primitive, expr: &Expr) -> Value {

@@ -4,10 +4,10 @@
 use super::value::{Repr, Value};
 use super::{Lowered, Lowering, arithmetic, comparison_key, elements, operand, quantifier, wishes};
 use crate::contract::backend::checker::families::Phase;
-use crate::contract::model::{Expr, ExprKind, Role};
+use crate::contract::model::{Expr, ExprKind, Role, SpecType};
 use crate::contract::runtime::{BEANS, CHECKED_CALL, COMPARISONS, DISTANCE, GENERATED, LIKENESS};
 use crate::contract::weave::{emit, open};
-use crate::java::{BinaryOp, Primitive, Shape, Type, UnaryOp};
+use crate::java::{BinaryOp, Primitive, Shape, UnaryOp};
 use crate::note::contract::Unchecked;
 
 /// Added to a distance for each operand of `&&` that was not reached. It exceeds the distance of any
@@ -102,8 +102,16 @@ fn operands(
     left: &Expr,
     right: &Expr,
 ) -> Lowered<[Value; 2]> {
-    let by_identity =
-        !op.is_order() && left.java_type().is_reference() && right.java_type().is_reference();
+    // Only Java needs a box for a number in one of JML's collections.
+    let is_element = |expr: &Expr| {
+        matches!(expr.java_type().shape, Shape::Boxed { .. })
+            && expr.descendants().any(|it| it.ty.is_typed_collection())
+    };
+    let are_numbers = [left, right].iter().all(|it| it.java_type().unboxed().is_some());
+    let by_identity = !op.is_order()
+        && left.java_type().is_reference()
+        && right.java_type().is_reference()
+        && !(are_numbers && (is_element(left) || is_element(right)));
     let evaluate = if by_identity { Lowering::value } else { Lowering::primitive };
     Ok([evaluate(lower, left)?, evaluate(lower, right)?])
 }
@@ -123,7 +131,11 @@ fn compare(
     let floating = [Primitive::Double, Primitive::Float]
         .into_iter()
         .find(|&it| reprs.contains(&Repr::Floating(it)));
-    let (holds, log, operands) = if let Some(ty) = floating {
+    let (holds, log, operands) = if reprs.contains(&Repr::Real) {
+        let (a, b) = (first.cast_to(Primitive::Double), second.cast_to(Primitive::Double));
+        let holds = format!("{}.compare({}) {op} 0", first.real(), second.real());
+        (holds, "floats", format!("{a}, {b}, {key}"))
+    } else if let Some(ty) = floating {
         let (a, b) = (first.cast_to(ty), second.cast_to(ty));
         (format!("{a} {op} {b}"), "floats", format!("{a}, {b}, {key}"))
     } else {
@@ -137,14 +149,16 @@ fn compare(
 
 pub(super) fn conditional(
     lower: &mut Lowering<'_>,
-    ty: &Type,
+    ty: &SpecType,
     test: &Expr,
     branches: [&Expr; 2],
 ) -> Lowered<Value> {
+    let (is_real, ty) = (ty.is_real(), ty.java());
     let test = lower.primitive(test)?;
     // How the result is held depends on both branches, so their code is placed afterwards.
     let mut branch = |branch: &Expr| {
         lower.aside(|lower| match ty.primitive() {
+            _ if is_real => Ok(lower.primitive(branch)?.real()),
             Some(floating) if floating.is_floating() => {
                 Ok(lower.primitive(branch)?.cast_to(floating))
             }
@@ -156,16 +170,13 @@ pub(super) fn conditional(
     let repr = match (then.1.repr, otherwise.1.repr) {
         (Repr::Integer(first), Repr::Integer(second)) => Repr::Integer(first.union(second)),
         (Repr::Wide, _) | (_, Repr::Wide) => Repr::Wide,
+        (Repr::Real, _) => Repr::Real,
         _ => Repr::of(ty),
     };
     let (declared, initial) = repr.declaration(ty);
     let result = lower.java.variable(declared, initial);
     for (head, (mut code, value)) in [(&*format!("if ({test})"), then), ("else", otherwise)] {
-        emit!(
-            code,
-            "{result} = ({declared}) {};",
-            if repr == Repr::Wide { value.wide() } else { value }
-        );
+        emit!(code, "{result} = ({declared}) {};", value.held_as(repr));
         lower.java.code.block(head, &code);
     }
     Ok(Value::new(result, repr))
@@ -187,7 +198,7 @@ pub(super) fn distance(lower: &mut Lowering<'_>, expr: &Expr, wanted: bool) -> L
         ExprKind::Binary(op, left, right) if op.is_comparison() => {
             let values = operands(lower, *op, left, right)?;
             let (holds, gap) = compare(lower, *op, &values, right);
-            if wanted && *op == BinaryOp::Equal {
+            if wanted && *op == BinaryOp::Equal && values.iter().all(|it| it.repr != Repr::Real) {
                 wishes::of_numbers(lower, [(left, &values[0]), (right, &values[1])], &holds);
             }
             (holds, gap)
@@ -232,7 +243,7 @@ pub(super) fn difference(lower: &mut Lowering<'_>, [first, second]: &[Expr; 2]) 
     let (is_alike, gap) = match (a.repr, &lower.conjunct.role) {
         (Repr::Boolean, _) => (format!("{a} == {b}"), unit),
         (Repr::Integer(_), _) => (format!("{a} == {b}"), between),
-        (Repr::Wide, _) => (format!("{a}.compare({b}) == 0"), unit),
+        (Repr::Wide | Repr::Real, _) => (format!("{a}.compare({b}) == 0"), unit),
         (Repr::Floating(_), _) => (format!("java.lang.Double.compare({a}, {b}) == 0"), between),
         (Repr::Reference, Role::SameInput) => (format!("{LIKENESS}.ofInputs({a}, {b})"), unit),
         (Repr::Reference, _) => (format!("{LIKENESS}.ofOutputs({a}, {b})"), unit),

@@ -12,7 +12,9 @@ pub(super) fn wrapped(lower: &mut Lowering<'_>, expr: &Expr) -> Lowered<String> 
     Ok(match value.repr {
         Repr::Reference => format!("(java.lang.Object) {value}"),
         Repr::Integer(_) => format!("{ELEMENTS}.of((long) {value})"),
-        Repr::Boolean | Repr::Wide | Repr::Floating(_) => format!("{ELEMENTS}.of({value})"),
+        Repr::Boolean | Repr::Wide | Repr::Real | Repr::Floating(_) => {
+            format!("{ELEMENTS}.of({value})")
+        }
     })
 }
 
@@ -39,12 +41,13 @@ pub(super) fn comparison(
     Ok(Some(lower.java.temporary(&test, Repr::Boolean)))
 }
 
-/// The operand of a cast to a primitive type.
-pub(super) fn unwrapped(lower: &mut Lowering<'_>, expr: &Expr, ty: Primitive) -> Lowered<Value> {
+/// The operand of a cast to a number or a boolean.
+pub(super) fn unwrapped(lower: &mut Lowering<'_>, expr: &Expr, target: Repr) -> Lowered<Value> {
     let value = lower.primitive(expr)?;
-    let (method, repr) = match Repr::of_primitive(ty) {
+    let (method, repr) = match target {
         _ if !may_be_element(lower, expr) => return Ok(value),
         Repr::Boolean => ("truth", Repr::Boolean),
+        Repr::Real => ("real", Repr::Real),
         Repr::Floating(_) => ("number", Repr::Floating(Primitive::Double)),
         _ => ("integer", Repr::Wide),
     };

@@ -155,7 +155,7 @@ pub(super) fn are_unmodified(lower: &mut Lowering<'_>, locations: &[Expr]) -> Lo
         }
         let (before, now) = (old::value(lower, location)?, lower.value(location)?);
         Ok(match now.repr {
-            Repr::Wide => format!("{}.compare({now}) == 0", before.wide()),
+            Repr::Wide | Repr::Real => format!("{}.compare({now}) == 0", before.held_as(now.repr)),
             Repr::Floating(_) => format!("java.lang.Double.compare({before}, {now}) == 0"),
             Repr::Reference if location.ty.is_spec_value() => format!("{before}.equals({now})"),
             Repr::Boolean | Repr::Integer(_) | Repr::Reference => format!("{before} == {now}"),

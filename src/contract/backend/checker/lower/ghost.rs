@@ -59,7 +59,7 @@ pub(super) fn call(lower: &mut Lowering<'_>, call: &Expr) -> Lowered<()> {
 }
 
 fn default_value(ty: &SpecType) -> Value {
-    match Repr::of(ty.java()) {
+    match Repr::held(ty) {
         repr if let Some(empty) = ty.empty_value() => Value::new(empty, repr),
         Repr::Integer(_) => Value::constant(0, Primitive::Int),
         repr @ Repr::Floating(primitive) => Value::new(format!("({}) 0", primitive.name()), repr),

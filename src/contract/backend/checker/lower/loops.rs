@@ -95,6 +95,10 @@ impl Loops<'_> {
                 let ends = range.map(|range| self.ends(lower, limits, range)).transpose()?;
                 samples::of(lower, level.variable, ends)
             }
+            Domain::Members(collection) if collection.ty.is_typed_collection() => {
+                let members = format!("{}.asList()", lower.value(collection)?);
+                format!("{SNAPSHOTS}.members({members}, {})", !ty.may_be_mutable())
+            }
             Domain::Members(collection) if collection.ty.is_spec_value() => {
                 format!("{}.members()", lower.value(collection)?)
             }

@@ -397,7 +397,7 @@ impl Lowering<'_> {
     }
 
     fn compute(&mut self, expr: &Expr) -> Lowered<Value> {
-        let repr = Repr::of(expr.java_type());
+        let repr = Repr::held(&expr.ty);
         Ok(match &expr.kind {
             ExprKind::Integer(value, ty) => Value::constant(*value, *ty),
             ExprKind::Literal(literal) => Value::new(format!("({literal})"), repr),
@@ -426,7 +426,7 @@ impl Lowering<'_> {
             ExprKind::Unary(op, operand) => arithmetic::unary(self, expr, *op, operand)?,
             ExprKind::Binary(op, left, right) => arithmetic::binary(self, expr, *op, left, right)?,
             ExprKind::Conditional(test, then, otherwise) => {
-                condition::conditional(self, expr.java_type(), test, [then, otherwise])?
+                condition::conditional(self, &expr.ty, test, [then, otherwise])?
             }
             ExprKind::Cast(operand) => arithmetic::cast(self, &expr.ty, operand)?,
             ExprKind::InstanceOf(operand, class) => {

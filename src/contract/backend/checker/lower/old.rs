@@ -13,7 +13,7 @@ use super::value::{Repr, Value};
 use super::{Lowered, Lowering, Time, loops, operand};
 use crate::contract::model::domain;
 use crate::contract::model::{Binder, Call, Expr, ExprKind, Receiver, Variable};
-use crate::contract::runtime::{CHECKED_CALL, ELEMENTS, SNAPSHOTS, WIDE};
+use crate::contract::runtime::{CHECKED_CALL, ELEMENTS, RATIONAL, SNAPSHOTS, WIDE};
 use crate::contract::weave::emit;
 use crate::java::{Shape, Type};
 use crate::note::contract::{Feature, Unchecked};
@@ -51,7 +51,7 @@ pub(super) fn declare(lower: &mut Lowering<'_>, variable: &Variable, value: &Exp
 
 /// Puts a variable into a slot, where later conjuncts find it.
 pub(super) fn keep(lower: &mut Lowering<'_>, variable: &Variable, slot: usize, value: &Value) {
-    store(lower, slot, &if variable.ty.is_unbounded() { value.wide() } else { value.clone() });
+    store(lower, slot, &value.held_as(Repr::held(&variable.ty)));
     emit!(lower.java.code, "$call.setState($at + {slot}, 0);");
     lower.slots.variables.insert(variable.id, slot);
 }
@@ -225,6 +225,7 @@ fn unboxed(lower: &mut Lowering<'_>, object: &str, repr: Repr, ty: &Type) -> Val
         Repr::Integer(_) => "java.lang.Long",
         Repr::Floating(primitive) => &format!("java.lang.{}", primitive.box_name()),
         Repr::Wide => WIDE,
+        Repr::Real => RATIONAL,
         Repr::Reference => &ty.text,
     };
     Value::new(lower.java.variable(repr.declaration(ty).0, &format!("({class}) {object}")), repr)

@@ -50,7 +50,7 @@ pub(super) fn variable(
         .get(&variable.id)
         .filter(|_| !(is_ghost && lower.time == Time::Entry));
     let &slot = slot.ok_or_else(|| Unchecked::UnknownValue(variable.name.clone()))?;
-    let repr = if variable.ty.is_unbounded() { Repr::Wide } else { Repr::of(expr.java_type()) };
+    let repr = Repr::held(&expr.ty);
     Ok(old::load(lower, slot, repr, expr))
 }
 
@@ -60,7 +60,9 @@ pub(super) fn initial_value(
     variable: &Variable,
     value: &Expr,
 ) -> Lowered<Value> {
-    if variable.ty.is_unbounded() {
+    if variable.ty.is_real() {
+        return Ok(lower.primitive(value)?.real());
+    } else if variable.ty.is_unbounded() {
         return lower.primitive(value);
     }
     let ty = variable.ty.java();
@@ -83,7 +85,7 @@ pub(super) fn field(lower: &mut Lowering<'_>, expr: &Expr, field: &Field) -> Low
     }
     let qualifier = qualifier(lower, expr, &field.receiver, &field.member)?;
     let name = java_use(lower.cx, lower.out, lower.conjunct.scope.class, &field.member)?;
-    Ok(lower.java.temporary(&format!("{qualifier}{name}"), Repr::of(expr.java_type())))
+    Ok(lower.java.temporary(&format!("{qualifier}{name}"), Repr::held(&expr.ty)))
 }
 
 pub(super) fn length(lower: &mut Lowering<'_>, expr: &Expr, array: &Expr) -> Lowered<Value> {
@@ -160,7 +162,7 @@ pub(super) fn call(lower: &mut Lowering<'_>, expr: &Expr, call: &Call) -> Lowere
     let qualifier = qualifier(lower, expr, &call.receiver, &call.member)?;
     let passed = arguments(lower, &call.arguments)?;
     check_admission(lower, expr, call, &qualifier, &passed);
-    let mut repr = Repr::of(expr.java_type());
+    let mut repr = Repr::held(&expr.ty);
     let is_string = |expr: &Expr| expr.java_type().shape == Shape::String;
     if call.receiver.object().is_some_and(is_string) {
         let text = qualifier.trim_end_matches('.');
@@ -189,6 +191,9 @@ pub(super) fn call(lower: &mut Lowering<'_>, expr: &Expr, call: &Call) -> Lowere
     if expr.java_type().shape == Shape::Void {
         emit!(lower.java.code, "{java};");
         return Ok(Value::new("null", repr));
+    } else if expr.ty.is_typed_collection() {
+        // `\seq.empty()` takes its type from where it stands.
+        return Ok(Value::new(lower.java.variable(&expr.java_type().text, &java), repr));
     }
     Ok(lower.java.temporary(&java, repr))
 }

@@ -5,7 +5,7 @@ use super::samples::IS_LEFT_OPEN;
 use super::value::{Repr, Value};
 use super::{Lowered, Lowering, condition, elements, samples};
 use crate::contract::model::{Expr, Quantified, Quantifier, Range};
-use crate::contract::runtime::{DISTANCE, EXPLANATION, LOC_SET, SEQ, WIDE};
+use crate::contract::runtime::{DISTANCE, EXPLANATION, LOC_SET, SEQ};
 use crate::contract::weave::{emit, open};
 use crate::java::{BinaryOp, Primitive};
 use std::sync::Arc;
@@ -170,17 +170,24 @@ fn aggregate(
     let (loops, ()) = lower.aside(|lower| {
         instances(lower, expr, quantified, Outcome::Value, |lower, body, _| {
             let term = lower.primitive(body)?;
-            total.repr = total_repr(kind, term.repr, primitive);
+            total.repr =
+                if expr.ty.is_real() { Repr::Real } else { total_repr(kind, term.repr, primitive) };
             emit!(lower.java.code, "{total} = {};", accumulate(kind, &total, &term, &is_first));
             emit!(lower.java.code, "{is_first} = false;");
             Ok(())
         })
     })?;
     let empty = value_when_empty(kind, quantified.body.java_type().unboxed().unwrap_or(primitive));
-    let empty = if total.repr == Repr::Wide { format!("{WIDE}.of({empty})") } else { empty };
+    let lacks_extreme =
+        total.repr == Repr::Real && matches!(kind, Quantifier::Min | Quantifier::Max);
+    let empty =
+        Value::new(if lacks_extreme { "0" } else { &empty }, Repr::of(ty)).held_as(total.repr);
     emit!(lower.java.code, "{} {total} = {empty};", total.repr.declaration(ty).0);
     lower.java.code.append(&loops);
-    Ok(if quantified.wraps { total.cast_to(primitive) } else { total })
+    if lacks_extreme {
+        lower.undefined_if(&is_first, expr, "its range is empty");
+    }
+    Ok(if quantified.wraps && !expr.ty.is_real() { total.cast_to(primitive) } else { total })
 }
 
 fn total_repr(quantifier: Quantifier, term: Repr, ty: Primitive) -> Repr {
@@ -199,8 +206,8 @@ fn total_repr(quantifier: Quantifier, term: Repr, ty: Primitive) -> Repr {
 /// Java for the total with one more term.
 fn accumulate(quantifier: Quantifier, total: &Value, term: &Value, is_first: &str) -> String {
     let (name, beats) = if quantifier == Quantifier::Min { ("min", "<") } else { ("max", ">") };
-    let wide = term.wide();
-    match (quantifier, total.repr == Repr::Wide) {
+    let wide = term.held_as(total.repr);
+    match (quantifier, matches!(total.repr, Repr::Wide | Repr::Real)) {
         (Quantifier::Sum, true) => format!("{total}.add({wide})"),
         (Quantifier::Sum, false) => format!("{total} + {term}"),
         (Quantifier::Product, true) => format!("{total}.multiply({wide})"),

@@ -1,7 +1,7 @@
 //! A value in generated code: the Java that names it, and how that Java holds it.
 
-use crate::contract::model::Range;
-use crate::contract::runtime::WIDE;
+use crate::contract::model::{Range, SpecType};
+use crate::contract::runtime::{RATIONAL, WIDE};
 use crate::java::{Primitive, Type, integer_literal};
 use std::fmt;
 
@@ -19,6 +19,8 @@ pub enum Repr {
     Integer(Range),
     /// The agent's `Wide`, for an integer that may not fit a long.
     Wide,
+    /// The agent's `Rational`, for a `\real`.
+    Real,
     Floating(Primitive),
     Reference,
 }
@@ -26,6 +28,15 @@ pub enum Repr {
 impl Repr {
     pub fn of(ty: &Type) -> Self {
         ty.primitive().map_or(Self::Reference, Self::of_primitive)
+    }
+
+    /// How a variable, a member or a parameter of a type is held.
+    pub fn held(ty: &SpecType) -> Self {
+        match ty {
+            _ if ty.is_real() => Self::Real,
+            SpecType::Unbounded(_) => Self::Wide,
+            SpecType::Java(ty) => Self::of(ty),
+        }
     }
 
     pub fn of_primitive(primitive: Primitive) -> Self {
@@ -46,6 +57,7 @@ impl Repr {
             Self::Boolean => ("boolean", "false"),
             Self::Integer(_) => ("long", "0"),
             Self::Wide => (WIDE, "null"),
+            Self::Real => (RATIONAL, "null"),
             Self::Floating(primitive) => (primitive.name(), "0"),
             Self::Reference => (&ty.text, "null"),
         }
@@ -76,6 +88,24 @@ impl Value {
         }
     }
 
+    /// Any number as a `Rational`. That throws for NaN and the infinities.
+    pub fn real(&self) -> Self {
+        if self.repr == Repr::Real {
+            self.clone()
+        } else {
+            Self::new(format!("{RATIONAL}.of({self})"), Repr::Real)
+        }
+    }
+
+    /// As a `Wide` or a `Rational`, if it is to be held in one of those.
+    pub fn held_as(&self, repr: Repr) -> Self {
+        match repr {
+            Repr::Wide => self.wide(),
+            Repr::Real => self.real(),
+            Repr::Boolean | Repr::Integer(_) | Repr::Floating(_) | Repr::Reference => self.clone(),
+        }
+    }
+
     /// The long that is nearest to an integer. That will do for an index or a distance.
     pub fn saturated(&self) -> String {
         if self.repr == Repr::Wide { format!("{self}.saturated()") } else { self.to_string() }
@@ -85,8 +115,11 @@ impl Value {
     pub fn cast_to(&self, target: Primitive) -> Self {
         let source = match self.repr {
             // By way of a double, a float would be rounded twice.
-            Repr::Wide if target.is_floating() => format!("{self}.to{}()", target.box_name()),
+            Repr::Wide | Repr::Real if target.is_floating() => {
+                format!("{self}.to{}()", target.box_name())
+            }
             Repr::Wide => format!("{self}.wrapped()"),
+            Repr::Real => format!("{self}.truncated().wrapped()"),
             _ => self.to_string(),
         };
         let repr = match (self.repr, Range::of(target)) {

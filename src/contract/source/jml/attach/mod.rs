@@ -142,7 +142,11 @@ impl Attached {
                         .flat_map(|it| self.locals_under(&it, body, next_code))
                         .collect();
                     let mut own = InCode { anchor, items, non_null };
-                    let after_block = block::take_claims(&mut annotation.cases, &mut own);
+                    // A word such as `refining` or `loop_contract` gives the cases another meaning.
+                    let is_plain = annotation.unchecked.is_empty();
+                    let after_block = is_plain
+                        .then(|| block::take_claims(&mut annotation.cases, &mut own))
+                        .flatten();
                     self.code
                         .entry(method)
                         .or_default()

@@ -1,6 +1,6 @@
 //! The JML in a method's body: statements, ghost variables and the clauses of loops.
 
-use super::Maker;
+use super::{Maker, labels};
 use crate::contract::model::{Body, ConjunctId, LoopSpec, Point, Problem, Role};
 use crate::contract::source::jml::attach::InCode;
 use crate::contract::source::jml::comments::words;
@@ -27,6 +27,10 @@ pub(super) fn points(
     let mut block_frame = Vec::new();
     for item in items {
         let ids = conjuncts(maker, item);
+        for &id in &ids {
+            let following_loop = loop_spec.as_ref().ok().map(|it| it.shape.span);
+            labels::resolve(maker, id, anchor.following_block, following_loop);
+        }
         match (&maker.contracts.conjuncts[ids[0]].role, &mut loop_spec, &anchor.position) {
             (Role::LoopInvariant, Ok(spec), _) => spec.invariants.push(ids),
             (Role::Variant, Ok(spec), _) => spec.variants.extend(ids),
@@ -71,6 +75,7 @@ fn conjuncts(maker: &mut Maker<'_>, Item { span, kind, .. }: Item) -> Vec<Conjun
         ItemKind::Invariant(_)
         | ItemKind::Constraint(_)
         | ItemKind::Initially(_)
+        | ItemKind::Axiom(_)
         | ItemKind::Represents(_)
         | ItemKind::InGroups(_)
         | ItemKind::Maps { .. }

@@ -4,14 +4,14 @@ use super::Maker;
 use super::nullness::{allowed, forbidden};
 use crate::contract::model::{
     Body, ClassClauses, ClassSpec, ConjunctId, Declaration, Member, MemberKind, Parameter, Problem,
-    Role, Signature,
+    Role, Signature, SpecCase,
 };
 use crate::contract::source::jml::comments::words;
 use crate::contract::source::jml::syntax::{
-    Expr, ExprKind, Item, ItemKind, Local, ModelBody, ModelMethod,
+    self, ClauseKind, Expr, ExprKind, Item, ItemKind, Local, ModelBody, ModelMethod,
 };
 use crate::java::{ClassKind, FileId, Span};
-use crate::note::contract::{Feature, Misplaced};
+use crate::note::contract::{Feature, Misplaced, Unchecked};
 use std::sync::Arc;
 
 pub(super) fn add(maker: &mut Maker<'_>, items: Vec<(FileId, Item)>) {
@@ -69,6 +69,12 @@ fn add_item(maker: &mut Maker<'_>, spec: &mut ClassSpec, Item { span, is_static,
                 &expr,
             ));
         }
+        // Provers take it for granted in every state, so it must at least hold between calls.
+        ItemKind::Axiom(expr) => {
+            let is_static = is_static || !speaks_of_object(maker, &expr);
+            maker.scope.signature = Signature::of_class(is_static).into();
+            clauses_of(spec, is_static).invariants.push(maker.split(&Role::Invariant, span, &expr));
+        }
         ItemKind::Initially(expr) => {
             spec.of_objects.initially.push(maker.split(&Role::Initially, span, &expr));
         }
@@ -101,6 +107,26 @@ fn add_item(maker: &mut Maker<'_>, spec: &mut ClassSpec, Item { span, is_static,
     }
 }
 
+/// Whether an expression names `this`, or a member of the class that is not static.
+fn speaks_of_object(maker: &Maker<'_>, expr: &Expr) -> bool {
+    let program = maker.read.program;
+    let is_of_object = |name: &str| {
+        let declares = |class: usize| {
+            let fields = program.classes[class].fields.iter().map(|it| (&it.name, &it.modifiers));
+            let methods = program.methods_of(class).map(|id| program.method(id));
+            let mut all = fields.chain(methods.map(|it| (&it.name, &it.modifiers)));
+            all.any(|(own, modifiers)| own == name && !modifiers.has("static"))
+        };
+        name == "this"
+            || maker.contracts.members_named(name).any(|it| !it.is_static)
+            || program.with_supertypes(maker.scope.class).any(declares)
+    };
+    expr.descendants().any(|inner| match &inner.kind {
+        ExprKind::Name(name) | ExprKind::Call { receiver: None, name, .. } => is_of_object(name),
+        _ => false,
+    })
+}
+
 fn add_ghost(maker: &mut Maker<'_>, span: Span, local: &Arc<Local>, initial: Expr) {
     let declaration = declaration(maker, span, [local]);
     let is_interface = maker.read.program.classes[maker.scope.class].kind == ClassKind::Interface;
@@ -114,7 +140,7 @@ fn add_ghost(maker: &mut Maker<'_>, span: Span, local: &Arc<Local>, initial: Exp
 }
 
 fn add_model_method(maker: &mut Maker<'_>, span: Span, method: ModelMethod) {
-    let ModelMethod { result, type_parameters, parameters, body } = method;
+    let ModelMethod { result, type_parameters, parameters, body, cases } = method;
     let layers = &maker.read.layers[maker.file];
     let inside_brackets = |span: Span| layers.quote(Span::new(span.start + 1, span.end - 1));
     let type_parameters: Vec<_> = type_parameters.map(inside_brackets).into_iter().collect();
@@ -134,7 +160,33 @@ fn add_model_method(maker: &mut Maker<'_>, span: Span, method: ModelMethod) {
             id
         }
     });
-    add_member(maker, &result, declaration, MemberKind::Method { arity: parameters.len(), body });
+    let with_result =
+        Signature { result: Some(result.ty.unresolved()), ..(*maker.scope.signature).clone() };
+    maker.scope.signature = with_result.into();
+    let cases = cases.into_iter().map(|case| model_case(maker, case, body.is_some())).collect();
+    add_member(maker, &result, declaration, MemberKind::Method { arity: parameters.len(), body })
+        .cases = cases;
+}
+
+/// The precondition only decides whether the rest is judged, as an assumption does.
+fn model_case(maker: &mut Maker<'_>, written: syntax::SpecCase, has_body: bool) -> SpecCase {
+    let (mut case, first) = (SpecCase::default(), maker.next_id());
+    for syntax::Clause { span, kind } in written.clauses {
+        match kind {
+            ClauseKind::Requires(expr) => {
+                case.entry.extend(maker.split(&Role::Assume, span, &expr))
+            }
+            ClauseKind::Ensures(expr) => {
+                case.ensures.push(maker.split(&Role::Ensures, span, &expr))
+            }
+            _ => {}
+        }
+    }
+    case.conjuncts = maker.added_since(first);
+    if !has_body {
+        maker.refuse(case.conjuncts.clone(), &Unchecked::ContractOfModelMethod);
+    }
+    case
 }
 
 /// The conjunct for a declaration. It has a problem if the type of some variable is not supported.
@@ -148,7 +200,13 @@ fn declaration<'l>(
     conjunct.id
 }
 
-fn add_member(maker: &mut Maker<'_>, local: &Local, declaration: ConjunctId, kind: MemberKind) {
+fn add_member<'m>(
+    maker: &'m mut Maker<'_>,
+    local: &Local,
+    declaration: ConjunctId,
+    kind: MemberKind,
+) -> &'m mut Member {
+    let index = maker.contracts.members.len();
     maker.contracts.members.push(Member {
         class: maker.scope.class,
         name: local.name.clone(),
@@ -156,5 +214,7 @@ fn add_member(maker: &mut Maker<'_>, local: &Local, declaration: ConjunctId, kin
         is_static: maker.scope.signature.is_static,
         declaration,
         kind,
+        cases: Vec::new(),
     });
+    &mut maker.contracts.members[index]
 }

@@ -3,6 +3,7 @@
 
 mod body;
 mod class;
+mod labels;
 mod method;
 mod nullness;
 mod support;

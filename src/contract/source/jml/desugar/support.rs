@@ -21,6 +21,9 @@ pub fn first_problem(conjunct: &Conjunct, draft: &Draft) -> Option<Problem> {
             ExprKind::Other(_) if is_inside_other(expr) => {
                 Some(Problem::mistake(at, Misplaced::OtherInOther))
             }
+            ExprKind::OldAt(..) if conjunct.past.is_none() => {
+                Some(Problem::mistake(at, Misplaced::NoLabel))
+            }
             ExprKind::Fresh(_) if conjunct.role.is_two_run() => {
                 Some(Problem::unsupported(at, Feature::FreshInPair))
             }

@@ -2,7 +2,7 @@
 
 use super::{Elaborator, frame, names};
 use crate::contract::model::{Argument, Builtin, ExprKind, Literal, Run, SpecType};
-use crate::contract::runtime::{REACHED, SEQ};
+use crate::contract::runtime::{REACHED, SEQ, TYPED_SEQ};
 use crate::contract::source::jml::syntax::{self, ExprKind as Syntax};
 use crate::note::contract::Unchecked;
 
@@ -16,8 +16,15 @@ pub(super) fn part_of_sequence(
         Syntax::Slice { array, first: Some(_), last: Some(_) } => (array, &Builtin::SUBSEQUENCE),
         _ => return None,
     };
-    cx.names.typed(whole.span).filter(|typed| typed.ty.text == SEQ)?;
-    let parameters = [SEQ, "long", "long"].map(SpecType::named);
+    let ty = &cx.names.typed(whole.span)?.ty;
+    let builtin = match &*ty.text {
+        SEQ => builtin,
+        typed if typed.starts_with(TYPED_SEQ) && !ty.is_array() && *builtin == Builtin::ELEMENT => {
+            &Builtin::TYPED_ELEMENT
+        }
+        _ => return None,
+    };
+    let parameters = [ty.into(), SpecType::named("long"), SpecType::named("long")];
     let operands = cx.all(written.children()).into_iter().zip(parameters);
     let arguments = operands.map(|(value, parameter)| Argument { value, parameter });
     Some(ExprKind::Builtin(builtin, arguments.collect()))

@@ -46,6 +46,7 @@ pub fn add_bodies(untyped: &Untyped, types: &Types, contracts: &mut Contracts, p
                 wraps: draft.wraps,
                 run: Run::First,
                 lambda_parameters: None,
+                is_at_label: false,
                 expressions: 0,
                 lacks_a_type: false,
             };
@@ -86,6 +87,8 @@ struct Elaborator<'a> {
     run: Run,
     /// Inside lambdas: their parameters.
     lambda_parameters: Option<Vec<String>>,
+    /// Inside an `\old` with a label, where local variables have earlier values too.
+    is_at_label: bool,
     /// How many expressions have been made.
     expressions: usize,
     lacks_a_type: bool,
@@ -125,7 +128,7 @@ impl<'a> Elaborator<'a> {
     }
 
     fn variable(&mut self, local: &Local) -> Arc<Variable> {
-        let resolved = self.typed(local.span).filter(|_| !local.ty.is_bigint());
+        let resolved = self.typed(local.span).filter(|_| !local.ty.is_unbounded());
         Arc::new(Variable {
             id: local.id(),
             name: local.name.clone(),
@@ -148,10 +151,7 @@ impl<'a> Elaborator<'a> {
         let kind = self.kind(written);
         let typed = self.typed(written.span);
         let ty = match typed.map(|typed| &typed.ty) {
-            Some(ty)
-                if ty.primitive().and_then(Primitive::range).is_some()
-                    && self.is_unbounded(written, &kind) =>
-            {
+            Some(ty) if ty.primitive().is_some_and(|it| self.is_unbounded(written, &kind, it)) => {
                 SpecType::Unbounded(ty.clone().into())
             }
             // As an argument, javac gives a conditional the type of the parameter.
@@ -180,18 +180,26 @@ impl<'a> Elaborator<'a> {
         }))
     }
 
-    /// Whether an integer expression is exact: a `\bigint`, arithmetic where that does not wrap, or
-    /// arithmetic on something exact. A shift is exact if its left operand is, so `(a + b) >> 1`
+    /// Whether a number is exact: a `\bigint` or a `\real`, integer arithmetic where that does not wrap,
+    /// or arithmetic on something exact. A shift is exact if its left operand is, so `(a + b) >> 1`
     /// halves the true sum, while `a >> 1` is Java's.
-    fn is_unbounded(&self, written: &syntax::Expr, kind: &ExprKind) -> bool {
-        let is_so = |operand: &Expr| operand.ty.is_unbounded();
-        let is_bigint_member = |target| matches!(target, Target::Spec(id) if self.names.contracts.members[id].ty.is_unbounded());
+    fn is_unbounded(&self, written: &syntax::Expr, kind: &ExprKind, ty: Primitive) -> bool {
+        let is_so =
+            |operand: &Expr| operand.ty.is_unbounded() && operand.ty.is_real() == ty.is_floating();
+        let (wraps, signature) = (self.wraps || ty.is_floating(), &self.conjunct().scope.signature);
+        let is_exact_member = |target| matches!(target, Target::Spec(id) if self.names.contracts.members[id].ty.is_unbounded());
         match kind {
+            _ if ty == Primitive::Boolean => false,
+            ExprKind::Parameter { index: Some(index), .. } => {
+                signature.parameters[*index].ty.is_unbounded()
+            }
+            ExprKind::Result(_) => signature.result.as_ref().is_some_and(SpecType::is_unbounded),
+            ExprKind::Quantified(all) if ty.is_floating() => is_so(&all.body),
             ExprKind::Binary(op, left, _) if op.is_shift() => is_so(left),
             ExprKind::Binary(op, left, right) => {
-                op.arithmetic_method().is_some() && (!self.wraps || is_so(left) || is_so(right))
+                op.arithmetic_method().is_some() && (!wraps || is_so(left) || is_so(right))
             }
-            ExprKind::Unary(UnaryOp::Negate, operand) => !self.wraps || is_so(operand),
+            ExprKind::Unary(UnaryOp::Negate, operand) => !wraps || is_so(operand),
             ExprKind::Unary(UnaryOp::Plus, operand)
             | ExprKind::Old(operand)
             | ExprKind::Group(operand)
@@ -200,10 +208,10 @@ impl<'a> Elaborator<'a> {
             ExprKind::Quantified(all) => {
                 !all.wraps && matches!(all.quantifier, Quantifier::Sum | Quantifier::Product)
             }
-            ExprKind::Cast(_) => matches!(&written.kind, Syntax::Cast(ty, _) if ty.is_bigint()),
+            ExprKind::Cast(_) => matches!(&written.kind, Syntax::Cast(ty, _) if ty.is_unbounded()),
             ExprKind::Variable(variable) => variable.ty.is_unbounded(),
-            ExprKind::Field(field) => is_bigint_member(field.member.target),
-            ExprKind::Call(call) => is_bigint_member(call.member.target),
+            ExprKind::Field(field) => is_exact_member(field.member.target),
+            ExprKind::Call(call) => is_exact_member(call.member.target),
             _ => false,
         }
     }
@@ -264,6 +272,12 @@ impl<'a> Elaborator<'a> {
                 ExprKind::Let(self.variable(local), self.boxed(value), self.boxed(body))
             }
             Syntax::Old(operand) => ExprKind::Old(self.boxed(operand)),
+            Syntax::OldAt(operand, _) => {
+                let outer = std::mem::replace(&mut self.is_at_label, true);
+                let operand = self.boxed(operand);
+                self.is_at_label = outer;
+                ExprKind::Old(operand)
+            }
             // A lambda is passed on as Java, which would read the operand in the first call.
             Syntax::Other(operand) if self.lambda_parameters.is_some() => ExprKind::Unsupported(
                 Unchecked::JmlInsideLambda,

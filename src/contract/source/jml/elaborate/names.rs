@@ -76,6 +76,10 @@ pub(super) fn variable(
                 cx.conjunct().scope.signature.parameters.iter().position(|it| it.name == name);
             ExprKind::Parameter { name: name.to_owned(), index, run: cx.run }
         }
+        // It is passed to what is evaluated at the label, as a parameter is at entry.
+        (_, _, Some(VariableKind::Local)) if cx.is_at_label => {
+            ExprKind::Parameter { name: name.to_owned(), index: None, run: cx.run }
+        }
         (_, _, Some(VariableKind::Local)) => ExprKind::Local { name: name.to_owned(), constant },
         (Some(array), ..) if is_array(array) => ExprKind::Length(cx.boxed(array)),
         _ => match cx.names.member(written.span, name, false) {
@@ -118,7 +122,7 @@ pub(super) fn arguments(
 ) -> Vec<Argument> {
     let Resolver { contracts, .. } = cx.names;
     let resolved = cx.names.typed(call.span).map_or(&[][..], |typed| &typed.parameters);
-    // javac takes a model method's `\bigint` parameter for a long.
+    // javac takes a model method's `\bigint` parameter for a long, and a `\real` for a double.
     let declared = match callee {
         Some(Target::Spec(id)) => {
             &contracts.conjuncts[contracts.members[id].declaration].scope.signature.parameters[..]
@@ -126,9 +130,9 @@ pub(super) fn arguments(
         _ => &[],
     };
     let argument = |(index, value): (usize, Expr)| {
-        let bigint = declared.get(index).map(|it| it.ty.clone()).filter(SpecType::is_unbounded);
-        let parameter = bigint.or_else(|| resolved.get(index).map(SpecType::from));
-        Argument { parameter: parameter.unwrap_or_else(|| value.ty.clone()), value }
+        let exact = declared.get(index).map(|it| it.ty.clone()).filter(SpecType::is_unbounded);
+        let parameter = exact.or_else(|| resolved.get(index).map(SpecType::from));
+        Argument { parameter: parameter.unwrap_or_else(|| value.java_type().into()), value }
     };
     cx.all(operands).into_iter().enumerate().map(argument).collect()
 }

@@ -22,6 +22,7 @@ impl Parser<'_> {
             | MethodClause::ForeignPrecondition => Consequence::Validity,
             MethodClause::Signals | MethodClause::SignalsOnly => Consequence::Exceptions,
             MethodClause::Diverges => Consequence::Termination,
+            MethodClause::Assignable if self.is_only_about_another_heap() => Consequence::None,
             MethodClause::Assignable => Consequence::Frame,
             _ => Consequence::None,
         };
@@ -74,7 +75,7 @@ impl Parser<'_> {
         if self.eat("\\not_specified") {
             return Ok(Vec::new());
         }
-        self.refuse_heap_names()?;
+        self.heap_names()?;
         Ok(match kind {
             MethodClause::Requires => vec![ClauseKind::Requires(self.expression()?)],
             MethodClause::Ensures => vec![ClauseKind::Ensures(self.expression()?)],
@@ -171,12 +172,19 @@ impl Parser<'_> {
         Ok((!is_everything).then(|| self.node(keyword, locations)))
     }
 
-    /// KeY writes `requires<heap>`.
-    pub(super) fn refuse_heap_names(&self) -> Parsed<()> {
-        if self.at("<") {
+    /// KeY's `requires<heap>` is about Java's own heap, as any clause is. No run has the other heaps.
+    pub(super) fn heap_names(&mut self) -> Parsed<()> {
+        if self.at("<") && self.ahead(1).text == "heap" && self.ahead(3).text != "<" {
+            self.next += 3;
+        } else if self.at("<") {
             return Err(Problem::unsupported(self.peek().span.start, Feature::NamedHeap));
         }
         Ok(())
+    }
+
+    /// At the keyword of a clause.
+    fn is_only_about_another_heap(&self) -> bool {
+        self.ahead(1).text == "<" && self.ahead(2).text != "heap" && self.ahead(4).text != "<"
     }
 
     /// Expressions or locations, with the separators that various clauses put between them.

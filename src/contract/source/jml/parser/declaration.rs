@@ -5,8 +5,8 @@ use crate::contract::model::{Binder, Problem};
 use crate::contract::source::jml::keywords;
 use crate::contract::source::jml::lexer::{Token, TokenKind};
 use crate::contract::source::jml::syntax::{
-    Annotation, ClauseKind, Expr, ExprKind, Item, ItemKind, Local, ModelBody, ModelMethod,
-    SpecCase, TypeName,
+    Annotation, Clause, ClauseKind, Consequence, Expr, ExprKind, Item, ItemKind, Local, ModelBody,
+    ModelMethod, SpecCase, TypeName,
 };
 use crate::java::{BinaryOp, Span};
 use crate::note::contract::{Feature, Unchecked, Wanted};
@@ -17,12 +17,12 @@ impl Parser<'_> {
     pub(super) fn declaration(&mut self, is_ghost: bool, is_static: bool, into: &mut Annotation) {
         let (first, start) = (self.peek(), self.next);
         let has_contract = self.declares_method();
-        let cases = if has_contract { std::mem::take(&mut into.cases) } else { Vec::new() };
+        let mut cases = if has_contract { std::mem::take(&mut into.cases) } else { Vec::new() };
         if !cases.is_empty() {
             into.modifiers.clear();
         }
         let mut claims = Vec::new();
-        let declared = if has_contract {
+        let mut declared = if has_contract {
             self.model_method(&cases, &mut claims).map(|method| vec![ItemKind::Method(method)])
         } else {
             self.variables(is_ghost)
@@ -38,14 +38,21 @@ impl Parser<'_> {
             }
             _ => None,
         });
+        for case in &mut cases {
+            case.clauses.retain(|clause| !defining.is_some_and(|at| clause.span.contains(at)));
+        }
+        if let Ok([ItemKind::Method(method @ ModelMethod { body: Some(_), .. })]) =
+            declared.as_deref_mut()
+        {
+            method.cases = cases.iter_mut().filter_map(take_checkable).collect();
+        }
         match declared {
             Ok(kinds) => {
                 into.items.extend(kinds.into_iter().map(|kind| Item { span, is_static, kind }));
             }
             Err(problem) => into.unchecked.push((span, problem)),
         }
-        let mut clauses = clause_spans(&cases);
-        clauses.retain(|clause| !defining.is_some_and(|at| clause.contains(at)));
+        let clauses = clause_spans(&cases);
         for (spans, reason) in
             [(clauses, Unchecked::ContractOfModelMethod), (claims, Unchecked::JmlInModelMethod)]
         {
@@ -158,7 +165,7 @@ impl Parser<'_> {
             None if opening.text == "{" => Some(ModelBody::Java(self.java_block(claims)?)),
             None => return Err(self.expected(Wanted::MethodBody)),
         };
-        Ok(ModelMethod { result, type_parameters, parameters, body })
+        Ok(ModelMethod { result, type_parameters, parameters, body, cases: Vec::new() })
     }
 
     fn type_parameters(&mut self) -> Span {
@@ -172,6 +179,21 @@ impl Parser<'_> {
         }
         self.span_from(first)
     }
+}
+
+/// Moves the `requires` and `ensures` clauses out of a model method's case, if they can be checked.
+fn take_checkable(case: &mut SpecCase) -> Option<SpecCase> {
+    let has = |test: fn(&ClauseKind) -> bool| case.clauses.iter().any(|it| test(&it.kind));
+    let is_unknown = has(|it| {
+        matches!(it, ClauseKind::Old(..) | ClauseKind::Unchecked(_, Consequence::Validity))
+    });
+    if is_unknown || !case.nested.is_empty() || !has(|it| matches!(it, ClauseKind::Ensures(_))) {
+        return None;
+    }
+    let is_checkable =
+        |it: &mut Clause| matches!(it.kind, ClauseKind::Requires(_) | ClauseKind::Ensures(_));
+    let clauses = case.clauses.extract_if(.., is_checkable).collect();
+    Some(SpecCase { clauses, ..SpecCase::default() })
 }
 
 fn clause_spans(cases: &[SpecCase]) -> Vec<Span> {

@@ -20,6 +20,8 @@ impl<'a> Parser<'a> {
             // KeY's `accessible field : ...` is about the class. Taken for a spec case of the next
             // method, it would admit any input.
             _ if word == "accessible" && self.has_colon_after_name() => Some(ItemClause::Foreign),
+            // OpenJML's type of sets was once called `set<T>`.
+            (Some(ItemClause::Set), _) if self.ahead(1).text == "<" => None,
             (kind, _) => kind,
         }
     }
@@ -59,7 +61,7 @@ impl<'a> Parser<'a> {
     }
 
     fn item_body(&mut self, clause: ItemClause, keyword: Token<'a>) -> Parsed<ItemKind> {
-        self.refuse_heap_names()?;
+        self.heap_names()?;
         // In `assert ok : message`, what stands before the colon is no name of the clause.
         let is_message = self.ahead(2).kind == TokenKind::String || self.ahead(3).text == ";";
         if !(is_message && matches!(clause, ItemClause::Assert | ItemClause::Assume)) {
@@ -69,6 +71,7 @@ impl<'a> Parser<'a> {
             ItemClause::Invariant => ItemKind::Invariant(self.expression()?),
             ItemClause::Constraint => ItemKind::Constraint(self.expression()?),
             ItemClause::Initially => ItemKind::Initially(self.expression()?),
+            ItemClause::Axiom => ItemKind::Axiom(self.expression()?),
             ItemClause::Represents => ItemKind::Represents(self.representation(keyword)?),
             ItemClause::In => ItemKind::InGroups(self.comma_separated(Self::group)?),
             ItemClause::Maps => self.mapping()?,

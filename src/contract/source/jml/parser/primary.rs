@@ -1,6 +1,7 @@
 //! Operands: literals, names, `new`, and everything that starts with a backslash.
 
 use super::heap::as_locations;
+use super::types::typed_collection;
 use super::{Parsed, Parser, literal};
 use crate::contract::model::{Binder, Builtin, Literal, Problem, Quantifier};
 use crate::contract::source::jml::lexer::{Token, TokenKind};
@@ -143,6 +144,8 @@ impl Parser<'_> {
             quantifier(first.text).filter(|_| !self.counts_turns(first, 0))
         {
             return self.nested(|parser| parser.quantified(first, quantifier, parenthesized));
+        } else if let Some(class) = typed_collection(first.text).filter(|_| self.at(".")) {
+            return Ok(self.node(first, ExprKind::Name(class.to_owned())));
         } else if let Some(function) = self.function(first)? {
             return Ok(self.node(first, function));
         }
@@ -182,18 +185,35 @@ impl Parser<'_> {
             "\\fresh" => return Ok(Some(ExprKind::Fresh(self.arguments()?))),
             "\\not_modified" => return Ok(Some(ExprKind::Unmodified(self.arguments()?))),
             "\\type" => return self.type_literal().map(Some),
-            "\\old" | "\\pre" => ExprKind::Old,
+            "\\old" => return self.old(name).map(Some),
+            "\\pre" => ExprKind::Old,
+            "\\before" => |operand| ExprKind::OldAt(operand, None),
             "\\other" => ExprKind::Other,
             "\\invariant_for" => ExprKind::InvariantFor,
             "\\java_math" => |operand| ExprKind::Arithmetic { wraps: true, operand },
             "\\bigint_math" => |operand| ExprKind::Arithmetic { wraps: false, operand },
             _ => return self.heap_function(name),
         };
-        let changes_state = usize::from(matches!(name.text, "\\old" | "\\pre" | "\\other"));
+        let changes_state = usize::from(matches!(name.text, "\\before" | "\\pre" | "\\other"));
         self.scope.state_changes += changes_state;
         let function = self.with_operand(name, |operand| unary(operand.into()));
         self.scope.state_changes -= changes_state;
         function.map(Some)
+    }
+
+    fn old(&mut self, keyword: Token<'_>) -> Parsed<ExprKind> {
+        self.scope.state_changes += 1;
+        let operands = self.arguments();
+        self.scope.state_changes -= 1;
+        let mut operands = operands?.into_iter();
+        Ok(match (operands.next(), operands.next().map(|it| it.kind), operands.next()) {
+            (Some(operand), None, _) => ExprKind::Old(operand.into()),
+            (Some(operand), Some(ExprKind::Name(label)), None) => match &*label {
+                "Pre" | "Old" => ExprKind::Old(operand.into()),
+                _ => ExprKind::OldAt(operand.into(), Some(label)),
+            },
+            _ => miscounted(keyword, 1),
+        })
     }
 
     /// After the name of a function that takes one operand.

@@ -2,8 +2,9 @@
 
 use super::{Parsed, Parser};
 use crate::contract::model::Binder;
+use crate::contract::runtime::{TYPED_MAP, TYPED_SEQ, TYPED_SET};
 use crate::contract::source::jml::syntax::{Local, TypeName};
-use crate::java;
+use crate::java::{self, Type};
 use crate::note::contract::Wanted;
 use std::sync::Arc;
 
@@ -19,6 +20,16 @@ const JML_TYPES: [&str; 10] = [
     "\\array",
     "\\datagroup",
 ];
+
+/// The class for one of OpenJML's collections. Its older versions write them without the backslash.
+pub fn typed_collection(name: &str) -> Option<&'static str> {
+    match name.trim_start_matches('\\') {
+        "seq" => Some(TYPED_SEQ),
+        "set" => Some(TYPED_SET),
+        "map" => Some(TYPED_MAP),
+        _ => None,
+    }
+}
 
 impl Parser<'_> {
     pub(super) fn type_name(&mut self) -> Parsed<TypeName> {
@@ -62,7 +73,11 @@ impl Parser<'_> {
         let mut text = self.advance().text.to_owned();
         loop {
             if self.at("<") {
-                text.push_str(&self.type_arguments()?);
+                let arguments = self.type_arguments()?;
+                text = match typed_collection(&text) {
+                    Some(class) => format!("{class}{arguments}"),
+                    None => text + &arguments,
+                };
             }
             if !self.at(".") || java::is_reserved(self.ahead(1).text) {
                 return Ok(text);
@@ -83,7 +98,10 @@ impl Parser<'_> {
 
     fn type_argument(&mut self) -> Parsed<String> {
         if !self.eat("?") {
-            return Ok(self.type_name()?.0);
+            // OpenJML's collections take primitive types too.
+            let TypeName(text) = self.type_name()?;
+            let primitive = Type::named(&text).primitive();
+            return Ok(primitive.map_or(text, |it| format!("java.lang.{}", it.box_name())));
         }
         if self.at("extends") || self.at("super") {
             return Ok(format!("? {} {}", self.advance().text, self.type_name()?.0));

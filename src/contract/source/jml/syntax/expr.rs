@@ -22,6 +22,8 @@ pub enum ExprKind {
     Local(Arc<Local>),
     Result,
     Old(Box<Expr>),
+    /// `\old(operand, label)`. KeY's `\before` has no label, and means the start of its block.
+    OldAt(Box<Expr>, Option<String>),
     /// `\other`: the operand in the second call of a pair.
     Other(Box<Expr>),
     Field(Box<Expr>, String),
@@ -112,14 +114,15 @@ impl Local {
 pub struct TypeName(pub String);
 
 impl TypeName {
-    pub fn is_bigint(&self) -> bool {
-        self.0 == "\\bigint"
+    pub fn is_unbounded(&self) -> bool {
+        self.unresolved().is_unbounded()
     }
 
     /// The type itself, or the Java type that stands for one of JML's own.
     pub fn nearest_java(&self) -> &str {
         match self.0.as_str() {
             "\\bigint" => "long",
+            "\\real" => "double",
             "\\seq" => SEQ,
             "\\locset" => LOC_SET,
             "\\map" => SPEC_MAP,
@@ -131,10 +134,14 @@ impl TypeName {
 
     /// The type as far as it is known without javac.
     pub fn unresolved(&self) -> SpecType {
-        if self.is_bigint() { SpecType::bigint() } else { SpecType::named(self.nearest_java()) }
+        match self.0.as_str() {
+            "\\bigint" => SpecType::bigint(),
+            "\\real" => SpecType::real(),
+            _ => SpecType::named(self.nearest_java()),
+        }
     }
 
-    /// Some for a type such as `\real`, for which no Java type stands.
+    /// Some for a type such as `\string`, for which no Java type stands.
     pub fn problem(&self, offset: usize) -> Option<Problem> {
         let problem = || Problem::unsupported(offset, Feature::Type(self.0.clone()));
         self.nearest_java().contains('\\').then(problem)
@@ -153,6 +160,7 @@ impl Expr {
             | ExprKind::Unsupported(_) => Vec::new(),
             ExprKind::Old(operand)
             | ExprKind::Other(operand)
+            | ExprKind::OldAt(operand, _)
             | ExprKind::Field(operand, _)
             | ExprKind::Unary(_, operand)
             | ExprKind::Cast(_, operand)

@@ -80,6 +80,7 @@ pub enum ItemKind {
     Invariant(Expr),
     Constraint(Expr),
     Initially(Expr),
+    Axiom(Expr),
     /// An assignment to the model field.
     Represents(Expr),
     /// `in`: the data groups of the field before it.
@@ -117,6 +118,8 @@ pub struct ModelMethod {
     pub type_parameters: Option<Span>,
     pub parameters: Vec<Arc<Local>>,
     pub body: Option<ModelBody>,
+    /// Its own contract. Each case has only `requires` and `ensures` clauses.
+    pub cases: Vec<SpecCase>,
 }
 
 #[derive(Debug)]

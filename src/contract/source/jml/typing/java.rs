@@ -110,6 +110,7 @@ fn write_unparenthesized(code: &mut Code, has_elements: bool, expr: &Expr) {
         ExprKind::Result => pieces(&[], "$result"),
         ExprKind::Old(operand)
         | ExprKind::Other(operand)
+        | ExprKind::OldAt(operand, _)
         | ExprKind::Let(_, _, operand)
         | ExprKind::Arithmetic { operand, .. } => {
             pieces(&[("(", operand)], ")");
@@ -214,7 +215,7 @@ fn may_be_element(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Index(..) => true,
         ExprKind::Builtin(builtin, _) => builtin.method == "get",
-        ExprKind::Old(_) | ExprKind::Conditional(..) => {
+        ExprKind::Old(_) | ExprKind::OldAt(..) | ExprKind::Conditional(..) => {
             expr.children().into_iter().any(may_be_element)
         }
         _ => false,

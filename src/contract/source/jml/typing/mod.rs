@@ -29,7 +29,7 @@ pub fn ask_javac(
     mut javac: impl FnMut(&Copies) -> Result<(Vec<TypedExpression>, Vec<CompileError>)>,
 ) -> Result<Types> {
     let mentions = |word: &str| untyped.layers.iter().any(|layers| layers.jml.contains(word));
-    let has_elements = ["\\seq", "\\dl_", "\\array2seq", "\\map"].into_iter().any(mentions);
+    let has_elements = ["\\seq", "\\dl_", "\\array2seq", "\\map", "seq<"].into_iter().any(mentions);
     loop {
         let copies = Probes { untyped, contracts, program, has_elements }.copies();
         if copies.is_empty() {

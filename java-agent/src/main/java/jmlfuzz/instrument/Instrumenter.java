@@ -270,7 +270,7 @@ public final class Instrumenter {
             ThrowProbes.insert(method);
             new ProbeInserter(method, counters).insert();
             if (assumesFinite) {
-                FiniteChecks.insert(method);
+                FiniteChecks.insert(type.name.replace('/', '.'), method);
             }
             if (overflowChecks.containsKey(type.name)) {
                 overflowChecks.get(type.name).insert(method);

@@ -11,7 +11,6 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.UUID;
-import jmlfuzz.runtime.contract.Wide;
 import jmlfuzz.runtime.input.ClassNames;
 import jmlfuzz.runtime.values.SpecValue;
 
@@ -33,9 +32,7 @@ public final class Display {
     }
 
     private static void append(StringBuilder text, Object value, int depth) {
-        if (value == null || value instanceof Wide || value instanceof Boolean) {
-            text.append(value);
-        } else if (value instanceof SpecValue) {
+        if (value == null || value instanceof SpecValue || value instanceof Boolean) {
             text.append(value);
         } else if (value instanceof String string) {
             quote(text, shorten(string, LONGEST), '"');

@@ -5,11 +5,13 @@ import java.util.List;
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.Mode;
 import jmlfuzz.generated.worker.RunBatch;
+import jmlfuzz.instrument.contract.ArithmeticWatch;
 import jmlfuzz.link.Reply;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Startup;
 import jmlfuzz.runtime.contract.Checks;
+import jmlfuzz.runtime.contract.Overflow;
 import jmlfuzz.runtime.coverage.Comparisons;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.Decoder;
@@ -93,7 +95,7 @@ final class Batches {
         StaticState.blame(batch.unit());
         Shared.startBatch(batch.bytes());
         if (workOfLoader > WORK_PER_LOADER && StaticState.isPartial()) {
-            runner.reload();
+            runner.reload(null);
             workOfLoader = 0;
         }
         isPlainSearch =
@@ -187,7 +189,10 @@ final class Batches {
             runner.externallyValidCalls = verdicts.get(index);
         }
         if (mode == Mode.AFRESH) {
-            runner.reload();
+            runner.reload(null);
+        } else if (mode == Mode.ARITHMETIC) {
+            Overflow.isOnlyWatched = true;
+            runner.reload(ArithmeticWatch::rewrite);
         }
         int end = startInput(index);
         if (mode == Mode.TRACE) {

@@ -2,6 +2,7 @@ package jmlfuzz.worker;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import jmlfuzz.generated.worker.CallableSetup;
 
 /** Finds a callable by the hash of its signature, without boxing the key. */
@@ -23,9 +24,9 @@ final class Callables {
         return loader;
     }
 
-    void reload() throws IOException {
+    void reload(UnaryOperator<byte[]> rewriting) throws IOException {
         Lifecycle.finish();
-        loader = loader.renewed();
+        loader = loader.renewed(rewriting);
         for (Callable callable : table) {
             if (callable != null) {
                 callable.use(loader);

@@ -8,6 +8,7 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.worker.ModulePath;
 import jmlfuzz.instrument.ClassVersions;
@@ -36,8 +37,13 @@ final class ProgramLoader extends ModularLoader {
      *
      * @param branches null unless this JVM counts branches
      * @param dependencies null unless dependencies get probes
+     * @param rewriting null unless the classes from the sources get a further change
      */
-    record Changes(BranchCounter branches, boolean restoresState, Dependencies dependencies) {}
+    record Changes(
+            BranchCounter branches,
+            boolean restoresState,
+            Dependencies dependencies,
+            UnaryOperator<byte[]> rewriting) {}
 
     ProgramLoader(
             List<String> classPath, ModulePath modules, Changes changes, boolean usesSystemLoader)
@@ -53,14 +59,21 @@ final class ProgramLoader extends ModularLoader {
 
     /** A loader that changes no class. */
     ProgramLoader(List<String> classPath) throws IOException {
-        this(classPath, ModularLoader.NO_MODULES, new Changes(null, false, null), false);
+        this(classPath, ModularLoader.NO_MODULES, new Changes(null, false, null, null), false);
     }
 
-    /** Closes this loader, and gives one that has loaded nothing yet. */
-    ProgramLoader renewed() throws IOException {
+    /**
+     * Closes this loader, and gives one that has loaded nothing yet. With null, the rewriting
+     * stays.
+     */
+    ProgramLoader renewed(UnaryOperator<byte[]> rewriting) throws IOException {
         close();
         StaticState.forget();
-        return new ProgramLoader(classPath, modules, changes, usesSystemLoader);
+        if (rewriting == null) {
+            return new ProgramLoader(classPath, modules, changes, usesSystemLoader);
+        }
+        return new ProgramLoader(
+                classPath, modules, new Changes(null, false, null, rewriting), false);
     }
 
     @Override
@@ -100,7 +113,7 @@ final class ProgramLoader extends ModularLoader {
             return findInDependency(name);
         }
         boolean mayChange =
-                (changes.branches != null || changes.restoresState)
+                (changes.branches != null || changes.restoresState || changes.rewriting != null)
                         && Startup.sourceClasses.contains(name);
         byte[] bytes = mayChange ? changed(name) : null;
         if (bytes == null) {
@@ -129,7 +142,7 @@ final class ProgramLoader extends ModularLoader {
             }
             byte[] counted =
                     changes.branches == null
-                            ? null
+                            ? rewritten(original)
                             : changes.branches.instrument(original, name, this);
             byte[] hooked =
                     changes.restoresState
@@ -139,6 +152,10 @@ final class ProgramLoader extends ModularLoader {
         } catch (IOException tooLargeForProbes) {
             return null;
         }
+    }
+
+    private byte[] rewritten(byte[] original) {
+        return changes.rewriting == null ? null : changes.rewriting.apply(original);
     }
 
     /**

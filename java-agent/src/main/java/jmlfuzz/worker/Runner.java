@@ -3,6 +3,7 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import jmlfuzz.generated.input.LawMethod;
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.FailureKind;
@@ -95,9 +96,9 @@ final class Runner {
         pairOfCalls = new PairOfCalls(this, cursor);
     }
 
-    /** Loads the program and its libraries anew, which resets all their static state. */
-    void reload() throws IOException {
-        callables.reload();
+    /** Loads the program anew, which resets all static state. The rewriting may be null. */
+    void reload(UnaryOperator<byte[]> rewriting) throws IOException {
+        callables.reload(rewriting);
         decoder.use(callables.loader());
         Thread.currentThread().setContextClassLoader(callables.loader());
     }

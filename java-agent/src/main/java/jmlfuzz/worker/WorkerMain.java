@@ -60,7 +60,8 @@ public final class WorkerMain extends Thread {
                 new ProgramLoader(
                         setup.classPath(),
                         setup.modules(),
-                        new ProgramLoader.Changes(branches, setup.restoresState(), dependencies),
+                        new ProgramLoader.Changes(
+                                branches, setup.restoresState(), dependencies, null),
                         setup.usesSystemLoader());
         setContextClassLoader(loader);
         RunracSetup runrac = setup.runrac();

@@ -31,6 +31,8 @@ public enum FailureKind {
     ASSUMPTION_FALSE,
     /** Integer arithmetic overflowed in code that is checked for it. */
     OVERFLOW,
+    /** The code computed NaN or an infinity. Only {@code Mode::Arithmetic} reports that. */
+    NOT_FINITE,
     /** A precondition had no value, or a clause called a method outside its precondition. */
     ILL_DEFINED,
     /** A throwable ended a thread that no call waited for. It came from an earlier input. */

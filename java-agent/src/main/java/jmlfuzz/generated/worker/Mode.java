@@ -16,7 +16,9 @@ public enum Mode {
     /** Like {@code Judge}, with the program's classes loaded anew for each input. */
     AFRESH,
     /** Like {@code Measure}, for the last call of each input alone. */
-    LAST_CALL;
+    LAST_CALL,
+    /** Like {@code Afresh}, and each overflow, NaN and infinity in the code is reported as a failure. The worker is of no other use afterwards. */
+    ARITHMETIC;
 
     public static Mode read(Request in) {
         return values()[in.integer()];

@@ -1,28 +1,37 @@
 package jmlfuzz.instrument.contract;
 
 import static jmlfuzz.instrument.Bytecode.callStatic;
+import static jmlfuzz.instrument.Bytecode.list;
+import static jmlfuzz.instrument.Bytecode.push;
 
 import jmlfuzz.runtime.contract.Overflow;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Under {@code --assume-finite}, passes each floating-point number that the code computes through
- * {@link Overflow}. Constants and variables are left alone, so an infinity may still mark "none
- * yet".
+ * Passes each floating-point number that the code computes through {@link Overflow}. Constants and
+ * variables are left alone, so an infinity may still mark "none yet".
  */
 public final class FiniteChecks implements Opcodes {
     private FiniteChecks() {}
 
-    public static void insert(MethodNode method) {
+    public static void insert(String className, MethodNode method) {
+        int line = 0;
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            line = instruction instanceof LineNumberNode number ? number.line : line;
             char type = computedType(instruction);
             if (type == 'D' || type == 'F') {
-                String descriptor = "(" + type + ")" + type;
+                String descriptor = "(" + type + "Ljava/lang/String;I)" + type;
                 method.instructions.insert(
-                        instruction, callStatic(Overflow.class, "finite", descriptor));
+                        instruction,
+                        list(
+                                new LdcInsnNode(className),
+                                push(line),
+                                callStatic(Overflow.class, "finite", descriptor)));
             }
         }
     }

@@ -127,6 +127,10 @@ public final class CheckedCall extends Slots {
         return probe;
     }
 
+    static boolean isProbing() {
+        return !PROBED.isEmpty();
+    }
+
     /** For checks that belong to no call, such as those after a static initialiser. */
     static CheckedCall ofNoCall() {
         CheckedCall call = new CheckedCall(0);

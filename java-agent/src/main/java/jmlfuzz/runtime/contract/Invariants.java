@@ -55,7 +55,7 @@ public final class Invariants {
         }
     }
 
-    private static long probe(Object value) {
+    static long probe(Object value) {
         CheckedCall probe = CheckedCall.probe(value);
         int state = Checks.interrupt();
         long verdict;

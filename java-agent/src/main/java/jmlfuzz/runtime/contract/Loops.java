@@ -3,6 +3,7 @@ package jmlfuzz.runtime.contract;
 import java.util.Map;
 import jmlfuzz.runtime.frame.Locations;
 import jmlfuzz.runtime.frame.WriteLog;
+import jmlfuzz.runtime.values.Wide;
 
 /**
  * The state of one run of a loop with specifications, in slots of the {@link CheckedCall}. The

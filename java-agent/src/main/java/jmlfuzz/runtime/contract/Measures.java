@@ -1,5 +1,7 @@
 package jmlfuzz.runtime.contract;
 
+import jmlfuzz.runtime.values.Wide;
+
 /**
  * Checks {@code measured_by}: the measure of a recursive call must lie below that of its caller.
  */

@@ -10,6 +10,9 @@ import jmlfuzz.runtime.runrac.Runrac;
 
 /** Arithmetic that reports overflow, or rejects its input. The result is Java's. */
 public final class Overflow {
+    /** Whether the run only looks for remarks on a finding, and so rejects nothing. */
+    public static boolean isOnlyWatched;
+
     private Overflow() {}
 
     public static int add(int a, int b, String type, int line) {
@@ -83,16 +86,19 @@ public final class Overflow {
         return narrowed(value, (byte) value, "byte", type, line);
     }
 
-    /** Under {@code --assume-finite}, for each result in the code. */
-    public static double finite(double value) {
+    /** For each floating-point result in the code. */
+    public static double finite(double value, String type, int line) {
         if (!Double.isFinite(value) && isInProgram()) {
-            throw Rejection.ofInput();
+            if (!isOnlyWatched) {
+                throw Rejection.ofInput();
+            }
+            add(FailureKind.NOT_FINITE, Double.toString(value), type, line);
         }
         return value;
     }
 
-    public static float finite(float value) {
-        return (float) finite((double) value);
+    public static float finite(float value, String type, int line) {
+        return (float) finite((double) value, type, line);
     }
 
     private static boolean isInProgram() {
@@ -119,16 +125,19 @@ public final class Overflow {
 
     private static void report(String value, String width, String type, int line) {
         if (isInProgram()) {
-            if (Startup.assumesNoOverflow) {
+            if (Startup.assumesNoOverflow && !isOnlyWatched) {
                 throw Rejection.ofInput();
             }
-            Failure failure = new Failure(FailureKind.OVERFLOW, 0);
-            failure.className = type;
-            failure.line = line;
-            if (Explanation.ENABLED) {
-                failure.message = value + " does not fit the type " + width;
-            }
-            Failures.add(failure);
+            String message = Explanation.ENABLED ? value + " does not fit the type " + width : "";
+            add(FailureKind.OVERFLOW, message, type, line);
         }
+    }
+
+    private static void add(FailureKind kind, String message, String type, int line) {
+        Failure failure = new Failure(kind, 0);
+        failure.className = type;
+        failure.line = line;
+        failure.message = message;
+        Failures.add(failure);
     }
 }

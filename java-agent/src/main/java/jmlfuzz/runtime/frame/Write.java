@@ -1,6 +1,7 @@
 package jmlfuzz.runtime.frame;
 
 import java.lang.reflect.Array;
+import jmlfuzz.runtime.values.Elements;
 
 /** One entry of the {@link WriteLog}: a location, and the value that it held before a store. */
 final class Write {
@@ -40,7 +41,7 @@ final class Write {
     boolean isChanged() {
         if (field != null) {
             return field.isReference
-                    ? field.reference(target) != reference
+                    ? !Elements.same(field.reference(target), reference)
                     : field.bits(target) != bits;
         } else if (index == WHOLE) {
             return !Contents.isLike(target, reference);

@@ -3,7 +3,6 @@ package jmlfuzz.runtime.values;
 import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Display;
-import jmlfuzz.runtime.contract.Wide;
 
 /**
  * The elements of sequences and maps. An object stands for itself, and is compared by identity. A
@@ -16,6 +15,10 @@ public final class Elements {
 
     public static Object of(Wide integer) {
         return new Scalar(integer);
+    }
+
+    public static Object of(Rational number) {
+        return number.isInteger() ? of(number.truncated()) : new Scalar(number);
     }
 
     public static Object of(long integer) {
@@ -38,12 +41,30 @@ public final class Elements {
         return one == other || (one instanceof SpecValue && one.equals(other));
     }
 
+    /** For OpenJML's collections, which tell boxes and strings apart by their content. */
+    static boolean alike(Object one, Object other) {
+        boolean isValue = one instanceof String || one instanceof Boolean || one instanceof Double;
+        return one != null && other != null && (isValue || content(one) != one)
+                ? isSameContent(content(one), content(other))
+                : same(one, other);
+    }
+
     /** For a cast to an integer type. Like Java's, it throws for anything else. */
     public static Wide integer(Object element) {
         return (Wide) content(element);
     }
 
+    public static Rational real(Object element) {
+        if (content(element) instanceof Wide integer) {
+            return Rational.of(integer);
+        }
+        return content(element) instanceof Rational exact ? exact : Rational.of(number(element));
+    }
+
     public static double number(Object element) {
+        if (content(element) instanceof Rational exact) {
+            return exact.toDouble();
+        }
         return content(element) instanceof Wide integer
                 ? integer.toDouble()
                 : (Double) content(element);

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import jmlfuzz.runtime.Fields;
 import jmlfuzz.runtime.contract.CheckedCall;
-import jmlfuzz.runtime.contract.Wide;
 import jmlfuzz.runtime.input.ClassNames;
 
 /**

@@ -13,7 +13,7 @@ public final class Seq implements SpecValue {
     public static final Seq EMPTY = new Seq(new Object[0]);
 
     /** Copying this many elements costs one step. */
-    private static final int COPIES_PER_STEP = 8;
+    static final int COPIES_PER_STEP = 8;
 
     public final int length;
 
@@ -139,6 +139,10 @@ public final class Seq implements SpecValue {
     }
 
     public static Object[] indexed(Seq sequence) {
+        throw Computed.UNKNOWN;
+    }
+
+    public static <T> T[] indexed(TypedSeq<T> sequence) {
         throw Computed.UNKNOWN;
     }
 

@@ -1,12 +1,12 @@
-package jmlfuzz.runtime.contract;
+package jmlfuzz.runtime.values;
 
 import java.math.BigInteger;
 import jmlfuzz.runtime.Abort;
 
 /** An unbounded integer: a machine word until one overflows. */
-public final class Wide {
+public final class Wide implements SpecValue {
     /** Past this, a product counts as too costly to evaluate. */
-    private static final int MOST_BITS = 1 << 16;
+    public static final int MOST_BITS = 1 << 16;
 
     private final long word;
 
@@ -22,7 +22,7 @@ public final class Wide {
         return new Wide(value, null);
     }
 
-    private static Wide of(BigInteger value) {
+    public static Wide of(BigInteger value) {
         return new Wide(value.longValue(), value.bitLength() < Long.SIZE ? null : value);
     }
 
@@ -103,6 +103,14 @@ public final class Wide {
         return word;
     }
 
+    /** For plain Java, which has no verdict on a value that does not fit. */
+    public long exactly() {
+        if (big != null) {
+            throw Abort.INSTANCE;
+        }
+        return word;
+    }
+
     /** The nearest long. */
     public long saturated() {
         if (big == null) {
@@ -123,7 +131,7 @@ public final class Wide {
         return big == null && other.big == null;
     }
 
-    private BigInteger toBig() {
+    public BigInteger toBig() {
         return big == null ? BigInteger.valueOf(word) : big;
     }
 

@@ -1,4 +1,4 @@
-package jmlfuzz.runtime.contract;
+package jmlfuzz.runtime.values;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
