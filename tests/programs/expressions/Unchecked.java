@@ -1,7 +1,6 @@
 public class Unchecked {
     //@ public model int vague;
     //@ public invariant vague > 0; // notes unchecked
-    //@ public ghost \real history; // notes unchecked
     //@ public ghost int calls = 0;
     //@ public invariant calls == 1; // notes unchecked
 

@@ -174,10 +174,10 @@ fn model_case(maker: &mut Maker<'_>, written: syntax::SpecCase, has_body: bool) 
     for syntax::Clause { span, kind } in written.clauses {
         match kind {
             ClauseKind::Requires(expr) => {
-                case.entry.extend(maker.split(&Role::Assume, span, &expr))
+                case.entry.extend(maker.split(&Role::Assume, span, &expr));
             }
             ClauseKind::Ensures(expr) => {
-                case.ensures.push(maker.split(&Role::Ensures, span, &expr))
+                case.ensures.push(maker.split(&Role::Ensures, span, &expr));
             }
             _ => {}
         }
