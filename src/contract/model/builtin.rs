@@ -38,7 +38,7 @@ impl Builtin {
         row("\\seq \\seq_singleton \\dl_seqSingleton", 1, SEQ, "of")
             .variadic()
             .with_elements_from(0),
-        row("\\array2seq \\dl_array2seq", 1, SEQ, "ofArray"),
+        Self::OF_ARRAY,
         row("\\dl_seqLen", 1, SEQ, "lengthOf"),
         Self::CONCATENATION,
         row("\\seq_reverse \\dl_seqReverse", 1, SEQ, "reverse"),
@@ -47,7 +47,7 @@ impl Builtin {
         row("\\dl_seqRemove", 2, SEQ, "remove"),
         row("\\contains", 2, SEQ, "contains").with_elements_from(1),
         row("\\indexOf \\seq_indexOf", 2, SEQ, "indexOf").with_elements_from(1),
-        row("\\dl_seqPerm", 2, SEQ, "isPermutation"),
+        Self::IS_PERMUTATION,
         row("\\dl_seqNPerm", 1, SEQ, "permutesIndices"),
         Self::ELEMENT,
         Self::SUBSEQUENCE,
@@ -64,6 +64,10 @@ impl Builtin {
         row("\\disjoint", 2, LOC_SET, "areDisjoint").variadic(),
         Self::SET_MINUS,
     ];
+
+    // An exported test can say these.
+    pub const OF_ARRAY: Self = row("\\array2seq \\dl_array2seq", 1, SEQ, "ofArray");
+    pub const IS_PERMUTATION: Self = row("\\dl_seqPerm", 2, SEQ, "isPermutation");
 
     // These have a syntax of their own, or a second one.
     pub const TYPE: &Self = &row("\\type", 1, BUILTINS, "type");
@@ -109,6 +113,6 @@ impl Builtin {
     /// Whether it gives the same value for the same operands in any state.
     pub fn is_timeless(&self) -> bool {
         [ELEMENTS, LOC_SET, SEQ, SPEC_MAP, TYPED_SEQ].contains(&self.class)
-            && self.method != "ofArray"
+            && *self != Self::OF_ARRAY
     }
 }

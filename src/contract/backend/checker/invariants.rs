@@ -79,8 +79,14 @@ impl<'a> ClassCheckers<'a> {
         let judged = |clauses: &Vec<Vec<ConjunctId>>| -> Code {
             clauses.iter().map(|clause| writer.clause(clause, VALIDITY)).collect()
         };
-        let [mut invariants, constraints, initially] =
-            [&clauses.invariants, &clauses.constraints, &clauses.initially].map(judged);
+        let [constraints, initially] = [&clauses.constraints, &clauses.initially].map(judged);
+        let mut invariants = Code::default();
+        for (index, clause) in clauses.invariants.iter().enumerate() {
+            if index > 0 {
+                invariants.line("if ($call.isRefuted()) return;");
+            }
+            invariants.append(&writer.clause(clause, VALIDITY));
+        }
         // What `initially` is to a new object, the static invariants are to a new class.
         let initially = if of == Of::Class { invariants.clone() } else { initially };
         if clauses.invariants.iter().flatten().any(|&id| !writer.is_checked(id)) {

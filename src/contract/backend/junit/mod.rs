@@ -13,6 +13,7 @@ mod old;
 mod operator;
 mod pair;
 mod quantifier;
+mod sequence;
 #[cfg(test)]
 mod tests;
 
@@ -22,12 +23,13 @@ pub use member::{declarable, field_access};
 
 use super::Time;
 use crate::contract::model::{
-    Behavior, Binder, Conjunct, ConjunctId, Contracts, Expr, ExprKind, Role, Run, SpecCase,
-    VariableId, around_selector,
+    Behavior, Binder, Builtin, Conjunct, ConjunctId, Contracts, Expr, ExprKind, Role, Run,
+    SpecCase, VariableId, around_selector,
 };
 use crate::input::{Names, Operand};
 use crate::java::{MethodId, Program};
 use java::{Java, ORDER, PRIMARY, UNARY};
+use sequence::Order;
 use std::collections::HashMap;
 
 /// The call that a test makes, by the Java names that the test has for its parts.
@@ -301,6 +303,9 @@ impl<'a> Restater<'a> {
             ExprKind::Old(operand) => old::value(self, operand),
             ExprKind::Group(operand) => self.value(operand),
             ExprKind::Unmodified(locations) => old::are_unmodified(self, locations),
+            ExprKind::Builtin(builtin, arguments) if **builtin == Builtin::IS_PERMUTATION => {
+                sequence::are_alike(self, [&arguments.first()?.value, &arguments.get(1)?.value], Order::Any)
+            }
             // These need the inside of the method, or the agent.
             ExprKind::OtherSelf(_)
             | ExprKind::Local { .. }

@@ -14,8 +14,16 @@ pub fn varies(expr: &Expr) -> bool {
 
 /// `\old(expr)`
 pub(super) fn value(cx: &mut Restater<'_>, expr: &Expr) -> Option<Java> {
+    looking_back(cx, |cx| cx.value(expr))
+}
+
+/// Restates what stands inside `\old`.
+pub(super) fn looking_back<'a, T>(
+    cx: &mut Restater<'a>,
+    work: impl FnOnce(&mut Restater<'a>) -> T,
+) -> T {
     let time = if cx.time == Time::Entry { Time::Entry } else { Time::ExitLookingBack };
-    cx.at(time, |cx| cx.value(expr))
+    cx.at(time, work)
 }
 
 /// An `old` variable of a spec case is declared in the test when it is first used.
@@ -43,7 +51,10 @@ pub(super) fn at_entry(cx: &mut Restater<'_>, expr: &Expr, depth: usize) -> Opti
     let value = cx.at(Time::Entry, |cx| cx.value(expr))?;
     let may_change = |inner: &Expr| match &inner.kind {
         ExprKind::Field(field) => field.constant.is_none(),
-        kind => matches!(kind, ExprKind::Index(..) | ExprKind::Call(_) | ExprKind::New(..)),
+        kind => matches!(
+            kind,
+            ExprKind::Index(..) | ExprKind::Call(_) | ExprKind::New(..) | ExprKind::Builtin(..)
+        ),
     };
     if depth == 0 && !expr.descendants().any(may_change) {
         return Some(value);

@@ -3,6 +3,7 @@
 
 use super::Restater;
 use super::java::{CONDITIONAL, Java, Number, UNARY};
+use super::sequence::{self, Order};
 use crate::contract::model::{Expr, ExprKind, SpecType};
 use crate::java::{BinaryOp, Primitive, Type, UnaryOp};
 
@@ -52,6 +53,10 @@ pub(super) fn binary(
     left: &Expr,
     right: &Expr,
 ) -> Option<Java> {
+    if left.ty.is_spec_value() {
+        let are_equal = sequence::are_alike(cx, [left, right], Order::Same)?;
+        return Some(if op == BinaryOp::Equal { are_equal } else { are_equal.prefixed("!") });
+    }
     let (first, second) = (cx.value(left)?, cx.value(right)?);
     let (numbers, primitive) = ([first.number, second.number], ty.java().primitive());
     let are_integers = !numbers.contains(&Number::None);

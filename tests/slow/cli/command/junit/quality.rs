@@ -85,3 +85,23 @@ fn a_program_that_reads_its_own_resources_leaves_the_later_trials_their_classes(
     let verdicts = run_tests(&sandbox, "src", "tests", "5");
     assert_eq!(having(&verdicts, Verdict::Passed, '\n').len(), 2, "{verdicts:#?}");
 }
+
+#[test]
+fn a_test_compares_the_sequences_of_arrays() {
+    let source = r"public class Pair {
+        //@ requires a.length == 2;
+        //@ ensures \dl_seqPerm(\dl_array2seq(a), \old(\dl_array2seq(a)));
+        public static void swap(int[] a) { a[0] = a[1]; }
+        //@ ensures \old(\dl_array2seq(a)) == \dl_array2seq(a);
+        public static void keep(long[] a) { java.util.Arrays.sort(a); }
+    }";
+    let sandbox = Sandbox::with("src/Pair.java", source);
+    sandbox.fuzz(5000, &[]).expect(1, &["2 findings"]);
+    export(&sandbox, "5", &[]);
+    let verdicts = run_tests(&sandbox, "src", "tests", "5");
+    assert_eq!(having(&verdicts, Verdict::Failed, '\n').len(), 2, "{verdicts:#?}");
+    let text = sandbox.read("tests/PairTest.java");
+    for wanted in ["Arrays.equals(oldA, a)", "Arrays.stream(oldA).sorted().toArray()"] {
+        assert!(text.contains(wanted), "{wanted} in:\n{text}");
+    }
+}

@@ -144,6 +144,11 @@ public final class CheckedCall extends Slots {
         return probed;
     }
 
+    /** Whether a probe can end. In a broken state, the further invariants may take very long. */
+    public boolean isRefuted() {
+        return probed > 0;
+    }
+
     /** Tells a probe that some invariant is not checked. */
     public void skipInvariant() {
         probed = probed == 0 ? UNKNOWN : probed;
