@@ -98,10 +98,7 @@ pub(super) fn element(
     index: &Expr,
     deeper: usize,
 ) -> Option<Java> {
-    let array = match cx.time {
-        Time::ExitLookingBack => old::array_at_entry(cx, array, deeper + 1)?,
-        Time::Entry | Time::Exit => cx.value(array)?,
-    };
+    let array = old::array(cx, array, deeper + 1)?;
     let text = format!("{}[{}]", array.within(PRIMARY), fitted(cx, index, Primitive::Int)?.text);
     Some(Java::typed(&text, PRIMARY, ty))
 }

@@ -83,8 +83,10 @@ pub(super) fn copy(
     Some(save(cx, &format!("old{}", capitalised(stem)), ty, &copy))
 }
 
-pub(super) fn array_at_entry(cx: &mut Restater<'_>, array: &Expr, depth: usize) -> Option<Java> {
+/// An array whose elements are read to some depth. Inside `\old`, it is a copy from before the call.
+pub(super) fn array(cx: &mut Restater<'_>, array: &Expr, depth: usize) -> Option<Java> {
     match &array.kind {
+        _ if cx.time != Time::ExitLookingBack => cx.value(array),
         _ if !varies(array) => at_entry(cx, array, depth),
         ExprKind::Index(rows, index) => member::element(cx, array.java_type(), rows, index, depth),
         _ => None,

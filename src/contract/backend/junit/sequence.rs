@@ -1,7 +1,7 @@
 //! The sequences that a test can see: those of the elements of an `int[]` or a `long[]`.
 
 use super::java::{Java, PRIMARY};
-use super::{Restater, Time, old};
+use super::{Restater, old};
 use crate::contract::model::{Builtin, Expr, ExprKind};
 use crate::java::{Primitive, Shape};
 
@@ -32,10 +32,7 @@ fn elements(cx: &mut Restater<'_>, sequence: &Expr) -> Option<Java> {
             let array = &arguments.first()?.value;
             let Shape::Array { element } = &array.java_type().shape else { return None };
             element.primitive().filter(|it| matches!(it, Primitive::Int | Primitive::Long))?;
-            match cx.time {
-                Time::ExitLookingBack => old::array_at_entry(cx, array, 1),
-                _ => cx.value(array),
-            }
+            old::array(cx, array, 1)
         }
         _ => None,
     }
