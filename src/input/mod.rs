@@ -45,13 +45,14 @@ pub use java_source::names::{Names, capitalised, is_made_up};
 pub use java_source::script::{Invocation, Operand, Operands, Script, Step};
 pub use java_source::{Strings, block};
 pub use language::{Language, Source};
-pub use model::scalar::{compare, from_float, from_integer};
+pub use model::scalar::{compare, from_float, from_integer, to_float};
 pub use model::walk::non_finite_argument;
 pub use model::{
     Answer, Call, CallTable, Callable, Constant, Consumed, FIRST_SIGNATURE, Fixture, Form, Hook,
     Input, Kind, LawMethod, Made, Pairing, Pool, Portion, Recipe, Schema, SentenceAt, Sides, Stub,
     StubMethod, Value, units,
 };
+pub use mutate::call_others_first;
 pub use mutate::hints::{Comparisons, Expectation, Gap, Hints, Pair};
 pub use mutate::patch::{Family, Template};
 pub use mutate::walks::{Trail, Walker};

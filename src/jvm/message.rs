@@ -134,7 +134,7 @@ macro_rules! shared_enum {
         }
     ) => {
         $(#[doc = $doc])+
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
         $visibility enum $name {
             $($(#[doc = $variant_doc])* $variant,)+
         }

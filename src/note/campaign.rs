@@ -17,6 +17,11 @@ pub enum CampaignNote {
     EveryCallBlocked { target: String },
     #[display("OpenJML could not judge {inputs} inputs, which the embedded checker judged instead")]
     OpenJmlUndecided { inputs: u64 },
+    #[display(
+        "Z3 could help with the missed branches on {lines} of the lines, which depend on values that \
+         are computed from the input; install `z3`, or give --no-solver"
+    )]
+    Z3CouldHelp { lines: usize },
     #[display("a signal stopped node {node} before its search was over")]
     Terminated { node: String },
 
@@ -70,6 +75,7 @@ impl CampaignNote {
             Self::UnfitSeeds { .. } | Self::FileNotRun { .. } | Self::EveryCallBlocked { .. } => {
                 NoteKind::Skipped
             }
+            Self::Z3CouldHelp { .. } => NoteKind::Unsolved,
             Self::OpenJmlUndecided { .. }
             | Self::Terminated { .. }
             | Self::CommandNeverPassed

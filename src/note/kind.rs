@@ -30,6 +30,7 @@ pub enum NoteKind {
     Flaky,
     Disagreement,
     NoValidInput,
+    Unsolved,
 }
 
 impl NoteKind {

@@ -113,6 +113,10 @@ impl Corpus {
         self.valid.iter().map(|&index| &self.entries[index].input)
     }
 
+    pub fn entries(&self) -> &[Arc<Entry>] {
+        &self.entries
+    }
+
     pub fn add(&mut self, entry: Arc<Entry>, Worth { cost, is_valid, is_minor }: Worth) {
         let cost = if is_valid && !is_minor { cost } else { PENALTY * cost };
         self.valid.extend(is_valid.then_some(self.entries.len()));

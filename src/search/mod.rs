@@ -27,7 +27,7 @@ mod vocabulary;
 pub use focus::Focus;
 pub use remote::RemoteSearch;
 
-use crate::input::{CallTable, Input, Made};
+use crate::input::{CallTable, Input, Made, call_others_first};
 use crate::jvm::MOST_STARTS;
 use crate::project::Unit;
 use crate::worker::{Batch, Budget, Failure, FailureKind, Feedback, Mode, Outcome, Worker};
@@ -164,6 +164,37 @@ impl<'a> Search<'a> {
 
     pub fn kept_inputs(&self) -> impl Iterator<Item = &Input> + Clone {
         self.knowledge.corpus.valid()
+    }
+
+    /// How many entries the corpus has. All searches of a unit have theirs in the same order.
+    pub fn entry_count(&self) -> usize {
+        self.knowledge.corpus.entries().len()
+    }
+
+    /// The input of an entry, and the comparisons in focus that it made and no run has found equal.
+    pub fn open_comparisons(&self, entry: usize) -> Option<(&Input, Vec<i32>)> {
+        let entry = self.knowledge.corpus.entries().get(entry)?;
+        let is_open = |&site: &i32| {
+            usize::try_from(site).is_ok_and(|counter| {
+                self.has_in_focus(counter) && !self.feedback().has_hit(counter)
+            })
+        };
+        Some((&entry.input, entry.unequal.iter().copied().filter(is_open).collect()))
+    }
+
+    /// The input with other calls before its last, where the unit chains calls.
+    pub fn with_others_first(&self, input: &Input, rng: &mut Rng) -> Input {
+        let mut input = input.clone();
+        if self.unit.table.is_chained && !input.is_pair() {
+            let mut generator =
+                self.knowledge.vocabulary.generator(self.unit, rng, self.pace.reach());
+            call_others_first(&mut generator, &mut input);
+        }
+        input
+    }
+
+    pub fn has_in_focus(&self, counter: usize) -> bool {
+        self.knowledge.corpus.focus.holds(counter)
     }
 
     /// Whether some conjunct has been tried and has never held.

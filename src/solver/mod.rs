@@ -1,4 +1,5 @@
-//! Asks Z3 for arguments that meet a spec case, or for the reason that there are none.
+//! Asks Z3 for arguments that meet a spec case, or for the reason that there are none. [`path`] asks
+//! for inputs that take the code another way.
 //!
 //! Invariant: a model is only a proposal, which the real checker judges. A refutation is sound within
 //! the bounds that it states.
@@ -6,12 +7,13 @@
 mod arguments;
 mod inline;
 mod numbers;
+pub mod path;
 mod script;
 mod translate;
 mod z3;
 
 pub use arguments::{Model, apply};
-pub use z3::{Allowance, Z3};
+pub use z3::{Allowance, Answer, EFFORT_PER_WORK, Z3};
 
 use crate::formula::Conjunct;
 use crate::input::Schema;
@@ -19,7 +21,6 @@ use anyhow::Result;
 use script::{TRUE, Truth};
 use std::fmt::Write;
 use translate::Translator;
-use z3::Answer;
 
 /// How far arrays, quantifiers and loops are unrolled in each attempt. The first attempts give short
 /// scripts and short inputs.

@@ -16,13 +16,29 @@ const PAUSE: Duration = Duration::from_millis(1);
 /// What starting Z3 and reading a short script is worth, in its own units of work.
 const WORK_PER_QUESTION: u64 = 100_000;
 
+/// A unit of Z3's work takes about as long as so many steps of a program.
+pub const EFFORT_PER_WORK: u64 = 300;
+
+/// On a busy machine, even a small question may take so long.
+const LEAST_TIME: Duration = Duration::from_secs(1);
+
 pub struct Z3(PathBuf);
 
-pub enum Answer {
-    Satisfiable(Model),
+pub enum Answer<M = Model> {
+    Satisfiable(M),
     Unsatisfiable,
     /// Its work, its memory or its time ran out.
     Unknown,
+}
+
+impl<M> Answer<M> {
+    pub fn map<N>(self, read: impl FnOnce(M) -> N) -> Answer<N> {
+        match self {
+            Self::Satisfiable(model) => Answer::Satisfiable(read(model)),
+            Self::Unsatisfiable => Answer::Unsatisfiable,
+            Self::Unknown => Answer::Unknown,
+        }
+    }
 }
 
 /// What Z3 may spend. It counts its own work, so a limit on that gives the same answer in every run.
@@ -30,6 +46,14 @@ pub enum Answer {
 pub struct Allowance {
     pub work: u64,
     pub deadline: Instant,
+}
+
+impl Allowance {
+    /// The clock stops an attempt that takes four times as long as its work should.
+    pub fn of(work: u64, time_left: Option<Duration>) -> Self {
+        let time = (Duration::from_nanos(work * EFFORT_PER_WORK) * 4).max(LEAST_TIME);
+        Self { work, deadline: Instant::now() + time_left.map_or(time, |left| left.min(time)) }
+    }
 }
 
 impl Z3 {

@@ -3,8 +3,9 @@
 
 use crate::jvm::Reply;
 use anyhow::Result;
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::Sum;
 use std::ops::Add;
 
@@ -38,6 +39,39 @@ pub struct ClassCoverage {
     pub methods: Vec<MethodCoverage>,
     /// The lines that have code, by their numbers.
     pub lines: BTreeMap<usize, LineCoverage>,
+    /// For the lines with a missed branch. A run that only replays inputs has tried nothing.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tried: BTreeMap<usize, BTreeSet<Tried>>,
+}
+
+/// What was done about a missed branch. Of two outcomes for one branch, the later one tells more.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tried {
+    #[display("no kept input got past this line")]
+    NotReached,
+    #[display("only the search was tried, because of --no-solver")]
+    SolverOff,
+    #[display("only the search was tried: the solver had no turn for it")]
+    NoTurn,
+    #[display("in the recorded runs, it did not depend on the input in a way that can be solved")]
+    Concrete,
+    #[display("no input takes it on the paths that were recorded")]
+    Impossible,
+    #[display("its path is too long for the solver")]
+    TooLarge,
+    #[display("Z3 could help, and is not installed")]
+    LacksZ3,
+    #[display("Z3 could not be run, or its answer could not be read")]
+    Z3Failed,
+    #[display("minimising its distance numerically found no input")]
+    NotMinimised,
+    #[display("Z3 found no answer in the time that it had")]
+    Undecided,
+    #[display("the solver proposed inputs, but their runs went another way")]
+    Diverged,
+    #[display("a run took it, and then threw or failed, which JaCoCo does not credit")]
+    Solved,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ mod executable;
 mod failure;
 mod memory;
 mod outcome;
+pub mod path;
 mod request;
 mod runner;
 mod secrets;
@@ -25,7 +26,7 @@ mod watchdog;
 
 pub use batch::Batch;
 pub use counts::{Calls, ConjunctCounts};
-pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage};
+pub use coverage::{ClassCoverage, Counter, Counters, LineCoverage, Tried};
 pub use dependencies::{Constants, Dependencies};
 pub use executable::Executable;
 pub use failure::{Failure, FailureKind};

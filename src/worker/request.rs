@@ -16,6 +16,8 @@ shared_enum! {
         TakeTappedCalls,
         /// Give the classes of dependencies that were loaded since this was last asked.
         TakeLoadedClasses,
+        /// Give the path of the latest input, which only a recording JVM knows.
+        TakePath,
         /// Call the `fuzzerTearDown` of a harness, and give what it threw.
         TearDown,
     }

@@ -2,6 +2,7 @@
 
 use super::memory::SharedMemory;
 use super::outcome::{self, Bounds};
+use super::path::Path;
 use super::request::{Job, WorkerCommand, must_stop};
 use super::setup::Launch;
 use super::tear_down::tear_down;
@@ -123,6 +124,18 @@ impl Worker<'_> {
     pub fn take_tapped_calls(&mut self) -> Result<Option<String>> {
         let Some(jvm) = &mut self.jvm else { return Ok(None) };
         jvm.ask(&mut Request::of(&WorkerCommand::TakeTappedCalls))?.text().map(Some)
+    }
+
+    /// Runs one input in a [`Variant::Recording`] JVM. None if the JVM was lost.
+    pub fn record(&mut self, alone: &Batch, stop_at: Option<Instant>) -> Result<Option<Path>> {
+        self.run(alone, Mode::Judge, Budget::FULL, stop_at)?;
+        let Some(jvm) = &mut self.jvm else { return Ok(None) };
+        let mut request = Request::of(&WorkerCommand::TakePath);
+        let reply = jvm.exchange(&mut request, || true)?;
+        if reply.is_none() {
+            self.jvm = None;
+        }
+        reply.map(|mut reply| Path::read(&mut reply)).transpose()
     }
 
     /// Runs a batch, or as much of it as fits the budget and ends before `stop_at`.
@@ -295,7 +308,9 @@ impl Worker<'_> {
     /// After a batch: learns which classes the JVM has loaded, and keeps it if it is still of use.
     fn keep_jvm(&mut self, variant: Variant, mut jvm: Jvm, is_worn_out: bool) -> Result<()> {
         let loadings = self.memory.loadings();
-        if variant.instruments_dependencies() && self.loadings_known != loadings {
+        // What goes wrong only in a recording must not be noted of the search.
+        let is_told = variant.instruments_dependencies() && variant != Variant::Recording;
+        if is_told && self.loadings_known != loadings {
             self.loadings_known = loadings;
             let mut request = Request::of(&WorkerCommand::TakeLoadedClasses);
             // A thread of the program may have ended the JVM since the batch.

@@ -42,6 +42,8 @@ message! {
         needed_conjuncts: Option<Vec<usize>>,
         /// Whether JaCoCo instruments the program.
         counts_branches: bool,
+        /// Whether the path of each run is recorded.
+        records_paths: bool,
         /// Whether static state is put back between inputs.
         restores_state: bool,
         /// Whether the program is on the JVM's own class path, and is to be loaded from there.
@@ -211,6 +213,7 @@ impl Launch<'_> {
             interns_strings: variant.interns_strings(),
             needed_conjuncts: variant.confirms().then(|| self.needed_conjuncts.to_vec()),
             counts_branches: variant == Variant::CountingBranches,
+            records_paths: variant == Variant::Recording,
             // A driver's static state is its author's business.
             restores_state: variant.runs_many_inputs() && !executable.only_drives(),
             uses_system_loader: variant.uses_system_loader()

@@ -20,6 +20,8 @@ pub enum Variant {
     /// Like `Checked`, with a driver that records the calls that it makes. Its classes are in
     /// [`super::Executable::tapped_folder`].
     Tapped,
+    /// Like `Checked`, and it records how the values that a run compares depend on the input.
+    Recording,
     /// The program as javac compiles it, on Java's usual stack. It must be given only valid calls.
     Plain,
     /// The plain program on a stack as large as the checked program's. It reports each exception
@@ -35,8 +37,10 @@ pub enum Variant {
 
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
-        matches!(self, Self::Checked | Self::Unguided | Self::Tapped | Self::Muted(_))
-            || self.explains()
+        matches!(
+            self,
+            Self::Checked | Self::Unguided | Self::Tapped | Self::Muted(_) | Self::Recording
+        ) || self.explains()
     }
 
     pub(super) fn explains(self) -> bool {
@@ -62,7 +66,7 @@ impl Variant {
 
     /// Whether one JVM runs many inputs, so that static state must be put back between them.
     pub(super) fn runs_many_inputs(self) -> bool {
-        matches!(self, Self::Checked | Self::Unguided | Self::CountingBranches)
+        matches!(self, Self::Checked | Self::Unguided | Self::CountingBranches | Self::Recording)
     }
 
     /// Whether the system class loader loads the program, as it does under plain Java. A failure
@@ -78,10 +82,10 @@ impl Variant {
         )
     }
 
-    /// Whether dependencies are instrumented. The search needs their probes. The other two variants
-    /// need only the change that lets a dependency's class loaders find the agent.
+    /// Whether dependencies are instrumented. The search needs their probes, and a recorded path
+    /// names them. The other two variants need only the change that lets a dependency's class loaders find the agent.
     pub(super) fn instruments_dependencies(self) -> bool {
-        matches!(self, Self::Checked | Self::ExplainingApart(_) | Self::Muted(_))
+        matches!(self, Self::Checked | Self::ExplainingApart(_) | Self::Muted(_) | Self::Recording)
     }
 
     /// Whether the JVM collects something over many batches, and so must not be replaced.

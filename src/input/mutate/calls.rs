@@ -18,6 +18,8 @@ const COUNTER_ODDS: usize = 3;
 /// One crossover in this many keeps the mate's own first object.
 const OWN_OBJECT_ODDS: usize = 3;
 
+const MOST_CALLS_FIRST: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallsMutation {
     AppendSubject,
@@ -120,6 +122,26 @@ fn add_method(generator: &mut Generator<'_>, input: &mut Input, hints: &Hints) {
     if generator.rng.one_in(LOOP_ODDS) {
         change_times(generator, input, at, hints);
     }
+}
+
+/// Calls a few other methods before the last call, on its object if it has one. What they store may
+/// be what the last call decides by.
+pub fn call_others_first(generator: &mut Generator<'_>, input: &mut Input) {
+    let (table, Some(last)) = (generator.table, input.calls.last().cloned()) else { return };
+    let has_receiver = table.callables[last.callable].form.has_receiver();
+    if let Some(&Value::Result(object)) = last.operands.first().filter(|_| has_receiver) {
+        let mut methods = table.methods_on[input.calls[object].callable].clone();
+        methods.retain(|&method| method != last.callable || generator.rng.bool());
+        generator.rng.shuffle(&mut methods);
+        for &method in methods.iter().take(MOST_CALLS_FIRST) {
+            let mut call = generator.call(method);
+            call.operands[0] = Value::Result(object);
+            input.insert(input.calls.len() - 1, call);
+        }
+    } else {
+        (0..MOST_CALLS_FIRST).for_each(|_| generator.add_subject(input, input.calls.len() - 1));
+    }
+    bind(generator, input);
 }
 
 fn copy_call(generator: &mut Generator<'_>, input: &mut Input, at: usize, hints: &Hints) {

@@ -26,7 +26,7 @@ mod values;
 pub mod walks;
 
 pub use bytes::mutate_bytes;
-pub use calls::cross;
+pub use calls::{call_others_first, cross};
 pub use values::nearby_value;
 
 use super::generate::{Generator, bind};

@@ -104,7 +104,7 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         }
         self.worker.wake()?;
         turn.search.catch_up();
-        self.solve(turn);
+        self.solve(turn)?;
         self.worker.load(turn.search.feedback());
         let mut effort = 0;
         while effort < turn.length && self.meter.stop_reason().is_none() {
@@ -118,16 +118,20 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         Ok(())
     }
 
-    /// Asks Z3 about one spec case that the search has not entered, if it is time for that.
-    fn solve(&self, turn: &mut Turn<'a>) {
-        let JvmEngine { solving, schedule, .. } = self.engine;
-        if !turn.search.has_near_misses() {
-            return;
-        }
+    /// Asks about a spec case that the search has not entered, or else about the code, if it is time
+    /// for that.
+    fn solve(&self, turn: &mut Turn<'a>) -> Result<()> {
+        let JvmEngine { solving, concolic, schedule, .. } = self.engine;
         let (tally, started) = (lock(schedule).slots[turn.slot].tally.clone(), Instant::now());
-        if let Some(effort) = solving.attempt(&mut turn.search, &tally, self.meter.time_left()) {
+        let (search, time_left) = (&mut turn.search, self.meter.time_left());
+        if let Some(effort) =
+            search.has_near_misses().then(|| solving.attempt(search, &tally, time_left)).flatten()
+        {
             self.meter.spend(started.elapsed());
             lock(schedule).slots[turn.slot].tally.effort += effort;
+            Ok(())
+        } else {
+            concolic.attempt(search, &tally, self.meter)
         }
     }
 
@@ -212,6 +216,7 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         tally.time += elapsed;
         tally.effort_since_progress =
             if is_progress { 0 } else { tally.effort_since_progress + effort };
+        self.engine.concolic.earn(tally, effort, elapsed);
         tally.is_seeded |= !turn.search.has_waiting_inputs();
         // The first inputs include the simplest call of each target, so each has been tried by now.
         tally.is_retired = tally.is_seeded && !is_any_target_called && !tally.unlinked.is_empty();

@@ -1,7 +1,8 @@
 //! The engine for Java: each lane has a worker JVM, and searches one unit after another in batches.
 //!
 //! - `start` gathers each unit's first inputs, and `schedule` shares the units out among the lanes.
-//! - `lane` runs the batches, and `solving` asks Z3 where the search is stuck.
+//! - `lane` runs the batches, and where the search is stuck, `solving` asks Z3 about a precondition
+//!   and `concolic` about the code.
 //! - `triage` turns failures into findings and notes, and `aide` does that beside the search.
 //! - `recall` and `checked` replay earlier findings, and `rerun` any given inputs.
 //! - `branches` and `assess` tell at the end what was covered, and what was never exercised.
@@ -12,6 +13,7 @@ mod aide;
 mod assess;
 mod branches;
 mod checked;
+mod concolic;
 mod explaining;
 mod external_checker;
 mod lane;
@@ -41,6 +43,7 @@ use crate::sync::lock;
 use crate::worker::{Calls, ConjunctCounts, Worker, Workers};
 use aide::{Aide, Role};
 use anyhow::Result;
+use concolic::Concolic;
 use lane::JvmLane;
 use schedule::Schedule;
 use solving::Solving;
@@ -58,6 +61,7 @@ struct JvmEngine<'a> {
     project: &'a Project,
     triage: Triage<'a, 'a>,
     solving: Solving,
+    concolic: Concolic<'a>,
     schedule: Mutex<Schedule<'a>>,
     /// By the index of the callable.
     calls: Mutex<Vec<Calls>>,
@@ -86,6 +90,7 @@ pub fn fuzz_project(
         project,
         triage: Triage::new(project, workers, settings.timeout, shrinking, &campaign.ledger),
         solving: Solving::new(settings),
+        concolic: Concolic::new(workers, settings),
         schedule: Schedule::new(slots, settings).into(),
         calls: vec![Calls::default(); project.targets.callables.len()].into(),
         conjunct_counts: vec![ConjunctCounts::default(); project.executable.counted_conjuncts]
@@ -143,6 +148,10 @@ impl Engine for JvmEngine<'_> {
         results.branches_of_targets = targets.own_branches(program, &results.coverage);
         results.is_narrowed = targets.is_narrowed || !targets.of_other_shards.is_empty();
         assess::complete(&mut results, self.project, &slots, &lock(&self.calls), &self.solving);
+        if !self.campaign.settings.only_replays {
+            let searches: Vec<_> = slots.iter().map(|slot| &slot.idle[0]).collect();
+            self.concolic.complete(&mut results, &searches);
+        }
         Ok(results)
     }
 }

@@ -8,12 +8,12 @@ use crate::java::MethodId;
 use crate::note::gap::{ProofBounds, SolverRemark};
 use crate::project::Project;
 use crate::search::Search;
-use crate::solver::{self, Allowance, Bounds, Refutation, Solution, Solver, Z3};
+use crate::solver::{self, Allowance, Bounds, EFFORT_PER_WORK, Refutation, Solution, Solver, Z3};
 use crate::sync::lock;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tracing::debug;
 
 /// The search meets most preconditions in less time than Z3 takes to start.
@@ -25,10 +25,6 @@ const RUNS_BEFORE_ASKING: u64 = 4096;
 /// The first attempt's limit in Z3's own units of work: some seconds. Each further attempt gets twice
 /// as much.
 const FIRST_WORK: u64 = 8_000_000;
-const EFFORT_PER_WORK: u64 = 300;
-
-/// The clock stops an attempt that takes this many times as long as its work should.
-const SLOWNESS: u32 = 4;
 
 /// A spec case, by its method and its index.
 type Key = (MethodId, usize);
@@ -98,10 +94,9 @@ impl Solving {
         let table = &search.unit.table;
         let (blocked, attempts) = self.claim(table, search, effort)?;
         let work = FIRST_WORK << attempts.min(8);
-        let time = Duration::from_nanos(work * EFFORT_PER_WORK) * SLOWNESS;
-        let deadline = Instant::now() + time_left.map_or(time, |left| left.min(time));
+
         let seed = self.seed.wrapping_add(attempts);
-        let mut solver = Solver { z3, allowance: Allowance { work, deadline }, seed };
+        let mut solver = Solver { z3, allowance: Allowance::of(work, time_left), seed };
 
         let call = &blocked.input.calls[blocked.call];
         let first = table.rules_of(call)?.first_argument(call);

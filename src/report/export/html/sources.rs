@@ -6,7 +6,7 @@ use crate::report::export::lines::{Merged, merge};
 use crate::worker::{Counters, LineCoverage};
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// This many lines make about 3 MB of the page. Further files are listed with their figures only.
 const MOST_LINES: usize = 25_000;
@@ -39,6 +39,8 @@ struct Line<'a> {
     /// The covered branches and all branches of the line, if it has any.
     branches: Option<(u32, u64)>,
     findings: Vec<&'a Finding>,
+    /// What was done about its missed branches.
+    tried: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -90,6 +92,13 @@ impl<'a> Shown<'a> {
                     .iter()
                     .copied()
                     .filter(|finding| finding.place.line == Some(number))
+                    .collect(),
+                tried: file
+                    .classes
+                    .iter()
+                    .filter_map(|class| class.tried.get(&number))
+                    .flatten()
+                    .map(ToString::to_string)
                     .collect(),
             }
         };

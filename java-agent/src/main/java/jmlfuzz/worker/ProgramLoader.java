@@ -9,6 +9,7 @@ import java.security.CodeSource;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import jmlfuzz.concolic.ShadowProbes;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.worker.ModulePath;
 import jmlfuzz.instrument.ClassVersions;
@@ -38,12 +39,14 @@ final class ProgramLoader extends ModularLoader {
      * @param branches null unless this JVM counts branches
      * @param dependencies null unless dependencies get probes
      * @param rewriting null unless the classes from the sources get a further change
+     * @param recordsPaths whether all classes get the probes that record a path
      */
     record Changes(
             BranchCounter branches,
             boolean restoresState,
             Dependencies dependencies,
-            UnaryOperator<byte[]> rewriting) {}
+            UnaryOperator<byte[]> rewriting,
+            boolean recordsPaths) {}
 
     ProgramLoader(
             List<String> classPath, ModulePath modules, Changes changes, boolean usesSystemLoader)
@@ -59,7 +62,11 @@ final class ProgramLoader extends ModularLoader {
 
     /** A loader that changes no class. */
     ProgramLoader(List<String> classPath) throws IOException {
-        this(classPath, ModularLoader.NO_MODULES, new Changes(null, false, null, null), false);
+        this(
+                classPath,
+                ModularLoader.NO_MODULES,
+                new Changes(null, false, null, null, false),
+                false);
     }
 
     /**
@@ -73,7 +80,7 @@ final class ProgramLoader extends ModularLoader {
             return new ProgramLoader(classPath, modules, changes, usesSystemLoader);
         }
         return new ProgramLoader(
-                classPath, modules, new Changes(null, false, null, rewriting), false);
+                classPath, modules, new Changes(null, false, null, rewriting, false), false);
     }
 
     @Override
@@ -117,8 +124,9 @@ final class ProgramLoader extends ModularLoader {
                         && Startup.sourceClasses.contains(name);
         byte[] bytes = mayChange ? changed(name) : null;
         if (bytes == null) {
-            return super.findClass(name);
+            return changes.recordsPaths ? findUnchanged(name) : super.findClass(name);
         }
+        bytes = shadowed(bytes);
         CodeSource source = new CodeSource(getURLs()[0], (CodeSigner[]) null);
         return defineClass(name, bytes, 0, bytes.length, source);
     }
@@ -126,11 +134,27 @@ final class ProgramLoader extends ModularLoader {
     private Class<?> findInDependency(String name) throws ClassNotFoundException {
         try {
             ClassOrigin origin = origin(name);
-            return define(name, changes.dependencies.instrument(this, name, origin.bytes), origin);
+            return define(
+                    name,
+                    shadowed(changes.dependencies.instrument(this, name, origin.bytes)),
+                    origin);
         } catch (IOException unreadable) {
             changes.dependencies.giveUp(name, unreadable);
             return super.findClass(name);
         }
+    }
+
+    private Class<?> findUnchanged(String name) throws ClassNotFoundException {
+        try {
+            ClassOrigin origin = origin(name);
+            return define(name, shadowed(origin.bytes), origin);
+        } catch (IOException unreadable) {
+            throw new ClassNotFoundException(name, unreadable);
+        }
+    }
+
+    private byte[] shadowed(byte[] bytes) {
+        return changes.recordsPaths ? ShadowProbes.rewrite(bytes) : bytes;
     }
 
     /** Null if the class stays as it is. */

@@ -88,10 +88,10 @@ final class Runner {
 
     record Thrown(int moment, Throwable throwable) {}
 
-    Runner(Callables callables, boolean checked) {
+    Runner(Callables callables, Decoder decoder, boolean checked) {
         this.callables = callables;
         this.checked = checked;
-        decoder = new Decoder(Shared.BATCH, callables.loader());
+        this.decoder = decoder;
         cursor = new CallCursor(decoder);
         pairOfCalls = new PairOfCalls(this, cursor);
     }

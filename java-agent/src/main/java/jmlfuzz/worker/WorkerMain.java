@@ -3,6 +3,8 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import jmlfuzz.concolic.Path;
+import jmlfuzz.concolic.RecordingDecoder;
 import jmlfuzz.export.Tap;
 import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.worker.RunBatch;
@@ -12,7 +14,9 @@ import jmlfuzz.generated.worker.WorkerSetup;
 import jmlfuzz.link.Link;
 import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
+import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Startup;
+import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.runrac.Runrac;
 
 /** A worker JVM: runs batches of inputs for the Rust process. */
@@ -61,14 +65,23 @@ public final class WorkerMain extends Thread {
                         setup.classPath(),
                         setup.modules(),
                         new ProgramLoader.Changes(
-                                branches, setup.restoresState(), dependencies, null),
+                                branches,
+                                setup.restoresState(),
+                                dependencies,
+                                null,
+                                setup.recordsPaths()),
                         setup.usesSystemLoader());
         setContextClassLoader(loader);
         RunracSetup runrac = setup.runrac();
         if (runrac != null) {
             Runrac.install(new ProgramLoader(runrac.classPath()), runrac.conjuncts());
         }
-        Runner runner = new Runner(new Callables(setup.callables(), loader), setup.isChecked());
+        Decoder decoder =
+                setup.recordsPaths()
+                        ? RecordingDecoder.of(loader)
+                        : new Decoder(Shared.BATCH, loader);
+        Runner runner =
+                new Runner(new Callables(setup.callables(), loader), decoder, setup.isChecked());
         Batches batches = new Batches(runner, new Leftovers(setup.restoresState()));
         Startup.finish();
 
@@ -84,6 +97,7 @@ public final class WorkerMain extends Thread {
                         case COUNT_BRANCHES -> Reply.of(branches.count(loader));
                         case TAKE_TAPPED_CALLS -> new Reply().text(Tap.take().toString());
                         case TAKE_LOADED_CLASSES -> Reply.of(dependencies.takeLoadedClasses());
+                        case TAKE_PATH -> Path.take();
                         case TEAR_DOWN -> new Reply().text(Lifecycle.finish());
                     });
         }

@@ -13,6 +13,8 @@ public enum WorkerCommand {
     TAKE_TAPPED_CALLS,
     /** Give the classes of dependencies that were loaded since this was last asked. */
     TAKE_LOADED_CLASSES,
+    /** Give the path of the latest input, which only a recording JVM knows. */
+    TAKE_PATH,
     /** Call the {@code fuzzerTearDown} of a harness, and give what it threw. */
     TEAR_DOWN;
 

@@ -16,6 +16,7 @@ import jmlfuzz.link.Request;
  * @param internsStrings Whether string arguments are interned, as literals are.
  * @param neededConjuncts Absent unless the run confirms a failure. Then these conjuncts are evaluated, while the others that call code count as holding.
  * @param countsBranches Whether JaCoCo instruments the program.
+ * @param recordsPaths Whether the path of each run is recorded.
  * @param restoresState Whether static state is put back between inputs.
  * @param usesSystemLoader Whether the program is on the JVM's own class path, and is to be loaded from there.
  * @param inputFile The file through which a driver gets its input.
@@ -40,6 +41,7 @@ public record WorkerSetup(
         boolean internsStrings,
         java.util.List<Integer> neededConjuncts,
         boolean countsBranches,
+        boolean recordsPaths,
         boolean restoresState,
         boolean usesSystemLoader,
         String inputFile,
@@ -65,6 +67,7 @@ public record WorkerSetup(
                 in.flag(),
                 in.flag(),
                 in.flag() ? in.integers() : null,
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),

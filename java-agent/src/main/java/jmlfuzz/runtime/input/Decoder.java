@@ -13,7 +13,7 @@ import jmlfuzz.runtime.Startup;
  * Reads the values in a batch, as {@code src/input/codec} writes them. It checks nothing, since the
  * Rust process only sends well-formed inputs.
  */
-public final class Decoder {
+public class Decoder {
     private static final boolean INTERNING = Startup.interning;
 
     /** Gives the object of the fuzz test that has its turn, set up for a call. */
@@ -37,7 +37,7 @@ public final class Decoder {
 
     public Decoder(byte[] bytes, ClassLoader loader) {
         this.bytes = bytes;
-        use(loader);
+        classes = new ClassNames(loader);
     }
 
     /** From here on, the classes that inputs name are this loader's. */

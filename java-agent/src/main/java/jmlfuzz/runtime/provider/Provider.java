@@ -49,6 +49,11 @@ public abstract class Provider {
         return consumed.size() < MOST_RECORDED;
     }
 
+    /** A view of the input's array, from the first byte that is left to the last. */
+    public ByteBuffer unconsumed() {
+        return source.unconsumed();
+    }
+
     public int remainingBytes() {
         return noted(Portion.COUNT, 'I', 0, 0, source.remaining());
     }

@@ -29,6 +29,10 @@ final class Source {
         return end - front;
     }
 
+    ByteBuffer unconsumed() {
+        return ByteBuffer.wrap(bytes, front, remaining());
+    }
+
     /** Takes up to {@code size} bytes. The last byte of the input is the most significant. */
     long bits(int size) {
         int taken = Math.min(size, remaining());

@@ -1,0 +1,91 @@
+//! How much of a run concolic solving may take. All amounts are effort, or else nanoseconds.
+//!
+//! There are two accounts. The search pays a small share into the *steady* one all the time. While
+//! a unit has long made no progress, all of its effort goes into the *grant*, up to a total that only
+//! solved branches raise. So solving takes at most half of a run, and little where it does not pay.
+
+/// The steady account gets one part in so many.
+const STEADY_SHARE: i64 = 80;
+
+/// At the start it gets one part in eight, up to this much, since a short run would never save up
+/// for the recording JVM.
+const ADVANCE: i64 = 150_000_000;
+const ADVANCE_SHARE: i64 = 8;
+
+const FIRST_GRANT: i64 = 4_000_000_000;
+
+/// What a solved branch adds to the grant, beside its cost. That pays for the branches behind it.
+const REWARD: i64 = 100_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Account {
+    Steady,
+    Grant,
+}
+
+#[derive(Default)]
+pub struct Credit {
+    searched: i64,
+    stalled: i64,
+    rewards: i64,
+    /// By the account.
+    spent: [i64; 2],
+}
+
+impl Credit {
+    pub fn earn(&mut self, effort: u64, is_stalled: bool) {
+        self.searched += effort as i64;
+        self.stalled += if is_stalled { effort as i64 } else { 0 };
+    }
+
+    /// An account that can pay for something. Only what is promising may draw on the grant. It needs
+    /// just a part of its greatest cost there, since most answers come sooner.
+    pub fn account_for(&self, most_cost: u64, is_promising: bool) -> Option<Account> {
+        let granted = (self.stalled.min(FIRST_GRANT) + self.rewards).min(self.searched);
+        let steady = self.searched / STEADY_SHARE + (self.searched / ADVANCE_SHARE).min(ADVANCE);
+        if is_promising && granted - self.spent[Account::Grant as usize] >= most_cost as i64 / 3 {
+            Some(Account::Grant)
+        } else {
+            (steady - self.spent[Account::Steady as usize] >= most_cost as i64)
+                .then_some(Account::Steady)
+        }
+    }
+
+    pub fn spend(&mut self, account: Account, cost: u64) {
+        self.spent[account as usize] += cost as i64;
+    }
+
+    /// For a branch that was solved at this cost. Where the search still gets on by itself, it would
+    /// likely have found the branch too.
+    pub fn reward(&mut self, account: Account, cost: u64) {
+        self.rewards += if account == Account::Grant { cost as i64 + REWARD } else { 0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What solving takes of a minute's search, in thousandths, if it always has work.
+    fn share(is_stalled: bool, pays: bool) -> u64 {
+        const TURN: u64 = 10_000_000;
+        let (mut credit, mut taken) = (Credit::default(), 0);
+        for _ in 0..6000 {
+            credit.earn(TURN, is_stalled);
+            while let Some(account) = credit.account_for(TURN, true) {
+                credit.spend(account, TURN);
+                taken += 1;
+                if pays {
+                    credit.reward(account, TURN);
+                }
+            }
+        }
+        1000 * taken / (6000 + taken)
+    }
+
+    #[test]
+    fn solving_backs_off_where_it_does_not_pay_and_never_takes_much_over_half() {
+        assert_eq!([share(false, false), share(false, true)], [14, 14]);
+        assert_eq!([share(true, false), share(true, true)], [75, 503]);
+    }
+}
