@@ -37,6 +37,11 @@
       <version>2.15.0</version>
     </dependency>
     <dependency>
+      <groupId>org.codehaus.janino</groupId>
+      <artifactId>janino</artifactId>
+      <version>3.1.12</version>
+    </dependency>
+    <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
       <version>1.24.1</version>
@@ -85,7 +90,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>../java-agent/checkstyle.xml</configLocation>
-          <sourceDirectories>harnesses,heap,objects,parsers,suites</sourceDirectories>
+          <sourceDirectories>grammars,harnesses,heap,objects,parsers,suites,svcomp</sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

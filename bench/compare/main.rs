@@ -16,6 +16,7 @@ mod measurement;
 mod patterns;
 mod rates;
 mod rig;
+mod scopes;
 mod subject;
 mod table;
 mod techniques;
@@ -38,7 +39,7 @@ const PARSER_SECONDS: u32 = 60;
 #[derive(Parser)]
 struct Options {
     /// What to measure
-    #[arg(default_values = ["contracts", "objects", "bugs", "leaks", "parsers", "patterns", "grammar", "limits"])]
+    #[arg(default_values = ["contracts", "objects", "bugs", "leaks", "parsers", "patterns", "grammar", "scopes", "limits"])]
     parts: Vec<Part>,
 
     /// The tools to compare with the first; without-TECHNIQUE is jmlfuzz built without that
@@ -90,6 +91,7 @@ enum Part {
     FuzzTests,
     Patterns,
     Grammar,
+    Scopes,
     Limits,
 }
 
@@ -129,6 +131,7 @@ fn main() -> Result<()> {
         Part::Leaks => leaks::compare(&rig, &options),
         Part::Patterns => patterns::measure(&rig),
         Part::Grammar => grammar::compare(&rig, &options),
+        Part::Scopes => scopes::compare(&rig, &options),
         Part::Limits => limits::measure(&rig, &options),
     })
 }

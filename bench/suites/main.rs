@@ -45,7 +45,8 @@ fn score_examples(exporter: &Exporter<'_>, root: &Path) -> Result<()> {
     let mut examples = program::mutants(&in_project("examples"))?;
     examples.retain(|each| each.name.ends_with("/correct") && each.is_selected_by(&options.only));
     // Without its grammar, a parser has findings and no passing tests.
-    examples.retain(|each| !each.name.starts_with("json-flattener"));
+    examples
+        .retain(|each| !["json-flattener", "optimiser"].iter().any(|it| each.name.starts_with(it)));
     let folders = compile(exporter.tools, &examples, root)?;
     let scores = pool::map(&folders, options.jobs, |folder| -> Result<_> {
         let suite = exporter.suite(folder)?;

@@ -1,11 +1,12 @@
 //! Reads and writes the JSON formats of the Fuzzing Book.
 
-use super::rules::{Definitions, Grammar, Item};
+use super::rules::{Alternative, Barren, Definition, Grammar, Item, Rule};
+use super::scopes;
 use crate::error::setup_error;
 use crate::user_file;
 use anyhow::Result;
 use encoding_rs::UTF_8;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -14,14 +15,12 @@ pub const START: &str = "<start>";
 /// In memory, a grammar takes some ten times the size of its file.
 const LARGEST_FILE: usize = 16 << 20;
 
-/// The most bytes or nodes in a symbol's smallest tree. A larger one could not be generated in
-/// time.
-const LARGEST_SMALLEST: usize = 1 << 20;
+const PROB_HELP: &str = r#"write an alternative such as ["(<start>)", {"prob": 0.25}]"#;
 
 const FORMAT_HELP: &str = r#"write rules such as {"<start>": [["(", "<start>", ")"], []]} or {"<start>": ["(<start>)", ""]}"#;
 
 /// What is wrong, and what to do about it.
-type Fault = (String, &'static str);
+pub type Fault = (String, &'static str);
 
 impl Grammar {
     pub fn read(path: &Path) -> Result<Self> {
@@ -44,25 +43,29 @@ impl Grammar {
         let Some(symbols) = whole.get("[grammar]").unwrap_or(&whole).as_object() else {
             return Err(("a grammar is a JSON object".to_owned(), FORMAT_HELP));
         };
-        let reader = Reader(symbols.keys().map(String::as_str).zip(0..).collect());
-        let definitions = symbols.iter().map(|(name, rules)| reader.definition(name, rules));
-        let definitions = definitions.collect::<Result<Definitions, _>>()?;
+        let symbols = || symbols.iter().filter(|(name, _)| *name != "[scopes]");
+        let reader = Reader(symbols().map(|(name, _)| name.as_str()).zip(0..).collect());
+        let definitions = symbols().map(|(name, rules)| reader.definition(name, rules));
+        let mut definitions = definitions.collect::<Result<Vec<_>, _>>()?;
+        scopes::read(&whole["[scopes]"], &mut definitions)?;
         let Some(&start) = reader.0.get(start) else {
             let help = r#"define it, or write {"[start]": "<other>", "[grammar]": {...}}"#;
             return Err((format!("the start symbol {start} is not defined"), help));
         };
-        let grammar = Self::new(definitions, start).map_err(|names| {
-            let help = "give it an alternative that ends the recursion";
-            (format!("no text can be derived from {}", names.join(", ")), help)
-        })?;
-        let is_huge = |(length, nodes): (usize, usize)| length.max(nodes) > LARGEST_SMALLEST;
-        match grammar.symbols.iter().find(|symbol| is_huge(symbol.smallest.1)) {
-            Some(huge) => {
-                let cause = format!("even the smallest {} has over a million parts", huge.name);
-                Err((cause, "give it a shorter alternative"))
-            }
-            None => Ok(grammar),
-        }
+        Self::new(definitions, start).map_err(|barren| match barren {
+            Barren::Symbols(names) => (
+                format!("no text can be derived from {}", names.join(", ")),
+                "give it an alternative that ends the recursion",
+            ),
+            Barren::Huge(name) => (
+                format!("even the smallest {name} has over a million parts"),
+                "give it a shorter alternative",
+            ),
+            Barren::Unbound => (
+                "no text was found in which each name is declared before its use".to_owned(),
+                "let a declaration come first, in the scope of the use or one around it",
+            ),
+        })
     }
 
     /// Writes the alternatives as lists of tokens, with one symbol on each line.
@@ -73,9 +76,19 @@ impl Grammar {
         };
         let mut symbols = Map::new();
         for symbol in &self.symbols {
-            let rules = self.rules[symbol.rules.clone()].iter();
-            let rules = rules.map(|rule| rule.items.iter().map(token).collect::<Value>());
-            symbols.insert(symbol.name.clone(), rules.collect());
+            let rules = &self.rules[symbol.rules.clone()];
+            let total: f64 = rules.iter().filter_map(|rule| rule.prob).sum();
+            let written = |rule: &Rule| {
+                let tokens: Value = rule.items.iter().map(token).collect();
+                match rule.prob.filter(|_| total > 0.0) {
+                    Some(prob) => json!([tokens, {"prob": prob / total}]),
+                    None => tokens,
+                }
+            };
+            symbols.insert(symbol.name.clone(), rules.iter().map(written).collect());
+        }
+        if self.has_scopes {
+            symbols.insert("[scopes]".to_owned(), scopes::written(&self.symbols));
         }
         let line = |(name, rules): (String, Value)| format!("  {}: {rules}", Value::from(name));
         format!("{{\n{}\n}}\n", symbols.into_iter().map(line).collect::<Vec<_>>().join(",\n"))
@@ -95,30 +108,52 @@ fn looks_like_symbol(token: &str) -> bool {
         && token.contains(char::is_alphanumeric)
 }
 
+/// As in the book, the alternatives without a `prob` share what the others leave.
+fn probs(name: &str, rules: &[Value]) -> Result<Vec<Option<f64>>, Fault> {
+    let given = rules.iter().map(|rule| match &rule[1]["prob"] {
+        Value::Null => Ok(None),
+        prob => match prob.as_f64() {
+            Some(prob) if (0.0..=1.0).contains(&prob) => Ok(Some(prob)),
+            _ => Err((format!("a prob of {name} is {prob}, and not from 0 to 1"), PROB_HELP)),
+        },
+    });
+    let given = given.collect::<Result<Vec<_>, _>>()?;
+    let (count, total) = (given.iter().flatten().count(), given.iter().flatten().sum::<f64>());
+    let rest = (count > 0).then(|| (1.0 - total).max(0.0) / (rules.len() - count) as f64);
+    Ok(given.into_iter().map(|prob| prob.or(rest)).collect())
+}
+
 /// Reads definitions, given the number of each symbol by its name.
 struct Reader<'a>(HashMap<&'a str, usize>);
 
 impl Reader<'_> {
-    fn definition(&self, name: &str, rules: &Value) -> Result<(String, Vec<Vec<Item>>), Fault> {
+    fn definition(&self, name: &str, rules: &Value) -> Result<Definition, Fault> {
         if bracketed_start(name) != Some(name) {
             return Err((format!("the symbol `{name}` is not in angle brackets"), FORMAT_HELP));
         }
         let Some(rules) = rules.as_array() else {
             return Err((format!("the alternatives of {name} are not in a list"), FORMAT_HELP));
         };
-        let items = |rule: &Value| {
+        let alternative = |(rule, prob): (&Value, _)| {
             let malformed = || (format!("{rule} cannot be an alternative of {name}"), FORMAT_HELP);
             let tokens = self.tokens(rule).ok_or_else(malformed)?.into_iter();
-            tokens.filter(|token| !token.is_empty()).map(|token| self.item(name, token)).collect()
+            let items =
+                tokens.filter(|token| !token.is_empty()).map(|token| self.item(name, token));
+            Ok(Alternative { items: items.collect::<Result<_, _>>()?, prob })
         };
-        Ok((name.to_owned(), rules.iter().map(items).collect::<Result<_, _>>()?))
+        let alternatives = rules.iter().zip(probs(name, rules)?).map(alternative);
+        Ok(Definition {
+            name: name.to_owned(),
+            alternatives: alternatives.collect::<Result<_, _>>()?,
+            mark: None,
+        })
     }
 
     fn tokens<'v>(&self, rule: &'v Value) -> Option<Vec<&'v str>> {
         match rule {
             Value::String(text) => Some(self.split(text)),
-            // The book writes a string with its options as a pair.
-            Value::Array(pair) if matches!(pair[..], [Value::String(_), Value::Object(_)]) => {
+            // The book writes an alternative with its options as a pair.
+            Value::Array(pair) if matches!(pair[..], [_, Value::Object(_)]) => {
                 self.tokens(&pair[0])
             }
             _ => rule.as_array()?.iter().map(Value::as_str).collect(),

@@ -14,6 +14,12 @@ const MOST_REPEATED: usize = 2048;
 const MOST_LEVELS: usize = 4;
 const LONGEST_REPARSED: usize = 64;
 
+/// With scopes, one mutation in this many gives a declaration the name of another.
+const REUSE_ODDS: usize = 8;
+
+/// One mutation in this many may change a blank or a comment.
+const FILLER_ODDS: usize = 4;
+
 /// Each replaces the subtree of one node by another of the same symbol.
 #[derive(Clone, Copy)]
 enum TreeMutation {
@@ -38,6 +44,13 @@ const TREE_MUTATIONS: Weighted<TreeMutation> = Weighted::new(&[
 
 /// `mate` is another tree of the grammar, to take subtrees from.
 pub fn mutate_tree(grammar: &Grammar, tree: &Tree, mate: &Tree, rng: &mut Rng) -> Tree {
+    let renamed =
+        (grammar.has_scopes && rng.one_in(REUSE_ODDS)).then(|| grammar.with_name_reused(tree, rng));
+    let changed = renamed.flatten().unwrap_or_else(|| with_other_subtree(grammar, tree, mate, rng));
+    grammar.bind(changed, rng).unwrap_or_else(|| tree.clone())
+}
+
+fn with_other_subtree(grammar: &Grammar, tree: &Tree, mate: &Tree, rng: &mut Rng) -> Tree {
     let old = grammar.extent(tree, node_with_choice(grammar, tree, rng));
     let symbol = grammar.symbol_of(tree.0[old.start]);
     let inside = old.start + 1..old.end;
@@ -64,7 +77,11 @@ pub fn mutate_tree(grammar: &Grammar, tree: &Tree, mate: &Tree, rng: &mut Rng) -
 /// A random node whose symbol has more than one rule, or else the root.
 fn node_with_choice(grammar: &Grammar, tree: &Tree, rng: &mut Rng) -> usize {
     let first = rng.usize(..tree.0.len());
-    let has_choice = |&at: &usize| grammar.symbols[grammar.symbol_of(tree.0[at])].rules.len() > 1;
+    let takes_fillers = rng.one_in(FILLER_ODDS);
+    let has_choice = |&at: &usize| {
+        let symbol = &grammar.symbols[grammar.symbol_of(tree.0[at])];
+        symbol.rules.len() > 1 && (takes_fillers || symbol.part.is_content())
+    };
     (first..tree.0.len()).find(has_choice).unwrap_or(0)
 }
 
@@ -84,7 +101,8 @@ fn subtree(
 /// Derives a node by a random rule. The old subtree, or else its children, fill the places that
 /// they fit. So a list gets one more element, or a sum becomes the product of the same operands.
 fn by_other_rule(grammar: &Grammar, tree: &Tree, old: &Range<usize>, rng: &mut Rng) -> Vec<Node> {
-    let rule = rng.usize(grammar.symbols[grammar.symbol_of(tree.0[old.start])].rules.clone());
+    let rule =
+        grammar.by_prob(grammar.symbols[grammar.symbol_of(tree.0[old.start])].rules.clone(), rng);
     let (mut nodes, mut parts) = (vec![Node::of(rule)], grammar.children(tree, old.start));
     if rng.bool() {
         parts = vec![old.clone()];
@@ -118,7 +136,7 @@ pub fn replace_text(
         }
         let new = [&text[around.start..old.start], wanted, &text[old.end..around.end]].concat();
         if let Ok(parsed) = grammar.parse_as(grammar.symbol_of(tree.0[at]), &new) {
-            return Some(tree.with(grammar.extent(tree, at), &parsed.0));
+            return grammar.bind(tree.with(grammar.extent(tree, at), &parsed.0), rng);
         }
         at = *parent;
     }

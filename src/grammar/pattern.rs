@@ -39,7 +39,7 @@ impl Pattern {
         children.map(|child| Self(Tree(self.0.0[child].to_vec()))).collect()
     }
 
-    /// Fills the holes at random.
+    /// Fills the holes at random. Other parts may change too, where their names would be undeclared.
     pub fn instance(&self, grammar: &Grammar, rng: &mut Rng) -> Sentence {
         let mut nodes = Vec::new();
         for &node in &self.0.0 {
@@ -50,14 +50,16 @@ impl Pattern {
                 grammar.append_random(grammar.symbol_of(node), slack, rng, &mut nodes);
             }
         }
-        grammar.sentence(Tree(nodes))
+        grammar
+            .bind(Tree(nodes), rng)
+            .map_or_else(|| grammar.smallest(), |tree| grammar.sentence(tree))
     }
 
     /// The text that [`Self::read`] reads back. It names the root where the text alone would mean
     /// another symbol.
     pub fn written(&self, grammar: &Grammar) -> String {
         let mut pieces = vec![(String::new(), "")];
-        grammar.walk(&self.0, |visit| match (visit, pieces.last_mut()) {
+        grammar.walk(&self.0.0, |visit| match (visit, pieces.last_mut()) {
             (Visit::Text(piece), Some((text, _))) => text.push_str(piece),
             (Visit::Enter(at), Some((_, hole))) if self.0.0[at].rule().is_none() => {
                 *hole = &grammar.symbols[grammar.symbol_of(self.0.0[at])].name;

@@ -2,6 +2,8 @@
 
 use super::rules::Grammar;
 use super::tree::{Node, Tree};
+use fastrand::Rng;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 /// A cut removes at least one part in this many of a tree's nodes.
@@ -27,10 +29,40 @@ pub fn cuts<'a>(grammar: &'a Grammar, tree: &'a Tree, from: usize) -> Candidates
 
 /// All trees that are worth a try, for the nodes from `from` on.
 pub fn reductions<'a>(grammar: &'a Grammar, tree: &'a Tree, from: usize) -> Candidates<'a> {
-    at_each_node(grammar, tree, from, move |old| {
-        [hoisted(grammar, tree, old, HOISTED_IN_REDUCTIONS), by_each_rule(grammar, tree, old)]
-            .concat()
+    let others = at_each_node(grammar, tree, from, move |old| others_for(grammar, tree, old));
+    Box::new(others.chain(renamings(grammar, tree)))
+}
+
+fn others_for(grammar: &Grammar, tree: &Tree, old: &Range<usize>) -> Vec<Vec<Node>> {
+    [hoisted(grammar, tree, old, HOISTED_IN_REDUCTIONS), by_each_rule(grammar, tree, old)].concat()
+}
+
+/// Each name with a simpler text in all its places. Changed in only one, it would mean something else.
+fn renamings<'a>(grammar: &'a Grammar, tree: &'a Tree) -> impl Iterator<Item = Tree> + 'a {
+    let names = grammar.names(tree).into_iter();
+    let names: Vec<_> = names.map(|name| (grammar.text_of(&tree.0[name.clone()]), name)).collect();
+    let mut seen = HashSet::new();
+    let firsts: Vec<_> = names.iter().filter(|(text, _)| seen.insert(text)).cloned().collect();
+    let changes = firsts.into_iter().flat_map(move |(old, extent)| {
+        let name = Tree(tree.0[extent].to_vec());
+        let others = (0..name.0.len()).map(|at| grammar.extent(&name, at)).flat_map(|part| {
+            others_for(grammar, &name, &part).into_iter().map(move |new| (part.clone(), new))
+        });
+        let texts =
+            others.map(|(part, new)| (old.clone(), grammar.text_of(&name.with(part, &new).0)));
+        texts.filter(|(old, new)| (new.len(), new) < (old.len(), old)).collect::<BTreeSet<_>>()
+    });
+    changes.filter_map(move |(old, new)| {
+        let mut places = names.iter().rev().filter(|(text, _)| *text == old);
+        let renamed = places
+            .try_fold(tree.clone(), |tree, (_, name)| grammar.renamed(&tree, name.start, &new));
+        bound(grammar, renamed?)
     })
+}
+
+/// Always the same for one tree, so that shrinking can be repeated.
+fn bound(grammar: &Grammar, tree: Tree) -> Option<Tree> {
+    grammar.bind(tree, &mut Rng::with_seed(0))
 }
 
 fn at_each_node<'a>(
@@ -44,7 +76,7 @@ fn at_each_node<'a>(
         let mut all = replacements(&old);
         all.dedup();
         all.retain(|nodes| nodes[..] != tree.0[old.clone()]);
-        all.into_iter().map(move |new| tree.with(old.clone(), &new))
+        all.into_iter().filter_map(move |new| bound(grammar, tree.with(old.clone(), &new)))
     }))
 }
 

@@ -6,7 +6,7 @@
 use super::expression::Expression;
 use super::file::START;
 use super::pattern::Pattern;
-use super::rules::{Definitions, Grammar, Item, smallest_sizes, symbols_in};
+use super::rules::{Alternative, Definition, Grammar, Item, smallest_sizes, symbols_in};
 use crate::error::setup_error;
 use anyhow::Result;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -74,7 +74,8 @@ impl Grammar {
         };
         let terms = specializer.terms(expression, true)?.into_iter();
         let starts = terms.filter_map(|demand| specializer.symbol(self.start, demand));
-        let mut definitions = vec![(START.to_owned(), starts.map(|it| vec![it]).collect())];
+        let alternatives = starts.map(|it| Alternative { items: vec![it], prob: None }).collect();
+        let mut definitions = vec![Definition { name: START.to_owned(), alternatives, mark: None }];
         let mut rules = 0;
         while let Some((old, demand)) = specializer.symbols.get(definitions.len() - 1).cloned() {
             let alternatives = specializer.alternatives(old, &demand)?;
@@ -82,9 +83,13 @@ impl Grammar {
             if rules > MOST_RULES + self.rules.len() {
                 return Err(too_large());
             }
-            let mark = if demand == Demand::default() { "" } else { "'" };
-            definitions
-                .push((self.symbols[old].name.replace('>', &format!("{mark}>")), alternatives));
+            let (old, end) =
+                (&self.symbols[old], if demand == Demand::default() { ">" } else { "'>" });
+            definitions.push(Definition {
+                name: old.name.replace('>', end),
+                alternatives,
+                mark: old.mark.clone(),
+            });
         }
         tracing::debug!(symbols = definitions.len(), rules, "specialized a grammar");
         Ok(Self::new(named_apart(pruned(definitions)), 0).ok())
@@ -141,7 +146,7 @@ impl Specializer<'_> {
             }));
         }
         let root = pattern.root(grammar);
-        self.leads_to.entry(root).or_insert_with(|| symbols_leading_to(grammar, root));
+        self.leads_to.entry(root).or_insert_with(|| grammar.symbols_leading_to(root));
         done[0]
     }
 
@@ -159,16 +164,19 @@ impl Specializer<'_> {
         Some(Item::Symbol(*number))
     }
 
-    fn alternatives(&mut self, old: usize, demand: &Demand) -> Result<Vec<Vec<Item>>> {
+    fn alternatives(&mut self, old: usize, demand: &Demand) -> Result<Vec<Alternative>> {
         let (grammar, mut alternatives) = (self.grammar, Vec::new());
         for rule in grammar.symbols[old].rules.clone() {
-            for way in self.ways(rule, demand)? {
+            let ways = self.ways(rule, demand)?;
+            let prob = grammar.rules[rule].prob.map(|prob| prob / ways.len() as f64);
+            for way in ways {
                 let mut demands = way.into_iter();
                 let items = grammar.rules[rule].items.iter().map(|item| match item {
                     Item::Symbol(child) => self.symbol(*child, demands.next()?),
                     Item::Text(_) => Some(item.clone()),
                 });
-                alternatives.extend(items.collect::<Option<Vec<_>>>());
+                alternatives
+                    .extend(items.collect::<Option<_>>().map(|items| Alternative { items, prob }));
             }
         }
         Ok(alternatives)
@@ -244,28 +252,16 @@ impl Specializer<'_> {
     }
 }
 
-fn symbols_leading_to(grammar: &Grammar, goal: usize) -> Vec<bool> {
-    let mut users = vec![Vec::new(); grammar.symbols.len()];
-    for rule in &grammar.rules {
-        rule.children.iter().for_each(|&child| users[child].push(rule.symbol));
-    }
-    let (mut leads_there, mut waiting) = (vec![false; users.len()], vec![goal]);
-    while let Some(symbol) = waiting.pop() {
-        if !std::mem::replace(&mut leads_there[symbol], true) {
-            waiting.extend(&users[symbol]);
-        }
-    }
-    leads_there
-}
-
 /// Keeps only the rules that derive some text, and the symbols that the start reaches through them.
-fn pruned(mut definitions: Definitions) -> Definitions {
+fn pruned(mut definitions: Vec<Definition>) -> Vec<Definition> {
     let sizes = smallest_sizes(&definitions);
     let (mut kept, mut order, mut numbers) = (Vec::new(), vec![0], HashMap::from([(0, 0)]));
     while let Some(&old) = order.get(kept.len()) {
-        let (name, mut alternatives) = std::mem::take(&mut definitions[old]);
-        alternatives.retain(|items| symbols_in(items).all(|child| sizes[child].is_some()));
-        for item in alternatives.iter_mut().flatten() {
+        let mut definition = std::mem::take(&mut definitions[old]);
+        definition
+            .alternatives
+            .retain(|it| symbols_in(&it.items).all(|child| sizes[child].is_some()));
+        for item in definition.alternatives.iter_mut().flat_map(|it| &mut it.items) {
             if let Item::Symbol(child) = item {
                 *child = *numbers.entry(*child).or_insert_with(|| {
                     order.push(*child);
@@ -273,15 +269,15 @@ fn pruned(mut definitions: Definitions) -> Definitions {
                 });
             }
         }
-        kept.push((name, alternatives));
+        kept.push(definition);
     }
     kept
 }
 
 /// Numbers the new symbols that have one name: `<sum'>`, `<sum'2>`, and so on.
-fn named_apart(mut definitions: Definitions) -> Definitions {
+fn named_apart(mut definitions: Vec<Definition>) -> Vec<Definition> {
     let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
-    for (name, _) in &mut definitions {
+    for Definition { name, .. } in &mut definitions {
         let stem = name.clone();
         while !taken.insert(name.clone()) {
             let count = counts.entry(stem.clone()).or_insert(1);

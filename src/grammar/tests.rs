@@ -243,3 +243,145 @@ fn a_faulty_grammar_is_refused_with_the_symbol_at_fault() {
     let operators = grammar(r#"{"<start>": [["a <=> b < c > <<e>>", {"prob": 1}]], "<e>": ["d"]}"#);
     assert_eq!(operators.smallest().text, b"a <=> b < c > <d>");
 }
+
+const SCRIPTS: &str = include_str!("../../examples/optimiser/script.json");
+
+/// Reads a script as its interpreter would. Gives how many names are used, and how many shadowed.
+fn resolve(script: &[u8]) -> Result<[usize; 2], String> {
+    let text =
+        String::from_utf8_lossy(script).replace(';', " ; ").replace('(', " ( ").replace(')', " ) ");
+    let words: Vec<_> = text.split_whitespace().collect();
+    let (mut scopes, mut pending, mut counts) = (vec![Vec::<(&str, &str)>::new()], None, [0; 2]);
+    for (at, &word) in words.iter().enumerate() {
+        let known = scopes.iter().flatten().rfind(|it| it.0 == word).map(|it| it.1);
+        let before = |back: usize| at.checked_sub(back).map_or("", |at| words[at]);
+        let is_name = word.len() <= 2 && word.starts_with(char::is_alphabetic);
+        match word {
+            "{" => scopes.push(Vec::new()),
+            "}" => drop(scopes.pop()),
+            ";" => {
+                scopes.truncate(scopes.len() - usize::from(matches!(pending, Some((_, "fun")))));
+                scopes.last_mut().unwrap().extend(pending.take());
+            }
+            _ if is_name && ["let", "fun"].contains(&before(1)) => {
+                let is_in_scope = scopes.last().unwrap().iter().any(|it| it.0 == word);
+                if is_in_scope || (known.is_some() && before(1) == "fun") {
+                    return Err(format!("{word} is declared again in {text}"));
+                }
+                counts[1] += usize::from(known.is_some());
+                pending = Some((word, before(1)));
+            }
+            _ if is_name && before(3) == "fun" => scopes.push(vec![(word, "let")]),
+            _ if is_name && known != Some(if words[at + 1] == "(" { "fun" } else { "let" }) => {
+                return Err(format!("{word} is not declared in {text}"));
+            }
+            _ => counts[0] += usize::from(is_name),
+        }
+    }
+    Ok(counts)
+}
+
+#[test]
+fn with_scopes_each_use_is_bound_in_all_that_is_generated_mutated_reduced_or_specialized() {
+    let (scripts, mut rng) = (grammar(SCRIPTS), Rng::with_seed(1));
+    assert!(resolve(b"{ let a = 1; } print a;").is_err());
+    let printing = specialized(&scripts, "print b7;").unwrap().unwrap();
+    let printing = grammar(&printing.to_json());
+    let mut counts = [0; 2];
+    for (grammar, wanted) in [(&scripts, ""), (&printing, "print b7;")] {
+        let mut mate = grammar.smallest();
+        for _ in 0..60 {
+            let sentence = grammar.generate(&mut rng, 300);
+            let mut trees: Vec<_> = reductions(grammar, &sentence.tree, 0).take(20).collect();
+            trees.extend(
+                (0..10).map(|_| mutate_tree(grammar, &sentence.tree, &mate.tree, &mut rng)),
+            );
+            trees.extend(replace_text(grammar, &sentence, None, b"c", &mut rng));
+            for tree in trees.into_iter().chain([mate.tree]) {
+                let text = grammar.sentence(tree).text;
+                let [uses, shadows] = resolve(&text).unwrap();
+                counts = [counts[0] + uses, counts[1] + shadows];
+                assert!(String::from_utf8(text).unwrap().contains(wanted));
+            }
+            mate = sentence;
+        }
+    }
+    assert!(counts[0] > 2000 && counts[1] > 50, "{counts:?}");
+}
+
+#[test]
+fn a_name_is_shrunk_in_all_its_places_at_once() {
+    let scripts = grammar(SCRIPTS);
+    let sentence = scripts.parse(b"let h7 = 1; let b = 2; print h7 + h7 + b + h7;").unwrap();
+    let mut texts =
+        reductions(&scripts, &sentence.tree, usize::MAX).map(|it| scripts.sentence(it).text);
+    assert!(texts.any(|text| text == b"let a = 1; let b = 2; print a + a + b + a;"));
+}
+
+#[test]
+fn a_faulty_mark_or_prob_is_refused_with_its_symbol() {
+    let refusal = |json: &str| Grammar::from_json(json).unwrap_err().0;
+    let marked = |marks: &str| {
+        refusal(&format!(
+            r#"{{"<start>": ["<a><b>"], "<a>": ["x"], "<b>": ["x"], "[scopes]": {{{marks}}}}}"#
+        ))
+    };
+    assert_eq!(marked(r#""<c>": "scope""#), "<c> is not defined, and [scopes] marks it");
+    assert_eq!(
+        marked(r#""<a>": {"declares": "v", "shadow": true}"#),
+        r#"{"declares":"v","shadow":true} cannot be the mark of <a>"#
+    );
+    assert_eq!(
+        marked(r#""<a>": {"uses": "v"}"#),
+        "the mark of <a> names the kind `v`, which no symbol declares"
+    );
+    assert_eq!(
+        marked(r#""<a>": {"uses": "v"}, "<b>": {"declares": "v"}"#),
+        "no text was found in which each name is declared before its use"
+    );
+    assert_eq!(
+        refusal(r#"{"<start>": [["a", {"prob": 7}]]}"#),
+        "a prob of <start> is 7, and not from 0 to 1"
+    );
+}
+
+#[test]
+fn alternatives_come_up_by_their_prob_and_keep_it_under_a_pattern() {
+    let words = grammar(
+        r#"{"<start>": [["<letter><start>", {"prob": 0.9}], ""],
+            "<letter>": [["a", {"prob": 0.6}], "b", [["c"], {"prob": null}], ["d", {"prob": 0}]]}"#,
+    );
+    let shares = |grammar: &Grammar| {
+        let text: Vec<_> =
+            (0..2000).flat_map(|index| grammar.generate_nth(1, index, 4096).text).collect();
+        let tenths = |letter| {
+            (10.0 * text.iter().filter(|&&it| it == letter).map(|_| 1.0).sum::<f64>()
+                / text.len() as f64)
+                .round()
+        };
+        ((text.len() as f64 / 2000.0).round() as u32, b"abcd".map(|letter| tenths(letter) as u32))
+    };
+    assert_eq!(shares(&words), (9, [6, 2, 2, 0]));
+    let without_a = specialized(&words, "not a").unwrap().unwrap();
+    assert_eq!(shares(&grammar(&without_a.to_json())), (9, [0, 5, 5, 0]));
+}
+
+#[test]
+fn what_a_lexer_skips_takes_little_of_the_text_and_keeps_words_apart() {
+    let words =
+        ('a'..='n').map(|letter| format!(r#""<skip>{letter}{letter}""#)).collect::<Vec<_>>();
+    let lists = grammar(&format!(
+        r##"{{"<start>": ["", "<item><start>"], "<item>": ["<word>", "<skip>(<start><skip>)"],
+            "<word>": [{}], "<skip>": ["", "<skip><skip>", " ", "\n", "#<comment>\n"],
+            "<comment>": ["", "#<comment>"]}}"##,
+        words.join(", ")
+    ));
+    let text: Vec<_> = (0..300)
+        .flat_map(|index| [lists.generate_nth(1, index, 4096).text, vec![b')']])
+        .flatten()
+        .collect();
+    let count = |wanted: &[u8]| text.iter().filter(|byte| wanted.contains(byte)).count();
+    assert!((1..text.len() / 20).contains(&count(b"#")) && count(b" \n#") < text.len() / 3);
+    let joined = text.windows(3).filter(|three| three.iter().all(u8::is_ascii_alphabetic)).count();
+    assert!(joined < text.len() / 100, "{joined} of {}", text.len());
+}

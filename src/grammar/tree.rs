@@ -92,8 +92,8 @@ impl Grammar {
     }
 
     #[inline]
-    pub(super) fn walk<'g>(&'g self, tree: &Tree, mut visit: impl FnMut(Visit<'g>)) {
-        let items = |at: usize| tree.0[at].rule().map_or(&[][..], |rule| &self.rules[rule].items);
+    pub(super) fn walk<'g>(&'g self, nodes: &[Node], mut visit: impl FnMut(Visit<'g>)) {
+        let items = |at: usize| nodes[at].rule().map_or(&[][..], |rule| &self.rules[rule].items);
         let (mut above, mut entered) = (Vec::with_capacity(32), 0);
         let mut current = (0, items(0).iter());
         visit(Visit::Enter(0));
@@ -115,19 +115,23 @@ impl Grammar {
     }
 
     pub fn sentence(&self, tree: Tree) -> Sentence {
-        let mut text = Vec::with_capacity(tree.0.len());
-        self.walk(&tree, |visit| match visit {
+        Sentence { text: self.text_of(&tree.0), tree }
+    }
+
+    pub(super) fn text_of(&self, nodes: &[Node]) -> Vec<u8> {
+        let mut text = Vec::with_capacity(nodes.len());
+        self.walk(nodes, |visit| match visit {
             Visit::Text(piece) if piece.len() == 1 => text.push(piece.as_bytes()[0]),
             Visit::Text(piece) => text.extend_from_slice(piece.as_bytes()),
             _ => {}
         });
-        Sentence { tree, text }
+        text
     }
 
     /// For each node: the range of its text in the tree's text, and its parent.
     pub(super) fn spans(&self, tree: &Tree) -> Vec<(Range<usize>, usize)> {
         let (mut spans, mut length, mut open) = (Vec::with_capacity(tree.0.len()), 0, 0);
-        self.walk(tree, |visit| match visit {
+        self.walk(&tree.0, |visit| match visit {
             Visit::Enter(at) => spans.push((length..length, std::mem::replace(&mut open, at))),
             Visit::Text(piece) => length += piece.len(),
             Visit::Leave(at) => (spans[at].0.end, open) = (length, spans[at].1),
@@ -145,8 +149,6 @@ impl Grammar {
     }
 
     pub fn smallest(&self) -> Sentence {
-        let mut nodes = Vec::new();
-        self.append_smallest(self.start, &mut nodes);
-        self.sentence(Tree(nodes))
+        self.sentence(self.least.clone())
     }
 }

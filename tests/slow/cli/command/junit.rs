@@ -36,7 +36,9 @@ fn the_test_of_each_planted_bug_fails_on_it_and_passes_on_its_correct_twin() {
     for file in files_under(&repository("examples")) {
         let twin = file.parent().unwrap().file_name().unwrap().to_str().unwrap();
         // The leaky machines have no twins of their names, and a test of their own.
-        if (twin == "buggy" || twin == "correct") && !file.iter().any(|it| it == "stack-machine") {
+        // The optimiser's contract calls a second class, and its runs are slow.
+        let is_left_out = file.iter().any(|it| it == "stack-machine" || it == "optimiser");
+        if (twin == "buggy" || twin == "correct") && !is_left_out {
             let class = file.file_stem().unwrap().to_str().unwrap();
             sandbox.write(format!("{twin}/{class}.java"), fs::read(&file).unwrap());
             classes.insert(format!("{class}Test"));
