@@ -1,5 +1,6 @@
 //! SV-COMP's tasks, as their YAML files define them.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -68,9 +69,10 @@ impl Task {
     /// Writes the task's sources, with our `Verifier` and an entry point. Some copies of the tasks
     /// have tests for JQF beside them, which are left out.
     pub fn write_sources(&self, folder: &Path) -> Result<()> {
-        let mut main = "Main".to_owned();
+        let (mut main, mut seen) = ("Main".to_owned(), HashSet::new());
         for (number, input) in self.inputs.iter().enumerate() {
-            for file in files_under(input) {
+            // One input folder may lie in another.
+            for file in files_under(input).into_iter().filter(|file| seen.insert(file.clone())) {
                 let text = String::from_utf8_lossy(&fs::read(&file)?).into_owned();
                 let is_source = file.extension() == Some("java".as_ref());
                 if !is_source

@@ -25,6 +25,10 @@ impl Focus {
         Self { outside: outside.into() }
     }
 
+    pub fn is_before_limit(&self, counter: usize) -> bool {
+        self.outside.last().is_none_or(|last| last.end < usize::MAX || counter < last.start)
+    }
+
     pub fn holds(&self, counter: usize) -> bool {
         let at = self.outside.partition_point(|range| range.end <= counter);
         self.outside.get(at).is_none_or(|range| counter < range.start)

@@ -171,13 +171,12 @@ impl<'a> Search<'a> {
         self.knowledge.corpus.entries().len()
     }
 
-    /// The input of an entry, and the comparisons in focus that it made and no run has found equal.
+    /// The input of an entry, and the comparisons that it made and no run has found equal.
     pub fn open_comparisons(&self, entry: usize) -> Option<(&Input, Vec<i32>)> {
         let entry = self.knowledge.corpus.entries().get(entry)?;
         let is_open = |&site: &i32| {
-            usize::try_from(site).is_ok_and(|counter| {
-                self.has_in_focus(counter) && !self.feedback().has_hit(counter)
-            })
+            usize::try_from(site)
+                .is_ok_and(|counter| self.cares_for(counter) && !self.feedback().has_hit(counter))
         };
         Some((&entry.input, entry.unequal.iter().copied().filter(is_open).collect()))
     }
@@ -193,8 +192,9 @@ impl<'a> Search<'a> {
         input
     }
 
-    pub fn has_in_focus(&self, counter: usize) -> bool {
-        self.knowledge.corpus.focus.holds(counter)
+    /// False for a dependency's counter, in a run that is narrowed to some targets.
+    pub fn cares_for(&self, counter: usize) -> bool {
+        self.knowledge.corpus.focus.is_before_limit(counter)
     }
 
     /// Whether some conjunct has been tried and has never held.

@@ -29,7 +29,15 @@ fn trial(case: &Path) -> Trial {
         let options: &[_] = if group == "search" { &["--no-solver"] } else { &[] };
         let is_deep =
             ["search", "grammars", "inputs", "drivers", "jazzer", "solver"].contains(&&*group);
-        check(&case, if is_deep { 200_000 } else { 50_000 }, options);
+        // The solver earns its time by the search's effort. These cases end at their finding.
+        let runs = if group == "branches" {
+            200_000_000
+        } else if is_deep {
+            200_000
+        } else {
+            50_000
+        };
+        check(&case, runs, options);
         Ok(())
     })
 }

@@ -10,7 +10,7 @@ use console::style;
 
 /// The optional programs, each with what it is for and how to get it.
 const OPTIONAL: [(&str, &str, &str); 5] = [
-    ("z3", "solves the preconditions that the search cannot meet", "install Z3"),
+    ("z3", "solves the preconditions and branches that the search cannot", "install Z3"),
     ("mvn", "builds Maven projects that have no wrapper", "install Maven"),
     ("gradle", "builds Gradle projects that have no wrapper", "install Gradle"),
     ("afl-fuzz", "drives `jmlfuzz bridge`", "install AFL++"),

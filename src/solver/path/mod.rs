@@ -18,7 +18,7 @@ mod tests;
 pub use graph::Graph;
 pub use minimise::minimise;
 pub use patch::{padded, patched};
-pub use slice::{Question, Slice};
+pub use slice::Question;
 pub use smt::ask_z3;
 
 use graph::Variable;

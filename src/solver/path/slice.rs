@@ -14,19 +14,12 @@ pub struct Question {
     pub(super) conditions: Vec<Condition>,
 }
 
-pub enum Slice {
-    Question(Question),
-    /// An earlier decision on the same values rules the other way out.
-    Contradictory,
-}
-
 impl Graph {
     /// The other way of a decision, with the earlier conditions that share a variable with it, or
-    /// with one of those. All other variables can keep their values.
-    pub fn slice(&self, decision: usize) -> Slice {
-        let Some(goal) = self.conditions[decision].map(|it| it.negated(&self.nodes)) else {
-            return Slice::Contradictory;
-        };
+    /// with one of those. All other variables can keep their values. None if an earlier decision
+    /// on the same values rules that way out.
+    pub fn slice(&self, decision: usize) -> Option<Question> {
+        let goal = self.conditions[decision]?.negated(&self.nodes);
         let mut earlier = BTreeMap::new();
         for (decision, condition) in self.decisions.iter().zip(&self.conditions).take(decision) {
             if let Some(Condition { left, right, orders }) = condition.filter(|_| decision.binds) {
@@ -35,12 +28,12 @@ impl Graph {
         }
         let orders = goal.orders & earlier.remove(&(goal.left, goal.right)).unwrap_or(goal.orders);
         if orders == 0 {
-            return Slice::Contradictory;
+            return None;
         }
         let earlier =
             earlier.into_iter().map(|((left, right), orders)| Condition { left, right, orders });
         let all: Vec<_> = earlier.chain([Condition { orders, ..goal }]).collect();
-        Slice::Question(Question::of(&self.nodes, &self.values, &connected(&self.nodes, all)))
+        Some(Question::of(&self.nodes, &self.values, &connected(&self.nodes, all)))
     }
 }
 

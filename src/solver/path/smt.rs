@@ -20,6 +20,10 @@ pub fn ask_z3(
 ) -> Result<Answer<Assignment>> {
     let mut writer =
         Writer { nodes: &question.nodes, script: Script::default(), names: Vec::new() };
+    if !question.has_floats() {
+        // Z3 then starts a third sooner.
+        writer.script.text += "(set-logic QF_BV)\n";
+    }
     for node in &question.nodes {
         let name = writer.node(node, max_len);
         writer.names.push(name);

@@ -104,7 +104,7 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         }
         self.worker.wake()?;
         turn.search.catch_up();
-        self.solve(turn)?;
+        self.solve(turn);
         self.worker.load(turn.search.feedback());
         let mut effort = 0;
         while effort < turn.length && self.meter.stop_reason().is_none() {
@@ -120,7 +120,7 @@ impl<'l, 'a> JvmLane<'l, 'a> {
 
     /// Asks about a spec case that the search has not entered, or else about the code, if it is time
     /// for that.
-    fn solve(&self, turn: &mut Turn<'a>) -> Result<()> {
+    fn solve(&self, turn: &mut Turn<'a>) {
         let JvmEngine { solving, concolic, schedule, .. } = self.engine;
         let (tally, started) = (lock(schedule).slots[turn.slot].tally.clone(), Instant::now());
         let (search, time_left) = (&mut turn.search, self.meter.time_left());
@@ -129,9 +129,8 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         {
             self.meter.spend(started.elapsed());
             lock(schedule).slots[turn.slot].tally.effort += effort;
-            Ok(())
         } else {
-            concolic.attempt(search, &tally, self.meter)
+            concolic.attempt(search, &tally, self.meter);
         }
     }
 
@@ -214,6 +213,8 @@ impl<'l, 'a> JvmLane<'l, 'a> {
         tally.runs += runs;
         tally.effort += effort;
         tally.time += elapsed;
+        tally.time_since_progress =
+            if is_progress { Duration::ZERO } else { tally.time_since_progress + elapsed };
         tally.effort_since_progress =
             if is_progress { 0 } else { tally.effort_since_progress + effort };
         self.engine.concolic.earn(tally, effort, elapsed);

@@ -65,6 +65,7 @@ pub struct Tally {
     pub effort: u64,
     pub effort_since_progress: u64,
     pub time: Duration,
+    pub time_since_progress: Duration,
     /// Whether the unit's first inputs have all run. Before that, a second search would only find
     /// their coverage again.
     pub is_seeded: bool,

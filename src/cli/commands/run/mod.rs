@@ -69,7 +69,7 @@ pub struct Arguments {
     #[arg(long, value_name = "EXPR", requires = "grammar", allow_hyphen_values = true)]
     pattern: Option<String>,
 
-    /// Do not ask Z3 for inputs that meet a precondition [default: ask, if z3 is on PATH]
+    /// Do not solve for the preconditions and branches that the search misses [default: solve, with Z3 if it is on PATH]
     #[arg(long)]
     no_solver: bool,
 

@@ -1,6 +1,7 @@
 //! Programs with known bugs give the right findings and notes.
 
 mod checkers;
+mod concolic;
 mod examples;
 pub mod grammars;
 mod openjml;

@@ -1,6 +1,6 @@
 //! Preconditions that only Z3 can meet, and those that nothing can.
 
-use crate::support::{Run, Sandbox, jdk_tool, repository};
+use crate::support::{Run, Sandbox, repository};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
@@ -82,14 +82,8 @@ fn a_starved_target_says_what_became_of_z3() {
     let sandbox = Sandbox::with("Hard.java", HARD);
     sandbox.fuzz(300_000, &["--no-solver"]).expect(3, &["Z3 could help, and was not asked"]);
 
-    let javac = fs::canonicalize(which::which(jdk_tool("javac").get_program()).unwrap()).unwrap();
-    let with_own_path = || {
-        let mut command = sandbox.command(&["run", "Hard.java", "-j", "1", "--runs", "300000"]);
-        command
-            .env("PATH", sandbox.path("bin"))
-            .env("JAVA_HOME", javac.ancestors().nth(2).unwrap());
-        sandbox.finish(&mut command)
-    };
+    let with_own_path =
+        || sandbox.with_own_path(&["run", "Hard.java", "-j", "1", "--runs", "300000"]);
     with_own_path().expect(3, &["Z3 could help: install it"]);
     sandbox.write("bin/z3", "#!/bin/sh\necho '(error \"line 1\")'\necho unsat\n");
     fs::set_permissions(sandbox.path("bin/z3"), fs::Permissions::from_mode(0o755)).unwrap();

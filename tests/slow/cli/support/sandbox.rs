@@ -96,6 +96,15 @@ impl Sandbox {
         self.finish(&mut self.command(arguments))
     }
 
+    /// Runs jmlfuzz where it finds the JDK, and otherwise only the programs in `bin`.
+    pub fn with_own_path(&self, arguments: &[&str]) -> Run {
+        let javac =
+            fs::canonicalize(which::which(jdk_tool("javac").get_program()).unwrap()).unwrap();
+        let mut command = self.command(arguments);
+        command.env("PATH", self.path("bin")).env("JAVA_HOME", javac.ancestors().nth(2).unwrap());
+        self.finish(&mut command)
+    }
+
     pub fn javac(&self, arguments: &[&str]) {
         self.finish(jdk_tool("javac").args(arguments).current_dir(&self.folder)).expect(0, &[]);
     }

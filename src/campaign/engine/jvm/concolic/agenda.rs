@@ -16,6 +16,10 @@ use std::sync::Arc;
 /// In each round, a goal is tried on so many more paths.
 const TRIES_PER_ROUND: u32 = 6;
 
+/// In each round, so many entries count as promising in any case. Only a recording shows whether a
+/// unit has a hazard or a check that is worth solving.
+const SAMPLES_PER_ROUND: u32 = 2;
+
 /// How many elements are added to the arrays of a padded input, by the number of the try.
 const PADDINGS: [usize; 4] = [8, 4, 64, 16];
 
@@ -34,7 +38,7 @@ type Way = (Site, u32, Option<usize>);
 pub struct Goal {
     pub recording: Arc<Recording>,
     pub index: usize,
-    /// Whether it is a branch of the code in focus, or needs an equality that chance cannot make.
+    /// Whether it is a branch that the search cares for, or needs an equality that chance cannot make.
     pub is_promising: bool,
 }
 
@@ -69,6 +73,7 @@ pub struct Agenda {
     tries: FxHashMap<Way, u32>,
     /// The hazards that were met, and the ways that checks have taken.
     taken: FxHashSet<Way>,
+    samples: u32,
     round: u32,
     round_began_at: u64,
 }
@@ -137,7 +142,9 @@ impl Agenda {
             let longer = padded(&search.unit.table, input, padding);
             let mut versions = vec![search.with_others_first(input, rng), longer];
             versions.retain(|version| version != input);
-            self.inputs[usize::from(fewest.is_some())]
+            let is_sample = self.samples < SAMPLES_PER_ROUND * (self.round + 1);
+            self.samples += u32::from(is_sample);
+            self.inputs[usize::from(fewest.is_some() || is_sample)]
                 .extend(versions.into_iter().chain([input.clone()]));
         }
         !self.inputs[usize::from(is_promising)].is_empty()
@@ -173,7 +180,7 @@ impl Agenda {
             let tries = self.tries.get(&way).map_or(0, |&tries| tries as usize);
             let index = indices[[0, indices.len() - 1, tries % indices.len()][tries % 3]];
             let is_promising = match (graph.decisions[index].role, way.2) {
-                (Role::Branch, Some(counter)) => search.has_in_focus(counter),
+                (Role::Branch, Some(counter)) => search.cares_for(counter),
                 _ => graph.needs_equality(index),
             };
             let queue = &mut self.goals[usize::from(is_promising)];

@@ -9,7 +9,7 @@ const STEADY_SHARE: i64 = 80;
 
 /// At the start it gets one part in eight, up to this much, since a short run would never save up
 /// for the recording JVM.
-const ADVANCE: i64 = 150_000_000;
+const ADVANCE: i64 = 120_000_000;
 const ADVANCE_SHARE: i64 = 8;
 
 const FIRST_GRANT: i64 = 4_000_000_000;

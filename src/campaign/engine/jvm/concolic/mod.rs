@@ -18,9 +18,9 @@ use crate::campaign::{Results, Settings};
 use crate::input::Input;
 use crate::search::Search;
 use crate::solver::Z3;
-use crate::solver::path::{Graph, Question, Slice, patched};
+use crate::solver::path::{Graph, Question, patched};
 use crate::sync::lock;
-use crate::worker::path::Role;
+use crate::worker::path::{Path, Role};
 use crate::worker::{Batch, Tried, Variant, Worker, Workers};
 use agenda::{Agenda, Goal, Hard, Proposal, Recording, is_open_branch};
 use anyhow::Result;
@@ -34,10 +34,15 @@ use std::time::{Duration, Instant};
 use tracing::debug;
 
 /// A unit has stalled once it has gone without progress for this long.
-const LEAST_FRUITLESS_EFFORT: u64 = 30_000_000;
+const LEAST_FRUITLESS_EFFORT: u64 = 50_000_000;
 
-/// The effort of starting the recording JVM, and of each recording and each of its terms.
-const EFFORT_PER_JVM: u64 = 150_000_000;
+/// The effort of starting the recording JVM, and of rewriting the code of each counter. Of a large
+/// program, the first recordings load only a part.
+const EFFORT_PER_JVM: u64 = 110_000_000;
+const EFFORT_PER_COUNTER: u64 = 100_000;
+const MOST_COUNTERS_LOADED: usize = 15_000;
+
+/// The effort of a recording, and of each of its terms.
 const EFFORT_PER_RECORDING: u64 = 2_000_000;
 const EFFORT_PER_TERM: u64 = 500;
 
@@ -96,9 +101,13 @@ impl<'a> Concolic<'a> {
 
     /// For a batch that has just been added to its unit's tally.
     pub fn earn(&self, tally: &Tally, effort: u64, elapsed: Duration) {
-        let fruitless = tally.effort_since_progress;
-        let is_long_stalled = fruitless >= LEAST_FRUITLESS_EFFORT.max(tally.effort / 2);
+        let is_long_stalled = self.fruitless(tally)
+            >= LEAST_FRUITLESS_EFFORT.max(self.cost(tally.effort, tally.time) / 2);
         lock(&self.credit).earn(self.cost(effort, elapsed), is_long_stalled);
+    }
+
+    fn fruitless(&self, tally: &Tally) -> u64 {
+        self.cost(tally.effort_since_progress, tally.time_since_progress)
     }
 
     fn cost(&self, effort: u64, elapsed: Duration) -> u64 {
@@ -106,28 +115,26 @@ impl<'a> Concolic<'a> {
     }
 
     /// Works for a unit until the search has a new input to run, or the credit is used up.
-    pub fn attempt(&self, search: &mut Search<'a>, tally: &Tally, meter: &Meter<'_>) -> Result<()> {
+    pub fn attempt(&self, search: &mut Search<'a>, tally: &Tally, meter: &Meter<'_>) {
         // A text from a grammar would not stay one.
         if !self.is_wanted || search.has_waiting_inputs() || search.unit.table.has_grammar {
-            return Ok(());
+            return;
         }
-        let Ok(mut desk) = self.desk.try_lock() else { return Ok(()) };
+        let Ok(mut desk) = self.desk.try_lock() else { return };
         let (name, desk) = (search.unit.name.as_str(), &mut *desk);
         let follows_up = desk.agendas.get(name).is_some_and(|it| !it.proposals.is_empty());
-        if tally.effort_since_progress < LEAST_FRUITLESS_EFFORT && !follows_up {
-            return Ok(());
+        if self.fruitless(tally) < LEAST_FRUITLESS_EFFORT && !follows_up {
+            return;
         }
         let agenda = desk.agendas.remove(name).unwrap_or_default();
         let mut sitting = Sitting { concolic: self, desk, agenda, search, meter };
         sitting.agenda.catch_up(sitting.search, tally.effort);
         sitting.review_proposals();
-        while sitting.agenda.proposals.is_empty()
-            && meter.stop_reason().is_none()
-            && sitting.work()?
-        {}
+        while sitting.agenda.proposals.is_empty() && meter.stop_reason().is_none() && sitting.work()
+        {
+        }
         let Sitting { agenda, .. } = sitting;
         desk.agendas.insert(name, agenda);
-        Ok(())
     }
 
     /// Says for each line with a missed branch what was tried, and notes if Z3 could help.
@@ -160,29 +167,31 @@ impl Sitting<'_, '_> {
     }
 
     /// Does the most urgent job that there is credit for. False if there is none.
-    fn work(&mut self) -> Result<bool> {
+    fn work(&mut self) -> bool {
         for is_promising in [true, false] {
             if let Some(account) = self.account_for(most_effort(0) / 2, is_promising)
                 && self.agenda.has_goal(self.search, is_promising)
                 && let Some(goal) = self.agenda.take_goal(is_promising)
             {
                 self.pursue(goal, account);
-                return Ok(true);
+                return true;
             }
-            let cost =
-                if self.desk.recorder.is_some() { most_effort(0) / 2 } else { EFFORT_PER_JVM };
-            if let Some(account) = self.account_for(cost, is_promising)
+            // The start of the JVM would use up the steady account of a short run.
+            let is_first = self.desk.recorder.is_none();
+            let cost = if is_first { self.effort_to_start() } else { most_effort(0) / 2 };
+            if let Some(account) = self.account_for(cost, is_promising || is_first)
                 && self.agenda.has_input(self.search, &mut self.desk.rng, is_promising)
                 && let Some(input) = self.agenda.take_input(is_promising)
             {
-                return self.record(input, account).map(|()| true);
+                self.record(input, account);
+                return true;
             }
         }
         let next = self.agenda.next_hard(self.search).map(|it| (it.level, it.goal.is_promising));
         let account = next
             .and_then(|(level, is_promising)| self.account_for(most_effort(level), is_promising));
         let job = account.and_then(|account| Some((self.agenda.hard.pop()?, account)));
-        Ok(job.map(|(hard, account)| self.ask(hard, account, Instant::now())).is_some())
+        job.map(|(hard, account)| self.ask(hard, account, Instant::now())).is_some()
     }
 
     /// The meter learns of a job's time only when that is paid for.
@@ -197,48 +206,55 @@ impl Sitting<'_, '_> {
         cost
     }
 
-    fn record(&mut self, input: Input, account: Account) -> Result<()> {
-        let (started, mut effort) = (Instant::now(), EFFORT_PER_RECORDING);
-        let batch = Batch::of(&self.search.unit.table, &[input]);
-        if batch.len() == 0 {
-            return Ok(());
-        }
-        let mut recorder = match self.desk.recorder.take() {
-            Some(recorder) => recorder,
-            None => {
-                effort += EFFORT_PER_JVM;
-                self.concolic.workers.prepare(Variant::Recording, STALL, None)?
-            }
-        };
+    fn effort_to_start(&self) -> u64 {
+        let counters = self.concolic.workers.executable.counters_in_use().min(MOST_COUNTERS_LOADED);
+        EFFORT_PER_JVM + EFFORT_PER_COUNTER * counters as u64
+    }
 
-        if let Some(path) = recorder.record(&batch, self.deadline(started))? {
-            self.desk.recorder = Some(recorder);
+    fn record(&mut self, input: Input, account: Account) {
+        let (started, batch) = (Instant::now(), Batch::of(&self.search.unit.table, &[input]));
+        let mut effort = EFFORT_PER_RECORDING
+            + if self.desk.recorder.is_none() { self.effort_to_start() } else { 0 };
+        // The search can do without a path, so this failure must not end the run.
+        let path = self.path_of(&batch, started).inspect_err(|error| debug!("no path: {error:#}"));
+        if let Ok(Some(path)) = path {
             effort += EFFORT_PER_TERM * (path.terms.len() + path.decisions.len()) as u64;
             let encoded = batch.encoded(0).to_vec();
             let recording = Arc::new(Recording { graph: Graph::new(path, &encoded), encoded });
-            for (index, decision) in recording.graph.decisions.iter().enumerate() {
-                if !recording.graph.depends_on_input(index) && is_open_branch(decision, self.search)
-                {
+            let graph = &recording.graph;
+            for (index, decision) in graph.decisions.iter().enumerate() {
+                if !graph.depends_on_input(index) && is_open_branch(decision, self.search) {
                     self.desk.outcomes.add(decision, Tried::Concrete);
                 }
             }
             self.agenda.add_goals(&recording, self.search);
         }
         let cost = self.pay(account, effort, started);
-        tracing::trace!(cost, ?account, "a path is recorded");
-        Ok(())
+        tracing::trace!(effort, cost, ?account, "a path is recorded");
+    }
+
+    /// None if the input was too long for a batch, or has lost the JVM.
+    fn path_of(&mut self, batch: &Batch, started: Instant) -> Result<Option<Path>> {
+        if batch.len() == 0 {
+            return Ok(None);
+        }
+        let start = || self.concolic.workers.prepare(Variant::Recording, STALL, None);
+        let mut recorder = self.desk.recorder.take().map_or_else(start, Ok)?;
+        let path = recorder.record(batch, self.deadline(started))?;
+        self.desk.recorder = path.is_some().then_some(recorder);
+        Ok(path)
     }
 
     fn pursue(&mut self, goal: Goal, account: Account) {
         let started = Instant::now();
         match goal.recording.graph.slice(goal.index) {
-            Slice::Question(question) if self.desk.asked.insert(question.fingerprint()) => {
+            Some(question) if self.desk.asked.insert(question.fingerprint()) => {
                 self.agenda.count_tries(&goal, 1);
                 self.ask(Hard { goal, question, level: 0 }, account, started);
                 return;
             }
-            Slice::Question(_) => {}
-            Slice::Contradictory => self.desk.outcomes.add(goal.decision(), Tried::Impossible),
+            Some(_) => {}
+            None => self.desk.outcomes.add(goal.decision(), Tried::Impossible),
         }
         self.pay(account, EFFORT_PER_RECORDING / 10, started);
     }
@@ -262,8 +278,18 @@ impl Sitting<'_, '_> {
         let answer = answer.ok().or_else(|| asker.ask(&optimistic?, 0).ok());
         let effort = asker.effort;
         let cost = self.pay(account, effort, started);
-        let (site, role, size) = (&decision.site, decision.role, question.size());
-        debug!(?site, ?role, size, level, ?tried, effort, cost, ?account, "a path was asked about");
+        let (site, role, terms) = (&decision.site, decision.role, question.size());
+        debug!(
+            ?site,
+            ?role,
+            terms,
+            level,
+            ?tried,
+            effort,
+            cost,
+            ?account,
+            "a path was asked about"
+        );
         self.desk.outcomes.add(decision, tried);
         if let Some(assignment) = answer {
             let input = patched(table, &goal.recording.encoded, &assignment);
