@@ -5,6 +5,7 @@
 
 use super::evaluate::{evaluate, of_order, order};
 use super::patch;
+use super::slice::needed;
 use crate::java::Primitive;
 use crate::worker::path::{Decision, Operation, Orders, Path, Sort, Term};
 use rustc_hash::FxHashMap;
@@ -105,9 +106,17 @@ impl Graph {
         self.conditions[decision].is_some_and(|it| is_computed(it.left) || is_computed(it.right))
     }
 
-    /// Whether the other way of a decision needs two values to be equal, which chance seldom makes.
-    pub fn needs_equality(&self, decision: usize) -> bool {
-        self.conditions[decision].is_some_and(|it| it.negated(&self.nodes).orders == Orders::EQUAL)
+    /// Whether a decision compares bits that were mixed, or its other way needs a product to have one
+    /// value. The search cannot climb toward those.
+    pub fn is_scrambled(&self, decision: usize) -> bool {
+        let Some(condition) = self.conditions[decision] else { return false };
+        let needs_equality = condition.negated(&self.nodes).orders == Orders::EQUAL;
+        let mut parts = self.nodes.iter().zip(needed(&self.nodes, &[condition])).filter(|it| it.1);
+        parts.any(|(node, _)| match node.kind {
+            Kind::Apply(Operation::Multiply, _) => needs_equality,
+            Kind::Apply(operation, _) => operation == Operation::Xor,
+            _ => false,
+        })
     }
 
     fn checked(&self, term: &Term, operands: Vec<usize>, encoded: &[u8]) -> (Node, i64) {

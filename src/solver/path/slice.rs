@@ -75,6 +75,10 @@ impl Question {
             + self.conditions.len()
     }
 
+    pub fn variable_count(&self) -> usize {
+        self.variables().count()
+    }
+
     pub fn has_floats(&self) -> bool {
         self.nodes.iter().any(|node| node.sort.is_floating())
     }

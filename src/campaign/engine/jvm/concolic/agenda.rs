@@ -13,8 +13,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// In each round, a goal is tried on so many more paths.
-const TRIES_PER_ROUND: u32 = 6;
+/// In each round, so many more entries are recorded for a comparison.
+const RECORDINGS_PER_ROUND: u32 = 8;
+
+/// In each round, a goal is tried on so many more paths of each *breadth*: with one variable, two,
+/// up to four, or more. The paths that fail for want of a variable then leave tries for the others.
+const TRIES_PER_ROUND: u32 = 3;
+const BREADTHS: usize = 4;
 
 /// In each round, so many entries count as promising in any case. Only a recording shows whether a
 /// unit has a hazard or a check that is worth solving.
@@ -22,6 +27,11 @@ const SAMPLES_PER_ROUND: u32 = 2;
 
 /// How many elements are added to the arrays of a padded input, by the number of the try.
 const PADDINGS: [usize; 4] = [8, 4, 64, 16];
+
+/// So many of the equalities before a blocked branch count as its gates, if they are among the
+/// decisions just before it.
+const MOST_GATES: usize = 3;
+const LOOK_BACK: usize = 64;
 
 /// Each holds a recorded path, which can take megabytes.
 const MOST_WAITING_GOALS: usize = 256;
@@ -38,8 +48,10 @@ type Way = (Site, u32, Option<usize>);
 pub struct Goal {
     pub recording: Arc<Recording>,
     pub index: usize,
-    /// Whether it is a branch that the search cares for, or needs an equality that chance cannot make.
+    /// Whether it is a branch that the search cares for, or compares values that are scrambled.
     pub is_promising: bool,
+    /// Whether runs have taken it, and it is only wanted for a goal behind it.
+    pub is_on_the_way: bool,
 }
 
 /// A question that was left undecided, and is to get more work.
@@ -63,17 +75,20 @@ pub struct Agenda {
     pub hard: Vec<Hard>,
     /// By whether they are promising.
     goals: [VecDeque<Goal>; 2],
-    /// The inputs to record, by whether they are promising. The last goes first.
-    inputs: [Vec<Input>; 2],
+    /// The inputs to record, by whether they are promising.
+    inputs: [VecDeque<Input>; 2],
     /// The entries of the corpus that this round has not sorted yet, and how many it knows of.
-    unsorted: Vec<usize>,
+    unsorted: VecDeque<usize>,
     entries_known: usize,
     /// How many entries were recorded for the sake of each comparison.
     recordings: FxHashMap<i32, u32>,
-    tries: FxHashMap<Way, u32>,
+    tries: FxHashMap<Way, [u32; BREADTHS]>,
     /// The hazards that were met, and the ways that checks have taken.
     taken: FxHashSet<Way>,
     samples: u32,
+    /// The equalities that lay before a branch which no input could take, each with the most variables
+    /// that it has been met with. With more of them, the branch may be possible.
+    gates: FxHashMap<Site, usize>,
     round: u32,
     round_began_at: u64,
 }
@@ -112,16 +127,17 @@ impl Agenda {
     }
 
     /// Takes in the new entries of the corpus. Once all is done, a new round starts when the unit's
-    /// effort has doubled.
+    /// effort has tripled.
     pub fn catch_up(&mut self, search: &Search<'_>, effort: u64) {
         let is_done =
             self.unsorted.is_empty() && self.inputs[1].is_empty() && self.goals[1].is_empty();
         if self.entries_known == 0 {
             self.round_began_at = effort;
-        } else if is_done && effort > 2 * self.round_began_at {
+        } else if is_done && effort > 3 * self.round_began_at {
             (self.round, self.round_began_at, self.entries_known) = (self.round + 1, effort, 0);
             self.inputs[0].clear();
         }
+        // The first entries are the simplest, and their paths the shortest.
         self.unsorted.extend(self.entries_known..search.entry_count());
         self.entries_known = self.entries_known.max(search.entry_count());
     }
@@ -132,35 +148,36 @@ impl Agenda {
     pub fn has_input(&mut self, search: &Search<'_>, rng: &mut Rng, is_promising: bool) -> bool {
         while self.inputs[1].is_empty()
             && let Some((input, sites)) =
-                self.unsorted.pop().and_then(|at| search.open_comparisons(at))
+                self.unsorted.pop_front().and_then(|at| search.open_comparisons(at))
         {
-            let most = self.most_tries();
+            let most = RECORDINGS_PER_ROUND * (self.round + 1);
             let count = |site| *self.recordings.entry(site).and_modify(|it| *it += 1).or_insert(1);
             let fewest = sites.into_iter().map(count).min().filter(|&count| count <= most);
             let padding =
                 PADDINGS[(fewest.unwrap_or(1) + self.round - 1) as usize % PADDINGS.len()];
             let longer = padded(&search.unit.table, input, padding);
-            let mut versions = vec![search.with_others_first(input, rng), longer];
+            let mut versions = vec![longer, search.with_others_first(input, rng)];
             versions.retain(|version| version != input);
             let is_sample = self.samples < SAMPLES_PER_ROUND * (self.round + 1);
             self.samples += u32::from(is_sample);
             self.inputs[usize::from(fewest.is_some() || is_sample)]
-                .extend(versions.into_iter().chain([input.clone()]));
+                .extend([input.clone()].into_iter().chain(versions));
         }
         !self.inputs[usize::from(is_promising)].is_empty()
     }
 
     pub fn take_input(&mut self, is_promising: bool) -> Option<Input> {
-        self.inputs[usize::from(is_promising)].pop()
+        self.inputs[usize::from(is_promising)].pop_front()
     }
 
     pub fn add_input(&mut self, input: Input, is_promising: bool) {
-        self.inputs[usize::from(is_promising)].push(input);
+        self.inputs[usize::from(is_promising)].push_front(input);
     }
 
     /// Makes one goal for each open way of a path. Where a loop has passed a site many times, the
-    /// tries take turns with its first visit, its last, and one between.
-    pub fn add_goals(&mut self, recording: &Arc<Recording>, search: &Search<'_>) {
+    /// tries take turns with its first visit, its last, and one between. Tells whether any is
+    /// promising.
+    pub fn add_goals(&mut self, recording: &Arc<Recording>, search: &Search<'_>) -> bool {
         let graph = &recording.graph;
         self.note_taken(graph);
         let mut visits: FxHashMap<Way, Vec<usize>> = FxHashMap::default();
@@ -170,23 +187,49 @@ impl Agenda {
             } else {
                 graph.is_computed(index)
             };
-            if is_worth_it && self.is_open(decision, search) {
+            let is_gate =
+                decision.orders != Orders::EQUAL && self.gates.contains_key(&decision.site);
+            if is_worth_it && (is_gate || self.is_open(decision, search)) {
                 visits.entry(other_way(decision)).or_default().push(index);
             }
         }
         let mut visits: Vec<_> = visits.into_iter().collect();
         visits.sort_by_key(|(_, indices)| indices[0]);
+        let mut has_promise = false;
         for (way, indices) in visits {
-            let tries = self.tries.get(&way).map_or(0, |&tries| tries as usize);
+            let tries = self.tries.get(&way).map_or(0, |tries| tries.iter().sum::<u32>() as usize);
             let index = indices[[0, indices.len() - 1, tries % indices.len()][tries % 3]];
             let is_promising = match (graph.decisions[index].role, way.2) {
                 (Role::Branch, Some(counter)) => search.cares_for(counter),
-                _ => graph.needs_equality(index),
+                _ => graph.is_scrambled(index),
             };
+            let is_on_the_way = !self.is_open(&graph.decisions[index], search);
+            has_promise |= is_promising && !is_on_the_way;
             let queue = &mut self.goals[usize::from(is_promising)];
             // The deepest goal of the latest path comes first.
-            queue.push_front(Goal { recording: Arc::clone(recording), index, is_promising });
+            queue.push_front(Goal {
+                recording: Arc::clone(recording),
+                index,
+                is_promising,
+                is_on_the_way,
+            });
             queue.truncate(MOST_WAITING_GOALS);
+        }
+        has_promise
+    }
+
+    /// For a branch that cannot be taken on this path.
+    pub fn note_blocked(&mut self, graph: &Graph, branch: usize) {
+        let earlier = graph.decisions[..branch].iter().enumerate().rev().take(LOOK_BACK);
+        let equalities = earlier.filter(|&(index, decision)| {
+            decision.role == Role::Branch
+                && decision.orders == Orders::EQUAL
+                && graph.is_computed(index)
+        });
+        for (index, decision) in equalities.take(MOST_GATES) {
+            self.gates.entry(decision.site.clone()).or_insert_with(|| {
+                graph.slice(index).map_or(0, |question| question.variable_count())
+            });
         }
     }
 
@@ -201,8 +244,10 @@ impl Agenda {
     pub fn has_goal(&mut self, search: &Search<'_>, is_promising: bool) -> bool {
         let queue = usize::from(is_promising);
         while let Some(goal) = self.goals[queue].front() {
-            let tries = self.tries.get(&other_way(goal.decision())).copied().unwrap_or(0);
-            if tries < self.most_tries() && self.is_open(goal.decision(), search) {
+            let tries = self.tries.get(&other_way(goal.decision())).copied().unwrap_or_default();
+            if tries.iter().any(|&tries| tries < self.most_tries())
+                && (goal.is_on_the_way || self.is_open(goal.decision(), search))
+            {
                 return true;
             }
             self.goals[queue].pop_front();
@@ -214,15 +259,29 @@ impl Agenda {
         self.goals[usize::from(is_promising)].pop_front()
     }
 
-    /// Counts the tries that a question has used up.
-    pub fn count_tries(&mut self, goal: &Goal, tries: u32) {
-        *self.tries.entry(other_way(goal.decision())).or_default() += tries;
+    /// Counts tries for a question, and tells whether there was one left.
+    pub fn use_tries(&mut self, goal: &Goal, question: &Question, count: u32) -> bool {
+        if let Some(most) = self.gates.get_mut(&goal.decision().site).filter(|_| goal.is_on_the_way)
+        {
+            let is_wider = question.variable_count() > *most;
+            *most = question.variable_count().max(*most);
+            if !is_wider {
+                return false;
+            }
+        }
+        let breadth = question.variable_count().next_power_of_two().ilog2() as usize;
+        let most = self.most_tries();
+        let tries = &mut self.tries.entry(other_way(goal.decision())).or_default()
+            [breadth.min(BREADTHS - 1)];
+        let was_left = *tries < most;
+        *tries = most.min(*tries + count);
+        was_left
     }
 
     /// Sorts the hard questions that are still open, so that the next is the last.
     pub fn next_hard(&mut self, search: &Search<'_>) -> Option<&Hard> {
         let mut hard = std::mem::take(&mut self.hard);
-        hard.retain(|it| self.is_open(it.goal.decision(), search));
+        hard.retain(|it| it.goal.is_on_the_way || self.is_open(it.goal.decision(), search));
         let is_branch = |it: &Hard| it.goal.decision().role == Role::Branch;
         hard.sort_by_key(|it| {
             (!it.goal.is_promising, it.level, !is_branch(it), it.question.size())

@@ -5,12 +5,17 @@
 //! solved branches raise. So solving takes at most half of a run, and little where it does not pay.
 
 /// The steady account gets one part in so many.
-const STEADY_SHARE: i64 = 80;
+const STEADY_SHARE: i64 = 100;
 
 /// At the start it gets one part in eight, up to this much, since a short run would never save up
-/// for the recording JVM.
-const ADVANCE: i64 = 120_000_000;
+/// for a question.
+const ADVANCE: i64 = 80_000_000;
 const ADVANCE_SHARE: i64 = 8;
+
+/// Only a recording itself shows whether it was promising. Those that were not may waste so
+/// much of the grant, and one part in so many of the search's time.
+const FIRST_WASTE: i64 = 30_000_000;
+const WASTE_SHARE: i64 = 400;
 
 const FIRST_GRANT: i64 = 4_000_000_000;
 
@@ -28,6 +33,7 @@ pub struct Credit {
     searched: i64,
     stalled: i64,
     rewards: i64,
+    wasted: i64,
     /// By the account.
     spent: [i64; 2],
 }
@@ -42,13 +48,25 @@ impl Credit {
     /// just a part of its greatest cost there, since most answers come sooner.
     pub fn account_for(&self, most_cost: u64, is_promising: bool) -> Option<Account> {
         let granted = (self.stalled.min(FIRST_GRANT) + self.rewards).min(self.searched);
-        let steady = self.searched / STEADY_SHARE + (self.searched / ADVANCE_SHARE).min(ADVANCE);
+
         if is_promising && granted - self.spent[Account::Grant as usize] >= most_cost as i64 / 3 {
             Some(Account::Grant)
         } else {
-            (steady - self.spent[Account::Steady as usize] >= most_cost as i64)
-                .then_some(Account::Steady)
+            (self.steady_balance() >= most_cost as i64).then_some(Account::Steady)
         }
+    }
+
+    pub fn can_risk_a_recording(&self) -> bool {
+        self.wasted < FIRST_WASTE + self.searched / WASTE_SHARE + self.rewards / 4
+    }
+
+    pub fn count_waste(&mut self, cost: u64) {
+        self.wasted += cost as i64;
+    }
+
+    fn steady_balance(&self) -> i64 {
+        let earned = self.searched / STEADY_SHARE + (self.searched / ADVANCE_SHARE).min(ADVANCE);
+        earned - self.spent[Account::Steady as usize]
     }
 
     pub fn spend(&mut self, account: Account, cost: u64) {
@@ -56,9 +74,12 @@ impl Credit {
     }
 
     /// For a branch that was solved at this cost. Where the search still gets on by itself, it would
-    /// likely have found the branch too.
+    /// likely have found the branch too, and so only half of the cost is given back.
     pub fn reward(&mut self, account: Account, cost: u64) {
-        self.rewards += if account == Account::Grant { cost as i64 + REWARD } else { 0 };
+        match account {
+            Account::Grant => self.rewards += cost as i64 + REWARD,
+            Account::Steady => self.spent[Account::Steady as usize] -= cost as i64 / 2,
+        }
     }
 }
 
@@ -85,7 +106,7 @@ mod tests {
 
     #[test]
     fn solving_backs_off_where_it_does_not_pay_and_never_takes_much_over_half() {
-        assert_eq!([share(false, false), share(false, true)], [14, 14]);
-        assert_eq!([share(true, false), share(true, true)], [75, 503]);
+        assert_eq!([share(false, false), share(false, true)], [11, 22]);
+        assert_eq!([share(true, false), share(true, true)], [72, 505]);
     }
 }

@@ -20,7 +20,7 @@ public final class Path {
     /** So many visits of one switch are told with all of its keys. */
     static final int VISITS_IN_FULL = 16;
 
-    private static final int MOST_STEPS = 1 << 21;
+    private static final int MOST_STEPS = 1 << 19;
     private static final int MOST_WEIGHT = 1 << 17;
     private static final int MOST_DECISIONS = 1 << 14;
 
