@@ -29,7 +29,7 @@ pub struct Asker<'a> {
     pub z3: Option<&'a Z3>,
     pub rng: &'a mut Rng,
     pub max_len: usize,
-    /// When the run ends.
+    /// When the run ends, or the credit.
     pub deadline: Option<Instant>,
     /// What the questions so far have taken.
     pub effort: u64,

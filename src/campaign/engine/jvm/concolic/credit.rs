@@ -47,12 +47,10 @@ impl Credit {
     /// An account that can pay for something. Only what is promising may draw on the grant. It needs
     /// just a part of its greatest cost there, since most answers come sooner.
     pub fn account_for(&self, most_cost: u64, is_promising: bool) -> Option<Account> {
-        let granted = (self.stalled.min(FIRST_GRANT) + self.rewards).min(self.searched);
-
-        if is_promising && granted - self.spent[Account::Grant as usize] >= most_cost as i64 / 3 {
+        if is_promising && self.balance(Account::Grant) >= most_cost as i64 / 3 {
             Some(Account::Grant)
         } else {
-            (self.steady_balance() >= most_cost as i64).then_some(Account::Steady)
+            (self.balance(Account::Steady) >= most_cost as i64).then_some(Account::Steady)
         }
     }
 
@@ -64,9 +62,19 @@ impl Credit {
         self.wasted += cost as i64;
     }
 
-    fn steady_balance(&self) -> i64 {
-        let earned = self.searched / STEADY_SHARE + (self.searched / ADVANCE_SHARE).min(ADVANCE);
-        earned - self.spent[Account::Steady as usize]
+    /// The most that one job may take. It can overdraw its account by as much as that holds.
+    pub fn limit(&self, account: Account) -> u64 {
+        2 * self.balance(account).max(0) as u64
+    }
+
+    fn balance(&self, account: Account) -> i64 {
+        let earned = match account {
+            Account::Steady => {
+                self.searched / STEADY_SHARE + (self.searched / ADVANCE_SHARE).min(ADVANCE)
+            }
+            Account::Grant => (self.stalled.min(FIRST_GRANT) + self.rewards).min(self.searched),
+        };
+        earned - self.spent[account as usize]
     }
 
     pub fn spend(&mut self, account: Account, cost: u64) {

@@ -15,7 +15,7 @@ use crate::worker::path::{Path, Role};
 use crate::worker::{Batch, Tried, Variant};
 use anyhow::Result;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tracing::debug;
 
 /// The effort of starting the recording JVM, and of rewriting the code of each counter. Of a large
@@ -173,8 +173,11 @@ impl Sitting<'_, '_> {
     }
 
     fn ask(&mut self, Hard { goal, question, level }: Hard, account: Account, started: Instant) {
-        let (table, deadline, decision) =
-            (&self.search.unit.table, self.deadline(started), goal.decision());
+        let (table, decision) = (&self.search.unit.table, goal.decision());
+        // On some questions, a unit of Z3's work takes several times as long as usual.
+        let limit = Duration::from_nanos(lock(&self.concolic.credit).limit(account));
+        let overdrawn_at = (self.concolic.reads_clock && level > 0).then(|| started + limit);
+        let deadline = self.deadline(started).into_iter().chain(overdrawn_at).min();
         let mut asker = Asker {
             z3: self.concolic.z3.as_ref(),
             rng: &mut self.desk.rng,
