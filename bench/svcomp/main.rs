@@ -35,9 +35,9 @@ struct Arguments {
     #[arg(long)]
     no_solver: bool,
 
-    /// Leave out the tasks that are marked safe
-    #[arg(long)]
-    only_unsafe: bool,
+    /// Only the tasks that are marked safe, or only those that are not
+    #[arg(long, value_name = "BOOL")]
+    safe: Option<bool>,
 
     #[command(flatten)]
     run: RunOptions,
@@ -68,7 +68,7 @@ fn main() -> Result<()> {
     };
     let mut tasks = task::all_in(root)?;
     tasks.retain(|task| {
-        arguments.run.selects(&task.name) && !(task.is_safe && arguments.only_unsafe)
+        arguments.run.selects(&task.name) && arguments.safe.is_none_or(|safe| safe == task.is_safe)
     });
     let (temporary, jdk) = (TempDir::new()?, Jdk::find()?);
     let folder = arguments.run.folder(&temporary)?;

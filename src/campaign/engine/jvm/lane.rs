@@ -217,6 +217,10 @@ impl<'l, 'a> JvmLane<'l, 'a> {
             if is_progress { Duration::ZERO } else { tally.time_since_progress + elapsed };
         tally.effort_since_progress =
             if is_progress { 0 } else { tally.effort_since_progress + effort };
+        let entries_seen = turn.search.feedback().seen.len();
+        if entries_seen > tally.entries_seen {
+            (tally.entries_seen, tally.at_last_entry) = (entries_seen, (tally.effort, tally.time));
+        }
         self.engine.concolic.earn(tally, effort, elapsed);
         tally.is_seeded |= !turn.search.has_waiting_inputs();
         // The first inputs include the simplest call of each target, so each has been tried by now.

@@ -66,6 +66,9 @@ pub struct Tally {
     pub effort_since_progress: u64,
     pub time: Duration,
     pub time_since_progress: Duration,
+    /// How many entries of the coverage map have been hit, and the effort and time at the latest.
+    pub entries_seen: usize,
+    pub at_last_entry: (u64, Duration),
     /// Whether the unit's first inputs have all run. Before that, a second search would only find
     /// their coverage again.
     pub is_seeded: bool,

@@ -1,23 +1,20 @@
 //! How much of a run concolic solving may take. All amounts are effort, or else nanoseconds.
 //!
 //! There are two accounts. The search pays a small share into the *steady* one all the time. While
-//! a unit has long made no progress, all of its effort goes into the *grant*, up to a total that only
+//! a unit has long found no new branch, all of its effort goes into the *grant*, up to a total that only
 //! solved branches raise. So solving takes at most half of a run, and little where it does not pay.
 
 /// The steady account gets one part in so many.
 const STEADY_SHARE: i64 = 100;
-
-/// At the start it gets one part in eight, up to this much, since a short run would never save up
-/// for a question.
-const ADVANCE: i64 = 80_000_000;
-const ADVANCE_SHARE: i64 = 8;
 
 /// Only a recording itself shows whether it was promising. Those that were not may waste so
 /// much of the grant, and one part in so many of the search's time.
 const FIRST_WASTE: i64 = 30_000_000;
 const WASTE_SHARE: i64 = 400;
 
+/// The most that the grant gets from a full stall, and from one of branches alone.
 const FIRST_GRANT: i64 = 4_000_000_000;
+const LESSER_GRANT: i64 = 1_200_000_000;
 
 /// What a solved branch adds to the grant, beside its cost. That pays for the branches behind it.
 const REWARD: i64 = 100_000_000;
@@ -28,10 +25,20 @@ pub enum Account {
     Grant,
 }
 
+/// What a unit has not found for half of its time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stall {
+    None,
+    /// It still takes known branches a new number of times, as parsers and call sequences long do.
+    OfBranches,
+    Full,
+}
+
 #[derive(Default)]
 pub struct Credit {
     searched: i64,
     stalled: i64,
+    without_branches: i64,
     rewards: i64,
     wasted: i64,
     /// By the account.
@@ -39,9 +46,10 @@ pub struct Credit {
 }
 
 impl Credit {
-    pub fn earn(&mut self, effort: u64, is_stalled: bool) {
+    pub fn earn(&mut self, effort: u64, stall: Stall) {
         self.searched += effort as i64;
-        self.stalled += if is_stalled { effort as i64 } else { 0 };
+        self.stalled += if stall == Stall::Full { effort as i64 } else { 0 };
+        self.without_branches += if stall == Stall::None { 0 } else { effort as i64 };
     }
 
     /// An account that can pay for something. Only what is promising may draw on the grant. It needs
@@ -69,10 +77,12 @@ impl Credit {
 
     fn balance(&self, account: Account) -> i64 {
         let earned = match account {
-            Account::Steady => {
-                self.searched / STEADY_SHARE + (self.searched / ADVANCE_SHARE).min(ADVANCE)
+            Account::Steady => self.searched / STEADY_SHARE,
+            Account::Grant => {
+                let granted =
+                    self.stalled.min(FIRST_GRANT).max(self.without_branches.min(LESSER_GRANT));
+                (granted + self.rewards).min(self.searched)
             }
-            Account::Grant => (self.stalled.min(FIRST_GRANT) + self.rewards).min(self.searched),
         };
         earned - self.spent[account as usize]
     }
@@ -96,11 +106,11 @@ mod tests {
     use super::*;
 
     /// What solving takes of a minute's search, in thousandths, if it always has work.
-    fn share(is_stalled: bool, pays: bool) -> u64 {
+    fn share(stall: Stall, pays: bool) -> u64 {
         const TURN: u64 = 10_000_000;
         let (mut credit, mut taken) = (Credit::default(), 0);
         for _ in 0..6000 {
-            credit.earn(TURN, is_stalled);
+            credit.earn(TURN, stall);
             while let Some(account) = credit.account_for(TURN, true) {
                 credit.spend(account, TURN);
                 taken += 1;
@@ -114,7 +124,8 @@ mod tests {
 
     #[test]
     fn solving_backs_off_where_it_does_not_pay_and_never_takes_much_over_half() {
-        assert_eq!([share(false, false), share(false, true)], [11, 22]);
-        assert_eq!([share(true, false), share(true, true)], [72, 505]);
+        assert_eq!([share(Stall::None, false), share(Stall::None, true)], [9, 19]);
+        assert_eq!(share(Stall::OfBranches, false), 29);
+        assert_eq!([share(Stall::Full, false), share(Stall::Full, true)], [71, 504]);
     }
 }

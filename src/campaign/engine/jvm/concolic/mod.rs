@@ -20,7 +20,7 @@ use crate::solver::Z3;
 use crate::sync::lock;
 use crate::worker::{Worker, Workers};
 use agenda::Agenda;
-use credit::Credit;
+use credit::{Credit, Stall};
 use fastrand::Rng;
 use outcomes::Outcomes;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +28,7 @@ use sitting::Sitting;
 use std::sync::Mutex;
 use std::time::Duration;
 
-/// A unit has stalled once it has gone without progress for this long.
+/// A unit has stalled once it has gone without a new branch for this long.
 const LEAST_FRUITLESS_EFFORT: u64 = 50_000_000;
 
 pub struct Concolic<'a> {
@@ -74,13 +74,21 @@ impl<'a> Concolic<'a> {
 
     /// For a batch that has just been added to its unit's tally.
     pub fn earn(&self, tally: &Tally, effort: u64, elapsed: Duration) {
-        let is_long_stalled = self.fruitless(tally)
-            >= LEAST_FRUITLESS_EFFORT.max(self.cost(tally.effort, tally.time) / 2);
-        lock(&self.credit).earn(self.cost(effort, elapsed), is_long_stalled);
+        let long = LEAST_FRUITLESS_EFFORT.max(self.cost(tally.effort, tally.time) / 2);
+        let stall = if self.cost(tally.effort_since_progress, tally.time_since_progress) >= long {
+            Stall::Full
+        } else if self.fruitless(tally) >= long {
+            Stall::OfBranches
+        } else {
+            Stall::None
+        };
+        lock(&self.credit).earn(self.cost(effort, elapsed), stall);
     }
 
+    /// What a unit has taken since its last new branch.
     fn fruitless(&self, tally: &Tally) -> u64 {
-        self.cost(tally.effort_since_progress, tally.time_since_progress)
+        let (effort, time) = tally.at_last_entry;
+        self.cost(tally.effort - effort, tally.time.saturating_sub(time))
     }
 
     fn cost(&self, effort: u64, elapsed: Duration) -> u64 {
