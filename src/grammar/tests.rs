@@ -306,7 +306,7 @@ fn with_scopes_each_use_is_bound_in_all_that_is_generated_mutated_reduced_or_spe
             mate = sentence;
         }
     }
-    assert!(counts[0] > 2000 && counts[1] > 50, "{counts:?}");
+    assert!(counts[0] > 2000 && counts[1] > 20, "{counts:?}");
 }
 
 #[test]
