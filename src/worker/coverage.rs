@@ -70,7 +70,10 @@ pub enum Tried {
     Undecided,
     #[display("the solver proposed inputs, but their runs went another way")]
     Diverged,
-    #[display("a run took it, and then threw or failed, which JaCoCo does not credit")]
+    #[display(
+        "a run did take an open branch here; either it then threw, which JaCoCo does not credit, or \
+         the solver had no turn for the line's other branches"
+    )]
     Solved,
 }
 

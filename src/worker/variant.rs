@@ -83,7 +83,8 @@ impl Variant {
     }
 
     /// Whether dependencies are instrumented. The search needs their probes, and a recorded path
-    /// names them. The other two variants need only the change that lets a dependency's class loaders find the agent.
+    /// names them. The other two variants need only the change that lets a dependency's class
+    /// loaders find the agent.
     pub(super) fn instruments_dependencies(self) -> bool {
         matches!(self, Self::Checked | Self::ExplainingApart(_) | Self::Muted(_) | Self::Recording)
     }
