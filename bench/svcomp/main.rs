@@ -85,7 +85,8 @@ fn fuzz(task: &Task, folder: &Path, arguments: &Arguments, jdk: &Jdk) -> Result<
     task.write_sources(&folder.join("sources"))?;
     let run = |stops_early: bool| -> Result<Vec<Finding>> {
         let mut command = arguments.run.run_command(Path::new("sources"))?;
-        command.args(["--target", "SvCompTask#run"]).current_dir(folder);
+        // A second call would meet the static state of the first, which no task allows for.
+        command.args(["--target", "SvCompTask#run", "--max-calls", "1"]).current_dir(folder);
         command.args(arguments.no_solver.then_some("--no-solver"));
         jmlfuzz::timed(command.args(stops_early.then_some("--fail-fast")), &folder.join("log"))?;
         let summary: Summary = serde_json::from_str(&jmlfuzz::read_summary(&folder.join("out"))?)?;
