@@ -29,7 +29,8 @@ pub struct Finding {
     pub source_line: Option<String>,
     /// The Java statements that reproduce the failure.
     pub java: Vec<String>,
-    /// For a clause about two calls, the statements that lead to each call.
+    /// For a clause about two calls, the statements that lead to each call. For a difference, the
+    /// statements and the outcome in each version.
     pub sides: Option<[Vec<String>; 2]>,
     /// The sub-expressions of the failed clause, with their values.
     pub values: Vec<(String, String)>,
@@ -140,6 +141,7 @@ pub enum FindingKind {
     Exit,
     Relation,
     Law,
+    Difference,
 }
 
 impl FindingKind {
@@ -201,12 +203,41 @@ pub enum FindingCause {
     Exit,
     #[display("hang: the call does not end within {}", format_duration(*timeout))]
     Hang { timeout: Duration },
+    #[display("difference: {}", _0.describe(["the old version", "the new one"]))]
+    Difference(Box<Difference>),
     /// Kelinci's protocol tells nothing more about a crash.
     #[display("the server reports a crash")]
     ServerCrash,
     /// The headline is the line of the command's output that names the error.
     #[display("{failure}{}", after(": ", headline.as_ref()))]
     Command { failure: CommandFailure, headline: Option<String> },
+}
+
+/// What one call does in two versions of the program. Each pair has the old version first.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Difference {
+    /// The first part that differs, such as `result[2]`, and its values. None if the two calls do not
+    /// even end alike.
+    pub part: Option<(String, [String; 2])>,
+    /// As in "returns {1, 2}", or "leaves a as {2, 1}".
+    pub outcomes: [String; 2],
+}
+
+impl Difference {
+    /// `names` are what the two versions are called.
+    pub fn describe(&self, [first, second]: [&str; 2]) -> String {
+        match (&self.part, &self.outcomes) {
+            (Some((part, [old, new])), _) => {
+                format!("{part} is {old} in {first}, and {new} in {second}")
+            }
+            (None, [old, new]) => format!("{first} {old}, and {second} {new}"),
+        }
+    }
+
+    /// For each version, some statements with its outcome after them.
+    pub fn sides(&self, java: &[String]) -> [Vec<String>; 2] {
+        self.outcomes.each_ref().map(|outcome| [java, &[format!("// {outcome}")]].concat())
+    }
 }
 
 /// A Java exception or error.
@@ -255,6 +286,7 @@ impl FindingCause {
             Self::Postcondition(_) => FindingKind::Postcondition,
             Self::Relation(_) => FindingKind::Relation,
             Self::Law { .. } => FindingKind::Law,
+            Self::Difference(_) => FindingKind::Difference,
             Self::Invariant(_) => FindingKind::Invariant,
             Self::Constraint(_) => FindingKind::Constraint,
             Self::LoopInvariant(_) => FindingKind::LoopInvariant,
@@ -290,6 +322,7 @@ impl FindingCause {
             | Self::Frame { clause: conjunct, .. }
             | Self::Precondition { conjunct, .. } => Some(conjunct),
             Self::Overflow { .. }
+            | Self::Difference(_)
             | Self::Law { .. }
             | Self::Exception { .. }
             | Self::JavaAssertion(_)

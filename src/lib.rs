@@ -34,6 +34,7 @@ mod report;
 mod search;
 mod solver;
 mod store;
+mod suggest;
 mod sync;
 mod user_file;
 mod worker;

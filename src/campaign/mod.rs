@@ -22,13 +22,13 @@ mod timeline;
 
 pub use engine::command::CommandTarget;
 pub use engine::jvm::{
-    OpenJmlChecker, Rerunner, STALL, Shrinking, Witness, fuzz_project, not_replayable,
-    unchecked_parts,
+    Counts, MutationScore, OpenJmlChecker, Rerunner, STALL, Shrinking, Survivor, Trial, Witness,
+    fuzz_project, not_replayable, sampling, unchecked_parts,
 };
 pub use engine::kelinci::{Address, Servers, fuzz_servers};
 pub use events::Observer;
 pub use merge::add_nodes;
-pub use rerun::Rerun;
+pub use rerun::{Rerun, fail_if_interrupted};
 pub use results::{Progress, Relation, Results, TargetResult, TargetStatus};
 pub use settings::Settings;
 pub use timeline::Sample;

@@ -75,7 +75,7 @@ pub(super) fn show_findings(ledger: &Ledger<'_>, observer: &mut impl Observer) {
 }
 
 /// Half a rerun would pass for a verdict on all inputs, so Ctrl-C makes it an error.
-pub(super) fn fail_if_interrupted() -> Result<()> {
+pub fn fail_if_interrupted() -> Result<()> {
     ensure!(!interrupt::requested(), "interrupted before every input had run");
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! What a campaign has to report.
 
+use super::MutationScore;
 use super::timeline::Timeline;
 use crate::finding::Finding;
 use crate::java::Location;
 use crate::note::Note;
+use crate::project::Versions;
 use crate::store::{Acceptance, Record};
 use crate::worker::{Calls, ClassCoverage, ConjunctCounts, Counter};
 use serde::{Deserialize, Serialize};
@@ -83,6 +85,10 @@ pub struct Results {
     pub nodes: Vec<String>,
     /// A command has neither methods nor branches.
     pub is_of_command: bool,
+    /// For `diff`.
+    pub versions: Option<Versions>,
+    /// For `mutate`.
+    pub mutants: Option<MutationScore>,
 }
 
 impl Results {

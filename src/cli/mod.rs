@@ -12,8 +12,8 @@ use crate::report::{Ticker, print_warning, printable};
 use args::layers;
 use clap::{Parser, Subcommand};
 use commands::{
-    accept, bridge, dismiss, doctor, explain, grammar, instrument, junit, list, manual, merge,
-    replay, report, run, runrac, serve, status,
+    accept, bridge, diff, dismiss, doctor, explain, grammar, instrument, junit, list, manual,
+    merge, mutate, replay, report, run, runrac, serve, status, suggest,
 };
 use console::style;
 use exit::Exit;
@@ -41,6 +41,14 @@ enum Command {
     /// Fuzz Java sources against their contracts
     #[command(after_help = exit::HELP)]
     Run(Box<run::Arguments>),
+    /// Run the same calls on two versions, and report where they differ
+    #[command(after_help = exit::HELP)]
+    Diff(Box<diff::Arguments>),
+    /// Tell whether the contracts would notice a wrong program
+    #[command(after_help = exit::HELP)]
+    Mutate(Box<mutate::Arguments>),
+    /// Propose the missing preconditions for the latest run's exceptions and refusals
+    Suggest(Box<suggest::Arguments>),
     /// Show the targets, and which of their clauses will be checked
     List(list::Arguments),
     /// Run saved inputs again, against the sources as they are now
@@ -112,6 +120,9 @@ fn dispatch() -> anyhow::Result<Exit> {
     let (command, _ticker) = (Cli::parse_from(words).command, Ticker::start());
     Ok(match command {
         Command::Run(arguments) => run::run(&arguments, &record)?,
+        Command::Diff(arguments) => run::run(&arguments.run, &record)?,
+        Command::Mutate(arguments) => mutate::run(&arguments, &record)?,
+        Command::Suggest(arguments) => suggest::run(&arguments)?,
         Command::List(arguments) => list::run(&arguments)?,
         Command::Replay(arguments) => replay::replay(&arguments)?,
         Command::Reduce(arguments) => replay::reduce(&arguments)?,

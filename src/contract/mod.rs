@@ -20,7 +20,7 @@ mod weave;
 
 pub use backend::checker::Checking;
 pub use backend::junit::{declarable, field_access};
-pub use model::{ConjunctId, Contracts, Declaration, Law, Nullable};
+pub use model::{ConjunctId, Contracts, Declaration, Law, Nullable, Origin, SpecCase};
 pub use query::{
     ClauseStatus, ConjunctDescription, Counting, OverflowScope, Owned, Promise, Silence,
     TwoRunClause, Written, WrittenCase, WrittenClause, checked_two_run_clauses, claims,
@@ -30,7 +30,7 @@ pub use query::{
 };
 #[cfg(any(test, fuzzing))]
 pub use source::jml::parse;
-pub use source::jml::{Layers, has_foreign_text_in_code, java_annotations};
+pub use source::jml::{Layers, has_foreign_text_in_code, java_annotations, words};
 pub use weave::Copies;
 
 #[cfg(test)]

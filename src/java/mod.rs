@@ -22,7 +22,7 @@ mod words;
 pub use annotation::{Annotation, Annotations, Applied, Element};
 pub use body::{Body, LocalVariable, Loop, LoopKind};
 pub use declarations::{
-    Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Program, Variable,
+    Class, ClassKind, Method, MethodId, Modifiers, Nesting, Origin, Overridden, Program, Variable,
 };
 pub use generic::{Bindings, Generic};
 pub use library::{Classes, is_of_jdk};

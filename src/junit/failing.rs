@@ -159,7 +159,9 @@ fn choose(
         .zip(compiled)
         .filter_map(|(attempt, probe)| Some((attempt, probe.ok()?)));
     let mut usable: Vec<_> = usable.collect();
-    let is_exception = is_exception(case.witness.failure.kind);
+    // The call of a difference may throw in the old version alone, and then only its own claim fails.
+    let is_exception =
+        is_exception(case.witness.failure.kind) && case.witness.failure.difference.is_none();
     let is_plain = |attempt: &Attempt| matches!(attempt.claim, Claim::Ends | Claim::Nothing);
     let mut fate = match case.finding.cause.kind() {
         FindingKind::Hang => Fate::Hangs,
@@ -235,6 +237,21 @@ fn attempts(project: &Project, case: &Case<'_>) -> Vec<Attempt> {
         }
         if let Some((setup, rest)) = failure.law().and_then(|law| lawful(project, named, law)) {
             all.push(attempt(Claim::Own, setup, rest));
+        }
+        if let Some(seen) = &failure.difference {
+            if let Some((setup, last)) = split(project, named) {
+                let (ty, result) =
+                    (result_type(program, last), named.names.clone().fresh("result"));
+                let rest = super::difference::of(
+                    seen,
+                    last,
+                    &program.classes[last.method.class].name,
+                    (&ty, &result),
+                );
+                all.extend(rest.map(|rest| attempt(Claim::Own, setup, rest)));
+            }
+            all.push(attempt(Claim::Nothing, setup, vec![format!("{};", call.java)]));
+            continue;
         }
         let promised = junit::postconditions(&project.contracts, program, call.method);
         let others =
@@ -419,6 +436,7 @@ fn catching(statements: &[String], classes: &[String], variable: &str) -> Vec<St
 fn outcome(case: &Case<'_>) -> String {
     let failure = &case.witness.failure;
     match case.finding.cause.kind() {
+        FindingKind::Difference => "doesAsBefore".to_owned(),
         _ if is_exception(failure.kind) => format!("throwsNo{}", simple_name(&failure.exception)),
         FindingKind::Hang | FindingKind::Variant => "terminates".to_owned(),
         FindingKind::Exit => "doesNotExit".to_owned(),
@@ -445,6 +463,7 @@ fn public_message(case: &Case<'_>, reads_settings: bool) -> String {
         {
             *detail = None;
         }
+        FindingCause::Difference(_) if reads_settings => return "difference".to_owned(),
         _ => {}
     }
     public.to_string()

@@ -8,6 +8,7 @@
 //! note and never the user's build.
 
 mod capture;
+mod difference;
 mod failing;
 mod file;
 mod fixtures;

@@ -61,6 +61,10 @@ pub enum Obstacle {
     NoTestInstance,
     #[display("a FuzzedDataProvider must be the only parameter of its test")]
     ProviderAmongOthers,
+    #[display("only the old version has it")]
+    OnlyInOld,
+    #[display("only the new version has it")]
+    OnlyInNew,
     /// The planner left the method out, and recorded no reason.
     #[display("no way to call it was found")]
     Unknown,

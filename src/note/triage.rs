@@ -57,6 +57,8 @@ pub enum TriageNote {
     PerhapsInvalid(Box<FindingCause>),
     #[display("the same calls give different results, so this is no finding: {_0}")]
     Nondeterministic(Box<FindingCause>),
+    #[display("inputs take too many steps or too much memory to be compared: {method}")]
+    Uncompared { method: String },
     #[display("this did not happen again in a fresh JVM: {_0}")]
     NotInFreshJvm(Box<FindingCause>),
     #[display(
@@ -188,6 +190,7 @@ impl TriageNote {
             Self::LostBeforeCall { how: EarlyLoss::Exhausted, .. }
             | Self::InterruptedBeforeTimeout
             | Self::TooCostly(_)
+            | Self::Uncompared { .. }
             | Self::GivenUpAfterHang
             | Self::ServerGaveUp => NoteKind::Slow,
         }

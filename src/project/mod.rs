@@ -3,6 +3,7 @@
 
 mod cache;
 mod compile;
+mod edit;
 mod options;
 mod plan;
 mod read;
@@ -11,9 +12,12 @@ mod tool;
 
 pub use cache::Cache;
 pub use compile::compiler::check_compiler;
+pub use compile::mutants::Mutant;
+pub use compile::versions::Versions;
 pub use options::{DRIVER_BYTES, LONGEST_INPUT, Options};
 pub use read::encoding::parse_encoding;
 pub use read::exported::{EXPORT_MARK, is_exported};
+pub use read::git::Revision;
 pub use read::layout::Layout;
 pub use target::grammars::GrammarFor;
 pub use target::shard::Shard;
@@ -41,6 +45,10 @@ pub struct Project {
     pub checking: Checking,
     /// The places where steps are spent, by their counters.
     pub step_sites: HashMap<usize, StepSite>,
+    /// Empty unless they were asked for.
+    pub mutants: Vec<Mutant>,
+    /// Set if the program is compared with an older version.
+    pub versions: Option<Versions>,
     modules: Modules,
 }
 

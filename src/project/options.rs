@@ -1,7 +1,10 @@
 //! The user's choices of what to build, and which of it to fuzz.
 
+use super::Revision;
 use super::{Cache, GrammarFor, Layout, Shard};
+use crate::java::Location;
 use encoding_rs::Encoding;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -43,6 +46,16 @@ pub struct Options {
     pub excludes: Vec<String>,
     /// A Git revision. Only what has changed since, and what reaches that, is fuzzed.
     pub changed_since: Option<String>,
+    /// How to build the version that the program is compared with.
+    pub old: Option<Box<Self>>,
+    /// The copy of a Git revision that the sources lie in, if they do.
+    pub revision: Option<Revision>,
+    /// Whether the checked classes hold mutants.
+    pub makes_mutants: bool,
+    /// Files, or folders of them, whose contracts replace those in the sources.
+    pub specifications: Vec<PathBuf>,
+    /// Texts that stand for the files with these paths.
+    pub edited: HashMap<PathBuf, String>,
     pub shard: Option<Shard>,
     pub class_path: Vec<String>,
     pub encoding: Option<&'static Encoding>,
@@ -79,6 +92,11 @@ impl Options {
             targets: Vec::new(),
             excludes: Vec::new(),
             changed_since: None,
+            old: None,
+            revision: None,
+            makes_mutants: false,
+            specifications: Vec::new(),
+            edited: HashMap::new(),
             shard: None,
             class_path: Vec::new(),
             encoding: None,
@@ -91,5 +109,13 @@ impl Options {
             is_max_len_given: false,
             max_calls: DEFAULT_MAX_CALLS,
         }
+    }
+}
+
+impl Options {
+    /// Names a file in the copy of a revision as Git does, since the copy will be gone.
+    pub(super) fn shown(&self, location: Location) -> Location {
+        let Some(revision) = &self.revision else { return location };
+        Location { file: revision.shown(location.file.as_ref()).display().to_string(), ..location }
     }
 }

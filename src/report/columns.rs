@@ -1,4 +1,5 @@
-//! Shows the two calls of a failed `relates` or `determines` clause side by side.
+//! Shows two runs side by side: the two calls of a failed `relates` or `determines` clause, or one
+//! call in two versions of the program.
 
 use super::text::printable;
 use console::{Alignment, measure_text_width, pad_str, style};
@@ -9,10 +10,8 @@ const WIDEST: usize = 56;
 /// A longer statement is cut short on the screen; `summary.json` has all of it.
 const MOST_ROWS: usize = 36;
 
-const HEADINGS: [&str; 2] = ["one call", "the other"];
-
 /// A row where the sides differ has a `!` between them.
-pub fn side_by_side(sides: &[Vec<String>; 2]) -> Vec<String> {
+pub fn side_by_side(sides: &[Vec<String>; 2], headings: [&str; 2]) -> Vec<String> {
     let count = sides[0].len().max(sides[1].len());
     let mut rows = Vec::new();
     for index in 0..count {
@@ -27,7 +26,7 @@ pub fn side_by_side(sides: &[Vec<String>; 2]) -> Vec<String> {
         );
     }
     let widths = rows.iter().map(|[left, _]| measure_text_width(left));
-    let width = widths.fold(HEADINGS[0].len(), usize::max);
+    let width = widths.fold(headings[0].len(), usize::max);
     let line = |[left, right]: [&str; 2], between| {
         format!("{} {between} {right}", pad_str(left, width, Alignment::Left, None))
     };
@@ -36,7 +35,7 @@ pub fn side_by_side(sides: &[Vec<String>; 2]) -> Vec<String> {
         let text = style(text.trim_end().to_owned()).cyan();
         if left == right { text } else { text.bold() }
     });
-    let heading = style(line(HEADINGS, '|')).dim();
+    let heading = style(line(headings, '|')).dim();
     std::iter::once(heading).chain(body).map(|row| format!("    {row}")).collect()
 }
 

@@ -10,9 +10,12 @@ mod explanation;
 mod export;
 mod listing;
 mod live;
+mod mutants;
 mod notes;
 mod overview;
 mod status;
+mod submissions;
+mod suggestions;
 mod summary;
 mod terminal;
 mod text;
@@ -24,6 +27,8 @@ pub use listing::{print_checkers, print_listing};
 pub use live::Live;
 pub use notes::{Verbosity, print_notes};
 pub use status::describe_status;
+pub use submissions::{Submission, is_table, print_submissions, submissions_csv};
+pub use suggestions::{print_suggestions, suggestions_json};
 pub use summary::summary_json;
 pub use terminal::{
     print_calls, print_explanation, print_export, print_other_junit, print_rerun, print_results,

@@ -1,7 +1,7 @@
 //! `summary.json`. Fields may be added; none may be removed or change its meaning.
 
 use crate::campaign::{Relation, Results};
-use crate::finding::Finding;
+use crate::finding::{Finding, FindingCause};
 use crate::note::{Note, NoteKind};
 use crate::store::{Acceptance, FORMAT, Record};
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ pub fn summary_json(results: &Results, was_stopped: bool) -> String {
     let targets = results.targets.iter().map(|target| {
         json!({ "name": target.name, "status": target.status, "calls": target.calls.all, "valid_calls": target.calls.valid })
     });
-    let summary = json!({
+    let mut summary = json!({
         "format": FORMAT,
         "seed": results.seed,
         "seconds": results.progress.searched.as_micros() as f64 / 1e6,
@@ -29,6 +29,13 @@ pub fn summary_json(results: &Results, was_stopped: bool) -> String {
         "nodes": results.nodes,
         "stopped": was_stopped,
     });
+    if let Some(versions) = &results.versions {
+        summary["only_in_old"] = json!(versions.only_in_old);
+        summary["only_in_new"] = json!(versions.only_in_new);
+    }
+    if let Some(mutants) = &results.mutants {
+        summary["mutants"] = json!(mutants);
+    }
     format!("{summary:#}\n")
 }
 
@@ -54,6 +61,9 @@ fn finding(finding: &Finding) -> Value {
     });
     if let Some(sides) = &finding.sides {
         fields["sides"] = json!(sides);
+    }
+    if let FindingCause::Difference(difference) = &finding.cause {
+        [fields["old"], fields["new"]] = difference.outcomes.clone().map(Value::from);
     }
     if !finding.remarks.is_empty() {
         fields["remarks"] = finding.remarks.iter().map(ToString::to_string).collect();

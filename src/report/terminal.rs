@@ -7,7 +7,7 @@ use super::overview::{print_overview, print_unseen};
 use super::text::{amount, counted, print, printable, share, valued};
 use crate::campaign::{Rerun, Results, TargetStatus};
 use crate::explain::Explanation;
-use crate::finding::Finding;
+use crate::finding::{Finding, FindingCause};
 use crate::junit::{Fate, Suite, Test, Version, Written};
 use crate::note::Note;
 use console::style;
@@ -36,8 +36,11 @@ pub fn describe_findings(group: &[&Finding], output: &Path) -> String {
             lines.push(format!("    {}", style(printable(&remark.to_string())).yellow()));
         }
     }
-    match group.iter().find_map(|finding| finding.sides.as_ref()) {
-        Some(sides) => lines.extend(side_by_side(sides)),
+    match group.iter().find_map(|finding| Some((finding.sides.as_ref()?, &finding.cause))) {
+        Some((sides, FindingCause::Difference(_))) => {
+            lines.extend(side_by_side(sides, ["old", "new"]))
+        }
+        Some((sides, _)) => lines.extend(side_by_side(sides, ["one call", "the other"])),
         None => lines.extend(statements(&group[0].java)),
     }
     let ids: Vec<_> = group.iter().map(|finding| finding.id.as_str()).collect();
@@ -84,6 +87,9 @@ pub fn print_results(results: &Results, known_before: &[Note], verbosity: Verbos
         let pairs: u64 = results.relations.iter().map(|relation| relation.pairs).sum();
         parts.push(format!("{} pairs compared", amount(pairs as f64)));
     }
+    if let Some(versions) = &results.versions {
+        parts.push(format!("{} affected by changes", counted(versions.affected.len(), "method")));
+    }
     parts.extend((!results.fixed.is_empty()).then(|| format!("{} fixed", results.fixed.len())));
     parts.extend(totals(&results.notes, &results.findings, &results.accepted));
     print(&format!("{} in {:.1} s", parts.join(", "), progress.searched.as_secs_f64()));
@@ -93,6 +99,9 @@ pub fn print_results(results: &Results, known_before: &[Note], verbosity: Verbos
         print(
             &style("Nothing was tested: no target ran on a valid input.").red().bold().to_string(),
         );
+    }
+    if let Some(mutants) = &results.mutants {
+        super::mutants::print_mutants(mutants, verbosity.shows_all);
     }
 }
 

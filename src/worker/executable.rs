@@ -1,5 +1,6 @@
 //! A program that has been built: all that is needed to start a worker.
 
+use super::observe::difference::{Reference, ReferenceSetup, Sight};
 use super::setup::RunracSetup;
 use super::{CallableSetup, Dependencies, ModulePath, Variant, tuning};
 use crate::jvm::Launcher;
@@ -52,6 +53,8 @@ pub struct Executable {
     pub class_path: Vec<String>,
     pub modules: ModulePath,
     pub callables: Vec<CallableSetup>,
+    /// The version that `diff` compares the program with.
+    pub old: Option<Reference>,
     /// The first time that the tear-down of a fuzz test went wrong.
     pub failed_tear_down: Mutex<Option<WorkerNote>>,
 }
@@ -62,6 +65,18 @@ impl Executable {
         let tapped = (variant == Variant::Tapped).then(|| self.tapped_folder());
         let program = if variant.is_checked() { &self.checked_jar } else { &self.plain_jar };
         tapped.into_iter().chain([program].into_iter().chain(&self.class_path).cloned()).collect()
+    }
+
+    /// None if the variant runs the program alone.
+    pub(super) fn reference_of(&self, variant: Variant) -> Option<ReferenceSetup> {
+        if variant == Variant::Mutating {
+            let (class_path, modules) = (self.class_path_of(variant), self.modules.clone());
+            return Some(ReferenceSetup { class_path, modules, sight: Sight::Private });
+        }
+        let old = self.old.as_ref().filter(|_| variant.compares())?;
+        let jar = if variant.is_checked() { &old.checked_jar } else { &old.plain_jar };
+        let class_path = [jar].into_iter().chain(&old.class_path).cloned().collect();
+        Some(ReferenceSetup { class_path, modules: old.modules.clone(), sight: old.sight })
     }
 
     /// Whether all targets are drivers or fuzz tests.

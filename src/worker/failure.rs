@@ -1,5 +1,6 @@
 //! Failures: what went wrong in one run, as a worker sees it. A failure is not yet a finding.
 
+use super::Difference;
 use super::request::BatchCodes;
 use crate::contract::Law;
 use crate::finding::ChangedPlace;
@@ -34,6 +35,9 @@ pub struct Failure {
     /// The values in the failed conjunct, each with the number of its expression. None stands for
     /// the whole conjunct.
     pub values: Vec<(Option<usize>, String)>,
+    /// What the program and its reference did. Besides a `Difference`, this is set for a call that
+    /// has run out of steps or stack in only one of the two.
+    pub difference: Option<Box<Difference>>,
 }
 
 shared_enum! {
@@ -76,6 +80,10 @@ shared_enum! {
         /// A law of the JDK is broken. The failure has the law in the place of a conjunct, and as
         /// its frame the class of the object.
         Law,
+        /// A call has done something else in the reference.
+        Difference,
+        /// A call has run out of steps, stack or memory, so that the versions cannot be compared.
+        Uncompared,
         /// The watchdog killed the JVM. The agent never reports this kind or the following ones.
         Stalled,
         /// The JVM ended by itself.
@@ -129,6 +137,7 @@ impl Failure {
             message: String::new(),
             changed: None,
             values: Vec::new(),
+            difference: None,
         }
     }
 
@@ -152,6 +161,7 @@ impl Failure {
             message: reply.text()?,
             changed: if reply.flag()? { Some(read_change(reply)?) } else { None },
             values: reply.list(|it| Ok((usize::try_from(it.integer()?).ok(), it.text()?)))?,
+            difference: reply.flag()?.then(|| Difference::read(reply).map(Box::new)).transpose()?,
         })
     }
 }
@@ -169,7 +179,7 @@ impl FailureKind {
 
     /// Whether a larger budget might have avoided it.
     pub fn needs_more_steps(self) -> bool {
-        matches!(self, Self::OutOfSteps | Self::ClauseCut)
+        matches!(self, Self::OutOfSteps | Self::ClauseCut | Self::Uncompared)
     }
 }
 

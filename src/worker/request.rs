@@ -18,6 +18,8 @@ shared_enum! {
         TakeLoadedClasses,
         /// Give the path of the latest input, which only a recording JVM knows.
         TakePath,
+        /// Give the samples that the latest batch of a search has taken.
+        TakeSamples,
         /// Call the `fuzzerTearDown` of a harness, and give what it threw.
         TearDown,
     }
@@ -34,7 +36,8 @@ shared_enum! {
         Trace,
         /// Like `Judge`, with the coverage that each input would add to the feedback.
         Measure,
-        /// Like `Judge`, with the program's classes loaded anew for each input.
+        /// Like `Judge`, with the program's classes loaded anew for each input. For every second input,
+        /// the reference makes its calls first.
         Afresh,
         /// Like `Measure`, for the last call of each input alone.
         LastCall,
@@ -85,6 +88,8 @@ message! {
         goal: Option<i32>,
         /// For each input, how many of its calls an external checker has found valid.
         external_verdicts: Option<Vec<i32>>,
+        /// The counter of the mutant that is switched on.
+        mutant: Option<usize>,
     }
 }
 
@@ -111,6 +116,7 @@ pub struct Job<'a> {
     pub mode: Mode,
     pub budget: Budget,
     pub stop_at: Option<Instant>,
+    pub mutant: Option<usize>,
 }
 
 impl Job<'_> {
@@ -131,6 +137,7 @@ impl Job<'_> {
             ceiling: self.budget.ceiling,
             are_lone_calls: self.batch.are_lone_calls,
             goal: self.batch.goal,
+            mutant: self.mutant,
             external_verdicts: verdicts.map(|verdicts| verdicts.into_iter().map(encode).collect()),
         })
     }

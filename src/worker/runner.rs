@@ -12,7 +12,8 @@ use super::{
     Batch, BatchResult, Budget, Calls, ClassCoverage, ConjunctCounts, Dependencies, Executable,
     FailureKind, Feedback, Mode, Variant, secrets,
 };
-use crate::input::CallTable;
+use super::{Outcome, Sample};
+use crate::input::{CallTable, Input};
 use crate::jvm::{Jvm, Killed, MOST_STARTS, Names, Port, Reply, Request, despite_kills};
 use anyhow::{Context, Result};
 use std::time::{Duration, Instant};
@@ -54,6 +55,7 @@ impl<'a> Workers<'a> {
             patience: Patience::new(patience),
             port,
             needed_conjuncts: Vec::new(),
+            mutant: None,
             memory: SharedMemory::create(self.executable)?,
             jvm: None,
             unguided_jvm: None,
@@ -70,6 +72,8 @@ pub struct Worker<'a> {
     port: Option<&'a Port>,
     /// For [`Variant::Muted`]: the conjuncts that are evaluated all the same.
     pub needed_conjuncts: Vec<usize>,
+    /// The counter of the mutant that is switched on.
+    pub mutant: Option<usize>,
     memory: SharedMemory,
     jvm: Option<Jvm>,
     /// For [`SecondTries`]. It shares the memory with the usual JVM, and the two take turns.
@@ -126,6 +130,13 @@ impl Worker<'_> {
         jvm.ask(&mut Request::of(&WorkerCommand::TakeTappedCalls))?.text().map(Some)
     }
 
+    /// The samples that a search has taken in its latest batch, of the callables that have readings.
+    pub fn take_samples(&mut self, batch: &Batch) -> Result<Vec<Sample>> {
+        let Some(jvm) = &mut self.jvm else { return Ok(Vec::new()) };
+        let reply = jvm.exchange(&mut Request::of(&WorkerCommand::TakeSamples), || true)?;
+        reply.map_or(Ok(Vec::new()), |mut reply| Sample::read_all(&mut reply, batch.len()))
+    }
+
     /// Runs one input in a [`Variant::Recording`] JVM. None if the JVM was lost.
     pub fn record(&mut self, alone: &Batch, stop_at: Option<Instant>) -> Result<Option<Path>> {
         self.run(alone, Mode::Judge, Budget::FULL, stop_at)?;
@@ -146,7 +157,7 @@ impl Worker<'_> {
         budget: Budget,
         stop_at: Option<Instant>,
     ) -> Result<BatchResult> {
-        let job = Job { batch, mode, budget, stop_at };
+        let job = Job { batch, mode, budget, stop_at, mutant: self.mutant };
         let can_repeat = matches!(mode, Mode::Judge | Mode::Afresh) && !self.variant.gathers();
         let mut result = self.run_with_second_try(job)?;
         for _ in 1..MOST_STARTS {
@@ -155,6 +166,13 @@ impl Worker<'_> {
             }
         }
         Ok(result)
+    }
+
+    /// Runs one input with the full budget.
+    pub fn run_alone(&mut self, table: &CallTable, input: &Input, mode: Mode) -> Result<Outcome> {
+        let result =
+            self.run(&Batch::of(table, std::slice::from_ref(input)), mode, Budget::FULL, None)?;
+        Ok(result.outcomes.into_iter().next().unwrap_or_default())
     }
 
     /// Like [`Self::run`], but the outcome of an input that lost its JVM also says which of its

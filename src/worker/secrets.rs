@@ -8,7 +8,11 @@ const SHORTEST_SECRET: usize = 6;
 /// Conceals those values in a failure's message, and in the values that it shows.
 pub fn conceal(failure: &mut Failure, jvm_args: &[String]) {
     let shown = failure.values.iter_mut().map(|(_, shown)| shown);
-    for text in shown.chain([&mut failure.message]) {
+    let compared = failure.difference.iter_mut().flat_map(|difference| {
+        let sides = difference.sides.iter_mut().flat_map(|side| [&mut side.whole, &mut side.part]);
+        sides.chain([&mut difference.path])
+    });
+    for text in shown.chain(compared).chain([&mut failure.message]) {
         conceal_in(text, jvm_args);
     }
 }

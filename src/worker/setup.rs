@@ -1,6 +1,8 @@
 //! Starts a worker's JVM, and tells it what to run. The agent's `WorkerMain` is the other side.
 
+use super::Reading;
 use super::memory::{MemoryLayout, SharedMemory};
+use super::observe::difference::ReferenceSetup;
 use super::{Executable, Variant};
 use crate::input::LawMethod;
 use crate::jvm::{AWAIT_DEBUGGER, Jvm, Placement, Port, Request, message, shared_constants};
@@ -58,6 +60,7 @@ message! {
         /// Whether another checker, in the Rust process, decides what is valid.
         has_external_checker: bool,
         runrac: Option<RunracSetup>,
+        reference: Option<ReferenceSetup>,
     }
 }
 
@@ -96,6 +99,10 @@ message! {
         /// Simple or qualified names, from `throws`, Javadoc and the command line.
         allowed_exceptions: Vec<String>,
         fixture: Option<FixtureSetup>,
+        /// Whether the reference can make the same call.
+        is_compared: bool,
+        /// What is sampled of each call in a search. Mostly nothing.
+        readings: Vec<Reading>,
     }
 }
 
@@ -197,6 +204,7 @@ impl Launch<'_> {
         let Self { executable, memory, .. } = self;
         let dependencies = &executable.dependencies;
         let registry = dependencies.registry().filter(|_| variant.instruments_dependencies());
+        let reference = executable.reference_of(variant);
         WorkerSetup {
             stack_bytes: variant.stack_bytes(),
             memory_file: memory.path().to_string_lossy().into(),
@@ -218,13 +226,15 @@ impl Launch<'_> {
             restores_state: variant.runs_many_inputs() && !executable.only_drives(),
             uses_system_loader: variant.uses_system_loader()
                 && fits_a_command(&class_path)
-                && executable.modules.own.is_empty(),
+                && executable.modules.own.is_empty()
+                && reference.is_none(),
             input_file: memory.input_file().to_string_lossy().into(),
             ignores_preconditions: !executable.checks_contracts,
             assumes_no_overflow: executable.assumes_no_overflow,
             assumes_finite: executable.assumes_finite,
             has_external_checker: self.has_external_checker,
             runrac: executable.runrac.clone(),
+            reference,
             class_path,
         }
     }

@@ -20,6 +20,8 @@ pub enum Variant {
     /// Like `Checked`, with a driver that records the calls that it makes. Its classes are in
     /// [`super::Executable::tapped_folder`].
     Tapped,
+    /// Like `Checked`, and it makes each call a second time, with the mutant switched off.
+    Mutating,
     /// Like `Checked`, and it records how the values that a run compares depend on the input.
     Recording,
     /// The program as javac compiles it, on Java's usual stack. It must be given only valid calls.
@@ -37,10 +39,18 @@ pub enum Variant {
 
 impl Variant {
     pub(super) fn is_checked(self) -> bool {
-        matches!(
-            self,
-            Self::Checked | Self::Unguided | Self::Tapped | Self::Muted(_) | Self::Recording
-        ) || self.explains()
+        matches!(self, Self::Tapped | Self::Muted(_) | Self::Recording)
+            || self.searches()
+            || self.explains()
+    }
+
+    pub(super) fn searches(self) -> bool {
+        matches!(self, Self::Checked | Self::Unguided | Self::Mutating)
+    }
+
+    /// Whether it runs an older version beside the program. The others measure the program alone.
+    pub(super) fn compares(self) -> bool {
+        !matches!(self, Self::Tapped | Self::Recording | Self::Debugged(_) | Self::CountingBranches)
     }
 
     pub(super) fn explains(self) -> bool {
@@ -66,7 +76,7 @@ impl Variant {
 
     /// Whether one JVM runs many inputs, so that static state must be put back between them.
     pub(super) fn runs_many_inputs(self) -> bool {
-        matches!(self, Self::Checked | Self::Unguided | Self::CountingBranches | Self::Recording)
+        self.searches() || matches!(self, Self::CountingBranches | Self::Recording)
     }
 
     /// Whether the system class loader loads the program, as it does under plain Java. A failure
@@ -86,7 +96,14 @@ impl Variant {
     /// names them. The other two variants need only the change that lets a dependency's class
     /// loaders find the agent.
     pub(super) fn instruments_dependencies(self) -> bool {
-        matches!(self, Self::Checked | Self::ExplainingApart(_) | Self::Muted(_) | Self::Recording)
+        matches!(
+            self,
+            Self::Checked
+                | Self::Mutating
+                | Self::ExplainingApart(_)
+                | Self::Muted(_)
+                | Self::Recording
+        )
     }
 
     /// Whether the JVM collects something over many batches, and so must not be replaced.

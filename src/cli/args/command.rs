@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::value_parser;
 use std::time::Duration;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// Fuzz this program instead of Java, with --grammar. @@ stands for a file with the input, which

@@ -7,7 +7,7 @@ use crate::cli::exit::handle_signals;
 use crate::error::setup_error;
 use crate::input::Input;
 use crate::note::Note;
-use crate::project::Project;
+use crate::project::{Options, Project};
 use crate::report::{Live, print, printable};
 use crate::store::{
     LARGEST_FILE, OpenFinding, SavedInput, all_saved, open_findings, saved_finding, unit_of,
@@ -53,6 +53,11 @@ impl Arguments {
         files: &[SavedInput],
         work: impl FnOnce(&Ready<'_>, &mut Live<'_>) -> Result<T>,
     ) -> Result<T> {
+        self.program.with_program(&self.options(files)?, &mut self.outcome.live(), work)
+    }
+
+    /// How to build the program that the files are for.
+    pub fn options(&self, files: &[SavedInput]) -> Result<Options> {
         if self.program.command.is_given() {
             let help = "replay, reduce, explain, status and report work for a command";
             return Err(setup_error(
@@ -68,7 +73,7 @@ impl Arguments {
             let targets = printable(&options.targets.join(", "));
             print(&format!("Keeping to {targets}; --target '*' takes all targets"));
         }
-        self.program.with_program(&options, &mut self.outcome.live(), work)
+        Ok(options)
     }
 
     /// The command that the files are for, and those of the files that are in its grammar.

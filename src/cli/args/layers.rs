@@ -20,9 +20,9 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 const CONFIGURATION: &str = "jmlfuzz.toml";
-const LAYERED_COMMANDS: [&str; 11] = [
-    "run", "list", "replay", "reduce", "explain", "junit", "report", "status", "merge", "dismiss",
-    "accept",
+const LAYERED_COMMANDS: [&str; 14] = [
+    "run", "diff", "mutate", "suggest", "list", "replay", "reduce", "explain", "junit", "report",
+    "status", "merge", "dismiss", "accept",
 ];
 
 const LARGEST_CONFIGURATION: usize = 1 << 20;
@@ -60,9 +60,11 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
         let folder = folders.find(|folder| folder.join(OPTIONS_FILE).exists());
         let read = |folder: PathBuf| read_record(&folder, &typed, run);
         let mut recorded = folder.map(read).transpose()?.unwrap_or_default();
-        // The latest run's `--target` is kept only for `junit` and for `replay` of all inputs. A named
+        // The latest run's `--target` is kept only for `junit`, `suggest` and `replay` of all inputs. A named
         // input may be any target's, and `merge` and `explain` are for all that is saved.
-        if !matches!(command.get_name(), "junit" | "replay") || is_typed(&typed, "input") {
+        if !matches!(command.get_name(), "junit" | "replay" | "suggest")
+            || is_typed(&typed, "input")
+        {
             recorded.remove("target");
         }
         recorded

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub const DEFAULT_OUTPUT: &str = "fuzzer-out";
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// The folder for inputs and summary.json; a later command goes on from it

@@ -7,6 +7,7 @@ use crate::error::setup_error;
 use crate::grammar::Grammar;
 use crate::note::Note;
 use crate::openjml::OpenJml;
+use crate::project::Revision;
 use crate::project::{self, GrammarFor, Project};
 use crate::project::{DRIVER_BYTES, LONGEST_INPUT};
 use crate::report::{Live, print_notes};
@@ -19,13 +20,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(skip)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
 pub struct Arguments {
     #[command(flatten)]
     pub sources: sources::Arguments,
 
+    /// Compare with this version: sources, a project, a jar, or a Git revision as REV or REV:PATH
+    #[arg(long, value_name = "OLD", conflicts_with_all = ["driver", "command", "openjml"])]
+    pub old: Option<PathBuf>,
     /// Give only the sentences of this grammar to a String or byte[] parameter, a driver or a command;
     /// repeatable
     #[arg(long, value_name = "[PARAMETER=]FILE")]
@@ -136,7 +140,27 @@ impl Ready<'_> {
 
 impl Arguments {
     pub fn options(&self) -> Result<project::Options> {
-        let sources = self.sources.options();
+        let (Some(old), [new, ..]) = (&self.old, &self.sources.paths[..]) else {
+            return self.options_for(&self.sources);
+        };
+        // A revision stands for what the other side names, or else for the working folder.
+        let like = [new, old]
+            .into_iter()
+            .find(|path| path.exists())
+            .map_or(Path::new("."), PathBuf::as_path);
+        let version = |given: &PathBuf| -> Result<_> {
+            let revision = (!given.exists())
+                .then(|| Revision::copy(&given.to_string_lossy(), like))
+                .transpose()?;
+            let mut sources = self.sources.clone();
+            sources.paths = vec![revision.as_ref().map_or(given, |it| &it.path).clone()];
+            Ok(project::Options { revision, ..self.options_for(&sources)? })
+        };
+        Ok(project::Options { old: Some(version(old)?.into()), ..version(new)? })
+    }
+
+    fn options_for(&self, sources: &sources::Arguments) -> Result<project::Options> {
+        let sources = sources.options();
         Ok(project::Options {
             grammars: self.grammars()?,
             checks_overflow: self.check_overflow,
@@ -200,6 +224,7 @@ impl Arguments {
             self.assume_no_overflow.then(|| "--assume-no-overflow".to_owned()),
             self.assume_finite.then(|| "--assume-finite".to_owned()),
             self.any_state.then(|| "--any-state".to_owned()),
+            self.old.is_some().then(|| "--old".to_owned()),
             self.sources.nullable_by_default.then(|| "--nullable-by-default".to_owned()),
         ];
         let allowed = self.allow_exception.iter().map(|class| format!("--allow-exception={class}"));

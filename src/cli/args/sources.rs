@@ -7,13 +7,13 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// Java files or folders of them; jars or class folders; or a project of Maven, Gradle or
     /// JMLKelinci
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 
     /// Fuzz only these: Class, Class#method or Class#method(int,int[]), with * and ?; repeatable
     #[arg(long, value_name = "PATTERN")]
@@ -27,6 +27,9 @@ pub struct Arguments {
     #[arg(long, value_name = "CLASS", conflicts_with = "target")]
     driver: Option<String>,
 
+    /// Take the contracts from these .jml or .java files, and none from the sources; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub spec: Vec<PathBuf>,
     /// The jars and class folders that the sources need
     #[arg(long, value_name = "CP")]
     classpath: Vec<String>,
@@ -55,6 +58,7 @@ impl Arguments {
             targets: self.target.clone(),
             excludes: self.exclude.clone(),
             class_path: self.classpath.clone(),
+            specifications: self.spec.clone(),
             is_offline: self.offline,
             encoding: self.encoding,
             is_nullable_by_default: self.nullable_by_default,

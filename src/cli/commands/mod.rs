@@ -2,6 +2,7 @@
 
 pub mod accept;
 pub mod bridge;
+pub mod diff;
 pub mod dismiss;
 pub mod doctor;
 pub mod explain;
@@ -11,9 +12,11 @@ pub mod junit;
 pub mod list;
 pub mod manual;
 pub mod merge;
+pub mod mutate;
 pub mod replay;
 pub mod report;
 pub mod run;
 pub mod runrac;
 pub mod serve;
 pub mod status;
+pub mod suggest;

@@ -1,72 +1,74 @@
 //! The build: compile, read the JML, learn its types, compile the checks, instrument.
 
-use super::compiler::{Compiler, Instrumented, Job};
+use super::builder::Builder;
 use super::equip::{equip, give_guards};
-use super::guards::Guards;
-use super::rejection::compile_failure;
+use super::mutants;
+use super::versions::Old;
 use super::{callables, instrument, seeds};
-use crate::contract::backend::checker::{self, Generated};
-use crate::contract::source::annotations;
-use crate::contract::source::jml::{self, Untyped};
-use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
-use crate::error::setup_error;
-use crate::input::{CallTable, Callable};
-use crate::java::{Annotations, Program, SourceFile};
-use crate::jvm::{Jdk, Launcher, jdk_refusal};
-use crate::note::{BuildNote, Note};
+use crate::contract::{self};
+use crate::input::CallTable;
+use crate::jvm::{Jdk, Launcher};
 use crate::project::cache::Cache;
 use crate::project::read::inputs::BuildInputs;
-use crate::project::read::modules::Modules;
-use crate::project::read::named_modules::NamedModules;
-use crate::project::read::sources::Sources;
-use crate::project::target::targets::Targets;
 use crate::project::target::test_code::TestCode;
-use crate::project::target::{changes, driver};
-use crate::project::{
-    Options, Project, Stubs, plan, read::class_files, read::class_path, read::jml_annotations,
-    read::sources, target::pattern,
-};
-use crate::worker::{CallableSetup, Dependencies, Executable, ModulePath, Reserved, RunracSetup};
+use crate::project::{Options, Project, read::class_path};
+use crate::worker::{Dependencies, Executable, Reserved, RunracSetup};
 use anyhow::Result;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 impl Project {
     pub fn build(options: &Options) -> Result<Self> {
         let launcher = Launcher::new(Jdk::find()?)?;
-        options.layout.sources.iter().try_for_each(|path| launcher.jdk().refuse_own(path))?;
+
         let cache = options.cache.as_ref().and_then(|it| Cache::open(it).ok()).unwrap_or_default();
-        let BuildInputs { sources: found, libraries, javac_options, modules } =
-            BuildInputs::gather(options, &launcher, &cache)?;
-        let mut compiler = Compiler::new(&launcher, &cache, &javac_options);
-        let annotations = jml_annotations::supply(&mut compiler, &found.java, launcher.folder())?;
-        let for_javac: Vec<_> = libraries.iter().cloned().chain(annotations).collect();
-        let mut builder = Builder {
-            compiler,
-            launcher: &launcher,
-            options,
-            modules: &modules,
-            libraries: &for_javac,
-            notes: modules.notes(),
-        };
+        let inputs = BuildInputs::gather(options, &launcher, &cache)?;
+        let BuildInputs { sources: found, libraries, javac_options, modules } = &inputs;
+        let mut builder = Builder::new(&launcher, &cache, options, &inputs)?;
 
         let mut jars = builder.jars("program");
-        let (mut program, (mut contracts, untyped)) = builder.read_program(&found, &jars)?;
-        let annotations = builder.complete((&mut program, &mut contracts), &libraries, &jars)?;
-        let tested = (&program, &TestCode::find((&program, &annotations), &modules, options));
+        let mut program = builder.read_code(found, &jars)?;
+
+        let gather = |old| BuildInputs::gather(old, &launcher, &cache);
+        let old_inputs = options.old.as_deref().map(gather).transpose()?;
+        let read_old = |(options, inputs)| {
+            Old::read(
+                Builder::new(&launcher, &cache, options, inputs)?,
+                inputs,
+                &mut builder.compiler,
+            )
+        };
+        let old = options.old.as_deref().zip(old_inputs.as_ref()).map(read_old).transpose()?;
+        let versions =
+            old.as_ref().map(|old| old.compare(&mut builder, &program, &jars)).transpose()?;
+
+        let (mut contracts, untyped) =
+            builder.read_contracts(&mut program, &found.jml, &jars, 0)?;
+        let annotations = builder.complete((&mut program, &mut contracts), libraries, &jars)?;
+        let tested = (&program, &TestCode::find((&program, &annotations), modules, options));
         let module_path = builder.module_path(&program, &jars)?;
-        let mut targets = builder.choose_targets(tested, &contracts, &jars)?;
+        let mut targets = builder.choose_targets(tested, &contracts, &jars, versions.as_ref())?;
         let checking = builder.compile_checks(&program, &mut contracts, untyped, &mut jars, 0)?;
-        let callables = callables::setups(&program, &contracts, &targets, options);
-        let watches_overflow = options.checks_overflow || options.assumes_no_overflow;
-        let overflow = contract::overflow_scopes(&contracts, &program, watches_overflow);
-        let (checks, calls) =
-            ((&checking, &overflow[..]), (&targets.callables[..], &callables[..]));
-        let (instrumented, guards) = builder.instrument(&program, checks, &jars, calls)?;
-        let classes = &instrumented.classes;
-        builder.notes.extend(contract::notes(&contracts, &program));
+        let mut callables = callables::setups(&program, &contracts, &targets, options);
+        if let Some(versions) = &versions {
+            versions.apply(&program, &mut targets, &mut callables);
+        }
+        let overflow = builder.overflow_scopes(&program, &contracts);
+        let invokers = callables::invokers(&program, &targets.callables, &callables);
+        let (mut instrumented, guards) =
+            builder.instrument(&program, (&checking, &overflow), &jars, invokers)?;
+        let notes = if versions.is_some() { contract::precondition_notes } else { contract::notes };
+        builder.notes.extend(notes(&contracts, &program));
         builder.notes.extend(targets.notes(&program));
         builder.notes.extend(instrument::uninstrumented_notes(&program, &instrumented));
+
+        let (mut reference, mut counted_in_old) = (None, 0);
+        if let Some(old) = old {
+            let taken = (contracts.counted(), instrumented.counters);
+            let built = old.build(&mut builder, (&program, &targets, &callables), taken)?;
+            instrumented.absorb(built.instrumented);
+            (reference, counted_in_old) = (Some(built.reference), built.counted);
+        }
+        let classes = &instrumented.classes;
         let mut constants = instrument::constants(&program, &contracts, classes);
         let mut step_sites = instrument::step_sites(&program, classes);
 
@@ -98,8 +100,11 @@ impl Project {
         notes.extend(seeds::give_to_fuzz_tests(&mut targets, tested, &class_path, options)?);
         let longest = targets.every_unit().map(|unit| unit.table.max_len).max();
         let for_java = javac_options.options_for_java(!module_path.own.is_empty());
+        let (mutants, source_classes) =
+            (mutants::of(&program, classes), instrumented.class_names());
+        let jvm_args = [for_java, options.jvm_args.clone()].concat();
         let executable = Executable {
-            jvm_args: [for_java, options.jvm_args.clone()].concat(),
+            jvm_args,
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
             is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
@@ -108,22 +113,24 @@ impl Project {
             search_time: options.search_time,
             has_spare_core: options.has_spare_core,
             counters,
-            dependencies: Dependencies::among(&libraries, launcher.folder())?,
+            dependencies: Dependencies::among(libraries, launcher.folder())?,
             modules: module_path,
             failed_tear_down: Mutex::default(),
-            counted_conjuncts: counted,
+            counted_conjuncts: counted + counted_in_old,
             conjuncts: counted - contracts.triggers.len(),
             max_input_bytes: CallTable::max_bytes_for(longest.unwrap_or(0), options.max_calls),
-            source_classes: instrumented.class_names(),
+            source_classes,
             test_classes: modules.test_classes(&program),
             class_path,
             checked_jar: jars.checked,
             plain_jar: jars.plain,
             callables,
+            old: reference,
             runrac,
             launcher,
         };
-        Ok(Self {
+        let BuildInputs { libraries, modules, .. } = inputs;
+        let mut project = Self {
             program,
             contracts,
             stubs,
@@ -133,313 +140,21 @@ impl Project {
             notes,
             checking,
             step_sites,
+            mutants,
+            versions,
             modules,
-        })
-    }
-}
-
-struct Builder<'a> {
-    compiler: Compiler<'a>,
-    launcher: &'a Launcher,
-    options: &'a Options,
-    modules: &'a Modules,
-    libraries: &'a [String],
-    notes: Vec<Note>,
-}
-
-/// The paths of the jars that a build makes.
-struct Jars {
-    /// The program as javac compiles it.
-    plain: String,
-    /// The classes that have checkers. This jar exists only if `is_woven`.
-    woven: String,
-    is_woven: bool,
-    /// The classes that check annotations. This jar exists only if `has_companions`.
-    companions: String,
-    has_companions: bool,
-    /// All classes, with checkers and coverage probes.
-    checked: String,
-    /// The generated classes through which workers call the targets.
-    invokers: String,
-}
-
-impl<'a> Builder<'a> {
-    fn named_modules(&self) -> NamedModules<'a> {
-        NamedModules { options: self.options, modules: self.modules }
-    }
-
-    fn module_path(&mut self, program: &Program, jars: &Jars) -> Result<ModulePath> {
-        let class_path = [std::slice::from_ref(&jars.plain), self.libraries].concat();
-        self.named_modules().module_path(program, &mut self.compiler, &class_path, &mut self.notes)
-    }
-
-    fn jars(&self, name: &str) -> Jars {
-        let jar = |kind| {
-            self.launcher.folder().join(format!("{name}-{kind}.jar")).to_string_lossy().into_owned()
         };
-        Jars {
-            plain: jar("plain"),
-            woven: jar("woven"),
-            is_woven: false,
-            companions: jar("companions"),
-            has_companions: false,
-            checked: jar("checked"),
-            invokers: jar("invokers"),
-        }
+        project.rename_copied_files(options);
+        Ok(project)
     }
 
-    fn read_program(
-        &mut self,
-        found: &Sources,
-        jars: &Jars,
-    ) -> Result<(Program, (Contracts, Untyped))> {
-        if self.options.layout.is_compiled {
-            let (compiler, notes) = (&mut self.compiler, &mut self.notes);
-            let program =
-                class_files::read(compiler, self.options, self.libraries, &jars.plain, notes)?;
-            let contracts = jml::ignore(&program);
-            return Ok((program, contracts));
+    /// The copy of a revision will be gone when the user reads of its files.
+    fn rename_copied_files(&mut self, options: &Options) {
+        let Some(revision) = &options.revision else { return };
+        self.program.files.iter_mut().for_each(|file| file.path = revision.shown(&file.path));
+        let noted = self.notes.iter_mut().filter_map(|note| note.location.as_mut());
+        for location in noted.chain(self.step_sites.values_mut().map(|site| &mut site.location)) {
+            *location = options.shown(location.clone());
         }
-        let mut program = self.compile(&found.java, &jars.plain)?;
-        let contracts = self.read_contracts(&mut program, &found.jml, jars, 0)?;
-        Ok((program, contracts))
-    }
-
-    /// Adds the classes of libraries that arguments may need, and what the program states without JML.
-    fn complete(
-        &mut self,
-        (program, contracts): (&mut Program, &mut Contracts),
-        libraries: &[String],
-        jars: &Jars,
-    ) -> Result<Annotations> {
-        // The copy of a program's jars lacks the classes that hold the annotations of packages.
-        let layout = &self.options.layout;
-        let given = class_path::absolute(if layout.is_compiled { &layout.sources } else { &[] })?;
-        let read =
-            self.compiler.read_annotations(&jars.plain, &[&given, self.libraries].concat())?;
-        let tests = TestCode::find((program, &read), self.modules, self.options);
-        let entry_point =
-            layout.driver.as_ref().map(|it| driver::entry_point((program, &tests), it));
-        if entry_point.transpose()?.flatten().is_none() {
-            plan::add_libraries(program, |classes, with_relatives| {
-                self.compiler.describe_libraries(libraries, classes, with_relatives)
-            })?;
-        }
-        if self.options.checks_contracts {
-            annotations::read(program, &read, contracts);
-            contracts.has_laws = true;
-        }
-        Ok(read)
-    }
-
-    fn choose_targets(
-        &mut self,
-        (program, tests): (&Program, &TestCode<'_>),
-        contracts: &Contracts,
-        jars: &Jars,
-    ) -> Result<Targets> {
-        let (options, mut affected) = (self.options, None);
-        if let Some(revision) = &options.changed_since {
-            let changed = changes::since(revision, program, &options.layout)?;
-            affected = Some(self.compiler.read_calls(&jars.plain)?.reaching(program, &changed));
-        }
-        let mut targets =
-            Targets::select((program, tests), contracts, options, self.modules, affected.as_ref())?;
-        if targets.splits_a_class() {
-            let methods = targets.all.iter().map(|target| target.method);
-            targets.own_code =
-                self.compiler.read_calls(&jars.plain)?.with_helpers(program, methods);
-        }
-        Ok(targets)
-    }
-
-    /// Builds the `jml` folder of a JMLKelinci project. The string is the path of its checked jar.
-    fn build_stubs(
-        &mut self,
-        folder: &Path,
-        first_conjunct: ConjunctId,
-        first_counter: usize,
-    ) -> Result<(Stubs, Instrumented, String)> {
-        let (found, mut jars) = (sources::find(&[folder.to_owned()])?, self.jars("stubs"));
-        let mut program = self.compile(&found.java, &jars.plain)?;
-        if !program.methods().any(|id| program.method(id).name == "main") {
-            let cause =
-                format!("no class in {} has a main method for runrac to call", folder.display());
-            return Err(setup_error(cause, "add the JMLDriver that calls the stub"));
-        }
-        let (mut contracts, untyped) =
-            self.read_contracts(&mut program, &found.jml, &jars, first_conjunct)?;
-        let checking = self.compile_checks(
-            &program,
-            &mut contracts,
-            untyped,
-            &mut jars,
-            first_counter as u32,
-        )?;
-        if program.methods().any(|id| contracts.is_doubted(&program, id)) {
-            let cause =
-                format!("the preconditions in {} cannot be read or compiled", folder.display());
-            return Err(setup_error(
-                cause,
-                "correct what `jmlfuzz list` says about that folder, or use --checker openjml",
-            ));
-        }
-        let (instrumented, _) = self.instrument(&program, (&checking, &[]), &jars, (&[], &[]))?;
-        self.notes.extend(contract::precondition_notes(&contracts, &program));
-        Ok((Stubs { program, contracts }, instrumented, jars.checked))
-    }
-
-    fn instrument(
-        &mut self,
-        program: &Program,
-        (checking, overflow): (&Checking, &[OverflowScope]),
-        jars: &Jars,
-        (callables, setups): (&[Arc<Callable>], &[CallableSetup]),
-    ) -> Result<(Instrumented, Guards)> {
-        let invokers = callables::invokers(program, callables, setups);
-        let arithmetic = (overflow, self.options.assumes_finite);
-        let plan = |invokers| instrument::plan(program, checking, arithmetic, invokers);
-        let mut compiled = vec![jars.plain.clone()];
-        compiled.extend(jars.has_companions.then(|| jars.companions.clone()));
-        compiled.extend(jars.is_woven.then(|| jars.woven.clone()));
-        let classes = (&compiled[..], self.libraries);
-        let guards = self.compiler.generate_invokers(classes, &jars.invokers, plan(invokers))?;
-        Ok((self.compiler.instrument(classes, &jars.checked, plan(Vec::new()))?, guards))
-    }
-
-    fn read(&self, path: &Path, notes: &mut Vec<Note>) -> Result<SourceFile> {
-        sources::read(path, self.options.encoding.or_else(|| self.modules.encoding_of(path)), notes)
-    }
-
-    /// A pattern such as `Helper*` may mean a file or only the targets in it. The file is left out
-    /// unless the others need it, or a build tool has compiled it: its old classes would be used.
-    fn compile(&mut self, paths: &[PathBuf], jar: &str) -> Result<Program> {
-        if self.options.layout.managed.is_some() {
-            return self.compile_files(&paths.iter().collect::<Vec<_>>(), jar);
-        }
-        let all: Vec<_> = self.options.excludes.iter().collect();
-        let certain: Vec<_> =
-            all.iter().copied().filter(|pattern| pattern::names_files(pattern)).collect();
-        let kept = |patterns: &[&String]| {
-            paths.iter().filter(|path| !sources::is_excluded(path, patterns)).collect::<Vec<_>>()
-        };
-        let (fewest, most) = (kept(&all), kept(&certain));
-        self.compile_files(&fewest, jar).or_else(|error| {
-            if most == fewest {
-                Err(error)
-            } else {
-                self.compile_files(&most, jar).map_err(|_| error)
-            }
-        })
-    }
-
-    fn compile_files(&mut self, paths: &[&PathBuf], jar: &str) -> Result<Program> {
-        if paths.is_empty() {
-            return Err(setup_error("--exclude leaves no source file", "narrow the pattern"));
-        }
-        let (class_path, mut notes) = (self.libraries, Vec::new());
-        let files =
-            paths.iter().map(|path| self.read(path, &mut notes)).collect::<Result<Vec<_>>>()?;
-        let texts = files.iter().map(|file| file.text.as_str()).enumerate().collect();
-        let job = Job { class_path, files: &files, texts };
-        let mut compiled = self.compiler.compile_original(&job, jar)?;
-        if self.named_modules().would_mend(paths, &compiled.errors) {
-            self.compiler.is_one_module = true;
-            compiled = self.compiler.compile_original(&job, jar)?;
-        }
-        let mut names = compiled.classes.iter().map(|class| &class.binary_name);
-        if let Some(name) = names.find(|name| name.starts_with("java.")) {
-            Err(jdk_refusal(format!("the package of {name}")))
-        } else if compiled.errors.is_empty() {
-            self.notes.extend(notes);
-            Ok(Program::new(files, compiled.classes))
-        } else if let Some((rest, note)) =
-            self.modules.tests.without_refused(paths, &files, &compiled.errors)
-        {
-            self.notes.push(note);
-            self.compile_files(&rest, jar)
-        } else {
-            Err(compile_failure(&files, &compiled.errors, self.options.layout.managed.as_ref()))
-        }
-    }
-
-    /// The paths are those of `.jml` files, which join the program's files.
-    fn read_contracts(
-        &mut self,
-        program: &mut Program,
-        paths: &[PathBuf],
-        jars: &Jars,
-        first_conjunct: ConjunctId,
-    ) -> Result<(Contracts, Untyped)> {
-        if !self.options.checks_contracts {
-            self.notes.push(Note::new(BuildNote::NoChecker, None));
-            return Ok(jml::ignore(program));
-        }
-        let excludes: Vec<_> = self.options.excludes.iter().collect();
-        let class_path = &[std::slice::from_ref(&jars.plain), self.libraries].concat();
-        let (mut classes, mut unread) = (Vec::new(), Vec::new());
-        for path in paths.iter().filter(|path| !sources::is_excluded(path, &excludes)) {
-            let mut notes = Vec::new();
-            program.files.push(self.read(path, &mut notes)?);
-            self.notes.append(&mut notes);
-            let (files, file) = (&program.files, program.files.len() - 1);
-            let outline = self.compiler.outline(&Job {
-                class_path,
-                files,
-                texts: vec![(file, &files[file].text)],
-            })?;
-            if let Some(error) = outline.errors.first() {
-                let cause = BuildNote::UnreadJmlFile(error.message.clone());
-                let note = Note::new(cause, Some(files[file].at_offset(error.offset)));
-                self.notes.push(Note { mistake: Some(files[file].excerpt(error.offset)), ..note });
-                unread.push(path.file_stem());
-            } else {
-                classes.extend(outline.classes);
-            }
-        }
-        let is_nullable_by_default = self.options.is_nullable_by_default;
-        let options = jml::Options { first_conjunct, is_nullable_by_default };
-        let (mut contracts, untyped) =
-            jml::read(program, &Program::new(Vec::new(), classes), options);
-        let is_unread = |&file: &usize| unread.contains(&program.files[file].path.file_stem());
-        contracts.doubted.extend((0..program.files.len()).filter(is_unread));
-        Ok((contracts, untyped))
-    }
-
-    /// Runs javac on copies of the sources: first to type the JML, and then to compile its checkers.
-    fn compile_checks(
-        &mut self,
-        program: &Program,
-        contracts: &mut Contracts,
-        untyped: Untyped,
-        jars: &mut Jars,
-        first_counter: u32,
-    ) -> Result<Checking> {
-        let own = [jars.plain.clone(), self.launcher.agent_jar().to_string_lossy().into_owned()];
-        let (class_path, files) = (&[&own[..], self.libraries].concat(), &program.files);
-        untyped.elaborate(contracts, program, |copies: &Copies| {
-            let typed = self.compiler.type_expressions(&Job {
-                class_path,
-                files,
-                texts: copies.texts(),
-            })?;
-            Ok((typed.expressions, typed.errors))
-        })?;
-        checker::compile(contracts, program, first_counter, |generated| {
-            let companions = jars.has_companions.then(|| jars.companions.clone());
-            let (copies, files, class_path, jar, exists) = match generated {
-                Generated::Companions(copies, files) => {
-                    (copies, files, class_path.clone(), &jars.companions, &mut jars.has_companions)
-                }
-                Generated::Woven(copies) => {
-                    let class_path = class_path.iter().cloned().chain(companions).collect();
-                    (copies, &files[..], class_path, &jars.woven, &mut jars.is_woven)
-                }
-            };
-            let job = Job { class_path: &class_path, files, texts: copies.texts() };
-            let errors = self.compiler.compile_woven(&job, jar)?.errors;
-            *exists = errors.is_empty();
-            Ok(errors)
-        })
     }
 }

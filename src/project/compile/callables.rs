@@ -56,6 +56,8 @@ pub fn setups(
                 .chain(options.allowed_exceptions.iter().cloned())
                 .collect(),
             fixture: callable.fixture.as_ref().map(|fixture| fixture_setup(program, fixture)),
+            is_compared: !is_driver && callable.fixture.is_none(),
+            readings: Vec::new(),
         }
     };
     targets.callables.iter().map(setup).collect()

@@ -6,6 +6,7 @@ use super::messages::{
     AssembleModules, CompilerCommand, CopyClasses, DeclaredModule, DescribeLibraries, Instrument,
     InstrumentationPlan, JavacRequest, ReadClasses, SourceText,
 };
+use super::mutants::MutantSite;
 use crate::java::{Annotations, Class, CompileError, FileId, SourceFile, TypedExpression};
 use crate::jvm::{Jvm, Launcher, QUICK_JIT, Request, despite_kills, serial_collector};
 use crate::note::build::NotInstrumented;
@@ -100,6 +101,7 @@ pub struct InstrumentedClass {
     pub constants: Constants,
     pub step_sites: Vec<StepCounter>,
     pub uninstrumented: Vec<MethodName>,
+    pub mutants: Vec<MutantSite>,
 }
 
 #[derive(Deserialize)]
@@ -251,6 +253,12 @@ impl<'a> Compiler<'a> {
         });
         let jars: Vec<_> = declared.iter().map(|module| module.jar.as_str()).collect();
         self.ask(request, &[class_path, precompiled].concat(), &jars)
+    }
+
+    /// Takes over the JVM of another compiler, in which javac is warm. That one starts a new JVM if
+    /// it is asked again.
+    pub fn take_jvm_of(&mut self, other: &mut Compiler<'_>) {
+        self.jvm = other.jvm.take().or(self.jvm.take());
     }
 
     pub fn release(&self) -> u32 {

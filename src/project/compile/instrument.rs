@@ -14,6 +14,7 @@ pub fn plan(
     checking: &Checking,
     (overflow, assumes_finite): (&[OverflowScope], bool),
     invokers: Vec<InvokerPlan>,
+    makes_mutants: bool,
 ) -> InstrumentationPlan {
     let checked_method = |(number, &id): (usize, &MethodId)| CheckedMethod {
         class_name: program.classes[id.class].binary_name.clone(),
@@ -37,6 +38,7 @@ pub fn plan(
         logs_writes: checking.logs_writes,
         overflow: overflow.iter().map(overflow_class).collect(),
         assumes_finite,
+        makes_mutants,
         invokers,
     }
 }
@@ -103,6 +105,14 @@ pub fn uninstrumented_notes<'a>(
 }
 
 impl Instrumented {
+    /// Adds the classes of the old version, whose counters follow. They count as the classes of the
+    /// same names, so their constants and their coverage guide the search alike.
+    pub fn absorb(&mut self, old: Self) {
+        self.counters = old.counters;
+        self.classes.extend(old.classes);
+        self.left_alone.extend(old.left_alone);
+    }
+
     pub fn class_names(&self) -> Vec<String> {
         let names = self.classes.iter().map(|class| &class.name);
         let all: BTreeSet<_> =

@@ -128,6 +128,7 @@ message! {
         logs_writes: bool,
         overflow: Vec<OverflowClass>,
         assumes_finite: bool,
+        makes_mutants: bool,
         invokers: Vec<InvokerPlan>,
     }
 }

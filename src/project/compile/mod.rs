@@ -4,6 +4,7 @@
 //! can be cached.
 
 pub mod build;
+mod builder;
 pub mod callables;
 pub mod compiler;
 mod equip;
@@ -11,5 +12,7 @@ pub mod guards;
 pub mod instrument;
 pub mod javac_options;
 pub mod messages;
+pub mod mutants;
 pub mod rejection;
 mod seeds;
+pub mod versions;

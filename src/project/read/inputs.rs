@@ -23,7 +23,11 @@ impl BuildInputs {
         let Layout { managed, sources: paths, is_compiled, .. } = &options.layout;
         let Some(project) = managed else {
             return Ok(Self {
-                sources: if *is_compiled { Sources::default() } else { sources::find(paths)? },
+                sources: if *is_compiled {
+                    Sources::default()
+                } else {
+                    sources::find(paths)?.specified_by(&options.specifications)?
+                },
                 libraries: class_path::expand(&options.class_path)?,
                 javac_options: JavacOptions::default(),
                 modules: Modules::default(),
@@ -34,7 +38,7 @@ impl BuildInputs {
         let all = project.modules(launcher, cache, options.is_offline)?;
         let modules = Modules::select(project, all, (&Vec::from_iter(&options.excludes), wanted))?;
         Ok(Self {
-            sources: modules.sources(),
+            sources: modules.sources().specified_by(&options.specifications)?,
             libraries: [named, modules.class_path()].concat(),
             javac_options: JavacOptions::of(&modules.all, launcher.jdk())?,
             modules,

@@ -110,7 +110,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Sources> {
     Ok(sources)
 }
 
-fn check_root(root: &Path) -> Result<()> {
+pub fn check_root(root: &Path) -> Result<()> {
     let shown = root.display();
     match fs::metadata(root) {
         Err(error) => Err(setup_error(format!("cannot read {shown}: {error}"), WHAT_TO_GIVE)),

@@ -5,13 +5,12 @@
 use crate::error::setup_error;
 use crate::java::{FileId, MethodId, Program, SourceFile, Span};
 use crate::project::Layout;
+use crate::project::read::git::Repository;
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// The methods of the working tree that differ from those of a revision.
 pub fn since(revision: &str, program: &Program, layout: &Layout) -> Result<BTreeSet<MethodId>> {
@@ -21,7 +20,11 @@ pub fn since(revision: &str, program: &Program, layout: &Layout) -> Result<BTree
     }
     let source = layout.sources.first().map_or(Path::new("."), PathBuf::as_path).canonicalize()?;
     let folder = source.ancestors().find(|path| path.is_dir()).unwrap_or(&source);
-    let repository = Repository::at(folder, revision)?;
+    let repository = Repository::at(
+        folder,
+        revision,
+        "--changed needs Git, and sources that lie in a Git repository",
+    )?;
     let edited = repository.paths(&["diff", "--name-only", "-z", &repository.commit])?;
     let added = repository.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?;
 
@@ -33,60 +36,19 @@ pub fn since(revision: &str, program: &Program, layout: &Layout) -> Result<BTree
         if is_new || speaks_for_it.iter().any(|it| edited.contains(it) || added.contains(it)) {
             changed.extend(methods_in(program, id));
         } else if edited.contains(&path) {
-            changed.extend(touched(program, id, &repository.hunks(&path)?));
+            changed.extend(touched(program, id, &hunks(&repository, &path)?));
         }
     }
     Ok(changed)
 }
 
-struct Repository {
-    root: PathBuf,
-    commit: String,
-}
-
-impl Repository {
-    fn at(folder: &Path, revision: &str) -> Result<Self> {
-        let help = "--changed needs Git, and sources that lie in a Git repository";
-        let root = git(folder, &["rev-parse", "--show-toplevel"], help)?;
-        let root = Path::new(OsStr::from_bytes(root.trim_ascii_end())).canonicalize()?;
-        let help = format!(
-            "check that `{revision}` names a commit; a shallow clone needs `git fetch` for it"
-        );
-        let name = format!("{revision}^{{commit}}");
-        let commit = git(&root, &["rev-parse", "--verify", "--end-of-options", &name], &help)?;
-        Ok(Self { root, commit: String::from_utf8_lossy(&commit).trim().to_owned() })
-    }
-
-    fn ask(&self, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-        git(&self.root, arguments, "check that `git diff` works in that repository")
-    }
-
-    fn paths(&self, arguments: &[&str]) -> Result<BTreeSet<PathBuf>> {
-        let listed = self.ask(arguments)?;
-        Ok(listed
-            .split(|&byte| byte == 0)
-            .map(|it| self.root.join(OsStr::from_bytes(it)))
-            .collect())
-    }
-
-    fn hunks(&self, file: &Path) -> Result<Vec<Hunk>> {
-        let plain =
-            ["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--inter-hunk-context=0"];
-        let words = [&["--literal-pathspecs", "diff", "-U0"], &plain[..], &[&self.commit, "--"]];
-        let words = words.concat().into_iter().map(OsStr::new).chain([file.as_os_str()]);
-        let diff = self.ask(&words.collect::<Vec<_>>())?;
-        Ok(String::from_utf8_lossy(&diff).lines().filter_map(Hunk::of_header).collect())
-    }
-}
-
-fn git(folder: &Path, arguments: &[impl AsRef<OsStr>], help: &str) -> Result<Vec<u8>> {
-    let ended = Command::new("git").current_dir(folder).args(arguments).output();
-    let ended = ended.map_err(|error| setup_error(format!("cannot run git: {error}"), help))?;
-    if ended.status.success() {
-        return Ok(ended.stdout);
-    }
-    let said = String::from_utf8_lossy(&ended.stderr);
-    Err(setup_error(format!("git, in {}: {}", folder.display(), said.trim()), help))
+fn hunks(repository: &Repository, file: &Path) -> Result<Vec<Hunk>> {
+    let plain =
+        ["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--inter-hunk-context=0"];
+    let words = [&["--literal-pathspecs", "diff", "-U0"], &plain[..], &[&repository.commit, "--"]];
+    let words = words.concat().into_iter().map(OsStr::new).chain([file.as_os_str()]);
+    let diff = repository.ask(&words.collect::<Vec<_>>())?;
+    Ok(String::from_utf8_lossy(&diff).lines().filter_map(Hunk::of_header).collect())
 }
 
 /// A change, in the lines of the file as it is now.

@@ -17,6 +17,8 @@ pub struct CallGraph {
 struct Caller {
     caller: String,
     callees: Vec<String>,
+    /// A hash of its code, without the numbers of its lines.
+    digest: i32,
 }
 
 impl CallGraph {
@@ -45,15 +47,17 @@ impl CallGraph {
         reached
     }
 
+    /// The methods whose code is not that of an older version, and all that reach any of them.
+    pub fn affected_since(&self, old: &Self, program: &Program) -> BTreeSet<MethodId> {
+        let [new_code, old_code] = [self, old].map(|graph| {
+            graph.methods.iter().map(|it| (&it.caller, it.digest)).collect::<HashSet<_>>()
+        });
+        let changed = new_code.symmetric_difference(&old_code).map(|&(name, _)| name.clone());
+        self.callers_of(program, changed.collect())
+    }
+
     /// Some methods, those that inherit their contracts, and all that reach any of them.
     pub fn reaching(&self, program: &Program, changed: &BTreeSet<MethodId>) -> BTreeSet<MethodId> {
-        let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
-        for Caller { caller, callees } in &self.methods {
-            for callee in callees {
-                callers.entry(callee).or_default().push(caller);
-            }
-        }
-        let by_name: HashMap<_, _> = program.methods().map(|id| (spell(program, id), id)).collect();
         let inherits = |&id: &MethodId| program.lineage(id).any(|it| changed.contains(&it));
         let mut waiting: Vec<_> =
             program.methods().filter(inherits).map(|id| spell(program, id)).collect();
@@ -63,7 +67,18 @@ impl CallGraph {
         waiting.extend(
             rewritten.map(|it| format!("{} <clinit> ()V", program.classes[it].binary_name)),
         );
+        self.callers_of(program, waiting)
+    }
 
+    /// The methods with some names, and all that call them, directly or not.
+    fn callers_of(&self, program: &Program, mut waiting: Vec<String>) -> BTreeSet<MethodId> {
+        let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
+        for Caller { caller, callees, .. } in &self.methods {
+            for callee in callees {
+                callers.entry(callee).or_default().push(caller);
+            }
+        }
+        let by_name: HashMap<_, _> = program.methods().map(|id| (spell(program, id), id)).collect();
         let mut reached = HashSet::new();
         while let Some(name) = waiting.pop() {
             if reached.insert(name.clone()) {

@@ -40,12 +40,14 @@ pub struct Unit {
     pub only_shares_state: bool,
     /// The inputs that the project keeps for a fuzz test.
     pub seeds: Vec<Input>,
+    /// Whether it deserves less effort, since other units reach what has changed and it does not.
+    pub is_aside: bool,
 }
 
 impl Unit {
     pub(in crate::project) fn new(name: String, folder: PathBuf, table: CallTable) -> Self {
         let (dictionary, seeds) = Default::default();
-        Self { name, folder, table, dictionary, only_shares_state: false, seeds }
+        Self { name, folder, table, dictionary, only_shares_state: false, seeds, is_aside: false }
     }
 
     pub(in crate::project) fn plain_name(name: &str) -> String {

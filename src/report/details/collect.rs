@@ -64,6 +64,7 @@ impl Details {
                 .unwrap_or_default(),
             rejections: project.map(|project| rejections(project, results)).unwrap_or_default(),
             timeline: results.timeline.samples.clone(),
+            mutants: results.mutants.clone(),
             files: project.map(|project| files(project, &results.coverage)).unwrap_or_default(),
         };
         let is_unsettled = |id: String| results.unsettled.iter().any(|record| record.id == id);

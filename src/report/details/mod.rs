@@ -62,6 +62,9 @@ pub struct Details {
     pub rejections: Vec<Rejection>,
     pub timeline: Vec<Sample>,
     pub files: Vec<File>,
+    /// For `mutate`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<crate::campaign::MutationScore>,
 }
 
 /// A [`Location`] as the file holds it.

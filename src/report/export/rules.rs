@@ -27,6 +27,10 @@ fn summary_and_remedy(kind: &str) -> (&'static str, &'static str) {
     let Ok(kind) = kind.parse() else { return ("The program fails", CODE_OR_CLAUSE) };
     match kind {
         FindingKind::Postcondition => ("A postcondition is false", CODE_OR_CLAUSE),
+        FindingKind::Difference => (
+            "A call does something else than in the old version",
+            "Correct the code, or run `jmlfuzz accept` if the change is meant.",
+        ),
         FindingKind::Signals => ("A signals clause is false", CODE_OR_CLAUSE),
         FindingKind::Invariant => ("An invariant is false", CODE_OR_CLAUSE),
         FindingKind::Constraint => ("A history constraint is false", CODE_OR_CLAUSE),

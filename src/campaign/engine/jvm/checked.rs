@@ -101,8 +101,8 @@ fn has_failed(project: &Project, record: &Record, conjunct_id: usize) -> bool {
 
 /// Whether no clause failed, but the code itself. Only the target's own contract bears on that.
 fn lies_in_code(record: &Record) -> bool {
-    use FindingKind::{Exception, Exit, Hang, Law, Overflow};
-    matches!(record.known_kind(), Some(Exception | Hang | Exit | Law | Overflow))
+    use FindingKind::{Difference, Exception, Exit, Hang, Law, Overflow};
+    matches!(record.known_kind(), Some(Difference | Exception | Hang | Exit | Law | Overflow))
 }
 
 fn clauses(owned: &Owned) -> impl Iterator<Item = (&Location, &WrittenClause)> + Clone {

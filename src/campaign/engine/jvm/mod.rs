@@ -5,6 +5,7 @@
 //!   and `concolic` about the code.
 //! - `triage` turns failures into findings and notes, and `aide` does that beside the search.
 //! - `recall` and `checked` replay earlier findings, and `rerun` any given inputs.
+//! - `mutation` and `sampling` each run a `short_search` outside a campaign, for `mutate` and `suggest`.
 //! - `branches` and `assess` tell at the end what was covered, and what was never exercised.
 //!
 //! Only `lane` is on the path of a batch. It is a plain thread, since a batch blocks anyway.
@@ -17,15 +18,19 @@ mod concolic;
 mod explaining;
 mod external_checker;
 mod lane;
+mod mutation;
 mod recall;
 mod rerun;
+pub mod sampling;
 mod schedule;
+mod short_search;
 mod solving;
 mod start;
 mod triage;
 
 pub use checked::unchecked_parts;
 pub use external_checker::OpenJmlChecker;
+pub use mutation::{Counts, MutationScore, Survivor, Trial};
 pub use recall::not_replayable;
 pub use rerun::Rerunner;
 pub use triage::{Shrinking, Witness};
@@ -142,6 +147,7 @@ impl Engine for JvmEngine<'_> {
                 self.project.executable.notes(),
             ]
             .concat(),
+            versions: self.project.versions.clone(),
             ..Results::default()
         };
         let (program, targets) = (&self.project.program, &self.project.targets);

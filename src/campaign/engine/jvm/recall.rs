@@ -88,6 +88,7 @@ fn run<'a>(
                 | Incident::Blocked
                 | Incident::IllDefined
                 | Incident::ThreadEnded
+                | Incident::Uncompared
                 | Incident::Killed => true,
             },
         };
@@ -109,12 +110,13 @@ fn is_needed_by(project: &Project, record: &Record, conjunct_id: usize) -> bool 
 }
 
 fn successor(record: &Record, symptom: Symptom) -> Option<Successor> {
-    let was_exhaustion = record.known_kind() == Some(FindingKind::Hang)
-        || record
-            .facts
-            .exception
-            .as_deref()
-            .is_some_and(|class| EXHAUSTION_ERRORS.contains(&class));
+    let was_exhaustion =
+        matches!(record.known_kind(), Some(FindingKind::Hang | FindingKind::Difference))
+            || record
+                .facts
+                .exception
+                .as_deref()
+                .is_some_and(|class| EXHAUSTION_ERRORS.contains(&class));
     match symptom.class {
         SymptomClass::Violation(_) => Some(Successor::FindingAt(symptom.location)),
         // The plain classes will judge the input as they did before. If it ends now, it is merely slow.
@@ -127,7 +129,9 @@ fn successor(record: &Record, symptom: Symptom) -> Option<Successor> {
 
 /// The input of an earlier finding, or why it cannot be run on a project.
 fn input_of<'p>(project: &'p Project, earlier: &OpenFinding) -> Result<(&'p Unit, Input), Doubt> {
-    if is_left_out(project, earlier) {
+    // `diff` reports nothing but differences, and no other command can see one.
+    let is_difference = earlier.record.known_kind() == Some(FindingKind::Difference);
+    if is_difference != project.versions.is_some() || is_left_out(project, earlier) {
         return Err(Doubt::OtherTarget);
     }
     let targets = &project.targets;

@@ -26,6 +26,8 @@ const STARVED_FACTOR: u64 = 2;
 /// A unit of pairs gets this many times the effort, since it also checks the contract of each call.
 const PAIRS_FACTOR: u64 = 4;
 
+/// A unit that reaches no change is charged this many times its effort.
+const ASIDE_FACTOR: u64 = 32;
 /// A unit may have one more worker at once for each 150 ms that it has been searched. So a short run
 /// starts no JVMs in vain.
 const TIME_PER_WORKER: Duration = Duration::from_millis(150);
@@ -114,6 +116,9 @@ impl<'a> Slot<'a> {
         // Fruitless effort counts 1 + 3 times, and the stale part of it 1 + 3 + 12 times.
         let charged = (effort + promised + 3 * fruitless + 12 * stale) / share;
         let handicap = if lane == self.home { 0 } else { charged / 2 + 3 * LONGEST_TURN };
+        if self.unit().is_aside {
+            return (true, true, ASIDE_FACTOR * (charged + LONGEST_TURN / 8) + handicap);
+        }
         let has_debuts = self.idle.iter().any(Search::has_urgent_debuts);
         (runs >= self.unit().table.subjects as u64, !has_debuts, charged + handicap)
     }

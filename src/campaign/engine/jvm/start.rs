@@ -73,7 +73,11 @@ fn focus(project: &Project, unit: &Unit, ends: &[(usize, &str)], aimed: &HashSet
     let subjects = unit.table.callables[..unit.table.subjects].iter();
     let own = files_of(project, subjects.map(|subject| subject.method));
     let is_narrowed = project.targets.is_narrowed;
-    let is_inside = |file: &str| own.contains(file) || !(is_narrowed || aimed.contains(file));
+    let changed =
+        files_of(project, project.versions.iter().flat_map(|it| it.affected.iter().copied()));
+    let is_inside = |file: &str| {
+        own.contains(file) || changed.contains(file) || !(is_narrowed || aimed.contains(file))
+    };
     let ends: Vec<_> = ends.iter().map(|&(last, file)| (last, is_inside(file))).collect();
     let dependencies = is_narrowed.then_some(project.executable.counters);
     Focus::new(project.checking.counters as usize, &ends, dependencies)

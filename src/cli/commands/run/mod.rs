@@ -1,11 +1,14 @@
 //! `jmlfuzz run`
 
 mod dictionary_files;
+mod each;
 mod inputs;
 mod node;
 
+use crate::campaign::Trial;
 use crate::campaign::{self, Address, Results, Servers, Settings};
 use crate::cli::Exit;
+use crate::cli::args::command;
 use crate::cli::args::program::{self, parse_duration};
 use crate::cli::args::{outcome, patterns};
 use crate::cli::exit::handle_signals;
@@ -18,21 +21,22 @@ use crate::project::GrammarFor;
 use crate::report::{Circumstances, Details, Live, print_results, summary_json};
 use crate::store::{CheckOptions, Identity, RecordedOptions, Register, RunningNode};
 use anyhow::Result;
+use clap::Args;
 use clap::value_parser;
 use node::Role;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-#[derive(clap::Args)]
-#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present_any(["connect", "command"])))]
+#[derive(Clone, clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present_any(["connect", "command", "each"])))]
+#[command(mut_arg("old", |old| old.hide(true)))]
 pub struct Arguments {
     #[command(flatten)]
     program: program::Arguments,
 
     #[command(flatten)]
-    outcome: outcome::Arguments,
-
+    pub outcome: outcome::Arguments,
     /// How long to fuzz, all targets together, as in 30s or 2d [default: until nothing new comes]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     time: Option<Duration>,
@@ -82,10 +86,23 @@ pub struct Arguments {
     #[arg(short = 'x', value_name = "FILE")]
     dictionary: Vec<PathBuf>,
 
+    /// Judge each of these submissions apart, against the specification that PATH holds
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["old", "command", "connect"])]
+    each: Vec<PathBuf>,
     /// Fuzz the driver of running Kelinci servers, instead of sources; a list, or repeatable
     #[arg(long, value_name = "HOST:PORT", value_parser = parse_address, value_delimiter = ',')]
-    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception", "base_port", "command", "grammar"])]
+    #[arg(conflicts_with_all = ["paths", "driver", "target", "checker", "jvm_arg", "allow_exception", "base_port", "command", "grammar", "old"])]
     connect: Vec<Address>,
+}
+
+/// For the commands that take the options of `run`, but only for Java sources.
+pub fn hide_other_modes(arg: clap::Arg) -> clap::Arg {
+    let of_commands = command::Arguments::augment_args(clap::Command::new("command"));
+    let is_for_commands = of_commands.get_arguments().any(|it| it.get_id() == arg.get_id());
+    let is_hidden = arg.is_hide_set()
+        || is_for_commands
+        || ["connect", "each"].contains(&arg.get_id().as_str());
+    arg.hide(is_hidden)
 }
 
 fn parse_address(text: &str) -> Result<Address, String> {
@@ -112,11 +129,14 @@ pub struct Ended {
 /// The record holds the options that later commands need to build the same program.
 pub fn run(arguments: &Arguments, record: &RecordedOptions) -> Result<Exit> {
     handle_signals()?;
+    if !arguments.each.is_empty() {
+        return each::run(arguments, record);
+    }
     let (role, mut live) = (arguments.node.role()?, arguments.outcome.live());
     let ended = if arguments.program.command.is_given() {
         fuzz_command(arguments, &role, record, &mut live)?
     } else if arguments.connect.is_empty() {
-        fuzz_sources(arguments, &role, record, &mut live)?
+        fuzz_sources(arguments, &role, record, &mut live, false)?
     } else {
         fuzz_servers(arguments, &role, &mut live)?
     };
@@ -157,11 +177,13 @@ fn fuzz_sources(
     role: &Role,
     record: &RecordedOptions,
     live: &mut Live<'_>,
+    makes_mutants: bool,
 ) -> Result<Ended> {
     let circumstances = arguments.circumstances();
     let mut options = arguments.program.options()?;
     arguments.narrow(&mut options.grammars)?;
     options.changed_since.clone_from(&arguments.changed);
+    options.makes_mutants = makes_mutants;
     let layout = &options.layout;
     let identity = arguments.program.identity(role.node.as_deref(), layout.driver.is_some());
     RunningNode::check_claim(&arguments.outcome.output, &identity.node)?;
@@ -171,10 +193,18 @@ fn fuzz_sources(
     // The JIT is tuned to the length of the search. A run of a small method takes about a microsecond.
     options.search_time = arguments.time.or(arguments.runs.map(Duration::from_micros));
     arguments.program.make_room(&mut options, &seeds);
-    let settings = &arguments.settings(role, seeds)?;
+    let mut settings = arguments.settings(role, seeds)?;
+    let time_for_mutants = settings.time.filter(|_| makes_mutants).map(|time| time * 2 / 3);
+    settings.time =
+        settings.time.map(|time| time.saturating_sub(time_for_mutants.unwrap_or_default()));
+
     options.has_spare_core = settings.has_spare_core();
     arguments.program.with_program(&options, live, |ready, live| {
         let project = ready.project;
+        if makes_mutants && settings.time.is_none() && settings.runs.is_none() {
+            settings.time = Some(Trial::time_for_original(project));
+        }
+        let settings = &settings;
         let units: Vec<_> = project.targets.every_unit().collect();
         let unfit = inputs::check_seeds(arguments.seeds.as_deref(), &settings.seeds, &units)?;
         let node = arguments.claim(&identity, role, settings)?;
@@ -183,6 +213,10 @@ fn fuzz_sources(
         Live::announce(project.targets.all.len(), settings, role.shard);
         let mut results = campaign::fuzz_project(project, ready.workers, settings, &node, live)?;
         results.notes.extend(ready.late_notes().chain(unfit));
+        if makes_mutants {
+            let trial = Trial { project, workers: ready.workers, settings, time: time_for_mutants };
+            results.mutants = Some(trial.run(&node.store.inputs)?);
+        }
         let has_external_checker = ready.workers.external_checker.is_some();
         let details = Details::of(
             &results,
@@ -236,6 +270,21 @@ fn fuzz_servers(arguments: &Arguments, role: &Role, live: &mut Live<'_>) -> Resu
 }
 
 impl Arguments {
+    /// Fuzzes the sources as `run` does, and then their mutants.
+    pub fn mutate(&self, record: &RecordedOptions) -> Result<Ended> {
+        if self.program.command.is_given()
+            || self.program.old.is_some()
+            || !self.connect.is_empty()
+            || !self.each.is_empty()
+        {
+            return Err(setup_error(
+                "mutate is for the sources of one program",
+                "leave out --command, --connect, --each and --old",
+            ));
+        }
+        fuzz_sources(self, &self.node.role()?, record, &mut self.outcome.live(), true)
+    }
+
     /// The circumstances of a run that starts now, and has no program yet.
     fn circumstances(&self) -> Circumstances<'_> {
         let fail_on = &self.outcome.fail_on;

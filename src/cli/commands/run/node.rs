@@ -5,7 +5,7 @@ use crate::project::Shard;
 use crate::store::parse_node_name;
 use anyhow::Result;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// This campaign's name among those that share the output folder [default: main; afl for a

@@ -21,7 +21,7 @@ mod syntax;
 mod type_names;
 mod typing;
 
-pub use comments::{Layers, has_foreign_text_in_code};
+pub use comments::{Layers, has_foreign_text_in_code, words};
 #[cfg(any(test, fuzzing))]
 pub use parser::parse;
 

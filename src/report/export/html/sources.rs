@@ -1,8 +1,10 @@
 //! The source files, line by line with their coverage.
 
 use super::MOST_ROWS;
+use crate::campaign::{MutationScore, Survivor};
 use crate::report::details::{Details, File, Finding};
 use crate::report::export::lines::{Merged, merge};
+use crate::report::mutants::describe_counts;
 use crate::worker::{Counters, LineCoverage};
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -18,6 +20,8 @@ pub struct Sources<'a> {
     /// How many files there was no room to list.
     left_out: usize,
     lines: usize,
+    /// The counts of all mutants, after `mutate`.
+    mutants: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -41,6 +45,9 @@ struct Line<'a> {
     findings: Vec<&'a Finding>,
     /// What was done about its missed branches.
     tried: BTreeSet<String>,
+    /// The counts of the mutants of each method that starts here.
+    scores: Vec<String>,
+    survivors: Vec<&'a Survivor>,
 }
 
 #[derive(Serialize)]
@@ -67,8 +74,17 @@ impl<'a> Sources<'a> {
         let mut room = MOST_LINES;
         let shown =
             files.iter().map(|(file, merged)| Shown::of(file, merged, own(file), &mut room));
-        let files: Vec<_> = shown.collect();
-        Self { left_out: details.files.len() - files.len(), files, lines: MOST_LINES - room }
+        let mut files: Vec<_> = shown.collect();
+        if let Some(mutants) = &details.mutants {
+            files.iter_mut().for_each(|file| file.add_mutants(mutants));
+        }
+        let mutants = details.mutants.as_ref().map(|it| describe_counts(&it.counts));
+        Self {
+            left_out: details.files.len() - files.len(),
+            files,
+            lines: MOST_LINES - room,
+            mutants,
+        }
     }
 
     /// For each file whose text is shown, its number on the page and that of its last line.
@@ -79,6 +95,25 @@ impl<'a> Sources<'a> {
 }
 
 impl<'a> Shown<'a> {
+    fn add_mutants(&mut self, mutants: &'a MutationScore) {
+        let index =
+            |file: &str, line: Option<usize>| line.filter(|_| file == self.path)?.checked_sub(1);
+        for method in &mutants.methods {
+            if let Some(line) =
+                index(&method.place.file, method.place.line).and_then(|it| self.lines.get_mut(it))
+            {
+                line.scores.push(describe_counts(&method.counts));
+            }
+        }
+        for survivor in &mutants.survivors {
+            if let Some(line) = index(&survivor.place.file, survivor.place.line)
+                .and_then(|it| self.lines.get_mut(it))
+            {
+                line.survivors.push(survivor);
+            }
+        }
+    }
+
     fn of(file: &'a File, merged: &Merged, findings: &[&'a Finding], room: &mut usize) -> Self {
         let text = file.text.as_deref().filter(|text| text.lines().count() <= *room);
         let line = |(text, number)| {
@@ -100,6 +135,8 @@ impl<'a> Shown<'a> {
                     .flatten()
                     .map(ToString::to_string)
                     .collect(),
+                scores: Vec::new(),
+                survivors: Vec::new(),
             }
         };
         let lines: Vec<_> = text.unwrap_or_default().lines().zip(1..).map(line).collect();

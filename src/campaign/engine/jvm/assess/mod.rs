@@ -24,6 +24,10 @@ pub fn complete(
 ) {
     let Results { targets, relations, notes, conjunct_counts, .. } = results;
     *targets = targets::assess(project, slots, calls, solving, notes);
+    // Two versions are compared with each other, and not with their contracts.
+    if project.versions.is_some() {
+        return;
+    }
     let has_target = |file: &str| {
         project.targets.all.iter().any(|it| project.program.location_of(it.method).file == file)
     };

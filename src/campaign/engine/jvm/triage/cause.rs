@@ -53,6 +53,7 @@ pub fn of(
             FindingCause::JmlAssertion(conjunct)
         }
         FindingKind::Assertion => FindingCause::JavaAssertion(thrown),
+        FindingKind::Difference => super::difference::cause(project, failure, timeout),
         FindingKind::Exit => FindingCause::Exit,
         FindingKind::Hang => FindingCause::Hang { timeout },
     }

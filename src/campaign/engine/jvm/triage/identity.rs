@@ -1,11 +1,11 @@
 //! What makes a finding the same one after an edit elsewhere: its kind, its method, and the text of
 //! its line. Ids are hashes of this, and users commit them, so it must never change.
 
-use super::excuse;
+use super::{difference, excuse};
 use crate::finding::FindingKind;
 use crate::java::{Location, SourceFile, is_primitive_type};
 use crate::project::Project;
-use crate::worker::Failure;
+use crate::worker::{Difference, Failure};
 
 /// `detail` is the class of an exception, or the method of a failure without a line.
 pub fn of(
@@ -40,6 +40,11 @@ pub fn of(
     let text = gist(file, line, joins_overloads);
     let alike = (start..line).filter(|&it| gist(file, it, joins_overloads) == text).count();
     format!("{kind_name} {owner} {text} {alike} {detail}")
+}
+
+/// A difference is the same one as long as the same method differs in the same way.
+pub fn of_difference(method: &str, seen: &Difference) -> String {
+    format!("{} {method} {}", FindingKind::Difference.name(), difference::flavour(seen))
 }
 
 /// A line without blanks, and without a comment at its end that is no JML.

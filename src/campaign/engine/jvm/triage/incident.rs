@@ -58,6 +58,9 @@ pub fn note(
             })
         }
         Incident::ThreadEnded => plain(TriageNote::ThreadEnded { exception }),
+        Incident::Uncompared => {
+            plain(TriageNote::Uncompared { method: project.program.display_name(called) })
+        }
         Incident::Killed => Note::new(TriageNote::WorkerKilled, None),
     }
 }

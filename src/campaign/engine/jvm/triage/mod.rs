@@ -7,6 +7,7 @@
 //! | The symptom is | It is judged by |
 //! |---|---|
 //! | a violation: a false clause, an exception | `violation`, with `history` and `unaided` |
+//! | a difference from the old version | `difference`, on the plain classes of both |
 //! | an exhaustion: of steps, stack or memory, or a dead JVM | `exhaustion`, on the plain classes |
 //! | an incident: a blocked side effect and the like | nothing: `incident` makes a note of it |
 //!
@@ -15,6 +16,7 @@
 mod arithmetic;
 mod backlog;
 mod cause;
+pub mod difference;
 mod docket;
 mod excuse;
 mod exhaustion;
@@ -28,6 +30,7 @@ mod unaided;
 mod violation;
 mod witness;
 
+pub use replayer::Replayer;
 pub use shrinking::Shrinking;
 pub use symptom::{Incident, Symptom, SymptomClass, called_method};
 pub use witness::Witness;
@@ -47,7 +50,6 @@ use anyhow::Result;
 use backlog::{Case, Past};
 use docket::Docket;
 use history::History;
-use replayer::Replayer;
 use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -241,6 +243,9 @@ impl<'a, 'l> Triage<'a, 'l> {
         let replayer =
             &Replayer { project, workers, table: &unit.table, symptom, timeout, shrinking };
         let ruling = match *class {
+            SymptomClass::Violation(FindingKind::Difference) => {
+                difference::judge(replayer, replayer.shrink(worker, first)?)?
+            }
             SymptomClass::Violation(kind) => {
                 let shrunk = replayer.shrink(worker, first.clone())?;
                 violation::judge(replayer, worker, kind, &first, shrunk, history)?
@@ -250,7 +255,12 @@ impl<'a, 'l> Triage<'a, 'l> {
                 let shrinking =
                     if shrinking == Shrinking::OFF { Shrinking::THOROUGH } else { shrinking };
                 let replayer = &Replayer { shrinking, ..*replayer };
-                exhaustion::Judge { replayer, exhaustion }.judge(worker, first)?
+                let ruling = exhaustion::Judge { replayer, exhaustion }.judge(worker, first)?;
+                if project.versions.is_some() {
+                    difference::of_endless(replayer, worker, ruling)?
+                } else {
+                    ruling
+                }
             }
             SymptomClass::Incident(_) => return Ok(None),
         };
@@ -297,17 +307,27 @@ impl<'a, 'l> Triage<'a, 'l> {
             symptom.clone()
         };
         let detail = if is_exception || location.line.is_none() { &*detail } else { "" };
-        let identity = identity::of(project, kind, failure, (&location, detail));
+
         let target = project.program.display_name(called_method(table, input, failure));
-        let sides = input.sides().filter(|_| symptom::is_of_pair(project, failure));
+        let identity = match &failure.difference {
+            Some(seen) => identity::of_difference(&target, seen),
+            None => identity::of(project, kind, failure, (&location, detail)),
+        };
+        let (java, cause) = (table.printer().to_java(input, *strings), self.cause(kind, failure));
+        let sides = if let FindingCause::Difference(difference) = &cause {
+            Some(difference.sides(&java))
+        } else {
+            let sides = input.sides().filter(|_| symptom::is_of_pair(project, failure));
+            sides.map(|sides| sides.map(|side| table.printer().to_java(&side, *strings)))
+        };
         let finding = Finding {
             id_of_line: id_for(&format!("{} {location} {detail}", kind.name())),
             source_line: source_line(project, &location),
-            java: table.printer().to_java(input, *strings),
-            sides: sides.map(|sides| sides.map(|side| table.printer().to_java(&side, *strings))),
+            java,
+            sides,
             values: cause::values(project, failure),
             remarks: remarks.clone(),
-            ..Finding::new(&identity, self.cause(kind, failure), target, location)
+            ..Finding::new(&identity, cause, target, location)
         };
         lock(&self.docket).withdraw_note(symptom);
         let entered = self.ledger.enter(finding, unit, input)?;
@@ -326,7 +346,12 @@ fn is_of_test(project: &Project, table: &CallTable, input: &Input, failure: &Fai
 
 /// Whether a failure came in a library's method that the input called. That is the input's doing,
 /// unless the method stands for a lambda of the program's, and the failure lies in its code.
-fn is_of_library(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> bool {
+pub fn is_of_library(
+    project: &Project,
+    table: &CallTable,
+    input: &Input,
+    failure: &Failure,
+) -> bool {
     input.calls.get(failure.call).is_some_and(|call| {
         let callable = &table.callables[call.callable];
         let has_place = failure.frame.is_some()

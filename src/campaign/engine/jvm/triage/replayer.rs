@@ -61,7 +61,7 @@ impl Replayer<'_> {
         worker.wake()
     }
 
-    fn shows_symptom(&self, input: &Input, failure: &Failure) -> bool {
+    pub fn shows_symptom(&self, input: &Input, failure: &Failure) -> bool {
         Symptom::of(self.project, self.table, input, failure) == *self.symptom
     }
 
@@ -213,9 +213,7 @@ impl Replayer<'_> {
     }
 
     pub fn run_alone(&self, worker: &mut Worker<'_>, input: &Input, mode: Mode) -> Result<Outcome> {
-        let batch = Batch::of(self.table, std::slice::from_ref(input));
-        let result = worker.run(&batch, mode, Budget::FULL, None)?;
-        Ok(result.outcomes.into_iter().next().unwrap_or_default())
+        worker.run_alone(self.table, input, mode)
     }
 }
 

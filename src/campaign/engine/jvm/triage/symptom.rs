@@ -53,6 +53,7 @@ pub enum Incident {
     IllDefined,
     ThreadEnded,
     Killed,
+    Uncompared,
 }
 
 /// The method that the fuzzer had called when a failure came.
@@ -65,10 +66,21 @@ impl Symptom {
     pub fn of(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> Self {
         let (program, called) = (&project.program, called_method(table, input, failure));
         let (class, location) = match excuse::of(project, table, input, failure) {
+            _ if failure.difference.is_some() => {
+                (classify(project, failure, called).0, Some(program.location_of(called)))
+            }
+            // A JVM that is lost does not tell which version has lost it.
+            _ if project.versions.is_some() && failure.kind.is_fatal() => {
+                (Incident::Uncompared.into(), Some(program.location_of(called)))
+            }
             Some(_) => (Incident::Refusal.into(), location_in_code(project, failure)),
             None => classify(project, failure, called),
         };
+        let difference = failure.difference.as_deref().map(super::difference::flavour);
         let detail = match location {
+            _ if difference.is_some() => {
+                format!("{} {}", program.display_name(called), difference.unwrap_or_default())
+            }
             _ if class == Incident::Linkage.into() => String::new(),
             // Each law of a method is another side of one fault. An anonymous class in a jar has no
             // line, and only its name tells it from the others of its file.
@@ -155,6 +167,8 @@ fn classify(
             (FindingKind::Law.into(), blamed.map(place))
         }
         FailureKind::ThreadEnded => (Incident::ThreadEnded.into(), in_code()),
+        FailureKind::Difference => (FindingKind::Difference.into(), None),
+        FailureKind::Uncompared => (Incident::Uncompared.into(), Some(program.location_of(called))),
         FailureKind::Killed => (Incident::Killed.into(), None),
         FailureKind::Linkage => (Incident::Linkage.into(), Some(program.location_of(called))),
         FailureKind::Unwatched => (Incident::Unwatched.into(), Some(program.location_of(called))),

@@ -30,6 +30,7 @@ import jmlfuzz.instrument.coverage.Counters;
 import jmlfuzz.instrument.coverage.LookupProbes;
 import jmlfuzz.instrument.coverage.ProbeInserter;
 import jmlfuzz.instrument.guards.Guards;
+import jmlfuzz.instrument.mutants.MutantSites;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -71,6 +72,11 @@ public final class Instrumenter {
 
     private final Map<String, OverflowChecks> overflowChecks = new HashMap<>();
     private final boolean assumesFinite;
+    private final boolean makesMutants;
+
+    /** Those of the current class. */
+    private List<Json> mutants;
+
     private final List<InvokerPlan> invokers;
     private final List<Json> reports = new ArrayList<>();
     private final List<Json> classesLeftAlone = new ArrayList<>();
@@ -92,6 +98,7 @@ public final class Instrumenter {
         }
         invokers = plan.invokers();
         assumesFinite = plan.assumesFinite();
+        makesMutants = plan.makesMutants();
     }
 
     public Map<String, byte[]> invokers() {
@@ -207,6 +214,7 @@ public final class Instrumenter {
                         .put("name", name.replace('/', '.'))
                         .put("constants", rewrite.constants().toJson())
                         .put("step_sites", counters.stepSites())
+                        .put("mutants", mutants)
                         .put("uninstrumented", uninstrumented));
         return rewrite.bytes();
     }
@@ -221,6 +229,7 @@ public final class Instrumenter {
         @Override
         public void begin(ClassNode type) {
             counters.restart(firstCounter);
+            mutants = new ArrayList<>();
             for (FieldNode field : type.fields) {
                 field.access |= field.name.startsWith(Names.GENERATED) ? Opcodes.ACC_SYNTHETIC : 0;
             }
@@ -255,6 +264,7 @@ public final class Instrumenter {
             }
         } else if (method.instructions.size() > 0) {
             constants.collect(method);
+            MutantSites sites = makesMutants ? new MutantSites(type, method) : null;
             Bytecode.pinAllocations(method);
             ThrowProbes.markOwnExceptions(type.name, method);
             if (writes != null) {
@@ -269,6 +279,9 @@ public final class Instrumenter {
             }
             ThrowProbes.insert(method);
             new ProbeInserter(method, counters).insert();
+            if (sites != null) {
+                mutants.addAll(sites.insert(type, counters));
+            }
             if (assumesFinite) {
                 FiniteChecks.insert(type.name.replace('/', '.'), method);
             }

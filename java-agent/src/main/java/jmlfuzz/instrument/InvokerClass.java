@@ -22,7 +22,7 @@ final class InvokerClass implements Opcodes {
     private static final Type DECODER = Type.getType(Decoder.class);
     private static final Type CHECKED_CALL = Type.getType(CheckedCall.class);
     private static final Type OBJECT = Type.getType(Object.class);
-    private static final String RESULT = "result";
+    private static final String RESULT = Invoker.RESULT;
 
     private final InvokerPlan plan;
     private final String name;

@@ -66,6 +66,13 @@ public final class Budget {
         specificationCut = false;
     }
 
+    /** Lets a run that was cut short make one more call, with so many steps. */
+    public static void renew(int steps) {
+        long before = spent();
+        reset(steps);
+        spent = before;
+    }
+
     public static long spent() {
         return spent + CHUNK - left;
     }

@@ -16,7 +16,11 @@ import jmlfuzz.runtime.values.SpecValue;
 
 /** Short text for a value, made without running any of the program's code. */
 public final class Display {
-    private static final int LONGEST = 120;
+    public static final int LONGEST = 120;
+
+    /** Stands before the class of an object whose state is not shown. */
+    public static final String OPAQUE = "an instance of ";
+
     private static final int DEEPEST = 5;
 
     private Display() {}
@@ -69,7 +73,7 @@ public final class Display {
             }
             text.append(')');
         } else {
-            text.append("an instance of ").append(value.getClass().getTypeName());
+            text.append(OPAQUE).append(value.getClass().getTypeName());
         }
     }
 

@@ -8,6 +8,7 @@ import jmlfuzz.generated.jvm.Names;
 import jmlfuzz.generated.worker.BatchCodes;
 import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.frame.Change;
+import jmlfuzz.runtime.observe.Difference;
 
 /** Something that went wrong in a run. The Rust process decides whether it is a finding. */
 public final class Failure {
@@ -58,6 +59,9 @@ public final class Failure {
 
     /** Null unless a frame condition is broken. */
     public Change changed;
+
+    /** Null unless the program and its reference have done different things. */
+    public Difference difference;
 
     public String className = "";
     public int line;
@@ -195,6 +199,7 @@ public final class Failure {
                         + (assumption == BatchCodes.NO_CONJUNCT ? 0 : 2);
         identity = identity * 1_000_003 + conjunct;
         identity = identity * 1_000_003 + line;
+        identity = identity * 1_000_003 + (difference == null ? 0 : difference.callable());
         identity = identity * 1_000_003 + className.hashCode();
         return identity * 1_000_003 + exceptionClass().hashCode();
     }

@@ -13,6 +13,7 @@ import jmlfuzz.runtime.coverage.NearestRun;
 import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.frame.Change;
 import jmlfuzz.runtime.input.Wishes;
+import jmlfuzz.runtime.observe.Difference;
 import jmlfuzz.runtime.provider.Consumed;
 import jmlfuzz.runtime.provider.Provider;
 
@@ -100,6 +101,16 @@ final class BatchReply {
         reply.integer(failure.values.size());
         for (Map.Entry<Integer, String> value : failure.values.entrySet()) {
             reply.integer(value.getKey()).text(value.getValue());
+        }
+        Difference difference = failure.difference;
+        reply.flag(difference != null);
+        if (difference != null) {
+            reply.integer(difference.callable()).integer(difference.aspect().ordinal());
+            reply.integer(difference.operand()).text(difference.path());
+            for (Difference.Side side : List.of(difference.old(), difference.now())) {
+                reply.integer(side.ending().ordinal()).text(side.whole());
+                reply.text(side.part()).flag(side.isLiteral());
+            }
         }
     }
 

@@ -17,6 +17,7 @@ import jmlfuzz.runtime.coverage.Trace;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.input.InputFolder;
 import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.observe.Mutants;
 import jmlfuzz.runtime.provider.Provider;
 import jmlfuzz.runtime.runrac.Runrac;
 import jmlfuzz.worker.state.StaticState;
@@ -104,6 +105,11 @@ final class Batches {
                         && batch.externalVerdicts() == null
                         && !Runrac.IS_PRESENT;
         runner.externallyValidCalls = BatchCodes.NO_VERDICT;
+        int mutant = batch.mutant() == null ? 0 : batch.mutant() + 1;
+        if (mutant != Mutants.active) {
+            Mutants.active = mutant;
+            sieve.forgetFailures();
+        }
         skipped = 0;
         decoder.seek(0);
         sieve.start(batch);
@@ -210,6 +216,11 @@ final class Batches {
 
     /** Gives the position at which the input ends. */
     private int startInput(int index) {
+        if (runner instanceof ComparingRunner comparing) {
+            comparing.isReversed = mode == Mode.AFRESH && index % 2 == 1;
+        } else if (runner instanceof SamplingRunner sampling) {
+            sampling.input = index;
+        }
         Shared.publishRunning(index);
         int length = decoder.readInt();
         return decoder.position() + length;

@@ -33,6 +33,7 @@ final class Callable {
     private ClassLoader loader;
     private Invoker invoker;
     private Invoker second;
+    private Class<?> owner;
 
     Callable(int index, CallableSetup setup, ClassLoader loader) {
         this.index = index;
@@ -49,6 +50,7 @@ final class Callable {
 
     void use(ClassLoader newLoader) {
         loader = newLoader;
+        owner = null;
         forgetInvoker();
     }
 
@@ -60,6 +62,14 @@ final class Callable {
     void forgetInvoker() {
         invoker = null;
         second = null;
+    }
+
+    /** The class that declares it. */
+    Class<?> owner() {
+        if (owner == null) {
+            owner = ClassNames.initialise(setup.owner(), loader);
+        }
+        return owner;
     }
 
     boolean isReady() {

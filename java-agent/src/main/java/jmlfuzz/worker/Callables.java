@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import jmlfuzz.generated.worker.CallableSetup;
+import jmlfuzz.worker.loading.ProgramLoader;
 
 /** Finds a callable by the hash of its signature, without boxing the key. */
 final class Callables {

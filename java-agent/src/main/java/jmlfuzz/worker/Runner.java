@@ -32,7 +32,7 @@ import jmlfuzz.runtime.runrac.Runrac;
 import jmlfuzz.runtime.stated.Laws;
 
 /** Runs one input: each of its calls whose precondition holds. */
-final class Runner {
+class Runner {
 
     /** The result of a call that threw, or was not made. */
     static final Object NO_RESULT = new Object();
@@ -70,9 +70,9 @@ final class Runner {
     /** Null unless the input is a pair. */
     PairOfCalls pair;
 
-    private final CallCursor cursor;
-    private final Callables callables;
-    private final boolean checked;
+    final CallCursor cursor;
+    final Callables callables;
+    final boolean checked;
     private final PairOfCalls pairOfCalls;
     private final Laws laws = new Laws();
     private final ForcedState forced = new ForcedState();
@@ -83,16 +83,16 @@ final class Runner {
     /** Whether the input is one call, so that {@link #cursor} is not in use. */
     private boolean isAlone;
 
-    private boolean searching;
+    boolean searching;
     private int attempts;
 
     record Thrown(int moment, Throwable throwable) {}
 
-    Runner(Callables callables, Decoder decoder, boolean checked) {
+    Runner(Callables callables, Decoder decoder, CallCursor cursor, boolean checked) {
         this.callables = callables;
         this.checked = checked;
         this.decoder = decoder;
-        cursor = new CallCursor(decoder);
+        this.cursor = cursor;
         pairOfCalls = new PairOfCalls(this, cursor);
     }
 
@@ -153,7 +153,7 @@ final class Runner {
         thrown.add(new Thrown(moment, unusable));
     }
 
-    private void start(int steps, boolean isSearch) {
+    void start(int steps, boolean isSearch) {
         Checks.startRun(steps, isSearch);
         InputFolder.discard();
         made.clear();
@@ -257,7 +257,7 @@ final class Runner {
         return result != NO_RESULT;
     }
 
-    private boolean hold() {
+    boolean hold() {
         boolean isMade = cursor.hold();
         if (isMade) {
             made.add(cursor.moment());
@@ -266,7 +266,7 @@ final class Runner {
     }
 
     /** Forgets the latest call, with all that seemed to go wrong in it. */
-    private void retract() {
+    void retract() {
         int moment = cursor.moment();
         if (made.size() > 0 && made.get(made.size() - 1) == moment) {
             made.removeLast();
@@ -312,6 +312,11 @@ final class Runner {
 
     /** {@code attempt} counts the calls that this input has tried before, valid or not. */
     Object callIfValid(Callable callable, Invoker invoker, int moment, int attempt) {
+        return callAsItIs(callable, invoker, moment, attempt);
+    }
+
+    /** A subclass that does more for each call has this make the call itself. */
+    final Object callAsItIs(Callable callable, Invoker invoker, int moment, int attempt) {
         Checks.startAdmission();
         CheckedCall checkedCall = checked ? invoker.enter() : null;
         boolean admitted = checkedCall == null || checkedCall.validity() != CheckedCall.NO;
@@ -433,11 +438,7 @@ final class Runner {
         if (isAlone || callable.setup.law() != LawMethod.NEXT) {
             return 0;
         }
-        Object[] results = decoder.resultsBefore(cursor.index());
-        int birth = 0;
-        while (birth < results.length && results[birth] != invoker.receiver()) {
-            birth++;
-        }
+        int birth = decoder.firstToGive(invoker.receiver(), cursor.index());
         int age = 0;
         while (age < made.size()
                 && made.get(made.size() - 1 - age) >> BatchCodes.REPETITION_BITS > birth) {

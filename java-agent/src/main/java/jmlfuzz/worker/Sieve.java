@@ -84,6 +84,11 @@ final class Sieve {
         }
     }
 
+    /** Lets each failure be reported as if it had never come. */
+    void forgetFailures() {
+        timesReported.clear();
+    }
+
     Reply finish(int reached, int skipped, Leftovers leftovers) {
         if (StaticState.exists()) {
             // Not counted as work: every unit would seem slow for a table that it never reads.

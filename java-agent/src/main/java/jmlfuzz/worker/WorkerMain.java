@@ -7,6 +7,8 @@ import jmlfuzz.concolic.Path;
 import jmlfuzz.concolic.RecordingDecoder;
 import jmlfuzz.export.Tap;
 import jmlfuzz.generated.jvm.Names;
+import jmlfuzz.generated.worker.CallableSetup;
+import jmlfuzz.generated.worker.ReferenceSetup;
 import jmlfuzz.generated.worker.RunBatch;
 import jmlfuzz.generated.worker.RunracSetup;
 import jmlfuzz.generated.worker.WorkerCommand;
@@ -16,8 +18,12 @@ import jmlfuzz.link.Reply;
 import jmlfuzz.link.Request;
 import jmlfuzz.runtime.Shared;
 import jmlfuzz.runtime.Startup;
+import jmlfuzz.runtime.input.CallCursor;
 import jmlfuzz.runtime.input.Decoder;
 import jmlfuzz.runtime.runrac.Runrac;
+import jmlfuzz.worker.loading.BranchCounter;
+import jmlfuzz.worker.loading.Dependencies;
+import jmlfuzz.worker.loading.ProgramLoader;
 
 /** A worker JVM: runs batches of inputs for the Rust process. */
 public final class WorkerMain extends Thread {
@@ -55,6 +61,33 @@ public final class WorkerMain extends Thread {
         }
     }
 
+    private Runner runner(Callables callables, Decoder decoder) throws IOException {
+        ReferenceSetup reference = setup.reference();
+        if (reference != null) {
+            // Its libraries may be other versions of the program's, with the same names.
+            Dependencies dependencies = setup.registryFile() == null ? null : new Dependencies();
+            ProgramLoader loader =
+                    new ProgramLoader(
+                            reference.classPath(),
+                            reference.modules(),
+                            new ProgramLoader.Changes(
+                                    null, setup.restoresState(), dependencies, null, false),
+                            false);
+            return new ComparingRunner(
+                    callables,
+                    decoder,
+                    new Callables(setup.callables(), loader),
+                    reference.sight(),
+                    setup.isChecked());
+        }
+        for (CallableSetup callable : setup.callables()) {
+            if (!callable.readings().isEmpty()) {
+                return new SamplingRunner(callables, decoder, setup.isChecked());
+            }
+        }
+        return new Runner(callables, decoder, new CallCursor(decoder), setup.isChecked());
+    }
+
     private void serve() throws IOException {
         Startup.adopt(setup);
         Startup.externalChecker = setup.hasExternalChecker() ? new RemoteChecker(link) : null;
@@ -80,8 +113,7 @@ public final class WorkerMain extends Thread {
                 setup.recordsPaths()
                         ? RecordingDecoder.of(loader)
                         : new Decoder(Shared.BATCH, loader);
-        Runner runner =
-                new Runner(new Callables(setup.callables(), loader), decoder, setup.isChecked());
+        Runner runner = runner(new Callables(setup.callables(), loader), decoder);
         Batches batches = new Batches(runner, new Leftovers(setup.restoresState()));
         Startup.finish();
 
@@ -98,6 +130,10 @@ public final class WorkerMain extends Thread {
                         case TAKE_TAPPED_CALLS -> new Reply().text(Tap.take().toString());
                         case TAKE_LOADED_CLASSES -> Reply.of(dependencies.takeLoadedClasses());
                         case TAKE_PATH -> Path.take();
+                        case TAKE_SAMPLES ->
+                                runner instanceof SamplingRunner sampling
+                                        ? sampling.takeSamples()
+                                        : new Reply().integer(0);
                         case TEAR_DOWN -> new Reply().text(Lifecycle.finish());
                     });
         }

@@ -1,6 +1,7 @@
 package jmlfuzz.compiler.classes;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -8,6 +9,7 @@ import java.util.TreeSet;
 import jmlfuzz.instrument.ClassVersions;
 import jmlfuzz.link.Json;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -26,15 +28,25 @@ public final class Calls {
         List<Json> methods = new ArrayList<>();
         for (byte[] file : classes.values()) {
             ClassNode type = new ClassNode();
-            ClassVersions.outline(file).accept(type, ClassReader.SKIP_DEBUG);
+            ClassVersions.outline(file)
+                    .accept(type, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
             for (MethodNode method : type.methods) {
                 methods.add(
                         new Json()
                                 .put("caller", spell(type.name, method.name, method.desc))
-                                .put("callees", callees(method)));
+                                .put("callees", callees(method))
+                                .put("digest", digest(method)));
             }
         }
         return methods;
+    }
+
+    /** Alone in a class, the same code gets the same constant pool, and so the same bytes. */
+    private static int digest(MethodNode method) {
+        ClassWriter alone = new ClassWriter(0);
+        alone.visit(Opcodes.V17, 0, "Alone", null, null, null);
+        method.accept(alone);
+        return Arrays.hashCode(alone.toByteArray());
     }
 
     private static Set<String> callees(MethodNode method) {

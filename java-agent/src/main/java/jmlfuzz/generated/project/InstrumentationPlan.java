@@ -14,6 +14,7 @@ public record InstrumentationPlan(
         boolean logsWrites,
         java.util.List<OverflowClass> overflow,
         boolean assumesFinite,
+        boolean makesMutants,
         java.util.List<InvokerPlan> invokers) {
     public static InstrumentationPlan read(Request in) {
         return new InstrumentationPlan(
@@ -21,6 +22,7 @@ public record InstrumentationPlan(
                 CheckedMethod.readList(in),
                 in.flag(),
                 OverflowClass.readList(in),
+                in.flag(),
                 in.flag(),
                 InvokerPlan.readList(in));
     }

@@ -19,6 +19,8 @@ import jmlfuzz.link.Request;
  * @param owner The binary name of its class.
  * @param invoker The generated class that calls it without reflection.
  * @param allowedExceptions Simple or qualified names, from {@code throws}, Javadoc and the command line.
+ * @param isCompared Whether the reference can make the same call.
+ * @param readings What is sampled of each call in a search. Mostly nothing.
  */
 public record CallableSetup(
         int signature,
@@ -36,7 +38,9 @@ public record CallableSetup(
         String owner,
         String invoker,
         java.util.List<String> allowedExceptions,
-        FixtureSetup fixture) {
+        FixtureSetup fixture,
+        boolean isCompared,
+        java.util.List<Reading> readings) {
     public static CallableSetup read(Request in) {
         return new CallableSetup(
                 in.integer(),
@@ -54,7 +58,9 @@ public record CallableSetup(
                 in.text(),
                 in.text(),
                 in.texts(),
-                in.flag() ? FixtureSetup.read(in) : null);
+                in.flag() ? FixtureSetup.read(in) : null,
+                in.flag(),
+                Reading.readList(in));
     }
 
     public static java.util.List<CallableSetup> readList(Request in) {

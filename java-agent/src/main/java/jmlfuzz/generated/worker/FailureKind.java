@@ -41,6 +41,10 @@ public enum FailureKind {
     REFUSED,
     /** A law of the JDK is broken. The failure has the law in the place of a conjunct, and as its frame the class of the object. */
     LAW,
+    /** A call has done something else in the reference. */
+    DIFFERENCE,
+    /** A call has run out of steps, stack or memory, so that the versions cannot be compared. */
+    UNCOMPARED,
     /** The watchdog killed the JVM. The agent never reports this kind or the following ones. */
     STALLED,
     /** The JVM ended by itself. */

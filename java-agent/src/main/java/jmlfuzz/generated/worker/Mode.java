@@ -13,7 +13,7 @@ public enum Mode {
     TRACE,
     /** Like {@code Judge}, with the coverage that each input would add to the feedback. */
     MEASURE,
-    /** Like {@code Judge}, with the program's classes loaded anew for each input. */
+    /** Like {@code Judge}, with the program's classes loaded anew for each input. For every second input, the reference makes its calls first. */
     AFRESH,
     /** Like {@code Measure}, for the last call of each input alone. */
     LAST_CALL,

@@ -13,6 +13,7 @@ import jmlfuzz.link.Request;
  * @param areLoneCalls Whether the inputs are mostly one call each, for which there is a faster loop.
  * @param goal The comparison for which the input with the nearest operands is wanted.
  * @param externalVerdicts For each input, how many of its calls an external checker has found valid.
+ * @param mutant The counter of the mutant that is switched on.
  */
 public record RunBatch(
         Mode mode,
@@ -25,7 +26,8 @@ public record RunBatch(
         int ceiling,
         boolean areLoneCalls,
         Integer goal,
-        java.util.List<Integer> externalVerdicts) {
+        java.util.List<Integer> externalVerdicts,
+        Integer mutant) {
     public static RunBatch read(Request in) {
         return new RunBatch(
                 Mode.read(in),
@@ -38,7 +40,8 @@ public record RunBatch(
                 in.integer(),
                 in.flag(),
                 in.flag() ? in.integer() : null,
-                in.flag() ? in.integers() : null);
+                in.flag() ? in.integers() : null,
+                in.flag() ? in.integer() : null);
     }
 
     public static java.util.List<RunBatch> readList(Request in) {

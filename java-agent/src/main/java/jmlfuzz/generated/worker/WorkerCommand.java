@@ -15,6 +15,8 @@ public enum WorkerCommand {
     TAKE_LOADED_CLASSES,
     /** Give the path of the latest input, which only a recording JVM knows. */
     TAKE_PATH,
+    /** Give the samples that the latest batch of a search has taken. */
+    TAKE_SAMPLES,
     /** Call the {@code fuzzerTearDown} of a harness, and give what it threw. */
     TEAR_DOWN;
 

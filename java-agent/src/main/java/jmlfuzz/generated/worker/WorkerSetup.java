@@ -49,7 +49,8 @@ public record WorkerSetup(
         boolean assumesNoOverflow,
         boolean assumesFinite,
         boolean hasExternalChecker,
-        RunracSetup runrac) {
+        RunracSetup runrac,
+        ReferenceSetup reference) {
     public static WorkerSetup read(Request in) {
         return new WorkerSetup(
                 in.integer(),
@@ -76,7 +77,8 @@ public record WorkerSetup(
                 in.flag(),
                 in.flag(),
                 in.flag(),
-                in.flag() ? RunracSetup.read(in) : null);
+                in.flag() ? RunracSetup.read(in) : null,
+                in.flag() ? ReferenceSetup.read(in) : null);
     }
 
     public static java.util.List<WorkerSetup> readList(Request in) {

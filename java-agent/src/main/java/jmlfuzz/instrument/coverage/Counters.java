@@ -22,7 +22,7 @@ public final class Counters {
         stepSites = new ArrayList<>();
     }
 
-    int take(int count) {
+    public int take(int count) {
         next += count;
         return next - count;
     }

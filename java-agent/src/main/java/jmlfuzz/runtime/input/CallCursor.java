@@ -48,6 +48,7 @@ public final class CallCursor {
         while (signature == Encoding.REPEAT) {
             readPrefix();
         }
+        operandsAt = decoder.position();
         return true;
     }
 
@@ -61,7 +62,6 @@ public final class CallCursor {
             counterAt = word == 0 ? 0 : decoder.position() + word;
         }
         signature = decoder.readInt();
-        operandsAt = decoder.position();
     }
 
     /** Whether this call and the next, which is the last, are to be compared. */
@@ -114,12 +114,33 @@ public final class CallCursor {
 
     /** Reads a held value. Tells whether it could be made. */
     public boolean hold() {
-        // The hash of its type, which only the Rust process needs.
-        decoder.readInt();
-        Object value = decoder.readReference(Object.class);
+        Object value = readHeld(decoder);
         boolean made = !decoder.takeOperandMissing();
         finish(made ? value : null, made);
         return made;
+    }
+
+    /** Has the decoder of another version read the same held value. */
+    public void holdIn(Decoder other) {
+        rewind(other);
+        Object value = readHeld(other);
+        other.setResult(index, other.takeOperandMissing() ? null : value);
+    }
+
+    /** Moves the decoder of another version to the operands of the current call. */
+    public void rewind(Decoder other) {
+        other.seek(operandsAt);
+    }
+
+    /** Keeps what the current call gave in another version. */
+    public void finishIn(Decoder other, Object result) {
+        other.setResult(index, result);
+    }
+
+    private static Object readHeld(Decoder from) {
+        // The hash of its type, which only the Rust process needs.
+        from.readInt();
+        return from.readReference(Object.class);
     }
 
     /** Whether nothing follows the call whose operands were just read. */

@@ -156,6 +156,15 @@ public class Decoder {
         return Arrays.copyOf(results, call);
     }
 
+    /** The first of so many calls that gave an object, or else their number. */
+    public int firstToGive(Object result, int calls) {
+        int call = 0;
+        while (call < calls && call < results.length && results[call] != result) {
+            call++;
+        }
+        return call;
+    }
+
     private Class<?> readClass() {
         int length = readChar();
         return classes.find(ByteBuffer.wrap(bytes, advance(length), length).slice());

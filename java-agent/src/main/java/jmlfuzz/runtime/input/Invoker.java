@@ -1,9 +1,15 @@
 package jmlfuzz.runtime.input;
 
+import java.lang.reflect.Field;
+import java.util.List;
+import jmlfuzz.runtime.Fields;
 import jmlfuzz.runtime.contract.CheckedCall;
 
 /** Calls one method or constructor without reflection. A subclass is generated for each. */
 public abstract class Invoker {
+    /** The name of the field for the result. */
+    public static final String RESULT = "result";
+
     protected Invoker() {}
 
     /** Reads the receiver and the arguments of the next call, and keeps them. */
@@ -22,6 +28,24 @@ public abstract class Invoker {
 
     /** Checks an exception that the method could not catch, such as one from {@code super(...)}. */
     public void threw(CheckedCall frame, Throwable thrown) {}
+
+    /**
+     * The receiver and the arguments just read, and after them the result of the latest call unless
+     * the method has none. A generated class has just these fields, in this order.
+     */
+    public final Object[] values() {
+        List<Field> fields = Fields.of(getClass());
+        Object[] values = new Object[fields.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = Fields.read(fields.get(i), this);
+        }
+        return values;
+    }
+
+    public final boolean hasResult() {
+        List<Field> fields = Fields.of(getClass());
+        return !fields.isEmpty() && fields.get(fields.size() - 1).getName().equals(RESULT);
+    }
 
     /** The receiver just read. Null if the call has none. */
     public Object receiver() {

@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.loading;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

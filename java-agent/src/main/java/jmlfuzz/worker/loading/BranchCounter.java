@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.loading;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
      */
     private final Map<String, List<Json>> unexecuted = new HashMap<>();
 
-    BranchCounter() {}
+    public BranchCounter() {}
 
     /** Called by each class that JaCoCo instrumented. */
     public static synchronized boolean[] probes(long classId, String className, int count) {
@@ -67,7 +67,7 @@ public final class BranchCounter implements IExecutionDataAccessorGenerator {
     }
 
     /** JaCoCo's counters for each class of the program, as the Rust type {@code ClassCoverage}. */
-    Json count(ProgramLoader loader) throws IOException {
+    public Json count(ProgramLoader loader) throws IOException {
         List<Json> classes = new ArrayList<>();
         synchronized (BranchCounter.class) {
             for (String name : Startup.sourceClasses) {

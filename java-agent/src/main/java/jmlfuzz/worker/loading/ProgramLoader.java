@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.loading;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +23,7 @@ import jmlfuzz.worker.state.StaticState;
  * Loads the program and its libraries. The agent is on the boot class path, so that the program's
  * own loaders reach the counters whatever their parent is.
  */
-final class ProgramLoader extends ModularLoader {
+public final class ProgramLoader extends ModularLoader {
     private static final String AGENT = Names.AGENT_PACKAGE.replace('.', '/');
 
     private final List<String> classPath;
@@ -41,14 +41,14 @@ final class ProgramLoader extends ModularLoader {
      * @param rewriting null unless the classes from the sources get a further change
      * @param recordsPaths whether all classes get the probes that record a path
      */
-    record Changes(
+    public record Changes(
             BranchCounter branches,
             boolean restoresState,
             Dependencies dependencies,
             UnaryOperator<byte[]> rewriting,
             boolean recordsPaths) {}
 
-    ProgramLoader(
+    public ProgramLoader(
             List<String> classPath, ModulePath modules, Changes changes, boolean usesSystemLoader)
             throws IOException {
         super(classPath, modules, getSystemClassLoader());
@@ -61,7 +61,7 @@ final class ProgramLoader extends ModularLoader {
     }
 
     /** A loader that changes no class. */
-    ProgramLoader(List<String> classPath) throws IOException {
+    public ProgramLoader(List<String> classPath) throws IOException {
         this(
                 classPath,
                 ModularLoader.NO_MODULES,
@@ -73,7 +73,7 @@ final class ProgramLoader extends ModularLoader {
      * Closes this loader, and gives one that has loaded nothing yet. With null, the rewriting
      * stays.
      */
-    ProgramLoader renewed(UnaryOperator<byte[]> rewriting) throws IOException {
+    public ProgramLoader renewed(UnaryOperator<byte[]> rewriting) throws IOException {
         close();
         StaticState.forget();
         if (rewriting == null) {

@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.loading;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

@@ -1,4 +1,4 @@
-package jmlfuzz.worker;
+package jmlfuzz.worker.loading;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import jmlfuzz.runtime.Startup;
  * Adds probes to the classes of dependencies as they are loaded, so that one which is never used
  * costs nothing. The Rust process's {@code Dependencies} is told of each class.
  */
-final class Dependencies {
+public final class Dependencies {
     /**
      * The classes by name. They outlast the loader of the program, which may be renewed for each
      * input.
@@ -65,7 +65,7 @@ final class Dependencies {
     }
 
     /** The classes that have been loaded since the last time of asking. */
-    synchronized Json takeLoadedClasses() {
+    public synchronized Json takeLoadedClasses() {
         Json all = new Json().put("classes", new ArrayList<>(untold));
         untold.clear();
         return all.put("has_own_loader", Delegation.hasServedDependency());

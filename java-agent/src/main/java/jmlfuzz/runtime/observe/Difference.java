@@ -1,0 +1,10 @@
+package jmlfuzz.runtime.observe;
+
+import jmlfuzz.generated.worker.Aspect;
+import jmlfuzz.generated.worker.Ending;
+
+/** How a call differs between two versions. The Rust type of this name describes the parts. */
+public record Difference(
+        int callable, Aspect aspect, int operand, String path, Side old, Side now) {
+    public record Side(Ending ending, String whole, String part, boolean isLiteral) {}
+}

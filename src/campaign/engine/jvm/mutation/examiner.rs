@@ -1,0 +1,180 @@
+//! Comes to a verdict on one mutant.
+
+use super::super::short_search::ShortSearch;
+use super::super::triage::{Replayer, Symptom, SymptomClass, difference, is_of_library};
+use super::super::{Shrinking, Witness};
+use super::{Reaching, Trial};
+use crate::finding::FindingKind;
+use crate::input::{Input, Made, complexity};
+use crate::project::Unit;
+use crate::worker::{Batch, Budget, Failure, Mode, Outcome, Worker};
+use anyhow::Result;
+use std::time::Duration;
+
+/// A mutant is searched from at most so many units, each with so many of its inputs.
+const MOST_UNITS: usize = 3;
+const MOST_FIRST_INPUTS: usize = 24;
+/// A mutant hangs if it runs out of steps where the original needs less than this share of them.
+const SLOWDOWN: u64 = 16;
+/// How often a survivor must differ in the same way: with the static state put back, and with the
+/// classes loaded anew.
+const REPETITIONS: [(Mode, usize); 2] = [(Mode::Judge, 16), (Mode::Afresh, 2)];
+
+pub enum Verdict<'a> {
+    Killed,
+    /// The witness has another result or state than in the original, and breaks no contract.
+    Survived(&'a Unit, Box<Witness>),
+    Alike,
+}
+
+/// Its worker has the mutant switched on.
+pub struct Examiner<'a, 'w> {
+    pub trial: &'w Trial<'a>,
+    pub worker: &'w mut Worker<'a>,
+}
+
+impl<'a> Examiner<'a, '_> {
+    pub fn replay(&mut self, reaching: &[Reaching<'a>]) -> Result<Verdict<'a>> {
+        let mut verdict = Verdict::Alike;
+        for (unit, inputs) in reaching {
+            let mut done = 0;
+            while done < inputs.len() {
+                let batch = Batch::of(&unit.table, &inputs[done..]);
+                let result =
+                    self.worker.run_inputs(&unit.table, &batch, Mode::Judge, Budget::FULL, None)?;
+                for Outcome { index, made, failures, .. } in &result.outcomes {
+                    if self.weigh(&mut verdict, unit, (&inputs[done + index], made, failures))? {
+                        return Ok(Verdict::Killed);
+                    }
+                }
+                done += result.executed.max(1);
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// Goes on from the verdict of the corpus. A difference does not end the search, since another
+    /// input may yet break a contract.
+    pub fn search(
+        &mut self,
+        reaching: &[Reaching<'a>],
+        so_far: Option<Verdict<'a>>,
+        time: Duration,
+    ) -> Result<Verdict<'a>> {
+        let (mut verdict, units) =
+            (so_far.unwrap_or(Verdict::Alike), reaching.len().min(MOST_UNITS));
+        for (unit, inputs) in &reaching[..units] {
+            let first = (*unit, inputs.iter().take(MOST_FIRST_INPUTS).cloned().collect());
+            let seed = self.trial.settings.seed_for(&unit.name);
+            let mut search = ShortSearch::start(self.worker, first, seed, time / units as u32)?;
+            while let Some(gain) = search.step(self.worker)? {
+                for it in &gain.failing {
+                    if self.weigh(&mut verdict, unit, (&it.input, &it.made, &it.failures))? {
+                        return Ok(Verdict::Killed);
+                    }
+                }
+            }
+        }
+        match verdict {
+            Verdict::Survived(unit, witness) => self.confirm(unit, *witness),
+            other => Ok(other),
+        }
+    }
+
+    /// Tells whether a run kills the mutant. If it only differs, it may become the simplest witness.
+    fn weigh(
+        &mut self,
+        verdict: &mut Verdict<'a>,
+        unit: &'a Unit,
+        (input, made, failures): (&Input, &[Made], &[Failure]),
+    ) -> Result<bool> {
+        let (mut breaking, mut differing) = (None, None);
+        for failure in failures {
+            match self.class_of(unit, input, failure) {
+                Some(SymptomClass::Violation(FindingKind::Difference)) => {
+                    differing = differing.or(Some(failure))
+                }
+                Some(_) => breaking = breaking.or(Some(failure)),
+                None => {}
+            }
+        }
+        let Some(failure) = breaking.or(differing) else { return Ok(false) };
+        let Some(witness) = Witness::new(&unit.table, input, made, failure) else {
+            return Ok(false);
+        };
+        let is_simpler = match verdict {
+            Verdict::Survived(other, best) => {
+                complexity(&unit.table, &witness.input) < complexity(&other.table, &best.input)
+            }
+            _ => true,
+        };
+        if (breaking.is_none() && !is_simpler) || !self.passes_in_original(unit, &witness)? {
+            return Ok(false);
+        }
+        *verdict = if breaking.is_some() {
+            Verdict::Killed
+        } else {
+            Verdict::Survived(unit, witness.into())
+        };
+        Ok(breaking.is_some())
+    }
+
+    /// None for a failure that `run` would not report as a finding.
+    fn class_of(&self, unit: &Unit, input: &Input, failure: &Failure) -> Option<SymptomClass> {
+        let project = self.trial.project;
+        let Symptom { class, unconfirmed, .. } = Symptom::of(project, &unit.table, input, failure);
+        let counts = !unconfirmed && !matches!(class, SymptomClass::Incident(_));
+        (counts && !is_of_library(project, &unit.table, input, failure)).then_some(class)
+    }
+
+    /// A difference with the mutant switched off comes from chance or the clock, and counts as a
+    /// failure here.
+    fn passes_in_original(
+        &mut self,
+        unit: &Unit,
+        Witness { input, failure, .. }: &Witness,
+    ) -> Result<bool> {
+        let mutant = self.worker.mutant.take();
+        let outcome = self.worker.run_alone(&unit.table, input, Mode::Judge);
+        self.worker.mutant = mutant;
+        let Outcome { made, failures, steps, .. } = outcome?;
+        // Those steps are of two runs of the original.
+        let is_quick = steps / 2 < u64::from(Budget::FULL.steps_per_run) / SLOWDOWN;
+        Ok(made.len() == input.calls.len()
+            && (is_quick || !failure.kind.is_overrun())
+            && failures.iter().all(|it| self.class_of(unit, input, it).is_none()))
+    }
+
+    /// Shrinks a survivor's witness, and keeps it only if it differs in the same way every time.
+    fn confirm(&mut self, unit: &'a Unit, first: Witness) -> Result<Verdict<'a>> {
+        let Trial { project, workers, settings, .. } = *self.trial;
+        let (table, timeout) = (&unit.table, settings.timeout);
+        let symptom = &Symptom::of(project, table, &first.input, &first.failure);
+        let replayer =
+            Replayer { project, workers, table, symptom, timeout, shrinking: Shrinking::BRIEF };
+        for input in [replayer.shrink_roughly(self.worker, first.clone())?.input, first.input] {
+            let (Outcome { made, failures, .. }, mut verdict) =
+                (self.worker.run_alone(table, &input, Mode::Judge)?, Verdict::Alike);
+            if self.weigh(&mut verdict, unit, (&input, &made, &failures))? {
+                return Ok(Verdict::Killed);
+            }
+            let Verdict::Survived(_, witness) = &verdict else { continue };
+            let Some(seen) = &witness.failure.difference else { continue };
+            let mut is_steady = true;
+            for (mode, runs) in REPETITIONS {
+                is_steady = is_steady
+                    && difference::is_steady(
+                        self.worker,
+                        (table, &witness.input),
+                        seen,
+                        mode,
+                        runs,
+                    )?;
+            }
+            if is_steady {
+                return Ok(verdict);
+            }
+        }
+        Ok(Verdict::Alike)
+    }
+}

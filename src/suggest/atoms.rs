@@ -1,0 +1,120 @@
+//! The comparisons that a clause can be made of, each with what it costs in simplicity.
+
+use super::clause::{Atom, Numbers, Operand, Relation};
+use super::terms::{Sort, Term};
+use crate::java::Primitive;
+use crate::worker::Measure;
+
+/// Of the constants in the code, only so many of the smallest are tried.
+const MOST_CONSTANTS: usize = 24;
+/// Sums are tried only among so many numbers, since there are many.
+const MOST_SUMMANDS: usize = 5;
+/// The cost of a constant that stands nowhere in the code.
+pub const OBSERVED: u32 = 6;
+
+/// The cheapest come first.
+pub fn all(terms: &[Term], in_code: &[i64], passing: &[&Numbers]) -> Vec<(Atom, u32)> {
+    let mut in_code = in_code.to_vec();
+    in_code.sort_by_key(|constant| constant.unsigned_abs());
+    in_code.truncate(MOST_CONSTANTS);
+    let mut all = Vec::new();
+    for (left, term) in terms.iter().enumerate() {
+        let mut add = |relation, right, cost| {
+            let atom = Atom { left, relation, right };
+            all.push((atom, cost + atom.terms().iter().map(|&it| terms[it].cost).sum::<u32>()));
+        };
+        match &term.sort {
+            Sort::Number(_) if term.reading.measure == Measure::LeastMagnitude => {
+                add(Relation::Above, Operand::Constant(0.0), 1)
+            }
+            Sort::Presence | Sort::Boolean => {
+                add(Relation::Above, Operand::Constant(0.0), 0);
+                if term.range.is_none() {
+                    add(
+                        Relation::Equal,
+                        Operand::Constant(0.0),
+                        u32::from(term.sort == Sort::Presence),
+                    );
+                }
+            }
+            Sort::Constant(names) => {
+                for index in 0..names.len().min(MOST_CONSTANTS) {
+                    [Relation::Unequal, Relation::Equal]
+                        .into_iter()
+                        .for_each(|it| add(it, Operand::Constant(index as f64), 1));
+                }
+            }
+            &Sort::Number(primitive) => {
+                let seen =
+                    passing.iter().filter_map(|numbers| numbers.get(left).copied().flatten());
+                for (right, cost) in operands(terms, left, constants(primitive, &in_code, seen)) {
+                    for &relation in relations(term, right) {
+                        add(relation, right, cost + u32::from(relation == Relation::Equal));
+                    }
+                }
+            }
+        }
+    }
+    all.sort_by_key(|&(_, cost)| cost);
+    all
+}
+
+/// All elements are above a bound if the least is, and below one if the greatest is.
+fn relations(term: &Term, right: Operand) -> &'static [Relation] {
+    use Relation::{Above, AtLeast, AtMost, Below, Equal, Unequal};
+    match (term.reading.measure, right) {
+        (Measure::LeastValue | Measure::LeastLength, _) => &[AtLeast, Above],
+        (Measure::GreatestValue | Measure::GreatestLength, _) => &[Below, AtMost],
+        (_, Operand::Constant(_)) => &[AtLeast, Above, Below, AtMost, Unequal, Equal],
+        (_, Operand::Term(_)) => &[Below, AtMost, Unequal, Equal],
+        (_, Operand::Difference(..)) => &[AtMost],
+    }
+}
+
+fn operands(terms: &[Term], left: usize, constants: Vec<(f64, u32)>) -> Vec<(Operand, u32)> {
+    let is_plain = |&index: &usize| {
+        index != left
+            && matches!(terms[index].sort, Sort::Number(_))
+            && terms[index].range.is_none()
+    };
+    let others: Vec<_> = (0..terms.len()).filter(is_plain).collect();
+    let mut all: Vec<_> =
+        constants.into_iter().map(|(it, cost)| (Operand::Constant(it), cost)).collect();
+    all.extend(others.iter().map(|&it| (Operand::Term(it), 1)));
+    let is_summand =
+        |index: usize| index < MOST_SUMMANDS && terms[index].reading.measure == Measure::Value;
+    for &length in others
+        .iter()
+        .filter(|&&it| is_summand(left) && terms[it].reading.measure == Measure::Length)
+    {
+        all.extend(
+            others
+                .iter()
+                .filter(|&&it| it > left && is_summand(it))
+                .map(|&it| (Operand::Difference(length, it), 3)),
+        );
+    }
+    all
+}
+
+/// `seen` are the term's values in the calls that pass.
+fn constants(
+    primitive: Primitive,
+    in_code: &[i64],
+    seen: impl Iterator<Item = f64> + Clone,
+) -> Vec<(f64, u32)> {
+    let mut all = vec![(0.0, 0), (1.0, 1), (-1.0, 2), (2.0, 2), (3.0, 3)];
+    all.extend(in_code.iter().map(|&it| (it as f64, 2)));
+    all.extend(
+        [seen.clone().reduce(f64::min), seen.reduce(f64::max)]
+            .into_iter()
+            .flatten()
+            .map(|it| (it, OBSERVED)),
+    );
+    if let Some((least, most)) = primitive.range() {
+        all.extend([(least as f64, 3), (most as f64, 3)]);
+        all.retain(|(it, _)| (least as f64..=most as f64).contains(it));
+    }
+    all.retain(|(it, _)| it.is_finite());
+    all
+}
