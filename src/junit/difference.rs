@@ -31,12 +31,14 @@ pub fn of(
         _ => return None,
     };
     let actual = format!("{subject}{}", seen.path);
+    let is_int = (actual == result && ty == "int")
+        || [".length", ".length()", ".size()"].iter().any(|it| actual.ends_with(it));
     let assertion = match (&*old.part, &*seen.sides[1].part) {
         ("null", _) => format!("assertNull({actual});"),
         ("true", "false") => format!("assertTrue({actual});"),
         ("false", "true") => format!("assertFalse({actual});"),
-        (text, _) if old.is_literal && text.starts_with('"') => {
-            format!("assertEquals({text}, {actual});")
+        (value, _) if old.is_literal && (value.starts_with('"') || is_int) => {
+            format!("assertEquals({value}, {actual});")
         }
         // The casts choose the one overload that JUnit 4 and 5 both have for any type.
         (value, _) if old.is_literal => {

@@ -94,14 +94,14 @@ mod tests {
 
     #[test]
     fn no_cell_of_text_becomes_a_formula_or_a_number() {
-        let named = |name: &str| Submission {
+        let row = |name: &str| Submission {
             name: name.to_owned(),
             verdict: "clean",
             detail: "a, \"b\"\n=c".to_owned(),
             ..Submission::default()
         };
         let names = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "007", "émile"];
-        let csv = submissions_csv(&names.map(named)).unwrap();
+        let csv = submissions_csv(&names.map(row)).unwrap();
         assert!(is_table(&csv));
         let rows: Vec<_> =
             csv::Reader::from_reader(csv.as_bytes()).into_records().map(Result::unwrap).collect();

@@ -38,7 +38,7 @@ pub fn describe_findings(group: &[&Finding], output: &Path) -> String {
     }
     match group.iter().find_map(|finding| Some((finding.sides.as_ref()?, &finding.cause))) {
         Some((sides, FindingCause::Difference(_))) => {
-            lines.extend(side_by_side(sides, ["old", "new"]))
+            lines.extend(side_by_side(sides, ["old", "new"]));
         }
         Some((sides, _)) => lines.extend(side_by_side(sides, ["one call", "the other"])),
         None => lines.extend(statements(&group[0].java)),

@@ -25,7 +25,7 @@ pub fn all(terms: &[Term], in_code: &[i64], passing: &[&Numbers]) -> Vec<(Atom, 
         };
         match &term.sort {
             Sort::Number(_) if term.reading.measure == Measure::LeastMagnitude => {
-                add(Relation::Above, Operand::Constant(0.0), 1)
+                add(Relation::Above, Operand::Constant(0.0), 1);
             }
             Sort::Presence | Sort::Boolean => {
                 add(Relation::Above, Operand::Constant(0.0), 0);
@@ -39,9 +39,8 @@ pub fn all(terms: &[Term], in_code: &[i64], passing: &[&Numbers]) -> Vec<(Atom, 
             }
             Sort::Constant(names) => {
                 for index in 0..names.len().min(MOST_CONSTANTS) {
-                    [Relation::Unequal, Relation::Equal]
-                        .into_iter()
-                        .for_each(|it| add(it, Operand::Constant(index as f64), 1));
+                    add(Relation::Unequal, Operand::Constant(index as f64), 1);
+                    add(Relation::Equal, Operand::Constant(index as f64), 1);
                 }
             }
             &Sort::Number(primitive) => {
@@ -103,7 +102,10 @@ fn constants(
     in_code: &[i64],
     seen: impl Iterator<Item = f64> + Clone,
 ) -> Vec<(f64, u32)> {
-    let mut all = vec![(0.0, 0), (1.0, 1), (-1.0, 2), (2.0, 2), (3.0, 3)];
+    let mut all = vec![(0.0, 0), (1.0, 1), (-1.0, 2), (2.0, 2), (3.0, 3), (10.0, 4)];
+    if primitive == Primitive::Char {
+        all.extend(b"09azAZ".map(|it| (it.into(), 3)));
+    }
     all.extend(in_code.iter().map(|&it| (it as f64, 2)));
     all.extend(
         [seen.clone().reduce(f64::min), seen.reduce(f64::max)]

@@ -1,8 +1,8 @@
 //! Finds a simple clause that is false for the calls that throw, and true for those that return.
 //!
 //! It adds one conjunct at a time: the one that keeps out most of the failures that are left, for
-//! the passing calls that it loses and for what it costs. Then it drops each conjunct that the others
-//! have made needless.
+//! the passing calls that it loses and for what it costs. Those that lose none come first. In the end
+//! it drops each conjunct that the others have made needless.
 
 use super::atoms::{self, OBSERVED};
 use super::clause::{Atom, Clause, Numbers};
@@ -10,7 +10,8 @@ use super::terms::Term;
 use fixedbitset::FixedBitSet;
 use std::collections::HashSet;
 
-const MOST_CONJUNCTS: usize = 8;
+/// For each of the three steps.
+const MOST_CONJUNCTS: usize = 6;
 /// A conjunct that loses a tenth of the passing calls must keep out 2.3 times as many failures.
 const WEIGHT_OF_LOSS: i32 = 8;
 /// Each unit of cost must be paid for by so many more failures.
@@ -45,13 +46,17 @@ pub fn learn(terms: &[Term], in_code: &[i64], samples: &Samples<'_>) -> Clause {
     kept.insert_range(..);
     let (mut left, mut chosen) = (FixedBitSet::with_capacity(failing.len()), Vec::new());
     left.insert_range(..samples.throwing.len());
-    choose(&mut chosen, candidates.iter(), &mut kept, &mut left);
+    let is_exact = |it: &&Candidate| it.cost < 2 * OBSERVED && it.loses.is_clear();
+    choose(&mut chosen, &candidates.iter().filter(is_exact), &mut kept, &mut left);
+    choose(&mut chosen, &candidates.iter(), &mut kept, &mut left);
 
     left.insert_range(samples.throwing.len()..);
-    chosen.iter().for_each(|it| left.difference_with(&it.stops));
+    for candidate in &chosen {
+        left.difference_with(&candidate.stops);
+    }
     let is_harmless =
         |it: &&Candidate| it.atoms.len() == 1 && it.cost < OBSERVED && it.loses.is_clear();
-    choose(&mut chosen, candidates.iter().filter(is_harmless), &mut kept, &mut left);
+    choose(&mut chosen, &candidates.iter().filter(is_harmless), &mut kept, &mut left);
 
     chosen.sort_by_key(|it| (it.loses.count_ones(..), it.cost));
     for index in (0..chosen.len()).rev() {
@@ -74,11 +79,11 @@ pub fn learn(terms: &[Term], in_code: &[i64], samples: &Samples<'_>) -> Clause {
 
 fn choose<'c>(
     chosen: &mut Vec<&'c Candidate>,
-    candidates: impl Iterator<Item = &'c Candidate> + Clone,
+    candidates: &(impl Iterator<Item = &'c Candidate> + Clone),
     kept: &mut FixedBitSet,
     left: &mut FixedBitSet,
 ) {
-    while chosen.len() < MOST_CONJUNCTS {
+    for _ in 0..MOST_CONJUNCTS {
         let all_kept = kept.count_ones(..) as f64;
         let worth = |it: &Candidate| {
             let share = kept.difference_count(&it.loses) as f64 / all_kept;

@@ -186,7 +186,9 @@ impl<'a> Suggester<'a> {
                 by_file.entry(file).or_default().push(insertion);
             }
         }
-        by_file.values_mut().for_each(|it| it.sort());
+        for insertions in by_file.values_mut() {
+            insertions.sort();
+        }
         by_file
     }
 

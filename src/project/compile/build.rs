@@ -1,19 +1,23 @@
 //! The build: compile, read the JML, learn its types, compile the checks, instrument.
 
 use super::builder::Builder;
+use super::compiler::Instrumented;
 use super::equip::{equip, give_guards};
 use super::mutants;
 use super::versions::Old;
 use super::{callables, instrument, seeds};
-use crate::contract::{self};
-use crate::input::CallTable;
+use crate::contract::Contracts;
+use crate::input::{CallTable, Dictionary};
+use crate::java::Program;
 use crate::jvm::{Jdk, Launcher};
 use crate::project::cache::Cache;
 use crate::project::read::inputs::BuildInputs;
 use crate::project::target::test_code::TestCode;
-use crate::project::{Options, Project, read::class_path};
+use crate::project::{Options, Project, StepSite, Stubs, read::class_path};
 use crate::worker::{Dependencies, Executable, Reserved, RunracSetup};
 use anyhow::Result;
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Mutex;
 
 impl Project {
@@ -52,42 +56,25 @@ impl Project {
         if let Some(versions) = &versions {
             versions.apply(&program, &mut targets, &mut callables);
         }
-        let overflow = builder.overflow_scopes(&program, &contracts);
+
         let invokers = callables::invokers(&program, &targets.callables, &callables);
         let (mut instrumented, guards) =
-            builder.instrument(&program, (&checking, &overflow), &jars, invokers)?;
-        let notes = if versions.is_some() { contract::precondition_notes } else { contract::notes };
-        builder.notes.extend(notes(&contracts, &program));
+            builder.instrument(&program, (&checking, Some(&contracts)), &jars, invokers)?;
+        builder.note_unchecked(&program, &contracts);
         builder.notes.extend(targets.notes(&program));
         builder.notes.extend(instrument::uninstrumented_notes(&program, &instrumented));
 
-        let (mut reference, mut counted_in_old) = (None, 0);
-        if let Some(old) = old {
-            let taken = (contracts.counted(), instrumented.counters);
-            let built = old.build(&mut builder, (&program, &targets, &callables), taken)?;
-            instrumented.absorb(built.instrumented);
-            (reference, counted_in_old) = (Some(built.reference), built.counted);
+        let taken = (contracts.counted(), instrumented.counters);
+        let build_old =
+            |old: Old<'_>| old.build(&mut builder, (&program, &targets, &callables), taken);
+        let mut old = old.map(build_old).transpose()?;
+        if let Some(old) = &mut old {
+            instrumented.absorb(&mut old.instrumented);
         }
-        let classes = &instrumented.classes;
-        let mut constants = instrument::constants(&program, &contracts, classes);
-        let mut step_sites = instrument::step_sites(&program, classes);
-
-        let (mut counters, mut counted) = (instrumented.counters, contracts.counted());
-        let (mut stubs, mut runrac) = (None, None);
-        if let Some(folder) = &options.layout.stubs {
-            let (built, instrumented, jar) = builder.build_stubs(folder, counted, counters)?;
-            constants.extend(instrument::constants(
-                &built.program,
-                &built.contracts,
-                &instrumented.classes,
-            ));
-            step_sites.extend(instrument::step_sites(&built.program, &instrumented.classes));
-            let conjuncts = built.contracts.counted();
-            (counters, counted) =
-                (instrumented.counters, counted + Reserved::STEERED_CALLS * conjuncts);
-            runrac = Some(RunracSetup { class_path: [&[jar], &libraries[..]].concat(), conjuncts });
-            stubs = Some(built);
-        }
+        let mut probes = Probes::of(&program, &contracts, &instrumented);
+        let add_stubs = |folder| probes.add_stubs(&mut builder, folder, libraries);
+        let (stubs, runrac) = options.layout.stubs.as_deref().map(add_stubs).transpose()?.unzip();
+        let Probes { constants, step_sites, mut counters, counted } = probes;
         if targets.units.iter().any(|unit| unit.table.pairing.is_some()) {
             counters += Reserved::DIVERGENCE_COUNTERS + Reserved::FORK_COUNTERS;
         }
@@ -100,11 +87,9 @@ impl Project {
         notes.extend(seeds::give_to_fuzz_tests(&mut targets, tested, &class_path, options)?);
         let longest = targets.every_unit().map(|unit| unit.table.max_len).max();
         let for_java = javac_options.options_for_java(!module_path.own.is_empty());
-        let (mutants, source_classes) =
-            (mutants::of(&program, classes), instrumented.class_names());
-        let jvm_args = [for_java, options.jvm_args.clone()].concat();
+        let mutants = mutants::of(&program, &instrumented.classes);
         let executable = Executable {
-            jvm_args,
+            jvm_args: [for_java, options.jvm_args.clone()].concat(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
             is_guarded: !options.allows_side_effects,
             checks_contracts: options.checks_contracts,
@@ -116,21 +101,21 @@ impl Project {
             dependencies: Dependencies::among(libraries, launcher.folder())?,
             modules: module_path,
             failed_tear_down: Mutex::default(),
-            counted_conjuncts: counted + counted_in_old,
+            counted_conjuncts: counted + old.as_ref().map_or(0, |old| old.counted),
             conjuncts: counted - contracts.triggers.len(),
             max_input_bytes: CallTable::max_bytes_for(longest.unwrap_or(0), options.max_calls),
-            source_classes,
+            source_classes: instrumented.class_names(),
             test_classes: modules.test_classes(&program),
             class_path,
             checked_jar: jars.checked,
             plain_jar: jars.plain,
             callables,
-            old: reference,
+            old: old.map(|old| old.reference),
             runrac,
             launcher,
         };
         let BuildInputs { libraries, modules, .. } = inputs;
-        let mut project = Self {
+        let project = Self {
             program,
             contracts,
             stubs,
@@ -144,17 +129,57 @@ impl Project {
             versions,
             modules,
         };
-        project.rename_copied_files(options);
-        Ok(project)
+        Ok(project.with_lasting_paths(options))
     }
 
     /// The copy of a revision will be gone when the user reads of its files.
-    fn rename_copied_files(&mut self, options: &Options) {
-        let Some(revision) = &options.revision else { return };
+    fn with_lasting_paths(mut self, options: &Options) -> Self {
+        let Some(revision) = &options.revision else { return self };
         self.program.files.iter_mut().for_each(|file| file.path = revision.shown(&file.path));
         let noted = self.notes.iter_mut().filter_map(|note| note.location.as_mut());
         for location in noted.chain(self.step_sites.values_mut().map(|site| &mut site.location)) {
             *location = options.shown(location.clone());
         }
+        self
+    }
+}
+
+/// What instrumenting tells the search, and how many numbers it has given out.
+struct Probes {
+    constants: Vec<Dictionary>,
+    step_sites: HashMap<usize, StepSite>,
+    counters: usize,
+    /// The conjuncts and the triggers.
+    counted: usize,
+}
+
+impl Probes {
+    fn of(program: &Program, contracts: &Contracts, instrumented: &Instrumented) -> Self {
+        Self {
+            constants: instrument::constants(program, contracts, &instrumented.classes),
+            step_sites: instrument::step_sites(program, &instrumented.classes),
+            counters: instrumented.counters,
+            counted: contracts.counted(),
+        }
+    }
+
+    /// Builds the `jml` folder of a JMLKelinci project, whose numbers follow the program's.
+    fn add_stubs(
+        &mut self,
+        builder: &mut Builder<'_>,
+        folder: &Path,
+        libraries: &[String],
+    ) -> Result<(Stubs, RunracSetup)> {
+        let (stubs, instrumented, jar) =
+            builder.build_stubs(folder, self.counted, self.counters)?;
+        let own = Self::of(&stubs.program, &stubs.contracts, &instrumented);
+        self.constants.extend(own.constants);
+        self.step_sites.extend(own.step_sites);
+        self.counters = own.counters;
+        self.counted += Reserved::STEERED_CALLS * own.counted;
+        Ok((
+            stubs,
+            RunracSetup { class_path: [&[jar], libraries].concat(), conjuncts: own.counted },
+        ))
     }
 }

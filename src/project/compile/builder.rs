@@ -9,7 +9,7 @@ use super::versions::Versions;
 use crate::contract::backend::checker::{self, Generated};
 use crate::contract::source::annotations;
 use crate::contract::source::jml::{self, Untyped};
-use crate::contract::{self, Checking, ConjunctId, Contracts, Copies, OverflowScope};
+use crate::contract::{self, Checking, ConjunctId, Contracts, Copies};
 use crate::error::setup_error;
 use crate::java::MethodId;
 use crate::java::{Annotations, Program, SourceFile};
@@ -113,9 +113,11 @@ impl<'a> Builder<'a> {
         self.compile(&found.java, &jars.plain)
     }
 
-    pub fn overflow_scopes(&self, program: &Program, contracts: &Contracts) -> Vec<OverflowScope> {
-        let is_watched = self.options.checks_overflow || self.options.assumes_no_overflow;
-        contract::overflow_scopes(contracts, program, is_watched)
+    /// Beside an old version, only the preconditions matter.
+    pub fn note_unchecked(&mut self, program: &Program, contracts: &Contracts) {
+        let notes =
+            if self.options.old.is_some() { contract::precondition_notes } else { contract::notes };
+        self.notes.extend(notes(contracts, program));
     }
 
     /// Adds the classes of libraries that arguments may need, and what the program states without JML.
@@ -206,19 +208,24 @@ impl<'a> Builder<'a> {
                 "correct what `jmlfuzz list` says about that folder, or use --checker openjml",
             ));
         }
-        let (instrumented, _) = self.instrument(&program, (&checking, &[]), &jars, Vec::new())?;
+        let (instrumented, _) = self.instrument(&program, (&checking, None), &jars, Vec::new())?;
         self.notes.extend(contract::precondition_notes(&contracts, &program));
         Ok((Stubs { program, contracts }, instrumented, jars.checked))
     }
 
+    /// Without the contracts, no code is checked for overflow.
     pub fn instrument(
         &mut self,
         program: &Program,
-        (checking, overflow): (&Checking, &[OverflowScope]),
+        (checking, contracts): (&Checking, Option<&Contracts>),
         jars: &Jars,
         invokers: Vec<InvokerPlan>,
     ) -> Result<(Instrumented, Guards)> {
-        let arithmetic = (overflow, self.options.assumes_finite);
+        let is_watched = self.options.checks_overflow || self.options.assumes_no_overflow;
+        let overflow = contracts
+            .map(|it| contract::overflow_scopes(it, program, is_watched))
+            .unwrap_or_default();
+        let arithmetic = (&overflow[..], self.options.assumes_finite);
         let makes_mutants = self.options.makes_mutants;
         let plan =
             |invokers| instrument::plan(program, checking, arithmetic, invokers, makes_mutants);

@@ -107,10 +107,10 @@ pub fn uninstrumented_notes<'a>(
 impl Instrumented {
     /// Adds the classes of the old version, whose counters follow. They count as the classes of the
     /// same names, so their constants and their coverage guide the search alike.
-    pub fn absorb(&mut self, old: Self) {
+    pub fn absorb(&mut self, old: &mut Self) {
         self.counters = old.counters;
-        self.classes.extend(old.classes);
-        self.left_alone.extend(old.left_alone);
+        self.classes.append(&mut old.classes);
+        self.left_alone.append(&mut old.left_alone);
     }
 
     pub fn class_names(&self) -> Vec<String> {

@@ -108,8 +108,9 @@ impl<'a> Old<'a> {
         let mut invokers = super::callables::invokers(program, &targets.callables, setups);
         let mut are_compared = setups.iter().map(|setup| setup.is_compared);
         invokers.retain(|_| are_compared.next() == Some(true));
-        let overflow = builder.overflow_scopes(old, &contracts);
-        let (instrumented, _) = builder.instrument(old, (&checking, &overflow), jars, invokers)?;
+
+        let (instrumented, _) =
+            builder.instrument(old, (&checking, Some(&contracts)), jars, invokers)?;
         let resources = class_path::resources(&options.layout, old)?;
         let class_path =
             [vec![jars.invokers.clone()], inputs.libraries.clone(), resources].concat();

@@ -10,11 +10,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 /// spaces between them.
 #[derive(Deserialize)]
 pub struct CallGraph {
-    methods: Vec<Caller>,
+    methods: Vec<Code>,
 }
 
 #[derive(Deserialize)]
-struct Caller {
+struct Code {
     caller: String,
     callees: Vec<String>,
     /// A hash of its code, without the numbers of its lines.
@@ -73,7 +73,7 @@ impl CallGraph {
     /// The methods with some names, and all that call them, directly or not.
     fn callers_of(&self, program: &Program, mut waiting: Vec<String>) -> BTreeSet<MethodId> {
         let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
-        for Caller { caller, callees, .. } in &self.methods {
+        for Code { caller, callees, .. } in &self.methods {
             for callee in callees {
                 callers.entry(callee).or_default().push(caller);
             }
@@ -99,7 +99,7 @@ fn spell(program: &Program, id: MethodId) -> String {
 }
 
 /// The other names under which a call may reach a method.
-fn aliases(program: &Program, all: &[Caller], id: MethodId) -> Vec<String> {
+fn aliases(program: &Program, all: &[Code], id: MethodId) -> Vec<String> {
     let (method, own) = (program.method(id), &program.classes[id.class].binary_name);
     let mut aliases = Vec::new();
     // The class file of a constructor may have more parameters than its source.

@@ -76,7 +76,9 @@ impl<'a> Sources<'a> {
             files.iter().map(|(file, merged)| Shown::of(file, merged, own(file), &mut room));
         let mut files: Vec<_> = shown.collect();
         if let Some(mutants) = &details.mutants {
-            files.iter_mut().for_each(|file| file.add_mutants(mutants));
+            for file in &mut files {
+                file.add_mutants(mutants);
+            }
         }
         let mutants = details.mutants.as_ref().map(|it| describe_counts(&it.counts));
         Self {

@@ -92,7 +92,7 @@ impl<'a> Examiner<'a, '_> {
         for failure in failures {
             match self.class_of(unit, input, failure) {
                 Some(SymptomClass::Violation(FindingKind::Difference)) => {
-                    differing = differing.or(Some(failure))
+                    differing = differing.or(Some(failure));
                 }
                 Some(_) => breaking = breaking.or(Some(failure)),
                 None => {}
