@@ -34,7 +34,8 @@ fn read(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// The dataset gives the two versions other class names, so both get one name here.
+/// The dataset gives the two versions other class names, and a few other packages, so both get one
+/// name here.
 pub fn of_eqbench(checkout: &Path) -> Result<Vec<Pair>> {
     let (root, mut pairs) = (checkout.join("benchmarks"), Vec::new());
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
@@ -48,9 +49,13 @@ pub fn of_eqbench(checkout: &Path) -> Result<Vec<Pair>> {
                 .replace("newV", "Version");
             Ok(vec![("Version.java".to_owned(), code)])
         };
-        let files = [side("oldV")?, side("newV")?];
-        let package =
-            files[0][0].1.split_once("package ").and_then(|(_, rest)| rest.split(';').next());
+        let mut files = [side("oldV")?, side("newV")?];
+        let [package, other] = files.each_ref().map(|side| {
+            let declared =
+                side[0].1.split_once("package ").and_then(|(_, rest)| rest.split(';').next());
+            declared.unwrap_or_default().trim().to_owned()
+        });
+        files[1][0].1 = files[1][0].1.replacen(&other, &package, 1);
         // Where a pair has a client of a library, only the client is marked as equivalent or not.
         let has = |name: &&str| {
             [format!(" {name}("), format!(" {name} (")].iter().any(|it| files[0][0].1.contains(it))
@@ -59,7 +64,7 @@ pub fn of_eqbench(checkout: &Path) -> Result<Vec<Pair>> {
         pairs.push(Pair {
             name: folder.strip_prefix(&root)?.display().to_string(),
             is_equivalent: folder.ends_with("Eq"),
-            package: package.unwrap_or_default().trim().to_owned(),
+            package,
             target: entry_point.map_or("*".to_owned(), |name| format!("Version#{name}")),
             files,
         });

@@ -19,13 +19,11 @@ pub fn run(sources: &Path, package: &str, java: &[&str]) -> Result<String> {
     };
     let mut keeps: Vec<_> =
         earlier.iter().filter_map(declared).map(|name| format!("keep({name});")).collect();
-    let class = last
-        .split(['.', '('])
-        .next()
-        .filter(|it| it.starts_with(char::is_uppercase) && !it.contains(' '));
+    let callee = last.split('(').next().filter(|it| !it.contains(' ')).unwrap_or_default();
+    let class = callee.rsplit('.').nth(1).filter(|it| it.starts_with(char::is_uppercase));
     keeps.extend(class.map(|class| format!("keep({class}.class);")));
     let call =
-        keeping_arguments(last.split_once(" = ").map_or(last, |it| it.1).trim_end_matches(';'));
+        keeping_arguments(last.split_once(" = ").map_or(*last, |it| it.1).trim_end_matches(';'));
     let file = folder.path().join("PlainRun.java");
     let compile = |ending: String| -> Result<String> {
         let statements = [earlier.join("\n"), keeps.join("\n"), ending].join("\n");
@@ -54,25 +52,28 @@ pub fn run(sources: &Path, package: &str, java: &[&str]) -> Result<String> {
     )
 }
 
-/// Passes each array that is made for the call through `keep`.
+/// Passes each object that is made as an argument of the call through `keep`.
 fn keeping_arguments(call: &str) -> String {
-    let (mut kept, mut depth, mut rest) = (String::new(), 0, call);
-    let mut is_open = false;
-    while let Some(next) = rest.chars().next() {
-        let is_array = rest
-            .strip_prefix("new ")
-            .and_then(|it| it.split_once('['))
-            .is_some_and(|(ty, _)| ty.chars().all(char::is_alphanumeric));
-        if depth == 1 && is_array && !is_open && !call.contains(['"', '\'']) {
-            kept.push_str("keep(");
-            is_open = true;
-        } else if depth == 1 && is_open && matches!(next, ',' | ')') {
-            kept.push(')');
-            is_open = false;
+    let (mut kept, mut depth, mut is_open) = (String::new(), 0, false);
+    let (mut quote, mut is_escaped) = (None, false);
+    for (at, next) in call.char_indices() {
+        match (quote, next) {
+            (Some(_), _) if is_escaped => is_escaped = false,
+            (Some(_), '\\') => is_escaped = true,
+            (Some(opening), _) => quote = (next != opening).then_some(opening),
+            (None, '"' | '\'') => quote = Some(next),
+            (None, _) => {
+                if depth == 1 && !is_open && call[at..].starts_with("new ") {
+                    kept.push_str("keep(");
+                    is_open = true;
+                } else if depth == 1 && is_open && matches!(next, ',' | ')') {
+                    kept.push(')');
+                    is_open = false;
+                }
+                depth += i32::from("({<".contains(next)) - i32::from(")}>".contains(next));
+            }
         }
-        depth += i32::from(matches!(next, '(' | '{')) - i32::from(matches!(next, ')' | '}'));
         kept.push(next);
-        rest = &rest[next.len_utf8()..];
     }
     kept
 }

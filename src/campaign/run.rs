@@ -6,6 +6,7 @@ use super::meter::{Meter, StopReason, Totals, Work};
 use super::recall::Recall;
 use super::supervise::supervise;
 use super::{Observer, Progress, Results, Settings};
+use crate::finding::FindingKind;
 use crate::interrupt;
 use crate::progress;
 use crate::store::{InputStore, RunningNode};
@@ -57,7 +58,10 @@ impl<'a> Campaign<'a> {
         let mut unseen = self.settings.register.unseen(&accepted);
         let was_sought = |name: &str| results.targets.iter().any(|target| target.name == name);
         unseen.retain(|it| {
-            self.cut_short().is_none() && (!results.is_narrowed || was_sought(it.target()))
+            // Only `diff` can see a difference, and it sees nothing else.
+            (it.kind == FindingKind::Difference.name()) == results.versions.is_some()
+                && self.cut_short().is_none()
+                && (!results.is_narrowed || was_sought(it.target()))
         });
         let Totals { progress, timeline, .. } = std::mem::take(&mut *lock(&self.totals));
         Ok(Results {

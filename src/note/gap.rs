@@ -58,6 +58,8 @@ pub enum Untested {
 /// How a contract that is checked has still said nothing.
 #[derive(Clone, Debug, Display)]
 pub enum Unexercised {
+    #[display("no input was seen to run this changed method")]
+    ChangedMethod,
     #[display("no input led to a valid call of this method")]
     NeverReached,
     #[display("no run got as far as this clause")]
@@ -198,7 +200,7 @@ impl GapNote {
                     Topic::SilentClause
                 }
                 Unexercised::NoPair(_) => Topic::NoPair { clause: quote },
-                Unexercised::StaticsNotVaried => Topic::Other,
+                Unexercised::StaticsNotVaried | Unexercised::ChangedMethod => Topic::Other,
             },
             Self::StaysOpen { id, .. } | Self::GoneInMerge { id, .. } => {
                 Topic::OpenFinding { finding: id }

@@ -39,12 +39,16 @@ pub fn print_mutants(mutants: &MutationScore, shows_all: bool) {
 
 /// As in "9 mutants: 6 killed, 2 survived, 1 alike; score 75%".
 pub fn describe_counts(counts: &Counts) -> String {
-    let Counts { total, killed, survived, alike, unreached, score } = *counts;
-    let unreached =
-        if unreached > 0 { format!(" ({unreached} never reached)") } else { String::new() };
+    let Counts { total, killed, survived, alike, unreached, obscured, score } = *counts;
+    let doubts =
+        [(unreached, "never reached"), (obscured, "with inputs that fail in the original too")];
+    let doubts: Vec<_> =
+        doubts.iter().filter(|it| it.0 > 0).map(|(count, why)| format!("{count} {why}")).collect();
+    let doubts =
+        if doubts.is_empty() { String::new() } else { format!(" ({})", doubts.join(", ")) };
     let score = score.map(|_| format!("; score {}", percentage(score))).unwrap_or_default();
     format!(
-        "{}: {killed} killed, {survived} survived, {alike} alike{unreached}{score}",
+        "{}: {killed} killed, {survived} survived, {alike} alike{doubts}{score}",
         counted(total, "mutant")
     )
 }

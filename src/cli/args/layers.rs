@@ -50,7 +50,8 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
     let mut cli = Cli::command();
     cli.build();
     let command = cli.find_subcommand(&words[1]).context("clap has lost a command")?;
-    let run = cli.find_subcommand("run").unwrap_or(command);
+    // `mutate` has all options of `run`, and one more.
+ let run = cli.find_subcommand("mutate").unwrap_or(command);
     let configured = read(Path::new(CONFIGURATION), LARGEST_CONFIGURATION)?;
     check_all(Path::new(CONFIGURATION), &configured, run)?;
     let reads_a_run = option(command, "paths").is_some_and(|paths| !paths.is_positional());

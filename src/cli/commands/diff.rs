@@ -8,7 +8,7 @@ use super::run;
     "The old version: a folder of sources, a project, a jar, or a Git revision as REV or REV:PATH"
 )))]
 #[command(mut_arg("paths", |paths| {
-    paths.index(2).num_args(1).action(clap::ArgAction::Set).value_name("NEW").help("The new version, given in the same ways")
+    paths.required_unless_present(clap::builder::Resettable::Reset).required(true).index(2).num_args(1).action(clap::ArgAction::Set).value_name("NEW").help("The new version, given in the same ways")
 }))]
 #[command(mut_args(run::hide_other_modes))]
 pub struct Arguments {

@@ -60,9 +60,7 @@ impl Project {
         let invokers = callables::invokers(&program, &targets.callables, &callables);
         let (mut instrumented, guards) =
             builder.instrument(&program, (&checking, Some(&contracts)), &jars, invokers)?;
-        builder.note_unchecked(&program, &contracts);
-        builder.notes.extend(targets.notes(&program));
-        builder.notes.extend(instrument::uninstrumented_notes(&program, &instrumented));
+        builder.note_unchecked(&program, &contracts, &targets, &instrumented);
 
         let taken = (contracts.counted(), instrumented.counters);
         let build_old =
@@ -87,7 +85,7 @@ impl Project {
         notes.extend(seeds::give_to_fuzz_tests(&mut targets, tested, &class_path, options)?);
         let longest = targets.every_unit().map(|unit| unit.table.max_len).max();
         let for_java = javac_options.options_for_java(!module_path.own.is_empty());
-        let mutants = mutants::of(&program, &instrumented.classes);
+
         let executable = Executable {
             jvm_args: [for_java, options.jvm_args.clone()].concat(),
             home: options.layout.driver.is_some().then(|| options.layout.home.clone()),
@@ -114,7 +112,8 @@ impl Project {
             runrac,
             launcher,
         };
-        let BuildInputs { libraries, modules, .. } = inputs;
+        let (BuildInputs { libraries, modules, .. }, mutants) =
+            (inputs, mutants::of(&program, &instrumented.classes));
         let project = Self {
             program,
             contracts,

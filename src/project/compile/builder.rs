@@ -114,10 +114,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Beside an old version, only the preconditions matter.
-    pub fn note_unchecked(&mut self, program: &Program, contracts: &Contracts) {
+    pub fn note_unchecked(
+        &mut self,
+        program: &Program,
+        contracts: &Contracts,
+        targets: &Targets,
+        instrumented: &Instrumented,
+    ) {
         let notes =
             if self.options.old.is_some() { contract::precondition_notes } else { contract::notes };
         self.notes.extend(notes(contracts, program));
+        self.notes.extend(targets.notes(program));
+        self.notes.extend(instrument::uninstrumented_notes(program, instrumented));
     }
 
     /// Adds the classes of libraries that arguments may need, and what the program states without JML.

@@ -22,7 +22,9 @@ pub struct Versions {
     /// The names of the methods that a client can call in only one version.
     pub only_in_old: Vec<String>,
     pub only_in_new: Vec<String>,
-    /// The methods of the new version whose code has changed, and those that reach them.
+    /// The methods of the new version whose code has changed.
+    pub changed: BTreeSet<MethodId>,
+    /// Those, and the methods that reach them.
     pub affected: BTreeSet<MethodId>,
     /// The methods of the new version that can be called in the old one too.
     pub(super) common: BTreeSet<MethodId>,
@@ -84,8 +86,9 @@ impl<'a> Old<'a> {
         let only_in_new = list(program, added, &Obstacle::OnlyInNew, new, &mut notes);
         new.notes.extend(notes);
         let old_calls: CallGraph = new.compiler.read_calls(&self.jars.plain)?;
-        let affected = new.compiler.read_calls(&jars.plain)?.affected_since(&old_calls, program);
-        Ok(Versions { only_in_old, only_in_new, affected, common })
+        let [changed, affected] =
+            new.compiler.read_calls(&jars.plain)?.changed_since(&old_calls, program);
+        Ok(Versions { only_in_old, only_in_new, changed, affected, common })
     }
 
     /// The numbers of its conjuncts and its counters follow those of the new version.
@@ -128,6 +131,15 @@ impl<'a> Old<'a> {
 }
 
 impl Versions {
+    /// The changed methods that a run is expected to reach.
+    pub fn to_reach(&self, targets: &Targets) -> impl Iterator<Item = MethodId> {
+        let is_whole = targets.passed_over.is_disjoint(&self.common);
+        self.changed.iter().copied().filter(move |&id| {
+            let is_listed = !self.common.contains(&id) && targets.passed_over.contains(&id);
+            targets.all.iter().any(|it| it.method == id) || (is_whole && !is_listed)
+        })
+    }
+
     /// Marks the calls that the old version cannot make, and the units that reach no change.
     pub(super) fn apply(
         &self,

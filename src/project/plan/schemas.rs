@@ -191,7 +191,16 @@ struct ArgumentsOf<'s, 'a> {
 
 impl TypeArguments for ArgumentsOf<'_, '_> {
     fn schema(&mut self, index: usize) -> Option<Schema> {
-        self.schemas.boxed_schema(&argument(self.ty, index), self.nullable.part(index))
+        let catalogue = self.schemas.scope.catalogue;
+        let is_mixed = catalogue.mixes_raw_lists
+            && self.ty.arguments().is_empty()
+            && self.ty.raw_text().ends_with("List");
+        let ty = if is_mixed {
+            Generic::named("java.lang.Object", &[])
+        } else {
+            argument(self.ty, index)
+        };
+        self.schemas.boxed_schema(&ty, self.nullable.part(index))
     }
 
     fn class_literal(&self) -> Option<Schema> {

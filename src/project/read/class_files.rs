@@ -35,7 +35,7 @@ pub fn read(
     let files = give_files(&mut classes, &mut sources);
     let mut program = Program::new(files, classes);
     let is_documented = sources_jar::document(&mut program, compiler, &class_path)?;
-    if options.layout.driver.is_none() {
+    if options.layout.driver.is_none() && options.old.is_none() {
         let note = if is_documented { BuildNote::NoJml } else { BuildNote::NoJmlOrJavadoc };
         notes.push(Note::new(note, None));
     }

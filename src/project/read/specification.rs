@@ -15,6 +15,12 @@ impl Sources {
             return Ok(self);
         }
         paths.iter().try_for_each(|path| check_root(path))?;
+        // The specification may lie among the sources.
+        let real: Vec<_> =
+            paths.iter().map(|path| path.canonicalize()).collect::<Result<_, _>>()?;
+        self.java.retain(|file| {
+            !file.canonicalize().is_ok_and(|it| real.iter().any(|path| it.starts_with(path)))
+        });
         let files = paths.iter().flat_map(|path| files_in(path));
         let (specifying, others): (Vec<_>, Vec<_>) =
             files.filter(|file| is_java(file) || has_extension(file, "jml")).partition(|file| {
@@ -33,10 +39,11 @@ impl Sources {
 
 /// Blanks the JML comments of a source, so that it cannot weaken the specification.
 pub fn without_jml(file: SourceFile) -> SourceFile {
-    let mut text = file.text.clone();
-    for span in Layers::of(&file.text).annotations.iter().rev() {
+    let (mut text, Layers { annotations, code, .. }) = (file.text.clone(), Layers::of(&file.text));
+    for span in annotations.iter().rev() {
         let comment = span.of(&file.text);
-        if comment.starts_with('/') {
+        // JML's Java annotations are code too.
+        if span.of(&code).trim().is_empty() {
             text.replace_range(span.start..span.end, &comment.replace(|c| c != '\n', " "));
         }
     }

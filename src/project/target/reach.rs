@@ -47,13 +47,15 @@ impl CallGraph {
         reached
     }
 
-    /// The methods whose code is not that of an older version, and all that reach any of them.
-    pub fn affected_since(&self, old: &Self, program: &Program) -> BTreeSet<MethodId> {
+    /// The methods whose code is not that of an older version, and those with all that reach them.
+    pub fn changed_since(&self, old: &Self, program: &Program) -> [BTreeSet<MethodId>; 2] {
         let [new_code, old_code] = [self, old].map(|graph| {
             graph.methods.iter().map(|it| (&it.caller, it.digest)).collect::<HashSet<_>>()
         });
         let changed = new_code.symmetric_difference(&old_code).map(|&(name, _)| name.clone());
-        self.callers_of(program, changed.collect())
+        let changed: HashSet<_> = changed.collect();
+        let declared = program.methods().filter(|&id| changed.contains(&spell(program, id)));
+        [declared.collect(), self.callers_of(program, changed.into_iter().collect())]
     }
 
     /// Some methods, those that inherit their contracts, and all that reach any of them.

@@ -60,6 +60,8 @@ shared_enum! {
         Operand,
         /// A static field of the method's class.
         Static,
+        /// What the call prints to the standard output.
+        Output,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tells at the end of a run what was never exercised, so that "0 findings" is not taken for more
 //! than it is: targets without a valid call, clauses without a verdict, relations without a pair.
 
+mod changes;
 mod relations;
 mod silences;
 mod targets;
@@ -22,10 +23,11 @@ pub fn complete(
     calls: &[Calls],
     solving: &Solving,
 ) {
-    let Results { targets, relations, notes, conjunct_counts, .. } = results;
+    let Results { targets, relations, notes, conjunct_counts, coverage, .. } = results;
     *targets = targets::assess(project, slots, calls, solving, notes);
     // Two versions are compared with each other, and not with their contracts.
-    if project.versions.is_some() {
+    if let Some(versions) = &project.versions {
+        notes.extend(changes::notes(project, versions, coverage, calls));
         return;
     }
     let has_target = |file: &str| {

@@ -31,6 +31,8 @@ pub enum Verdict<'a> {
 pub struct Examiner<'a, 'w> {
     pub trial: &'w Trial<'a>,
     pub worker: &'w mut Worker<'a>,
+    /// Whether an input could not judge the mutant, since it fails in the original too.
+    pub is_obscured: bool,
 }
 
 impl<'a> Examiner<'a, '_> {
@@ -140,9 +142,12 @@ impl<'a> Examiner<'a, '_> {
         let Outcome { made, failures, steps, .. } = outcome?;
         // Those steps are of two runs of the original.
         let is_quick = steps / 2 < u64::from(Budget::FULL.steps_per_run) / SLOWDOWN;
+        let classes: Vec<_> =
+            failures.iter().filter_map(|it| self.class_of(unit, input, it)).collect();
+        self.is_obscured |= classes.iter().any(|it| matches!(it, SymptomClass::Violation(_)));
         Ok(made.len() == input.calls.len()
             && (is_quick || !failure.kind.is_overrun())
-            && failures.iter().all(|it| self.class_of(unit, input, it).is_none()))
+            && classes.is_empty())
     }
 
     /// Shrinks a survivor's witness, and keeps it only if it differs in the same way every time.

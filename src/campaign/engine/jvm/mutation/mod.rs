@@ -47,6 +47,7 @@ struct Case<'a> {
     reaching: Vec<Reaching<'a>>,
     /// None until the mutant has been tried.
     verdict: Option<Verdict<'a>>,
+    is_obscured: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -82,10 +83,7 @@ impl<'a> Trial<'a> {
             alive,
             |examiner, case| examiner.search(&case.reaching, case.verdict.take(), time),
         )?;
-        Ok(MutationScore::of(
-            self.project,
-            cases.into_iter().map(|case| (case.mutant, !case.reaching.is_empty(), case.verdict)),
-        ))
+        Ok(MutationScore::of(self.project, cases))
     }
 
     /// The mutants that are asked for, each with the inputs that reach it.
@@ -138,6 +136,7 @@ impl<'a> Trial<'a> {
                 mutant,
                 reaching,
                 verdict: None,
+                is_obscured: false,
             })
         };
         Ok(mutants.iter().filter_map(case).collect())
@@ -158,9 +157,10 @@ impl<'a> Trial<'a> {
                 let Some((done, case)) = lock(&waiting).next() else { return Ok(()) };
                 step.count(done, count);
                 worker.mutant = Some(case.mutant.counter);
-                let mut examiner = Examiner { trial: self, worker };
+                let mut examiner = Examiner { trial: self, worker, is_obscured: false };
                 let verdict =
                     (!interrupt::requested()).then(|| judge(&mut examiner, case)).transpose()?;
+                case.is_obscured |= examiner.is_obscured;
                 case.verdict = verdict.filter(|_| !interrupt::requested());
             }
         };

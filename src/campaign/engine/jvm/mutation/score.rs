@@ -2,9 +2,10 @@
 //! may be removed or change its meaning.
 
 use super::super::triage::difference;
+use super::Case;
 use super::examiner::Verdict;
 use crate::java::{Location, MethodId};
-use crate::project::{Mutant, Project};
+use crate::project::Project;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -28,6 +29,8 @@ pub struct Counts {
     pub alike: usize,
     /// Those of the alike mutants that no input has reached.
     pub unreached: usize,
+    /// Those of the alike mutants with an input that fails in the original too, and so judges nothing.
+    pub obscured: usize,
     /// The share of the killed among the mutants that are not alike. None if all are.
     pub score: Option<f64>,
 }
@@ -66,6 +69,7 @@ pub struct AlikeMutant {
     pub place: Place,
     pub change: String,
     pub reached: bool,
+    pub obscured: bool,
 }
 
 impl Place {
@@ -75,7 +79,7 @@ impl Place {
 }
 
 impl Counts {
-    fn add(&mut self, verdict: &Verdict<'_>, is_reached: bool) {
+    fn add(&mut self, verdict: &Verdict<'_>, is_reached: bool, is_obscured: bool) {
         *match verdict {
             Verdict::Killed => &mut self.killed,
             Verdict::Survived(..) => &mut self.survived,
@@ -83,33 +87,33 @@ impl Counts {
         } += 1;
         self.total += 1;
         self.unreached += usize::from(!is_reached);
+        self.obscured += usize::from(is_obscured && matches!(verdict, Verdict::Alike));
         let differing = self.killed + self.survived;
         self.score = (differing > 0).then(|| self.killed as f64 / differing as f64);
     }
 }
 
 impl MutationScore {
-    /// Each mutant comes with whether any input reaches it.
-    pub(super) fn of<'a>(
-        project: &Project,
-        tried: impl Iterator<Item = (&'a Mutant, bool, Option<Verdict<'a>>)>,
-    ) -> Self {
+    pub(super) fn of(project: &Project, cases: Vec<Case<'_>>) -> Self {
         let program = &project.program;
         let place =
             |id, Location { file, line }| Place { method: program.display_name(id), file, line };
         let (mut all, mut by_method) = (Self::default(), BTreeMap::<MethodId, Counts>::new());
-        for (mutant, reached, verdict) in tried {
+        for Case { mutant, reaching, verdict, is_obscured: obscured } in cases {
+            let reached = !reaching.is_empty();
             let Some(verdict) = verdict else {
                 all.untried += 1;
                 continue;
             };
-            all.counts.add(&verdict, reached);
-            by_method.entry(mutant.method).or_default().add(&verdict, reached);
+            all.counts.add(&verdict, reached, obscured);
+            by_method.entry(mutant.method).or_default().add(&verdict, reached, obscured);
             let (place, change) =
                 (place(mutant.method, mutant.location.clone()), mutant.change.clone());
             match verdict {
                 Verdict::Killed => {}
-                Verdict::Alike => all.alike_mutants.push(AlikeMutant { place, change, reached }),
+                Verdict::Alike => {
+                    all.alike_mutants.push(AlikeMutant { place, change, reached, obscured })
+                }
                 Verdict::Survived(unit, witness) => {
                     // A survivor ends, so no timeout comes into its words.
                     let difference =

@@ -112,6 +112,7 @@ pub fn flavour(difference: &Difference) -> String {
     match difference.aspect {
         Aspect::Ending => difference.sides.each_ref().map(ending).join(" "),
         Aspect::Result => "result".to_owned(),
+        Aspect::Output => "output".to_owned(),
         Aspect::Operand | Aspect::Static => "state".to_owned(),
     }
 }
@@ -133,11 +134,13 @@ pub fn describe(project: &Project, failure: &Failure, timeout: Duration) -> find
     let subject = match aspect {
         Aspect::Ending | Aspect::Result => Some("result".to_owned()),
         Aspect::Operand => callable.and_then(|it| it.operand_names.get(*operand)).cloned(),
+        Aspect::Output => Some("output".to_owned()),
         Aspect::Static => callable.map(|it| crate::java::simple_name(&it.class)),
     };
     let (subject, is_state) =
         (subject.unwrap_or_default(), matches!(aspect, Aspect::Operand | Aspect::Static));
     let outcome = |Side { ending, whole, part, .. }: &Side| match (ending, failure.kind) {
+        _ if *aspect == Aspect::Output => format!("prints {whole}"),
         (Ending::Returns | Ending::Throws, _) if is_state && whole.is_empty() => {
             format!("leaves {subject}{path} as {part}")
         }

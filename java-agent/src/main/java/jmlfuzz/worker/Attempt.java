@@ -15,6 +15,7 @@ final class Attempt implements Runnable {
 
     Object result;
     Throwable thrown;
+    String printed;
     List<Failure> failures;
     final Callable callable;
     final Invoker invoker;
@@ -36,7 +37,9 @@ final class Attempt implements Runnable {
         int made = runner.made.size();
         int threw = runner.thrown.size();
         Thread.currentThread().setContextClassLoader(callable.loader());
+        Transcript.OF_CALL.take();
         failures = Failures.setAside(this);
+        printed = Transcript.OF_CALL.take();
         thrown = runner.thrown.size() > threw ? runner.thrown.get(threw).throwable() : null;
         ending = runner.made.size() > made ? ending() : null;
     }

@@ -66,6 +66,8 @@ final class ComparingRunner extends Runner {
                         checked);
         this.sight = sight;
         isOfMutant = sight == Sight.PRIVATE;
+        takesExceptions = !isOfMutant;
+        reference.takesExceptions = !isOfMutant;
     }
 
     @Override

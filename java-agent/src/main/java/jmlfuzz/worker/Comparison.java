@@ -66,7 +66,11 @@ final class Comparison {
         }
         Gap gap =
                 Contrast.betweenStatics(old.callable.owner(), now.callable.owner(), sight, mayCall);
-        return gap == null ? null : at(Aspect.STATIC, 0, gap, old, now);
+        if (gap != null) {
+            return at(Aspect.STATIC, 0, gap, old, now);
+        }
+        gap = Contrast.between(old.printed, now.printed, sight, false);
+        return gap == null ? null : at(Aspect.OUTPUT, 0, gap, old.printed, now.printed);
     }
 
     private Difference at(Aspect aspect, int operand, Gap gap, Object oldWhole, Object nowWhole) {

@@ -64,6 +64,9 @@ class Runner {
 
     boolean coversOnlyLastCall;
 
+    /** Whether an exception is just a result. Judging one takes its stack trace, which is slow. */
+    boolean takesExceptions;
+
     /** Whether the run is for a finding or a test, and guides no search. */
     boolean isFinal;
 
@@ -463,7 +466,8 @@ class Runner {
 
     private void judge(
             Throwable thrown, Callable callable, Invoker invoker, CheckedCall checkedCall) {
-        if (Checks.aborted(thrown)) {
+        if (Checks.aborted(thrown)
+                || (takesExceptions && thrown instanceof Exception && thrown.getCause() == null)) {
             return;
         }
         if (checkedCall != null && checkedCall.isOpen()) {

@@ -3,6 +3,7 @@ package jmlfuzz.worker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import jmlfuzz.concolic.Path;
 import jmlfuzz.concolic.RecordingDecoder;
 import jmlfuzz.export.Tap;
@@ -11,6 +12,7 @@ import jmlfuzz.generated.worker.CallableSetup;
 import jmlfuzz.generated.worker.ReferenceSetup;
 import jmlfuzz.generated.worker.RunBatch;
 import jmlfuzz.generated.worker.RunracSetup;
+import jmlfuzz.generated.worker.Sight;
 import jmlfuzz.generated.worker.WorkerCommand;
 import jmlfuzz.generated.worker.WorkerSetup;
 import jmlfuzz.link.Link;
@@ -118,7 +120,13 @@ public final class WorkerMain extends Thread {
         Startup.finish();
 
         System.setIn(InputStream.nullInputStream());
-        System.setOut(new Silence());
+        // No contract can speak of the output, so a mutant's does not count.
+        boolean comparesOutput =
+                setup.reference() != null && setup.reference().sight() != Sight.PRIVATE;
+        System.setOut(
+                comparesOutput
+                        ? new PrintStream(Transcript.OF_CALL, false, StandardCharsets.UTF_8)
+                        : new Silence());
         System.setErr(new Silence());
         link.send(new Reply());
 

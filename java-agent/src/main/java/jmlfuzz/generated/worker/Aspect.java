@@ -11,7 +11,9 @@ public enum Aspect {
     /** The state of the receiver or of an argument after the call. */
     OPERAND,
     /** A static field of the method's class. */
-    STATIC;
+    STATIC,
+    /** What the call prints to the standard output. */
+    OUTPUT;
 
     public static Aspect read(Request in) {
         return values()[in.integer()];

@@ -39,6 +39,17 @@ final class Capacities {
 
     private Capacities() {}
 
+    /**
+     * Whether a call is that of {@code Collections.nCopies}, which allocates nothing, and its
+     * result goes straight into a collection, which does.
+     */
+    static boolean fillsWithCopies(MethodInsnNode call) {
+        return call.owner.equals("java/util/Collections")
+                && call.name.equals("nCopies")
+                && call.getNext() instanceof MethodInsnNode next
+                && (next.name.equals("<init>") || next.name.equals("addAll"));
+    }
+
     /** The least size of an element, or 0 if the call is none of these. */
     static int elementBytes(MethodInsnNode call) {
         int bytes = ELEMENT_BYTES.getOrDefault(call.owner + "." + call.name, 0);

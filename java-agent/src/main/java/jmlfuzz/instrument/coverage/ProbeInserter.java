@@ -186,6 +186,10 @@ public final class ProbeInserter implements Opcodes {
         int elementBytes = Capacities.elementBytes(call);
         if (elementBytes > 0) {
             allocation(elementBytes, probe);
+        } else if (Capacities.fillsWithCopies(call)) {
+            probe.add(new InsnNode(SWAP));
+            allocation(Integer.BYTES, probe);
+            probe.add(new InsnNode(SWAP));
         }
         if (LookupProbes.refusesByThrowing(call)) {
             // No branch need lie between two such calls, and getting past the first is progress.
