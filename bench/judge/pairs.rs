@@ -131,13 +131,13 @@ pub fn score(bench: &Bench<'_>, mut pairs: Vec<Pair>) -> Result<()> {
         match outcome {
             Outcome::Same if !is_equivalent => println!("{name}: missed"),
             Outcome::Differs { is_confirmed: false } => {
-                println!("{name}: plain Java shows no difference")
+                println!("{name}: plain Java shows no difference");
             }
             Outcome::Differs { .. } if *is_equivalent => {
-                println!("{name}: differs, in plain Java too")
+                println!("{name}: differs, in plain Java too");
             }
             Outcome::NotRun(why) => {
-                println!("{name}: not run: {}", why.lines().nth(1).unwrap_or(why))
+                println!("{name}: not run: {}", why.lines().nth(1).unwrap_or(why));
             }
             _ => {}
         }

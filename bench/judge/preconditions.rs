@@ -4,7 +4,7 @@ use crate::common::dataset::program::Program;
 use crate::common::pool;
 use crate::stripped::Source;
 use crate::{Bench, items, summary, text};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fs;
@@ -24,6 +24,7 @@ struct Row {
 }
 
 pub fn score(bench: &Bench<'_>, programs: &[(usize, Program)]) -> Result<()> {
+    ensure!(!programs.is_empty(), "--only matches no program");
     let all = pool::map(programs, bench.options.jobs, |(dataset, program)| {
         rows(bench, program, &program.copy_under(&bench.root.join(dataset.to_string()))?)
     });

@@ -65,19 +65,19 @@ fn describe(it: &Suggestion) -> Vec<String> {
         ),
         None => add(
             format!(
-                "lets no exception through in {} different valid calls",
-                grouped(it.valid_calls as u64)
+                "lets no exception through in {}",
+                counted(it.valid_calls, "distinct valid call")
             ),
             None,
         ),
     }
     let passing = grouped(it.passing_calls as u64);
     match it.passing_calls_shut_out {
-        0 => add(format!("shuts out none of {passing} calls that return"), None),
+        0 => add(format!("shuts out none of {passing} calls that pass"), None),
         count => {
             let example = if it.shuts_out.is_some() { ", as in:" } else { "" };
             let text = format!(
-                "needlessly shuts out {} of {passing} calls that return{example}",
+                "needlessly shuts out {} of {passing} calls that pass{example}",
                 grouped(count as u64)
             );
             add(style(text).yellow().to_string(), it.shuts_out.as_ref());

@@ -4,16 +4,23 @@ use super::clause::{Atom, Numbers, Operand, Relation};
 use super::terms::{Sort, Term};
 use crate::java::Primitive;
 use crate::worker::Measure;
+use std::cmp::Reverse;
 
 /// Of the constants in the code, only so many of the smallest are tried.
 const MOST_CONSTANTS: usize = 24;
 /// Sums are tried only among so many numbers, since there are many.
 const MOST_SUMMANDS: usize = 5;
+/// So many single values that only fail may be named in a clause.
+const MOST_SINGULAR: usize = 3;
 /// The cost of a constant that stands nowhere in the code.
 pub const OBSERVED: u32 = 6;
 
 /// The cheapest come first.
-pub fn all(terms: &[Term], in_code: &[i64], passing: &[&Numbers]) -> Vec<(Atom, u32)> {
+pub fn all(
+    terms: &[Term],
+    in_code: &[i64],
+    [passing, failing]: [&[&Numbers]; 2],
+) -> Vec<(Atom, u32)> {
     let mut in_code = in_code.to_vec();
     in_code.sort_by_key(|constant| constant.unsigned_abs());
     in_code.truncate(MOST_CONSTANTS);
@@ -44,8 +51,13 @@ pub fn all(terms: &[Term], in_code: &[i64], passing: &[&Numbers]) -> Vec<(Atom, 
                 }
             }
             &Sort::Number(primitive) => {
-                let seen =
-                    passing.iter().filter_map(|numbers| numbers.get(left).copied().flatten());
+                let values = |samples: &[&Numbers]| -> Vec<_> {
+                    samples
+                        .iter()
+                        .filter_map(|numbers| numbers.get(left).copied().flatten())
+                        .collect()
+                };
+                let seen = observed(&values(passing), values(failing));
                 for (right, cost) in operands(terms, left, constants(primitive, &in_code, seen)) {
                     for &relation in relations(term, right) {
                         add(relation, right, cost + u32::from(relation == Relation::Equal));
@@ -96,23 +108,27 @@ fn operands(terms: &[Term], left: usize, constants: Vec<(f64, u32)>) -> Vec<(Ope
     all
 }
 
-/// `seen` are the term's values in the calls that pass.
-fn constants(
-    primitive: Primitive,
-    in_code: &[i64],
-    seen: impl Iterator<Item = f64> + Clone,
-) -> Vec<(f64, u32)> {
+/// The least and the greatest value of a term that passes, and the most frequent of those that never do.
+fn observed(passing: &[f64], mut failing: Vec<f64>) -> Vec<f64> {
+    failing.sort_by(f64::total_cmp);
+    let mut repeated: Vec<_> =
+        failing.chunk_by(|a, b| a.total_cmp(b).is_eq()).filter(|it| it.len() > 1).collect();
+    repeated.sort_by_key(|it| Reverse(it.len()));
+    let singular =
+        repeated.into_iter().map(|it| it[0]).filter(|it| !passing.contains(it)).take(MOST_SINGULAR);
+    let ends =
+        [f64::min, f64::max].into_iter().filter_map(|end| passing.iter().copied().reduce(end));
+    ends.chain(singular).collect()
+}
+
+fn constants(primitive: Primitive, in_code: &[i64], seen: Vec<f64>) -> Vec<(f64, u32)> {
     let mut all = vec![(0.0, 0), (1.0, 1), (-1.0, 2), (2.0, 2), (3.0, 3), (10.0, 4)];
     if primitive == Primitive::Char {
         all.extend(b"09azAZ".map(|it| (it.into(), 3)));
     }
     all.extend(in_code.iter().map(|&it| (it as f64, 2)));
-    all.extend(
-        [seen.clone().reduce(f64::min), seen.reduce(f64::max)]
-            .into_iter()
-            .flatten()
-            .map(|it| (it, OBSERVED)),
-    );
+    all.extend([1e3, 1e6, 1e9].map(|it| (it, OBSERVED)));
+    all.extend(seen.into_iter().map(|it| (it, OBSERVED)));
     if let Some((least, most)) = primitive.range() {
         all.extend([(least as f64, 3), (most as f64, 3)]);
         all.retain(|(it, _)| (least as f64..=most as f64).contains(it));

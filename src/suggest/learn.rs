@@ -16,6 +16,9 @@ const MOST_CONJUNCTS: usize = 6;
 const WEIGHT_OF_LOSS: i32 = 8;
 /// Each unit of cost must be paid for by so many more failures.
 const WEIGHT_OF_COST: f64 = 0.08;
+/// A conjunct that keeps out less than this share of the failures that are left does so by chance.
+const LEAST_SHARE: f64 = 0.05;
+const LEAST_SHARE_AT_A_LOSS: f64 = 0.25;
 const COST_OF_OR: u32 = 4;
 /// Only so many of the cheapest atoms are tried in pairs.
 const MOST_DISJUNCTS: usize = 600;
@@ -40,8 +43,11 @@ struct Candidate {
 /// The clause is true for at least one passing call. It is empty if nothing helps.
 pub fn learn(terms: &[Term], in_code: &[i64], samples: &Samples<'_>) -> Clause {
     let failing = [&samples.throwing[..], &samples.overflowing].concat();
-    let candidates =
-        candidates(atoms::all(terms, in_code, &samples.passing), &samples.passing, &failing);
+    let candidates = candidates(
+        atoms::all(terms, in_code, [&samples.passing, &failing]),
+        &samples.passing,
+        &failing,
+    );
     let mut kept = FixedBitSet::with_capacity(samples.passing.len());
     kept.insert_range(..);
     let (mut left, mut chosen) = (FixedBitSet::with_capacity(failing.len()), Vec::new());
@@ -84,11 +90,13 @@ fn choose<'c>(
     left: &mut FixedBitSet,
 ) {
     for _ in 0..MOST_CONJUNCTS {
-        let all_kept = kept.count_ones(..) as f64;
+        let (all_kept, all_left) = (kept.count_ones(..) as f64, left.count_ones(..).max(1) as f64);
         let worth = |it: &Candidate| {
             let share = kept.difference_count(&it.loses) as f64 / all_kept;
             let price = 1.0 + WEIGHT_OF_COST * f64::from(it.cost);
-            left.intersection_count(&it.stops) as f64 * share.powi(WEIGHT_OF_LOSS) / price
+            let stopped = left.intersection_count(&it.stops) as f64 / all_left;
+            let least = if it.loses.is_clear() { LEAST_SHARE } else { LEAST_SHARE_AT_A_LOSS };
+            if stopped < least { 0.0 } else { stopped * share.powi(WEIGHT_OF_LOSS) / price }
         };
         let useful = candidates.clone().map(|it| (worth(it), it)).filter(|(worth, _)| *worth > 0.0);
         let Some((_, best)) = useful.reduce(|best, next| if next.0 > best.0 { next } else { best })

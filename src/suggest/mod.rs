@@ -36,6 +36,8 @@ const SEARCHES: usize = 3;
 const MOST_BUILDS: usize = 3;
 /// One search of a unit takes this long for each of its methods that throw, and once more.
 const TIME_PER_METHOD: Duration = Duration::from_millis(100);
+/// A method with few samples counts so many times.
+const STARVED_FACTOR: u32 = 3;
 const MOST_TIME_PER_UNIT: Duration = Duration::from_secs(2);
 
 /// As `suggestions.json` holds it. Fields may be added; none may be removed or change its meaning.
@@ -252,9 +254,10 @@ impl<'a> Suggester<'a> {
             _ if inherits(project, study.method) => {
                 Some("it inherits a contract, and an override cannot ask for more")
             }
-            [] if passing_calls == 0 && !study.terms.is_empty() => {
-                Some("no call was seen to return")
+            [] if study.terms.is_empty() => {
+                Some("it has no parameter or visible state that a clause could speak of")
             }
+            [] if passing_calls == 0 => Some("no call was seen to return"),
             [] => Some(
                 "nothing in its parameters and visible state tells the failing calls from the others",
             ),
@@ -297,12 +300,16 @@ fn search<'p>(
     mut watch: impl FnMut(usize, &Sample, &dyn Fn() -> Vec<u8>),
 ) -> Result<()> {
     for unit in &project.targets.units {
-        let methods = studies.iter().filter(|it| it.unit == unit.name).count() as u32;
+        let own = || studies.iter().filter(|it| it.unit == unit.name);
+        let methods: u32 = own()
+            .map(|it| if it.is_starved() && !it.examples.is_empty() { STARVED_FACTOR } else { 1 })
+            .sum();
         if methods == 0 {
             continue;
         }
         let (codec, corpus) = (unit.table.codec(), corpora.entry(unit.name.clone()).or_default());
-        let first: Vec<Input> = corpus.iter().filter_map(|bytes| codec.read_seed(bytes)).collect();
+        let seeds = own().flat_map(Study::seeds).chain(corpus.iter().map(Vec::as_slice));
+        let first: Vec<Input> = seeds.filter_map(|bytes| codec.read_seed(bytes)).collect();
         let time = (TIME_PER_METHOD * (methods + 1)).min(MOST_TIME_PER_UNIT);
         let kept = sampler.search((unit, first), time, |sample, input| {
             let called = project.targets.callables.get(sample.callable).map(|it| it.method);
@@ -339,7 +346,12 @@ fn simplest<'e>(
             Some(call) if example.ending == Ending::Returns => {
                 return Ok(Some(Call { failure: None, ..call }));
             }
-            Some(call) if call.failure.is_some() => return Ok(Some(call)),
+            Some(call) if call.failure.is_some() => {
+                // The call may be one of a long walk.
+                let alone = unit.table.pruner().only_for(&input, input.calls.len() - 1);
+                let shorter = sampler.rerun(unit, &alone)?.filter(|it| it.failure == call.failure);
+                return Ok(shorter.or(Some(call)));
+            }
             _ => {}
         }
     }

@@ -9,6 +9,9 @@ use crate::worker::{Ending, Sample};
 /// Beyond so many samples of one ending, only those that refute the clause are kept, and as many.
 const MOST_SAMPLES: usize = 3000;
 
+const FEWEST_PASSING: usize = 500;
+const SEEDS: usize = 8;
+
 pub struct Study {
     pub method: MethodId,
     /// The name of the unit that is searched for it.
@@ -77,6 +80,21 @@ impl Study {
 
     pub fn ending_in(&self, ending: Ending) -> impl Iterator<Item = &Example> {
         self.examples.iter().filter(move |it| it.ending == ending)
+    }
+
+    /// Inputs for a search to start from: simple ones of each ending that the clause admits.
+    pub fn seeds(&self) -> impl Iterator<Item = &[u8]> {
+        [Ending::Returns, Ending::Throws].into_iter().flat_map(|ending| {
+            let mut admitted: Vec<_> =
+                self.ending_in(ending).filter(|it| self.clause.admits(&it.numbers)).collect();
+            admitted.sort_by_key(|it| it.complexity());
+            admitted.into_iter().take(SEEDS).map(|it| &it.input[..])
+        })
+    }
+
+    /// Whether so few calls were seen to return that a clause may shut out whole kinds of them.
+    pub fn is_starved(&self) -> bool {
+        self.counts[0] < FEWEST_PASSING
     }
 
     pub fn jml(&self) -> String {

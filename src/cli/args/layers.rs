@@ -51,7 +51,7 @@ pub fn complete(mut words: Vec<OsString>) -> Result<Layered> {
     cli.build();
     let command = cli.find_subcommand(&words[1]).context("clap has lost a command")?;
     // `mutate` has all options of `run`, and one more.
- let run = cli.find_subcommand("mutate").unwrap_or(command);
+    let run = cli.find_subcommand("mutate").unwrap_or(command);
     let configured = read(Path::new(CONFIGURATION), LARGEST_CONFIGURATION)?;
     check_all(Path::new(CONFIGURATION), &configured, run)?;
     let reads_a_run = option(command, "paths").is_some_and(|paths| !paths.is_positional());

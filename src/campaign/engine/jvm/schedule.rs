@@ -117,7 +117,7 @@ impl<'a> Slot<'a> {
         let charged = (effort + promised + 3 * fruitless + 12 * stale) / share;
         let handicap = if lane == self.home { 0 } else { charged / 2 + 3 * LONGEST_TURN };
         if self.unit().is_aside {
-            return (true, true, ASIDE_FACTOR * (charged + LONGEST_TURN / 8) + handicap);
+            return (true, true, ASIDE_FACTOR * charged + handicap);
         }
         let has_debuts = self.idle.iter().any(Search::has_urgent_debuts);
         (runs >= self.unit().table.subjects as u64, !has_debuts, charged + handicap)

@@ -2,9 +2,13 @@
 
 mod accept;
 mod commands;
+mod diff;
+mod each;
 mod errors;
 mod junit;
+mod mutate;
 mod replay;
 pub mod report;
+mod suggest;
 mod terminal;
 mod tutorial;

@@ -112,7 +112,7 @@ impl MutationScore {
             match verdict {
                 Verdict::Killed => {}
                 Verdict::Alike => {
-                    all.alike_mutants.push(AlikeMutant { place, change, reached, obscured })
+                    all.alike_mutants.push(AlikeMutant { place, change, reached, obscured });
                 }
                 Verdict::Survived(unit, witness) => {
                     // A survivor ends, so no timeout comes into its words.

@@ -33,10 +33,22 @@ final class SamplingRunner extends Runner {
     /** The hashes of the samples so far, since one that is known tells nothing. */
     private final Set<Long> known = new HashSet<>();
 
+    /**
+     * Whether a call of this run has thrown, and may have left a state that the new clauses will rule
+     * out. A false postcondition does not end the sampling, or one fault would hide all later calls.
+     */
+    private boolean isBroken;
+
     private record Sample(int input, int call, int callable, Ending ending, Double[] numbers) {}
 
     SamplingRunner(Callables callables, Decoder decoder, boolean checked) {
         super(callables, decoder, new CallCursor(decoder), checked);
+    }
+
+    @Override
+    void start(int steps, boolean isSearch) {
+        super.start(steps, isSearch);
+        isBroken = false;
     }
 
     /** The fast path for a lone call has no room for a sample. */
@@ -50,14 +62,15 @@ final class SamplingRunner extends Runner {
         if (!searching
                 || callable.setup.readings().isEmpty()
                 || pair != null
-                || !Failures.areHeeded()) {
+                || isBroken) {
             return callAsItIs(callable, invoker, moment, attempt);
         }
         Double[] numbers = read(callable, invoker);
         Attempt call = new Attempt(this, callable, invoker, moment, attempt);
         call.make();
         call.failures.forEach(Failures::add);
-        if (call.ending != null) {
+        isBroken = call.failureOf(FailureKind.EXCEPTION) != null;
+ if (call.ending != null) {
             add(new Sample(input, cursor.index(), callable.index, endingOf(call), numbers));
         }
         return call.result;

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import javax.lang.model.util.Types;
+
 import jmlfuzz.instrument.Bytecode;
 import jmlfuzz.instrument.coverage.Counters;
 import jmlfuzz.link.Json;
@@ -128,10 +128,12 @@ public final class MutantSites implements Opcodes {
      */
     private static Object[] inFrame(List<Object> slots, Map<Object, LabelNode> labels) {
         List<Object> entries = new ArrayList<>();
-        for (int i = 0; i < slots.size(); i++) {
-            Object slot = slots.get(i);
-            entries.add(slot instanceof Label ? labels.get(slot) : slot);
-            i += slot == LONG || slot == DOUBLE ? 1 : 0;
+        Object before = null;
+        for (Object slot : slots) {
+            if (before != LONG && before != DOUBLE) {
+                entries.add(slot instanceof Label ? labels.get(slot) : slot);
+            }
+            before = slot;
         }
         return entries.toArray();
     }
