@@ -20,7 +20,7 @@ mod weave;
 
 pub use backend::checker::Checking;
 pub use backend::junit::{declarable, field_access};
-pub use model::{ConjunctId, Contracts, Declaration, Law, Nullable, Origin, SpecCase};
+pub use model::{Behavior, ConjunctId, Contracts, Declaration, Law, Nullable, Origin, SpecCase};
 pub use query::{
     ClauseStatus, ConjunctDescription, Counting, OverflowScope, Owned, Promise, Silence,
     TwoRunClause, Written, WrittenCase, WrittenClause, checked_two_run_clauses, claims,

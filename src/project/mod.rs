@@ -19,6 +19,7 @@ pub use read::encoding::parse_encoding;
 pub use read::exported::{EXPORT_MARK, is_exported};
 pub use read::git::Revision;
 pub use read::layout::Layout;
+pub use read::specification::missing_file;
 pub use target::grammars::GrammarFor;
 pub use target::shard::Shard;
 pub use target::targets::{Target, Targets, Unit};

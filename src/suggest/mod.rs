@@ -239,7 +239,11 @@ impl<'a> Suggester<'a> {
         for (index, (study, tried)) in self.studies.iter().zip(&mut tried).enumerate() {
             let is_doubted =
                 |project: &Project| project.contracts.is_doubted(&project.program, study.method);
-            tried.is_checked = is_doubted(self.project) || !is_doubted(&guarded);
+            let (clause, mut mistakes) =
+                (study.jml(), guarded.notes.iter().filter_map(|note| note.mistake.as_ref()));
+            let is_wrong =
+                mistakes.any(|line| [&*line.before, &line.after].concat().contains(&clause));
+            tried.is_checked = !is_wrong && (is_doubted(self.project) || !is_doubted(&guarded));
             let own = failing.iter().filter(|it| it.0 == index).map(|it| &it.1);
             tried.lets_through = simplest(&guarded, &mut sampler, study, own)?;
         }

@@ -1,6 +1,6 @@
 //! Where a new `requires` goes in the source, and how it is spelt there.
 
-use crate::contract::{Contracts, Origin, SpecCase};
+use crate::contract::{Behavior, Contracts, Origin, SpecCase};
 use crate::java::{FileId, MethodId, Program, Span};
 
 /// A text, and the offset at which it is added.
@@ -30,7 +30,17 @@ pub fn insertions(
         } else if !case.nested.is_empty() {
             cases.extend(&case.nested);
         } else if let Some((file, span)) = written(&case.conjuncts).into_iter().min() {
-            all.push((file, before(&program.files[file].text, span.start, &clause)));
+            // The word `exceptional_behavior` is a promise too, and no clause may come before it.
+            let (text, is_heading) =
+                (&program.files[file].text, case.behavior == Some(Behavior::Exceptional));
+            all.push((
+                file,
+                if is_heading {
+                    (span.end, format!(" {clause}"))
+                } else {
+                    before(text, span.start, &clause)
+                },
+            ));
         }
     }
     if let Some(span) = program.method(id).span.filter(|_| all.is_empty()) {

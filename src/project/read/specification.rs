@@ -5,7 +5,8 @@ use crate::contract::Layers;
 use crate::error::setup_error;
 use crate::java::{Class, Method, Program, SourceFile, Span};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 impl Sources {
     /// Adds a specification that is kept apart from the sources. A Java file in it that has the name
@@ -102,4 +103,35 @@ fn renamings<'p>(text: &str, within: Span, from: &Method, to: &'p Method) -> Vec
     edits.sort();
     edits.dedup();
     edits
+}
+
+/// The name of a Java file of the specification that a submission should have had. Left to itself, that
+/// file would be compiled with the submission, and the model solution would be judged in its place.
+///
+/// A file is expected if another submission has it, or if it and the submission do not name each other.
+pub fn missing_file(
+    specification: &[PathBuf],
+    submission: &Path,
+    all: &[PathBuf],
+) -> Option<String> {
+    let sources = |path: &Path| files_in(path).filter(|file| is_java(file)).collect::<Vec<_>>();
+    let has =
+        |files: &[PathBuf], file: &Path| files.iter().any(|it| it.file_name() == file.file_name());
+    let names = |user: &Path, used: &Path| {
+        let (text, class) =
+            (fs::read(user).unwrap_or_default(), used.file_stem().unwrap_or_default());
+        text.split(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii() && *byte != b'_')
+            .any(|word| word == class.as_encoded_bytes())
+    };
+    let (own, given) =
+        (sources(submission), specification.iter().flat_map(|it| sources(it)).collect::<Vec<_>>());
+    let of_others: Vec<_> = all.iter().flat_map(|it| sources(it)).collect();
+    let is_missing = |file: &&PathBuf| {
+        // A helper may serve only the other files of the specification.
+        let is_helper = || given.iter().any(|it| it != *file && names(it, file));
+        !has(&own, file)
+            && (has(&of_others, file)
+                || !(is_helper() || own.iter().any(|it| names(it, file) || names(file, it))))
+    };
+    Some(given.iter().find(is_missing)?.file_name()?.to_string_lossy().into_owned())
 }

@@ -6,6 +6,7 @@ use crate::error::setup_error;
 use crate::hash::stable_hash;
 use crate::interrupt;
 use crate::note::{Note, NoteKind};
+use crate::project::missing_file;
 use crate::report::{Submission, is_table, print, print_submissions, printable, submissions_csv};
 use crate::store::{RecordedOptions, write_export};
 use anyhow::Result;
@@ -16,6 +17,7 @@ use toml::Value;
 const TABLE: &str = "submissions.csv";
 const FOLDER: &str = "submissions";
 const CLEAN: &str = "clean";
+const INCOMPLETE: &str = "incomplete";
 const NOT_RUN: &str = "not run";
 
 pub fn run(arguments: &Arguments, record: &RecordedOptions) -> Result<Exit> {
@@ -30,9 +32,11 @@ pub fn run(arguments: &Arguments, record: &RecordedOptions) -> Result<Exit> {
     let others: Vec<_> =
         specification.iter().chain([&arguments.outcome.output]).map(real).collect();
     let mut table = Vec::new();
-    for submission in arguments.each.iter().filter(|path| !others.contains(&real(path))) {
+    let submissions: Vec<_> =
+        arguments.each.iter().filter(|path| !others.contains(&real(path))).cloned().collect();
+    for submission in &submissions {
         let output =
-            arguments.outcome.output.join(FOLDER).join(folder_name(submission, &arguments.each));
+            arguments.outcome.output.join(FOLDER).join(folder_name(submission, &submissions));
         let row = Submission {
             name: submission.display().to_string(),
             output: output.display().to_string(),
@@ -41,6 +45,13 @@ pub fn run(arguments: &Arguments, record: &RecordedOptions) -> Result<Exit> {
         };
         if interrupt::requested() {
             table.push(row);
+            continue;
+        } else if let Some(file) = missing_file(&specification, submission, &submissions) {
+            table.push(Submission {
+                verdict: INCOMPLETE,
+                detail: format!("it has no {file}"),
+                ..row
+            });
             continue;
         }
         print(&style(printable(&format!("== {}", row.name))).bold().to_string());
@@ -95,7 +106,7 @@ fn judge(arguments: &Arguments, record: &RecordedOptions, mut row: Submission) -
         Ok(match conclude(ended, &arguments.outcome)? {
             Exit::Findings => "findings",
             Exit::Clean if is_complete => CLEAN,
-            _ => "incomplete",
+            _ => INCOMPLETE,
         })
     };
     match fuzz() {
@@ -115,6 +126,7 @@ fn is_gap(note: &Note, specification: &[PathBuf]) -> bool {
     let is_of_specification =
         |file: &str| specification.iter().any(|path| Path::new(file).starts_with(path));
     match note.kind() {
+        _ if note.mistake.is_some() => true,
         NoteKind::Unchecked => {
             note.location.as_ref().is_some_and(|at| is_of_specification(&at.file))
         }

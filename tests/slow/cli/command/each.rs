@@ -24,7 +24,9 @@ fn each_submission_gets_a_verdict_of_its_own() {
     for (name, method) in submissions {
         sandbox.write(format!("{name}/Max.java"), format!("class Max {{ {method} }}"));
     }
-    let words = ["run", "task", "-j", "1", "--seed", "1", "--runs", "2000", "--each", "task"];
+    sandbox.write("misnamed/Maximum.java", "class Maximum { static int one() { return 1; } }");
+    let words =
+        ["run", "task", "-j", "1", "--seed", "1", "--runs", "2000", "--each", "task", "misnamed"];
     sandbox
         .jmlfuzz(&[&words[..], &submissions.map(|it| it.0)].concat())
         .expect(1, &["submission  verdict"]);
@@ -34,7 +36,13 @@ fn each_submission_gets_a_verdict_of_its_own() {
     let verdicts: Vec<_> = rows.map(|row| format!("{} {} {}", &row[0], &row[1], &row[2])).collect();
     assert_eq!(
         verdicts,
-        ["'=right clean 0", "broken error 0", "sly findings 1", "other incomplete 0"],
+        [
+            "misnamed incomplete 0",
+            "'=right clean 0",
+            "broken error 0",
+            "sly findings 1",
+            "other incomplete 0"
+        ],
         "{table}"
     );
     sandbox

@@ -25,6 +25,11 @@ class Till {
 \t  @*/
 \tstatic int share(int price, int people) { return price / people; }
 
+\t/*@ normal_behavior
++\t  @   requires n != 0;
+\t  @   ensures true; @*/
+\tstatic int inverse(int n) { return 1 / n; }
+
 \tstatic int broken() { return Integer.parseInt(\"\"); }
 }
 ";
@@ -38,11 +43,11 @@ fn saved(lines: impl Iterator<Item = &'static str>) -> Vec<u8> {
 fn the_missing_preconditions_are_written_as_the_file_is_spelt() {
     let before = saved(SOURCE.lines().filter(|line| !line.starts_with('+')));
     let sandbox = Sandbox::with("Till.java", &before);
-    sandbox.fuzz(5000, &[]).expect(1, &["3 findings"]);
+    sandbox.fuzz(5000, &[]).expect(1, &["4 findings"]);
     let words = [
         "keeps out java.lang.ArithmeticException",
         "no clause: it has no parameter",
-        "3 clauses for 4 methods",
+        "4 clauses for 5 methods",
     ];
     sandbox.jmlfuzz(&["suggest", "--seed", "1", "--write"]).expect(0, &words);
 
@@ -57,5 +62,5 @@ fn the_missing_preconditions_are_written_as_the_file_is_spelt() {
         of_index["lets_through"].is_null() && of_index["passing_calls_shut_out"] == 0,
         "{json}"
     );
-    sandbox.fuzz(5000, &[]).expect(1, &["2 fixed", "1 finding"]);
+    sandbox.fuzz(5000, &[]).expect(1, &["3 fixed", "1 finding"]);
 }

@@ -16,9 +16,8 @@ const MOST_UNITS: usize = 3;
 const MOST_FIRST_INPUTS: usize = 24;
 /// A mutant hangs if it runs out of steps where the original needs less than this share of them.
 const SLOWDOWN: u64 = 16;
-/// How often a survivor must differ in the same way: with the static state put back, and with the
-/// classes loaded anew.
-const REPETITIONS: [(Mode, usize); 2] = [(Mode::Judge, 16), (Mode::Afresh, 2)];
+/// How often a survivor must differ in the same way.
+const REPETITIONS: usize = 16;
 
 pub enum Verdict<'a> {
     Killed,
@@ -164,22 +163,29 @@ impl<'a> Examiner<'a, '_> {
                 return Ok(Verdict::Killed);
             }
             let Verdict::Survived(_, witness) = &verdict else { continue };
-            let Some(seen) = &witness.failure.difference else { continue };
-            let mut is_steady = true;
-            for (mode, runs) in REPETITIONS {
-                is_steady = is_steady
-                    && difference::is_steady(
-                        self.worker,
-                        (table, &witness.input),
-                        seen,
-                        mode,
-                        runs,
-                    )?;
-            }
-            if is_steady {
+            if self.is_steady(unit, witness, Mode::Judge, REPETITIONS)? {
                 return Ok(verdict);
             }
         }
         Ok(Verdict::Alike)
+    }
+
+    /// A difference may come from what stays the same as long as the classes do, such as an identity
+    /// hash. Loading them anew loses the JIT's work, so this comes after all searches.
+    pub fn confirm_afresh(&mut self, so_far: Option<Verdict<'a>>) -> Result<Verdict<'a>> {
+        let Some(Verdict::Survived(unit, witness)) = so_far else { return Ok(Verdict::Alike) };
+        let is_steady = self.is_steady(unit, &witness, Mode::Afresh, 1)?;
+        Ok(if is_steady { Verdict::Survived(unit, witness) } else { Verdict::Alike })
+    }
+
+    fn is_steady(
+        &mut self,
+        unit: &Unit,
+        witness: &Witness,
+        mode: Mode,
+        runs: usize,
+    ) -> Result<bool> {
+        let Some(seen) = &witness.failure.difference else { return Ok(false) };
+        difference::is_steady(self.worker, (&unit.table, &witness.input), seen, mode, runs)
     }
 }

@@ -83,6 +83,15 @@ impl<'a> Trial<'a> {
             alive,
             |examiner, case| examiner.search(&case.reaching, case.verdict.take(), time),
         )?;
+
+        let survivors =
+            cases.iter_mut().filter(|case| matches!(case.verdict, Some(Verdict::Survived(..))));
+        self.for_each(
+            "Confirming the survivors",
+            &mut workers,
+            survivors.collect(),
+            |examiner, case| examiner.confirm_afresh(case.verdict.take()),
+        )?;
         Ok(MutationScore::of(self.project, cases))
     }
 

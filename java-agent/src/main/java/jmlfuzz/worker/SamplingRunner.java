@@ -34,8 +34,9 @@ final class SamplingRunner extends Runner {
     private final Set<Long> known = new HashSet<>();
 
     /**
-     * Whether a call of this run has thrown, and may have left a state that the new clauses will rule
-     * out. A false postcondition does not end the sampling, or one fault would hide all later calls.
+     * Whether a call of this run has thrown, and may have left a state that the new clauses will
+     * rule out. A false postcondition does not end the sampling, or one fault would hide all later
+     * calls.
      */
     private boolean isBroken;
 
@@ -59,10 +60,7 @@ final class SamplingRunner extends Runner {
 
     @Override
     Object callIfValid(Callable callable, Invoker invoker, int moment, int attempt) {
-        if (!searching
-                || callable.setup.readings().isEmpty()
-                || pair != null
-                || isBroken) {
+        if (!searching || callable.setup.readings().isEmpty() || pair != null || isBroken) {
             return callAsItIs(callable, invoker, moment, attempt);
         }
         Double[] numbers = read(callable, invoker);
@@ -70,7 +68,7 @@ final class SamplingRunner extends Runner {
         call.make();
         call.failures.forEach(Failures::add);
         isBroken = call.failureOf(FailureKind.EXCEPTION) != null;
- if (call.ending != null) {
+        if (call.ending != null) {
             add(new Sample(input, cursor.index(), callable.index, endingOf(call), numbers));
         }
         return call.result;

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-
 import jmlfuzz.instrument.Bytecode;
 import jmlfuzz.instrument.coverage.Counters;
 import jmlfuzz.link.Json;
