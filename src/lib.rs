@@ -26,6 +26,7 @@ mod junit;
 mod jvm;
 mod kelinci;
 mod note;
+mod observe;
 mod openjml;
 mod progress;
 mod project;

@@ -1,7 +1,7 @@
 //! The assertion for a difference: that the call does what it did in the old version.
 
 use crate::input::Invocation;
-use crate::worker::{Aspect, Difference, Ending};
+use crate::observe::{Aspect, Difference, Ending};
 
 /// The statements that take the place of the last call. None if a test cannot write the old
 /// outcome down. `result` is the type of the result, and a free name for it.

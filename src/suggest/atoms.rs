@@ -3,7 +3,7 @@
 use super::clause::{Atom, Numbers, Operand, Relation};
 use super::terms::{Sort, Term};
 use crate::java::Primitive;
-use crate::worker::Measure;
+use crate::observe::Measure;
 use std::cmp::Reverse;
 
 /// Of the constants in the code, only so many of the smallest are tried.

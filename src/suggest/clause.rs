@@ -3,7 +3,7 @@
 use super::terms::{Sort, Term};
 use crate::input::{from_float, literal};
 use crate::java::Primitive;
-use crate::worker::Measure;
+use crate::observe::Measure;
 
 /// The numbers of a sample, one for each term.
 pub type Numbers = [Option<f64>];

@@ -157,7 +157,7 @@ mod tests {
     use super::super::terms::Sort;
     use super::*;
     use crate::java::Primitive;
-    use crate::worker::{Measure, Reading};
+    use crate::observe::{Measure, Reading};
 
     /// The JML for a method of `int a, int b` and an array of the length `n`.
     fn learnt(throws: fn(i32, i32, i32) -> bool) -> String {

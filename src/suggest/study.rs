@@ -4,7 +4,7 @@ use super::clause::{Clause, Numbers};
 use super::learn::{Samples, learn};
 use super::terms::Term;
 use crate::java::MethodId;
-use crate::worker::{Ending, Sample};
+use crate::observe::{Ending, Sample};
 
 /// Beyond so many samples of one ending, only those that refute the clause are kept, and as many.
 const MOST_SAMPLES: usize = 3000;

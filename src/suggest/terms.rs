@@ -2,7 +2,7 @@
 
 use crate::contract::Contracts;
 use crate::java::{Method, MethodId, Primitive, Program, Shape, Type};
-use crate::worker::{Measure, Reading};
+use crate::observe::{Measure, Reading};
 
 /// Parameters come first, so only the state of a large class is cut off.
 const MOST_TERMS: usize = 64;

@@ -1,10 +1,10 @@
 //! A program that has been built: all that is needed to start a worker.
 
-use super::observe::difference::{Reference, ReferenceSetup, Sight};
 use super::setup::RunracSetup;
 use super::{CallableSetup, Dependencies, ModulePath, Variant, tuning};
 use crate::jvm::Launcher;
 use crate::note::{Note, WorkerNote};
+use crate::observe::{Reference, ReferenceSetup, Sight};
 use crate::sync::lock;
 use std::path::PathBuf;
 use std::sync::Mutex;

@@ -1,10 +1,10 @@
 //! Failures: what went wrong in one run, as a worker sees it. A failure is not yet a finding.
 
-use super::Difference;
 use super::request::BatchCodes;
 use crate::contract::Law;
 use crate::finding::ChangedPlace;
 use crate::jvm::{Reply, shared_enum};
+use crate::observe::Difference;
 use anyhow::{Context, Result};
 
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ mod dependencies;
 mod executable;
 mod failure;
 mod memory;
-mod observe;
+
 mod outcome;
 pub mod path;
 mod request;
@@ -32,8 +32,7 @@ pub use dependencies::{Constants, Dependencies};
 pub use executable::Executable;
 pub use failure::{Failure, FailureKind};
 pub use memory::Feedback;
-pub use observe::difference::{Aspect, Difference, Ending, Reference, Side, Sight};
-pub use observe::sample::{Measure, Reading, Sample};
+
 pub use outcome::{BatchResult, Outcome};
 #[cfg(any(test, fuzzing))]
 pub use outcome::{Bounds, read_question, read_result};

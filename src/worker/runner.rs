@@ -1,5 +1,6 @@
 //! One worker: it runs a batch, and replaces its JVM when that is lost.
 
+use super::Outcome;
 use super::memory::SharedMemory;
 use super::outcome::{self, Bounds};
 use super::path::Path;
@@ -12,9 +13,9 @@ use super::{
     Batch, BatchResult, Budget, Calls, ClassCoverage, ConjunctCounts, Dependencies, Executable,
     FailureKind, Feedback, Mode, Variant, secrets,
 };
-use super::{Outcome, Sample};
 use crate::input::{CallTable, Input};
 use crate::jvm::{Jvm, Killed, MOST_STARTS, Names, Port, Reply, Request, despite_kills};
+use crate::observe::Sample;
 use anyhow::{Context, Result};
 use std::time::{Duration, Instant};
 

@@ -1,11 +1,11 @@
 //! Starts a worker's JVM, and tells it what to run. The agent's `WorkerMain` is the other side.
 
-use super::Reading;
 use super::memory::{MemoryLayout, SharedMemory};
-use super::observe::difference::ReferenceSetup;
 use super::{Executable, Variant};
 use crate::input::LawMethod;
 use crate::jvm::{AWAIT_DEBUGGER, Jvm, Placement, Port, Request, message, shared_constants};
+use crate::observe::Reading;
+use crate::observe::ReferenceSetup;
 use anyhow::Result;
 
 const MAIN_CLASS: &str = "jmlfuzz.worker.WorkerMain";

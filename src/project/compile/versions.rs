@@ -7,12 +7,13 @@ use crate::error::setup_error;
 use crate::java::{MethodId, Overridden, Program};
 use crate::note::Note;
 use crate::note::plan::{Obstacle, PlanNote};
+use crate::observe::{Reference, Sight};
 use crate::project::read::class_path;
 use crate::project::read::inputs::BuildInputs;
 use crate::project::target::pattern;
 use crate::project::target::reach::CallGraph;
 use crate::project::{Options, Targets};
-use crate::worker::{CallableSetup, Reference, Sight};
+use crate::worker::CallableSetup;
 use anyhow::Result;
 use std::collections::BTreeSet;
 

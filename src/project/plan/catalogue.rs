@@ -29,9 +29,9 @@ pub struct Catalogue<'a> {
     /// The targets.
     pub chosen: BTreeSet<MethodId>,
     pub tries_any_state: bool,
-    /// Whether a raw list holds objects of any kind, and not only integers. Its casts then mostly fail,
-    /// which is harmless only where an exception is no finding.
-    pub mixes_raw_lists: bool,
+    /// Whether a raw list holds any `Object`, and not only integers, and an `Object` may be a `Double`.
+    /// More casts then fail, which is harmless only where an exception is no finding.
+    pub mixes_types: bool,
     excludes: &'a [String],
     /// By the binary name of a class: that class, if it is known, and its subclasses.
     descendants: HashMap<&'a str, Vec<usize>>,
@@ -59,7 +59,7 @@ impl<'a> Catalogue<'a> {
             tests,
             chosen,
             tries_any_state: options.tries_any_state,
-            mixes_raw_lists: options.old.is_some(),
+            mixes_types: options.old.is_some(),
             excludes: &options.excludes,
             descendants: HashMap::new(),
             returning: HashMap::new(),

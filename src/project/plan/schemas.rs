@@ -153,6 +153,9 @@ impl<'a> Schemas<'a> {
                     .flatten(),
             );
         }
+        if name == "java.lang.Object" && self.scope.catalogue.mixes_types {
+            recipes.push(Recipe { maker: None, parts: vec![Schema::boxed(Primitive::Double)] });
+        }
         if takes_subclasses(ty) {
             recipes.extend(constants(self.scope, ty, &BTreeSet::new()));
         } else if recipes.is_empty() {
@@ -192,7 +195,7 @@ struct ArgumentsOf<'s, 'a> {
 impl TypeArguments for ArgumentsOf<'_, '_> {
     fn schema(&mut self, index: usize) -> Option<Schema> {
         let catalogue = self.schemas.scope.catalogue;
-        let is_mixed = catalogue.mixes_raw_lists
+        let is_mixed = catalogue.mixes_types
             && self.ty.arguments().is_empty()
             && self.ty.raw_text().ends_with("List");
         let ty = if is_mixed {

@@ -5,8 +5,9 @@ use super::short_search::ShortSearch;
 use super::triage::{Symptom, SymptomClass, called_method};
 use crate::input::{Input, Strings};
 use crate::java::MethodId;
+use crate::observe::Sample;
 use crate::project::{Project, Unit};
-use crate::worker::{Failure, FailureKind, Mode, Sample, Variant, Worker, Workers};
+use crate::worker::{Failure, FailureKind, Mode, Variant, Worker, Workers};
 use anyhow::Result;
 use std::time::Duration;
 

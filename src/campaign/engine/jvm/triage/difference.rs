@@ -10,10 +10,9 @@ use super::witness::Witness;
 use crate::finding::{self, FindingCause, FindingKind};
 use crate::input::{CallTable, Input, Strings};
 use crate::note::TriageNote;
+use crate::observe::{Aspect, Difference, Ending, Side};
 use crate::project::Project;
-use crate::worker::{
-    Aspect, Batch, Budget, Difference, Ending, Failure, FailureKind, Mode, Side, Variant, Worker,
-};
+use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Variant, Worker};
 use anyhow::Result;
 use humantime::format_duration;
 use std::time::Duration;

@@ -4,8 +4,9 @@
 use super::{difference, excuse};
 use crate::finding::FindingKind;
 use crate::java::{Location, SourceFile, is_primitive_type};
+use crate::observe::Difference;
 use crate::project::Project;
-use crate::worker::{Difference, Failure};
+use crate::worker::Failure;
 
 /// `detail` is the class of an exception, or the method of a failure without a line.
 pub fn of(

@@ -1,12 +1,13 @@
 package jmlfuzz.worker;
 
 import java.util.List;
-import jmlfuzz.generated.worker.Ending;
+import jmlfuzz.generated.observe.Ending;
 import jmlfuzz.generated.worker.FailureKind;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Failure;
 import jmlfuzz.runtime.Failures;
 import jmlfuzz.runtime.input.Invoker;
+import jmlfuzz.runtime.observe.Transcript;
 
 /** One call in one version, with its failures kept apart from those of the run. */
 final class Attempt implements Runnable {

@@ -1,8 +1,8 @@
 package jmlfuzz.worker;
 
-import jmlfuzz.generated.worker.Aspect;
-import jmlfuzz.generated.worker.Ending;
-import jmlfuzz.generated.worker.Sight;
+import jmlfuzz.generated.observe.Aspect;
+import jmlfuzz.generated.observe.Ending;
+import jmlfuzz.generated.observe.Sight;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Display;
 import jmlfuzz.runtime.contract.Checks;

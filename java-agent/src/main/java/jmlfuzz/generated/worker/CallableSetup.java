@@ -40,7 +40,7 @@ public record CallableSetup(
         java.util.List<String> allowedExceptions,
         FixtureSetup fixture,
         boolean isCompared,
-        java.util.List<Reading> readings) {
+        java.util.List<jmlfuzz.generated.observe.Reading> readings) {
     public static CallableSetup read(Request in) {
         return new CallableSetup(
                 in.integer(),
@@ -60,7 +60,7 @@ public record CallableSetup(
                 in.texts(),
                 in.flag() ? FixtureSetup.read(in) : null,
                 in.flag(),
-                Reading.readList(in));
+                jmlfuzz.generated.observe.Reading.readList(in));
     }
 
     public static java.util.List<CallableSetup> readList(Request in) {

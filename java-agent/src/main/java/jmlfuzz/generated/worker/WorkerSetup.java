@@ -50,7 +50,7 @@ public record WorkerSetup(
         boolean assumesFinite,
         boolean hasExternalChecker,
         RunracSetup runrac,
-        ReferenceSetup reference) {
+        jmlfuzz.generated.observe.ReferenceSetup reference) {
     public static WorkerSetup read(Request in) {
         return new WorkerSetup(
                 in.integer(),
@@ -78,7 +78,7 @@ public record WorkerSetup(
                 in.flag(),
                 in.flag(),
                 in.flag() ? RunracSetup.read(in) : null,
-                in.flag() ? ReferenceSetup.read(in) : null);
+                in.flag() ? jmlfuzz.generated.observe.ReferenceSetup.read(in) : null);
     }
 
     public static java.util.List<WorkerSetup> readList(Request in) {

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import jmlfuzz.generated.jvm.Names;
-import jmlfuzz.generated.worker.Sight;
+import jmlfuzz.generated.observe.Sight;
 import jmlfuzz.runtime.Abort;
 import jmlfuzz.runtime.Budget;
 import jmlfuzz.runtime.Fields;

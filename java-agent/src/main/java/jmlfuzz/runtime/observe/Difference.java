@@ -1,7 +1,7 @@
 package jmlfuzz.runtime.observe;
 
-import jmlfuzz.generated.worker.Aspect;
-import jmlfuzz.generated.worker.Ending;
+import jmlfuzz.generated.observe.Aspect;
+import jmlfuzz.generated.observe.Ending;
 
 /** How a call differs between two versions. The Rust type of this name describes the parts. */
 public record Difference(

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import jmlfuzz.generated.worker.Sight;
+import jmlfuzz.generated.observe.Sight;
 import jmlfuzz.runtime.Fields;
 import jmlfuzz.runtime.input.ClassNames;
 

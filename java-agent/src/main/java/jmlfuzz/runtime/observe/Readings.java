@@ -8,8 +8,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jmlfuzz.generated.worker.Measure;
-import jmlfuzz.generated.worker.Reading;
+import jmlfuzz.generated.observe.Measure;
+import jmlfuzz.generated.observe.Reading;
 import jmlfuzz.runtime.Fields;
 
 /** Turns the operands of a call into the numbers of a sample. */

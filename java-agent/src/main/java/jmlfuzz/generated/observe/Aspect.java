@@ -1,5 +1,5 @@
-// Generated from src/worker/observe/difference.rs. Edit that file, and run `./test --quick`.
-package jmlfuzz.generated.worker;
+// Generated from src/observe/difference.rs. Edit that file, and run `./test --quick`.
+package jmlfuzz.generated.observe;
 
 import jmlfuzz.link.Request;
 

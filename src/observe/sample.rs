@@ -50,7 +50,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub(in crate::worker) fn read_all(reply: &mut Reply, inputs: usize) -> Result<Vec<Self>> {
+    pub fn read_all(reply: &mut Reply, inputs: usize) -> Result<Vec<Self>> {
         let number = |it: &mut Reply| -> Result<_> {
             it.flag()?.then(|| Ok(f64::from_bits(it.word()? as u64))).transpose()
         };

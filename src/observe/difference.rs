@@ -93,7 +93,7 @@ pub struct Side {
 
 impl Difference {
     /// The agent's `BatchReply` is the other side.
-    pub(in crate::worker) fn read(reply: &mut Reply) -> Result<Self> {
+    pub fn read(reply: &mut Reply) -> Result<Self> {
         const UNKNOWN: &str = "the agent reported an unknown difference";
         let side = |reply: &mut Reply| -> Result<Side> {
             Ok(Side {

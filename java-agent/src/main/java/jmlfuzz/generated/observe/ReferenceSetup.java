@@ -1,5 +1,5 @@
-// Generated from src/worker/observe/difference.rs. Edit that file, and run `./test --quick`.
-package jmlfuzz.generated.worker;
+// Generated from src/observe/difference.rs. Edit that file, and run `./test --quick`.
+package jmlfuzz.generated.observe;
 
 import jmlfuzz.link.Request;
 
@@ -8,12 +8,12 @@ import jmlfuzz.link.Request;
  */
 public record ReferenceSetup(
         java.util.List<String> classPath,
-        ModulePath modules,
+        jmlfuzz.generated.worker.ModulePath modules,
         Sight sight) {
     public static ReferenceSetup read(Request in) {
         return new ReferenceSetup(
                 in.texts(),
-                ModulePath.read(in),
+                jmlfuzz.generated.worker.ModulePath.read(in),
                 Sight.read(in));
     }
 

@@ -1,11 +1,11 @@
-package jmlfuzz.worker;
+package jmlfuzz.runtime.observe;
 
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 
 /** The start of what a call prints to the standard output. */
-final class Transcript extends OutputStream {
-    static final Transcript OF_CALL = new Transcript();
+public final class Transcript extends OutputStream {
+    public static final Transcript OF_CALL = new Transcript();
 
     private final byte[] start = new byte[8192];
     private int length;
@@ -20,7 +20,7 @@ final class Transcript extends OutputStream {
     }
 
     /** Gives what has been printed since this was last asked. */
-    synchronized String take() {
+    public synchronized String take() {
         String text = length == 0 ? "" : new String(start, 0, length, StandardCharsets.UTF_8);
         length = 0;
         return text;
