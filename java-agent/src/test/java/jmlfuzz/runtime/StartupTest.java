@@ -11,7 +11,15 @@ import org.junit.jupiter.api.Test;
 
 class StartupTest {
     private static final Set<String> USED_BETWEEN_CALLS =
-            Set.of("ClassNames", "Decoder", "Expectations", "NamedConstants", "Startup");
+            Set.of(
+                    "ClassNames",
+                    "Decoder",
+                    "Expectations",
+                    "Members",
+                    "NamedConstants",
+                    "Readings",
+                    "Startup",
+                    "Transcript");
     private static final Set<String> READIED_BY_EXPECTATIONS =
             Set.of("JdkNames", "SampleTimes", "Secrets");
 
