@@ -10,7 +10,7 @@ use super::run;
 #[command(mut_arg("paths", |paths| {
     paths.required_unless_present(clap::builder::Resettable::Reset).required(true).index(2).num_args(1).action(clap::ArgAction::Set).value_name("NEW").help("The new version, given in the same ways")
 }))]
-#[command(mut_args(run::hide_other_modes))]
+#[command(mut_args(run::hiding_other_modes()))]
 pub struct Arguments {
     #[command(flatten)]
     pub run: run::Arguments,

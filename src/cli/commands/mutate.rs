@@ -12,7 +12,7 @@ use console::style;
 #[command(mut_arg("time", |time| {
     time.help("How long to search, a third of it on the original [default: some seconds, and more for many mutants]")
 }))]
-#[command(mut_args(run::hide_other_modes))]
+#[command(mut_args(run::hiding_other_modes()))]
 pub struct Arguments {
     #[command(flatten)]
     run: run::Arguments,

@@ -67,9 +67,8 @@ impl<'a> Old<'a> {
         program: &Program,
         jars: &Jars,
     ) -> Result<Versions> {
-        let has = |other: &Program, own: &Program, id| counterpart(own, id, other);
         let common: BTreeSet<_> =
-            program.methods().filter(|&id| has(&self.program, program, id)).collect();
+            program.methods().filter(|&id| has_counterpart(program, id, &self.program)).collect();
         if !common
             .iter()
             .any(|&id| is_for_clients(program, id, new.options) || program.method(id).is_main())
@@ -78,12 +77,15 @@ impl<'a> Old<'a> {
                 "a method is compared if its package, class, name and types are the same in both";
             return Err(setup_error("the two versions have no method in common", help));
         }
-        let removed: Vec<_> =
-            self.program.methods().filter(|&id| !has(program, &self.program, id)).collect();
+        let removed: Vec<_> = self
+            .program
+            .methods()
+            .filter(|&id| !has_counterpart(&self.program, id, program))
+            .collect();
         let added = program.methods().filter(|id| !common.contains(id)).collect();
-        let only_in_old =
-            list(&self.program, removed, &Obstacle::OnlyInOld, &self.builder, &mut new.notes);
         let mut notes = Vec::new();
+        let only_in_old =
+            list(&self.program, removed, &Obstacle::OnlyInOld, &self.builder, &mut notes);
         let only_in_new = list(program, added, &Obstacle::OnlyInNew, new, &mut notes);
         new.notes.extend(notes);
         let old_calls: CallGraph = new.compiler.read_calls(&self.jars.plain)?;
@@ -162,7 +164,7 @@ impl Versions {
 }
 
 /// Whether a call of a method links in the other version too, where the class may inherit it.
-fn counterpart(own: &Program, id: MethodId, other: &Program) -> bool {
+fn has_counterpart(own: &Program, id: MethodId, other: &Program) -> bool {
     let method = own.method(id);
     let Some(class) = other.class_index(&own.classes[id.class].binary_name) else { return false };
     let owners =

@@ -76,8 +76,7 @@ impl<'a> Rerunner<'a> {
     /// Runs valid calls on the plain classes, for as long as a debugger holds them.
     pub fn debug(&self, unit: &Unit, input: &Input, port: u16) -> Result<()> {
         let mut worker = self.workers.start(Variant::Debugged(port), Duration::MAX)?;
-        let batch = Batch::of(&unit.table, std::slice::from_ref(input));
-        worker.run(&batch, Mode::Judge, Budget::FULL, None).map(drop)
+        worker.run_alone(&unit.table, input, Mode::Judge).map(drop)
     }
 }
 

@@ -17,6 +17,8 @@ pub fn first_slots<'a>(
 ) -> Result<Vec<Slot<'a>>> {
     let (targets, ends) = (&project.targets, ends_of_files(project));
     let aimed = files_of(project, targets.all.iter().map(|target| target.method));
+    let changed =
+        files_of(project, project.versions.iter().flat_map(|it| it.affected.iter().copied()));
     // An input that fits no target of a narrowed run may well fit a target that was left out.
     let sets_aside = !targets.is_narrowed && !targets.has_pattern;
     let orphans = if sets_aside && !targets.has_driver() {
@@ -46,7 +48,7 @@ pub fn first_slots<'a>(
         let search =
             Search::new(unit, settings.seed_for(&unit.name), inputs, settings.runs.is_some());
         let search = search.with_openers(openers);
-        Ok(Slot::new(search.with_focus(focus(project, unit, &ends, &aimed))))
+        Ok(Slot::new(search.with_focus(focus(project, unit, &ends, [&aimed, &changed]))))
     };
     targets.units.iter().map(slot).collect()
 }
@@ -66,15 +68,19 @@ fn files_of(project: &Project, methods: impl Iterator<Item = MethodId>) -> HashS
 
 /// A unit leaves the files of other targets to their own units. Under `--target` it also cares less
 /// for all other code, which the user has not asked about.
-fn focus(project: &Project, unit: &Unit, ends: &[(usize, &str)], aimed: &HashSet<String>) -> Focus {
+fn focus(
+    project: &Project,
+    unit: &Unit,
+    ends: &[(usize, &str)],
+    [aimed, changed]: [&HashSet<String>; 2],
+) -> Focus {
     if unit.table.tests_other_code() {
         return Focus::default();
     }
     let subjects = unit.table.callables[..unit.table.subjects].iter();
     let own = files_of(project, subjects.map(|subject| subject.method));
     let is_narrowed = project.targets.is_narrowed;
-    let changed =
-        files_of(project, project.versions.iter().flat_map(|it| it.affected.iter().copied()));
+
     let is_inside = |file: &str| {
         own.contains(file) || changed.contains(file) || !(is_narrowed || aimed.contains(file))
     };

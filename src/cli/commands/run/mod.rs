@@ -96,13 +96,15 @@ pub struct Arguments {
 }
 
 /// For the commands that take the options of `run`, but only for Java sources.
-pub fn hide_other_modes(arg: clap::Arg) -> clap::Arg {
+pub fn hiding_other_modes() -> impl Fn(clap::Arg) -> clap::Arg {
     let of_commands = command::Arguments::augment_args(clap::Command::new("command"));
-    let is_for_commands = of_commands.get_arguments().any(|it| it.get_id() == arg.get_id());
-    let is_hidden = arg.is_hide_set()
-        || is_for_commands
-        || ["connect", "each"].contains(&arg.get_id().as_str());
-    arg.hide(is_hidden)
+    move |arg| {
+        let is_for_commands = of_commands.get_arguments().any(|it| it.get_id() == arg.get_id());
+        let is_hidden = arg.is_hide_set()
+            || is_for_commands
+            || ["connect", "each"].contains(&arg.get_id().as_str());
+        arg.hide(is_hidden)
+    }
 }
 
 fn parse_address(text: &str) -> Result<Address, String> {

@@ -23,7 +23,7 @@ pub fn remarks(
     if !has_jml || matches!(failure.kind, FailureKind::Overflow | FailureKind::Law) {
         return Ok(Vec::new());
     }
-    let seen = replayer.run_alone(worker, input, Mode::Arithmetic)?.failures;
+    let seen = worker.run_alone(replayer.table, input, Mode::Arithmetic)?.failures;
     let first = |kind| {
         let found = seen.iter().find(|it| it.kind == kind)?;
         Some((found.message.clone(), location_in_code(project, found)?))

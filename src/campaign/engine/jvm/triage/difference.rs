@@ -28,7 +28,7 @@ pub(super) fn judge(replayer: &Replayer<'_>, shrunk: Witness) -> Result<Ruling> 
     let mut is_seen = false;
     for strings in [Strings::Literals].into_iter().chain(fresh) {
         let worker = &mut workers.start(Variant::PlainReporting(strings), timeout)?;
-        let failures = replayer.run_alone(worker, &shrunk.input, Mode::Afresh)?.failures;
+        let failures = worker.run_alone(replayer.table, &shrunk.input, Mode::Afresh)?.failures;
         if ends_the_jvm && failures.iter().any(|failure| failure.kind == FailureKind::Died) {
             return Ok(Ruling::Finding(FindingKind::Difference, shrunk));
         }
@@ -61,7 +61,7 @@ pub(super) fn of_endless(
     ruling: Ruling,
 ) -> Result<Ruling> {
     let Ruling::Finding(_, plain) = ruling else { return Ok(ruling) };
-    let failures = replayer.run_alone(worker, &plain.input, Mode::Judge)?.failures;
+    let failures = worker.run_alone(replayer.table, &plain.input, Mode::Judge)?.failures;
     let one_sided = failures
         .into_iter()
         .find(|it| it.kind != FailureKind::Difference && it.difference.is_some());

@@ -13,7 +13,7 @@ use crate::note::triage::Cost;
 use crate::note::{NoteKind, TriageNote};
 use crate::progress;
 use crate::project::StepKind;
-use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Variant, Worker};
+use crate::worker::{Failure, FailureKind, Mode, Variant, Worker};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -30,9 +30,8 @@ impl Judge<'_> {
         // The search does not record what a test consumes, and a run that hangs reports nothing.
         let table = self.replayer.table;
         if table.lacks_consumed_values(&first.input) && self.exhaustion == Exhaustion::Overrun {
-            let batch = Batch::of(table, std::slice::from_ref(&first.input));
-            let outcome = worker.run(&batch, Mode::Judge, Budget::FULL, None)?.outcomes.pop();
-            first.input.calls[0].consumed = outcome.and_then(|mut it| it.made.pop()?.consumed);
+            let last = worker.run_alone(table, &first.input, Mode::Judge)?.made.pop();
+            first.input.calls[0].consumed = last.and_then(|it| it.consumed);
         }
         match self.exhaustion {
             Exhaustion::Overrun => match self.replayer.shrink_overrun(worker, first)? {

@@ -55,8 +55,7 @@ impl Replayer<'_> {
     ) -> Result<()> {
         // The run of any other input is as costly as the loading, or loses the JVM again.
         if let SymptomClass::Violation(_) = symptom.class {
-            let batch = Batch::of(table, std::slice::from_ref(input));
-            worker.run(&batch, Mode::Judge, Budget::FULL, None)?;
+            worker.run_alone(table, input, Mode::Judge)?;
         }
         worker.wake()
     }
@@ -190,10 +189,10 @@ impl Replayer<'_> {
 
     pub fn confirm_with(&self, input: &Input, strings: Strings) -> Result<Option<Witness>> {
         let mut worker = self.workers.start(Variant::Explaining(strings), self.timeout)?;
-        let mut outcome = self.run_alone(&mut worker, input, Mode::Judge)?;
+        let mut outcome = worker.run_alone(self.table, input, Mode::Judge)?;
         if outcome.failures.iter().any(|failure| failure.kind == FailureKind::Linkage) {
             worker = self.workers.start(Variant::ExplainingApart(strings), self.timeout)?;
-            outcome = self.run_alone(&mut worker, input, Mode::Judge)?;
+            outcome = worker.run_alone(self.table, input, Mode::Judge)?;
         }
         let is_wanted = |input: &Input, failure: &Failure| self.shows_symptom(input, failure);
         let Some(witness) = Witness::find(self.table, input, &outcome, &is_wanted) else {
@@ -209,11 +208,7 @@ impl Replayer<'_> {
         variant: Variant,
         patience: Duration,
     ) -> Result<Outcome> {
-        self.run_alone(&mut self.workers.start(variant, patience)?, input, Mode::Judge)
-    }
-
-    pub fn run_alone(&self, worker: &mut Worker<'_>, input: &Input, mode: Mode) -> Result<Outcome> {
-        worker.run_alone(self.table, input, mode)
+        self.workers.start(variant, patience)?.run_alone(self.table, input, Mode::Judge)
     }
 }
 

@@ -65,16 +65,15 @@ pub fn called_method(table: &CallTable, input: &Input, failure: &Failure) -> Met
 impl Symptom {
     pub fn of(project: &Project, table: &CallTable, input: &Input, failure: &Failure) -> Self {
         let (program, called) = (&project.program, called_method(table, input, failure));
-        let (class, location) = match excuse::of(project, table, input, failure) {
-            _ if failure.difference.is_some() => {
-                (classify(project, failure, called).0, Some(program.location_of(called)))
-            }
+        let (class, location) = if failure.difference.is_some() {
+            (classify(project, failure, called).0, Some(program.location_of(called)))
+        } else if project.versions.is_some() && failure.kind.is_fatal() {
             // A JVM that is lost does not tell which version has lost it.
-            _ if project.versions.is_some() && failure.kind.is_fatal() => {
-                (Incident::Uncompared.into(), Some(program.location_of(called)))
-            }
-            Some(_) => (Incident::Refusal.into(), location_in_code(project, failure)),
-            None => classify(project, failure, called),
+            (Incident::Uncompared.into(), Some(program.location_of(called)))
+        } else if excuse::of(project, table, input, failure).is_some() {
+            (Incident::Refusal.into(), location_in_code(project, failure))
+        } else {
+            classify(project, failure, called)
         };
         let difference = failure.difference.as_deref().map(super::difference::flavour);
         let detail = match location {

@@ -4,7 +4,7 @@
 use super::replayer::Replayer;
 use super::{Symptom, Witness};
 use crate::contract;
-use crate::worker::{Batch, Budget, Failure, FailureKind, Mode, Outcome, Variant};
+use crate::worker::{Failure, FailureKind, Mode, Outcome, Variant};
 use anyhow::Result;
 
 /// Whether a failure that a fresh JVM has shown with all checks also shows without the other checks:
@@ -14,9 +14,7 @@ pub fn fails_too(replayer: &Replayer<'_>, seen: &Witness) -> Result<bool> {
     let run = |variant, needed_conjuncts| -> Result<Outcome> {
         let mut worker = replayer.workers.prepare(variant, replayer.timeout, None)?;
         worker.needed_conjuncts = needed_conjuncts;
-        let batch = Batch::of(replayer.table, std::slice::from_ref(&seen.input));
-        let result = worker.run(&batch, Mode::Judge, Budget::FULL, None)?;
-        Ok(result.outcomes.into_iter().next().unwrap_or_default())
+        worker.run_alone(replayer.table, &seen.input, Mode::Judge)
     };
     // `unconfirmed` is not compared, since without the checks nothing reports a false `assume`.
     let is_it = |other: &Failure| {
