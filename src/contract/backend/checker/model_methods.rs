@@ -114,7 +114,7 @@ fn with_contract(
     value: &Code,
 ) -> Code {
     let yes = format!("{CHECKED_CALL}.YES");
-    let mut code = Code::statement(&format!("{MODEL_CONTRACTS}.enter();"));
+    let mut code = Code::statement(&format!("int $depth = {MODEL_CONTRACTS}.enter();"));
     code.open("try");
     code.append(value);
     let objects = signature.parameters.iter().filter(|it| it.ty.java().is_reference());
@@ -145,7 +145,7 @@ fn with_contract(
     code.close();
     code.line("return $result;");
     code.chain("finally");
-    emit!(code, "{MODEL_CONTRACTS}.leave();");
+    emit!(code, "{MODEL_CONTRACTS}.leave($depth);");
     code.close();
     code
 }

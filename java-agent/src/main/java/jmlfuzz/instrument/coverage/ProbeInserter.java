@@ -74,10 +74,7 @@ public final class ProbeInserter implements Opcodes {
     }
 
     public void insert() {
-        Set<LabelNode> handlers = new HashSet<>();
-        for (TryCatchBlockNode block : method.tryCatchBlocks) {
-            handlers.add(block.handler);
-        }
+        Set<LabelNode> handlers = probedHandlers();
         int firstLine = 0;
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof LineNumberNode number) {
@@ -95,6 +92,25 @@ public final class ProbeInserter implements Opcodes {
         }
         int entry = counters.takeStepSite("call", firstLine);
         method.instructions.insert(list(push(entry), callStatic(stepCounter, "call", "(I)V")));
+    }
+
+    /**
+     * The handler of a finally or synchronized block may cover its own first instruction. It gets
+     * no probe, since one that overflowed the stack there would be tried again without end.
+     */
+    private Set<LabelNode> probedHandlers() {
+        InsnList code = method.instructions;
+        Set<LabelNode> handlers = new HashSet<>();
+        Set<LabelNode> coveringThemselves = new HashSet<>();
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            handlers.add(block.handler);
+            int handler = code.indexOf(block.handler);
+            if (code.indexOf(block.start) <= handler && handler < code.indexOf(block.end)) {
+                coveringThemselves.add(block.handler);
+            }
+        }
+        handlers.removeAll(coveringThemselves);
+        return handlers;
     }
 
     private InsnList hit() {

@@ -15,12 +15,14 @@ public final class ModelContracts {
 
     private ModelContracts() {}
 
-    public static void enter() {
-        depth++;
+    /** Gives the value for {@link #leave}. */
+    public static int enter() {
+        return depth++;
     }
 
-    public static void leave() {
-        depth--;
+    /** Restores the depth and does not count down, since a full stack skips some of these calls. */
+    public static void leave(int outerDepth) {
+        depth = outerDepth;
     }
 
     /**
