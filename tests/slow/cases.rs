@@ -52,7 +52,7 @@ fn matches(wanted: &Value, got: &Value) -> bool {
     agrees("kind") && agrees("line") && wanted["file"].as_str().is_none_or(in_file)
 }
 
-fn check(case: &Path, runs: u32, options: &[&str]) {
+fn check(case: &Path, usual_runs: u32, options: &[&str]) {
     let expected: Value =
         serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
     let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
@@ -75,6 +75,7 @@ fn check(case: &Path, runs: u32, options: &[&str]) {
     if expected["stop_at_first"] == true {
         arguments.push("--fail-fast".into());
     }
+    let runs = expected["runs"].as_u64().map_or(usual_runs, |runs| runs.try_into().unwrap());
     let run = sandbox.fuzz(runs, &arguments.iter().filter_map(Value::as_str).collect::<Vec<_>>());
     let context = format!("{}\n{}", case.display(), run.text);
 
